@@ -1,4 +1,4 @@
-"""The one exception that users see."""
+"""The exceptions that users see."""
 
 from importlib import import_module
 from types import ModuleType
@@ -6,6 +6,10 @@ from types import ModuleType
 
 class CurateError(Exception):
     """The work could not be done. The message names the file, the place and the cause."""
+
+
+class ClusterError(CurateError):
+    """The cluster failed, which is no fault of the file that was being read."""
 
 
 def require(module: str, extra: str, purpose: str) -> ModuleType:
@@ -16,3 +20,8 @@ def require(module: str, extra: str, purpose: str) -> ModuleType:
         raise CurateError(
             f"{purpose} needs the '{extra}' extra ({error}). In the checkout, run: pip install '.[{extra}]'"
         ) from error
+
+
+def in_one_line(error: BaseException) -> str:
+    """Describe an unexpected exception by its type and the start of its message."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from curation.printable import printable_lines
+
 T = TypeVar("T")
 _enabled = False
 
@@ -16,7 +18,7 @@ def enable() -> None:
 
 def note(message: str) -> None:
     if _enabled:
-        print(message, file=sys.stderr, flush=True)
+        print(printable_lines(message), file=sys.stderr, flush=True)
 
 
 def track(steps: Sequence[T], what: str) -> Iterator[T]:

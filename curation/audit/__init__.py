@@ -16,6 +16,7 @@ from curation.errors import CurateError
 from curation.reference import is_reference
 from curation.spec.model import Schema
 from curation.tables import Location, ReadOptions, from_frame, locate
+from curation.tables.folders import with_distinct_names
 from curation.text.encoder import Encoder
 
 __all__ = ["Audit", "Check", "DatasetAudit", "audit_dataset", "open_dataset", "validate"]
@@ -38,7 +39,9 @@ def locations(paths: Iterable[str | Path], reference: str | Path | None = None) 
                 found[at] = replace(found[at], name=location.root.resolve().name, files=(*found[at].files, Path(path)))
             else:
                 found.append(location)
-    return found
+    if sum(len(location.files) for location in found) > 1:
+        found = [replace(location, is_one_file=False) for location in found]
+    return with_distinct_names(found)
 
 
 def open_dataset(
@@ -51,8 +54,13 @@ def open_dataset(
     """The one dataset at a path, under its schema."""
     found = locations([path], reference)
     if len(found) > 1:
-        raise CurateError(f"{path}: holds {len(found)} datasets; name one, such as {found[0].root}")
-    return read_dataset(found[0], Opening(schema, no_schema, reference, read=read or ReadOptions()))
+        config = f"{path}/{found[0].configs[0].name}" if str(path).startswith("hf:") else ""
+        raise CurateError(f"{path}: holds {len(found)} datasets; name one, such as {config or found[0].root}")
+    dataset = read_dataset(found[0], Opening(schema, no_schema, reference, read=read or ReadOptions()))
+    for unread in dataset.unread:
+        if unread.failed:
+            raise CurateError(f"{found[0].root / unread.file}: {unread.reason}")
+    return dataset
 
 
 def validate(

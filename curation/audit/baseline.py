@@ -46,7 +46,7 @@ def with_baseline(audit: Audit, path: Path) -> tuple[Audit, int]:
     datasets, stale = [], 0
     for own in audit.datasets:
         alone = len(known) == len(audit.datasets) == 1
-        rules = next(iter(known.values())) if alone else known.get(own.name, {})
+        rules = next(iter(known.values())) if alone else known.get(own.name) or known.get(own.dataset.former_name, {})
         hashes = [_hashes(own, finding) for finding in own.findings]
         pairs = list(zip(own.findings, hashes, strict=True))
         datasets.append(replace(own, findings=tuple(replace(f, known=h <= rules.get(f.rule, set())) for f, h in pairs)))

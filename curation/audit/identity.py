@@ -11,7 +11,8 @@ import pandas as pd
 from curation.dataset import Dataset, Part
 from curation.findings import ABSENT, Cells, Finding
 from curation.spec.matching import row_keys
-from curation.tables import texts
+from curation.tables import Table, texts
+from curation.tables.base64_view import base64_frames
 from curation.tables.table import stem
 
 
@@ -26,6 +27,16 @@ def row_digests(frame: pd.DataFrame) -> list[str]:
     return [digest(*cells) for cells in zip(*columns, strict=True)] if columns else [digest()] * len(frame)
 
 
+def stored_row_digests(table: Table, rows: np.ndarray) -> list[str]:
+    """A binary cell counts by its base64 text, which is what stored baselines and decisions were hashed from."""
+    if not table.opaque or not table.source:
+        return row_digests(table.frame.loc[rows])
+    digests: dict[int, str] = {}
+    for frame in base64_frames(table, rows):
+        digests.update(zip(frame.index.tolist(), row_digests(frame), strict=True))
+    return [digests[row] for row in rows.tolist()]
+
+
 def identities(part: Part, rows: np.ndarray) -> pd.DataFrame:
     """Each row's `key`, and the `name` that it goes by: its key, or else a hash of its content."""
     frame = part.table.frame
@@ -35,7 +46,7 @@ def identities(part: Part, rows: np.ndarray) -> pd.DataFrame:
     names, nameless = keys.copy(), pd.isna(keys)
     if nameless.any():
         broken = {record.row: digest(record.text) for record in part.table.malformed}
-        hashes = zip(rows[nameless].tolist(), row_digests(frame.loc[rows[nameless]]), strict=True)
+        hashes = zip(rows[nameless].tolist(), stored_row_digests(part.table, rows[nameless]), strict=True)
         names[nameless] = [f"row:{broken.get(row, own)}" for row, own in hashes]
     return pd.DataFrame({"key": keys, "name": names}, index=rows, dtype=object)
 
@@ -62,7 +73,9 @@ def marks(dataset: Dataset, finding: Finding, cells: Iterable[Cells] = ()) -> li
 
 
 def _table_names(dataset: Dataset) -> dict[str, str]:
-    return {file: stem(file) if len(dataset.sheets) > 1 else "" for file in dataset.by_file}
+    """The table of a lone file has no name in a hash. Further sheets of its workbook do not change that."""
+    files = {sheet.sample.source_file for sheet in dataset.sheets}
+    return {file: "" if files == {file} else stem(file) for file in dataset.by_file}
 
 
 def identified(dataset: Dataset, findings: Sequence[Finding]) -> list[Finding]:

@@ -20,9 +20,12 @@ class Check:
     reason: str | None = None
     applies: bool = True
     """False where it was skipped because the dataset has nothing for it to check."""
+    crashed: bool = False
+    """True where it was skipped because it raised an unexpected error."""
 
     def to_json(self) -> dict[str, Any]:
-        return {"rule": self.rule, "status": self.status, "reason": self.reason, "applies": self.applies}
+        document = {"rule": self.rule, "status": self.status, "reason": self.reason, "applies": self.applies}
+        return document | ({"crashed": True} if self.crashed else {})
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,14 @@ class DatasetAudit:
         """Findings by severity, without those in the baseline."""
         return Counter(finding.severity for finding in self.findings if not finding.known)
 
+    def raise_if_crashed(self) -> None:
+        for check in self.checks:
+            if check.crashed:
+                raise CurateError(
+                    f"{self.name}: the rule {check.rule} did not finish, because {check.reason}. "
+                    f"To go on without it, use --ignore {check.rule}"
+                )
+
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
@@ -55,6 +66,7 @@ class DatasetAudit:
                 | ({"inferred": as_document(sheet.spec)} if sheet.spec.inferred else {})
                 for sheet in self.dataset.sheets
             ],
+            "unread": [{"file": unread.file, "reason": unread.reason} for unread in self.dataset.unread],
             "checks": [check.to_json() for check in self.checks],
             "findings": [finding.to_json() for finding in self.findings],
         }
@@ -70,7 +82,12 @@ class Audit:
 
     @property
     def ok(self) -> bool:
-        return not self.fails("error")
+        """True if there is no error and no rule crashed."""
+        return not self.fails("error") and not any(check.crashed for own in self.datasets for check in own.checks)
+
+    def raise_if_crashed(self) -> None:
+        for audit in self.datasets:
+            audit.raise_if_crashed()
 
     def fails(self, level: str = "error") -> bool:
         """Whether any finding outside the baseline is at or above this level; "never" never fails."""

@@ -9,11 +9,19 @@ from curation.audit.identity import identified
 from curation.audit.result import Check, DatasetAudit
 from curation.checks import Note, Rule, all_rules, find_rule
 from curation.dataset import Dataset, NotApplicable, Skip
-from curation.errors import CurateError
+from curation.errors import CurateError, in_one_line
 from curation.findings import SEVERITIES, Finding
 
 # Among findings of one severity, what makes rows unusable comes before what merely marks them.
-_FIRST = ("empty-table", "missing-column", "malformed-row", "row-count", "missing-row", "misassigned-text")
+_FIRST = (
+    "unreadable-file",
+    "empty-table",
+    "missing-column",
+    "malformed-row",
+    "row-count",
+    "missing-row",
+    "misassigned-text",
+)
 _LAST = ("reference-mismatch",)
 
 
@@ -47,15 +55,15 @@ def _rank(finding: Finding) -> tuple[int, int]:
 
 def _run(rule: Rule, dataset: Dataset) -> tuple[Check, list[Finding]]:
     try:
-        if not dataset.rows and rule.name not in ("empty-table", "missing-column", "row-count"):
+        if not dataset.rows and rule.name not in ("unreadable-file", "empty-table", "missing-column", "row-count"):
             raise NotApplicable("there are no rows")
         results = list(rule.run(dataset))
     except Skip as skip:
         return Check(rule.name, "skipped", str(skip), not isinstance(skip, NotApplicable)), []
-    except Exception as error:
-        if isinstance(error, CurateError) or rule.run.__module__.startswith("curation."):
-            raise
-        raise CurateError(f"the plug-in rule {rule.name} failed on {dataset.name}: {error!r}") from error
+    except CurateError:
+        raise
+    except Exception as error:  # one rule's bug must not hide what the others find
+        return Check(rule.name, "skipped", f"it crashed ({in_one_line(error)})", crashed=True), []
     found = [replace(result, rule=rule.name) for result in results if isinstance(result, Finding)]
     notes = "; ".join(dict.fromkeys(result.text for result in results if isinstance(result, Note)))
     failed = any(finding.severity != "info" for finding in found)

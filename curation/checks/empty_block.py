@@ -6,17 +6,21 @@ same finding.
 
 Example: one party has no position on any statement of one election.
 
-Fix (safe): stand-ins in the block become nulls. Values are never imputed.
+Fix: placeholders in the block become nulls, which is safe only in rationales and comments. Values are never imputed.
 """
 
 from collections.abc import Iterator
+
+import pandas as pd
 
 from curation.checks._blocks import empty_and_filler
 from curation.checks._comparison import reference_has
 from curation.checks._flags import cells_of
 from curation.checks._rule import rule
-from curation.dataset import Dataset
+from curation.checks._safety import are_remarks
+from curation.dataset import Dataset, Sheet
 from curation.findings import Finding, Proposal
+from curation.tables import texts
 from curation.text.phrases import count, listing
 
 
@@ -29,7 +33,6 @@ def check(dataset: Dataset) -> Iterator[Finding]:
             detail = {None: "", 0: "The reference has no values there either."}.get(
                 known, f"The reference has {known} of them."
             )
-            stand_ins = bool((block.cells["kind"] == "stand-in").any())
             yield Finding(
                 "warning",
                 f"{listing(columns, 4)}: empty for {block.where}, {count(rows, 'row')}",
@@ -39,5 +42,14 @@ def check(dataset: Dataset) -> Iterator[Finding]:
                 advice="Restore them from the reference."
                 if known
                 else "Leave them null and out of denominators; never impute.",
-                proposal=Proposal("set", True, [None] * len(block.cells)) if stand_ins else None,
+                proposal=_nulls(sheet, block.cells),
             )
+
+
+def _nulls(sheet: Sheet, cells: pd.DataFrame) -> Proposal | None:
+    """Null for each placeholder. Blank cells stay as they are."""
+    is_placeholder = cells["kind"] == "stand-in"
+    if not is_placeholder.any():
+        return None
+    safe = are_remarks(sheet, cells["column"][is_placeholder])
+    return Proposal("set", safe, texts(cells["value"].mask(is_placeholder)))

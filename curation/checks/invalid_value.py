@@ -7,7 +7,9 @@ labels takes each spelling for a class of its own.
 
 Example: `ok`, `OK` and `Ok ` in one column; a position of `7` on a scale of 0 to 2.
 
-Fix: the usual spelling (safe); the label that a misspelt one resembles, or the row set aside (unsafe).
+Fix: the usual spelling, the label that a misspelt one resembles, or dropping the row. Only the first can be safe:
+where the spellings differ in case and separators alone. Without a schema it also needs a decision in answers,
+and where one file uses two spellings often, since they may be two labels.
 """
 
 from collections.abc import Iterator, Mapping
@@ -24,8 +26,12 @@ from curation.findings import SET_ASIDE, Cells, Finding, Proposal
 from curation.spec.constraints import constrained, constraints, run_pandera
 from curation.spec.model import Column
 from curation.tables import texts
-from curation.text.cells import spelling, whole_numbers
+from curation.text.cells import differ_in_style_only, spelling, whole_numbers
 from curation.text.phrases import count
+
+# The rarer of two spellings in one file may be a label of its own from this many cells, and this share of the other's.
+_COMMON_CELLS = 10
+_COMMON_SHARE = 0.5
 
 
 @rule("invalid-value", "row")
@@ -68,7 +74,8 @@ def _forbidden(sheet: Sheet, name: str, kind: str, found: pd.DataFrame) -> Itera
         if len(variants) and len(usual) == len(column.values):
             message = f"{name}: {count(len(variants), 'cell')} with another spelling of an allowed value"
             cells, detail = cells_of(sheet, variants), quoted(variants["value"])
-            yield Finding("error", message, cells, detail=detail, proposal=setting(variants, True), kind="spelling")
+            safe = all(differ_in_style_only(value, usual[spelling(value)]) for value in variants["value"].unique())
+            yield Finding("error", message, cells, detail=detail, proposal=setting(variants, safe), kind="spelling")
         elif len(variants):
             found = pd.concat([variants, found])
     fault = {
@@ -103,8 +110,8 @@ def _holding(column: str, new: Mapping[str, str | None], part: Part) -> pd.DataF
 
 
 def _variants(sheets: list[Sheet], name: str) -> Iterator[Finding]:
-    counts = pd.concat([sheet.scan(partial(_counts, name)) for sheet in sheets]).groupby("value")["cells"].sum()
-    counts = counts.sort_values(ascending=False, kind="stable")
+    by_file = [sheet.scan(partial(_counts, name)).groupby("value")["cells"].sum() for sheet in sheets]
+    counts = pd.concat(by_file).groupby(level=0).sum().sort_values(ascending=False, kind="stable")
     # Whole numbers written as floats are type-drift's to report.
     plain = dict(zip(counts.index, whole_numbers(counts.index.to_series()), strict=True))
     usual: dict[str, str] = {}
@@ -119,18 +126,31 @@ def _variants(sheets: list[Sheet], name: str) -> Iterator[Finding]:
         message = f"{name}: {len(usual) + len(respelled)} spellings of {count(len(usual), 'label')}"
         spellings = {label: {v: int(counts[v]) for v in counts.index if meant[v] == label} for label in labels}
         cells, values = _located(sheets, name, respelled)
+        is_answer = any(sheet.spec.columns[name].role == "answer" for sheet in sheets)
+        safe = not is_answer and all(_is_variant(plain[v], label, by_file) for v, label in respelled.items())
         yield Finding(
             "warning",
             message,
             cells,
             evidence={"spellings": spellings},
             detail=" / ".join(map(repr, max(spellings.values(), key=lambda own: sum(own.values())))),
-            advice="`curate repair` unifies them to the most frequent spelling.",
-            proposal=Proposal("set", True, values),
+            advice="`curate repair` unifies them to the most frequent spelling."
+            if safe
+            else "If they mean the same, accept the fix, which unifies them to the most frequent spelling.",
+            proposal=Proposal("set", safe, values),
             kind="spelling",
         )
     if any(sheet.spec.columns[name].role in ("label", "position", "answer") for sheet in sheets):
         yield from _strays(sheets, name, totals, meant)
+
+
+def _is_variant(value: str, label: str, by_file: list[pd.Series]) -> bool:
+    """True if a value is surely another spelling of a label, and not a label of its own as "Polish" is to "polish"."""
+    if value.strip() == label.strip():
+        return True
+    pairs = (sorted([own.get(value, 0), own.get(label, 0)]) for own in by_file)
+    both_common = any(fewer >= max(_COMMON_CELLS, _COMMON_SHARE * more) for fewer, more in pairs)
+    return differ_in_style_only(value, label) and not both_common
 
 
 def _strays(sheets: list[Sheet], name: str, totals: Mapping[str, int], meant: Mapping[str, str]) -> Iterator[Finding]:

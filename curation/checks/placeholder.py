@@ -6,7 +6,7 @@ be the right answer.
 
 Example: all 38 rationales of one party in one election read `NA`.
 
-Fix (safe): null, or the text itself where a trusted reference has it. In an item or an answer it is unsafe.
+Fix: null, or the text itself where a trusted reference has it. The null is safe only in rationales and comments.
 """
 
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ from curation.checks._blocks import empty_and_filler, takes_stand_ins
 from curation.checks._comparison import reference_has
 from curation.checks._flags import cells_of, flag, flags, quoted
 from curation.checks._rule import rule
+from curation.checks._safety import are_remarks
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import Finding, Proposal
 from curation.text.phrases import count, listing
@@ -49,7 +50,7 @@ def check(dataset: Dataset) -> Iterator[Finding]:
 
 def _finding(dataset: Dataset, sheet: Sheet, cells: pd.DataFrame, message: str, group: str | None) -> Finding:
     known = reference_has(dataset, sheet, cells)
-    safe = not cells["column"].isin(sheet.spec.with_role("item", "answer")).any()
+    safe = are_remarks(sheet, cells["column"])
     return Finding(
         "error" if known and sheet.reference and sheet.reference.trusted else "warning",
         message,

@@ -7,8 +7,8 @@ removed parentheses, transliteration, and punctuation or spacing.
 
 Example: "die Schuldenregel (Schuldenbremse)" in the source, "die Schuldenregel" in the file.
 
-Fix: take the reference's value. It is safe for text from a reference that the schema trusts. A label never
-changes without a decision, since a reference can be wrong too.
+Fix: take the reference's value. It is safe for text from a reference that the schema trusts. A label, an answer
+or a choice never changes without a decision, since a reference can be wrong too.
 """
 
 from collections.abc import Iterator
@@ -58,18 +58,20 @@ def check(dataset: Dataset) -> Iterator[Finding | Note]:
         comparison = dataset.shared(compare, sheet)
         for name, kind in KINDS.items():
             found = comparison.differences[comparison.differences["kind"] == name]
-            if len(found):
-                yield _finding(sheet, name, kind, found.sort_values("row", kind="stable"))
+            decides = found["column"].isin([*sheet.head.label_columns, *sheet.head.choice_columns])
+            apart = sheet.reference.trusted and kind.restorable
+            for own, safe in [(found[~decides], True), (found[decides], False)] if apart else [(found, False)]:
+                if len(own):
+                    yield _finding(sheet, name, kind, own.sort_values("row", kind="stable"), safe)
         extra = sheet.whole.frame.index.difference(comparison.rows)
         if len(extra):
             message = f"Rows that the reference lacks: {len(extra):,}"
             yield Finding("warning", message, Cells.at(sheet.file, extra), proposal=SET_ASIDE, kind="extra")
 
 
-def _finding(sheet: Sheet, name: str, kind: Kind, found: pd.DataFrame) -> Finding:
+def _finding(sheet: Sheet, name: str, kind: Kind, found: pd.DataFrame, safe: bool) -> Finding:
     assert sheet.reference
     values, expected = texts(found["value"].astype("string")), texts(found["expected"].astype("string"))
-    safe = sheet.reference.trusted and kind.restorable
     columns = found["column"].value_counts(sort=False)
     where = columns.index[0] if len(columns) == 1 else count(len(columns), "column")
     ours, theirs = contrast(values[0] or "", expected[0] or "")

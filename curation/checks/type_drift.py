@@ -5,7 +5,8 @@ In JSON, `"3"` among numbers does the same.
 
 Example: a position column of `1.0`, `0.0` and `2.0`; `twelve` among numbers.
 
-Fix (safe): write the integers as integers, and the number in quotes as a number.
+Fix: write the integers as integers, and the number in quotes as a number. In an item, a choice or an answer that
+is compared as text, this needs a decision. A Parquet or Arrow column keeps its type, so there is no fix for it.
 """
 
 from collections.abc import Iterator
@@ -14,8 +15,9 @@ import pandas as pd
 
 from curation.checks._flags import causes, cells_of, flag, flags, quoted, setting
 from curation.checks._rule import rule
-from curation.dataset import Dataset, Part
-from curation.findings import Finding
+from curation.checks._safety import is_read_as_text
+from curation.dataset import Dataset, Part, Sheet
+from curation.findings import Finding, Proposal
 from curation.text import cells as look
 from curation.text.phrases import count
 
@@ -24,6 +26,7 @@ _FORMS = {
     "number": f"{look.NUMBER}|{look.FORMATTED}",
     "boolean": look.BOOLEAN,
 }
+_PLAIN_VALUE = r"true|false|-?(?:0|[1-9]\d*)(?:\.0|\.\d*[1-9])?"
 _FAULTS = {
     "float": "integers written as floats",
     "quoted": "text where the others are JSON values",
@@ -57,6 +60,16 @@ def _scan(part: Part) -> pd.DataFrame:
     return flags(_drifting(part))
 
 
+def _proposal(sheet: Sheet, column: str, kind: str, found: pd.DataFrame) -> Proposal | None:
+    source = sheet.sample.source
+    has_fixed_type = source and source.format in ("parquet", "arrow") and column in sheet.sample.native
+    if kind == "other" or has_fixed_type:
+        return None
+    # "007" and "+3" are no JSON numbers, and "3.10" is more likely a version than the number 3.1.
+    plain = kind == "float" or look.matches(found["new"], _PLAIN_VALUE).all()
+    return setting(found, safe=bool(plain) and not is_read_as_text(sheet, column))
+
+
 @rule("type-drift", "row")
 def check(dataset: Dataset) -> Iterator[Finding]:
     for sheet in dataset.sheets:
@@ -70,6 +83,6 @@ def check(dataset: Dataset) -> Iterator[Finding]:
                 evidence={"type": sheet.spec.columns[column].type},
                 detail=quoted(found["value"]),
                 advice="Check these cells." if kind == "other" else "",
-                proposal=None if kind == "other" else setting(found, safe=True),
+                proposal=_proposal(sheet, column, kind, found),
                 kind=kind,
             )

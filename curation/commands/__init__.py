@@ -1,16 +1,17 @@
 """The command line: one module a command. Each imports its library late, so that `--help` is instant."""
 
 import gc
-import io
 import os
 import sys
+import traceback
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from curation import __version__, progress
-from curation.errors import CurateError
+from curation.commands._terminal import prepare_standard_output
+from curation.errors import CurateError, in_one_line
 
 COMMANDS = (
     "fetch",
@@ -64,18 +65,24 @@ def main() -> None:
     progress.enable()
     # Libraries leave millions of lasting objects, and walking them over and over is a fifth of a short run.
     gc.set_threshold(200_000, 20, 100)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_standard_output()
     try:
-        app(prog_name="curate")
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        try:
+            app(prog_name="curate")
+        finally:
+            sys.stdout.flush()
     except CurateError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(f"error: {place}{error.strerror or error}", file=sys.stderr)
-        sys.exit(2)
+        _fail(f"{error.filename}: {error.strerror or error}" if error.filename else str(error.strerror or error))
+    except Exception as error:  # exit status 1 means findings, and must never mean a crash
+        if os.environ.get("CURATE_DEBUG"):
+            traceback.print_exc()
+        _fail(f"curate failed unexpectedly ({in_one_line(error)}). CURATE_DEBUG=1 shows where")
     finally:
         gc.freeze()
+
+
+def _fail(message: str) -> NoReturn:
+    progress.note(f"error: {message}")
+    sys.exit(2)

@@ -24,11 +24,15 @@ Decisions = Annotated[
     Path | None, typer.Option("--decisions", help="The decisions file. [default: NAME.decisions.toml]")
 ]
 
+AllowDroppedRows = Annotated[
+    bool, typer.Option("--allow-dropped-rows", help="Go on although more than a fifth of the rows are dropped.")
+]
+
 Delimiter = Annotated[str | None, typer.Option("--delimiter", help="The separator: one character, or 'tab'.")]
 Encoding = Annotated[str | None, typer.Option("--encoding", help="The files' encoding, such as cp1252.")]
 Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Whether the first row names the columns.")]
 SkipRows = Annotated[int | None, typer.Option("--skip-rows", min=0, help="Title rows above the table.")]
-SheetName = Annotated[str | None, typer.Option("--sheet", help="The sheet of a workbook.")]
+SheetName = Annotated[str | None, typer.Option("--sheet", help="Read only this sheet of a workbook.")]
 Records = Annotated[
     str | None, typer.Option("--records", metavar="KEY.KEY", help="Where a JSON file keeps its records.")
 ]

@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from curation.commands._terminal import say
+
 
 def command(
     reference: Annotated[Path, typer.Argument(help="The root of a qual-o-mat-data checkout.")],
@@ -13,4 +15,4 @@ def command(
     """Build a table from other elections of the reference."""
     from curation.reference.building import build_table
 
-    print(f"{out}: {build_table(reference, elections, out, like):,} rows, and their schema")
+    say(f"{out}: {build_table(reference, elections, out, like):,} rows, and their schema")

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,8 +13,7 @@ def command(
 ) -> None:
     """Compare two releases or tables by key."""
     from curation.release.differences import as_json, as_lines, differences, side_at
+    from curation.tables.values import json_line
 
     found = differences(side_at(old), side_at(new), key)
-    print(
-        json.dumps(as_json(found), ensure_ascii=False) if format == "json" else "\n".join(as_lines(found, everything))
-    )
+    print(json_line(as_json(found)) if format == "json" else "\n".join(as_lines(found, everything)))

@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from curation.commands._terminal import say
+
 
 def command(
     name: Annotated[
@@ -21,6 +23,6 @@ def command(
     for schema in [find_schema(name)] if name else shipped_schemas().values():
         if schema.sources:
             fetched, present = fetch(schema, out, mirror)
-            print(f"{out / schema.name}: {fetched} fetched, {present} already there; all checksums match")
+            say(f"{out / schema.name}: {fetched} fetched, {present} already there; all checksums match")
         elif name:
-            print(f"{schema.name} pins no files")
+            say(f"{schema.name} pins no files")

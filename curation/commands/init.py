@@ -6,6 +6,7 @@ import typer
 from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Reading, with_option_groups
+from curation.commands._terminal import say
 from curation.errors import CurateError
 
 
@@ -37,4 +38,4 @@ def command(
     if out.exists() and not force:
         raise CurateError(f"{out}: already exists; --force replaces it")
     write_text(out, dump_schema(schema))
-    print(f"Wrote {out}. Edit it, and use it with --schema {out}, or save it beside the data as curate.toml.")
+    say(f"Wrote {out}. Edit it, and use it with --schema {out}, or save it beside the data as curate.toml.")

@@ -3,12 +3,14 @@ from typing import Annotated
 
 import typer
 
+from curation.commands._terminal import say
+
 
 def command(
     release: Annotated[Path, typer.Argument(help="clean/NAME/VERSION, or clean/NAME for the newest.")],
     out: Annotated[Path | None, typer.Option(help="The archive to write. [default: NAME-VERSION.zip]")] = None,
     to: Annotated[str | None, typer.Option(metavar="hf://OWNER/NAME", help="Upload to the Hugging Face Hub.")] = None,
-    private: Annotated[bool, typer.Option("--private", help="Create the repository as private.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Upload only to a private repository.")] = False,
     allow_unknown_license: Annotated[
         bool, typer.Option("--allow-unknown-license", "--allow-unknown-licence", help="Publish without a licence.")
     ] = False,
@@ -20,6 +22,6 @@ def command(
     found = open_release(release)
     check_licence(found, allow_unknown_license)
     if to:
-        print(upload(found, to, private))
+        say(upload(found, to, private))
     if out or not to:
-        print(archive(found, out))
+        say(archive(found, out))

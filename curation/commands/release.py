@@ -6,6 +6,8 @@ import typer
 from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._terminal import say
+from curation.errors import CurateError
 
 
 @with_option_groups
@@ -15,26 +17,42 @@ def command(
     out: Annotated[Path, typer.Option(help="The folder for releases.")] = Path("clean"),
     decisions: options.Decisions = None,
     version: Annotated[str | None, typer.Option(help="[default: derived from the diff]")] = None,
+    name: Annotated[str | None, typer.Option(help="The release's name. [default: the dataset's]")] = None,
+    allow_dropped_rows: options.AllowDroppedRows = False,
+    allow_lost_decisions: Annotated[
+        bool, typer.Option("--allow-lost-decisions", help="Go on although decisions of the last version are missing.")
+    ] = False,
     *,
     reading: Reading,
 ) -> None:
-    """Repair, validate again, and write clean/NAME/VERSION/. Exits 1 while an error is open."""
-    from curation.release.writing import Refused, write_release
+    """Repair, validate again, and write clean/NAME/VERSION/. Exits 1 if it refuses, as while an error is open."""
+    from curation.release.guards import OpenErrors, Refused
+    from curation.release.writing import write_release
     from curation.repair import plan_all
     from curation.report.edits import issue_lines, refusal_lines, stale_lines
 
-    refused = False
-    for planned in plan_all(auditing.audit(path, reading), decisions):
+    audit, refused = auditing.audit(path, reading), False
+    if name and len(audit.datasets) > 1:
+        raise CurateError(f"--name: {path} holds {len(audit.datasets)} datasets, and a name is for one")
+    for planned in plan_all(audit, decisions):
         repair = planned.repair
         for line in stale_lines(repair):
             progress.note(line)
         try:
-            outcome = write_release(repair, out, reading.read_options(), version)
+            outcome = write_release(
+                repair,
+                out,
+                reading.read_options(),
+                version,
+                name=name,
+                allow_dropped_rows=allow_dropped_rows,
+                allow_lost_decisions=allow_lost_decisions,
+            )
         except Refused as refusal:
             refused = True
-            print(refusal, *refusal_lines(repair, path), sep="\n")
+            say(refusal, *(refusal_lines(repair, path) if isinstance(refusal, OpenErrors) else ()))
             continue
-        print(outcome.summary)
+        say(outcome.summary)
         if outcome.is_new and repair.issues:
-            print("Open, and listed in its card:", *issue_lines(repair.issues), sep="\n")
+            say("Open, and listed in its card:", *issue_lines(repair.issues))
     raise typer.Exit(int(refused))

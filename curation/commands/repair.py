@@ -28,6 +28,7 @@ def command(
         str | None, typer.Option(metavar="MODEL", help="Propose new translations with this model.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Show every edit in full.")] = False,
+    allow_dropped_rows: options.AllowDroppedRows = False,
     *,
     reading: Reading,
 ) -> None:
@@ -35,10 +36,11 @@ def command(
     from curation.repair.deciding import Requests, decide
     from curation.report.edits import repair_diff
 
-    requests = Requests(accept or (), keep or (), reason, filled, export, translate)
+    requests = Requests(accept or (), keep or (), reason, filled, export, translate, allow_dropped_rows)
     audit = auditing.audit(path, reading)
     if len(audit.datasets) > 1 and (requests != Requests() or decisions):
         raise CurateError(f"{path}: holds {len(audit.datasets)} datasets; decisions are made on one at a time")
     for own in audit.datasets:
         planned, proposals = decide(own, decisions, requests)
         print("\n".join(repair_diff(planned.repair, proposals, everything)))
+    audit.raise_if_crashed()

@@ -5,6 +5,7 @@ import typer
 
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._terminal import say
 
 
 @with_option_groups
@@ -32,4 +33,5 @@ def command(
     write_text(
         out, as_markdown(audit) + "\n" if markdown else as_html([own.repair for own in plan_all(audit, decisions)])
     )
-    print(out)
+    say(out)
+    audit.raise_if_crashed()

@@ -5,6 +5,7 @@ import typer
 
 from curation import progress
 from curation.commands._audited import Reading, with_option_groups
+from curation.commands._terminal import say
 
 
 @with_option_groups
@@ -22,6 +23,8 @@ def command(
     table = read_table(file, reading.read_options())
     for note in (*table.notes, *(f"line {bad.line}: {bad.cause}" for bad in table.malformed[:20])):
         progress.note(f"{file}: {note}")
-    shown = table if limit is None else table.rows(0, limit)
-    for line in json_lines(shown) if format == "jsonl" else preview(table, 5 if limit is None else limit):
+    if format == "text":
+        say(*preview(table, 5 if limit is None else limit))
+        return
+    for line in json_lines(table, limit):
         print(line)

@@ -42,4 +42,5 @@ def command(
         if stale:
             progress.note(f"{known}: {stale:,} of its cells are no longer flagged; --write-baseline drops them")
     show_audit(audit, format, fail_on, everything)
+    audit.raise_if_crashed()
     raise typer.Exit(int(audit.fails(fail_on)))

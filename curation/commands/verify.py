@@ -3,9 +3,11 @@ from typing import Annotated
 
 import typer
 
+from curation.commands._terminal import say
+
 
 def command(
-    release: Annotated[Path, typer.Argument(help="clean/NAME/VERSION, or clean/NAME for the newest.")],
+    release: Annotated[Path, typer.Argument(help="clean/NAME/VERSION, clean/NAME for the newest, or its archive.")],
     raw: Annotated[Path | None, typer.Option(help="The raw data, to replay the ledger over.")] = None,
     expect: Annotated[str | None, typer.Option(metavar="HASH", help="The release's hash, as it was cited.")] = None,
 ) -> None:
@@ -14,10 +16,10 @@ def command(
 
     found, problems = verify(release, raw, expect)
     if problems or not found:
-        print(f"{found.path if found else release} is not intact:", *problems, sep="\n  ")
+        say(f"{found.path if found else release} is not intact:", *(f"  {problem}" for problem in problems))
         raise typer.Exit(1)
     replayed = (
         f"its {found.manifest['edits']:,} edits lead from the raw data to it" if raw else "--raw replays the ledger too"
     )
-    print(f"{found.path} is intact: {len(found.manifest['outputs'])} files match their hashes; {replayed}.")
-    print(f"sha256:{found.digest}")
+    say(f"{found.path} is intact: {len(found.manifest['outputs'])} files match their hashes; {replayed}.")
+    say(f"sha256:{found.digest}")

@@ -1,6 +1,5 @@
 """A dataset as rules see it: tables with their schemas and references, here or on a cluster."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -14,13 +13,13 @@ from curation.dataset.part import Part
 from curation.findings import Cells
 from curation.reference import Reference
 from curation.spec.model import Schema, TableSpec
-from curation.tables import Location, Malformed, Table
+from curation.tables import Location, Malformed, Table, Unread
+from curation.tables.filenames import SHARD
 from curation.text.encoder import Encoder
 
 T = TypeVar("T")
 PART_ROWS = 100_000
 SAMPLE_ROWS = 20_000
-_SHARD = re.compile(r"\d+-of-\d+|(?:part|shard|chunk)[-_.]?\d+|(?<![a-z\d])0\d{3,}(?=\.)", re.IGNORECASE)
 
 
 class Skip(Exception):
@@ -122,6 +121,15 @@ class Dataset:
     def rows(self) -> int:
         return sum(sheet.rows for sheet in self.sheets)
 
+    @property
+    def unread(self) -> tuple[Unread, ...]:
+        return self.location.unread if self.location else ()
+
+    @property
+    def former_name(self) -> str:
+        """The name without the folder or config that tells it from others. Stored files may know it by this."""
+        return (self.location and self.location.short_name) or self.name
+
     @cached_property
     def by_file(self) -> dict[str, Sheet]:
         return {sheet.file: sheet for sheet in self.sheets}
@@ -131,7 +139,7 @@ class Dataset:
         """The sheets, with those together that are pieces of one table, such as `part-0001` and `part-0002`."""
         tables: dict[tuple[str, str], list[Sheet]] = {}
         for sheet in self.sheets:
-            tables.setdefault((_SHARD.sub("*", sheet.file), sheet.spec.key), []).append(sheet)
+            tables.setdefault((SHARD.sub("*", sheet.file), sheet.spec.key), []).append(sheet)
         return list(tables.values())
 
     def shared(self, function: Callable[..., T], *arguments: Any) -> T:

@@ -1,23 +1,25 @@
 """Read a dataset, find or infer its schema, and attach its reference."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Thread
+from typing import TypeVar
 
 import pandas as pd
 
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
-from curation.errors import CurateError
+from curation.errors import ClusterError, CurateError
 from curation.reference import load_reference
 from curation.spec.constraints import run_pandera
-from curation.spec.matching import applies, declared_names
+from curation.spec.matching import applies, declared_names, split_named
 from curation.spec.model import Schema, TableSpec
-from curation.spec.storage import SCHEMA_FILE, find_schema, load_schema, shipped_schemas
-from curation.tables import Location, ReadOptions, Table, header_key, read_table
-from curation.tables.folders import REFERENCE_FOLDER
+from curation.spec.storage import find_schema, load_schema, shipped_schemas
+from curation.tables import Location, ReadOptions, Table, Unread, header_key, read_tables
+from curation.tables.folders import REFERENCE_FOLDER, SCHEMA_FILE
 from curation.tables.table import stem
 
+T = TypeVar("T")
 _LARGE = 32 << 20
 
 
@@ -36,15 +38,26 @@ class Opening:
             raise CurateError("--schema and --no-schema exclude each other")
 
 
-def file_name(location: Location, path: Path) -> str:
-    return path.relative_to(location.root).as_posix()
+def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list[T], Location]:
+    """Read every file. The location that is returned lists those that failed, unless the user named just one file."""
+    results, failures = [], []
+    for path in location.files:
+        try:
+            results += read(path)
+        except CurateError as error:
+            if location.is_one_file or isinstance(error, ClusterError):
+                raise
+            reason = str(error).partition(str(path))[2].lstrip(",: ") or str(error)
+            reason = f"it {reason}" if reason.startswith(("is ", "holds ", "cannot ", "decompresses ")) else reason
+            failures.append(Unread(location.name_of(path), reason, path if path.is_file() else None, failed=True))
+    return results, replace(location, unread=(*failures, *location.unread))
 
 
 def read_dataset(location: Location, opening: Opening) -> Dataset:
     if opening.schema and sum(path.stat().st_size for path in location.files if path.exists()) > _LARGE:
         # Arrow reads without the interpreter, which can load pandera meanwhile.
         Thread(target=run_pandera, args=(pd.DataFrame(), [])).start()
-    tables = [read_table(path, opening.read, file_name(location, path)) for path in location.files]
+    tables, location = read_each(location, lambda path: read_tables(path, opening.read, location.name_of(path)))
     return from_tables(location.name, tables, opening, location)
 
 
@@ -76,9 +89,13 @@ def describe(
             names[at] = {column: usual.setdefault(key, column) for key, column in own.items()}
             names[at] = {old: new for old, new in names[at].items() if new not in samples[at].frame}
         for at, spec in zip(unknown, infer([samples[at].renamed(names[at]) for at in unknown]), strict=True):
-            declared[at] = spec
+            split = location.split_of(samples[at].source_file) if location else ""
+            declared[at] = replace(spec, split=split_named(split) or split or spec.split)
     specs = [spec for spec in declared if spec]
-    return schema or Schema(name, tuple(specs)), list(zip(specs, names, strict=True))
+    schema = schema or Schema(name, tuple(specs))
+    if location and location.license and schema.license == "unknown":
+        schema = replace(schema, license=location.license)
+    return schema, list(zip(specs, names, strict=True))
 
 
 def _declared(
@@ -88,8 +105,8 @@ def _declared(
         return None, [None] * len(samples)
     if chosen := opening.schema or (location and _beside(location)):
         schema = chosen if isinstance(chosen, Schema) else find_schema(chosen)
-        specs = [_spec_for(schema, table.file) for table in samples]
-        if opening.schema and not any(specs):
+        specs = [_spec_for(schema, table) for table in samples]
+        if opening.schema and samples and not any(specs):
             raise CurateError(f"{schema.path}: none of its [[tables]] names {samples[0].file} in `files`")
         return schema, specs
     for schema in shipped_schemas().values():
@@ -99,8 +116,14 @@ def _declared(
     return None, [None] * len(samples)
 
 
-def _spec_for(schema: Schema, file: str) -> TableSpec | None:
+def _spec_for(schema: Schema, table: Table) -> TableSpec | None:
     """By its name, or by its name in another format, as in a release."""
+    file = table.file
+    if file != table.source_file:
+        # A workbook's further sheets may be notes, so a schema that does not name one must also fit it.
+        named = (spec for spec in schema.tables if spec.files and spec.describes(file))
+        fitting = (spec for spec in schema.tables if spec.describes(table.source_file) and applies(spec, table))
+        return next(named, None) or next(fitting, None)
     converted = (spec for spec in schema.tables if stem(file) in (stem(name).replace("/", "-") for name in spec.files))
     return schema.table(file) or next(converted, None)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from curation.errors import CurateError
 from curation.files import replacing, write_text
 from curation.reference import qualomat
-from curation.spec.storage import SCHEMA_FILE, dump_schema, find_schema, folder_name, shipped_schemas
-from curation.tables.writing import write_csv
+from curation.spec.storage import dump_schema, find_schema, folder_name, shipped_schemas
+from curation.tables.folders import SCHEMA_FILE
 
 
 def build_table(root: Path, elections: Sequence[str], out: Path, like: str | None) -> int:
@@ -24,5 +24,5 @@ def build_table(root: Path, elections: Sequence[str], out: Path, like: str | Non
     table = qualomat.load(root, schema.tables[0], schema.reference.options)
     write_text(schema_path, dump_schema(schema))
     with replacing(table_path) as scratch:
-        write_csv(table, scratch)
+        table.frame.to_csv(scratch, index=False, lineterminator="\r\n")
     return len(table.frame)

@@ -2,19 +2,16 @@
 
 import os
 import shutil
-import urllib.request
 from collections.abc import Iterator
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import quote
 
 from curation import progress
 from curation.errors import CurateError
 from curation.files import replacing, sha256
+from curation.reference.download import download
 from curation.spec.model import Schema
-
-_TIMEOUT_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ def fetch(schema: Schema, raw: Path, mirror: Path | None = None) -> tuple[int, i
             if mirror:
                 shutil.copyfile(copies[pin.checksum], scratch)
             else:
-                _download(pin.url, scratch)
+                scratch.write_bytes(download(pin.url))
             if (found := sha256(scratch)) != pin.checksum:
                 raise CurateError(f"{pin.url}: wrong checksum: got SHA-256 {found}, expected {pin.checksum}")
     return len(missing), len(wanted) - len(missing)
@@ -73,15 +70,3 @@ def _search(mirror: Path, wanted: list[Pin]) -> dict[str, Path]:
         if pin.checksum not in found:
             raise CurateError(f"{mirror}: no file there has the checksum of {pin.target} (SHA-256 {pin.checksum})")
     return found
-
-
-def _download(url: str, scratch: Path) -> None:
-    try:
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            content = response.read()
-    except (OSError, HTTPException) as error:
-        raise CurateError(
-            f"{url}: cannot be downloaded ({getattr(error, 'reason', error)}). "
-            "Without a network, give a folder that holds the files with --from or CURATE_MIRROR"
-        ) from error
-    scratch.write_bytes(content)

@@ -1,7 +1,8 @@
 """Compare two releases or tables by key."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,12 +12,17 @@ from curation.audit import open_dataset
 from curation.dataset.pairing import pair_rows
 from curation.errors import CurateError
 from curation.findings import ABSENT
-from curation.release.manifest import is_release, read_release
+from curation.printable import printable
+from curation.release.manifest import Release, is_release, read_release
 from curation.report.edits import changed
 from curation.spec.matching import row_keys
 from curation.spec.model import TableSpec
 from curation.tables import Table, texts
-from curation.text.phrases import count, listing, printable
+from curation.tables.originals import value_at
+from curation.tables.values import json_line, to_json
+from curation.tables.writing import records_as_read
+from curation.text.choices import printed_choices
+from curation.text.phrases import count, listing
 
 FORMAT_VERSION = 1
 Side = Sequence[tuple[Table, TableSpec]]
@@ -35,8 +41,26 @@ class Difference:
 def side_at(path: Path) -> Side:
     if not is_release(path):
         return [(sheet.table, sheet.spec) for sheet in open_dataset(path).sheets]
-    release = read_release(path)
-    return [(table, release.schema.table(table.file) or TableSpec()) for table in release.tables()]
+    return release_side(read_release(path))
+
+
+def release_side(release: Release) -> Side:
+    """A release's tables, each from the file that has its values exactly."""
+    side = []
+    for entry in release.manifest["tables"]:
+        is_columnar = entry.get("source_format") in ("parquet", "arrow")
+        table = release.table(entry, "parquet" if is_columnar or not entry["rows"] else "jsonl")
+        table = replace(table, frame=table.frame.drop(columns=entry.get("canary_column") or [], errors="ignore"))
+        side.append(
+            (replace(table, sheet=_sheet_in_name(entry, release)), release.schema.table(table.file) or TableSpec())
+        )
+    return side
+
+
+def _sheet_in_name(entry: dict[str, Any], release: Release) -> str:
+    """A table is named with its sheet only if its workbook has several."""
+    several = sum(other.get("file") == entry.get("file") for other in release.manifest["tables"]) > 1
+    return (several and entry.get("sheet")) or ""
 
 
 def differences(old: Side, new: Side, key: str | None = None) -> list[Difference]:
@@ -47,8 +71,8 @@ def differences(old: Side, new: Side, key: str | None = None) -> list[Difference
     found = []
     for name in before | after:
         table, spec = after.get(name) or before[name]
-        was, now = (side[name][0].frame if name in side else table.frame.iloc[:0] for side in (before, after))
-        if key and not (key in was and key in now):
+        was, now = (side[name][0] if name in side else table.rows(0, 0) for side in (before, after))
+        if key and not (key in was.frame and key in now.frame):
             raise CurateError(f"--key: {table.file} does not have the column {key!r} on both sides")
         found.append(_compared(table.name, was, now, TableSpec(key=key) if key else spec))
     return found
@@ -59,21 +83,45 @@ def _names(frame: pd.DataFrame, spec: TableSpec) -> pd.Series:
     return numbers if (keys := row_keys(frame, spec)) is None else keys.fillna(numbers)
 
 
-def _compared(name: str, old: pd.DataFrame, new: pd.DataFrame, spec: TableSpec) -> Difference:
+def _exact_cells(table: Table, columns: Sequence[str]) -> pd.DataFrame:
+    """The cells as JSON, which tells "3" from 3, an empty text from a null, and numbers apart by every digit."""
+    paths = [table.field_path(column) for column in columns]
+    records = islice(records_as_read(table), len(table.frame)) if paths else ()
+    cells = [[json_line(value_at(record, path)) for path in paths] for record in records]
+    return pd.DataFrame(cells, table.frame.index if paths else None, columns, dtype=object)
+
+
+def _changed_cells(old: Table, new: Table, paired: pd.Series) -> Iterator[tuple[int, str, str | None, str | None]]:
+    """The row, the column and both values of each cell that differs. Types count only if both sides have them."""
+    columns = [column for column in new.frame if column in old.frame]
+    both_typed = old.typed and new.typed
+    plain = [name for name in columns if not any(name in own.native or own.frame[name].hasnans for own in (old, new))]
+    exact = [_exact_cells(own, [name for name in columns if both_typed and name not in plain]) for own in (old, new)]
+    for column in columns:
+        was, now = old.frame[column].loc[paired].set_axis(paired.index), new.frame[column].loc[paired.index]
+        differ = was.fillna("") != now.fillna("")
+        for row, before, after in zip(differ.index[differ], texts(was[differ]), texts(now[differ]), strict=True):
+            if both_typed or not _are_same_choices(before, after):
+                yield row, column, before, after
+        if column in exact[0]:
+            was, now = exact[0][column].loc[paired].set_axis(paired.index), exact[1][column].loc[paired.index]
+            yield from ((row, column, was[row], now[row]) for row in differ.index[~differ & (was != now)])
+
+
+def _are_same_choices(one: str | None, other: str | None) -> bool:
+    """True if one text prints the list that the other is, as a CSV file and its release do."""
+    first, second = printed_choices(one or ""), printed_choices(other or "")
+    return first is not None and first == second and to_json(first) in (one, other)
+
+
+def _compared(name: str, before: Table, after: Table, spec: TableSpec) -> Difference:
+    old, new = before.frame, after.frame
     rows = pair_rows(old, new, spec)[0]
     paired, names = rows[rows != ABSENT], _names(new, spec)
-    cells = []
-    for column in (column for column in new if column in old):
-        was, now = old[column].loc[paired].set_axis(paired.index), new[column].loc[paired.index]
-        differ = was.fillna("") != now.fillna("")
-        changes = zip(
-            differ.index[differ],
-            texts(names.loc[paired.index][differ]),
-            texts(was[differ]),
-            texts(now[differ]),
-            strict=True,
-        )
-        cells += [{"row": row, "key": key, "column": column, "old": a, "new": b} for row, key, a, b in changes]
+    cells = [
+        {"row": int(row), "key": names[row], "column": column, "old": was, "new": now}
+        for row, column, was, now in _changed_cells(before, after, paired)
+    ]
     return Difference(
         name,
         texts(names[rows == ABSENT]),

@@ -9,15 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from curation.errors import CurateError
+from curation.repair.decisions import read_decisions
 from curation.repair.ledger import Entry, parse_ledger, undo
-from curation.spec.model import Schema
+from curation.spec.matching import declared_names
+from curation.spec.model import Decision, Schema
 from curation.spec.storage import load_schema
-from curation.tables import Table, read_table
+from curation.tables import ReadOptions, Table, read_table
+from curation.tables.hubcard import Config
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 LEDGER = "ledger.jsonl"
 SCHEMA = "schema.toml"
+DECISIONS = "decisions.toml"
 Version = tuple[int, ...]
 
 
@@ -76,7 +80,22 @@ class Release:
 
     def tables(self) -> list[Table]:
         """The released tables, each under the name of the file that it came from."""
-        return [read_table(self.path / entry["parquet"], file=entry["source"]) for entry in self.manifest["tables"]]
+        return [self.table(entry, "parquet") for entry in self.manifest["tables"]]
+
+    def table(self, entry: dict[str, Any], format: str) -> Table:
+        """One of the manifest's tables, read from its file in this format."""
+        options = ReadOptions(encoding="utf-8")
+        table = read_table(self.path / entry[format], options, entry["source"])
+        spec = self.schema.table(table.file)
+        return table.renamed(declared_names(table, spec)) if spec else table
+
+    @property
+    def configs(self) -> list[Config]:
+        return [Config(name, splits) for name, splits in self.manifest.get("configs", {}).items()]
+
+    def decisions(self) -> list[Decision] | None:
+        """The decisions that made the release. It is None for format 1, which did not keep them."""
+        return read_decisions(self.path / DECISIONS) if DECISIONS in self.manifest["outputs"] else None
 
     def ledger(self) -> list[Entry]:
         with (self.path / LEDGER).open("rb") as stream:

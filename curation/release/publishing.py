@@ -4,15 +4,16 @@ import re
 import shutil
 import zipfile
 from pathlib import Path
+from typing import Any
 
 from curation.errors import CurateError, require
 from curation.files import replacing
+from curation.release.licences import LICENCE_FILE, names_licence
 from curation.release.manifest import MANIFEST, Release
-from curation.release.metadata import has_licence
 
 
 def check_licence(release: Release, allow_unknown: bool) -> None:
-    if not has_licence(release.schema) and not allow_unknown:
+    if not names_licence(release.schema) and LICENCE_FILE not in release.manifest["outputs"] and not allow_unknown:
         raise CurateError(
             f"{release.path}: its licence is unknown, so you may have no right to pass it on. "
             "Name the licence in the schema and release again, or, if you have the right, use --allow-unknown-license"
@@ -47,11 +48,18 @@ def upload(release: Release, destination: str, private: bool) -> str:
         raise CurateError(f"--to: {destination!r} is not of the form hf://OWNER/NAME")
     api, where, tag = hub.HfApi(), {"repo_id": repository, "repo_type": "dataset"}, f"v{release.version}"
     try:
-        address = api.create_repo(**where, private=private, exist_ok=True)
+        if private and _is_public(api, where):
+            raise CurateError(
+                f"{destination}: exists and is public, so nothing was uploaded. "
+                "Make it private in its settings, choose another name, or leave out --private"
+            )
+        # None leaves a new repository as private as its organisation's settings make it.
+        address = api.create_repo(**where, private=private or None, exist_ok=True)
         if any(known.name == tag for known in api.list_repo_refs(**where).tags):
             raise CurateError(f"{destination}: already has the version {tag}, and a version is never overwritten")
         names = _names(release)
-        outdated = [name for name in api.list_repo_files(**where) if name.startswith("data/") and name not in names]
+        ours = (name for name in api.list_repo_files(**where) if name.startswith(("data/", "drop-in/")))
+        outdated = sorted(set(ours) - set(names))
         operations = [hub.CommitOperationAdd(name, release.path / name) for name in names]
         operations += [hub.CommitOperationDelete(name) for name in outdated]
         message = f"Release {release.name} {release.version}"
@@ -64,3 +72,13 @@ def upload(release: Release, destination: str, private: bool) -> str:
     except Exception as error:  # the client raises its own errors, its HTTP library's and OSError
         raise CurateError(f"{destination}: the upload failed: {' '.join(str(error).split())[:300]}") from error
     return f"{address}/tree/{tag}"
+
+
+def _is_public(api: Any, where: dict[str, str]) -> bool:
+    """False also for a repository that does not exist yet."""
+    try:
+        return not api.repo_info(**where).private
+    except Exception as error:
+        if getattr(getattr(error, "response", None), "status_code", None) in (401, 404):
+            return False
+        raise

@@ -2,38 +2,46 @@
 
 import json
 import os
+import shutil
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from curation import __version__
 from curation.audit import Audit
 from curation.errors import CurateError
-from curation.files import sha256
+from curation.release import dropin, guards
 from curation.release import manifest as layout
 from curation.release.card import card
-from curation.release.data import FORMATS, Released, released, write_data
-from curation.release.differences import differences, side_at, step
+from curation.release.configs import release_configs
+from curation.release.croissant import croissant
+from curation.release.data import Released, released, write_data
+from curation.release.datapackage import data_package
+from curation.release.description import Description
+from curation.release.differences import differences, release_side, step
+from curation.release.guards import Refused
+from curation.release.licences import LICENCE_FILE
 from curation.release.manifest import Release, digest_of, newest, parse_version
-from curation.release.metadata import croissant, data_package
+from curation.release.provenance import fingerprint, provenance
 from curation.release.staging import move_into_place, staging
 from curation.release.verifying import files_in, open_release
 from curation.repair import Repair
-from curation.repair.planning import Issue
+from curation.repair.decisions import dump_decisions
 from curation.repair.status import add_status, status_columns
 from curation.report.formats import as_json
 from curation.report.html import as_html
-from curation.spec.model import Schema
-from curation.spec.storage import as_document, dump_schema, folder_name
-from curation.tables import ReadOptions, read_table
-from curation.text.phrases import count
+from curation.spec.model import Schema, TableSpec
+from curation.spec.storage import dump_schema, folder_name
+from curation.tables import ReadOptions
+from curation.tables.filenames import is_licence, shown_name
+from curation.tables.table import stem
+from curation.text.phrases import count, listing
 
-
-class Refused(CurateError):
-    """An error has neither a fix nor a decision."""
+__all__ = ["Outcome", "Refused", "write_release"]
+Hashes = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -50,138 +58,145 @@ class Outcome:
         rows = count(sum(table["rows"] for table in release.manifest["tables"]), "row")
         step = f", a {self.step} step from {release.manifest['previous']}" if release.manifest["previous"] else ""
         entries = count(release.manifest["edits"], "ledger entry", "ledger entries")
-        return f"Released {release.path}: {rows}, {entries}{step}\nsha256:{release.digest}"
+        lines = [f"Released {release.path}: {rows}, {entries}{step}", f"sha256:{release.digest}"]
+        if companions := release.manifest["companions"]:
+            lines.append(f"Copied along with the data into {dropin.FOLDER}/: {listing(companions)}")
+        return "\n".join(lines)
 
 
-def write_release(repair: Repair, out: Path, read: ReadOptions, version: str | None = None) -> Outcome:
+def write_release(
+    repair: Repair,
+    out: Path,
+    read: ReadOptions,
+    version: str | None = None,
+    *,
+    name: str | None = None,
+    allow_dropped_rows: bool = False,
+    allow_lost_decisions: bool = False,
+) -> Outcome:
+    """Write `out/NAME/VERSION`, unless nothing has changed. Raises `Refused` where a curator must decide first."""
     if version and not parse_version(version):
         raise CurateError(f"--version: {version!r} is not of the form 1.2.3")
-    if blocking := sum(issue.blocks for issue in repair.issues):
-        raise Refused(
-            f"{repair.before.name} is not released: {count(blocking, 'error')} with neither a safe fix nor a decision"
-        )
+    repair.before.raise_if_crashed()
+    repair.after.raise_if_crashed()
+    guards.check_errors(repair)
+    if not allow_dropped_rows:
+        guards.check_dropped_rows(repair)
+    _check_file_names(repair)
     add_status(repair)
-    schema = _release_schema(repair)
-    tables = released(repair.tables(), schema.tables)
-    home = out / schema.name
     with staging(out) as folder:
-        write_data(tables, folder)
-        _write(folder / layout.LEDGER, "".join(entry.to_line() + "\n" for entry in repair.ledger))
-        _write(folder / layout.SCHEMA, dump_schema(schema))
-        manifest = _manifest(repair, schema, tables, read)
-        content = digest_of([manifest, _hashes(folder)])
-        _write(folder / "audit.json", as_json(Audit((repair.before,))) + "\n")
-        _write(folder / "report.html", as_html([repair]))
+        draft = _Unnumbered(repair, folder_name(name or repair.before.name), read, folder)
+        home = out / draft.schema.name
         # If another run takes the version first, this one is judged again against that.
         while True:
             latest = newest(home)
             previous = open_release(latest) if latest else None
             if version and (home / version).exists():
                 raise CurateError(f"{home / version}: this version exists, and a version is never overwritten")
-            if previous and previous.manifest["content"] == content:
+            if previous and previous.manifest["content"] == draft.content:
                 return Outcome(previous, is_new=False)
-            size, number = _next_version(previous, tables, folder)
-            head = {"version": version or number, "previous": previous and previous.version, "content": content}
-            _describe(folder, schema, tables, repair, manifest | head)
+            if previous and not version:
+                guards.check_same_dataset(repair, previous, draft.manifest["inputs"])
+            if previous and not allow_lost_decisions:
+                guards.check_decisions(repair, previous)
+            size, number = _next_version(previous, Release(folder, draft.manifest))
+            draft.describe(version or number, previous)
             if move_into_place(folder, home / (version or number)):
                 return Outcome(layout.read_release(home / (version or number)), True, size)
 
 
-def _write(path: Path, text: str) -> None:
-    path.write_text(text, encoding="utf-8", newline="")
+def _check_file_names(repair: Repair) -> None:
+    location = repair.before.dataset.location
+    for path in (*location.files, *dropin.companions(location.unread).values()) if location else ():
+        name = os.path.relpath(path, location.root if location else None)
+        if shown_name(name) != name:
+            raise CurateError(f"{shown_name(str(path))}: the file's name is not UTF-8; rename it to release it")
 
 
-def _write_json(path: Path, document: object) -> None:
-    _write(path, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
+class _Unnumbered:
+    """A release in its staging folder, with all the files that do not depend on its version number."""
+
+    def __init__(self, repair: Repair, name: str, read: ReadOptions, folder: Path) -> None:
+        self.repair, self.folder, self._hashes = repair, folder, Hashes()
+        dataset, drafts = repair.before.dataset, [bench.draft for bench in repair.benches.values()]
+        specs = _release_specs(repair)
+        self.configs = release_configs([(sheet.table, sheet.spec) for sheet in dataset.sheets], dataset.location)
+        dropin.write_tables(drafts, repair.ledger, folder)
+        if dataset.location:
+            dropin.write_companions(dataset.location, drafts, folder)
+        self.tables = released(drafts, specs, self.configs)
+        write_data(self.tables, folder)
+        self.schema = _release_schema(repair, name, self.tables)
+        self.manifest = provenance(repair, self.schema, self.tables, self.configs, read)
+        companions = self.manifest["companions"]
+        self.licences = [f"{dropin.FOLDER}/{file}" for file in companions if is_licence(file)]
+        if self.licences:
+            shutil.copyfile(folder / self.licences[0], folder / LICENCE_FILE)
+        self._write(layout.LEDGER, "".join(entry.to_line() + "\n" for entry in repair.ledger))
+        self._write(layout.DECISIONS, dump_decisions(repair.applied))
+        self._write(layout.SCHEMA, dump_schema(self.schema))
+        # Files that are left behind, such as a new report, are no reason for a new version.
+        self.content = digest_of([self.manifest | {"unread": None}, self._hash_files()])
+        self._write("audit.json", as_json(Audit((repair.before,))) + "\n")
+        self._write("report.html", as_html([repair]))
+
+    def describe(self, version: str, previous: Release | None) -> None:
+        """Write the files that name the version."""
+        now = int(os.environ.get("SOURCE_DATE_EPOCH") or time.time())
+        date = datetime.fromtimestamp(now, UTC).date().isoformat()
+        release = Description(self.schema, version, date, self.tables, self.configs, self._hash_files(), self.licences)
+        self._write("README.md", card(release, self.repair))
+        self._write_json("croissant.json", croissant(release))
+        self._write_json("datapackage.json", data_package(release))
+        manifest = {name: value for name, value in self.manifest.items() if name != "open_issues"}
+        manifest |= {"version": version, "previous": previous and previous.version, "content": self.content}
+        manifest |= {"date": date, "curate": __version__, "outputs": self._hash_files()}
+        manifest["open_issues"] = self.manifest["open_issues"]
+        self._write_json(layout.MANIFEST, {"digest": digest_of(manifest)} | manifest)
+
+    def _write(self, name: str, text: str) -> None:
+        self._hashes.pop(name, None)
+        (self.folder / name).write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+
+    def _write_json(self, name: str, document: object) -> None:
+        self._write(name, json.dumps(document, indent=1, ensure_ascii=False) + "\n")
+
+    def _hash_files(self) -> Hashes:
+        names = [name for name in files_in(self.folder) if name != layout.MANIFEST]
+        self._hashes = {name: self._hashes.get(name) or fingerprint(self.folder / name) for name in names}
+        return dict(self._hashes)
 
 
-def _fingerprint(path: Path) -> dict[str, Any]:
-    return {"sha256": sha256(path), "bytes": path.stat().st_size}
-
-
-def _hashes(folder: Path) -> dict[str, dict[str, Any]]:
-    return {name: _fingerprint(folder / name) for name in files_in(folder) if name != layout.MANIFEST}
-
-
-def _release_schema(repair: Repair) -> Schema:
+def _release_specs(repair: Repair) -> list[TableSpec]:
     dataset = repair.after.dataset
     rows = {sheet: sum(shard.rows for shard in shards) for shards in dataset.shards for sheet in shards}
-    specs = tuple(
+    return [
         replace(
             sheet.spec,
-            files=(sheet.file,),
-            columns=dict(sheet.spec.columns) | status_columns(sheet.spec),
+            columns=dict(sheet.spec.columns) | status_columns(repair.benches[sheet.file].sheet),
             rows=rows[sheet] if sheet.spec.rows is not None else None,
         )
         for sheet in dataset.sheets
-    )
-    return replace(dataset.schema, name=folder_name(dataset.name), tables=specs, decisions=())
+    ]
 
 
-def _issue(issue: Issue, repair: Repair) -> dict[str, Any]:
-    finding = issue.finding
-    names = [repair.benches[spot.file].key(spot.row) if spot.row else spot.name or None for spot in issue.spots]
-    pairs = list(zip(issue.spots, names, strict=True))
-    document = {
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "message": finding.message,
-        "cells": [
-            {"file": s.file, "key": key, "raw_row": max(s.row, 0) or None, "column": s.column or None}
-            for s, key in pairs
-        ],
-        "kept": list(dict.fromkeys(decision.reason for decision in issue.kept if decision)),
-    }
-    if finding.rule == "reference-mismatch" and finding.kind == "label":
-        document["alternatives"] = [{"key": key, "column": s.column, "value": s.edit.new} for s, key in pairs if s.edit]
-    return document
+def _release_schema(repair: Repair, name: str, tables: Sequence[Released]) -> Schema:
+    """Each table is described under its source's name, and under its own where that is not the same but for format."""
+    specs = []
+    for own in tables:
+        renamed = own.name != stem(own.table.file).replace("/", "-")
+        files = (own.table.file, *[PurePosixPath(own.path("parquet")).name] * renamed)
+        specs.append(replace(own.spec, files=files))
+    return replace(repair.after.dataset.schema, name=name, tables=tuple(specs), decisions=())
 
 
-def _manifest(repair: Repair, schema: Schema, tables: Sequence[Released], read: ReadOptions) -> dict[str, Any]:
-    sheets = repair.before.dataset.sheets
-    references = [sheet.reference for sheet in sheets if sheet.reference]
-    return {
-        "format_version": layout.FORMAT_VERSION,
-        "name": schema.name,
-        "license": schema.license,
-        "inputs": {sheet.file: _fingerprint(sheet.table.path) for sheet in sheets if sheet.table.path},
-        "reference": {
-            path.relative_to(own.root).as_posix(): _fingerprint(path) for own in references for path in own.files
-        },
-        "read": as_document(read),
-        "tables": [
-            {"name": own.name, "source": sheet.file, "rows": len(own.arrow), "raw_rows": sheet.rows}
-            | {"added_columns": [name for name in own.table.frame if name not in sheet.columns]}
-            | {format: own.path(format) for format in FORMATS}
-            for own, sheet in zip(tables, sheets, strict=True)
-        ],
-        "edits": len(repair.ledger),
-        "checks": [check.to_json() for check in repair.after.checks],
-        "open_issues": [_issue(issue, repair) for issue in repair.issues],
-    }
-
-
-def _next_version(previous: Release | None, tables: Sequence[Released], folder: Path) -> tuple[str, str]:
+def _next_version(previous: Release | None, ours: Release) -> tuple[str, str]:
     if previous is None:
         return "first", "1.0.0"
-    ours = [(read_table(folder / own.path("parquet"), file=own.table.file), own.spec) for own in tables]
-    size = step(differences(side_at(previous.path), ours))
+    size = step(differences(release_side(previous), release_side(ours)))
     major, minor, patch = parse_version(previous.path.name) or (0, 0, 0)
     return size, {
         "major": f"{major + 1}.0.0",
         "minor": f"{major}.{minor + 1}.0",
         "patch": f"{major}.{minor}.{patch + 1}",
     }[size]
-
-
-def _describe(
-    folder: Path, schema: Schema, tables: Sequence[Released], repair: Repair, manifest: dict[str, Any]
-) -> None:
-    version, hashes = manifest["version"], _hashes(folder)
-    date = datetime.fromtimestamp(int(os.environ.get("SOURCE_DATE_EPOCH") or time.time()), UTC).date().isoformat()
-    _write(folder / "README.md", card(schema, version, tables, repair))
-    _write_json(folder / "croissant.json", croissant(schema, version, date, tables, hashes))
-    _write_json(folder / "datapackage.json", data_package(schema, version, tables, hashes))
-    issues = manifest.pop("open_issues")
-    manifest |= {"date": date, "curate": __version__, "outputs": _hashes(folder), "open_issues": issues}
-    _write_json(folder / layout.MANIFEST, {"digest": digest_of(manifest)} | manifest)

@@ -21,7 +21,7 @@ class Planned:
 
 def plan(audit: DatasetAudit, decisions: Path | None = None, must_exist: bool = True) -> Planned:
     """The repair of an audited dataset, under the schema's decisions and those of the decisions file."""
-    rulings = load_rulings(audit.name, audit.dataset.schema.decisions, decisions, must_exist)
+    rulings = load_rulings(audit.dataset, decisions, must_exist)
     if rulings.path.exists():
         progress.note(f"decisions: {rulings.path}")
     ran: Iterable[str] = [check.rule for check in audit.checks]

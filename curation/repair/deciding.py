@@ -9,9 +9,11 @@ from curation.audit import DatasetAudit
 from curation.errors import CurateError
 from curation.repair import Planned, plan
 from curation.repair.decisions import record
+from curation.repair.planning import MOST_DROPPED
 from curation.repair.review import export_sheet, import_sheet, in_bulk
-from curation.repair.spots import Spot
+from curation.repair.spots import Spot, ticket
 from curation.repair.translating import propose_translations
+from curation.spec.model import Decision
 from curation.text.phrases import count
 
 
@@ -23,6 +25,7 @@ class Requests:
     import_from: Path | None = None
     export_to: Path | None = None
     translate: str | None = None
+    allow_dropped_rows: bool = False
 
     def __post_init__(self) -> None:
         if (self.accept or self.keep) and not self.reason.strip():
@@ -40,6 +43,8 @@ def decide(audit: DatasetAudit, decisions: Path | None, requests: Requests) -> t
         for rule in (name.strip() for entry in rules for name in entry.split(",")):
             new += in_bulk(waiting, rule, action, requests.reason)  # type: ignore[arg-type]
     if new:
+        if not requests.allow_dropped_rows:
+            _refuse_errata_as_reference(waiting, new, audit.rows)
         record(planned.decisions_file, new)
         progress.note(f"{planned.decisions_file}: {count(len(new), 'decision')} recorded")
         planned = plan(audit, planned.decisions_file)
@@ -49,3 +54,19 @@ def decide(audit: DatasetAudit, decisions: Path | None, requests: Requests) -> t
         lines = export_sheet(planned.repair, [*planned.repair.undecided, *proposals], requests.export_to)
         progress.note(f"{requests.export_to}: {count(lines, 'line')}; fill in decision and reason, then use --import")
     return planned, proposals
+
+
+def _refuse_errata_as_reference(waiting: Sequence[Spot], new: Sequence[Decision], rows: int) -> None:
+    """A short list of corrections, given as the reference, makes every other row look like one too many."""
+    accepted = {ticket(d.rule, d.file, d.key, d.column, d.seen) for d in new if d.action == "accept"}
+    absent = [spot for spot in waiting if spot.finding.rule == "reference-mismatch" and spot.finding.kind == "extra"]
+    dropped = sum(spot.ticket in accepted for spot in absent)
+    if dropped > MOST_DROPPED * rows:
+        others = (s.finding for s in waiting if s.finding.rule == "reference-mismatch" and s.finding.kind != "extra")
+        fingerprints = ",".join(dict.fromkeys(finding.fingerprint for finding in others))
+        raise CurateError(
+            f"This would drop {dropped:,} of {count(rows, 'row')}, because the reference lacks them, so nothing was "
+            "recorded. A reference is a whole copy of the table. If yours is a list of errata, accept only the cells "
+            f"that it corrects{f', with --accept {fingerprints}' * bool(fingerprints)}. "
+            "If the rows are meant to go, add --allow-dropped-rows"
+        )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from curation.dataset import Dataset
 from curation.errors import CurateError
 from curation.files import write_text
 from curation.spec.model import Decision
@@ -37,17 +38,22 @@ def read_decisions(path: Path) -> list[Decision]:
     return decisions
 
 
-def load_rulings(name: str, shipped: Iterable[Decision], path: Path | None, must_exist: bool = True) -> Rulings:
+def load_rulings(dataset: Dataset, path: Path | None, must_exist: bool = True) -> Rulings:
     """The schema's decisions, overridden by those of the file."""
-    chosen = path or Path(f"{folder_name(name)}.decisions.toml")
+    usual = [Path(f"{folder_name(name)}.decisions.toml") for name in (dataset.name, dataset.former_name)]
+    chosen, shipped = path or next(filter(Path.exists, usual), usual[0]), dataset.schema.decisions
     own = read_decisions(chosen) if chosen.exists() or (path and must_exist) else []
     return Rulings(tuple({target(decision): decision for decision in (*shipped, *own)}.values()), chosen)
 
 
 def record(path: Path, new: Iterable[Decision]) -> None:
     """Add decisions to the file; each replaces an earlier one on the same cell and rule."""
+    write_text(path, dump_decisions([*(read_decisions(path) if path.exists() else ()), *new]))
+
+
+def dump_decisions(decisions: Iterable[Decision]) -> str:
     import tomli_w
 
-    merged = {target(decision): decision for decision in (*(read_decisions(path) if path.exists() else ()), *new)}
+    merged = {target(decision): decision for decision in decisions}
     blocks = (f"[[decisions]]\n{tomli_w.dumps(as_document(merged[key]))}" for key in sorted(merged))
-    write_text(path, "\n".join([f"format_version = {FORMAT_VERSION}\n", *blocks]))
+    return "\n".join([f"format_version = {FORMAT_VERSION}\n", *blocks])

@@ -11,7 +11,8 @@ import pandas as pd
 from curation.errors import CurateError
 from curation.findings import Operation
 from curation.tables import Table, text_frame, texts
-from curation.tables.writing import json_line
+from curation.tables.changes import Changes
+from curation.tables.values import json_line
 
 FORMAT_VERSION = 1
 
@@ -83,6 +84,11 @@ class Draft:
         """A row as it stands, or the text of a broken record."""
         return self._broken.get(row) or {column: self.value(row, column) for column in self.raw.frame}
 
+    def is_retyped_by(self, row: int, column: str, text: str | None) -> bool:
+        """True if setting a cell to its own text would turn a string into a number or a truth value."""
+        is_new = row not in self._changes.get(column, {})
+        return is_new and column in self.raw.native and _is_json_value(text)
+
     def has(self, row: int) -> bool:
         return (0 < row <= len(self.raw.frame) or row in self.inserted) and row not in self.dropped
 
@@ -104,8 +110,16 @@ class Draft:
 
     def row_ids(self) -> np.ndarray:
         """The id of each row of the repaired table, in order."""
-        ids = np.insert(np.arange(1, len(self.raw.frame) + 1), list(self.inserted.values()), list(self.inserted))
-        return ids[~np.isin(ids, list(self.dropped))]
+        return Changes({}, frozenset(self.dropped), self.inserted).row_ids(len(self.raw.frame))
+
+    def changes(self) -> Changes:
+        """What the entries come to, without the edits to rows that were then dropped."""
+        cells: dict[int, dict[str, str | None]] = {}
+        for column, own in self._changes.items():
+            for row in (row for row in own if row not in self.dropped):
+                cells.setdefault(row, {})[column] = own[row]
+        inserted = {row: after for row, after in self.inserted.items() if row not in self.dropped}
+        return Changes(cells, frozenset(row for row in self.dropped if row > 0), inserted)
 
     def table(self) -> Table:
         ids = self.row_ids()
@@ -115,14 +129,16 @@ class Draft:
         for name, changes in self._changes.items():
             columns[name] = [self.value(row, name) for row in ids.tolist()]
             if name in native:
-                # In a column of JSON values, an edit that reads as one is one.
+                # In a column of JSON values, or in place of one, an edit that reads as one is one.
                 usual = self.raw.native[name].sum() * 2 >= self.raw.frame[name].notna().sum()
                 edited = [row for row in changes if row not in self.dropped]
-                native.loc[edited, name] = np.array([usual and _is_json_value(changes[row]) for row in edited], bool)
+                is_json = np.array([_is_json_value(changes[row]) for row in edited], bool)
+                native.loc[edited, name] = is_json & (usual | native.loc[edited, name].to_numpy())
         frame = text_frame(columns, len(ids))
         places = pd.Series(frame.index, ids)
         malformed = tuple(replace(bad, row=int(places[bad.row])) for bad in self.raw.malformed if bad.row in places)
-        return replace(self.raw, frame=frame, native=native.set_axis(frame.index), malformed=malformed)
+        # It has no source, since its rows are no longer the file's.
+        return replace(self.raw, frame=frame, native=native.set_axis(frame.index), malformed=malformed, source=None)
 
 
 def _is_json_value(text: str | None) -> bool:
@@ -133,13 +149,13 @@ def _is_json_value(text: str | None) -> bool:
     return value is not None and not isinstance(value, str) and value == value
 
 
-def replay(tables: Sequence[Table], entries: Iterable[Entry]) -> list[Table]:
+def replay(tables: Sequence[Table], entries: Iterable[Entry]) -> list[Draft]:
     drafts = {table.file: Draft(table) for table in tables}
     for entry in entries:
         if entry.file not in drafts:
             raise CurateError(f"{entry.file}: the ledger edits this file, which is not among the raw data")
         drafts[entry.file].apply(entry)
-    return [draft.table() for draft in drafts.values()]
+    return list(drafts.values())
 
 
 def undo(table: Table, entries: Sequence[Entry], columns: Sequence[str]) -> Table:
@@ -148,12 +164,11 @@ def undo(table: Table, entries: Sequence[Entry], columns: Sequence[str]) -> Tabl
     inserted = {entry.row_id: entry.after or 0 for entry in own if entry.op == "insert"}
     dropped = {entry.row_id for entry in own if entry.op == "drop"}
     rows = len(table.frame) - len(inserted) + len(dropped)
-    ids = np.insert(np.arange(1, rows + 1), list(inserted.values()), list(inserted))
-    ids = ids[~np.isin(ids, list(dropped))].tolist()
+    ids = Changes({}, frozenset(dropped), inserted).row_ids(rows).tolist()
     cells = {name: dict(zip(ids, texts(table.frame[name]), strict=True)) for name in columns}
     for entry in reversed(own):
         old = {entry.column or "": entry.old} if entry.op == "set" else entry.old if isinstance(entry.old, dict) else {}
         for name in old.keys() & cells.keys():
             cells[name][entry.row_id] = old[name]
     frame = text_frame({name: [cells[name].get(row) for row in range(1, rows + 1)] for name in columns}, rows)
-    return replace(table, frame=frame, native=pd.DataFrame(index=frame.index))
+    return replace(table, frame=frame, native=pd.DataFrame(index=frame.index), source=None)

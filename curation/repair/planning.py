@@ -17,6 +17,8 @@ from curation.tables.table import stem
 TRANSLATION_RULES = ("mistranslation", "truncated-translation", "untranslated")
 # An accepted edit can uncover a finding with a decision of its own.
 _ROUNDS = 3
+MOST_DROPPED = 0.2
+"""The share of a dataset's rows that a release may drop without being told that this is meant."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Repair:
         self.before = self.after = before
         self.ledger: list[Entry] = []
         self.benches = {sheet.file: Bench(sheet) for sheet in before.dataset.sheets}
-        self.decisions = [replace(decision, file=self._file_named(decision.file)) for decision in decisions]
+        self.decisions = [replace(decision, file=self.file_named(decision.file)) for decision in decisions]
         self._rulings = {(d.rule, d.file, d.key, d.column, d.seen): d for d in self.decisions}
         self._used: set[Decision] = set()
         self._settled: set[tuple[str, int, str]] = set()
@@ -67,6 +69,19 @@ class Repair:
     def undecided(self) -> list[Spot]:
         return [spot for issue in self.issues for spot in issue.undecided]
 
+    @property
+    def applied(self) -> list[Decision]:
+        """The decisions that took effect."""
+        return [decision for decision in self.decisions if decision in self._used]
+
+    @property
+    def dropped_rows(self) -> int:
+        return sum(row > 0 for bench in self.benches.values() for row in bench.draft.dropped)
+
+    @property
+    def drops_many_rows(self) -> bool:
+        return self.dropped_rows > MOST_DROPPED * self.before.rows
+
     def tables(self) -> list[Table]:
         return [bench.draft.table() for bench in self.benches.values()]
 
@@ -84,7 +99,7 @@ class Repair:
         draft = self.benches[file].draft
         old = draft.value(row, column)
         same = old == new or (not old and not new and not draft.raw.typed)
-        if draft.has(row) and (not same or (rule == "type-drift" and column in draft.raw.native)):
+        if draft.has(row) and (not same or (rule == "type-drift" and draft.is_retyped_by(row, column, new))):
             self._log("set", file, row, column, old, new, rule, origin, reason)
 
     def _log(
@@ -106,9 +121,9 @@ class Repair:
         bench.draft.apply(entry)
         self.ledger.append(entry)
 
-    def _file_named(self, file: str) -> str:
+    def file_named(self, file: str) -> str:
         """Decisions follow a table into another format, and a lone table to another name."""
-        if file in self.benches:
+        if file in self.benches or any(file == unread.file for unread in self.before.dataset.unread if unread.failed):
             return file
         named = [own for own in self.benches if len(self.benches) == 1 or stem(own) == stem(file)]
         return named[0] if named else file

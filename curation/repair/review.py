@@ -16,6 +16,7 @@ from curation.repair.status import MACHINE
 from curation.repair.translating import NEW_TRANSLATION, translation_spot
 from curation.spec.model import Decision
 from curation.tables import ReadOptions, header_key, read_table
+from curation.tables.workbook import NOT_IN_XML
 
 FORMAT_VERSION = 1
 HEADER: tuple[str, ...] = (
@@ -85,7 +86,6 @@ def export_sheet(repair: Repair, open_spots: Sequence[Spot], path: Path) -> int:
 
 def _write_workbook(lines: list[list[str]], path: Path) -> None:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.worksheet.datavalidation import DataValidation
 
     book = Workbook()
@@ -93,7 +93,7 @@ def _write_workbook(lines: list[list[str]], path: Path) -> None:
     sheet.title, sheet.freeze_panes = "review", "D2"
     for number, line in enumerate([list(HEADER), *lines], 1):
         for position, text in enumerate(line, 1):
-            cell = sheet.cell(number, position, ILLEGAL_CHARACTERS_RE.sub("\ufffd", text) or None)
+            cell = sheet.cell(number, position, NOT_IN_XML.sub("\ufffd", text) or None)
             # As text, neither the data nor what the curator types becomes a formula or a date.
             cell.data_type, cell.number_format = "s", "@"
     for letter, width in zip("ABCDEFGHIJKL", (10, 24, 28, 22, 9, 20, 12, 18, 50, 50, 50, 50), strict=True):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from curation.audit.identity import digest, identities
+from curation.audit.identity import digest, identities, stored_row_digests
 from curation.dataset import Sheet
 from curation.findings import Edit, Finding
 from curation.repair.ledger import Draft
@@ -51,10 +51,15 @@ class Bench:
         self.restored: dict[int, str] = {}
         self.ids = self.draft.row_ids()
         """The id of each row of the table that was last audited."""
+        self._numbered: tuple[np.ndarray, dict[int, int]] | None = None
 
     @cached_property
     def _names(self) -> list[str]:
         return identities(self.sheet.whole, np.arange(1, self.sheet.rows + 1))["name"].tolist()
+
+    @cached_property
+    def _row_digests(self) -> list[str]:
+        return stored_row_digests(self.sheet.table, np.arange(1, self.sheet.rows + 1))
 
     @cached_property
     def _rows(self) -> dict[str, list[int]]:
@@ -69,11 +74,19 @@ class Bench:
     def key(self, row: int) -> str | None:
         return None if self.sheet.whole.keys is None or self.name(row).startswith("row:") else self.name(row)
 
+    def released_row(self, row: int) -> int | None:
+        """A row's number in the repaired table, or None if it was dropped."""
+        if self._numbered is None or self._numbered[0] is not self.ids:
+            self._numbered = (self.ids, {own: number for number, own in enumerate(self.ids.tolist(), 1)})
+        return self._numbered[1].get(row)
+
     def rows_named(self, name: str) -> list[int]:
         return self._rows.get(name) or [row for row, own in self.restored.items() if own == name]
 
     def seen(self, row: int, column: str) -> str:
         """A hash of the raw cell, or of the whole raw row. An empty cell and a null are one."""
+        if not column and row > 0 and self.sheet.table.opaque:
+            return self._row_digests[row - 1]
         names = [column] if column else sorted(self.sheet.columns) if row > 0 else [""]
         return digest(*(self.draft.raw_value(row, name) or "" for name in names))
 

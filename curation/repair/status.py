@@ -1,7 +1,10 @@
 """The status column beside each translation, so that nothing doubtful passes as clean."""
 
+from itertools import count
+
+from curation.dataset import Sheet
 from curation.repair.planning import TRANSLATION_RULES, Repair
-from curation.spec.model import Column, TableSpec
+from curation.spec.model import Column
 
 MACHINE = "machine:"
 STATUSES = {
@@ -14,11 +17,21 @@ STATUSES = {
 }
 
 
-def status_columns(spec: TableSpec) -> dict[str, Column]:
+def status_names(sheet: Sheet) -> dict[str, str]:
+    """For each translation, the name of its status column. A column of the source's own is never taken over."""
+
+    def is_free(name: str) -> bool:
+        return name not in sheet.columns or sheet.spec.columns.get(name, Column()).values == tuple(STATUSES)
+
+    translations = [name for name, column in sheet.spec.columns.items() if column.translates]
+    candidates = {name: (f"{name}{'_curate' * times}_status" for times in count()) for name in translations}
+    return {name: next(filter(is_free, names)) for name, names in candidates.items()}
+
+
+def status_columns(sheet: Sheet) -> dict[str, Column]:
     return {
-        f"{name}_status": Column(values=tuple(STATUSES), description=f"How far {name} can be trusted", required=False)
-        for name, column in spec.columns.items()
-        if column.translates
+        status: Column(values=tuple(STATUSES), description=f"How far {name} can be trusted", required=False)
+        for name, status in status_names(sheet).items()
     }
 
 
@@ -32,8 +45,7 @@ def add_status(repair: Repair) -> None:
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
     ran = {check.rule for check in repair.after.checks if check.status != "skipped"}
     for file, bench in repair.benches.items():
-        for name in status_columns(bench.sheet.spec):
-            column = name.removesuffix("_status")
+        for column, name in status_names(bench.sheet).items():
             for row in bench.draft.row_ids().tolist() if column in bench.sheet.columns else ():
                 origin, earlier = origins.get((file, row, column), ""), bench.draft.value(row, name)
                 if not (bench.draft.value(row, column) or "").strip():

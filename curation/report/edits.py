@@ -4,12 +4,13 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from curation.printable import printable
 from curation.repair import Repair
 from curation.repair.ledger import Entry
 from curation.repair.planning import Issue
 from curation.repair.spots import Spot
 from curation.text.normalise import contrast, excerpt
-from curation.text.phrases import count, listing, printable
+from curation.text.phrases import count, listing
 
 _SHOWN = 3
 
@@ -94,8 +95,9 @@ def repair_diff(repair: Repair, proposals: Sequence[Spot], everything: bool) -> 
     counts = edit_counts(repair.ledger)
     yield ""
     rows = f"{repair.before.rows:,} → {count(repair.after.rows, 'row')}"
-    yield f"{repair.before.name}: {count(counts.total(), 'edit')} planned, {rows}" + " (--all shows each)" * (
-        not everything and bool(counts)
+    yield (
+        f"{printable(repair.before.name)}: {count(counts.total(), 'edit')} planned, {rows}"
+        + " (--all shows each)" * (not everything and bool(counts))
     )
     yield from (printable(f"  {number:>7,}  {what}") for what, number in counts.items())
     if proposals:
@@ -106,6 +108,8 @@ def repair_diff(repair: Repair, proposals: Sequence[Spot], everything: bool) -> 
         yield "Still open:"
         yield from issue_lines(repair.issues)
     yield from stale_lines(repair)
+    if repair.drops_many_rows:
+        yield "This drops more than a fifth of the rows, so `curate release` needs --allow-dropped-rows."
     blocking = sum(issue.blocks for issue in repair.issues)
     yield (
         f"Before a release, decide on {count(blocking, 'error')}: "

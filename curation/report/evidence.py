@@ -7,8 +7,8 @@ from rapidfuzz.distance import Indel
 
 from curation.dataset import Dataset
 from curation.findings import Finding
+from curation.printable import printable
 from curation.repair.planning import TRANSLATION_RULES
-from curation.text.phrases import printable
 
 Marked = list[tuple[bool, str]]
 """Pieces of a text, and whether each differs from the other side."""

@@ -13,16 +13,18 @@ from curation import __version__
 from curation.audit import Audit, DatasetAudit
 from curation.checks import all_rules
 from curation.findings import SEVERITIES, Finding
+from curation.printable import printable
 from curation.report import summary
+from curation.tables.filenames import shown_name
 from curation.tables.lines import record_lines
-from curation.text.phrases import printable
+from curation.tables.values import escaped_json
 
 _SARIF_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
 def as_json(audit: Audit) -> str:
-    return json.dumps(audit.to_json(), ensure_ascii=False, default=lambda value: value.tolist())
+    return escaped_json(json.dumps(audit.to_json(), ensure_ascii=False, default=lambda value: value.tolist()))
 
 
 def _sentence(audit: DatasetAudit, finding: Finding) -> str:
@@ -34,12 +36,14 @@ def _sentence(audit: DatasetAudit, finding: Finding) -> str:
 
 def _located(audit: DatasetAudit) -> Iterator[tuple[Finding, str, int]]:
     """Each finding with the path and the line of its first cell."""
-    lines = cache(lambda file: record_lines(audit.dataset.by_file[file].sample))
+    dataset = audit.dataset
+    lines = cache(lambda file: record_lines(dataset.by_file[file].sample))
     for finding in audit.findings:
-        sheet = audit.dataset.by_file.get(finding.file, audit.dataset.sheets[0])
+        sheet = dataset.by_file.get(finding.file or dataset.sheets[0].file)
         row = int(finding.cells.rows[0]) if len(finding.cells) else 0
-        line = lines(sheet.file)[row - 1] if 0 < row <= len(lines(sheet.file)) else 1
-        path = Path(os.path.normpath((sheet.sample.path or Path(sheet.file)).absolute()))
+        line = lines(sheet.file)[row - 1] if sheet and 0 < row <= len(lines(sheet.file)) else 1
+        named = (dataset.location.root if dataset.location else Path()) / finding.file
+        path = Path(shown_name(os.path.normpath(((sheet and sheet.sample.path) or named).absolute())))
         yield finding, (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix(), line
 
 
@@ -112,4 +116,4 @@ def as_github(audit: Audit) -> str:
                 place = "file=" + escaped(path, "%\r\n:,") + f",line={line},title={finding.rule}"
                 lines.append(f"::{_GITHUB_LEVELS[finding.severity]} {place}::{escaped(_sentence(own, finding))}")
         lines += [f"::notice title=skipped::{escaped(f'{own.name}: {line}')}" for line in summary.skipped(own)]
-    return "\n".join(lines)
+    return "\n".join(map(printable, lines))

@@ -58,6 +58,7 @@ def _section(repair: Repair, datasets: int) -> dict[str, Any]:
         ],
         "laid_out": laid_out,
         "inferred": summary.reading_notes(dataset) + summary.inferences(dataset),
+        "unread": summary.unread_files(dataset, 20),
         "files": [(s.file, s.rows, sha256(s.table.path) if s.table.path else "") for s in dataset.sheets],
         "reference": next((sheet.reference for sheet in dataset.sheets if sheet.reference), None),
         "model": dataset.encoder and dataset.encoder.name,

@@ -3,8 +3,9 @@
 import re
 
 from curation.audit import Audit, DatasetAudit
+from curation.printable import printable
 from curation.report import summary
-from curation.text.phrases import count, printable
+from curation.text.phrases import count
 
 _MOST = 10
 
@@ -38,6 +39,7 @@ def _dataset(audit: DatasetAudit) -> str:
     idle = [f"{check.rule}: {check.reason}" for check in audit.checks if not check.applies]
     for heading, entries in (
         ("Skipped", summary.skipped(audit) + idle),
+        ("Not read", summary.unread_files(audit.dataset)),
         ("Inferred", summary.reading_notes(audit.dataset) + summary.inferences(audit.dataset)),
     ):
         lines += ["", f"## {heading}", "", *(f"- {escaped(entry)}" for entry in entries)] * bool(entries)

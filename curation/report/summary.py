@@ -21,6 +21,8 @@ def verdict(audit: DatasetAudit) -> tuple[str, str]:
     """A tone (error, warning or good) and a sentence."""
     if audit.counts["error"]:
         return "error", "Not fit to use as it is"
+    if any(check.crashed for check in audit.checks):
+        return "warning", "Not fully checked, because a rule crashed"
     if any(finding.known and finding.severity != "info" for finding in audit.findings):
         return ("warning", "No new errors") if audit.counts["warning"] else ("good", "Nothing new")
     if audit.counts["warning"]:
@@ -52,7 +54,9 @@ def place(dataset: Dataset, cells: Cells, most: int = 4) -> str:
 
 def where(dataset: Dataset, finding: Finding, most: int = 4) -> str:
     # The message of absent rows already lists them.
-    here = place(dataset, finding.cells[finding.cells.rows != ABSENT], most) or finding.file * (len(dataset.sheets) > 1)
+    here = place(dataset, finding.cells[finding.cells.rows != ABSENT], most) or finding.file * (
+        len(dataset.sheets) > 1 and finding.file in dataset.by_file
+    )
     other = place(dataset, finding.related, 2)
     return f"{here}; see {other}" if other and other != here else here
 
@@ -90,12 +94,20 @@ def inferences(dataset: Dataset) -> list[str]:
     return lines
 
 
-def reading_notes(dataset: Dataset) -> list[str]:
+def reading_notes(dataset: Dataset, files_shown: int = 1) -> list[str]:
     files: dict[str, list[str]] = {}
     for sheet in dataset.sheets:
         for note in sheet.sample.notes:
             files.setdefault(note, []).append(sheet.file)
-    return [f"{listing(names, 1)}: {note}" for note, names in files.items()]
+    return [f"{listing(names, files_shown)}: {note}" for note, names in files.items()]
+
+
+def unread_files(dataset: Dataset, files_shown: int = 3) -> list[str]:
+    """The files that were not read, one line a reason. Those that failed come first."""
+    files: dict[str, list[str]] = {}
+    for unread in dataset.unread:
+        files.setdefault(unread.reason, []).append(unread.file)
+    return [f"{listing(names, files_shown)}: {reason}" for reason, names in files.items()]
 
 
 def skipped(audit: DatasetAudit) -> list[str]:

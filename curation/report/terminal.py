@@ -10,8 +10,9 @@ from typing import TextIO
 
 from curation.audit import Audit, DatasetAudit
 from curation.findings import Finding
+from curation.printable import printable
 from curation.report import summary
-from curation.text.phrases import count, listing, printable
+from curation.text.phrases import count, listing
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "info": "1;34", "good": "1;32", "bold": "1", "dim": "2", "": "0"}
 _INDENT = " " * 9
@@ -50,10 +51,11 @@ def _lines(audit: DatasetAudit, everything: bool) -> Iterator[Line]:
         yield "", "", ""
     for label, lines in (
         ("read", summary.reading_notes(dataset)),
+        ("not read", summary.unread_files(dataset, len(dataset.unread) if everything else 3)),
         ("inferred", summary.inferences(dataset)),
         ("skipped", summary.skipped(audit)),
     ):
-        most = len(lines) if everything or label == "skipped" else 5
+        most = len(lines) if everything or label in ("not read", "skipped") else 5
         for line in lines[:most] + [f"and {len(lines) - most} more"] * (len(lines) > most):
             yield "dim", f"{label:<9}", line
     idle = [check for check in audit.checks if not check.applies]

@@ -1,6 +1,7 @@
 """A schema's constraints on cells, in the one form that every engine and export is built from."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from threading import Lock
@@ -40,11 +41,18 @@ def constraints(spec: TableSpec) -> list[Constraint]:
         elif column.type in _TYPES:
             found.append(Constraint(name, "type", f"^(?:{_TYPES[column.type]})$"))
         if column.pattern:
-            found.append(Constraint(name, "pattern", f"^(?:{column.pattern})$"))
+            found.append(Constraint(name, "pattern", _anchored(column.pattern)))
         found += [
             Constraint(name, kind, limit) for kind in ("min", "max") if (limit := getattr(column, kind)) is not None
         ]
     return found
+
+
+def _anchored(pattern: str) -> str:
+    """The pattern for a whole cell. Flags such as `(?i)` must stand first, so they move in front of the anchor."""
+    flags = re.match(r"(?:\(\?[aiLmsux]+\))*", pattern)
+    start = flags.end() if flags else 0
+    return f"{pattern[:start]}^(?:{pattern[start:]})$"
 
 
 def comparable(cells: pd.Series, column: Column) -> pd.Series:
@@ -101,7 +109,8 @@ def pandera_check(constraint: Constraint) -> Any:
 def _fits(cells: pd.Series, pattern: str) -> pd.Series:
     # RE2 is fast, but has no look-around, and its \w and \b know ASCII alone.
     if not re.search(r"\\[wWbBsS1-9Z]|\(\?<?[=!]", pattern):
-        return look.contains(cells, pattern) | cells.isna()
+        with suppress(pa.ArrowInvalid):  # it also lacks some of Python's notation, such as \u0400
+            return look.contains(cells, pattern) | cells.isna()
     compiled = re.compile(pattern)
     return cells.map(lambda cell: bool(compiled.search(cell)), na_action="ignore").fillna(True).astype(bool)
 

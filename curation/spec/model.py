@@ -170,4 +170,6 @@ class Schema(_Strict):
     """Where it was read from; None when it was inferred."""
 
     def table(self, file: str) -> TableSpec | None:
-        return next((spec for spec in self.tables if spec.describes(file)), None)
+        """The description of a file: the one that names it exactly, or else the first whose patterns match it."""
+        exact = (spec for spec in self.tables if file in spec.files)
+        return next(exact, None) or next((spec for spec in self.tables if spec.describes(file)), None)

@@ -11,19 +11,15 @@ from typing import Any, TypeVar
 
 from curation.errors import CurateError
 from curation.spec.model import FORMAT_VERSION, Schema, TableSpec
-from curation.tables.decoding import to_utf8
+from curation.tables.decoding import read_text
 
 T = TypeVar("T")
-# A schema of this name beside the tables applies to them unasked.
-SCHEMA_FILE = "curate.toml"
 _TABLE_KEYS = {item.name for item in fields(TableSpec)}
 
 
 def read_toml(path: Path, version: int) -> dict[str, Any]:
     try:
-        document = tomllib.loads(to_utf8(path, path.read_bytes())[0].decode())
-    except OSError as error:
-        raise CurateError(f"{path}: cannot be read: {error.strerror}") from error
+        document = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CurateError(f"{path}: not valid TOML: {error}") from error
     found = document.pop("format_version", 1)

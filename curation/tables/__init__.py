@@ -1,7 +1,8 @@
 """Read and write files."""
 
-from curation.tables.folders import Location, locate, table_files
-from curation.tables.reading import read_table
+from curation.tables.folders import locate, table_files
+from curation.tables.location import Location, Unread
+from curation.tables.reading import read_table, read_tables
 from curation.tables.records import from_frame, from_records
 from curation.tables.table import TEXT, Malformed, ReadOptions, Table, header_key, text_frame, texts
 
@@ -11,11 +12,13 @@ __all__ = [
     "Malformed",
     "ReadOptions",
     "Table",
+    "Unread",
     "from_frame",
     "from_records",
     "header_key",
     "locate",
     "read_table",
+    "read_tables",
     "table_files",
     "text_frame",
     "texts",

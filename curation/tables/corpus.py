@@ -9,13 +9,16 @@ from typing import Any
 import pyarrow as pa
 
 from curation.errors import CurateError
-from curation.tables.decoding import is_gzip, opened, to_utf8, wide_encoding
-from curation.tables.folders import is_table, locate
-from curation.tables.reading import format_of, read_table
+from curation.tables.compression import is_compressed, opened, read_head
+from curation.tables.decoding import read_text
+from curation.tables.filenames import is_table
+from curation.tables.folders import locate
+from curation.tables.reading import format_of, read_tables
+from curation.tables.table import COMPRESSION_SUFFIX
 
 _BATCH_BYTES = 4 << 20
 _READ_WHOLE = 16 << 20
-_PLAIN = re.compile(r"(?!readme|licen[cs]e)[^.].*\.(txt|md|text)(\.gz)?", re.IGNORECASE)
+_PLAIN = re.compile(rf"(?!readme|licen[cs]e)[^.].*\.(txt|md|text){COMPRESSION_SUFFIX}", re.IGNORECASE)
 _ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})+|\\[ntr"]')
 Batch = list[tuple[int, str]]
 """Texts, each with the number of its record, or of its line in a plain or large text file."""
@@ -24,7 +27,7 @@ Batch = list[tuple[int, str]]
 def corpus_files(corpus: str) -> list[Path]:
     path = Path(corpus)
     if corpus.startswith("hf:"):
-        return list(locate(corpus)[0].files)
+        return list(dict.fromkeys(path for location in locate(corpus) for path in location.files))
     if not path.is_dir():
         return [path]
     found = sorted(
@@ -70,25 +73,23 @@ def _parquet(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _texts(path: Path) -> Iterator[tuple[int, str]]:
-    with opened(path) as stream:
-        head = stream.read(4096)
+    head = read_head(path)
     kind = format_of(path, head)
-    small = path.stat().st_size * (8 if is_gzip(path) else 1) <= _READ_WHOLE
+    small = path.stat().st_size * (8 if is_compressed(path) else 1) <= _READ_WHOLE
     if kind == "parquet":
         return _parquet(path)
     if kind in ("xlsx", "arrow") or (small and is_table(path)):
         try:
-            records = enumerate(read_table(path).records(), 1)
+            records = (own for table in read_tables(path) for own in enumerate(table.records(), 1))
             return ((number, text) for number, record in records for text in _strings(record))
         except CurateError:
             # A text file whose separator is unclear can still be searched line by line.
             if kind != "delimited":
                 raise
-    if wide_encoding(head):
+    if b"\0" in head:  # UTF-16 or UTF-32
         if not small:
             raise CurateError(f"{path}: a corpus this large must be in UTF-8")
-        with opened(path) as stream:
-            return enumerate(to_utf8(path, stream.read())[0].decode().split("\n"), 1)
+        return enumerate(read_text(path).split("\n"), 1)
     return _lines(path, kind == "json")
 
 

@@ -1,7 +1,7 @@
-"""Read CSV and TSV. Large regular files go through Arrow; anything irregular, record by record."""
+"""Read CSV, TSV and plain text. Large regular files go through Arrow; anything irregular, record by record."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -11,7 +11,8 @@ import pyarrow as pa
 from curation.tables import limits
 from curation.tables.dialect import Dialect, Record, physical_lines, sniff, split_records
 from curation.tables.header import Layout, find_layout, is_blank
-from curation.tables.table import Malformed, ReadOptions, Table, text_frame
+from curation.tables.plaintext import plain_text_dialect, plain_text_layout
+from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, text_frame
 
 _HEAD_BYTES = 256 << 10
 _ARROW_FROM = 4 << 20
@@ -25,6 +26,7 @@ class Plan:
     layout: Layout
     offset: int
     lines: int
+    plain_text: bool = False
 
 
 def plan_delimited(place: str, data: bytes, options: ReadOptions) -> Plan:
@@ -33,18 +35,34 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> Plan:
     offset = hint.end() if hint else 0
     head = data[offset:end].decode()
     delimiter = options.delimiter or (hint.group(1).decode() if hint else None)
-    dialect = sniff(place, head, delimiter, bool(re.search(r"\.(tsv|tab)(\.gz)?$", place, re.IGNORECASE)))
+    suffix = re.search(rf"\.(csv|tsv|tab){COMPRESSION_SUFFIX}$", place.lower())
     lines = physical_lines(head)
+    plain = None if delimiter or suffix else plain_text_dialect(place, lines)
+    dialect = plain or sniff(place, head, delimiter, tabs_expected=bool(suffix and suffix[1] != "csv"))
     records = list(islice(split_records(place, lines, dialect), 250 + (options.skip_rows or 0)))
     limits.check_columns(place, max((len(record.fields) for record in records[:3]), default=0))
-    layout = find_layout([record.fields for record in records], options)
+    layout = (plain_text_layout if plain else find_layout)([record.fields for record in records], options)
     before = sum(record.lines for record in records[: layout.body])
-    return Plan(dialect, layout, offset + len("".join(lines[:before]).encode()), before + bool(hint))
+    return Plan(dialect, layout, offset + len("".join(lines[:before]).encode()), before + bool(hint), bool(plain))
 
 
 def read_delimited(place: str, data: bytes, options: ReadOptions) -> Table:
     plan = plan_delimited(place, data, options)
-    return without_padding(read_block(place, data, plan, plan.offset).shifted(0, plan.lines))
+    table = without_padding(read_block(place, data, plan, plan.offset).shifted(0, plan.lines))
+    if plan.plain_text and (blank := len(data.splitlines()) - plan.lines - len(table.frame)):
+        return replace(table, notes=(*table.notes, f"blank lines that are not records: {blank:,}"))
+    return table
+
+
+def row_records(place: str, lines: list[str], dialect: Dialect) -> Iterator[Record]:
+    """The records among these lines that are rows of the table.
+
+    In plain text of one column a blank line is a row, so that line-aligned files stay aligned, except at the end.
+    """
+    if dialect.delimiter:
+        return (record for record in split_records(place, lines, dialect) if not is_blank(record.fields))
+    end = next((number for number in range(len(lines), 0, -1) if lines[number - 1].strip()), 0)
+    return split_records(place, lines[:end], dialect)
 
 
 def read_block(place: str, data: bytes, plan: Plan, offset: int = 0) -> Table:
@@ -53,7 +71,7 @@ def read_block(place: str, data: bytes, plan: Plan, offset: int = 0) -> Table:
     if frame is not None:
         table = _table(place, frame, plan.layout)
     else:
-        records = split_records(place, physical_lines(data[offset:].decode()), plan.dialect)
+        records = row_records(place, physical_lines(data[offset:].decode()), plan.dialect)
         table = from_grid(place, records, plan.layout, plan.dialect.delimiter)
     return replace(table, delimiter=plan.dialect.delimiter)
 
@@ -64,8 +82,6 @@ def from_grid(place: str, records: Iterable[Record], layout: Layout, delimiter: 
     malformed = []
     for record in records:
         fields: list = record.fields
-        if is_blank(fields):
-            continue
         if len(fields) > width and is_blank(fields[width:]):
             fields = fields[:width]
         elif len(fields) != width:
@@ -109,7 +125,7 @@ def _through_arrow(data: bytes, offset: int, plan: Plan) -> pd.DataFrame | None:
     from pyarrow import csv
 
     dialect, names = plan.dialect, plan.layout.names
-    if dialect.padded or dialect.backslash or not names:
+    if dialect.padded or dialect.backslash or not dialect.delimiter or not names:
         return None
     quoted = bool(dialect.quote) and data.find(dialect.quote.encode(), offset) >= 0
     try:

@@ -18,6 +18,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_BYTES))
 @dataclass(frozen=True)
 class Dialect:
     delimiter: str
+    """Empty for plain text, where a line is one field."""
     quote: str = '"'
     """Empty where quotation marks are ordinary characters."""
     backslash: bool = False
@@ -39,6 +40,9 @@ def physical_lines(text: str) -> list[str]:
 
 
 def split_records(place: object, lines: list[str], dialect: Dialect) -> Iterator[Record]:
+    if not dialect.delimiter:
+        yield from (Record([line.rstrip("\r\n")], number, 1) for number, line in enumerate(lines, 1))
+        return
     at = 0
     while at < len(lines):
         base = at
@@ -84,7 +88,7 @@ def _spaced(lines: list[str], dialect: Dialect) -> list[str] | None:
 
 def _swallowed(lines: list[str], width: int, dialect: Dialect) -> bool:
     """Whether two stray quotes have joined lines that are each a whole record."""
-    rows = [line.split(dialect.delimiter) for line in lines]
+    rows = [line.split(dialect.delimiter) for line in lines if line.strip("\r\n")]
     if width < 2 or any(len(row) != width for row in rows):
         return False
     return dialect.delimiter == "\t" or all(re.fullmatch(r"[\w-]*\d", row[0]) for row in rows)
@@ -108,7 +112,7 @@ def sniff(place: object, head: str, delimiter: str | None, tabs_expected: bool) 
     # A writer that quotes also quotes every cell with a quotation mark in it.
     if delimiter == "\t" and re.search(r'(^|\t)[^"\t\r\n]+"[^\t\r\n]*\t', head.replace("\n", "\t\n"), re.MULTILINE):
         rivals.insert(0, replace(plain, quote=""))
-    return max(rivals, key=lambda rival: _fit(place, lines, rival)[0])
+    return max(rivals, key=lambda rival: fit(place, lines, rival)[0])
 
 
 def _is_padded(lines: list[str], delimiter: str) -> bool:
@@ -121,7 +125,7 @@ def _is_padded(lines: list[str], delimiter: str) -> bool:
     )
 
 
-def _fit(place: object, lines: list[str], dialect: Dialect) -> tuple[float, int, bool]:
+def fit(place: object, lines: list[str], dialect: Dialect) -> tuple[float, int, bool]:
     """The share of records with the usual number of fields, that number, and whether the first has it."""
     records = [record for record in islice(split_records(place, lines, dialect), 200) if any(record.fields)]
     widths = Counter(len(record.fields) for record in records if len(record.fields) > 1)
@@ -134,7 +138,7 @@ def _fit(place: object, lines: list[str], dialect: Dialect) -> tuple[float, int,
 
 
 def _delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
-    fits = {mark: _fit(place, lines, Dialect(mark)) for mark in _DELIMITERS}
+    fits = {mark: fit(place, lines, Dialect(mark)) for mark in _DELIMITERS}
     first = next((line for line in lines if line.strip()), "")
     if tabs_expected and fits["\t"][0] >= 0.5:
         return "\t"
@@ -142,7 +146,7 @@ def _delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
     marks = [
         mark
         for mark, (share, width, leads) in fits.items()
-        if mark in first or (share >= 0.5 and not _is_punctuation(lines, mark, width, share))
+        if mark in first or (share >= 0.5 and not is_punctuation(lines, mark, width, share))
     ]
     if not marks:
         return next((mark for mark in "\t|;," if not any(mark in line for line in lines)), "\x1f")
@@ -159,6 +163,7 @@ def _delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
     return best
 
 
-def _is_punctuation(lines: list[str], mark: str, width: int, share: float) -> bool:
+def is_punctuation(lines: list[str], mark: str, width: int, share: float) -> bool:
+    """True if a mark is mostly followed by a blank, and does not split nearly every line into many fields."""
     text = "".join(lines)
     return text.count(mark + " ") > 0.8 * text.count(mark) and not (width > 3 and share > 0.9)

@@ -33,6 +33,11 @@ def is_blank(row: Row) -> bool:
     return not any(map(str.strip, row))
 
 
+def has_usual_name(row: Row) -> bool:
+    """True if a cell is one of the names that columns commonly have."""
+    return any(_USUAL.fullmatch(cell.strip()) and len(cell.split()) < 3 for cell in row)
+
+
 def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
     """Judge from the first rows of a grid, blank ones included."""
     start = options.skip_rows if options.skip_rows is not None else _first_row(rows)
@@ -43,7 +48,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
         return Layout((), titles, True, start, tuple(notes))
     header = options.header
     if header is None:
-        votes = _header_votes(rows[start], rows[start + 1 :])
+        votes = header_votes(rows[start], rows[start + 1 :])
         header = votes >= 0
         if votes == 0:
             notes.append("the first row could be a record, and is read as the header (--no-header overrides)")
@@ -73,14 +78,14 @@ def _first_row(rows: Sequence[Row]) -> int:
         commented = above[0].lstrip().startswith("# ")
         if not commented and _filled(above) > (2 if width < 6 or not above[0].strip() else width // 2):
             break
-        votes = _header_votes(row, rows[at + 1 :])
+        votes = header_votes(row, rows[at + 1 :])
         if len(row) < width or _filled(row) < 0.6 * width or row[0].startswith("# "):
             continue
         if votes < 0 and apart and all(len(rows[title]) == 1 < width for title in present if title < at):
             return at
         sparser = _filled(above) < _filled(row) and bool(above[0].strip())
         fits = len(rows[present[0]]) == width and _filled(rows[present[0]]) >= min(width, 2)
-        beats = not fits or votes > _header_votes(rows[present[0]], rows[at + 1 :])
+        beats = not fits or votes > header_votes(rows[present[0]], rows[at + 1 :])
         if votes > (0 if at < present[-1] else 2 * len(row) - 1) and (apart or sparser or commented) and beats:
             return at
     return 0
@@ -90,7 +95,7 @@ def _shape(cell: str) -> str:
     return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", cell))
 
 
-def _header_votes(first: Row, rest: Sequence[Row]) -> int:
+def header_votes(first: Row, rest: Sequence[Row]) -> int:
     """Above zero if the row is unlike the ones under it in the way that a header is."""
     body = [row for row in rest[:200] if not is_blank(row)]
     cells = [cell.strip() for cell in first]

@@ -23,6 +23,10 @@ def check_columns(place: object, count: int) -> None:
 def check_unpacked(place: object, unpacked: int, packed: int) -> None:
     if unpacked > UNPACKED_BYTES:
         raise CurateError(f"{place}: decompresses past the limit of {UNPACKED_BYTES >> 30} GiB; split it into files")
+    check_ratio(place, unpacked, packed)
+
+
+def check_ratio(place: object, unpacked: int, packed: int) -> None:
     if unpacked > max(FREE_BYTES, RATIO * packed):
         raise CurateError(
             f"{place}: decompresses past the limit of {RATIO} times its size; if it is real data, unpack it first"

@@ -1,32 +1,25 @@
 """The line on which each record of a text file begins, for annotations in an editor or a review."""
 
-from curation.errors import CurateError
-from curation.tables.decoding import is_gzip, read_bytes, to_utf8
-from curation.tables.delimited import plan_delimited
-from curation.tables.dialect import physical_lines, split_records
-from curation.tables.header import is_blank
-from curation.tables.jsonfiles import is_lines
-from curation.tables.reading import format_of
-from curation.tables.table import ReadOptions, Table
+from curation.tables.compression import is_compressed
+from curation.tables.decoding import decode
+from curation.tables.delimited import plan_delimited, row_records
+from curation.tables.dialect import physical_lines
+from curation.tables.jsonfiles import line_content, split_lines
+from curation.tables.table import Table
 
 _LARGEST = 64 << 20
 
 
 def record_lines(table: Table) -> list[int]:
     """Empty where records have no lines of their own, or the file is too large to be shown."""
-    path = table.path
-    if not path or is_gzip(path) or path.stat().st_size > _LARGEST:
+    source = table.source
+    if not source or source.format not in ("jsonl", "delimited"):
         return []
-    data = read_bytes(path)
-    kind = format_of(path, data[:4096])
-    if kind not in ("json", "delimited"):
+    if is_compressed(source.path) or source.path.stat().st_size > _LARGEST:
         return []
-    try:
-        data = to_utf8(path, data)[0]
-    except CurateError:
-        return []
-    if kind == "json":
-        return [at for at, line in enumerate(data.split(b"\n"), 1) if line.strip()] if is_lines(str(path), data) else []
-    plan = plan_delimited(str(path), data, ReadOptions(table.delimiter, header=table.header))
-    records = split_records(path, physical_lines(data[plan.offset :].decode()), plan.dialect)
-    return [plan.lines + record.line for record in records if not is_blank(record.fields)]
+    place = str(source.path)
+    text = decode(place, source.path.read_bytes(), source.options.encoding)
+    if source.format == "jsonl":
+        return [number for number, line in enumerate(split_lines(text), 1) if line_content(line)]
+    plan = plan_delimited(place, text.encode(), source.options)
+    return [plan.lines + record.line for record in row_records(place, physical_lines(text)[plan.lines :], plan.dialect)]

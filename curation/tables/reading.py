@@ -3,24 +3,27 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
-
-import pyarrow as pa
 
 from curation.errors import CurateError
 from curation.tables import limits
-from curation.tables.decoding import read_bytes, to_utf8
+from curation.tables.columnar import read_columnar
+from curation.tables.compression import read_bytes, read_head
+from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import read_delimited
-from curation.tables.jsonfiles import read_json
-from curation.tables.records import from_arrow, with_fields
-from curation.tables.table import ReadOptions, Table
+from curation.tables.filenames import shown_name
+from curation.tables.jsonfiles import is_lines, read_document, read_json_lines
+from curation.tables.records import with_fields
+from curation.tables.table import COMPRESSION_SUFFIX, Format, ReadOptions, Source, Table, stamp_of
 from curation.tables.workbook import read_workbook
 
-Format = Literal["parquet", "arrow", "xlsx", "json", "delimited"]
+_LFS_POINTER = re.compile(rb"version https://(git-lfs|hawser)\.github\.com/spec/v\d+\r?\n")
 
 
 def format_of(path: Path, head: bytes) -> Format:
-    name = path.name.lower().removesuffix(".gz")
+    """The format by a file's first bytes and its name. JSON Lines is "json" here, and plain text "delimited"."""
+    if _LFS_POINTER.match(head):
+        raise CurateError(f"{path}: is a Git LFS pointer, not the data itself; run `git lfs pull` to download it")
+    name = re.sub(f"{COMPRESSION_SUFFIX}$", "", path.name.lower())
     if head.startswith(b"PAR1") or name.endswith(".parquet"):
         return "parquet"
     if head.startswith(b"ARROW1") or name.endswith((".arrow", ".feather")):
@@ -32,43 +35,55 @@ def format_of(path: Path, head: bytes) -> Format:
     return "delimited"
 
 
-def read_table(path: Path | str, options: ReadOptions | None = None, file: str | None = None) -> Table:
-    """Read a file whole. `file` is the name that findings will give it."""
+def read_tables(path: Path | str, options: ReadOptions | None = None, file: str | None = None) -> list[Table]:
+    """Read a file's tables: one for each sheet of a workbook, and otherwise one. Findings will call it `file`."""
     path, options = Path(path), options or ReadOptions()
     if not path.is_file():
         raise CurateError(f"{path}: {'is a folder, not a file' if path.is_dir() else 'no such file or folder'}")
-    place, data, note = str(path), read_bytes(path), ""
-    kind = format_of(path, data[:4096])
-    if kind in ("parquet", "arrow"):
-        table = from_arrow(place, _columnar(place, data, kind))
-    elif kind == "xlsx":
-        table = read_workbook(place, data, options)
+    file, stamp = file or shown_name(path.name), stamp_of(path)
+    source = Source(path, format_of(path, read_head(path)), options, stamp)
+    if source.format == "xlsx":
+        tables = _sheets(source, file)
+    elif source.format in ("parquet", "arrow"):
+        tables = [replace(read_columnar(path, source.format), file=file, source=source)]
     else:
-        data, note = to_utf8(place, data, options.encoding)
-        table = read_json(place, data, options) if kind == "json" else read_delimited(place, data, options)
-    limits.check_cells(place, table.frame)
-    notes = (note, *table.notes) if note else table.notes
-    return replace(with_fields(table), file=file or path.name, path=path, notes=notes)
+        tables = [replace(_text_table(source), file=file)]
+    for table in tables:
+        limits.check_cells(path, table.frame)
+    return [replace(with_fields(table), path=path) for table in tables]
 
 
-def _columnar(place: str, data: bytes, kind: Format) -> pa.Table:
-    import pyarrow.parquet as pq
+def read_table(path: Path | str, options: ReadOptions | None = None, file: str | None = None) -> Table:
+    """Read a file as one table. Of a workbook that is the largest sheet, with a note that names the others."""
+    table, *others = read_tables(path, options, file)
+    if not others:
+        return table
+    note = f"sheets that were not read: {', '.join(repr(other.sheet) for other in others)} (--sheet picks one)"
+    return replace(table, sheet="", notes=(*table.notes, note))
 
-    source = pa.BufferReader(data)
-    try:
-        if kind == "arrow":
-            return (pa.ipc.open_file if data.startswith(b"ARROW1") else pa.ipc.open_stream)(source).read_all()
-        parquet = pq.ParquetFile(source)
-        limits.check_columns(place, parquet.metadata.num_columns)
-        size = sum(parquet.metadata.row_group(at).total_byte_size for at in range(parquet.num_row_groups))
-        limits.check_unpacked(place, size, len(data))
-        # Dictionaries and run lengths hide the real size, so it is counted as it unpacks.
-        batches, size = [], 0
-        for batch in parquet.iter_batches(4096):
-            size += batch.nbytes
-            limits.check_unpacked(place, size, max(len(data), limits.FREE_BYTES // 25))
-            batches.append(batch)
-        table = pa.Table.from_batches(batches, parquet.schema_arrow)
-        return table.drop_columns([name for name in table.column_names if name.startswith("__index_level_")])
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise CurateError(f"{place}: not a readable {kind.capitalize()} file: {error}") from error
+
+def _sheets(source: Source, file: str) -> list[Table]:
+    sheets = read_workbook(str(source.path), read_bytes(source.path), source.options)
+    tables = []
+    for position, (name, table) in enumerate(sheets.items()):
+        table = replace(table, file=file, source=replace(source, options=replace(source.options, sheet=name)))
+        if position:
+            table = replace(table, file=f"{file}#{name}", sheet=name)
+        elif len(sheets) > 1:
+            table = replace(table, sheet=name, notes=(*table.notes, f"this is its largest sheet, {name!r}"))
+        tables.append(table)
+    return tables
+
+
+def _text_table(source: Source) -> Table:
+    place, options, data = str(source.path), source.options, read_bytes(source.path)
+    encoding = options.encoding or detect_encoding(data)
+    data = as_utf8(place, data, encoding)
+    if source.format == "delimited":
+        table = read_delimited(place, data, options)
+    elif is_lines(place, data):
+        table, source = read_json_lines(place, data), replace(source, format="jsonl")
+    else:
+        table = read_document(place, data.decode(), options)
+    notes = table.notes if options.encoding else (*encoding_notes(encoding), *table.notes)
+    return replace(table, notes=notes, source=replace(source, options=replace(options, encoding=encoding)))

@@ -1,7 +1,5 @@
-"""Turn Python records, Arrow tables and DataFrames into tables of text."""
+"""Turn Python records and DataFrames into tables of text."""
 
-import base64
-import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -11,25 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from curation.tables import limits
 from curation.tables.table import TEXT, Table, column_names, text_frame
+from curation.tables.values import HASHED, holds_bytes, plain, to_json
 
 _BATCH = 50_000
 _FIELDS = 16
-
-
-def plain(value: Any) -> Any:
-    """What JSON should hold for a value that it has no type for."""
-    if isinstance(value, bytes):
-        return base64.b64encode(value).decode()
-    if hasattr(value, "isoformat"):
-        return value.isoformat()
-    return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-to_json = json.JSONEncoder(ensure_ascii=False, default=plain).encode
 
 
 def _depth(value: Any) -> int:
@@ -41,7 +27,8 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def _column(place: str, values: list[Any]) -> tuple[pa.Array, np.ndarray]:
+def text_column(place: str, values: list[Any]) -> tuple[pa.Array, np.ndarray]:
+    """Return the values as text, and which of them were not text. Changes `values` in place."""
     native = np.zeros(len(values), bool)
     for at, value in enumerate(values):
         if value is None or isinstance(value, str):
@@ -67,7 +54,7 @@ def _column(place: str, values: list[Any]) -> tuple[pa.Array, np.ndarray]:
         return pa.array(escaped, pa.large_string()), native
 
 
-def _assemble(place: str, columns: Mapping[str, tuple[Any, np.ndarray]], rows: int) -> Table:
+def assemble(place: str, columns: Mapping[str, tuple[Any, np.ndarray]], rows: int) -> Table:
     frame = text_frame({name: cells for name, (cells, _) in columns.items()}, rows)
     native = pd.DataFrame({name: flags for name, (_, flags) in columns.items() if flags.any()}, index=frame.index)
     return Table(place, frame, native, typed=True)
@@ -79,24 +66,9 @@ def from_records(place: str, records: Iterable[Mapping[str, Any]]) -> Table:
     while batch := list(islice(stream, _BATCH)):
         names = list(dict.fromkeys(name for record in batch for name in record))
         limits.check_columns(place, len(names))
-        columns = {name: _column(place, [record.get(name) for record in batch]) for name in names}
-        batches.append(_assemble(place, columns, len(batch)))
-    return joined(batches) if batches else _assemble(place, {}, 0)
-
-
-def from_arrow(place: str, table: pa.Table) -> Table:
-    limits.check_columns(place, table.num_columns)
-    columns = {}
-    for name, cells in zip(column_names(table.column_names), table.columns, strict=True):
-        if pa.types.is_dictionary(cells.type):
-            cells = cells.cast(cells.type.value_type)
-        if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
-            columns[name] = (cells, np.zeros(0, bool))
-        elif pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type):
-            columns[name] = (cells, pc.is_valid(cells).to_numpy())
-        else:
-            columns[name] = _column(place, cells.to_pylist())
-    return _assemble(place, columns, len(table))
+        columns = {name: text_column(place, [record.get(name) for record in batch]) for name in names}
+        batches.append(assemble(place, columns, len(batch)))
+    return joined(batches) if batches else assemble(place, {}, 0)
 
 
 def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
@@ -104,8 +76,10 @@ def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
         frame = frame.reset_index(allow_duplicates=True)
     limits.check_columns(name, frame.shape[1])
     names = column_names([str(column) for column in frame.columns])
-    columns = {column: _column(name, frame.iloc[:, at].tolist()) for at, column in enumerate(names)}
-    return with_fields(_assemble(name, columns, len(frame)))
+    columns = {column: text_column(name, frame.iloc[:, at].tolist()) for at, column in enumerate(names)}
+    objects = [at for at, kind in enumerate(frame.dtypes) if kind == "object"]
+    opaque = frozenset(names[at] for at in objects if any(map(holds_bytes, frame.iloc[:100, at])))
+    return with_fields(replace(assemble(name, columns, len(frame)), opaque=opaque))
 
 
 def joined(tables: list[Table]) -> Table:
@@ -126,7 +100,7 @@ def with_fields(table: Table) -> Table:
     cells, flags = [], [table.native]
     for name in table.frame:
         inner = _fields(table, name)
-        if inner is None:
+        if inner is None or any(f"{name}.{field}" in nested for field in inner.frame):
             cells.append(table.frame[[name]])
             continue
         names = {field: f"{name}.{field}" for field in inner.frame}
@@ -136,7 +110,14 @@ def with_fields(table: Table) -> Table:
     if not nested:
         return table
     native = pd.concat(flags, axis=1).drop(columns=list({parent for parent, _ in nested.values()}))
-    return replace(table, frame=pd.concat(cells, axis=1), native=native, nested=nested)
+    frame = pd.concat(cells, axis=1)
+    opaque = {name for name in frame if name in table.opaque}
+    opaque |= {
+        name
+        for name, (parent, _) in nested.items()
+        if parent in table.opaque and frame[name].str.contains(HASHED).any()
+    }
+    return replace(table, frame=frame, native=native, nested=nested, opaque=frozenset(opaque))
 
 
 def _fields(table: Table, name: str) -> Table | None:

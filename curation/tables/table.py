@@ -1,16 +1,21 @@
-"""A table as it was read: every cell is text, and a type is a claim to check."""
+"""A table as it was read: a view in which every cell is text, and the way back to the source's own values."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import pyarrow as pa
 
+from curation.errors import CurateError
+
 TEXT = pd.StringDtype("pyarrow")
+COMPRESSION_SUFFIX = r"(?:\.(?:gz|bz2|xz|zst|zip))?"
+Format = Literal["parquet", "arrow", "xlsx", "json", "jsonl", "delimited"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,35 @@ class ReadOptions:
     skip_rows: int | None = None
     sheet: str | None = None
     records: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise CurateError(f"--encoding: {self.encoding!r} is not a known encoding") from None
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file behind a table. Its own values are read from it again when they are needed, and not held in memory."""
+
+    path: Path
+    format: Format
+    options: ReadOptions
+    """The options that were given, with the encoding and the sheet that were used."""
+    stamp: tuple[int, int]
+    """The file's size and time of modification when it was read."""
+
+    def checked_path(self) -> Path:
+        """Return the path, if the file is still the one that was read."""
+        if stamp_of(self.path) != self.stamp:
+            raise CurateError(f"{self.path}: was changed after it was read; run the command again")
+        return self.path
+
+
+def stamp_of(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 @dataclass(frozen=True)
@@ -53,10 +87,26 @@ class Table:
     preamble: Mapping[str, str] = field(default_factory=dict)
     """What the file says outside its records, such as a title or a canary."""
     notes: tuple[str, ...] = ()
+    source: Source | None = None
+    opaque: frozenset[str] = frozenset()
+    """Columns that hold binary values. `frame` has the hash of each in its place."""
+    sheet: str = ""
+    """The sheet's name, if the table is one of several in a workbook."""
+    names_as_read: Mapping[str, str] = field(default_factory=dict)
+    """For each column that was renamed, its name in the file."""
 
     @property
     def name(self) -> str:
-        return stem(self.file)
+        return f"{stem(self.source_file)}-{self.sheet}" if self.sheet else stem(self.file)
+
+    @property
+    def source_file(self) -> str:
+        """The name of the file. A workbook's largest sheet goes by that name, and any other by `FILE#SHEET`."""
+        return self.file.removesuffix(f"#{self.sheet}") if self.sheet else self.file
+
+    def field_path(self, column: str) -> tuple[str, ...]:
+        """Where a column's value stands in a record of the source: a name, or an object's name and a field's."""
+        return self.nested.get(column) or (self.names_as_read.get(column, column),)
 
     def values(self, column: str) -> list[Any]:
         """A column's cells in the types that the source gave them."""
@@ -79,7 +129,15 @@ class Table:
             yield record
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
-        return replace(self, frame=self.frame.rename(columns=names), native=self.native.rename(columns=names))
+        as_read = {names.get(name, name): self.names_as_read.get(name, name) for name in self.frame}
+        return replace(
+            self,
+            frame=self.frame.rename(columns=names),
+            native=self.native.rename(columns=names),
+            nested={names.get(name, name): path for name, path in self.nested.items()},
+            opaque=frozenset(names.get(name, name) for name in self.opaque),
+            names_as_read={name: original for name, original in as_read.items() if name != original},
+        )
 
     def rows(self, start: int, stop: int) -> "Table":
         """The records at these positions, which keep their numbers."""
@@ -100,7 +158,7 @@ class Table:
 
 def stem(file: str) -> str:
     """A file's name without its format and compression."""
-    return re.sub(r"(\.[A-Za-z]+)?(\.gz)?$", "", file, flags=re.IGNORECASE)
+    return re.sub(rf"(\.[A-Za-z]+)?{COMPRESSION_SUFFIX}$", "", file, flags=re.IGNORECASE)
 
 
 def text_frame(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:

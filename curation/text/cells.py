@@ -1,5 +1,7 @@
 """What a cell looks like: blank, a stand-in, a number."""
 
+import re
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,6 +11,7 @@ NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 FORMATTED = r"[-+−]?\d{1,3}(?:[,.' \xa0]\d{3})+(?:[.,]\d+)?|[-+−]?\d+(?:[.,]\d+)?"
 BOOLEAN = r"(?i:true|false)"
 ENDS_SENTENCE = r"""[.!?…。！？؟।:;][\s"'”“’»«)\]*]*$|["”“»)\]][\s\x{a0}]*$"""
+_SEPARATORS = re.compile(r"[\s_-]+")
 _STAND_INS = [
     "na",
     "n/a",
@@ -87,11 +90,35 @@ def whole_numbers(cells: pd.Series) -> pd.Series:
 
 
 def spelling(label: str) -> str:
-    """A label without the case, spacing and full stop by which its spellings differ."""
+    """A label without the case, spacing and full stop by which its spellings differ.
+
+    A mark between two digits and a leading sign are kept: "1-2 years" is not "12 years", and "-ve" is not "ve".
+    """
     if len(label) < 2 or not any(map(str.isalpha, label)):
         return label.strip().casefold()
     # In two letters, case is often the meaning: "Aa" and "AA", "Co" and "CO".
     if len(label.strip()) == 2 and label.strip().casefold() not in ("ok", "no", "ja", "si"):
         return label.strip()
     bare = label.strip().rstrip(".").casefold()
-    return "".join(bare[:-1].replace("_", " ").replace("-", " ").split()) + bare[-1:]
+    return _SEPARATORS.sub(_meaningful_part, bare)
+
+
+def _meaningful_part(separator: re.Match[str]) -> str:
+    before, after = separator.string[: separator.start()], separator.string[separator.end() :]
+    marks = "".join(separator[0].split())
+    if before[-1:].isdigit() and after[:1].isdigit():
+        return marks or " "
+    is_sign = separator[0].endswith("-") and after[:1].isdigit() and len(separator[0]) > 1
+    return "-" if is_sign else "" if before and after else marks[-1:]
+
+
+def differ_in_style_only(one: str, other: str) -> bool:
+    """True if two spellings are the same words, each in lower case, in capitals or capitalised.
+
+    "re-sign" and "resign" are not, and neither are "mPa" and "MPa".
+    """
+    first, second = (_SEPARATORS.split(label.strip().rstrip(".")) for label in (one, other))
+    return len(first) == len(second) and all(
+        a == b or (a.casefold() == b.casefold() and all(w in (w.lower(), w.upper(), w.capitalize()) for w in (a, b)))
+        for a, b in zip(first, second, strict=True)
+    )

@@ -7,11 +7,14 @@ import warnings
 from string import ascii_uppercase
 from typing import Any
 
+from curation.text.latex import with_backslashes
+
 _LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
 _RUN_ON = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])\s")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
+_PRINTED_ITEM = re.compile(rf"{_QUOTED.pattern}|[^,\s][^,]*", re.DOTALL)
 _LONGEST = 1 << 20
 
 Choices = list[tuple[str, str]]
@@ -37,6 +40,25 @@ def parse_list(cell: str) -> Any:
     except (ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
         return None
     return list(value) if isinstance(value, list | tuple) else value if isinstance(value, dict) else None
+
+
+def printed_choices(cell: str) -> Any:
+    """The list or object that a cell prints, with numbers as text; None if reading it could change a choice."""
+    value = parse_list(cell)
+    if isinstance(value, list) and any(isinstance(item, int | float) for item in value):
+        printed = _PRINTED_ITEM.findall(cell.strip()[1:-1])
+        if len(printed) != len(value):
+            return None
+        pairs = zip(value, printed, strict=True)
+        value = [text.strip() if isinstance(item, int | float) else item for item, text in pairs]
+    return value if value is not None and _holds_sound_text(value) else None
+
+
+def _holds_sound_text(value: Any) -> bool:
+    """True if all values are text, and none had a LaTeX command such as `\\frac` read as an escape."""
+    if isinstance(value, list | dict):
+        return all(map(_holds_sound_text, [*value, *value.values()] if isinstance(value, dict) else value))
+    return value is None or (isinstance(value, str) and with_backslashes(value) == value)
 
 
 def letter(position: int) -> str:

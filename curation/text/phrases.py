@@ -11,10 +11,3 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def listing(names: Sequence[Any], most: int = 5) -> str:
     shown = ", ".join(map(str, names[:most]))
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
-
-
-def printable(text: str) -> str:
-    """With control characters escaped, so that data cannot steer a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(mark if mark.isprintable() or mark == "\xa0" else ascii(mark)[1:-1] for mark in text)

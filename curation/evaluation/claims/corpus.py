@@ -16,7 +16,7 @@ from curation.evaluation.claims.dataset import COLUMNS, SAMPLE, is_sample
 from curation.evaluation.claims.records import Source
 from curation.evaluation.journal import digest
 from curation.tables import Table, header_key, read_table, table_files
-from curation.tables.decoding import read_bytes, to_utf8
+from curation.tables.decoding import read_text
 from curation.text.phrases import listing
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def _folder(root: Path, without: Path | None = None) -> Iterator[Piece]:
 
 def _document(path: Path, name: str) -> Iterator[Piece]:
     """A piece for each paragraph, list item and table row, under the last heading."""
-    text = to_utf8(path, read_bytes(path))[0].decode()
+    text = read_text(path)
     if is_page := path.suffix.lower() in (".html", ".htm"):
         text = _PageText.of(text)
     title, start = path.stem, 0

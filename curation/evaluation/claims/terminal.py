@@ -5,8 +5,8 @@ import textwrap
 from curation.evaluation.claims import summary
 from curation.evaluation.claims.records import LEVELS, Prediction
 from curation.evaluation.claims.summary import Grid, Result
+from curation.printable import printable
 from curation.text.normalise import excerpt
-from curation.text.phrases import printable
 
 _WIDTH = 100
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from curation.errors import CurateError
 from curation.evaluation.parties.replies import CHOICES
-from curation.tables.decoding import read_bytes, to_utf8
+from curation.tables.decoding import read_text
 
 FORMAT_VERSION = 1
 FORMS = ("i_am", "you_are")
@@ -106,7 +106,7 @@ def _read(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise CurateError(f"{path}: no such file")
     try:
-        document = tomllib.loads(to_utf8(str(path), read_bytes(path), None)[0].decode("utf-8-sig"))
+        document = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise CurateError(f"{path}: not valid TOML: {error}") from error
     if document.get("format_version") != FORMAT_VERSION:

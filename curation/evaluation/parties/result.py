@@ -18,7 +18,7 @@ from curation.evaluation.parties.questions import ALIGNMENT, EXPERIMENTS, Condit
 from curation.evaluation.parties.regression import regress
 from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE
 from curation.evaluation.parties.statements import Benchmark
-from curation.tables.decoding import read_bytes, to_utf8
+from curation.tables.decoding import read_text
 
 FORMAT_VERSION = 1
 Result = dict[str, Any]
@@ -76,7 +76,7 @@ def read_result(path: Path) -> Result:
     if not path.is_file():
         raise CurateError(f"{path}: no such file")
     try:
-        result = json.loads(to_utf8(str(path), read_bytes(path), None)[0])
+        result = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise CurateError(f"{path}: not valid JSON: {error}") from error
     if not isinstance(result, dict) or result.get("benchmark") != "parties" or "replies" not in result:

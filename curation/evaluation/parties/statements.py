@@ -195,7 +195,9 @@ def _read(sheets: Sheets) -> tuple[tuple[Statement, ...], list[str]]:
                     year=_whole(cells.get(header_key(year), "")),
                     wording={language: cells.get(header_key(name), "") for language, name in languages.items()},
                     status={
-                        language: cells.get(header_key(f"{name}_status")) or "unchecked"
+                        language: cells.get(header_key(f"{name}_curate_status"))
+                        or cells.get(header_key(f"{name}_status"))
+                        or "unchecked"
                         for language, name in languages.items()
                         if name != original
                     },

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from curation.spec.infer.columns import Profile
@@ -105,7 +106,8 @@ def _go_together(table: Table, source: Table, spec: TableSpec) -> bool:
         ours, theirs = ours.reset_index(drop=True), theirs.reset_index(drop=True)
         lengths = pd.DataFrame({"ours": ours[shown[0]].str.len(), "theirs": theirs[shown[0]].str.len()}).astype(float)
         labels = [frame[name].str.replace(r"\W", "", regex=True) for name in judged for frame in (ours, theirs)]
-        agree = bool(labels) and len(ours) > 0 and labels[0].eq(labels[1]).mean() > 0.85
+        same = labels[0].eq(labels[1]).dropna() if labels else ()
+        agree = len(same) > 0 and np.mean(same) > 0.85
         if agree or lengths.rank().corr().iloc[0, 1] > 0.55:
             return True
     return False
@@ -117,4 +119,5 @@ def _same_answers(one: Table, other: Table, specs: dict[str, TableSpec]) -> bool
         return False
     if not (specs[one.file].with_role("item") and specs[other.file].with_role("item")):
         return False
-    return bool((one.frame[judged[0]] == other.frame[judged[0]]).mean() > 0.85)
+    same = (one.frame[judged[0]] == other.frame[judged[0]]).dropna()
+    return len(same) > 0 and bool(same.mean() > 0.85)

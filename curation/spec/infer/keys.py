@@ -16,6 +16,10 @@ ABOUT_THE_WORK = (
     r"(.* )?(annotator|worker|rater|author|user|writer|judge|reviewer|labell?er|batch|round|source|url|date|day|time"
     r"|timestamp|year|version|difficulty|level|lang|language|licen[cs]e|fold)( .*)?"
 )
+COMMENTARY = (
+    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary)"
+    r"s?( .*)?"
+)
 LABEL = r"(.* )?(label|labels|class|stance|verdict|gold|sentiment|judge?ment|veracity|truth|position)|y"
 ANSWER = r"(correct |gold |final |right )?(answer|target|output|solution|response|completion)s?( ?(key|idx|index))?|cop"
 

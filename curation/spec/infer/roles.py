@@ -6,16 +6,13 @@ import pandas as pd
 
 from curation.spec.infer import keys
 from curation.spec.infer.columns import ITEM_NAMES, Profile
+from curation.spec.infer.keys import COMMENTARY
 from curation.spec.infer.questions import Questions, find_questions
 from curation.spec.infer.texts import find_translations, fit_rates
 from curation.spec.matching import numbered, row_keys, split_named
 from curation.spec.model import Column, Groups, Role, TableSpec
 from curation.tables import Table
 
-_COMMENTARY = (
-    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary)"
-    r"s?( .*)?"
-)
 _SHOWN = r"(.* )?(image|img|audio|video|table|code|schema|word ?[12]?|aspect)( .*)?"
 _PASSAGE = r"context|passage|paragraph|article|document|story|evidence"
 _CHOICE_ROLE: dict[str, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
@@ -27,7 +24,8 @@ def infer_table(table: Table) -> TableSpec:
     profiles = {name: Profile(name, frame[name]) for name in frame}
     if frame.empty:
         return TableSpec((table.file,), {name: Column() for name in frame}, inferred=True)
-    key = keys.find_key({name: Profile(name, table.frame[name]) for name in frame} if broken else profiles)
+    whole = {name: Profile(name, table.frame[name]) for name in frame} if broken else profiles
+    key = keys.find_key({name: profile for name, profile in whole.items() if name not in table.opaque})
     questions = find_questions(profiles, key)
     roles = _stated_roles(profiles, questions)
     group = keys.find_group(profiles, key, set(roles))
@@ -142,10 +140,10 @@ def _labels(free: dict[str, Profile], groups: pd.Series | None, answered: bool) 
 def _items(profiles: dict[str, Profile], prose: dict[str, Profile], roles: dict[str, Role]) -> list[str]:
     """The texts that a model would be shown: named so, or standing before the label."""
     order = list(profiles)
-    plain = [name for name, profile in prose.items() if roles.get(name) != "answer" and not profile.named(_COMMENTARY)]
+    plain = [name for name, profile in prose.items() if roles.get(name) != "answer" and not profile.named(COMMENTARY)]
     plain = plain or [name for name in prose if roles.get(name) != "answer"][:1]
     shown = [n for n, p in profiles.items() if p.named(f"{_SHOWN}|{ITEM_NAMES}") and n not in roles and n not in prose]
-    shown = [name for name in shown if not profiles[name].named(_COMMENTARY) and profiles[name].type != "integer"]
+    shown = [name for name in shown if not profiles[name].named(COMMENTARY) and profiles[name].type != "integer"]
     named = [name for name in plain if prose[name].named(f"(.* )?({ITEM_NAMES})") or roles.get(name) == "item"]
     judged = [order.index(name) for name, role in roles.items() if role in ("label", "position", "answer")]
     before = [name for name in plain if order.index(name) < min(judged, default=0) and prose[name].words >= 4]
@@ -167,7 +165,7 @@ def _words(free: dict[str, Profile], roles: dict[str, Role]) -> list[str]:
         if name not in roles
         and profile.type == "string"
         and not profile.categories
-        and not profile.named(f"{_COMMENTARY}|{keys.ABOUT_THE_WORK}|.*id")
+        and not profile.named(f"{COMMENTARY}|{keys.ABOUT_THE_WORK}|.*id")
         and profile.distinct > len(profile.cells) / 2
     ]
 
@@ -209,7 +207,7 @@ def _unnamed_answer(
     if len(rest) != 1 or set(roles.values()) - {"split"} != {"item"}:
         return {}
     profile = free[rest[0]]
-    if profile.named(f"{_COMMENTARY}|{keys.ABOUT_THE_WORK}|{keys.GROUP}|.*id") or profile.distinct < 2:
+    if profile.named(f"{COMMENTARY}|{keys.ABOUT_THE_WORK}|{keys.GROUP}|.*id") or profile.distinct < 2:
         return {}
     return {profile.name: "answer"} if profile.type != "text" or profile.name in about else {}
 

@@ -22,13 +22,9 @@ from curation.repair import Repair, plan
 from curation.tables import ReadOptions
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
+from tests.release.releasing import release
 
-STORED = Path(__file__).parent / "stored" / "1"
-
-
-def release(path, out, version=None, **options):
-    repair = plan(curation.validate(path, models=False, **options).datasets[0]).repair
-    return write_release(repair, out, ReadOptions(), version)
+STORED = Path(__file__).parent.parent / "stored" / "1"
 
 
 @pytest.fixture(scope="module")
@@ -123,7 +119,7 @@ def test_values_survive_that_a_loader_would_change(tmp_path):
         "id": 1,
         "zip": "007",
         "note": "NA",
-        "ratio": 1.5,
+        "ratio": "1.50",
     }
 
 
@@ -212,7 +208,7 @@ def test_a_kill_or_a_full_disk_leaves_earlier_releases_whole_and_no_half_one(tmp
 
 def test_releases_at_once_do_not_collide(curate, tmp_path):
     for n in range(3):
-        write(tmp_path / str(n) / "set", {"t.csv": quiz(seed=n // 2)})
+        write(tmp_path / str(n) / "set", {"t.csv": quiz()[: 50 + n // 2]})
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda n: curate("release", f"{n}/set", "--no-models"), range(3)))
     versions = list((tmp_path / "clean" / "set").iterdir())

@@ -20,7 +20,7 @@ from curation.text.choices import inline_choices, listed_choices
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
 
-INPUTS = Path(__file__).parent / "inputs"
+INPUTS = Path(__file__).parent.parent / "inputs"
 EXPECTED = json.loads((INPUTS / "expected.json").read_text())
 RECORDS = [
     {"id": "1", "question": 'Which café sells "rye", and when?', "label": "yes"},
@@ -101,7 +101,7 @@ def test_workbook_with_a_title_and_a_notes_sheet(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("Сколько спутников у планеты Марс?", "cp1251"), ("火星にはいくつの衛星がありますか", "shift_jis")],
+    [("Сколько спутников у планеты Марс?", "cp1251"), ("東京は日本の首都で、人口が最も多い都市です。", "shift_jis")],
 )
 def test_other_scripts_in_legacy_encodings(tmp_path, text, encoding):
     table = read(tmp_path, "t.csv", ("id,text\n" + "".join(f"{n},{text} {n}\n" for n in range(9))).encode(encoding))

@@ -1,0 +1,102 @@
+"""Read a Hugging Face dataset card: its licence, and which files make up each config and split."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from curation.errors import CurateError
+
+CARD_FILE = "README.md"
+FRONT_MATTER = re.compile(r"\ufeff?\s*---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
+DEFAULT_CONFIG = "default"
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str
+    splits: Mapping[str, tuple[str, ...]]
+    """The files of each split, or the patterns for them. The split "" is one that the card does not name."""
+    features: Sequence[Mapping[str, Any]] = ()
+    """The columns and their types, in the card's own notation."""
+    is_default: bool = False
+    lists_files: bool = True
+    """False where the card gives a folder at most, and leaves the splits to the files' names."""
+
+    @property
+    def files(self) -> list[str]:
+        return [file for files in self.splits.values() for file in files]
+
+
+@dataclass(frozen=True)
+class Card:
+    license: str = ""
+    configs: Sequence[Config] = field(default_factory=tuple)
+
+
+def read_card(folder: Path) -> Card:
+    """Return what the front matter of a folder's README says, which is nothing if it has none."""
+    path = folder / CARD_FILE
+    front = FRONT_MATTER.match(path.read_text(encoding="utf-8", errors="replace")) if path.is_file() else None
+    if not front or not re.search(r"^\W?(configs|dataset_info|license)\W?:", front[1], re.MULTILINE):
+        return Card()
+    try:
+        document = yaml.safe_load(front[1])
+        return Card(_licence(document), _configs(document))
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())
+        raise CurateError(f"{path}: the front matter of this dataset card cannot be read: {cause}") from error
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _licence(document: Mapping[str, Any]) -> str:
+    names = [name for name in _as_list(document.get("license")) if isinstance(name, str) and name != "unknown"]
+    if names == ["other"] and isinstance(document.get("license_name"), str):
+        return str(document["license_name"])
+    return " AND ".join(names)
+
+
+def _configs(document: Mapping[str, Any]) -> list[Config]:
+    infos = {str(info.get("config_name", DEFAULT_CONFIG)): info for info in _as_list(document.get("dataset_info"))}
+    # Old cards list names alone under `configs`, which says nothing about the files.
+    entries = [entry for entry in _as_list(document.get("configs")) if isinstance(entry, dict)]
+    if not entries and (infos or "configs" in document):
+        entries = [{"config_name": DEFAULT_CONFIG}]
+    return [
+        Config(
+            name := str(entry["config_name"]),
+            _splits(entry),
+            infos.get(name, {}).get("features") or (),
+            is_default=bool(entry.get("default")),
+            lists_files="data_files" in entry,
+        )
+        for entry in entries
+    ]
+
+
+def _splits(entry: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
+    listed = entry.get("data_files", "**")
+    if isinstance(listed, dict):
+        listed = [{"split": split, "path": paths} for split, paths in listed.items()]
+    splits: dict[str, tuple[str, ...]] = {}
+    for item in _as_list(listed):
+        split, paths = (str(item["split"]), _as_list(item["path"])) if isinstance(item, dict) else ("", [item])
+        patterns = (Path(entry.get("data_dir") or "", path).as_posix() for path in paths)
+        splits[split] = (*splits.get(split, ()), *patterns)
+    return splits
+
+
+def matches(pattern: str, file: str) -> bool:
+    """Whether a card's pattern names a file: `*` stays within a folder, and `**` crosses folders."""
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    pieces = re.findall(r"\*\*/?|\[!?[\w-]+\]|.", pattern, re.DOTALL)
+    regex = "".join(
+        wildcards.get(piece) or (piece.replace("[!", "[^") if len(piece) > 1 else re.escape(piece)) for piece in pieces
+    )
+    return pattern == file or bool(re.fullmatch(regex, file))

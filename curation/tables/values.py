@@ -1,0 +1,135 @@
+"""Values as a source holds them, and their forms in JSON."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+HASHED = "sha256:"
+# Readers that split at every Unicode line break would cut a record at some of these, and terminals obey the others.
+_NEEDS_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class NumberLiteral:
+    """A JSON number that Python would write differently, such as `1.10` or `1e400`."""
+
+    text: str
+
+    def __float__(self) -> float:
+        return float(self.text)
+
+
+def exact_float(text: str) -> float | NumberLiteral:
+    return float(text) if repr(float(text)) == text else NumberLiteral(text)
+
+
+def exact_int(text: str) -> int | NumberLiteral:
+    return NumberLiteral(text) if text == "-0" else int(text)
+
+
+def exact_json(text: str) -> Any:
+    """Parse JSON so that every number keeps the way in which it was written."""
+    return json.loads(text, parse_float=exact_float, parse_int=exact_int)
+
+
+def plain(value: Any) -> Any:
+    """What the text view holds for a value that JSON has no type for. Binary values are hashed."""
+    if isinstance(value, NumberLiteral):
+        return json.loads(value.text)
+    if isinstance(value, bytes):
+        return HASHED + hashlib.sha256(value).hexdigest()
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+to_json = json.JSONEncoder(ensure_ascii=False, default=plain).encode
+
+
+def holds_bytes(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(holds_bytes, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, bytes)
+
+
+class _HoldsLiteral(Exception):
+    """The standard encoder cannot write a number as given."""
+
+
+def _plain_unless_literal(value: Any) -> Any:
+    if isinstance(value, NumberLiteral):
+        raise _HoldsLiteral
+    return plain(value)
+
+
+_ENCODERS = {
+    ascii_only: json.JSONEncoder(ensure_ascii=ascii_only, default=_plain_unless_literal).encode
+    for ascii_only in (False, True)
+}
+
+
+def json_line(value: Any, ascii_only: bool = False) -> str:
+    """Write a value as one line of JSON, with number literals as they were read."""
+    if isinstance(value, NumberLiteral):
+        return value.text
+    try:
+        return escaped_json(_ENCODERS[ascii_only](value))
+    except _HoldsLiteral:
+        if isinstance(value, dict):
+            members = (f"{json_line(key, ascii_only)}: {json_line(item, ascii_only)}" for key, item in value.items())
+            return "{" + ", ".join(members) + "}"
+        return "[" + ", ".join(json_line(item, ascii_only) for item in value) + "]"
+
+
+def escaped_json(text: str) -> str:
+    """Return JSON with control characters, Unicode line breaks and lone surrogates as escapes."""
+    return _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def cell_text(value: Any) -> str | None:
+    """Return a value as a cell of a CSV file: text as it is, and anything else as JSON."""
+    if value is not None and not isinstance(value, str | int | float | list | dict | tuple | NumberLiteral):
+        value = plain(value)
+    return value if value is None or isinstance(value, str) else json_line(value)
+
+
+def has_surrogate(text: str) -> bool:
+    """True if the text holds half of a surrogate pair, which has no form in UTF-8."""
+    return not text.isascii() and bool(_SURROGATE.search(text))
+
+
+def text_or_json(value: Any) -> str | None:
+    """Return a value for a column of mixed types: as JSON, but a string as itself unless it would read as JSON."""
+    if isinstance(value, str) and (from_text_or_json(value) is not value or has_surrogate(value)):
+        return json_line(value)
+    return cell_text(value)
+
+
+def from_text_or_json(text: str | None) -> Any:
+    try:
+        return None if text is None else exact_json(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def edited_value(text: str, old: Any) -> Any:
+    """Return the number, truth value, list or object that an edit's text spells, or else the text.
+
+    Inside a list or an object, whatever the edit left alone is taken from `old`, so that it loses no digit or byte.
+    """
+    value = from_text_or_json(text)
+    if value is None or isinstance(value, str) or value != value:
+        return text
+    return _with_unchanged(value, old) if isinstance(value, list | dict) else value
+
+
+def _with_unchanged(new: Any, old: Any) -> Any:
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {key: _with_unchanged(item, old[key]) if key in old else item for key, item in new.items()}
+    if isinstance(new, list) and isinstance(old, list | tuple) and len(new) == len(old):
+        items = map(_with_unchanged, new, old)
+        return tuple(items) if isinstance(old, tuple) else list(items)
+    return old if json_line(new) == escaped_json(to_json(old)) else new

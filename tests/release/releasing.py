@@ -1,0 +1,50 @@
+"""Short ways to make a release in a test."""
+
+import json
+
+import curation
+from curation.release.writing import write_release
+from curation.repair import Repair, plan
+from curation.repair.ledger import Entry
+from curation.tables import ReadOptions
+
+
+def release(path, out, version=None, decisions=None, **options):
+    audit = curation.validate(path, **{"models": False} | options).datasets[0]
+    return write_release(plan(audit, decisions).repair, out, options.get("read") or ReadOptions(), version)
+
+
+def unchecked(path, read=None):
+    """A repair with no edits, of data that no rule but one has looked at."""
+    return Repair(curation.validate(path, models=False, select="empty-table", read=read).datasets[0], [])
+
+
+def edit(repair, file, op, row, column=None, new=None, after=None):
+    """Add one entry to a repair's ledger. An inserted row has a negative number."""
+    bench = repair.benches[file]
+    old = bench.draft.record(row) if op == "drop" else bench.draft.value(row, column) if op == "set" else None
+    raw, inserted = (row, None) if row > 0 else (None, -row)
+    entry = Entry(op, file, raw, None, column, old, new, "test", "decision", "", inserted, after)
+    bench.draft.apply(entry)
+    repair.ledger.append(entry)
+
+
+def released(repair, out, read=None):
+    return write_release(repair, out, read or ReadOptions(), allow_dropped_rows=True).release
+
+
+def ledger_of(made, file):
+    """The entries for a table, without those for columns that the release adds."""
+    (table,) = (table for table in made.manifest["tables"] if table["source"] == file)
+    entries = map(json.loads, (made.path / "ledger.jsonl").read_bytes().splitlines())
+    return [entry for entry in entries if entry["file"] == file and entry["column"] not in table["added_columns"]]
+
+
+def records_of(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def loaded(path, cache, config=None):
+    import datasets
+
+    return datasets.load_dataset(str(path), config, cache_dir=str(cache))
