@@ -3,5 +3,5 @@
   description: Audit the changed data files
   entry: curate validate --no-models
   language: python
-  files: \.(csv|tsv|jsonl|ndjson|parquet|xlsx)(\.gz)?$
+  files: \.(csv|tsv|jsonl|ndjson|parquet|xlsx)(\.(gz|bz2|xz|zst|zip))?$
   require_serial: true

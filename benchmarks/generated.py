@@ -107,3 +107,20 @@ def write_corpus(path: Path, size: int, hidden: list[str]) -> None:
             stream.write(
                 json.dumps({"text": f"{text[:400]} {places[number]} {text[400:]}" if number in places else text}) + "\n"
             )
+
+
+def write_pictures(path: Path, rows: int, picture_bytes: int, rows_in_group: int) -> None:
+    """Questions about pictures as `datasets` stores them. The pictures are random bytes, and one row is there twice."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    chance = np.random.default_rng(0)
+    records = [
+        {
+            "question": " ".join(words) + "?",
+            "image": {"bytes": chance.bytes(picture_bytes), "path": f"{row}.png"},
+            "label": row % 3,
+        }
+        for row, words in enumerate(sentences(rows - 1, 12, 0))
+    ]
+    pq.write_table(pa.Table.from_pylist([*records, records[7]]), path, row_group_size=rows_in_group)

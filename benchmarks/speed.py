@@ -170,7 +170,29 @@ def embedding(folder: Path) -> Iterator[str]:
         yield f"Encoding {count:,} texts: {float(ours.output):.1f} s against {float(plain.output):.1f} s"
 
 
-CASES = {case.__name__: case for case in (real, schema, near, scaling, cluster, corpus, embedding)}
+def _pictures(path: Path, rows_in_group: int) -> None:
+    from benchmarks.generated import write_pictures
+
+    write_pictures(path, 6000, 100_000, rows_in_group)
+
+
+def pictures(folder: Path) -> Iterator[str]:
+    for layout, rows_in_group in (("row groups of 100", 100), ("one row group", 6000)):
+        path, out = folder / "pictures.parquet", folder / f"clean-{rows_in_group}"
+        apart(_pictures, path, rows_in_group)
+        options = [path, "--no-models", "--decisions", folder / f"{rows_in_group}.toml"]
+        commands = {
+            "validate": validate(path, "--no-models"),
+            "repair": [*CURATE, "repair", *options, "--accept", "duplicate-row", "--reason", "One is enough"],
+            "release": [*CURATE, "release", *options, "--out", out],
+            "verify --raw": [*CURATE, "verify", out / "pictures", "--raw", path],
+        }
+        runs = [measured(f"600 MB of images, {layout}: {name}", command) for name, command in commands.items()]
+        ratio = max(run.megabytes for run in runs) * 2**20 / path.stat().st_size
+        yield f"Images, {layout}: at most {ratio:.2f} times the file's size in memory (target: under 2.5)"
+
+
+CASES = {case.__name__: case for case in (real, schema, near, scaling, cluster, corpus, embedding, pictures)}
 
 
 def main() -> None:

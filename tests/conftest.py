@@ -28,6 +28,12 @@ def sample():
     return ROOT / "raw" / "sample"
 
 
+@pytest.fixture(scope="session")
+def faithful():
+    """Small files whose values, rows or names are easy to lose."""
+    return ROOT / "tests" / "inputs" / "faithful"
+
+
 @pytest.fixture
 def curate(tmp_path):
     """Run the command as a user would, in an empty folder, and check its exit status."""

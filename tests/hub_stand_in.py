@@ -16,10 +16,12 @@ class Hub(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
-    def reply(self, content, status=200):
+    def reply(self, content, status=200, error_code=None):
         body = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
+        if error_code:
+            self.send_header("X-Error-Code", error_code)
         self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", f'"{hashlib.sha1(body).hexdigest()}"')
         self.end_headers()
@@ -28,7 +30,10 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         path, files = unquote(urlsplit(self.path).path), self.server.files
+        self.server.paths.append(path)
         if (name := re.fullmatch(r"/datasets/[^/]+/[^/]+/resolve/[^/]+/(.+)", path)) and name[1] in files:
+            if self.server.gated:
+                return self.reply({"error": "Access to this dataset is restricted."}, 401, "GatedRepo")
             return self.reply(files[name[1]])
         if path.endswith("/refs"):
             tags = [{"name": tag, "ref": f"refs/tags/{tag}", "targetCommit": COMMIT} for tag in self.server.tags]
@@ -37,8 +42,9 @@ class Hub(BaseHTTPRequestHandler):
             entries = [(name, hashlib.sha1(body).hexdigest(), len(body)) for name, body in files.items()]
             return self.reply([{"type": "file", "path": name, "oid": oid, "size": size} for name, oid, size in entries])
         if path.startswith("/api/datasets/") and files:
-            return self.reply({"id": "owner/set", "sha": COMMIT, "siblings": [{"rfilename": name} for name in files]})
-        return self.reply({"error": "Repository not found"}, 404)
+            siblings = [{"rfilename": name} for name in files]
+            return self.reply({"id": "owner/set", "sha": COMMIT, "private": self.server.private, "siblings": siblings})
+        return self.reply({"error": "Repository not found"}, 404, "RepoNotFound")
 
     do_HEAD = do_GET
 
@@ -50,6 +56,7 @@ class Hub(BaseHTTPRequestHandler):
         if self.headers.get("Authorization") != "Bearer hf_test":
             return self.reply({"error": "Invalid username or password."}, 401)
         if self.path.endswith("/repos/create"):
+            self.server.created.append(json.loads(body))
             return self.reply({"url": address})
         if "/preupload/" in self.path:
             files = json.loads(body)["files"]
@@ -81,7 +88,8 @@ def serving(handler):
 @contextmanager
 def hub(home):
     with serving(Hub) as server:
-        server.files, server.tags = {}, []
+        server.files, server.tags, server.paths, server.created = {}, [], [], []
+        server.gated = server.private = False
         server.env = {
             "HF_ENDPOINT": server.address,
             "HF_HOME": str(home),

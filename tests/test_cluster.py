@@ -1,7 +1,10 @@
 """A real scheduler and two worker processes, on loopback."""
 
+import json
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -111,3 +114,59 @@ def test_a_local_cluster_from_the_command_line_and_a_rule_that_cannot_run_there(
     ).stdout
     assert "OW7" in out
     assert "misassigned-text: needs a whole table in one process" in out
+
+
+def test_sheets_and_an_unreadable_file(client, faithful, tmp_path):
+    write(tmp_path, {"book.xlsx": (faithful / "two-sheets.xlsx").read_bytes(), "broken.json": '{"data": ['})
+    assert "unreadable-file" in same_findings(tmp_path, client)
+
+
+# Closes the scheduler once the audit's first rule is about to run.
+LOSE_THE_SCHEDULER = """
+import os, signal, sys
+from curation.audit import running
+from curation.commands import main
+run, scheduler = running._run, sys.argv.pop(1)
+def lose_and_run(rule, dataset):
+    os.kill(int(scheduler), signal.SIGKILL)
+    return run(rule, dataset)
+running._run = lose_and_run
+main()
+"""
+
+
+def test_a_lost_scheduler_is_one_line_and_exit_2(tmp_path):
+    write(tmp_path, {"t.csv": quiz()})
+    dask, quiet = [sys.executable, "-m", "dask"], {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    where = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        tmp_path / "s",
+    ]
+    scheduler = subprocess.Popen([*dask, "scheduler", "--port", "0", *where], **quiet)
+    worker = subprocess.Popen([*dask, "worker", "--no-nanny", *where], **quiet)
+    try:
+        deadline = time.monotonic() + 60
+        while (
+            not ((tmp_path / "s").exists() and (tmp_path / "s").read_text().endswith("}"))
+            and time.monotonic() < deadline
+        ):
+            time.sleep(0.1)
+        address = json.loads((tmp_path / "s").read_text())["address"]
+        command = [str(scheduler.pid), "validate", tmp_path / "t.csv", "--no-models", "--scheduler", address]
+        done = subprocess.run(
+            [sys.executable, "-c", LOSE_THE_SCHEDULER, *command],
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+    finally:
+        for process in (scheduler, worker):
+            process.kill()
+            process.wait()
+    assert (done.returncode, done.stderr) == (2, f"error: {address}: the connection to the Dask scheduler was lost\n")

@@ -126,8 +126,9 @@ def _variants(sheets: list[Sheet], name: str) -> Iterator[Finding]:
         message = f"{name}: {len(usual) + len(respelled)} spellings of {count(len(usual), 'label')}"
         spellings = {label: {v: int(counts[v]) for v in counts.index if meant[v] == label} for label in labels}
         cells, values = _located(sheets, name, respelled)
-        is_answer = any(sheet.spec.columns[name].role == "answer" for sheet in sheets)
-        safe = not is_answer and all(_is_variant(plain[v], label, by_file) for v, label in respelled.items())
+        roles = {sheet.spec.columns[name].role for sheet in sheets}
+        may_be_labels = by_file if roles & {"label", "position"} else []
+        safe = "answer" not in roles and all(_is_variant(plain[v], new, may_be_labels) for v, new in respelled.items())
         yield Finding(
             "warning",
             message,

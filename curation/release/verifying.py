@@ -16,6 +16,7 @@ from curation.release import dropin, format1
 from curation.release.comparing.columnar import same_content
 from curation.release.data import released, write_data
 from curation.release.manifest import MANIFEST, Damaged, Release, read_release
+from curation.release.source_card import is_updated_card
 from curation.repair.ledger import Draft, Entry, replay
 from curation.spec.matching import declared_names
 from curation.tables import ReadOptions, Table, limits, locate, read_tables
@@ -183,7 +184,7 @@ def _same_file(table: Table, one: Path, other: Path) -> bool:
 
 def _companion_problems(release: Release, files: dict[str, Path]) -> Iterator[str]:
     file, path = next(iter(files.items()))
-    root = path.parents[file.count("/")]
+    root, configs = path.parents[file.count("/")], list(release.manifest["configs"])
     for name in release.manifest["companions"]:
         original, copy = root / name, release.path / dropin.FOLDER / name
         if not original.is_file():
@@ -191,6 +192,6 @@ def _companion_problems(release: Release, files: dict[str, Path]) -> Iterator[st
             if not is_licence(name):
                 yield f"{dropin.FOLDER}/{name}: the raw data has no such file"
         elif not filecmp.cmp(original, copy, shallow=False) and not (
-            name == CARD_FILE and dropin.differ_in_row_counts_only(original, copy)
+            name == CARD_FILE and is_updated_card(dropin.card_text(original), dropin.card_text(copy), configs)
         ):
             yield f"{dropin.FOLDER}/{name}: is not the raw data's file of that name"

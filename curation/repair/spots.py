@@ -86,7 +86,8 @@ class Bench:
     def seen(self, row: int, column: str) -> str:
         """A hash of the raw cell, or of the whole raw row. An empty cell and a null are one."""
         if not column and row > 0 and self.sheet.table.opaque:
-            return self._row_digests[row - 1]
+            # Hashing binary cells is slow, and the name of a row without a key is this same hash.
+            return self._row_digests[row - 1] if self.key(row) else self.name(row).removeprefix("row:")
         names = [column] if column else sorted(self.sheet.columns) if row > 0 else [""]
         return digest(*(self.draft.raw_value(row, name) or "" for name in names))
 

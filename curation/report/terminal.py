@@ -94,7 +94,7 @@ def _entries(audit: DatasetAudit, findings: list[Finding], everything: bool) -> 
 
 def _next_step(audit: DatasetAudit, shown: list[Finding]) -> str:
     location = audit.dataset.location
-    path = shlex.quote(str(location.files[0] if len(location.files) == 1 else location.root)) if location else "PATH"
+    path = shlex.quote(str(location.files[0] if location.is_one_file else location.root)) if location else "PATH"
     safe, unsafe = (sum(finding.fix == fix for finding in shown) for fix in ("safe", "unsafe"))
     repair = (
         f"`curate repair {path}`, with the same options, shows the fixes ({safe:,} safe, {unsafe:,} to decide). "

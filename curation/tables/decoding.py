@@ -13,7 +13,7 @@ _NEVER_GUESSED = ("utf-7", "hz")
 
 
 def detect_encoding(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True, exclude_encodings=_NEVER_GUESSED)
+    found = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=_NEVER_GUESSED)
     return found["encoding"] or "utf-8"
 
 

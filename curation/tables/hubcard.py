@@ -51,21 +51,21 @@ def read_card(folder: Path) -> Card:
         raise CurateError(f"{path}: the front matter of this dataset card cannot be read: {cause}") from error
 
 
-def _as_list(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _licence(document: Mapping[str, Any]) -> str:
-    names = [name for name in _as_list(document.get("license")) if isinstance(name, str) and name != "unknown"]
+    names = [name for name in as_list(document.get("license")) if isinstance(name, str) and name != "unknown"]
     if names == ["other"] and isinstance(document.get("license_name"), str):
         return str(document["license_name"])
     return " AND ".join(names)
 
 
 def _configs(document: Mapping[str, Any]) -> list[Config]:
-    infos = {str(info.get("config_name", DEFAULT_CONFIG)): info for info in _as_list(document.get("dataset_info"))}
+    infos = {str(info.get("config_name", DEFAULT_CONFIG)): info for info in as_list(document.get("dataset_info"))}
     # Old cards list names alone under `configs`, which says nothing about the files.
-    entries = [entry for entry in _as_list(document.get("configs")) if isinstance(entry, dict)]
+    entries = [entry for entry in as_list(document.get("configs")) if isinstance(entry, dict)]
     if not entries and (infos or "configs" in document):
         entries = [{"config_name": DEFAULT_CONFIG}]
     return [
@@ -85,8 +85,8 @@ def _splits(entry: Mapping[str, Any]) -> dict[str, tuple[str, ...]]:
     if isinstance(listed, dict):
         listed = [{"split": split, "path": paths} for split, paths in listed.items()]
     splits: dict[str, tuple[str, ...]] = {}
-    for item in _as_list(listed):
-        split, paths = (str(item["split"]), _as_list(item["path"])) if isinstance(item, dict) else ("", [item])
+    for item in as_list(listed):
+        split, paths = (str(item["split"]), as_list(item["path"])) if isinstance(item, dict) else ("", [item])
         patterns = (Path(entry.get("data_dir") or "", path).as_posix() for path in paths)
         splits[split] = (*splits.get(split, ()), *patterns)
     return splits

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,18 +12,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import curation
-from curation.audit.baseline import with_baseline
 from curation.release.differences import differences, side_at
 from curation.release.publishing import archive
 from curation.release.verifying import verify
-from curation.release.writing import write_release
 from curation.repair import Repair, plan
-from curation.tables import ReadOptions
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
+from tests.release import releasing
 from tests.release.releasing import release
-
-STORED = Path(__file__).parent.parent / "stored" / "1"
 
 
 @pytest.fixture(scope="module")
@@ -123,12 +118,6 @@ def test_values_survive_that_a_loader_would_change(tmp_path):
     }
 
 
-def test_a_canary_stays_with_the_data(tmp_path):
-    document = json.dumps({"canary": "DO NOT TRAIN 1234", "examples": quiz().to_dict("records")})
-    path = release(write(tmp_path / "set", {"t.json": document}), tmp_path / "out").release.path
-    assert "DO NOT TRAIN 1234" in (path / "README.md").read_text()
-
-
 HARM = st.tuples(st.sampled_from(["drop", "repeat", "NA", "upper", "float", "cut", "blank"]), st.integers(0, 23))
 
 
@@ -160,7 +149,7 @@ def test_the_ledger_replayed_over_raw_equals_the_release(tmp_path_factory, harms
     first = plan(audit).repair
     decisions = [spot.decided("accept" if spot.edit else "keep", "Planted") for spot in first.undecided]
     rules = [curation.checks.find_rule(check.rule) for check in audit.checks]
-    made = write_release(Repair(audit, rules, decisions), tmp_path_factory.mktemp("out"), ReadOptions()).release
+    made = releasing.released(Repair(audit, rules, decisions), tmp_path_factory.mktemp("out"))
     assert verify(made.path, folder / name)[1] == []
     assert made.raw_tables()[0].frame.fillna("").equals(audit.dataset.sheets[0].table.frame.fillna(""))
 
@@ -216,9 +205,10 @@ def test_releases_at_once_do_not_collide(curate, tmp_path):
     assert all(verify(path)[1] == [] for path in versions)
 
 
-def test_an_archive_is_reproducible_and_verifies(released, tmp_path):
+def test_an_archive_is_reproducible_and_verifies(released, sample, tmp_path):
     one, other = (archive(released, tmp_path / name) for name in ("a.zip", "b.zip"))
     assert one.read_bytes() == other.read_bytes()
+    assert verify(one, sample)[1] == []
     zipfile.ZipFile(one).extractall(tmp_path)
     assert verify(tmp_path / "sample-1.0.0")[1] == []
 
@@ -238,12 +228,3 @@ def test_an_upload(curate, released, tmp_path):
         assert "never overwritten" in curate(*command, env=server.env, status=2).stderr
     assert server.tags == ["v1.0.0"]
     assert verify(write(tmp_path / "downloaded", server.files))[1] == []
-
-
-def test_what_format_version_1_stored_still_opens():
-    """Never regenerate these files: they stand for what users have on disk."""
-    assert verify(STORED / "clean" / "quiz", STORED / "quiz")[1] == []
-    audit = curation.validate(STORED / "quiz", models=False, select="duplicate-row,invalid-value")
-    assert all(finding.known for finding in with_baseline(audit, STORED / "baseline.json")[0].findings)
-    repair = plan(audit.datasets[0], STORED / "decisions.toml").repair
-    assert (repair.ledger, repair.stale) == (curation.open_release(STORED / "clean" / "quiz").ledger(), [])

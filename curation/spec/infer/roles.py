@@ -26,7 +26,7 @@ def infer_table(table: Table) -> TableSpec:
         return TableSpec((table.file,), {name: Column() for name in frame}, inferred=True)
     whole = {name: Profile(name, table.frame[name]) for name in frame} if broken else profiles
     key = keys.find_key({name: profile for name, profile in whole.items() if name not in table.opaque})
-    questions = find_questions(profiles, key)
+    questions = find_questions({name: own for name, own in profiles.items() if name not in table.opaque}, key)
     roles = _stated_roles(profiles, questions)
     group = keys.find_group(profiles, key, set(roles))
     counter = keys.find_key_in_group(profiles, group) if group and not key else ""

@@ -1,0 +1,67 @@
+"""Keep the source's own dataset card true of `drop-in/`.
+
+`datasets` refuses a folder whose card gives a split another number of rows, or begins with a config that has no files.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+import yaml
+
+from curation.spec.matching import split_named
+from curation.tables.hubcard import DEFAULT_CONFIG, FRONT_MATTER, Config, as_list
+
+# What `datasets` calls the splits that it finds by these words in file names.
+_HUB_SPLITS = {"dev": "validation", "eval": "test", "": "train"}
+
+
+def updated_card(card: str, configs: Sequence[Config], rows_gained: Mapping[str, int]) -> str:
+    """The card with only these configs, and with their row counts corrected. It is unchanged if both are right."""
+    front = FRONT_MATTER.match(card)
+    if not front:
+        return card
+    gained: Counter[tuple[str, str]] = Counter()
+    for config in configs:
+        for split, files in config.splits.items():
+            for file in files:
+                named = "" if config.lists_files else split_named(file)
+                gained[config.name, split or _HUB_SPLITS.get(named, named)] += rows_gained.get(file, 0)
+    original = yaml.safe_load(front[1])
+    document = _with_configs(original, [config.name for config in configs])
+    for config_name, size in _split_sizes(document):
+        size["num_examples"] += gained[config_name, str(size.get("name"))]
+    if document == original:
+        return card
+    return card[: front.start(1)] + yaml.safe_dump(document, sort_keys=False, allow_unicode=True) + card[front.end(1) :]
+
+
+def is_updated_card(original: str, copy: str, config_names: Sequence[str]) -> bool:
+    """True if the copy differs from the original in nothing but what `updated_card` changes."""
+    fronts = [front for card in (original, copy) if (front := FRONT_MATTER.match(card))]
+    if len(fronts) < 2 or original[fronts[0].end() :] != copy[fronts[1].end() :]:
+        return False
+    documents = [_with_configs(yaml.safe_load(fronts[0][1]), config_names), yaml.safe_load(fronts[1][1])]
+    for _, split in (own for document in documents for own in _split_sizes(document)):
+        del split["num_examples"]
+    return bool(documents[0] == documents[1])
+
+
+def _with_configs(original: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    document = deepcopy(original)
+    if any(isinstance(entry, dict) for entry in as_list(document.get("configs"))):
+        for key in ("configs", "dataset_info"):
+            if isinstance(entries := document.get(key), list):
+                document[key] = [own for own in entries if str(own.get("config_name", DEFAULT_CONFIG)) in names]
+    return document
+
+
+def _split_sizes(document: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """Each split under `dataset_info` that has a row count, with the name of its config."""
+    return [
+        (str(info.get("config_name", DEFAULT_CONFIG)), split)
+        for info in as_list(document.get("dataset_info"))
+        for split in as_list(info.get("splits"))
+        if isinstance(split, dict) and isinstance(split.get("num_examples"), int)
+    ]

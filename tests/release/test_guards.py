@@ -1,0 +1,98 @@
+"""A release does not undo decisions, drop much of the data, or take over another dataset's name in silence."""
+
+import pandas as pd
+import pytest
+
+import curation
+from curation.release.guards import Refused
+from curation.repair.deciding import Requests, decide
+from curation.repair.decisions import read_decisions, record
+from curation.spec.model import Decision
+from tests.making import quiz, write
+from tests.release.releasing import release, unchecked
+
+
+def correct(folder, decisions, row, value):
+    bench = unchecked(folder).benches["t.csv"]
+    record(
+        decisions,
+        [Decision("edit", bench.name(row), bench.seen(row, "label"), "set", "Checked", "label", "t.csv", value)],
+    )
+
+
+@pytest.fixture(params=["keyed", "keyless"])
+def corrected(request, tmp_path):
+    """A dataset whose second version corrects a cell."""
+    frame = quiz(30) if request.param == "keyed" else quiz(30).drop(columns="id")
+    folder = write(tmp_path / "set", {"t.csv": frame})
+    release(folder, tmp_path / "clean")
+    correct(folder, tmp_path / "d.toml", 4, "maybe")
+    assert release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml").release.version == "2.0.0"
+    return folder
+
+
+def test_a_release_holds_its_decisions_and_the_next_may_not_lose_them(curate, corrected, tmp_path):
+    held = tmp_path / "clean/set/2.0.0/decisions.toml"
+    assert read_decisions(held) == read_decisions(tmp_path / "d.toml")
+    out = curate("release", corrected, "--no-models", status=1).stdout
+    assert "lose 1 decision of version 2.0.0" in out
+    assert "label (Checked)" in out
+    assert "Nothing changed" in curate("release", corrected, "--no-models", "--decisions", held).stdout
+    assert "3.0.0" in curate("release", corrected, "--no-models", "--allow-lost-decisions").stdout
+
+
+def test_a_decision_that_another_replaces_is_not_lost(corrected, tmp_path):
+    correct(corrected, tmp_path / "other.toml", 4, "never")
+    assert release(corrected, tmp_path / "clean", decisions=tmp_path / "other.toml").is_new
+
+
+@pytest.mark.parametrize("corrected", ["keyed"], indirect=True)
+def test_a_correction_that_the_source_has_taken_over_is_not_lost(corrected, tmp_path):
+    write(corrected, {"t.csv": (tmp_path / "clean/set/2.0.0/drop-in/t.csv").read_bytes()})
+    assert release(corrected, tmp_path / "clean").release.version == "2.0.1"
+
+
+def accept(folder, decisions, rules, allow=False, **options):
+    audit = curation.validate(folder, models=False, **options).datasets[0]
+    decide(audit, decisions, Requests(accept=[rules], reason="Fine", allow_dropped_rows=allow))
+
+
+def test_a_decision_whose_rule_is_left_out_is_lost(tmp_path):
+    folder = write(tmp_path / "set", {"t.csv": pd.concat([quiz(30), quiz(30)[:1].assign(id=31)])})
+    accept(folder, tmp_path / "d.toml", "duplicate-row")
+    release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml")
+    with pytest.raises(Refused, match=r"accept duplicate-row on t\.csv 31"):
+        release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml", ignore="duplicate-row")
+
+
+@pytest.mark.parametrize(("repeats", "status"), [(10, 0), (11, 1)])
+def test_more_than_a_fifth_of_the_rows_go_only_with_the_flag(curate, tmp_path, repeats, status):
+    frame = pd.concat([quiz(40), quiz(40)[:repeats]]).drop(columns="id")
+    accept(write(tmp_path / "set", {"t.csv": frame}), tmp_path / "set.decisions.toml", "duplicate-row")
+    out = curate("release", "set", "--no-models", status=status).stdout
+    assert ("drop 11 of 51 rows" in out, (tmp_path / "clean").exists()) == (bool(status), not status)
+    if status:
+        assert "40 rows" in curate("release", "set", "--no-models", "--allow-dropped-rows").stdout
+
+
+def test_errata_given_as_a_reference_drop_nothing(tmp_path):
+    write(tmp_path, {"set/t.csv": quiz(), "errata.csv": quiz()[:4].assign(label="maybe")})
+    options = {"reference": tmp_path / "errata.csv"}
+    with pytest.raises(curation.CurateError, match=r"drop 56 of 60 rows.*errata.*--accept (\w+)\.") as refusal:
+        accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", **options)
+    assert not (tmp_path / "d.toml").exists()
+    accept(tmp_path / "set", tmp_path / "d.toml", str(refusal.value).split("--accept ")[1][:16], **options)
+    made = release(tmp_path / "set", tmp_path / "clean", decisions=tmp_path / "d.toml", **options).release
+    assert (made.manifest["tables"][0]["rows"], made.manifest["edits"]) == (60, 4)
+    accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", allow=True, **options)
+    with pytest.raises(Refused, match="errata"):
+        release(tmp_path / "set", tmp_path / "clean", decisions=tmp_path / "d.toml", **options)
+
+
+def test_datasets_of_one_name_are_not_versions_of_each_other(curate, faithful, tmp_path):
+    curate("release", faithful / "same-name", "--no-models", "--out", "both")
+    assert sorted(path.name for path in (tmp_path / "both").iterdir()) == ["easy-math", "hard-math"]
+    release(faithful / "same-name/easy/math", tmp_path / "clean")
+    hard = ("release", faithful / "same-name/hard/math", "--no-models")
+    assert "another dataset of the same name" in curate(*hard, status=1).stdout
+    assert "clean/hard/1.0.0" in curate(*hard, "--name", "hard").stdout

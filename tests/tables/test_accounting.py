@@ -1,0 +1,146 @@
+"""Every line of a file and every file of a folder is read, or named with the reason."""
+
+import bz2
+import lzma
+import os
+import zipfile
+
+import pyarrow as pa
+import pytest
+
+import curation
+from curation.tables import ReadOptions, locate, read_table, read_tables
+from tests.making import quiz, write
+
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12\n"
+
+
+def read(tmp_path, name, content, **options):
+    return read_table(write(tmp_path, {name: content}) / name, ReadOptions(**options))
+
+
+def test_a_line_of_plain_text_is_a_record(faithful):
+    path = faithful / "quoted-lines.txt"
+    assert read_table(path).values("text") == path.read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "records"),
+    [
+        (
+            "t.txt",
+            'Yes, it is.\n"No, it is not.\nWell, maybe."\n',
+            [["Yes, it is."], ['"No, it is not.'], ['Well, maybe."']],
+        ),
+        ("train.de", "Eins.\n\nDrei.\n\n\n", [["Eins."], [""], ["Drei."]]),
+        ("t.conll", 'text\tO\n"\tO\n\nHi\tB\n"\tO\n', [["text", "O"], ['"', "O"], ["Hi", "B"], ['"', "O"]]),
+        ("t.tsv", 'word\tlabel\n"\tO\n\nHi\tB\n"\tO\n', [['"', "O"], ["Hi", "B"], ['"', "O"]]),
+        (
+            "t.txt",
+            '"Go."\t"Geh."\n"Run!\tLauf!\nStop."\tHalt.\n',
+            [['"Go."', '"Geh."'], ['"Run!', "Lauf!"], ['Stop."', "Halt."]],
+        ),
+        ("t.txt", 'id\tquestion\n1\t"a ""b""\nc"\n', [["1", 'a "b"\nc']]),
+        ("t.data", "5.1,3.5,a\n4.9,3.0,b\n", [["5.1", "3.5", "a"], ["4.9", "3.0", "b"]]),
+    ],
+)
+def test_plain_text_and_tables_in_files_of_other_names(tmp_path, name, content, records):
+    assert [list(record.values()) for record in read(tmp_path, name, content).records()] == records
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"), [("ntrex/newstest2019-src.eng.txt", 1997), ("wnut17/emerging.dev.conll", 15733)]
+)
+def test_real_text_files(data, name, rows):
+    assert len(read_table(data / "wild" / name).frame) == rows
+
+
+def test_what_could_be_misread_is_read_as_meant_or_noted(faithful):
+    arrays = read_table(faithful / "arrays.json")
+    assert (list(arrays.frame), len(arrays.frame)) == (["id", "question", "label"], 30)
+    assert "'q' occurs twice" in read_table(faithful / "duplicate-key.jsonl").notes[0]
+    assert [note.split("format ")[1].split()[0] for note in read_table(faithful / "formats.xlsx").notes] == [
+        "00000",
+        "0%",
+    ]
+    assert list(read_table(faithful / "dotted.jsonl").frame) == ["id", "question", "m.a.b", "m.a"]
+
+
+def test_each_sheet_is_a_table_and_the_option_picks_one(faithful):
+    path = faithful / "two-sheets.xlsx"
+    assert [(table.file, len(table.frame)) for table in read_tables(path)] == [
+        (path.name, 30),
+        (f"{path.name}#test", 10),
+    ]
+    (table,) = read_tables(path, ReadOptions(sheet="test"))
+    assert (table.file, len(table.frame), "'train'" in table.notes[0]) == (path.name, 10, True)
+
+
+def test_ascii_needs_no_note_and_other_encodings_get_one(tmp_path):
+    assert read(tmp_path, "t.csv", 'id,text\n1,"print(\x1b[31m) C+AGEAYgBj- x~{abcd~}"\n').notes == ()
+    text = "id,text\n1,Wo liegt München?\n2,Schöne Grüße\n"
+    assert "not UTF-8" in read(tmp_path, "t.csv", text.encode("utf-16")).notes[0]
+    assert read(tmp_path, "t.csv", text.encode("cp850"), encoding="cp850").notes == ()
+
+
+def test_compressed_files_in_a_folder_are_read(tmp_path):
+    content = quiz(10).to_csv(index=False).encode()
+    packed = {"a.csv.bz2": bz2.compress(content), "b.csv.xz": lzma.compress(content), "c.csv.gz": content}
+    write(tmp_path, packed | {"d.csv.zst": pa.compress(content, "zstd", asbytes=True)})
+    with zipfile.ZipFile(tmp_path / "e.csv.zip", "w") as archive:
+        archive.writestr("e.csv", content)
+    (audit,) = curation.validate(tmp_path, select="empty-table").datasets
+    assert [(sheet.table.name, sheet.rows) for sheet in audit.dataset.sheets] == [(name, 10) for name in "abcde"]
+
+
+def test_a_dictionary_that_expands_past_the_limit_is_refused(faithful):
+    with pytest.raises(curation.CurateError, match="decompresses past"):
+        read_table(faithful / "categorical.parquet")
+
+
+def test_each_unread_file_is_named_with_its_reason(tmp_path):
+    others = ["LICENSE", "README.md", "package.json", "tsconfig.base.json", "requirements.txt", "notes.txt", "a/b.png"]
+    write(tmp_path, dict.fromkeys([*others, ".t.csv", ".git/x.csv", "prompts/p.txt"], "{}") | {"t.csv": quiz(9)})
+    (audit,) = curation.validate(tmp_path, select="unreadable-file").to_json()["datasets"]
+    assert (audit["rows"], audit["findings"]) == (9, [])
+    assert {unread["file"]: unread["reason"].split(";")[0] for unread in audit["unread"]} == {
+        ".git/": "a hidden folder",
+        ".t.csv": "a hidden or temporary file",
+        "LICENSE": "a licence",
+        "README.md": "documentation",
+        "a/b.png": "not in a format that curate reads",
+        "notes.txt": "plain text beside tables",
+        "package.json": "a configuration file",
+        "prompts/p.txt": "plain text beside tables",
+        "requirements.txt": "a configuration file",
+        "tsconfig.base.json": "a configuration file",
+    }
+
+
+def test_a_folder_of_text_is_a_dataset_and_a_repositorys_own_files_are_not(tmp_path):
+    files = [
+        "corpus/train.de",
+        "corpus/dev.txt",
+        "corpus/train.py",
+        "quiz/t.csv",
+        "package.json",
+        "todo.txt",
+        "LICENSE",
+    ]
+    corpus, table = locate(write(tmp_path, dict.fromkeys(files, "a\n")))
+    assert [path.name for path in (*corpus.files, *table.files)] == ["dev.txt", "train.de", "t.csv"]
+    assert [unread.file for unread in corpus.unread] == ["../LICENSE", "train.py", "../package.json", "../todo.txt"]
+    assert [unread.file for unread in table.unread] == ["../LICENSE"]
+
+
+@pytest.mark.parametrize("format", ["text", "sarif", "github", "junit", "markdown"])
+def test_a_folder_with_nothing_readable_is_a_finding_in_every_format(curate, tmp_path, format):
+    write(tmp_path, {"set/test.csv": LFS_POINTER})
+    assert "git lfs pull" in " ".join(curate("validate", "set", "--format", format, status=1).stdout.split())
+
+
+def test_a_file_named_in_latin_1_is_audited_and_its_release_says_what_to_do(curate, tmp_path):
+    write(tmp_path / "set", {os.fsdecode(b"caf\xe9.csv"): quiz(9)})
+    assert "9 rows in caf\\xe9.csv" in curate("validate", "set", "--no-models").stdout
+    curate("report", "set", "--no-models")
+    assert "rename it" in curate("release", "set", "--no-models", status=2).stderr
