@@ -67,6 +67,12 @@ class Proposal:
     values: Sequence[Any] = ()
     """For `set` the new text of each cell, or None; for `insert` the row before it and the record."""
     origin: str = "rule"
+    safe_cells: frozenset[int] = frozenset()
+    """In a proposal that is not safe as a whole, the positions of the cells for which it is."""
+
+    @property
+    def is_partly_safe(self) -> bool:
+        return self.safe or bool(self.safe_cells)
 
 
 SET_ASIDE = Proposal("drop", safe=False)
@@ -124,7 +130,7 @@ class Finding:
                 None if proposal.operation == "drop" else proposal.values[at],
                 self.rule,
                 proposal.origin,
-                proposal.safe,
+                proposal.safe or at in proposal.safe_cells,
             )
             yield replace(edit, column=None, reason=self.message) if proposal.operation == "drop" else edit
 

@@ -86,3 +86,10 @@ def test_line_breaks_and_tabs_in_sound_text_are_no_lost_backslashes():
         "Pay $x\not now",
     ]
     assert not found(quiz(4).assign(question=texts), "damaged-text")
+
+
+def test_a_prompt_a_version_and_a_schemas_columns_without_a_role_are_left_alone(tmp_path):
+    frame = quiz().assign(system=["ANSWER IN CAPITALS"] * 55 + ["answer in capitals"] * 5, python=["2.0", "3.0"] * 30)
+    assert default_edits(frame) == []
+    schema = "[columns]\nid = {}\nhint = { type = 'text' }\n"
+    assert default_edits(write(tmp_path, {"t.csv": "id,hint\n1,None\n2,a\u200bb\n", "curate.toml": schema})) == []

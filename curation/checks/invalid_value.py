@@ -8,8 +8,8 @@ labels takes each spelling for a class of its own.
 Example: `ok`, `OK` and `Ok ` in one column; a position of `7` on a scale of 0 to 2.
 
 Fix: the usual spelling, the label that a misspelt one resembles, or dropping the row. Only the first can be safe:
-where the spellings differ in case and separators alone. Without a schema it also needs a decision in answers,
-and where one file uses two spellings often, since they may be two labels.
+where the spellings differ in case and separators alone. Without a schema it also needs a decision outside
+labels and categories, and where one file uses two spellings of a label often, since they may be two labels.
 """
 
 from collections.abc import Iterator, Mapping
@@ -21,6 +21,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from curation.checks._flags import causes, cells_of, flag, flags, quoted, setting
 from curation.checks._rule import rule
+from curation.checks._safety import holds_categories
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import SET_ASIDE, Cells, Finding, Proposal
 from curation.spec.constraints import constrained, constraints, run_pandera
@@ -128,7 +129,8 @@ def _variants(sheets: list[Sheet], name: str) -> Iterator[Finding]:
         cells, values = _located(sheets, name, respelled)
         roles = {sheet.spec.columns[name].role for sheet in sheets}
         may_be_labels = by_file if roles & {"label", "position"} else []
-        safe = "answer" not in roles and all(_is_variant(plain[v], new, may_be_labels) for v, new in respelled.items())
+        safe = all(holds_categories(sheet, name) for sheet in sheets)
+        safe = safe and all(_is_variant(plain[value], new, may_be_labels) for value, new in respelled.items())
         yield Finding(
             "warning",
             message,

@@ -58,20 +58,20 @@ def check(dataset: Dataset) -> Iterator[Finding | Note]:
         comparison = dataset.shared(compare, sheet)
         for name, kind in KINDS.items():
             found = comparison.differences[comparison.differences["kind"] == name]
-            decides = found["column"].isin([*sheet.head.label_columns, *sheet.head.choice_columns])
-            apart = sheet.reference.trusted and kind.restorable
-            for own, safe in [(found[~decides], True), (found[decides], False)] if apart else [(found, False)]:
-                if len(own):
-                    yield _finding(sheet, name, kind, own.sort_values("row", kind="stable"), safe)
+            if len(found):
+                yield _finding(sheet, name, kind, found.sort_values("row", kind="stable"))
         extra = sheet.whole.frame.index.difference(comparison.rows)
         if len(extra):
             message = f"Rows that the reference lacks: {len(extra):,}"
             yield Finding("warning", message, Cells.at(sheet.file, extra), proposal=SET_ASIDE, kind="extra")
 
 
-def _finding(sheet: Sheet, name: str, kind: Kind, found: pd.DataFrame, safe: bool) -> Finding:
+def _finding(sheet: Sheet, name: str, kind: Kind, found: pd.DataFrame) -> Finding:
     assert sheet.reference
     values, expected = texts(found["value"].astype("string")), texts(found["expected"].astype("string"))
+    decides_answer = found["column"].isin([*sheet.head.label_columns, *sheet.head.choice_columns])
+    restorable = (~decides_answer & sheet.reference.trusted & kind.restorable).to_numpy()
+    safe = bool(restorable.all())
     columns = found["column"].value_counts(sort=False)
     where = columns.index[0] if len(columns) == 1 else count(len(columns), "column")
     ours, theirs = contrast(values[0] or "", expected[0] or "")
@@ -82,6 +82,6 @@ def _finding(sheet: Sheet, name: str, kind: Kind, found: pd.DataFrame, safe: boo
         evidence={"kind": kind.title.lower(), "columns": columns.to_dict(), "reference": expected},
         detail=f"“{ours}” here, “{theirs}” in the reference",
         advice="" if safe else "Decide which is right: accept the reference's value, or keep this one.",
-        proposal=Proposal("set", safe, expected, "reference"),
+        proposal=Proposal("set", safe, expected, "reference", frozenset(restorable.nonzero()[0].tolist())),
         kind=name,
     )

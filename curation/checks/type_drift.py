@@ -67,6 +67,8 @@ def _proposal(sheet: Sheet, column: str, kind: str, found: pd.DataFrame) -> Prop
         return None
     # "007" and "+3" are no JSON numbers, and "3.10" is more likely a version than the number 3.1.
     plain = kind == "float" or look.matches(found["new"], _PLAIN_VALUE).all()
+    # A source that has numbers, and yet writes "2.0" as text throughout a column, may mean it as text.
+    plain = plain and not (sheet.sample.typed and column not in sheet.sample.native and sheet.spec.inferred)
     return setting(found, safe=bool(plain) and not is_read_as_text(sheet, column))
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 import pandas as pd
 
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
-from curation.errors import ClusterError, CurateError
+from curation.errors import ClusterError, CurateError, in_one_line
 from curation.reference import load_reference
 from curation.spec.constraints import run_pandera
 from curation.spec.matching import applies, declared_names, split_named
@@ -44,10 +44,13 @@ def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list
     for path in location.files:
         try:
             results += read(path)
-        except CurateError as error:
-            if location.is_one_file or isinstance(error, ClusterError):
-                raise
-            reason = str(error).partition(str(path))[2].lstrip(",: ") or str(error)
+        except ClusterError:
+            raise
+        except Exception as error:  # whatever is wrong with one file, the others are audited
+            message = str(error) if isinstance(error, CurateError) else f"{path}: cannot be read ({in_one_line(error)})"
+            if location.is_one_file:
+                raise CurateError(message) from error
+            reason = message.partition(str(path))[2].lstrip(",: ") or message
             reason = f"it {reason}" if reason.startswith(("is ", "holds ", "cannot ", "decompresses ")) else reason
             failures.append(Unread(location.name_of(path), reason, path if path.is_file() else None, failed=True))
     return results, replace(location, unread=(*failures, *location.unread))

@@ -11,7 +11,7 @@ from curation.spec.model import TableSpec
 from curation.tables import Location, Table
 from curation.tables.columnar import open_columnar
 from curation.tables.filenames import SHARD, SPLIT_NAME
-from curation.tables.hubcard import DEFAULT_CONFIG, Config
+from curation.tables.hubcard import DEFAULT_CONFIG, HUB_SPLITS, Config
 
 Described = tuple[Table, TableSpec]
 
@@ -48,9 +48,15 @@ def _from_card(config: Config, tables: Sequence[Described]) -> Config:
 def _config(name: str, tables: Sequence[Described]) -> Config:
     """`datasets` takes a config's columns from its first file, so the table that has the most comes first."""
     splits: dict[str, tuple[str, ...]] = {}
-    for table, spec in sorted(tables, key=lambda own: -own[0].frame.shape[1]):
+    for table, spec in sorted(tables, key=lambda described: -described[0].frame.shape[1]):
         splits[_split(table, spec)] = (*splits.get(_split(table, spec), ()), table.file)
-    return Config(name, splits)
+    if not all(spec.inferred for _, spec in tables):
+        return Config(name, splits)
+    if not any(map(split_named, splits)):
+        # The audit takes any file beside splits for one more, but in a config of its own it is none.
+        return Config(name, {"": tuple(file for files in splits.values() for file in files)})
+    renamed = {split: HUB_SPLITS[split] for split in splits if split in HUB_SPLITS and HUB_SPLITS[split] not in splits}
+    return Config(name, {renamed.get(split, split): files for split, files in splits.items()})
 
 
 def _split(table: Table, spec: TableSpec) -> str:

@@ -61,7 +61,8 @@ def _printed_choice_columns(group: Sequence[Repaired]) -> dict[str, bool]:
     for name in {name for _, _, spec in group for name in spec.with_role("choices")}:
         for table in (table for _, table, _ in group if name in table.frame and name not in table.nested):
             cells = table.frame[name][~table.native[name]] if name in table.native else table.frame[name]
-            if printed := set(filter(None, texts(cells))):
+            # An empty cell is a null in CSV. In a format that has nulls, it is a text that no list stands for.
+            if printed := set(texts(cells.dropna())) - (set() if table.typed else {""}):
                 readable[name] = readable.get(name, True) and all(printed_choices(cell) is not None for cell in printed)
     return readable
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from curation.release.manifest import Release
 from curation.repair.ledger import Draft
 from curation.tables import ReadOptions, Table, read_table, texts
 from curation.tables.base64_view import base64_frames
+from curation.tables.compression import read_bytes
 from curation.tables.decoding import read_text
 from curation.tables.dialect import sniff
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
@@ -26,8 +28,17 @@ def read_as_then(release: Release, path: Path, file: str) -> Table:
     options = ReadOptions(**release.manifest["read"])
     audited = json.loads((release.path / "audit.json").read_bytes())["datasets"][0]["tables"]
     notes = " ".join(note for table in audited if table["file"] == file for note in table["notes"])
-    if guessed := re.search(r"not UTF-8; read as (\w+) \(", notes):
-        options = replace(options, encoding=guessed[1])
+    if guessed := re.search(r"not UTF-8; read as (UTF-8|\w+)", notes):
+        # Bytes that the encoding does not define were read as Windows-1252, or else as Latin-1.
+        stray = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = Path(scratch, path.name)
+            copy.write_bytes(read_bytes(path).decode(guessed[1], "surrogateescape").translate(stray).encode())
+            return _read(copy, replace(options, encoding="utf-8"), file)
+    return _read(path, options, file)
+
+
+def _read(path: Path, options: ReadOptions, file: str) -> Table:
     table = read_table(path, options, file)
     if PLAIN_TEXT_NOTE in table.notes:
         delimiter = sniff(path, read_text(path)[: 256 << 10], None, tabs_expected=False).delimiter

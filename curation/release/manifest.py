@@ -93,9 +93,9 @@ class Release:
     def configs(self) -> list[Config]:
         return [Config(name, splits) for name, splits in self.manifest.get("configs", {}).items()]
 
-    def decisions(self) -> list[Decision] | None:
-        """The decisions that made the release. It is None for format 1, which did not keep them."""
-        return read_decisions(self.path / DECISIONS) if DECISIONS in self.manifest["outputs"] else None
+    def decisions(self) -> list[Decision]:
+        """The decisions that made the release. Format 1 did not keep them."""
+        return read_decisions(self.path / DECISIONS) if DECISIONS in self.manifest["outputs"] else []
 
     def ledger(self) -> list[Entry]:
         with (self.path / LEDGER).open("rb") as stream:

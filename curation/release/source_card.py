@@ -11,10 +11,7 @@ from typing import Any
 import yaml
 
 from curation.spec.matching import split_named
-from curation.tables.hubcard import DEFAULT_CONFIG, FRONT_MATTER, Config, as_list
-
-# What `datasets` calls the splits that it finds by these words in file names.
-_HUB_SPLITS = {"dev": "validation", "eval": "test", "": "train"}
+from curation.tables.hubcard import DEFAULT_CONFIG, FRONT_MATTER, HUB_SPLITS, Config, as_list
 
 
 def updated_card(card: str, configs: Sequence[Config], rows_gained: Mapping[str, int]) -> str:
@@ -27,7 +24,7 @@ def updated_card(card: str, configs: Sequence[Config], rows_gained: Mapping[str,
         for split, files in config.splits.items():
             for file in files:
                 named = "" if config.lists_files else split_named(file)
-                gained[config.name, split or _HUB_SPLITS.get(named, named)] += rows_gained.get(file, 0)
+                gained[config.name, split or HUB_SPLITS.get(named, named) or "train"] += rows_gained.get(file, 0)
     original = yaml.safe_load(front[1])
     document = _with_configs(original, [config.name for config in configs])
     for config_name, size in _split_sizes(document):

@@ -21,7 +21,7 @@ from curation.repair.ledger import Draft, Entry, replay
 from curation.spec.matching import declared_names
 from curation.tables import ReadOptions, Table, limits, locate, read_tables
 from curation.tables.compression import read_bytes
-from curation.tables.filenames import is_licence
+from curation.tables.filenames import is_legal_notice
 from curation.tables.hubcard import CARD_FILE
 
 _NOT_REPLAYED = "is not what the ledger makes of the raw data"
@@ -189,7 +189,7 @@ def _companion_problems(release: Release, files: dict[str, Path]) -> Iterator[st
         original, copy = root / name, release.path / dropin.FOLDER / name
         if not original.is_file():
             # A licence may have come from a folder above the data.
-            if not is_licence(name):
+            if not is_legal_notice(name):
                 yield f"{dropin.FOLDER}/{name}: the raw data has no such file"
         elif not filecmp.cmp(original, copy, shallow=False) and not (
             name == CARD_FILE and is_updated_card(dropin.card_text(original), dropin.card_text(copy), configs)

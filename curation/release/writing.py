@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from curation import __version__
@@ -61,6 +61,9 @@ class Outcome:
         lines = [f"Released {release.path}: {rows}, {entries}{step}", f"sha256:{release.digest}"]
         if companions := release.manifest["companions"]:
             lines.append(f"Copied along with the data into {dropin.FOLDER}/: {listing(companions)}")
+        unread = (entry["file"].replace("../", "") for entry in release.manifest["unread"])
+        if left_out := [file for file in unread if file not in companions and "/." not in f"/{file}"]:
+            lines.append(f"Not in the release: {listing(left_out)}")
         return "\n".join(lines)
 
 
@@ -184,8 +187,9 @@ def _release_schema(repair: Repair, name: str, tables: Sequence[Released]) -> Sc
     """Each table is described under its source's name, and under its own where that is not the same but for format."""
     specs = []
     for own in tables:
-        renamed = own.name != stem(own.table.file).replace("/", "-")
-        files = (own.table.file, *[PurePosixPath(own.path("parquet")).name] * renamed)
+        files: tuple[str, ...] = (own.table.file,)
+        if own.name != stem(own.table.file).replace("/", "-"):
+            files += (f"{own.name}.parquet",)
         specs.append(replace(own.spec, files=files))
     return replace(repair.after.dataset.schema, name=name, tables=tuple(specs), decisions=())
 

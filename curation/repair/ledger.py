@@ -158,13 +158,18 @@ def replay(tables: Sequence[Table], entries: Iterable[Entry]) -> list[Draft]:
     return list(drafts.values())
 
 
+def row_ids_after(entries: Sequence[Entry], raw_rows: int) -> list[int]:
+    """The id of each row of a table once these entries, which are all its own, are applied."""
+    inserted = {entry.row_id: entry.after or 0 for entry in entries if entry.op == "insert"}
+    dropped = frozenset(entry.row_id for entry in entries if entry.op == "drop")
+    return list(Changes({}, dropped, inserted).row_ids(raw_rows).tolist())
+
+
 def undo(table: Table, entries: Sequence[Entry], columns: Sequence[str]) -> Table:
     """The raw table, with these columns, from the repaired one and its ledger."""
     own = [entry for entry in entries if entry.file == table.file]
-    inserted = {entry.row_id: entry.after or 0 for entry in own if entry.op == "insert"}
-    dropped = {entry.row_id for entry in own if entry.op == "drop"}
-    rows = len(table.frame) - len(inserted) + len(dropped)
-    ids = Changes({}, frozenset(dropped), inserted).row_ids(rows).tolist()
+    rows = len(table.frame) + sum({"insert": -1, "drop": 1}.get(entry.op, 0) for entry in own)
+    ids = row_ids_after(own, rows)
     cells = {name: dict(zip(ids, texts(table.frame[name]), strict=True)) for name in columns}
     for entry in reversed(own):
         old = {entry.column or "": entry.old} if entry.op == "set" else entry.old if isinstance(entry.old, dict) else {}

@@ -13,12 +13,15 @@ from curation.repair.spots import Bench, Spot, spots
 from curation.spec.model import Decision
 from curation.tables import Table
 from curation.tables.table import stem
+from curation.text.phrases import count
 
 TRANSLATION_RULES = ("mistranslation", "truncated-translation", "untranslated")
 # An accepted edit can uncover a finding with a decision of its own.
 _ROUNDS = 3
 MOST_DROPPED = 0.2
 """The share of a dataset's rows that a release may drop without being told that this is meant."""
+# A small test split can be emptied while the dataset as a whole loses little.
+_MOST_DROPPED_OF_A_TABLE = 0.5
 
 
 @dataclass(frozen=True)
@@ -75,12 +78,15 @@ class Repair:
         return [decision for decision in self.decisions if decision in self._used]
 
     @property
-    def dropped_rows(self) -> int:
-        return sum(row > 0 for bench in self.benches.values() for row in bench.draft.dropped)
-
-    @property
-    def drops_many_rows(self) -> bool:
-        return self.dropped_rows > MOST_DROPPED * self.before.rows
+    def heavy_loss(self) -> str:
+        """If more rows are dropped than a release allows unasked, says how many; otherwise it is empty."""
+        dropped = {file: sum(row > 0 for row in bench.draft.dropped) for file, bench in self.benches.items()}
+        if (total := sum(dropped.values())) > MOST_DROPPED * self.before.rows:
+            return f"{total:,} of {count(self.before.rows, 'row')}, more than a fifth"
+        for file, bench in self.benches.items():
+            if dropped[file] > _MOST_DROPPED_OF_A_TABLE * bench.sheet.rows:
+                return f"{dropped[file]:,} of the {count(bench.sheet.rows, 'row')} of {file}, more than half"
+        return ""
 
     def tables(self) -> list[Table]:
         return [bench.draft.table() for bench in self.benches.values()]
@@ -139,13 +145,13 @@ class Repair:
         # A row whose cell a curator sets has been mended, and must not also be set aside.
         mended = {(d.file, d.key) for d in self.decisions if d.action == "set" and safe_too}
         for finding in self.after.findings:
-            if finding.proposal and (finding.rule in ruled or (safe_too and finding.proposal.safe)):
+            if finding.proposal and (finding.rule in ruled or (safe_too and finding.proposal.is_partly_safe)):
                 for spot in spots(self.benches, finding):
                     decision = self._ruling(spot)
                     if decision and decision.action == "accept":
                         if finding.proposal.operation != "drop" or (spot.file, spot.name) not in mended:
                             yield spot, decision
-                    elif not decision and safe_too and finding.proposal.safe:
+                    elif not decision and safe_too and spot.edit and spot.edit.safe:
                         yield spot, None
 
     def _edit(self, safe_too: bool) -> None:

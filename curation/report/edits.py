@@ -108,8 +108,8 @@ def repair_diff(repair: Repair, proposals: Sequence[Spot], everything: bool) -> 
         yield "Still open:"
         yield from issue_lines(repair.issues)
     yield from stale_lines(repair)
-    if repair.drops_many_rows:
-        yield "This drops more than a fifth of the rows, so `curate release` needs --allow-dropped-rows."
+    if repair.heavy_loss:
+        yield printable(f"This drops {repair.heavy_loss}, so `curate release` needs --allow-dropped-rows.")
     blocking = sum(issue.blocks for issue in repair.issues)
     yield (
         f"Before a release, decide on {count(blocking, 'error')}: "

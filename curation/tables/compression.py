@@ -66,8 +66,12 @@ def written_like(source: Path, target: Path) -> Iterator[IO[bytes]]:
             member = _only_member(source, original)
         with zipfile.ZipFile(target, "w") as archive, archive.open(member, "w") as stream:
             yield stream
+    elif is_compressed(source):
+        suffix = source.suffix.lower()[1:]
+        with xopen(target, "wb", threads=0, format=suffix if suffix in ("bz2", "xz", "zst") else "gz") as stream:
+            yield stream
     else:
-        with xopen(target, "wb", threads=0) if is_compressed(source) else target.open("wb") as stream:
+        with target.open("wb") as stream:
             yield stream
 
 

@@ -10,13 +10,14 @@ from curation.errors import CurateError
 from curation.tables.filenames import (
     SPLIT_NAME,
     has_table_suffix,
-    is_licence,
+    is_code,
+    is_legal_notice,
     is_plain_text,
     is_table,
     not_data,
     shown_name,
 )
-from curation.tables.hubcard import Card, Config, matches, read_card
+from curation.tables.hubcard import CARD_FILE, Card, Config, matches, read_card
 from curation.tables.location import Location, Unread
 from curation.tables.table import stem
 
@@ -47,8 +48,8 @@ def locate(path: Path | str, is_reference: IsReference = lambda _: False) -> lis
     if not path.exists():
         raise CurateError(f"{path}: no such file or folder")
     if not path.is_dir():
-        licences = tuple(_unread(path.parent, file) for file in _licences(path.parent) if file != path)
-        return [Location(stem(shown_name(path.name)), path.parent, (path,), licences, is_one_file=True)]
+        notices = tuple(_unread(path.parent, file) for file in _legal_notices(path.parent) if file != path)
+        return [Location(stem(shown_name(path.name)), path.parent, (path,), notices, is_one_file=True)]
     if found := FolderSearch(is_reference).datasets(path):
         return with_unread(found, path, is_reference)
     raise CurateError(f"{path}: holds no table (CSV, TSV, JSON, JSON Lines, Parquet, Arrow, XLSX or plain text)")
@@ -67,7 +68,7 @@ class FolderSearch:
         if is_release_folder(folder):
             return [] if inside_dataset else [release_location(folder.resolve().parent.name, folder)]
         card = read_card(folder)
-        is_whole = card.configs or self._spans_subfolders(folder)
+        is_whole = card.describes_folder or self._spans_subfolders(folder)
         if is_whole and (found := self.card_datasets(name, folder, card, lambda own: own.name == _UNION_CONFIG)):
             return found
         files = [path for path in table_files(folder) if not self.is_reference(path)]
@@ -75,6 +76,7 @@ class FolderSearch:
         # Beside or below tables, a text file is more likely a note, a prompt or a list of labels than data.
         if not files and not inside_dataset and not any(is_table(own.files[0]) for own in inner):
             files = sorted(path for path in folder.iterdir() if is_plain_text(path) and not self.is_reference(path))
+        inner = [replace(location, license=location.license or card.license) for location in inner]
         return ([Location(name, folder, tuple(files), license=card.license)] if files else []) + inner
 
     def card_datasets(self, name: str, folder: Path, card: Card, apart: Callable[[Config], bool]) -> list[Location]:
@@ -153,7 +155,7 @@ def _why_not_entered(folder: Path) -> str:
 def with_unread(found: Sequence[Location], top: Path, is_reference: IsReference = lambda _: False) -> list[Location]:
     """Give each file under `top` that no dataset reads to the datasets of the nearest folder above it.
 
-    A file with no dataset above it goes to the first dataset, and a licence to every dataset below it.
+    A file with no dataset above it goes to the first dataset, and a licence or notice to every dataset below it.
     """
     read = {path for location in found for path in location.files}
     roots = {location.root for location in found}
@@ -161,7 +163,7 @@ def with_unread(found: Sequence[Location], top: Path, is_reference: IsReference 
     for path, reason in _unread_below(top, read, roots, is_reference):
         home = next((folder for folder in path.parents if folder in roots), None)
         for at, location in enumerate(found):
-            if location.root == home or (is_licence(path.name) and path.parent in location.root.parents):
+            if location.root == home or (is_legal_notice(path.name) and path.parent in location.root.parents):
                 unread[at].append(_unread(location.root, path, reason, _link_targets(location, top)))
             elif home is None and at == 0:
                 unread[at].append(replace(_unread(location.root, path, reason), path=None))
@@ -194,10 +196,15 @@ def _link_targets(location: Location, top: Path) -> list[Path]:
 
 
 def _unread(root: Path, path: Path, reason: str = "", allowed: Iterable[Path] = ()) -> Unread:
-    name = shown_name(Path(os.path.relpath(path, root)).as_posix()) + "/" * path.is_dir()
+    name = shown_name(Path(os.path.relpath(path, root)).as_posix()) + ("/" if path.is_dir() else "")
     if reason:
         return Unread(name, reason)
-    reason, goes_along = not_data(path.name) or (_why_not_read(path), path.parent.name != "reports")
+    reason, goes_along = not_data(path) or (_why_not_read(path), path.parent.name != "reports")
+    if path.name == CARD_FILE:
+        reason = read_card(path.parent).problem or reason
+    # Further down, code may be what the rows are about.
+    if path.parent == root and is_code(path.name):
+        reason, goes_along = "code or its settings", False
     if not path.is_file() or not any(map(path.resolve().is_relative_to, [root.resolve(), *allowed])):
         return Unread(name, f"{reason}, and a link that leads out of the dataset")
     return Unread(name, reason, path if goes_along else None)
@@ -213,8 +220,8 @@ def _why_not_read(path: Path) -> str:
     return "not in a format that curate reads"
 
 
-def _licences(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if is_licence(path.name) and path.is_file())
+def _legal_notices(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if is_legal_notice(path.name) and path.is_file())
 
 
 def with_distinct_names(found: Sequence[Location]) -> list[Location]:

@@ -83,7 +83,7 @@ def download(address: str) -> list[Location]:
     if not found:
         raise CurateError(f"{address}: holds no table")
     absent = tuple(
-        Unread(file, (not_data(Path(file).name) or ["it is no table of a config, and was not downloaded"])[0])
+        Unread(file, (not_data(root / file) or ["it is no table of a config, and was not downloaded"])[0])
         for file in files
         if not (root / file).exists() and f"{file}/".startswith(f"{inside}/".lstrip("/"))
     )
@@ -128,6 +128,6 @@ def _path_datasets(repository: Repository, name: str, card: Card, inside: str) -
     found = with_unread([replace(own, root=root, license=card.license) for own in found], root)
     # The cache may hold files from other paths, which are not part of this dataset.
     return [
-        replace(own, unread=tuple(u for u in own.unread if u.file.startswith(inside) or not_data(u.file)))
+        replace(own, unread=tuple(u for u in own.unread if u.file.startswith(inside) or not_data(root / u.file)))
         for own in found
     ]

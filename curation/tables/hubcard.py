@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from curation.errors import CurateError
-
 CARD_FILE = "README.md"
 FRONT_MATTER = re.compile(r"\ufeff?\s*---[ \t]*\r?\n(.*?)^---", re.DOTALL | re.MULTILINE)
 DEFAULT_CONFIG = "default"
+HUB_SPLITS = {"dev": "validation", "eval": "test"}
+"""What `datasets` calls the splits that it finds by these words in file names."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,11 @@ class Config:
 @dataclass(frozen=True)
 class Card:
     license: str = ""
-    configs: Sequence[Config] = field(default_factory=tuple)
+    configs: Sequence[Config] = ()
+    describes_folder: bool = False
+    """True if the card is about the tables in its folder and all below it, even if it cannot be read."""
+    problem: str = ""
+    """Why its front matter cannot be read."""
 
 
 def read_card(folder: Path) -> Card:
@@ -43,12 +47,13 @@ def read_card(folder: Path) -> Card:
     front = FRONT_MATTER.match(path.read_text(encoding="utf-8", errors="replace")) if path.is_file() else None
     if not front or not re.search(r"^\W?(configs|dataset_info|license)\W?:", front[1], re.MULTILINE):
         return Card()
+    describes_folder = bool(re.search(r"^\W?(configs|dataset_info)\W?:", front[1], re.MULTILINE))
     try:
         document = yaml.safe_load(front[1])
-        return Card(_licence(document), _configs(document))
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, RecursionError) as error:
+        return Card(_licence(document), _configs(document), describes_folder)
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())
-        raise CurateError(f"{path}: the front matter of this dataset card cannot be read: {cause}") from error
+        return Card(describes_folder=describes_folder, problem=f"its front matter cannot be read: {cause[:200]}")
 
 
 def as_list(value: Any) -> list[Any]:

@@ -1,8 +1,9 @@
 """Find the records in a JSON document, and remember where each of their values stands."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from typing import Any
 
 from curation.errors import CurateError
@@ -160,7 +161,8 @@ class RecordFinder:
         self.preamble |= {name: value if isinstance(value, str) else to_json(value) for name, value in others.items()}
         if len(alike) == 1:
             return found[largest]
-        column = "split" if any(map(SPLIT_NAME.fullmatch, alike)) else "section"
+        names = ("split", "section") if any(map(SPLIT_NAME.fullmatch, alike)) else ("section",)
+        column = _free_name(names, [(name, record.values) for name in alike for record in found[name]])
         return [_with_key(record, column, (*address, name)) for name in alike for record in found[name]]
 
 
@@ -175,8 +177,14 @@ def _with_key(record: JsonRecord, column: str, address: Address) -> JsonRecord:
     return replace(record, values={column: address[-1]} | record.values, addresses=addresses)
 
 
+def _free_name(names: Sequence[str], keyed: Sequence[tuple[str, dict[str, Any]]]) -> str:
+    """A name for the column of keys: the first under which no record holds anything but its own key."""
+    candidates = chain(names, (f"{names[-1]}_{number}" for number in count(2)))
+    return next(name for name in candidates if all(str(record.get(name, key)) == key for key, record in keyed))
+
+
 def _by_key(document: dict[str, Any], address: Address) -> list[JsonRecord]:
-    column = "key" if "id" in next(iter(document.values())) else "id"
+    column = _free_name(("key",) if "id" in next(iter(document.values())) else ("id", "key"), list(document.items()))
     return [_with_key(JsonRecord(item, ((*address, key),)), column, (*address, key)) for key, item in document.items()]
 
 

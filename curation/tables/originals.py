@@ -7,6 +7,8 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from curation.tables.changes import Changes
@@ -16,7 +18,7 @@ from curation.tables.json_records import RecordFinder
 from curation.tables.jsonfiles import JsonParser, line_content, split_lines
 from curation.tables.table import Source, Table, texts
 from curation.tables.values import edited_value
-from curation.tables.workbook import load_worksheets
+from curation.tables.workbook import Worksheet, load_worksheets
 
 Record = dict[str, Any]
 # A spreadsheet keeps 15 digits of a number.
@@ -46,9 +48,19 @@ def source_records(table: Table) -> list[Record]:
     return [record if isinstance(record, dict) else {} for record in parsed]
 
 
+def source_worksheets(source: Source) -> dict[str, Worksheet]:
+    return _worksheets(source.checked_path(), source.stamp)
+
+
+@lru_cache(maxsize=1)
+def _worksheets(path: Path, stamp: tuple[int, int]) -> dict[str, Worksheet]:
+    """Each of a workbook's tables asks for its sheet, and the workbook is parsed once for all of them."""
+    return load_worksheets(str(path), read_bytes(path))
+
+
 def _sheet_records(table: Table, source: Source) -> list[Record]:
     place = str(source.path)
-    sheet = load_worksheets(place, read_bytes(source.checked_path()))[source.options.sheet or ""]
+    sheet = source_worksheets(source)[source.options.sheet or ""]
     layout, records = sheet.grid(place, source.options)
     names = {table.field_path(column)[0] for column in table.frame}
     positions = {name: at for at, name in enumerate(layout.names) if name in names}

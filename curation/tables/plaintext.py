@@ -50,5 +50,4 @@ def plain_text_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
         return Layout(tuple(column_names(rows[start])), titles, True, start + 1)
     widths = Counter(len(row) for row in rows[start:] if not is_blank(row))
     width = max(widths, key=widths.__getitem__, default=1)
-    names = ["text"] if width == 1 else column_names([""] * width)
-    return Layout(tuple(names), titles, False, start, (PLAIN_TEXT_NOTE,))
+    return Layout(tuple(column_names([""] * width)), titles, False, start, (PLAIN_TEXT_NOTE,))

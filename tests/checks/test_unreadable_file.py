@@ -10,6 +10,7 @@ from tests.tables.test_accounting import LFS_POINTER
     [
         ("test.parquet", LFS_POINTER, "git lfs pull"),
         ("test.json", '{"data": [\n', "line 2"),
+        ("test.jsonl", '{"a": {"\\ud800": 1}}\n', "cannot be read"),
         ("test.csv.zst", b"\x28\xb5\x2f\xfd and nothing else", "damaged"),
     ],
 )

@@ -51,7 +51,7 @@ def delimited_records(path, encoding="utf-8", names=None, skip=0, **dialect):
 
 def text_records(path, encoding="utf-8"):
     lines = io.StringIO(content(path).decode(encoding), newline="").readlines()
-    return [{"text": line.rstrip("\r\n"), None: line} for line in lines]
+    return [{"column_1": line.rstrip("\r\n"), None: line} for line in lines]
 
 
 def json_lines_records(path, encoding="utf-8"):

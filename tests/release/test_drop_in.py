@@ -66,7 +66,7 @@ def patched(tmp_path, name, content, *edits, read=None):
             'id\ttext\n9\t"No," he said\n2\ta "b"\n',
         ),
         ("t.conll", '"\tO\nHi\tO\n\n"\tO\n', [("set", 3, "column_2", "X")], '"\tO\nHi\tO\n\n"\tX\n'),
-        ("t.txt", "One.\n\nThree.\n\n", [("set", 2, "text", "Two.")], "One.\nTwo.\nThree.\n\n"),
+        ("t.txt", "One.\n\nThree.\n\n", [("set", 2, "column_1", "Two.")], "One.\nTwo.\nThree.\n\n"),
         ("t.jsonl", '{"a":1}\n{"a":\n{"a":1.0}', [("drop", 2), ("set", 3, "a", "1")], '{"a":1}\n{"a":1}'),
         (
             "t.jsonl",
@@ -117,7 +117,7 @@ def parquet_bytes(table):
     ("name", "source", "change", "cause"),
     [
         ("t.json", SQUAD, ("set", 1, "context", "x"), "once for several rows"),
-        ("t.txt", "One.\nTwo.\n", ("set", 1, "text", "a\nb"), "line break"),
+        ("t.txt", "One.\nTwo.\n", ("set", 1, "column_1", "a\nb"), "line break"),
         (
             "t.csv",
             "id,text\n1,Schöne Grüße aus München\n".encode("cp1252"),

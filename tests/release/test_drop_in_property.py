@@ -95,7 +95,7 @@ def plain_text(chance, folder, rows):
     lines = [chance.choice(['"', ""]) + text(chance, words) for _ in range(rows)]
     name = compressed(chance, folder, "t.txt", (end.join(lines) + end * (chance.random() < 0.7)).encode(encoding))
     read = partial(independent.text_records, encoding=encoding)
-    return Case(name, read, {"text": lambda: '"' + text(chance, words)}, ReadOptions(encoding=encoding))
+    return Case(name, read, {"column_1": lambda: '"' + text(chance, words)}, ReadOptions(encoding=encoding))
 
 
 LITERALS = ["1.10", "1e400", "3.14159265358979323846264", "-0", "1E5", "12345678901234567890123", "NaN", "0.5", "7"]

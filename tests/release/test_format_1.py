@@ -47,7 +47,7 @@ def test_a_change_with_a_rewritten_manifest_is_still_noticed(tmp_path, name):
 
 def test_the_next_version_may_not_lose_the_decisions_in_its_ledger(tmp_path):
     shutil.copytree(STORED / "clean", tmp_path / "clean")
-    with pytest.raises(Refused, match=r"drop on quiz\.csv 6 .*One is enough"):
+    with pytest.raises(Refused, match=r"drop quiz\.csv 6 .*One is enough"):
         release(STORED / "quiz", tmp_path / "clean", select=RULES)
     made = release(STORED / "quiz", tmp_path / "clean", decisions=STORED / "decisions.toml", select=RULES)
     assert made.release.version == "1.0.1"

@@ -5,11 +5,13 @@ import pytest
 
 import curation
 from curation.release.guards import Refused
+from curation.release.writing import write_release
 from curation.repair.deciding import Requests, decide
 from curation.repair.decisions import read_decisions, record
 from curation.spec.model import Decision
+from curation.tables import ReadOptions
 from tests.making import quiz, write
-from tests.release.releasing import release, unchecked
+from tests.release.releasing import edit, release, unchecked
 
 
 def correct(folder, decisions, row, value):
@@ -46,7 +48,6 @@ def test_a_decision_that_another_replaces_is_not_lost(corrected, tmp_path):
     assert release(corrected, tmp_path / "clean", decisions=tmp_path / "other.toml").is_new
 
 
-@pytest.mark.parametrize("corrected", ["keyed"], indirect=True)
 def test_a_correction_that_the_source_has_taken_over_is_not_lost(corrected, tmp_path):
     write(corrected, {"t.csv": (tmp_path / "clean/set/2.0.0/drop-in/t.csv").read_bytes()})
     assert release(corrected, tmp_path / "clean").release.version == "2.0.1"
@@ -61,7 +62,7 @@ def test_a_decision_whose_rule_is_left_out_is_lost(tmp_path):
     folder = write(tmp_path / "set", {"t.csv": pd.concat([quiz(30), quiz(30)[:1].assign(id=31)])})
     accept(folder, tmp_path / "d.toml", "duplicate-row")
     release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml")
-    with pytest.raises(Refused, match=r"accept duplicate-row on t\.csv 31"):
+    with pytest.raises(Refused, match=r"duplicate-row: drop t\.csv 31"):
         release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml", ignore="duplicate-row")
 
 
@@ -96,3 +97,34 @@ def test_datasets_of_one_name_are_not_versions_of_each_other(curate, faithful, t
     hard = ("release", faithful / "same-name/hard/math", "--no-models")
     assert "another dataset of the same name" in curate(*hard, status=1).stdout
     assert "clean/hard/1.0.0" in curate(*hard, "--name", "hard").stdout
+
+
+def test_an_older_decision_to_keep_does_not_undo_a_newer_fix(tmp_path):
+    frame = quiz(30)
+    frame.loc[3, "question"] += " &amp; so?"
+    folder = write(tmp_path / "set", {"t.csv": frame})
+    audit = curation.validate(folder, models=False).datasets[0]
+    decide(audit, tmp_path / "old.toml", Requests(keep=["damaged-text"], reason="Unsure"))
+    release(folder, tmp_path / "clean", decisions=tmp_path / "old.toml")
+    with pytest.raises(Refused, match=r"damaged-text: keep t\.csv 4 question \(Unsure\)"):
+        release(folder, tmp_path / "clean")
+    accept(folder, tmp_path / "new.toml", "damaged-text")
+    release(folder, tmp_path / "clean", decisions=tmp_path / "new.toml")
+    with pytest.raises(Refused, match=r"damaged-text: set t\.csv 4 question"):
+        release(folder, tmp_path / "clean", decisions=tmp_path / "old.toml")
+
+
+@pytest.mark.parametrize("corrected", ["keyless"], indirect=True)
+def test_a_decision_that_goes_stale_while_its_cell_is_unchanged_is_lost(corrected, tmp_path):
+    write(corrected, {"t.csv": quiz(30).drop(columns="id").assign(annotator="a")})
+    with pytest.raises(Refused, match=r"set t\.csv row 4 label"):
+        release(corrected, tmp_path / "clean", decisions=tmp_path / "d.toml")
+
+
+def test_a_small_split_is_not_emptied_without_the_flag(tmp_path):
+    folder = write(tmp_path / "set", {"train.csv": quiz(100), "test.csv": quiz(10)})
+    repair = unchecked(folder)
+    for row in range(1, 7):
+        edit(repair, "test.csv", "drop", row)
+    with pytest.raises(Refused, match=r"6 of the 10 rows of test\.csv"):
+        write_release(repair, tmp_path / "clean", ReadOptions())

@@ -131,7 +131,7 @@ def test_shards_are_one_split_and_hidden_labels_do_not_part_splits(faithful, tmp
     without_labels = write(tmp_path / "set", {"a_test.csv": quiz(8, 1).drop(columns="label"), "a_train.csv": quiz(9)})
     for folder, expected in (
         (faithful / "shards", {"train": 20}),
-        (faithful / "hidden-labels", {"dev": 30, "test": 30}),
+        (faithful / "hidden-labels", {"validation": 30, "test": 30}),
         (without_labels, {"train": 9, "test": 8}),
     ):
         splits = loaded(release(folder, tmp_path / "clean").release.path, tmp_path / "cache")
@@ -143,7 +143,7 @@ def test_subjects_are_configs_and_no_split_is_invented(tmp_path):
         f"{split}/{name}.csv": quiz(9, len(split + name)) for split in ("dev", "test") for name in ("art", "music")
     }
     made = release(write(tmp_path / "folders", by_folder), tmp_path / "clean", select="duplicate-key").release
-    assert list(loaded(made.path, tmp_path / "cache", "music")) == ["dev", "test"]
+    assert list(loaded(made.path, tmp_path / "cache", "music")) == ["validation", "test"]
     made = release(write(tmp_path / "flat", {"art.csv": quiz(9), "law.csv": quiz(9, 1)}), tmp_path / "clean").release
     assert front_matter(made)["configs"] == [
         {"config_name": n, "data_files": [f"data/{n}.parquet"]} for n in ("art", "law")

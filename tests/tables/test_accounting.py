@@ -21,7 +21,7 @@ def read(tmp_path, name, content, **options):
 
 def test_a_line_of_plain_text_is_a_record(faithful):
     path = faithful / "quoted-lines.txt"
-    assert read_table(path).values("text") == path.read_text().splitlines()
+    assert read_table(path).values("column_1") == path.read_text().splitlines()
 
 
 @pytest.mark.parametrize(
@@ -144,3 +144,30 @@ def test_a_file_named_in_latin_1_is_audited_and_its_release_says_what_to_do(cura
     assert "9 rows in caf\\xe9.csv" in curate("validate", "set", "--no-models").stdout
     curate("report", "set", "--no-models")
     assert "rename it" in curate("release", "set", "--no-models", status=2).stderr
+
+
+def test_a_name_like_a_configuration_file_is_data_if_it_holds_records(tmp_path):
+    files = {"electron_config.json": '[{"a": 1}, {"a": 2}]', "eval_config.json": '{"batch": 8}', "hf_token.txt": "x"}
+    (location,) = locate(write(tmp_path, files | {"setup.py": "", "programs/a.py": ""}))
+    assert [path.name for path in location.files] == ["electron_config.json"]
+    assert [unread.file for unread in location.unread if unread.path] == ["programs/a.py"]
+
+
+def test_a_card_that_cannot_be_read_is_named_and_a_sound_one_licenses_the_folders_below(tmp_path):
+    write(
+        tmp_path, {"README.md": "---\nlicense: mit\npretty_name: QA: a set\n---\n", "a/t.csv": "a\n", "b/t.csv": "a\n"}
+    )
+    assert "front matter cannot be read" in locate(tmp_path)[0].unread[0].reason
+    write(tmp_path, {"README.md": "---\nlicense: mit\n---\n"})
+    assert [location.license for location in locate(tmp_path)] == ["mit", "mit"]
+
+
+@pytest.mark.parametrize(
+    ("document", "column", "keys"),
+    [
+        ('{"u": {"id": 0, "key": "A"}, "v": {"id": 1, "key": "B"}}', "key_2", ["u", "v"]),
+        ('{"train": [{"split": 1, "a": 1}], "test": [{"split": 1, "a": 2}]}', "section", ["train", "test"]),
+    ],
+)
+def test_a_documents_keys_get_a_column_that_no_record_has(tmp_path, document, column, keys):
+    assert read(tmp_path, "t.json", document).values(column) == keys

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any
 
 from curation.release.comparing.expected import Expected, Mismatch
@@ -46,11 +46,10 @@ def _values_in_a_row(text: str) -> list[Any]:
 def ordinary(value: Any) -> Any:
     """The value as `json.loads` would give it. The later values of a repeated key get numbered keys."""
     if isinstance(value, _Object):
-        seen: Counter[str] = Counter()
-        members = {}
+        members: dict[str, Any] = {}
         for key, item in value.members:
-            seen[key] += 1
-            members[key if seen[key] == 1 else f"{key}_{seen[key]}"] = ordinary(item)
+            names = chain([key], (f"{key}_{number}" for number in count(2)))
+            members[next(name for name in names if name not in members)] = ordinary(item)
         return members
     if isinstance(value, list):
         return list(map(ordinary, value))
@@ -96,14 +95,14 @@ class ValueComparison:
                 raise _unlisted(at)
             return remaining.pop()
 
-        count = max(len(old), self.members_needed[at])
-        for position in range(count + 1):
+        size = max(len(old), self.members_needed[at])
+        for position in range(size + 1):
             here = (*at, position)
             for place in self.places.get(("insert", here), ()):
                 self.expected.check_row([place], ordinary(following()[1]))
             if drops := self.places.get(("drop", here)):
                 self.expected.check_row(drops, ordinary(old[position][1]))
-            elif position < count:
+            elif position < size:
                 new_key, new_value = following()
                 old_key, old_value = old[position] if position < len(old) else (new_key, None)
                 self.compare(old_key, new_key, (*here, None))

@@ -107,7 +107,8 @@ class _RecordWriter:
         quote = dialect.quote if can_quote else ""
         if not quote:
             if splits:
-                cause = "nothing is quoted there, and the new text holds a line break or the separator"
+                obstacle = "the record has a stray quotation mark" if dialect.quote else "the file quotes nothing"
+                cause = f"the new text holds a line break or the separator, and {obstacle}"
                 raise unwritable(self.table, row, column, cause)
             return padding + text
         if dialect.backslash:

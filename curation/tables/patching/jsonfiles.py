@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import IO, Any
 
 from curation.tables.changes import Changes
@@ -53,7 +54,7 @@ def patch_json_lines(source: Source, table: Table, changes: Changes, stream: IO[
             edits.append((*span, line.replace(record.text, record.written(), 1)))
         for added in following.get(row, ()):
             # A new record has the fields and the spacing of the sound record nearest to it.
-            sound = (at for at in (*range(row, 0, -1), *range(row + 1, len(records) + 1)) if at not in broken)
+            sound = (at for at in chain(range(row, 0, -1), range(row + 1, len(records) + 1)) if at not in broken)
             near = next(sound)
             record = Node.root(line_content(lines[numbers[near - 1]])).members[0]
             for column, value in _all_fields(table, records[near - 1], values.get(added, {})):

@@ -15,11 +15,11 @@ from xml.dom.minidom import Document, Element
 
 from curation.tables.changes import Changes
 from curation.tables.compression import read_bytes
-from curation.tables.originals import new_values, source_records
+from curation.tables.originals import new_values, source_records, source_worksheets
 from curation.tables.patching.places import Place, unwritable
 from curation.tables.patching.references import RowMoves, elements, move_references
 from curation.tables.table import Source, Table
-from curation.tables.workbook import NOT_IN_XML, load_worksheets
+from curation.tables.workbook import NOT_IN_XML
 
 _LONGEST_CELL = 32_767
 
@@ -58,8 +58,7 @@ class _Package:
 
 
 def patch_workbook(source: Source, tables: Sequence[tuple[Table, Changes]], stream: IO[bytes]) -> list[Place]:
-    data = read_bytes(source.checked_path())
-    package, worksheets = _Package(data), load_worksheets(str(source.path), data)
+    package, worksheets = _Package(read_bytes(source.checked_path())), source_worksheets(source)
     book = package.linked("", "officeDocument")[0][1]
     parts = _sheet_parts(package, book)
     places, moves = [], {}
@@ -195,7 +194,9 @@ class _SheetEditor:
             content.appendChild(self.xml.createTextNode(value))
         elif value not in (None, ""):
             cell.setAttribute("t", "b" if isinstance(value, bool) else "d" if isinstance(value, date) else "n")
-            text = value.isoformat() if isinstance(value, date) else str(value * 1)
+            text = (
+                value.isoformat() if isinstance(value, date) else str(int(value) if isinstance(value, bool) else value)
+            )
             cell.appendChild(self._element("v")).appendChild(self.xml.createTextNode(text))
         return position
 
