@@ -1,5 +1,7 @@
 """The exceptions that users see."""
 
+import os
+import traceback
 from importlib import import_module
 from types import ModuleType
 
@@ -25,3 +27,9 @@ def require(module: str, extra: str, purpose: str) -> ModuleType:
 def in_one_line(error: BaseException) -> str:
     """Describe an unexpected exception by its type and the start of its message."""
     return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}".removesuffix(": ")
+
+
+def print_traceback_if_asked() -> None:
+    """Print where the exception that is being handled came from, if `CURATE_DEBUG` is set."""
+    if os.environ.get("CURATE_DEBUG"):
+        traceback.print_exc()

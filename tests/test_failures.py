@@ -97,3 +97,9 @@ def test_a_closed_pipe_is_quiet_and_keeps_the_exit_status(tmp_path, command, sta
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", status)
+
+
+def test_an_item_column_that_is_null_throughout(tmp_path):
+    files = {f"{name}.jsonl": quiz(30, seed).assign(image=None) for seed, name in enumerate(["train", "test"])}
+    (audit,) = curation.validate(write(tmp_path, files), models=False).datasets
+    assert not [check for check in audit.checks if check.crashed]

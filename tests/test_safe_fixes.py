@@ -93,3 +93,12 @@ def test_a_prompt_a_version_and_a_schemas_columns_without_a_role_are_left_alone(
     assert default_edits(frame) == []
     schema = "[columns]\nid = {}\nhint = { type = 'text' }\n"
     assert default_edits(write(tmp_path, {"t.csv": "id,hint\n1,None\n2,a\u200bb\n", "curate.toml": schema})) == []
+
+
+@pytest.mark.parametrize(
+    ("columns", "edits"), [(["comment", "label"], 0), (["comment"], 0), (["label", "comment"], 1)], ids=str
+)
+def test_a_comment_is_a_remark_only_after_the_label(columns, edits):
+    frame = quiz().rename(columns={"reason": "comment"})[["id", "question", *columns]]
+    frame.loc[7, "comment"] += " a\u200bb"
+    assert len(default_edits(frame)) == edits

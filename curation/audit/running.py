@@ -9,7 +9,7 @@ from curation.audit.identity import identified
 from curation.audit.result import Check, DatasetAudit
 from curation.checks import Note, Rule, all_rules, find_rule
 from curation.dataset import Dataset, NotApplicable, Skip
-from curation.errors import CurateError, in_one_line
+from curation.errors import CurateError, in_one_line, print_traceback_if_asked
 from curation.findings import SEVERITIES, Finding
 
 # Among findings of one severity, what makes rows unusable comes before what merely marks them.
@@ -63,6 +63,7 @@ def _run(rule: Rule, dataset: Dataset) -> tuple[Check, list[Finding]]:
     except CurateError:
         raise
     except Exception as error:  # one rule's bug must not hide what the others find
+        print_traceback_if_asked()
         return Check(rule.name, "skipped", f"it crashed ({in_one_line(error)})", crashed=True), []
     found = [replace(result, rule=rule.name) for result in results if isinstance(result, Finding)]
     notes = "; ".join(dict.fromkeys(result.text for result in results if isinstance(result, Note)))

@@ -25,9 +25,22 @@ def _is_remark(sheet: Sheet, name: str) -> bool:
     column = sheet.spec.columns.get(name)
     if column is None or column.role != "meta" or column.translates or name == sheet.spec.key:
         return False
-    # Prose under "source" or "user" is as often what a model is given as a note on where an item came from.
-    may_be_input = column.type == "text" and _is_named(sheet, name, ".*(source|user).*")
-    return bool(column.justifies) or (_is_named(sheet, name, f"{COMMENTARY}|{ABOUT_THE_WORK}") and not may_be_input)
+    if column.justifies:
+        return True
+    is_named_as_remark = _is_named(sheet, name, f"{COMMENTARY}|{ABOUT_THE_WORK}")
+    return is_named_as_remark and not (column.type == "text" and _may_be_input(sheet, name))
+
+
+def _may_be_input(sheet: Sheet, name: str) -> bool:
+    """True for prose that is named like a remark, but may well be what a model is given.
+
+    That holds for "source" and "user", and for a comment or a note unless it stands after the label or answer.
+    """
+    if _is_named(sheet, name, ".*(source|user).*"):
+        return True
+    earlier = sheet.columns[: sheet.columns.index(name)]
+    follows_answer = any(column in earlier for column in sheet.head.label_columns)
+    return _is_named(sheet, name, ".*(comment|note|remark).*") and not follows_answer
 
 
 def _is_named(sheet: Sheet, name: str, pattern: str) -> bool:

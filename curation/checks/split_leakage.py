@@ -80,7 +80,7 @@ def _shared_passages(dataset: Dataset, leaked: pd.DataFrame) -> Iterator[Finding
         holders = [sheet for sheet in sheets if column in sheet.head.item_columns]
         cells = holders[0].head.filled(column)
         # An instruction that every item repeats is no passage.
-        if cells.str.len().median() >= _PASSAGE_LENGTH and (cells.nunique() > 1 or len(cells) < 20):
+        if len(cells) and cells.str.len().median() >= _PASSAGE_LENGTH and (cells.nunique() > 1 or len(cells) < 20):
             found = dataset.shuffle(holders, partial(_passages, column), _in_several_splits)
             whole = pd.MultiIndex.from_frame(found[["sheet", "row"]]).isin(
                 pd.MultiIndex.from_frame(leaked[["sheet", "row"]])

@@ -1,9 +1,7 @@
 """The command line: one module a command. Each imports its library late, so that `--help` is instant."""
 
 import gc
-import os
 import sys
-import traceback
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -11,7 +9,7 @@ import typer
 
 from curation import __version__, progress
 from curation.commands._terminal import prepare_standard_output
-from curation.errors import CurateError, in_one_line
+from curation.errors import CurateError, in_one_line, print_traceback_if_asked
 
 COMMANDS = (
     "fetch",
@@ -76,8 +74,7 @@ def main() -> None:
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror or error}" if error.filename else str(error.strerror or error))
     except Exception as error:  # exit status 1 means findings, and must never mean a crash
-        if os.environ.get("CURATE_DEBUG"):
-            traceback.print_exc()
+        print_traceback_if_asked()
         _fail(f"curate failed unexpectedly ({in_one_line(error)}). CURATE_DEBUG=1 shows where")
     finally:
         gc.freeze()

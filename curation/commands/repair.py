@@ -33,14 +33,16 @@ def command(
     reading: Reading,
 ) -> None:
     """Show the planned edits as a diff, and record decisions. The data is never written to."""
-    from curation.repair.deciding import Requests, decide
+    from curation.repair.deciding import Requests, decide_each
     from curation.report.edits import repair_diff
 
     requests = Requests(accept or (), keep or (), reason, filled, export, translate, allow_dropped_rows)
     audit = auditing.audit(path, reading)
-    if len(audit.datasets) > 1 and (requests != Requests() or decisions):
-        raise CurateError(f"{path}: holds {len(audit.datasets)} datasets; decisions are made on one at a time")
-    for own in audit.datasets:
-        planned, proposals = decide(own, decisions, requests)
+    if len(audit.datasets) > 1 and (decisions or export or filled or translate):
+        raise CurateError(
+            f"{path}: holds {len(audit.datasets)} datasets, and --decisions, --export, --import and --translate are "
+            "for one. Name its folder or its file"
+        )
+    for planned, proposals in decide_each(audit.datasets, decisions, requests):
         print("\n".join(repair_diff(planned.repair, proposals, everything)))
     audit.raise_if_crashed()

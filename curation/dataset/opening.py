@@ -21,6 +21,7 @@ from curation.tables.table import stem
 
 T = TypeVar("T")
 _LARGE = 32 << 20
+_REVIEW_SHEET_COLUMNS = {"decision", "rule", "ticket", "format_version"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,19 @@ def read_dataset(location: Location, opening: Opening) -> Dataset:
         # Arrow reads without the interpreter, which can load pandera meanwhile.
         Thread(target=run_pandera, args=(pd.DataFrame(), [])).start()
     tables, location = read_each(location, lambda path: read_tables(path, opening.read, location.name_of(path)))
+    tables, location = _without_review_sheets(tables, location)
     return from_tables(location.name, tables, opening, location)
+
+
+def _without_review_sheets(tables: list[Table], location: Location) -> tuple[list[Table], Location]:
+    """A review sheet that was saved beside the data is no part of the data."""
+    review_sheets = {table.path for table in tables if _REVIEW_SHEET_COLUMNS.issubset(table.frame)}
+    files = tuple(path for path in location.files if path not in review_sheets)
+    if not files:
+        return tables, location
+    unread = [Unread(location.name_of(path), "a review sheet") for path in location.files if path in review_sheets]
+    kept = [table for table in tables if table.path not in review_sheets]
+    return kept, replace(location, files=files, unread=(*location.unread, *unread))
 
 
 def from_tables(name: str, tables: Sequence[Table], opening: Opening, location: Location | None = None) -> Dataset:

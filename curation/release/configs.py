@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from curation.release.names import distinct, slug
 from curation.spec.matching import split_named
 from curation.spec.model import TableSpec
 from curation.tables import Location, Table
 from curation.tables.columnar import open_columnar
 from curation.tables.filenames import SHARD, SPLIT_NAME
 from curation.tables.hubcard import DEFAULT_CONFIG, HUB_SPLITS, Config
+from curation.text.names import distinct, slug
 
 Described = tuple[Table, TableSpec]
 

@@ -23,6 +23,7 @@ MIXED = (
     "No one Parquet type holds these values exactly, so Parquet has them as text: a cell that reads as JSON is that "
     "JSON value, and any other cell is a string. JSON Lines has the values themselves."
 )
+STAYS_TEXT = "This column stays text, since not every cell would be written the same way again as a typed value."
 BINARY = "Only Parquet holds these binary values. CSV and JSON Lines have the SHA-256 of each."
 _BATCH_ROWS = 20_000
 Repaired = tuple[Draft, Table, TableSpec]
@@ -135,10 +136,13 @@ def _parse_texts(name: str, tables: Sequence[_RecordContent]) -> None:
     """In CSV everything is text. A column that the schema takes for numbers or truth values gets that type."""
     cells = list({value for own in tables for value in own.values(name) if isinstance(value, str)})
     declared = {own.spec.columns.get(name, Column()).type for own in tables}
-    parsers = (text_parser(cells, kind) for kind in ("boolean", "number", "integer") if kind in declared)
-    if cells and (parser := next(filter(None, parsers), None)):
-        for own in tables:
-            own.convert(name, parser)
+    kinds = [kind for kind in ("boolean", "number", "integer") if kind in declared]
+    parser = next(filter(None, (text_parser(cells, kind) for kind in kinds)), None)
+    for table in tables if cells and kinds else ():
+        if parser:
+            table.convert(name, parser)
+        else:
+            table.conversions.setdefault(name, STAYS_TEXT)
 
 
 class _ColumnarContent:

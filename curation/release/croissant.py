@@ -9,9 +9,9 @@ import pyarrow as pa
 from curation.release.data import FORMATS, Released
 from curation.release.description import Description
 from curation.release.licences import licence_url, names_licence
-from curation.release.names import distinct, slug
 from curation.spec.export import described
 from curation.spec.model import Column
+from curation.text.names import distinct, slug
 
 _MEDIA = {"parquet": "application/x-parquet", "csv": "text/csv", "jsonl": "application/jsonlines"}
 _TERMS = (
@@ -87,7 +87,7 @@ def _columns(table_id: str, own: Released) -> Iterator[dict[str, Any]]:
 
 
 def _field(field_id: str, field: pa.Field, source: dict[str, Any], path: tuple[str, ...]) -> dict[str, Any] | None:
-    """A field, or None for what Croissant's loader cannot read: maps, and lists of objects below the top."""
+    """A field, or None for what Croissant's loader cannot read: maps, durations, and inner lists of objects."""
     kind, dimensions = field.type, 0
     while pa.types.is_list(kind) or pa.types.is_large_list(kind) or pa.types.is_fixed_size_list(kind):
         kind, dimensions = kind.value_type, dimensions + 1
@@ -98,7 +98,7 @@ def _field(field_id: str, field: pa.Field, source: dict[str, Any], path: tuple[s
         inner = (_field(own_id, own, source, (*path, own.name)) for own_id, own in _with_ids(field_id, kind))
         members = list(filter(None, inner))
         return document | {"subField": members} if members else None
-    if pa.types.is_nested(kind):
+    if pa.types.is_nested(kind) or pa.types.is_duration(kind):
         return None
     steps = (step if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", step) else repr(step) for step in path)
     transform = {"transform": {"jsonPath": ".".join(steps)}} if path else {}

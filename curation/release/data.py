@@ -10,7 +10,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from curation.release.content import Content, contents
-from curation.release.names import distinct
 from curation.repair.ledger import Draft
 from curation.spec.model import TableSpec
 from curation.tables import Table
@@ -19,6 +18,7 @@ from curation.tables.hubcard import Config
 from curation.tables.originals import value_at
 from curation.tables.values import cell_text, json_line
 from curation.tables.writing import write_parquet
+from curation.text.names import distinct
 
 FORMATS = ("parquet", "csv", "jsonl")
 CANARY = "canary"

@@ -8,9 +8,9 @@ import pyarrow as pa
 from curation.release.data import Released
 from curation.release.description import Description
 from curation.release.licences import LICENCE_FILE, licence_url, names_licence
-from curation.release.names import distinct
 from curation.spec.export import described
 from curation.spec.model import Column
+from curation.text.names import distinct
 
 
 def data_package(release: Description) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Compare two releases or tables by key."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,7 @@ from curation.dataset.pairing import pair_rows
 from curation.errors import CurateError
 from curation.findings import ABSENT
 from curation.printable import printable
+from curation.release.archive import holds_release, unpacked
 from curation.release.manifest import Release, is_release, read_release
 from curation.report.edits import changed
 from curation.spec.matching import row_keys
@@ -36,6 +38,13 @@ class Difference:
     added_columns: list[str] = field(default_factory=list)
     removed_columns: list[str] = field(default_factory=list)
     changed_cells: list[dict[str, Any]] = field(default_factory=list)
+
+
+def differences_at(old: Path, new: Path, key: str | None = None) -> list[Difference]:
+    """Compare two releases, archives of releases or datasets."""
+    with ExitStack() as stack:
+        paths = [stack.enter_context(unpacked(path)) if holds_release(path) else path for path in (old, new)]
+        return differences(side_at(paths[0]), side_at(paths[1]), key)
 
 
 def side_at(path: Path) -> Side:

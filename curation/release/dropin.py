@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from curation.errors import CurateError
+from curation.files import sha256
 from curation.release.comparing import Expected, first_mismatch
+from curation.release.manifest import digest_of
 from curation.release.source_card import updated_card
 from curation.repair.ledger import Draft, Entry
 from curation.tables import Location, Unread
@@ -66,7 +68,15 @@ def write_companions(location: Location, drafts: Sequence[Draft], folder: Path) 
         shutil.copyfile(path, target)
         if name == CARD_FILE and location.configs:
             gained = {draft.raw.file: len(draft.row_ids()) - len(draft.raw.frame) for draft in drafts}
-            target.write_bytes(updated_card(card_text(path), location.configs, gained).encode(errors="surrogateescape"))
+            card = updated_card(card_text(path), location.configs, gained, _repair_remark(drafts, folder))
+            target.write_bytes(card.encode(errors="surrogateescape"))
+
+
+def _repair_remark(drafts: Sequence[Draft], folder: Path) -> str:
+    """A sentence that differs between any two repairs of a source, or "" if no file is edited."""
+    edited = {draft.raw.source_file for draft in drafts if draft.changes().within(draft.raw.frame.columns)}
+    content = digest_of({file: sha256(folder / FOLDER / file) for file in edited})
+    return f"Repaired with curate, data {content[:16]}." if edited else ""
 
 
 def card_text(path: Path) -> str:

@@ -10,6 +10,7 @@ from curation.release.content import CHOICES
 from curation.release.data import Released
 from curation.release.description import Description
 from curation.release.licences import LICENCE_FILE, hub_id, names_licence
+from curation.release.manifest import digest_of
 from curation.tables.hubcard import Config
 
 
@@ -21,7 +22,7 @@ def front_matter(release: Description) -> str:
     document = _licence(release) | {
         "pretty_name": release.schema.title or release.schema.name,
         "language": sorted(languages - {""}),
-        "configs": [_config(config, tables) for config in release.configs],
+        "configs": [_config(config, tables, release) for config in release.configs],
         "dataset_info": [{"config_name": name, "features": features} for name, features in infos if features],
     }
     text = yaml.safe_dump(
@@ -42,7 +43,7 @@ def _licence(release: Description) -> dict[str, Any]:
     return {"license": "other", "license_name": name or "see-license-file", "license_link": link}
 
 
-def _config(config: Config, tables: Mapping[str, Released]) -> dict[str, Any]:
+def _config(config: Config, tables: Mapping[str, Released], release: Description) -> dict[str, Any]:
     """The data files are named, or the Hub would load the ledger as data. A split that the source lacks is not."""
     # `datasets` cannot load a split without rows.
     paths = {
@@ -53,7 +54,11 @@ def _config(config: Config, tables: Mapping[str, Released]) -> dict[str, Any]:
     files = files or [
         {"split": split or "train", "path": own[0] if len(own) == 1 else own} for split, own in paths.items()
     ]
-    return {"config_name": config.name, "data_files": files} | ({"default": True} if config.is_default else {})
+    # `datasets` caches a folder by its name and its configs, and so would take one 1.0.0 for any other.
+    content = digest_of([release.hashes[tables[file].path("parquet")] for file in config.files])
+    description = f"{release.schema.name} {release.version}, data {content[:16]}"
+    entry = {"config_name": config.name, "description": description, "data_files": files}
+    return entry | ({"default": True} if config.is_default else {})
 
 
 def _features(config: Config, table: Released) -> list[Mapping[str, Any]]:

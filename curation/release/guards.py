@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from curation.errors import CurateError
 from curation.release.manifest import DECISIONS, Release
+from curation.release.paired_files import broken_pairs
 from curation.release.undoing import lost_decisions
 from curation.repair import Repair
 from curation.spec.model import TableSpec
@@ -42,6 +43,15 @@ def check_dropped_rows(repair: Repair) -> None:
     raise Refused(f"{message} If this is meant, add --allow-dropped-rows.")
 
 
+def check_paired_files(repair: Repair) -> None:
+    for file, other in broken_pairs(repair):
+        raise Refused(
+            f"{repair.before.name} is not released: it would drop rows from {file} but not from {other}, which has "
+            "as many and seems to go with it line by line. Every later pair would then be wrong. Keep those rows, "
+            "or, if the two files are not paired, add --allow-dropped-rows."
+        )
+
+
 def check_same_dataset(repair: Repair, previous: Release, inputs: dict[str, dict]) -> None:
     """Datasets in different folders can have the same name, and must not become versions of each other."""
     if any(fingerprint in previous.manifest["inputs"].values() for fingerprint in inputs.values()):
@@ -71,10 +81,12 @@ def check_decisions(repair: Repair, previous: Release) -> None:
         return
     more = [f"and {len(lost) - _LISTED_DECISIONS:,} more"] if len(lost) > _LISTED_DECISIONS else []
     held = str(previous.path / DECISIONS) if DECISIONS in previous.manifest["outputs"] else "FILE"
+    had_reference = bool(previous.manifest["reference"])
     raise Refused(
         f"{repair.before.name} is not released: it would lose {count(len(lost), 'decision')} of version "
         f"{previous.version}:\n"
         + "".join(f"  {line}\n" for line in (*lost[:_LISTED_DECISIONS], *more))
-        + f"Give that version's decisions with --decisions {held}, run the rules that they are about, and decide "
-        "again on any that are stale. If they are meant to go, add --allow-lost-decisions."
+        + f"Give that version's decisions with --decisions {held}{' and its --reference' if had_reference else ''}, "
+        "run the rules that they are about, and decide again on any that are stale. "
+        "If they are meant to go, add --allow-lost-decisions."
     )

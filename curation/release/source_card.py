@@ -1,6 +1,7 @@
 """Keep the source's own dataset card true of `drop-in/`.
 
 `datasets` refuses a folder whose card gives a split another number of rows, or begins with a config that has no files.
+It caches a folder by its name and its card's configs, and so would take one version's `drop-in/` for another's.
 """
 
 from collections import Counter
@@ -14,8 +15,8 @@ from curation.spec.matching import split_named
 from curation.tables.hubcard import DEFAULT_CONFIG, FRONT_MATTER, HUB_SPLITS, Config, as_list
 
 
-def updated_card(card: str, configs: Sequence[Config], rows_gained: Mapping[str, int]) -> str:
-    """The card with only these configs, and with their row counts corrected. It is unchanged if both are right."""
+def updated_card(card: str, configs: Sequence[Config], rows_gained: Mapping[str, int], remark: str) -> str:
+    """The card with only these configs, their row counts corrected and the remark added to their descriptions."""
     front = FRONT_MATTER.match(card)
     if not front:
         return card
@@ -29,6 +30,8 @@ def updated_card(card: str, configs: Sequence[Config], rows_gained: Mapping[str,
     document = _with_configs(original, [config.name for config in configs])
     for config_name, size in _split_sizes(document):
         size["num_examples"] += gained[config_name, str(size.get("name"))]
+    for entry in _config_entries(document) if remark else ():
+        entry["description"] = f"{entry.get('description') or ''} {remark}".lstrip()
     if document == original:
         return card
     return card[: front.start(1)] + yaml.safe_dump(document, sort_keys=False, allow_unicode=True) + card[front.end(1) :]
@@ -40,17 +43,24 @@ def is_updated_card(original: str, copy: str, config_names: Sequence[str]) -> bo
     if len(fronts) < 2 or original[fronts[0].end() :] != copy[fronts[1].end() :]:
         return False
     documents = [_with_configs(yaml.safe_load(fronts[0][1]), config_names), yaml.safe_load(fronts[1][1])]
-    for _, split in (own for document in documents for own in _split_sizes(document)):
-        del split["num_examples"]
+    for document in documents:
+        for _, split in _split_sizes(document):
+            del split["num_examples"]
+        for entry in _config_entries(document):
+            entry.pop("description", None)
     return bool(documents[0] == documents[1])
+
+
+def _config_entries(document: dict[str, Any]) -> list[dict[str, Any]]:
+    return [entry for entry in as_list(document.get("configs")) if isinstance(entry, dict)]
 
 
 def _with_configs(original: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
     document = deepcopy(original)
-    if any(isinstance(entry, dict) for entry in as_list(document.get("configs"))):
+    if _config_entries(document):
         for key in ("configs", "dataset_info"):
             if isinstance(entries := document.get(key), list):
-                document[key] = [own for own in entries if str(own.get("config_name", DEFAULT_CONFIG)) in names]
+                document[key] = [entry for entry in entries if str(entry.get("config_name", DEFAULT_CONFIG)) in names]
     return document
 
 

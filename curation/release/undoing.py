@@ -22,8 +22,7 @@ def _undone_edits(repair: Repair, previous: Release) -> Iterator[str]:
     ledger, sheets = previous.ledger(), repair.after.dataset.by_file
     for described in previous.manifest["tables"]:
         entries = [entry for entry in ledger if entry.file == described["source"]]
-        # Only an edit that a decision made has a reason.
-        if not (decided := [entry for entry in entries if entry.reason]):
+        if not (decided := list(filter(_was_decided, entries))):
             continue
         earlier, row_ids = previous.table(described, "parquet"), row_ids_after(entries, described["raw_rows"])
         file = repair.file_named(described["source"])
@@ -35,7 +34,15 @@ def _undone_edits(repair: Repair, previous: Release) -> Iterator[str]:
             if any(pairing.undoes(entry) for pairing in pairings):
                 row = entry.key or (f"row {entry.row}" if entry.row else "a restored row")
                 place = " ".join(filter(None, [entry.file, row, entry.column]))
-                yield f"{entry.rule}: {entry.op} {place} ({entry.reason})"
+                yield f"{entry.rule}: {entry.op} {place} ({entry.reason or 'from the reference'})"
+
+
+def _was_decided(entry: Entry) -> bool:
+    """Only an edit that a decision made has a reason. Trusting a reference is a decision too.
+
+    A restored row counts once, and not again for each of its cells.
+    """
+    return bool(entry.reason) or (entry.origin == "reference" and (entry.op == "insert" or not entry.inserted))
 
 
 class _Pairing:

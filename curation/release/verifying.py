@@ -4,22 +4,21 @@ import filecmp
 import io
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from curation.errors import CurateError
 from curation.files import sha256
 from curation.release import dropin, format1
+from curation.release.archive import unpacked
 from curation.release.comparing.columnar import same_content
 from curation.release.data import released, write_data
 from curation.release.manifest import MANIFEST, Damaged, Release, read_release
 from curation.release.source_card import is_updated_card
 from curation.repair.ledger import Draft, Entry, replay
 from curation.spec.matching import declared_names
-from curation.tables import ReadOptions, Table, limits, locate, read_tables
+from curation.tables import ReadOptions, Table, locate, read_tables
 from curation.tables.compression import read_bytes
 from curation.tables.filenames import is_legal_notice
 from curation.tables.hubcard import CARD_FILE
@@ -55,7 +54,7 @@ def open_release(path: Path | str) -> Release:
 def verify(path: Path, raw: Path | None = None, expected: str | None = None) -> tuple[Release | None, list[str]]:
     """The release, if its manifest can be read, and everything that is wrong with it. `path` may be its archive."""
     release = None
-    with _unpacked(path) as folder:
+    with unpacked(path) as folder:
         try:
             release = read_release(folder)
             problems = list(hash_problems(release))
@@ -65,25 +64,6 @@ def verify(path: Path, raw: Path | None = None, expected: str | None = None) -> 
         except Damaged as error:
             problems = [str(error).replace(str(folder), str(path))]
     return replace(release, path=path) if release and folder != path else release, problems
-
-
-@contextmanager
-def _unpacked(path: Path) -> Iterator[Path]:
-    """The path itself, or for a ZIP archive a temporary folder with the release that it holds."""
-    if not path.is_file() or (path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path)):
-        yield path
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                limits.check_ratio(path, sum(own.file_size for own in archive.infolist()), path.stat().st_size)
-                archive.extractall(scratch)
-        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise CurateError(f"{path}: is not a readable ZIP archive: {error}") from error
-        folders = [own.parent for pattern in (MANIFEST, f"*/{MANIFEST}") for own in Path(scratch).glob(pattern)]
-        if not folders:
-            raise CurateError(f"{path}: not a release: the archive has no {MANIFEST}")
-        yield folders[0]
 
 
 def replay_problems(release: Release, raw: Path) -> Iterator[str]:

@@ -85,6 +85,7 @@ def write_release(
     guards.check_errors(repair)
     if not allow_dropped_rows:
         guards.check_dropped_rows(repair)
+        guards.check_paired_files(repair)
     _check_file_names(repair)
     add_status(repair)
     with staging(out) as folder:

@@ -1,7 +1,7 @@
 """One sitting of a curator: propose translations, record decisions, export what is still open."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from curation import progress
@@ -32,6 +32,29 @@ class Requests:
             raise CurateError("--accept and --keep need a --reason, which is recorded with each decision")
 
 
+def _names(entries: Sequence[str]) -> list[str]:
+    return [name.strip() for entry in entries for name in entry.split(",")]
+
+
+def decide_each(
+    audits: Sequence[DatasetAudit], decisions: Path | None, requests: Requests
+) -> Iterator[tuple[Planned, list[Spot]]]:
+    """`decide` for each dataset. A rule that is accepted or kept must be open in at least one of them."""
+    if len(audits) == 1 or not (requests.accept or requests.keep):
+        yield from (decide(audit, decisions, requests) for audit in audits)
+        return
+    open_names = [
+        {name for spot in plan(audit).repair.undecided for name in (spot.finding.rule, spot.finding.fingerprint)}
+        for audit in audits
+    ]
+    accept, keep = _names(requests.accept), _names(requests.keep)
+    if closed := set(accept + keep).difference(*open_names):
+        raise CurateError(f"Nothing of {min(closed)!r} is open in any of the {len(audits)} datasets.")
+    for audit, names in zip(audits, open_names, strict=True):
+        accepted, kept = ([name for name in asked if name in names] for asked in (accept, keep))
+        yield decide(audit, decisions, replace(requests, accept=accepted, keep=kept))
+
+
 def decide(audit: DatasetAudit, decisions: Path | None, requests: Requests) -> tuple[Planned, list[Spot]]:
     """The repair after these requests, and the proposed translations that still wait for a decision."""
     planned = plan(audit, decisions, must_exist=not (requests.accept or requests.keep or requests.import_from))
@@ -40,7 +63,7 @@ def decide(audit: DatasetAudit, decisions: Path | None, requests: Requests) -> t
     waiting = [*repair.undecided, *proposals]
     new = import_sheet(repair, waiting, requests.import_from) if requests.import_from else []
     for action, rules in (("accept", requests.accept), ("keep", requests.keep)):
-        for rule in (name.strip() for entry in rules for name in entry.split(",")):
+        for rule in _names(rules):
             new += in_bulk(waiting, rule, action, requests.reason)  # type: ignore[arg-type]
     if new:
         if not requests.allow_dropped_rows:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from curation.tables import limits
 from curation.tables.dialect import Dialect, Record, physical_lines, sniff, split_records
 from curation.tables.header import Layout, find_layout, is_blank
-from curation.tables.plaintext import plain_text_dialect, plain_text_layout
+from curation.tables.plaintext import COMMENT, plain_text_dialect, plain_text_layout
 from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, text_frame
 
 _HEAD_BYTES = 256 << 10
@@ -73,7 +73,9 @@ def read_block(place: str, data: bytes, plan: Plan, offset: int = 0) -> Table:
     else:
         records = row_records(place, physical_lines(data[offset:].decode()), plan.dialect)
         table = from_grid(place, records, plan.layout, plan.dialect.delimiter)
-    return replace(table, delimiter=plan.dialect.delimiter)
+    # A comment, as in CoNLL-U, is a line like any other, though it has only one field.
+    malformed = tuple(bad for bad in table.malformed if not (plan.plain_text and bad.text.startswith(COMMENT)))
+    return replace(table, delimiter=plan.dialect.delimiter, malformed=malformed)
 
 
 def from_grid(place: str, records: Iterable[Record], layout: Layout, delimiter: str) -> Table:

@@ -1,7 +1,7 @@
 """Find the datasets at a path, and account for every file there."""
 
 import os
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +20,7 @@ from curation.tables.filenames import (
 from curation.tables.hubcard import CARD_FILE, Card, Config, matches, read_card
 from curation.tables.location import Location, Unread
 from curation.tables.table import stem
+from curation.text.names import distinct
 
 REFERENCE_FOLDER = "reference"
 SCHEMA_FILE = "curate.toml"
@@ -27,6 +28,8 @@ SCHEMA_FILE = "curate.toml"
 _TOOL_FOLDERS = ("node_modules", "__pycache__", "__MACOSX")
 # By the Hub's convention, the config of this name repeats the rows of all the others.
 _UNION_CONFIG = "all"
+_PARTITION = re.compile(r"\w+=.+")
+_LISTED_FILES = 5
 IsReference = Callable[[Path], bool]
 
 
@@ -52,7 +55,11 @@ def locate(path: Path | str, is_reference: IsReference = lambda _: False) -> lis
         return [Location(stem(shown_name(path.name)), path.parent, (path,), notices, is_one_file=True)]
     if found := FolderSearch(is_reference).datasets(path):
         return with_unread(found, path, is_reference)
-    raise CurateError(f"{path}: holds no table (CSV, TSV, JSON, JSON Lines, Parquet, Arrow, XLSX or plain text)")
+    unread = [_unread(path, file, reason) for file, reason in _unread_below(path, set(), set(), is_reference)]
+    listed = "".join(f"\n  {entry.file}: {entry.reason}" for entry in unread[:_LISTED_FILES])
+    raise CurateError(
+        f"{path}: holds no table (CSV, TSV, JSON, JSON Lines, Parquet, Arrow, XLSX or plain text){listed}"
+    )
 
 
 class FolderSearch:
@@ -111,9 +118,10 @@ class FolderSearch:
                 yield from self._files_below(inner)
 
     def _spans_subfolders(self, folder: Path) -> bool:
-        """Hugging Face keeps one dataset's tables in subfolders: `data/`, or one for each split."""
+        """True if one dataset's tables are in subfolders: `data/`, one for each split, or partitions as `lang=de/`."""
         names = [inner.name for inner in self._subfolders(folder)]
-        if (folder / "dataset_dict.json").is_file() or (names and all(map(SPLIT_NAME.fullmatch, names))):
+        are_parts = all(SPLIT_NAME.fullmatch(name) or _PARTITION.fullmatch(name) for name in names)
+        if (folder / "dataset_dict.json").is_file() or (names and are_parts):
             return True
         return names == ["data"] and not table_files(folder) and bool(table_files(folder / "data"))
 
@@ -166,7 +174,7 @@ def with_unread(found: Sequence[Location], top: Path, is_reference: IsReference 
             if location.root == home or (is_legal_notice(path.name) and path.parent in location.root.parents):
                 unread[at].append(_unread(location.root, path, reason, _link_targets(location, top)))
             elif home is None and at == 0:
-                unread[at].append(replace(_unread(location.root, path, reason), path=None))
+                unread[at].append(replace(_unread(location.root, path, reason, [top.resolve()]), path=None))
     return [replace(location, unread=tuple(own)) for location, own in zip(found, unread, strict=True)]
 
 
@@ -224,16 +232,18 @@ def _legal_notices(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if is_legal_notice(path.name) and path.is_file())
 
 
-def with_distinct_names(found: Sequence[Location]) -> list[Location]:
-    """Put the names of the folders above in front of names that two datasets share: `easy-math` and `hard-math`."""
-    names = [location.name for location in found]
-    for depth in range(1, 1 + max((len(location.root.resolve().parts) for location in found), default=0)):
-        counts = Counter(name.lower() for name in names)
-        for at, location in enumerate(found):
-            if counts[names[at].lower()] > 1:
-                folders = [shown_name(part) for part in location.root.resolve().parts[1:] if part != location.name]
-                names[at] = "-".join([*folders[-depth:], location.name])
+def with_distinct_names(locations: Sequence[Location]) -> list[Location]:
+    """Put the folders that tell them apart in front of names that datasets share: `easy-math` and `hard-math`."""
+    roots: dict[str, list[Path]] = {}
+    for location in locations:
+        roots.setdefault(location.name.casefold(), []).append(location.root.resolve())
+
+    def full_name(location: Location) -> str:
+        common = os.path.commonpath(roots[location.name.casefold()])
+        folders = map(shown_name, location.root.resolve().relative_to(common).parts)
+        return "-".join([*(folder for folder in folders if folder != location.name), location.name])
+
     return [
         location if name == location.name else replace(location, name=name, short_name=location.name)
-        for location, name in zip(found, names, strict=True)
+        for location, name in zip(locations, distinct(map(full_name, locations)), strict=True)
     ]

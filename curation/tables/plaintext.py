@@ -10,6 +10,7 @@ from curation.tables.header import Layout, Row, find_layout, has_usual_name, hea
 from curation.tables.table import COMPRESSION_SUFFIX, ReadOptions, column_names
 
 PLAIN_TEXT_NOTE = "read as plain text, one record a line (--delimiter or --header overrides)"
+COMMENT = "# "
 # The share of lines that must have the same number of fields. The rest may be titles, comments or broken records.
 _REGULAR_SHARE = 0.8
 _CONLL = re.compile(rf"\.(conll\w*|bio|iob2?){COMPRESSION_SUFFIX}$", re.IGNORECASE)
@@ -22,7 +23,7 @@ def plain_text_dialect(place: str, lines: list[str]) -> Dialect | None:
     """
     if not _CONLL.search(place) and _is_table(place, lines):
         return None
-    tab_counts = Counter(line.count("\t") for line in lines if line.strip() and not line.startswith("# "))
+    tab_counts = Counter(line.count("\t") for line in lines if line.strip() and not line.startswith(COMMENT))
     regular = any(tabs and count >= _REGULAR_SHARE * tab_counts.total() for tabs, count in tab_counts.items())
     return Dialect("\t" if regular else "", quote="")
 
@@ -48,6 +49,6 @@ def plain_text_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
     titles = tuple(" ".join(row) for row in rows[:start] if not is_blank(row))
     if options.header and start < len(rows):
         return Layout(tuple(column_names(rows[start])), titles, True, start + 1)
-    widths = Counter(len(row) for row in rows[start:] if not is_blank(row))
+    widths = Counter(len(row) for row in rows[start:] if not is_blank(row) and not row[0].startswith(COMMENT))
     width = max(widths, key=widths.__getitem__, default=1)
     return Layout(tuple(column_names([""] * width)), titles, False, start, (PLAIN_TEXT_NOTE,))

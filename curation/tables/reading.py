@@ -17,12 +17,15 @@ from curation.tables.table import COMPRESSION_SUFFIX, Format, ReadOptions, Sourc
 from curation.tables.workbook import read_workbook
 
 _LFS_POINTER = re.compile(rb"version https://(git-lfs|hawser)\.github\.com/spec/v\d+\r?\n")
+_TAR_MARKS = (b"ustar\x0000", b"ustar  \x00")
 
 
 def format_of(path: Path, head: bytes) -> Format:
     """The format by a file's first bytes and its name. JSON Lines is "json" here, and plain text "delimited"."""
     if _LFS_POINTER.match(head):
         raise CurateError(f"{path}: is a Git LFS pointer, not the data itself; run `git lfs pull` to download it")
+    if head[257:265] in _TAR_MARKS:
+        raise CurateError(f"{path}: is a tar archive; unpack it, and name the folder")
     name = re.sub(f"{COMPRESSION_SUFFIX}$", "", path.name.lower())
     if head.startswith(b"PAR1") or name.endswith(".parquet"):
         return "parquet"

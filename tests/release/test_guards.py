@@ -128,3 +128,61 @@ def test_a_small_split_is_not_emptied_without_the_flag(tmp_path):
         edit(repair, "test.csv", "drop", row)
     with pytest.raises(Refused, match=r"6 of the 10 rows of test\.csv"):
         write_release(repair, tmp_path / "clean", ReadOptions())
+
+
+def test_a_dropped_row_does_not_come_back_with_a_new_column(tmp_path):
+    frame = pd.concat([quiz(30), quiz(30)[:1]]).drop(columns="id")
+    folder = write(tmp_path / "set", {"t.csv": frame})
+    accept(folder, tmp_path / "d.toml", "duplicate-row")
+    release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml")
+    write(folder, {"t.csv": frame.assign(annotator=[f"rater {number}" for number in range(31)])})
+    with pytest.raises(Refused, match=r"duplicate-row: drop t\.csv row 31"):
+        release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml")
+
+
+def test_what_a_reference_restored_is_not_lost_by_leaving_it_out(tmp_path):
+    damaged = quiz(30)[:29].copy()
+    damaged.loc[3, "reason"] = "Lost"
+    write(tmp_path, {"set/t.csv": damaged, "whole.csv": quiz(30)})
+    release(tmp_path / "set", tmp_path / "clean", reference=tmp_path / "whole.csv", trust_reference=True)
+    with pytest.raises(Refused, match=r"(?s)lose 2 decisions.*insert t\.csv 30.*set t\.csv 4 reason.*its --reference"):
+        release(tmp_path / "set", tmp_path / "clean")
+
+
+def lines(cells):
+    return "".join(f"{cell}\n" for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"dev.jsonl": quiz(20)[["question"]], "dev-labels.lst": lines(quiz(20)["label"])},
+        {"test_text.txt": lines(quiz(20)["question"]), "test_labels.txt": lines(quiz(20)["label"])},
+        {"X_test.csv": quiz(20)[["question", "reason"]], "y_test.csv": quiz(20)[["label"]]},
+    ],
+)
+def test_a_row_is_not_dropped_from_one_of_two_files_that_go_together_by_line(tmp_path, files):
+    first, second = files
+    repair = unchecked(write(tmp_path / "set", files))
+    edit(repair, first, "drop", 3)
+    with pytest.raises(Refused, match=f"from {first} but not from {second}"):
+        write_release(repair, tmp_path / "clean", ReadOptions())
+    if second in repair.benches:
+        edit(repair, second, "drop", 3)
+        assert write_release(repair, tmp_path / "clean", ReadOptions()).is_new
+
+
+def test_splits_of_the_same_length_are_not_paired(tmp_path):
+    files = {"dev.txt": lines(quiz(20)["question"]), "test.txt": lines(quiz(20, 1)["question"])}
+    repair = unchecked(write(tmp_path / "set", files))
+    edit(repair, "test.txt", "drop", 3)
+    assert write_release(repair, tmp_path / "clean", ReadOptions()).is_new
+
+
+def test_a_rule_is_accepted_in_each_dataset_of_a_folder_where_it_is_open(curate, tmp_path):
+    repeated = pd.concat([quiz(30), quiz(30)[:1]]).drop(columns="id")
+    write(tmp_path / "sets", {"a/t.csv": repeated, "b/t.csv": quiz(30, 1)})
+    arguments = ("repair", "sets", "--no-models", "--reason", "Repeat", "--accept")
+    curate(*arguments, "duplicate-row")
+    assert [path.name for path in tmp_path.glob("*.toml")] == ["a.decisions.toml"]
+    assert "is open in any of the 2 datasets" in curate(*arguments, "duplicate-row", status=2).stderr

@@ -145,9 +145,19 @@ def test_subjects_are_configs_and_no_split_is_invented(tmp_path):
     made = release(write(tmp_path / "folders", by_folder), tmp_path / "clean", select="duplicate-key").release
     assert list(loaded(made.path, tmp_path / "cache", "music")) == ["validation", "test"]
     made = release(write(tmp_path / "flat", {"art.csv": quiz(9), "law.csv": quiz(9, 1)}), tmp_path / "clean").release
-    assert front_matter(made)["configs"] == [
-        {"config_name": n, "data_files": [f"data/{n}.parquet"]} for n in ("art", "law")
-    ]
+    files = {config["config_name"]: config["data_files"] for config in front_matter(made)["configs"]}
+    assert files == {"art": ["data/art.parquet"], "law": ["data/law.parquet"]}
+
+
+def test_the_cache_of_datasets_tells_releases_apart(tmp_path):
+    card = "---\nconfigs:\n- config_name: default\n  data_files: t.csv\n---\n"
+    for name in ("first", "second"):
+        repair = unchecked(write(tmp_path / name, {"t.csv": quiz(9), "README.md": card}))
+        edit(repair, "t.csv", "set", 1, "label", name)
+        made = released(repair, tmp_path / "clean")
+        assert verify(made.path, tmp_path / name)[1] == []
+        for folder in (made.path, made.path / "drop-in"):
+            assert loaded(folder, tmp_path / "cache")["train"][0]["label"] == name
 
 
 @pytest.mark.parametrize(

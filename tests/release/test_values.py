@@ -182,3 +182,9 @@ def test_a_release_has_every_row_and_repeats_every_note(faithful, tmp_path, name
 def test_a_file_whose_name_begins_with_a_dot(tmp_path):
     write(tmp_path, {".t.csv": quiz(10)})
     assert data_of(tmp_path / ".t.csv", tmp_path / "out").name == "t.parquet"
+
+
+def test_the_manifest_says_why_numbers_stay_text(tmp_path):
+    folder = write(tmp_path / "set", {"t.csv": quiz(30).assign(weight=[f"{number / 8:.3f}" for number in range(30)])})
+    (table,) = released(unchecked(folder), tmp_path / "clean").manifest["tables"]
+    assert list(table["conversions"]) == ["weight"]

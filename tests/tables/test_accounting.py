@@ -3,6 +3,7 @@
 import bz2
 import lzma
 import os
+import tarfile
 import zipfile
 
 import pyarrow as pa
@@ -171,3 +172,43 @@ def test_a_card_that_cannot_be_read_is_named_and_a_sound_one_licenses_the_folder
 )
 def test_a_documents_keys_get_a_column_that_no_record_has(tmp_path, document, column, keys):
     assert read(tmp_path, "t.json", document).values(column) == keys
+
+
+def test_a_review_sheet_beside_the_data_is_not_data(curate, tmp_path):
+    write(tmp_path, {"t.csv": quiz().replace({"id": {9: 8}})})
+    curate("repair", ".", "--no-models", "--export", "review.csv")
+    (audit,) = curation.validate(tmp_path, models=False).datasets
+    assert (audit.rows, audit.to_json()["unread"]) == (60, [{"file": "review.csv", "reason": "a review sheet"}])
+
+
+def test_a_tar_archive_is_refused_and_named(tmp_path):
+    write(tmp_path, {"t.csv": quiz(), "set/README.md": "Data"})
+    with tarfile.open(tmp_path / "set/data.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "t.csv", "t.csv")
+    with pytest.raises(curation.CurateError, match="is a tar archive"):
+        read_table(tmp_path / "set/data.tar.gz")
+    with pytest.raises(curation.CurateError, match=r"(?s)holds no table.*data\.tar\.gz: an archive; unpack it"):
+        locate(tmp_path / "set")
+
+
+def test_partitions_are_one_dataset(tmp_path):
+    files = {f"lang={code}/year=2020/part-0.parquet": quiz(9).to_parquet() for code in ("de", "en")}
+    (location,) = locate(write(tmp_path, files))
+    assert list(map(location.name_of, location.files)) == list(files)
+
+
+def test_a_file_above_the_datasets_is_named_with_its_own_reason(tmp_path):
+    first, _ = locate(write(tmp_path, {"a/t.csv": quiz(9), "b/t.csv": quiz(9), "paper.pdf": b"%PDF"}))
+    assert [(entry.file, entry.reason) for entry in first.unread] == [
+        ("../paper.pdf", "not in a format that curate reads")
+    ]
+
+
+def test_names_that_differ_only_in_case_are_numbered(tmp_path):
+    audit = curation.validate(write(tmp_path, {"Math/t.csv": quiz(9), "math/t.csv": quiz(9)}), select="empty-table")
+    assert [dataset.name for dataset in audit.datasets] == ["Math", "math-2"]
+
+
+def test_comments_in_conll_are_rows_and_not_malformed(tmp_path):
+    table = read(tmp_path, "t.conllu", "# sent_id = 1\n# text = Hi\n1\tHi\tINTJ\n\n" * 3)
+    assert (table.frame.shape, table.malformed) == ((9, 3), ())
