@@ -69,9 +69,9 @@ def _fits_a_float(number: int | float | NumberLiteral) -> bool:
 def _struct_type(objects: Sequence[dict[str, Any]], depth: int) -> pa.DataType | None:
     """Arrow would add null fields to objects of differing forms, and Parquet cannot hold an empty one."""
     names = objects[0].keys()
-    if not names or any(map(has_surrogate, names)) or any(own.keys() != names for own in objects):
+    if not names or any(map(has_surrogate, names)) or any(value.keys() != names for value in objects):
         return None
-    fields = {name: arrow_type([own[name] for own in objects], depth + 1) for name in names}
+    fields = {name: arrow_type([value[name] for value in objects], depth + 1) for name in names}
     return None if any(kind is None for kind in fields.values()) else pa.struct(fields)
 
 

@@ -19,7 +19,7 @@ Described = tuple[Table, TableSpec]
 def release_configs(tables: Sequence[Described], location: Location | None) -> list[Config]:
     """The configs of the source's card, or else those that the files' names suggest. A split lists tables by file."""
     if location and location.configs:
-        return [own for config in location.configs if (own := _from_card(config, tables)).files]
+        return [released for config in location.configs if (released := _from_card(config, tables)).files]
     if _load_together(tables):
         return [_config(DEFAULT_CONFIG, tables)]
     families: dict[str, list[Described]] = {}

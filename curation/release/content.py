@@ -44,12 +44,12 @@ class Content(Protocol):
 def contents(group: Sequence[Repaired]) -> list[Content]:
     """The content of tables that must have the same types."""
     choices = _printed_choice_columns(group)
-    found = [
+    tables = [
         _ColumnarContent(draft, table, choices) if _is_columnar(draft) else _RecordContent(draft, table, spec, choices)
         for draft, table, spec in group
     ]
-    _give_types([own for own in found if isinstance(own, _RecordContent)])
-    return list(found)
+    _give_types([table for table in tables if isinstance(table, _RecordContent)])
+    return list(tables)
 
 
 def _is_columnar(draft: Draft) -> bool:
@@ -108,34 +108,36 @@ class _RecordContent:
         for start in range(0, len(self._records), _BATCH_ROWS):
             records = self._records[start : start + _BATCH_ROWS]
             pairs = zip(self.field_names, self.schema, strict=True)
-            arrays = [_array([record.get(name) for record in records], own) for name, own in pairs]
+            arrays = [_array([record.get(name) for record in records], column) for name, column in pairs]
             yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
 
 
 def _array(values: list[Any], column: pa.Field) -> pa.Array:
     if column.metadata == MIXED_TYPES:
         return pa.array(map(text_or_json, values), pa.string())
-    return pa.array(values if is_text(column.type) else [for_arrow(own, column.type) for own in values], column.type)
+    return pa.array(
+        values if is_text(column.type) else [for_arrow(value, column.type) for value in values], column.type
+    )
 
 
 def _give_types(tables: Sequence[_RecordContent]) -> None:
     """Type each column by its values in all the tables that have it."""
-    for name in dict.fromkeys(name for own in tables for name in own.field_names):
-        _parse_texts(name, [own for own in tables if own.is_untyped and name in own.field_names])
+    for name in dict.fromkeys(name for table in tables for name in table.field_names):
+        _parse_texts(name, [table for table in tables if table.is_untyped and name in table.field_names])
     fields = {}
-    for name in dict.fromkeys(name for own in tables for name in own.field_names):
-        kind = arrow_type([value for own in tables for value in own.values(name)])
+    for name in dict.fromkeys(name for table in tables for name in table.field_names):
+        kind = arrow_type([value for table in tables for value in table.values(name)])
         label = name.encode(errors="backslashreplace").decode()
         fields[name] = pa.field(label, pa.string(), metadata=MIXED_TYPES) if kind is None else pa.field(label, kind)
-    for own in tables:
-        own.schema = pa.schema(fields[name] for name in own.field_names)
-        own.conversions |= {name: MIXED for name in own.field_names if fields[name].metadata}
+    for table in tables:
+        table.schema = pa.schema(fields[name] for name in table.field_names)
+        table.conversions |= {name: MIXED for name in table.field_names if fields[name].metadata}
 
 
 def _parse_texts(name: str, tables: Sequence[_RecordContent]) -> None:
     """In CSV everything is text. A column that the schema takes for numbers or truth values gets that type."""
-    cells = list({value for own in tables for value in own.values(name) if isinstance(value, str)})
-    declared = {own.spec.columns.get(name, Column()).type for own in tables}
+    cells = list({value for table in tables for value in table.values(name) if isinstance(value, str)})
+    declared = {table.spec.columns.get(name, Column()).type for table in tables}
     kinds = [kind for kind in ("boolean", "number", "integer") if kind in declared]
     parser = next(filter(None, (text_parser(cells, kind) for kind in kinds)), None)
     for table in tables if cells and kinds else ():
@@ -180,8 +182,8 @@ class _ColumnarContent:
             schema = self._released_schema(file.schema)
             for batch in file.batches:
                 arrays = [
-                    cells if cells.type == own.type else pa.array(map(_as_choices, cells.to_pylist()), own.type)
-                    for own, cells in zip(schema, batch.columns, strict=True)
+                    cells if cells.type == column.type else pa.array(map(_as_choices, cells.to_pylist()), column.type)
+                    for column, cells in zip(schema, batch.columns, strict=True)
                 ]
                 yield pa.RecordBatch.from_arrays(arrays, schema=schema)
 

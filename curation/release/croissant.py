@@ -35,7 +35,7 @@ _CONTEXT = {
 
 def croissant(release: Description) -> dict[str, Any]:
     schema = release.schema
-    tables = dict(zip(distinct(slug(own.name) for own in release.tables), release.tables, strict=True))
+    tables = dict(zip(distinct(slug(table.name) for table in release.tables), release.tables, strict=True))
     licence = licence_url(schema.license) or (
         names_licence(schema) and {"@type": "sc:CreativeWork", "name": schema.license}
     )
@@ -56,17 +56,17 @@ def croissant(release: Description) -> dict[str, Any]:
                 "@type": "cr:FileObject",
                 "@id": f"{name}.{format}",
                 "name": f"{name}.{format}",
-                "contentUrl": own.path(format),
+                "contentUrl": table.path(format),
                 "encodingFormat": _MEDIA[format],
-                "contentSize": f"{release.hashes[own.path(format)]['bytes']} B",
-                "sha256": release.hashes[own.path(format)]["sha256"],
+                "contentSize": f"{release.hashes[table.path(format)]['bytes']} B",
+                "sha256": release.hashes[table.path(format)]["sha256"],
             }
-            for name, own in tables.items()
+            for name, table in tables.items()
             for format in FORMATS
         ],
         "recordSet": [
-            {"@type": "cr:RecordSet", "@id": name, "name": name, "field": list(_columns(name, own))}
-            for name, own in tables.items()
+            {"@type": "cr:RecordSet", "@id": name, "name": name, "field": list(_columns(name, table))}
+            for name, table in tables.items()
         ],
     }
     return {name: value for name, value in document.items() if value}
@@ -75,14 +75,14 @@ def croissant(release: Description) -> dict[str, Any]:
 def _with_ids(parent: str, fields: Iterable[pa.Field]) -> Iterator[tuple[str, pa.Field]]:
     fields = list(fields)
     ids = distinct(slug(field.name) or "_" for field in fields)
-    return ((f"{parent}/{own}", field) for own, field in zip(ids, fields, strict=True))
+    return ((f"{parent}/{name}", field) for name, field in zip(ids, fields, strict=True))
 
 
-def _columns(table_id: str, own: Released) -> Iterator[dict[str, Any]]:
-    for field_id, field in _with_ids(table_id, own.content.schema):
+def _columns(table_id: str, table: Released) -> Iterator[dict[str, Any]]:
+    for field_id, field in _with_ids(table_id, table.content.schema):
         source = {"fileObject": {"@id": f"{table_id}.parquet"}, "extract": {"column": field.name}}
         if described_field := _field(field_id, field, source, ()):
-            meaning = described(field.name, own.spec.columns.get(field.name, Column()))
+            meaning = described(field.name, table.spec.columns.get(field.name, Column()))
             yield described_field | {"description": meaning}
 
 
@@ -95,7 +95,9 @@ def _field(field_id: str, field: pa.Field, source: dict[str, Any], path: tuple[s
     if dimensions:
         document |= {"isArray": True, "arrayShape": ",".join(["-1"] * dimensions)}
     if pa.types.is_struct(kind) and dimensions <= (not path):
-        inner = (_field(own_id, own, source, (*path, own.name)) for own_id, own in _with_ids(field_id, kind))
+        inner = (
+            _field(member_id, member, source, (*path, member.name)) for member_id, member in _with_ids(field_id, kind)
+        )
         members = list(filter(None, inner))
         return document | {"subField": members} if members else None
     if pa.types.is_nested(kind) or pa.types.is_duration(kind):

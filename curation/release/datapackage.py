@@ -15,7 +15,7 @@ from curation.text.names import distinct
 
 def data_package(release: Description) -> dict[str, Any]:
     schema = release.schema
-    names = distinct(_lowered(own.name) for own in release.tables)
+    names = distinct(_lowered(table.name) for table in release.tables)
     licence = {
         "name": re.sub(r"[^A-Za-z0-9._-]", "-", schema.license) * names_licence(schema),
         "path": licence_url(schema.license) or LICENCE_FILE * bool(release.licence_files),
@@ -29,7 +29,7 @@ def data_package(release: Description) -> dict[str, Any]:
         "version": release.version,
         "licenses": [_without_empty(licence)] * any(licence.values()),
         "contributors": [{"title": name, "roles": ["creator"]} for name in schema.creators],
-        "resources": [_resource(name, own, release) for name, own in zip(names, release.tables, strict=True)],
+        "resources": [_resource(name, table, release) for name, table in zip(names, release.tables, strict=True)],
     }
     return _without_empty(package)
 
@@ -42,25 +42,25 @@ def _lowered(name: str) -> str:
     return re.sub(r"[^a-z0-9._-]", "-", name.lower())
 
 
-def _resource(name: str, own: Released, release: Description) -> dict[str, Any]:
-    kinds = {field.name: _field_type(field.type) for field in own.content.schema}
+def _resource(name: str, table: Released, release: Description) -> dict[str, Any]:
+    kinds = {field.name: _field_type(field.type) for field in table.content.schema}
     fields = [
         {
             "name": column,
             "type": kinds.get(column, "string"),
-            "description": described(column, own.spec.columns.get(column, Column())),
+            "description": described(column, table.spec.columns.get(column, Column())),
         }
-        for column in own.csv_columns
+        for column in table.csv_columns
     ]
     return {
         "name": name,
         "type": "table",
-        "path": own.path("csv"),
+        "path": table.path("csv"),
         "format": "csv",
         "mediatype": "text/csv",
         "encoding": "utf-8",
-        "bytes": release.hashes[own.path("csv")]["bytes"],
-        "hash": f"sha256:{release.hashes[own.path('csv')]['sha256']}",
+        "bytes": release.hashes[table.path("csv")]["bytes"],
+        "hash": f"sha256:{release.hashes[table.path('csv')]['sha256']}",
         "dialect": {"delimiter": ",", "header": True, "skipInitialSpace": False},
         "schema": {"fields": fields, "missingValues": [""]},
     }

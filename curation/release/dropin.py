@@ -44,9 +44,9 @@ def mismatch(drafts: Sequence[Draft], ledger: Iterable[Entry], copy: Path, place
 
 def write_tables(drafts: Sequence[Draft], ledger: Sequence[Entry], folder: Path) -> None:
     """Write every file, and check each as `verify` will, so that no release is made that would fail it."""
-    for file, own in by_source_file(drafts).items():
+    for file, file_drafts in by_source_file(drafts).items():
         target = folder / FOLDER / file
-        if problem := mismatch(own, ledger, target, write_file(own, target)):
+        if problem := mismatch(file_drafts, ledger, target, write_file(file_drafts, target)):
             raise CurateError(
                 f"{file}: cannot be released, since its copy is not the source plus the ledger: {problem}"
             )
@@ -54,11 +54,11 @@ def write_tables(drafts: Sequence[Draft], ledger: Sequence[Entry], folder: Path)
 
 def companions(unread: Sequence[Unread]) -> dict[str, Path]:
     """The files that go along with the data, by their names in `drop-in/`. The nearest licence wins a name."""
-    found: dict[str, Path] = {}
-    for own in sorted(unread, key=lambda own: own.file.count("../")):
-        if own.path:
-            found.setdefault(re.sub(r"^(\.\./)+", "", own.file), own.path)
-    return found
+    paths: dict[str, Path] = {}
+    for entry in sorted(unread, key=lambda entry: entry.file.count("../")):
+        if entry.path:
+            paths.setdefault(re.sub(r"^(\.\./)+", "", entry.file), entry.path)
+    return paths
 
 
 def write_companions(location: Location, drafts: Sequence[Draft], folder: Path) -> None:

@@ -15,9 +15,9 @@ from curation.tables.hubcard import Config
 
 
 def front_matter(release: Description) -> str:
-    tables = {own.table.file: own for own in release.tables}
-    languages = {own.spec.language for own in release.tables}
-    languages |= {column.language for own in release.tables for column in own.spec.columns.values()}
+    tables = {table.table.file: table for table in release.tables}
+    languages = {table.spec.language for table in release.tables}
+    languages |= {column.language for table in release.tables for column in table.spec.columns.values()}
     infos = [(config.name, _features(config, tables[config.files[0]])) for config in release.configs]
     document = _licence(release) | {
         "pretty_name": release.schema.title or release.schema.name,
@@ -49,10 +49,13 @@ def _config(config: Config, tables: Mapping[str, Released], release: Description
     paths = {
         split: [tables[f].path("parquet") for f in files if tables[f].rows] for split, files in config.splits.items()
     }
-    paths = {split: own for split, own in paths.items() if own} or {"": [tables[config.files[0]].path("parquet")]}
+    paths = {split: split_paths for split, split_paths in paths.items() if split_paths} or {
+        "": [tables[config.files[0]].path("parquet")]
+    }
     files: list[Any] = paths[""] if list(paths) == [""] else []
     files = files or [
-        {"split": split or "train", "path": own[0] if len(own) == 1 else own} for split, own in paths.items()
+        {"split": split or "train", "path": split_paths[0] if len(split_paths) == 1 else split_paths}
+        for split, split_paths in paths.items()
     ]
     # `datasets` caches a folder by its name and its configs, and so would take one 1.0.0 for any other.
     content = digest_of([release.hashes[tables[file].path("parquet")] for file in config.files])

@@ -34,10 +34,12 @@ def provenance(
         "license": schema.license,
         "inputs": {file: fingerprint(source.checked_path()) for file, source in sources.items() if source},
         "reference": {
-            path.relative_to(own.root).as_posix(): fingerprint(path) for own in references for path in own.files
+            path.relative_to(reference.root).as_posix(): fingerprint(path)
+            for reference in references
+            for path in reference.files
         },
         "read": as_document(read),
-        "tables": [_table(own, sheet) for own, sheet in zip(tables, dataset.sheets, strict=True)],
+        "tables": [_table(released, sheet) for released, sheet in zip(tables, dataset.sheets, strict=True)],
         "configs": {config.name: {split: list(files) for split, files in config.splits.items()} for config in configs},
         "companions": list(dropin.companions(dataset.unread)),
         "unread": [{"file": unread.file, "reason": unread.reason} for unread in dataset.unread],
@@ -47,22 +49,22 @@ def provenance(
     }
 
 
-def _table(own: Released, sheet: Sheet) -> dict[str, Any]:
+def _table(released: Released, sheet: Sheet) -> dict[str, Any]:
     table, source = sheet.table, sheet.table.source
     return {
-        "name": own.name,
+        "name": released.name,
         "source": sheet.file,
         "file": table.source_file,
         "source_format": source and source.format,
         "encoding": source and source.options.encoding,
         "sheet": source.options.sheet if source and source.format == "xlsx" else None,
         "notes": list(table.notes),
-        "rows": own.rows,
+        "rows": released.rows,
         "raw_rows": sheet.rows,
-        "added_columns": [name for name in own.table.frame if name not in sheet.columns],
-        "canary_column": next(iter(own.canary), None),
-        "conversions": own.content.conversions,
-        **{format: own.path(format) for format in FORMATS},
+        "added_columns": [name for name in released.table.frame if name not in sheet.columns],
+        "canary_column": next(iter(released.canary), None),
+        "conversions": released.content.conversions,
+        **{format: released.path(format) for format in FORMATS},
         "drop_in": source and f"{dropin.FOLDER}/{table.source_file}",
     }
 

@@ -19,8 +19,8 @@ def base64_frames(table: Table, rows: np.ndarray) -> Iterator[pd.DataFrame]:
     wanted, done = np.unique(rows), 0
     with open_columnar(table.source.checked_path(), table.source.format) as file:
         for batch in file.batches:
-            own = wanted[(wanted > done) & (wanted <= done + len(batch))]
-            records = [batch_records(file.schema, batch.slice(row - done - 1, 1))[0] for row in own.tolist()]
+            in_batch = wanted[(wanted > done) & (wanted <= done + len(batch))]
+            records = [batch_records(file.schema, batch.slice(row - done - 1, 1))[0] for row in in_batch.tolist()]
             done += len(batch)
             columns = {
                 name: text_column(
@@ -28,7 +28,7 @@ def base64_frames(table: Table, rows: np.ndarray) -> Iterator[pd.DataFrame]:
                 )[0]
                 for name in table.opaque
             }
-            yield table.frame.loc[own].assign(**text_frame(columns, len(own)).set_axis(own))
+            yield table.frame.loc[in_batch].assign(**text_frame(columns, len(in_batch)).set_axis(in_batch))
 
 
 def _encoded(value: Any) -> Any:

@@ -41,5 +41,7 @@ class Changes:
 
     def within(self, columns: Container[str]) -> "Changes":
         """The same changes without those to other columns."""
-        kept = ((row, {name: new for name, new in own.items() if name in columns}) for row, own in self.cells.items())
-        return replace(self, cells={row: own for row, own in kept if own})
+        kept = (
+            (row, {name: new for name, new in cells.items() if name in columns}) for row, cells in self.cells.items()
+        )
+        return replace(self, cells={row: cells for row, cells in kept if cells})

@@ -120,8 +120,11 @@ def from_batches(place: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch
         for at in shown:
             pieces[at].append(_as_text(place, schema.field(at), batch.column(at)))
     columns = {
-        names[at]: (pa.chunked_array([cells for cells, _ in own]), np.concatenate([native for _, native in own]))
-        for at, own in pieces.items()
+        names[at]: (
+            pa.chunked_array([cells for cells, _ in batches]),
+            np.concatenate([native for _, native in batches]),
+        )
+        for at, batches in pieces.items()
     }
     opaque = frozenset(names[at] for at in shown if is_binary(schema.field(at).type))
     has_index = len(shown) < len(names) or range_index(schema) is not None
@@ -185,8 +188,8 @@ def batch_records(schema: pa.Schema, batch: pa.RecordBatch) -> list[dict[str, An
 
 def json_metadata(schema: pa.Schema, key: bytes) -> dict[str, Any]:
     """The JSON object that a schema's metadata holds under a key, or an empty one."""
-    found = from_text_or_json((schema.metadata or {}).get(key, b"").decode(errors="replace"))
-    return found if isinstance(found, dict) else {}
+    document = from_text_or_json((schema.metadata or {}).get(key, b"").decode(errors="replace"))
+    return document if isinstance(document, dict) else {}
 
 
 def _preamble(schema: pa.Schema) -> dict[str, str]:

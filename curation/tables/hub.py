@@ -51,14 +51,14 @@ class Repository:
 
     def _cause(self, error: BaseException) -> str:
         errors = self.client.errors
-        chain = [own for own in (error, error.__cause__) if own]
-        statuses = {getattr(getattr(own, "response", None), "status_code", None) for own in chain}
-        if any(isinstance(own, errors.GatedRepoError) for own in chain):
+        chain = [link for link in (error, error.__cause__) if link]
+        statuses = {getattr(getattr(link, "response", None), "status_code", None) for link in chain}
+        if any(isinstance(link, errors.GatedRepoError) for link in chain):
             return (
                 f"the dataset is gated. Accept its terms at https://huggingface.co/datasets/{self.id}, "
                 "and log in with `hf auth login` or set HF_TOKEN"
             )
-        if any(isinstance(own, errors.RevisionNotFoundError) for own in chain):
+        if any(isinstance(link, errors.RevisionNotFoundError) for link in chain):
             return f"it has no revision {self.revision!r}"
         if statuses & {401, 403, 404}:
             return "there is no such dataset, or it is private or gated. Log in with `hf auth login`, or set HF_TOKEN"
@@ -79,22 +79,22 @@ def download(address: str) -> list[Location]:
         return [release_location(name, repository.download(["data/*.parquet"]))]
     files = repository.files()
     card = _converted_card(files) if revision == _CONVERTED else read_card(root)
-    found = _config_datasets(repository, name, card, inside) or _path_datasets(repository, name, card, inside)
-    if not found:
+    locations = _config_datasets(repository, name, card, inside) or _path_datasets(repository, name, card, inside)
+    if not locations:
         raise CurateError(f"{address}: holds no table")
     absent = tuple(
         Unread(file, (not_data(root / file) or ["it is no table of a config, and was not downloaded"])[0])
         for file in files
         if not (root / file).exists() and f"{file}/".startswith(f"{inside}/".lstrip("/"))
     )
-    return [replace(own, unread=(*own.unread, *absent)) for own in found]
+    return [replace(location, unread=(*location.unread, *absent)) for location in locations]
 
 
 def _converted_card(files: Sequence[str]) -> Card:
     splits: dict[str, dict[str, tuple[str, ...]]] = {}
     for config, split, _ in (file.split("/") for file in files if file.count("/") == 2):
         splits.setdefault(config, {})[split.removeprefix("partial-")] = (f"{config}/{split}/*.parquet",)
-    return Card(configs=[Config(name, own) for name, own in splits.items()])
+    return Card(configs=[Config(name, patterns) for name, patterns in splits.items()])
 
 
 def _config_datasets(repository: Repository, name: str, card: Card, inside: str) -> list[Location]:
@@ -104,16 +104,20 @@ def _config_datasets(repository: Repository, name: str, card: Card, inside: str)
         return []
     # The client's `*` crosses folders, so it downloads at least what the card means.
     patterns = [pattern.replace("**/", "*") for config in configs for pattern in config.files]
-    root = repository.download([own for pattern in patterns for own in _data_patterns(pattern)])
-    found = FolderSearch().card_datasets(name, root, card, apart=lambda _: True) if root.is_dir() else []
-    return [own for own in with_unread(found, root) if not inside or any(c.name == inside for c in own.configs)]
+    root = repository.download([narrowed for pattern in patterns for narrowed in _data_patterns(pattern)])
+    locations = FolderSearch().card_datasets(name, root, card, apart=lambda _: True) if root.is_dir() else []
+    return [
+        location
+        for location in with_unread(locations, root)
+        if not inside or any(c.name == inside for c in location.configs)
+    ]
 
 
 def _data_patterns(pattern: str) -> list[str]:
     """Narrow a pattern for a whole folder to tables, so that its images and audio are not downloaded."""
     if not pattern.endswith("*") or pattern.rstrip("*")[-1:] not in ("", "/"):
         return [pattern]
-    return [pattern.rstrip("*") + own for own in _DATA_FILES]
+    return [pattern.rstrip("*") + files for files in _DATA_FILES]
 
 
 def _path_datasets(repository: Repository, name: str, card: Card, inside: str) -> list[Location]:
@@ -122,12 +126,14 @@ def _path_datasets(repository: Repository, name: str, card: Card, inside: str) -
     if not (root / inside).exists():
         return []
     if (root / inside).is_file():
-        found = [Location(name, root, (root / inside,), is_one_file=True)]
+        locations = [Location(name, root, (root / inside,), is_one_file=True)]
     else:
-        found = FolderSearch().card_datasets(name, root / inside, Card(), apart=lambda _: True)
-    found = with_unread([replace(own, root=root, license=card.license) for own in found], root)
+        locations = FolderSearch().card_datasets(name, root / inside, Card(), apart=lambda _: True)
+    locations = with_unread([replace(location, root=root, license=card.license) for location in locations], root)
     # The cache may hold files from other paths, which are not part of this dataset.
     return [
-        replace(own, unread=tuple(u for u in own.unread if u.file.startswith(inside) or not_data(root / u.file)))
-        for own in found
+        replace(
+            location, unread=tuple(u for u in location.unread if u.file.startswith(inside) or not_data(root / u.file))
+        )
+        for location in locations
     ]

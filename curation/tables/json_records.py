@@ -129,9 +129,9 @@ class RecordFinder:
                 steps[name] = first if set(first) == column.keys() else list(column)
             else:
                 return None
-        if len({len(own) for own in steps.values()}) != 1:
+        if len({len(positions) for positions in steps.values()}) != 1:
             return None
-        if all(_is_records([document[name][step] for step in own]) for name, own in steps.items()):
+        if all(_is_records([document[name][step] for step in positions]) for name, positions in steps.items()):
             return None
         self._note_index(next(iter(steps.values())))
         records = []
@@ -148,11 +148,13 @@ class RecordFinder:
 
     def _from_sections(self, document: dict[str, Any], address: Address, holders: list[str]) -> list[JsonRecord]:
         """The largest list of records, with any others that have the same fields, such as other splits."""
-        found = {name: self._find(document[name], (*address, name)) for name in holders}
-        largest = max(found, key=lambda name: len(found[name]))
-        fields = {name: records[0].values.keys() for name, records in found.items()}
+        candidates = {name: self._find(document[name], (*address, name)) for name in holders}
+        largest = max(candidates, key=lambda name: len(candidates[name]))
+        fields = {name: records[0].values.keys() for name, records in candidates.items()}
         alike = [name for name in holders if fields[largest] <= fields[name] or fields[name] <= fields[largest]]
-        if rivals := [name for name in holders if name not in alike and len(found[name]) * 2 >= len(found[largest])]:
+        if rivals := [
+            name for name in holders if name not in alike and len(candidates[name]) * 2 >= len(candidates[largest])
+        ]:
             raise CurateError(
                 f"{self.place}: both {largest!r} and {rivals[0]!r} hold records; choose one with --records"
             )
@@ -160,10 +162,10 @@ class RecordFinder:
         others = {name: value for name, value in document.items() if name not in alike}
         self.preamble |= {name: value if isinstance(value, str) else to_json(value) for name, value in others.items()}
         if len(alike) == 1:
-            return found[largest]
+            return candidates[largest]
         names = ("split", "section") if any(map(SPLIT_NAME.fullmatch, alike)) else ("section",)
-        column = _free_name(names, [(name, record.values) for name in alike for record in found[name]])
-        return [_with_key(record, column, (*address, name)) for name in alike for record in found[name]]
+        column = _free_name(names, [(name, record.values) for name in alike for record in candidates[name]])
+        return [_with_key(record, column, (*address, name)) for name in alike for record in candidates[name]]
 
 
 def _array_record(names: list[str], row: list[Any], address: Address) -> JsonRecord:

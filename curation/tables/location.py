@@ -41,4 +41,4 @@ class Location:
 
     def split_of(self, file: str) -> str:
         """The split that the dataset card puts a file in, if it does."""
-        return next((split for own in self.configs for split, files in own.splits.items() if file in files), "")
+        return next((split for config in self.configs for split, files in config.splits.items() if file in files), "")

@@ -42,8 +42,8 @@ def source_records(table: Table) -> list[Record]:
         return _sheet_records(table, source)
     parser, text = JsonParser(place, exact=True), source_text(source)
     if source.format == "json":
-        found = RecordFinder(place, source.options).records(parser.document(text)) if text.strip() else []
-        return [record.values for record in found]
+        records = RecordFinder(place, source.options).records(parser.document(text)) if text.strip() else []
+        return [record.values for record in records]
     parsed = (parser.record(line, 0) for line in map(line_content, split_lines(text)) if line)
     return [record if isinstance(record, dict) else {} for record in parsed]
 
@@ -91,7 +91,7 @@ def new_values(table: Table, changes: Changes, records: Sequence[Record]) -> dic
             return text
         return edited_value(text, old) if table.typed else _sheet_value(text, usual[column] if was_text else old)
 
-    return {row: {name: value(row, name, text) for name, text in own.items()} for row, own in changes.cells.items()}
+    return {row: {name: value(row, name, text) for name, text in cells.items()} for row, cells in changes.cells.items()}
 
 
 def _usual_value(values: list[Any]) -> Any:

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import curation
-from curation.release.differences import differences, differences_at, side_at, step
+from curation.release.differences import differences, differences_at, side_at
 from curation.release.publishing import archive
 from curation.release.verifying import verify
 from curation.repair import Repair, plan
@@ -209,7 +209,7 @@ def test_an_archive_is_reproducible_and_verifies(released, sample, tmp_path):
     one, other = (archive(released, tmp_path / name) for name in ("a.zip", "b.zip"))
     assert one.read_bytes() == other.read_bytes()
     assert verify(one, sample)[1] == []
-    assert step(differences_at(one, released.path)) == "patch"
+    assert [table.changed_cells for table in differences_at(one, released.path)] == [[]]
     zipfile.ZipFile(one).extractall(tmp_path)
     assert verify(tmp_path / "sample-1.0.0")[1] == []
 

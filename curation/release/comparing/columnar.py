@@ -69,15 +69,15 @@ def compare_columnar(source: Path, copy: Path, places: Sequence[Place], expected
         for place in places:
             is_insert = place.operation == "insert"
             by_row.setdefault((place.path[0] if is_insert else place.row, is_insert), []).append(place)
-        for (row, is_insert), own in sorted(by_row.items()):
+        for (row, is_insert), row_places in sorted(by_row.items()):
             _compare_untouched(old, new, until=row if is_insert else row - 1)
             if is_insert:
-                for place in own:
+                for place in row_places:
                     _check_whole_row(place, new.take(1), expected)
-            elif own[0].operation == "drop":
-                _check_whole_row(own[0], old.take(1), expected)
+            elif row_places[0].operation == "drop":
+                _check_whole_row(row_places[0], old.take(1), expected)
             else:
-                _compare_edited(old.take(1), new.take(1), own, expected)
+                _compare_edited(old.take(1), new.take(1), row_places, expected)
         _compare_untouched(old, new, until=None)
         if new.ready():
             raise Mismatch("has more rows than the raw file and the ledger give")
@@ -141,7 +141,9 @@ def _compare_edited(old: pa.RecordBatch, new: pa.RecordBatch, places: Sequence[P
             text = expected.edit(place)[1]
             expected.check_edit(place, _values(before)[0], text if _casts_to(text, after) else _values(after)[0])
         elif any(other[:-1] == path for other in edits):
-            pending += [((*path, own.name), before.field(own.name), after.field(own.name)) for own in before.type]
+            pending += [
+                ((*path, member.name), before.field(member.name), after.field(member.name)) for member in before.type
+            ]
         elif not _same(before, after):
             raise Mismatch(f"row {places[0].row} differs from the raw file in a cell that has no ledger entry")
 

@@ -41,7 +41,9 @@ class Expected:
         """Every change in the ledger must have a place, and every place a change."""
         wanted: set[tuple[Any, ...]] = {("drop", *row, None) for row in self.dropped}
         wanted |= {("insert", *row, None) for row in self.inserted}
-        wanted |= {("set", *row, name) for row, own in self.cells.items() if row not in self.inserted for name in own}
+        wanted |= {
+            ("set", *row, name) for row, cells in self.cells.items() if row not in self.inserted for name in cells
+        }
         for _, _, row, column in wanted ^ {(place.operation, place.file, place.row, place.column) for place in places}:
             raise Mismatch(f"row {row}{f', {column}' if column else ''}: the ledger and the file disagree on an edit")
 

@@ -19,31 +19,34 @@ CheckRecord = Callable[[list[Place], list[str], Iterator[str]], int]
 def _walk(old: list[str], new: list[str], places: Sequence[Place], check: CheckRecord) -> None:
     here = there = 0
     records = groupby(sorted(places, key=lambda place: place.lines), lambda place: (place.lines, place.row))
-    for (first, stop), own in [*((lines, list(own)) for (lines, _), own in records), ((len(old), len(old)), [])]:
+    for (first, stop), changes in [
+        *((lines, list(changes)) for (lines, _), changes in records),
+        ((len(old), len(old)), []),
+    ]:
         for number in range(here, first):
             # A last line without an end gets one if a row is restored after it.
             line = new[there] if there < len(new) else None
-            if line != old[number] and not (own and line and line.rstrip("\r\n") == old[number]):
+            if line != old[number] and not (changes and line and line.rstrip("\r\n") == old[number]):
                 raise Mismatch(f"line {number + 1} of the raw file is changed or gone, with no ledger entry")
             there += 1
-        if own:
-            there += check(own, old[first:stop], map(new.__getitem__, range(there, len(new))))
+        if changes:
+            there += check(changes, old[first:stop], map(new.__getitem__, range(there, len(new))))
         here = stop
     if there != len(new):
         raise Mismatch(f"line {there + 1} is not in the raw file, and has no ledger entry")
 
 
 def compare_json_lines(old: str, new: str, places: Sequence[Place], expected: Expected) -> None:
-    def check(own: list[Place], raw: list[str], following: Iterator[str]) -> int:
-        if own[0].operation == "drop":
-            if expected.row_texts(own[0]) != [raw[0].strip().lstrip("\ufeff")]:
-                expected.check_row(own, ordinary(parse(raw[0])))
+    def check(changes: list[Place], raw: list[str], following: Iterator[str]) -> int:
+        if changes[0].operation == "drop":
+            if expected.row_texts(changes[0]) != [raw[0].strip().lstrip("\ufeff")]:
+                expected.check_row(changes, ordinary(parse(raw[0])))
             return 0
         record = parse(next(following, ""))
-        if own[0].operation == "insert":
-            expected.check_row(own, ordinary(record))
+        if changes[0].operation == "insert":
+            expected.check_row(changes, ordinary(record))
         else:
-            ValueComparison(own, expected).compare(parse(raw[0]), record, ())
+            ValueComparison(changes, expected).compare(parse(raw[0]), record, ())
         return 1
 
     end = "\n" if "\n" in old or "\r" not in old else "\r"
@@ -59,8 +62,8 @@ def compare_delimited(old: str, new: str, delimiter: str, places: Sequence[Place
 def _readings(delimiter: str, lines: Iterator[str]) -> Iterator[tuple[list[str], int]]:
     """The first record's fields and its number of lines, under each usual way of quoting and under none."""
     for quote, escape, padded in product("\"'", (None, "\\"), (False, True)) if delimiter else ():
-        lines, own = tee(lines)
-        reader = csv.reader(own, delimiter=delimiter, quotechar=quote, escapechar=escape, skipinitialspace=padded)
+        lines, copy = tee(lines)
+        reader = csv.reader(copy, delimiter=delimiter, quotechar=quote, escapechar=escape, skipinitialspace=padded)
         with suppress(csv.Error, StopIteration):
             yield next(reader) or [""], reader.line_num
     for line in islice(lines, 1):
@@ -69,12 +72,12 @@ def _readings(delimiter: str, lines: Iterator[str]) -> Iterator[tuple[list[str],
 
 
 def _check_delimited(
-    delimiter: str, expected: Expected, own: list[Place], raw: list[str], following: Iterator[str]
+    delimiter: str, expected: Expected, changes: list[Place], raw: list[str], following: Iterator[str]
 ) -> int:
-    place = own[0]
+    place = changes[0]
     olds = (fields for fields, lines in _readings(delimiter, iter(raw)) if lines == len(raw))
     if place.operation == "set":
-        for wanted in filter(None, (_edited(fields, delimiter, own, expected) for fields in olds)):
+        for wanted in filter(None, (_edited(fields, delimiter, changes, expected) for fields in olds)):
             following, lines = tee(following)
             if taken := next((taken for fields, taken in _readings(delimiter, lines) if fields == wanted), 0):
                 return taken

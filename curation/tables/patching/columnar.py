@@ -138,10 +138,10 @@ class _BatchEditor:
     def _cell(self, row: int, at: int, old: pa.Array | None) -> pa.Array:
         """A row's cell in the column at a position, as an array of one. An inserted row has no `old`."""
         field, cells = self.schema.field(at), self.changes.cells.get(row, {})
-        columns = [name for name, own in self.positions.items() if own == at]
+        columns = [name for name, position in self.positions.items() if position == at]
         new = pa.nulls(1, field.type) if old is None else old
         if columns and columns[0] in self.table.nested:
-            members = dict(zip((own.name for own in field.type), new.flatten(), strict=True))
+            members = dict(zip((member.name for member in field.type), new.flatten(), strict=True))
             for name in filter(cells.__contains__, columns):
                 member = self.table.nested[name][1]
                 members[member] = self._converted(row, name, field.type.field(member), members[member])

@@ -19,7 +19,7 @@ def patch_delimited(source: Source, table: Table, changes: Changes, stream: IO[b
     plan = plan_delimited(str(source.path), file.text.encode(), source.options)
     lines = physical_lines(file.text)
     records = list(row_records(str(source.path), lines[plan.lines :], plan.dialect))
-    spans = [(plan.lines + own.line - 1, plan.lines + own.line - 1 + own.lines) for own in records]
+    spans = [(plan.lines + record.line - 1, plan.lines + record.line - 1 + record.lines) for record in records]
     writer = _RecordWriter(table, file, plan.dialect, plan.layout.names)
     newline = next(filter(None, (line_end(lines[stop - 1]) for _, stop in [*spans[:1], (0, 1)])), "\n")
     following = changes.inserted_after()
@@ -33,7 +33,7 @@ def patch_delimited(source: Source, table: Table, changes: Changes, stream: IO[b
             old = "".join(lines[slice(*span)])
             new, field_spans = writer.edited(row, old.rstrip("\r\n"), records[row - 1], changes.cells[row])
             edits.append((*span, new + line_end(old)))
-            places += [Place("set", table.file, row, name, span, own) for name, own in field_spans.items()]
+            places += [Place("set", table.file, row, name, span, fields) for name, fields in field_spans.items()]
         for added in following.get(row, ()):
             # The nearest record shows which fields this file quotes.
             near = max(row, 1) - 1
@@ -73,7 +73,7 @@ class _RecordWriter:
             # The last cell of a record with too many fields holds the surplus.
             surplus = at == len(self.names) - 1 and any(map(str.strip, record.fields[at + 1 :]))
             spans[column] = (at, len(fields) if surplus else at + 1)
-            stray = record.broken and any(own.startswith('"') for own in fields[:at] + fields[at + 1 :])
+            stray = record.broken and any(other.startswith('"') for other in fields[:at] + fields[at + 1 :])
             fields[slice(*spans[column])] = [self._written(row, column, new, fields[at], can_quote=not stray)]
         return self._joined(fields), spans
 

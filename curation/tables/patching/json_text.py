@@ -97,7 +97,7 @@ class Node:
             return self.replacement
         if "members" not in self.__dict__:
             return self.text[self.start : self.end]
-        members = [own for member in self.members for own in (*member.leaders, member, *member.followers)]
+        members = [piece for member in self.members for piece in (*member.leaders, member, *member.followers)]
         first_gap = self.members[0].gap if self.members else ""
         separator = self._separator(first_gap)
         pieces: list[str] = []

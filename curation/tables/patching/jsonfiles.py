@@ -145,21 +145,19 @@ class _Document:
         self._refilled.update(part for parent in _with_parents(holder)[1:] for part in parent.parts)
         fields = {self._address(model, name): new for name, new in _all_fields(self.table, model.values, cells)}
         for part in holder.parts:
-            original, own = (
-                self.root.find(part),
-                {a[len(part) :]: v for a, v in fields.items() if a[: len(part)] == part},
-            )
+            original, depth = self.root.find(part), len(part)
+            inside = {address[depth:]: value for address, value in fields.items() if address[:depth] == part}
             copy = self._copy_of(original, part, model)
-            for address, value in (own or {(): None}).items():
+            for address, value in (inside or {(): None}).items():
                 self._set(copy, address, value)
             (original.followers if after else original.leaders).append(copy)
             path = (*original.path[:-1], original.path[-1] + after)
-            self.places.append(Place("insert", self.table.file, row, path=path, is_index=not own))
+            self.places.append(Place("insert", self.table.file, row, path=path, is_index=not inside))
 
     def _can_copy(self, at: int, holder: JsonRecord, after: bool, cells: Mapping[str, Any]) -> bool:
         """True if a copy of `holder`, which is record `at` or a parent of it, can stand beside it as the new row."""
         record, other = self.records[at - 1], at + 1 if after else at - 1
-        if 0 < other <= len(self.records) and any(holder is own for own in _with_parents(self.records[other - 1])):
+        if 0 < other <= len(self.records) and any(holder is level for level in _with_parents(self.records[other - 1])):
             return False
         for column in self.table.frame:
             address = self._address(record, column)
@@ -179,17 +177,19 @@ class _Document:
                     sibling.dropped = at != position
         if original.key:
             siblings = self.root.find(part[:-1]).members
-            keys = [json.loads(own.key) for member in siblings for own in (*member.leaders, member, *member.followers)]
+            keys = [
+                json.loads(piece.key) for member in siblings for piece in (*member.leaders, member, *member.followers)
+            ]
             copy.key = f'"{max((int(key) for key in keys if key.isdecimal()), default=0) + 1}"'
         return copy
 
     def drop(self, rows: frozenset[int]) -> None:
         """Remove the rows, and with them each parent that has no row left."""
         kept = (record for row, record in enumerate(self.records, 1) if row not in rows)
-        needed = self._refilled | {part for record in kept for own in _with_parents(record) for part in own.parts}
+        needed = self._refilled | {part for record in kept for level in _with_parents(record) for part in level.parts}
         for row in sorted(rows):
             record = self.records[row - 1]
-            emptied = [own for own in _with_parents(record) if own.parts[0] not in needed][-1]
+            emptied = [level for level in _with_parents(record) if level.parts[0] not in needed][-1]
             fields = {self._address(record, column) for column in self.table.frame}
             for position, part in enumerate(emptied.parts):
                 if not part:

@@ -42,7 +42,9 @@ class _Package:
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
         links = elements(self.xml(listing), "Relationship") if listing in self.archive.namelist() else []
-        return [(own, posixpath.normpath(posixpath.join("/", folder, own.getAttribute("Target")))[1:]) for own in links]
+        return [
+            (link, posixpath.normpath(posixpath.join("/", folder, link.getAttribute("Target")))[1:]) for link in links
+        ]
 
     def linked(self, name: str, *kinds: str) -> list[tuple[Element, str]]:
         return [link for link in self.links(name) if link[0].getAttribute("Type").rpartition("/")[2] in kinds]
@@ -92,8 +94,8 @@ def _sheet_parts(package: _Package, book: str) -> dict[str, str]:
 def _move_references(package: _Package, book: str, parts: dict[str, str], moves: dict[str, RowMoves]) -> None:
     move_references(package.xml(book), "", moves)
     for name, part in parts.items():
-        for own in (part, *(linked for _, linked in package.linked(part, "table", "comments"))):
-            move_references(package.xml(own), name, moves)
+        for affected in (part, *(linked for _, linked in package.linked(part, "table", "comments"))):
+            move_references(package.xml(affected), name, moves)
     for part in package.archive.namelist():
         if re.search(r"/charts/chart\d*\.xml$", part):
             move_references(package.xml(part), "", moves)
@@ -104,7 +106,7 @@ def _remove_calculation_order(package: _Package, book: str) -> None:
     for link, part in package.linked(book, "calcChain"):
         package.removed.add(part)
         types = elements(package.xml("[Content_Types].xml"), "Override")
-        for entry in (link, *(own for own in types if own.getAttribute("PartName") == f"/{part}")):
+        for entry in (link, *(kind for kind in types if kind.getAttribute("PartName") == f"/{part}")):
             _remove(entry)
 
 
@@ -212,7 +214,7 @@ def _unshare_formulas(body: Element) -> None:
     from openpyxl.formula.translate import Translator
 
     shared: dict[str, Any] = {}
-    for formula in [own for own in elements(body, "f") if own.getAttribute("t") == "shared"]:
+    for formula in [element for element in elements(body, "f") if element.getAttribute("t") == "shared"]:
         group, cell = formula.getAttribute("si"), formula.parentNode.getAttribute("r")
         if formula.firstChild:
             shared[group] = Translator("=" + formula.firstChild.data, cell)
