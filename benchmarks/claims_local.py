@@ -11,11 +11,11 @@ import re
 from pathlib import Path
 
 from curation import progress
-from curation.evaluation.claims import methods
 from curation.evaluation.claims.dataset import Spellings, read_claims
-from curation.evaluation.claims.records import Claim
 from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.claims.summary import SHARES, figure
+from curation.factcheck import methods
+from curation.factcheck.records import Claim
 from curation.tables import read_table
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT))
 
-from tests.evaluation.scripted_server import ScriptedServer  # noqa: E402
+from tests.models.scripted_server import ScriptedServer  # noqa: E402
 
 
 def main(arguments: list[str]) -> None:

@@ -64,13 +64,13 @@ def _timed_encoding(path: str, encode: object) -> None:
 def plain_encode(path: str) -> None:
     from sentence_transformers import SentenceTransformer
 
-    from curation.text.encoder import DEFAULT_MODEL, model_folder
+    from curation.models.encoder import DEFAULT_MODEL, model_folder
 
     _timed_encoding(path, SentenceTransformer(model_folder(DEFAULT_MODEL)).encode)
 
 
 def our_encode(path: str) -> None:
-    from curation.text.encoder import Encoder
+    from curation.models.encoder import Encoder
 
     _timed_encoding(path, Encoder().encode)
 

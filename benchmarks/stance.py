@@ -15,7 +15,7 @@ import numpy as np
 from curation import progress
 from curation.audit import open_dataset
 from curation.evaluation.claims.scorecard import wilson
-from curation.text.entailment import CONTRADICTS, ENTAILS, MULTILINGUAL_MODEL, Entailment
+from curation.models.entailment import CONTRADICTS, ENTAILS, MULTILINGUAL_MODEL, Entailment
 
 SIGNS = {"agree": 1, "disagree": -1}
 

@@ -13,11 +13,11 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import curation
 from benchmarks.data import data_folder
-from curation.checks import mistranslation
-from curation.checks._translations import translation_pairs
+from curation.analysis.translation.pairs import translation_pairs
+from curation.checks.translation import mistranslation
+from curation.models.encoder import Encoder
 from curation.spec.model import Column, Schema, TableSpec
 from curation.tables import read_table
-from curation.text.encoder import Encoder
 
 RULES = "truncated-translation,untranslated,mistranslation"
 DEFECTIVE = ["wrong", "untranslated", "truncated"]

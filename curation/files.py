@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import platformdirs
+
 from curation.errors import CurateError
 
 
@@ -16,9 +18,8 @@ def sha256(path: Path) -> str:
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("CURATE_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "curate"
+    """`$CURATE_CACHE`, or else the folder that the operating system sets aside for caches."""
+    return Path(os.environ.get("CURATE_CACHE") or platformdirs.user_cache_dir("curate", appauthor=False))
 
 
 @contextmanager

@@ -75,7 +75,7 @@ class Proposal:
         return self.safe or bool(self.safe_cells)
 
 
-SET_ASIDE = Proposal("drop", safe=False)
+DROP_ROW = Proposal("drop", safe=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +111,10 @@ class Finding:
     fingerprint: str = ""
     known: bool = False
     """In the baseline, so it does not fail the run."""
+    score: float | None = None
+    """From 0 to 1, how strong the evidence is. None where the finding rests on a fact, and not on a measure."""
+    is_cosmetic: bool = False
+    """True if the fault changes how a text looks, and not what it says."""
 
     @property
     def fix(self) -> Literal["safe", "unsafe", "none"]:
@@ -148,4 +152,20 @@ class Finding:
             "detail": self.detail,
             "advice": self.advice,
             "known": self.known,
+            "score": self.score,
         }
+
+
+@dataclass(frozen=True)
+class Note:
+    """What a rule that ran had to leave out."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Covered:
+    """A table that a rule checked, and the columns whose values it looked at. A count of rows looks at none."""
+
+    file: str
+    columns: Sequence[str] = ()

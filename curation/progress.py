@@ -1,13 +1,16 @@
-"""Notes and progress, on standard error. Silent until the command line turns them on."""
+"""Notes and progress, on standard error. They are silent until the command line turns them on."""
 
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from curation.printable import printable_lines
+from curation.printable import printable, printable_lines
 
 T = TypeVar("T")
+# Work that ends sooner than this shows no progress at all. In a log, it is also the time between two lines.
+_QUIET_SECONDS_IN_TERMINAL = 2
+_QUIET_SECONDS_IN_LOG = 10
 _enabled = False
 
 
@@ -22,11 +25,25 @@ def note(message: str) -> None:
 
 
 def track(steps: Sequence[T], what: str) -> Iterator[T]:
-    """Yield the steps, and say how far they are once they have proved slow."""
-    interval = 2 if sys.stderr.isatty() else 10
-    last = time.monotonic()
+    """Yield the steps. If they prove slow, show a bar in a terminal, or else print a line now and then."""
+    in_terminal = _enabled and sys.stderr.isatty()
+    last_shown = time.monotonic()
     for done, step in enumerate(steps):
-        if time.monotonic() - last > interval:
+        waited = time.monotonic() - last_shown
+        if in_terminal and waited > _QUIET_SECONDS_IN_TERMINAL:
+            yield from _with_bar(steps, done, what)
+            return
+        if waited > _QUIET_SECONDS_IN_LOG:
             note(f"{what}: {done:,} of {len(steps):,}")
-            last = time.monotonic()
+            last_shown = time.monotonic()
         yield step
+
+
+def _with_bar(steps: Sequence[T], done: int, what: str) -> Iterator[T]:
+    from rich import progress
+    from rich.console import Console
+
+    title = progress.TextColumn("{task.description}", markup=False)
+    columns = (title, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(steps[done:], total=len(steps), completed=done, description=printable(what))

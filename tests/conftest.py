@@ -1,3 +1,4 @@
+import csv
 import os
 import subprocess
 import sys
@@ -5,6 +6,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.factcheck.stand_ins import StandIns
+from tests.models.scripted_server import ScriptedServer
+from tests.models.small_model import UnavailableError, install, serve
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -42,7 +47,7 @@ def curate(tmp_path):
         done = subprocess.run(
             [sys.executable, str(ROOT / "cli.py"), *map(str, arguments)],
             cwd=tmp_path,
-            env=os.environ | (env or {}),
+            env=os.environ | {"COLUMNS": "120"} | (env or {}),
             capture_output=True,
             text=True,
             check=False,
@@ -52,3 +57,51 @@ def curate(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def scripted():
+    """Start a ScriptedServer with the given reply function."""
+    servers = []
+
+    def start(reply):
+        servers.append(ScriptedServer(reply))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    """SmolLM2-135M-Instruct behind llama.cpp, which enforces JSON schemas."""
+    try:
+        install()
+    except UnavailableError as error:
+        (pytest.fail if os.environ.get("CURATE_REQUIRE_DATA") else pytest.skip)(str(error))
+    with serve() as served:
+        yield served
+
+
+@pytest.fixture(autouse=True)
+def services(monkeypatch):
+    """In force for every test, so that none can reach a real service."""
+    server = StandIns()
+    for name, value in server.settings().items():
+        monkeypatch.setenv(name, value)
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Write a CSV file into the folder that `curate` runs in."""
+
+    def write(name, header, rows):
+        with (tmp_path / name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([header.split(","), *rows])
+        return tmp_path / name
+
+    return write

@@ -15,6 +15,9 @@ from curation.tables import Table, texts
 from curation.tables.base64_view import base64_frames
 from curation.tables.table import stem
 
+KEYLESS = "row:"
+"""A row without a key is named by this, followed by a hash of its content."""
+
 
 def digest(*values: str | None) -> str:
     """A short hash that is stored in baselines and decisions, so its recipe must never change."""
@@ -47,7 +50,7 @@ def identities(part: Part, rows: np.ndarray) -> pd.DataFrame:
     if nameless.any():
         broken = {record.row: digest(record.text) for record in part.table.malformed}
         hashes = zip(rows[nameless].tolist(), stored_row_digests(part.table, rows[nameless]), strict=True)
-        names[nameless] = [f"row:{broken.get(row, own)}" for row, own in hashes]
+        names[nameless] = [f"{KEYLESS}{broken.get(row, own)}" for row, own in hashes]
     return pd.DataFrame({"key": keys, "name": names}, index=rows, dtype=object)
 
 
@@ -78,7 +81,7 @@ def _table_names(dataset: Dataset) -> dict[str, str]:
     return {file: "" if files == {file} else stem(file) for file in dataset.by_file}
 
 
-def identified(dataset: Dataset, findings: Sequence[Finding]) -> list[Finding]:
+def with_identities(dataset: Dataset, findings: Sequence[Finding]) -> list[Finding]:
     pieces = [cells for finding in findings for cells in (finding.cells, finding.related)]
     named = _named(dataset, Cells.join([piece for piece in pieces if len(piece)]))
     edges = np.cumsum([0, *map(len, pieces)]).tolist()

@@ -1,13 +1,16 @@
-"""What an audit comes to."""
+"""The result of an audit."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from curation.audit.settings import ConfiguredRule
+from curation.checks import Resources
 from curation.dataset import Dataset
 from curation.errors import CurateError
-from curation.findings import SEVERITIES, Finding
+from curation.findings import SEVERITIES, Covered, Finding
+from curation.hints import Hinted
 from curation.spec.storage import as_document
 
 FORMAT_VERSION = 1
@@ -15,25 +18,39 @@ FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Check:
+    """How one rule fared on one dataset."""
+
     rule: str
     status: Literal["passed", "failed", "skipped"]
     reason: str | None = None
+    """Why it was skipped, or what it had to leave out although it ran."""
     applies: bool = True
     """False where it was skipped because the dataset has nothing for it to check."""
     crashed: bool = False
     """True where it was skipped because it raised an unexpected error."""
+    covered: tuple[Covered, ...] = ()
+    """The tables and columns that it checked, as far as the rule says."""
+
+    def covers(self, file: str, column: str) -> bool:
+        return any(entry.file == file and column in entry.columns for entry in self.covered)
 
     def to_json(self) -> dict[str, Any]:
         document = {"rule": self.rule, "status": self.status, "reason": self.reason, "applies": self.applies}
-        return document | ({"crashed": True} if self.crashed else {})
+        covered = [{"file": entry.file, "columns": list(entry.columns)} for entry in self.covered]
+        return document | {"covered": covered} | ({"crashed": True} if self.crashed else {})
 
 
 @dataclass(frozen=True)
 class DatasetAudit:
+    """The audit of one dataset."""
+
     dataset: Dataset
     checks: tuple[Check, ...]
     findings: tuple[Finding, ...]
     """Worst first."""
+    rules: tuple[ConfiguredRule, ...] = ()
+    resources: Resources = field(default_factory=Resources)
+    """With `rules`, all that is needed to audit the repaired data in the same way."""
 
     @property
     def name(self) -> str:
@@ -51,10 +68,8 @@ class DatasetAudit:
     def raise_if_crashed(self) -> None:
         for check in self.checks:
             if check.crashed:
-                raise CurateError(
-                    f"{self.name}: the rule {check.rule} did not finish, because {check.reason}. "
-                    f"To go on without it, use --ignore {check.rule}"
-                )
+                message = f"{self.name}: the rule {check.rule} did not finish, because {check.reason}."
+                raise CurateError(Hinted(f"{message} To go on without it, ignore it.", "ignore"))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -74,6 +89,8 @@ class DatasetAudit:
 
 @dataclass(frozen=True)
 class Audit:
+    """The audits of all the datasets that one call was given."""
+
     datasets: tuple[DatasetAudit, ...]
 
     @property
@@ -83,7 +100,7 @@ class Audit:
     @property
     def ok(self) -> bool:
         """True if there is no error and no rule crashed."""
-        return not self.fails("error") and not any(check.crashed for own in self.datasets for check in own.checks)
+        return not self.fails("error") and not any(check.crashed for audit in self.datasets for check in audit.checks)
 
     def raise_if_crashed(self) -> None:
         for audit in self.datasets:

@@ -1,71 +1,76 @@
 """Run rules over a dataset."""
 
-import time
+import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from curation import progress
-from curation.audit.identity import identified
+from curation.audit.identity import with_identities
 from curation.audit.result import Check, DatasetAudit
-from curation.checks import Note, Rule, all_rules, find_rule
+from curation.audit.settings import ConfiguredRule
+from curation.checks import Resources, Result, Rule
 from curation.dataset import Dataset, NotApplicable, Skip
 from curation.errors import CurateError, in_one_line, print_traceback_if_asked
-from curation.findings import SEVERITIES, Finding
-
-# Among findings of one severity, what makes rows unusable comes before what merely marks them.
-_FIRST = (
-    "unreadable-file",
-    "empty-table",
-    "missing-column",
-    "malformed-row",
-    "row-count",
-    "missing-row",
-    "misassigned-text",
-)
-_LAST = ("reference-mismatch",)
+from curation.findings import SEVERITIES, Covered, Finding, Note
+from curation.hints import joined, message_of
 
 
-def _names(names: str | Iterable[str]) -> list[str]:
-    listed = [names] if isinstance(names, str) else names
-    return [find_rule(name.strip()).name for entry in listed for name in entry.split(",") if name.strip()]
-
-
-def chosen_rules(select: str | Iterable[str] = (), ignore: str | Iterable[str] = ()) -> list[Rule]:
-    selected, ignored = _names(select), _names(ignore)
-    return [rule for name, rule in all_rules().items() if name in (selected or [name]) and name not in ignored]
-
-
-def audit_dataset(dataset: Dataset, rules: Sequence[Rule]) -> DatasetAudit:
-    checks, findings, spoke = [], [], time.monotonic()
-    for at, rule in enumerate(rules, 1):
-        if time.monotonic() - spoke > 3:
-            progress.note(f"{dataset.name}: check {at} of {len(rules)}, {rule.name}")
-            spoke = time.monotonic()
-        check, found = _run(rule, dataset)
+def audit_dataset(dataset: Dataset, rules: Sequence[ConfiguredRule], resources: Resources) -> DatasetAudit:
+    """Run each rule, or say why it was skipped. The findings come worst first."""
+    checks, findings = [], []
+    for configured in progress.track(rules, f"Checking {dataset.name}"):
+        check, rule_findings = _run(configured, dataset, resources)
         checks.append(check)
-        findings += found
-    findings.sort(key=_rank)
-    return DatasetAudit(dataset, tuple(checks), tuple(identified(dataset, findings)))
+        findings += rule_findings
+    ranks = {configured.rule.name: configured.rule.rank for configured in rules}
+    findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), ranks[finding.rule]))
+    return DatasetAudit(dataset, tuple(checks), tuple(with_identities(dataset, findings)), tuple(rules), resources)
 
 
-def _rank(finding: Finding) -> tuple[int, int]:
-    place = _FIRST.index(finding.rule) if finding.rule in _FIRST else len(_FIRST) + (finding.rule in _LAST)
-    return SEVERITIES.index(finding.severity), place
-
-
-def _run(rule: Rule, dataset: Dataset) -> tuple[Check, list[Finding]]:
+def _run(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> tuple[Check, list[Finding]]:
+    name = configured.rule.name
+    if configured.is_off:
+        return Check(name, "skipped", "the schema turns it off"), []
     try:
-        if not dataset.rows and rule.name not in ("unreadable-file", "empty-table", "missing-column", "row-count"):
-            raise NotApplicable("there are no rows")
-        results = list(rule.run(dataset))
+        _check_needs(configured.rule, dataset, resources)
+        results = list(_call(configured, dataset, resources))
     except Skip as skip:
-        return Check(rule.name, "skipped", str(skip), not isinstance(skip, NotApplicable)), []
+        return Check(name, "skipped", message_of(skip), applies=not isinstance(skip, NotApplicable)), []
     except CurateError:
         raise
     except Exception as error:  # one rule's bug must not hide what the others find
         print_traceback_if_asked()
-        return Check(rule.name, "skipped", f"it crashed ({in_one_line(error)})", crashed=True), []
-    found = [replace(result, rule=rule.name) for result in results if isinstance(result, Finding)]
-    notes = "; ".join(dict.fromkeys(result.text for result in results if isinstance(result, Note)))
-    failed = any(finding.severity != "info" for finding in found)
-    return Check(rule.name, "failed" if failed else "passed", notes or None), found
+        return Check(name, "skipped", f"it crashed ({in_one_line(error)})", crashed=True), []
+    findings = [
+        replace(result, rule=name, severity=configured.severity or result.severity)
+        for result in results
+        if isinstance(result, Finding)
+    ]
+    left_out = joined(result.text for result in results if isinstance(result, Note))
+    failed = any(finding.severity != "info" for finding in findings)
+    return Check(name, "failed" if failed else "passed", left_out or None, covered=_coverage(results)), findings
+
+
+def _check_needs(rule: Rule, dataset: Dataset, resources: Resources) -> None:
+    """Raise `Skip` for the first need that is not met."""
+    if rule.needs_rows and not dataset.rows:
+        raise NotApplicable("there are no rows")
+    for need in rule.needs:
+        if not need.is_met(dataset, resources):
+            raise NotApplicable(need.reason) if need.is_about_data else Skip(need.reason)
+
+
+def _call(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> Iterable[Result]:
+    """Call a rule's function with the arguments that it has parameters for."""
+    parameters = inspect.signature(configured.rule.run).parameters
+    offered = {"resources": resources, "options": configured.options}
+    return configured.rule.run(dataset, **{name: value for name, value in offered.items() if name in parameters})
+
+
+def _coverage(results: Sequence[Result]) -> tuple[Covered, ...]:
+    """One entry a table, with every column that the rule named for it."""
+    columns: dict[str, dict[str, None]] = {}
+    for result in results:
+        if isinstance(result, Covered):
+            columns.setdefault(result.file, {}).update(dict.fromkeys(result.columns))
+    return tuple(Covered(file, tuple(names)) for file, names in columns.items())

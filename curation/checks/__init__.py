@@ -1,40 +1,87 @@
-"""The rules: one module each, found by looking. A module's docstring is its `curate explain`."""
+"""The rules: one module each, in folders by what they protect. `curate explain` prints a module's docstring."""
 
 import pkgutil
+from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 
-from curation.checks._rule import Note, Rule, rule
+from curation.checks._needs import REFERENCE
+from curation.checks._options import option
+from curation.checks._rule import USES_OF_CELLS, DroppedRows, Need, Resources, Result, Rule, Use, rule
 from curation.dataset import NotApplicable, Skip
 from curation.errors import CurateError
-from curation.findings import Cells, Finding, Proposal
+from curation.findings import Cells, Covered, Finding, Note, Proposal
+from curation.hints import Hinted
 
-__all__ = ["Cells", "Finding", "NotApplicable", "Note", "Proposal", "Rule", "Skip", "all_rules", "find_rule", "rule"]
+__all__ = [
+    "USES_OF_CELLS",
+    "Cells",
+    "Covered",
+    "DroppedRows",
+    "Finding",
+    "Need",
+    "NotApplicable",
+    "Note",
+    "Proposal",
+    "Resources",
+    "Result",
+    "Rule",
+    "Skip",
+    "Use",
+    "all_rules",
+    "find_rule",
+    "option",
+    "rule",
+]
 ENTRY_POINT = "curate.rules"
 
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    names = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
-    rules: list[Rule] = [import_module(f"{__name__}.{name}").check for name in names]
-    for point in entry_points(group=ENTRY_POINT):
-        try:
-            loaded = point.load()
-        except Exception as error:  # a plug-in can fail in any way
-            raise CurateError(f"the rule plug-in {point.value} cannot be loaded: {error}") from error
-        loaded = getattr(loaded, "check", loaded) if not isinstance(loaded, Rule) else loaded
-        if not isinstance(loaded, Rule) or any(loaded.name == known.name for known in rules):
-            raise CurateError(f"the rule plug-in {point.value} must be a function under @rule, with a name of its own")
-        rules.append(loaded)
-    return {found.name: found for found in sorted(rules, key=lambda found: found.name)}
+    """The shipped rules and those of plug-ins, by name and in alphabetical order."""
+    rules = {shipped.name: shipped for shipped in _shipped_rules()}
+    for entry_point in entry_points(group=ENTRY_POINT):
+        plug_in = _load_plug_in(entry_point)
+        if plug_in.name in rules:
+            raise CurateError(f"The rule plug-in {entry_point.value} is called {plug_in.name}, as another rule is.")
+        rules[plug_in.name] = plug_in
+    return dict(sorted(rules.items()))
+
+
+def _shipped_rules() -> Iterator[Rule]:
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        if not module.ispkg and not module.name.startswith(f"{__name__}._"):
+            yield import_module(module.name).check
+
+
+def _load_plug_in(entry_point: EntryPoint) -> Rule:
+    """The entry point may name the rule, or a module that has it as `check`."""
+    try:
+        loaded = entry_point.load()
+    except Exception as error:  # a plug-in can fail in any way
+        raise CurateError(f"The rule plug-in {entry_point.value} cannot be loaded: {error}") from error
+    loaded = getattr(loaded, "check", loaded)
+    if not isinstance(loaded, Rule):
+        raise CurateError(f"The rule plug-in {entry_point.value} must be a function under @rule.")
+    return loaded
 
 
 def find_rule(name: str) -> Rule:
-    from difflib import get_close_matches
+    """Return the rule of this name, or raise a `CurateError` that suggests the closest one."""
+    if name in all_rules():
+        return all_rules()[name]
+    if closest := get_close_matches(name, all_rules(), 1):
+        raise CurateError(f"{name!r} is not a rule; did you mean {closest[0]!r}?")
+    raise CurateError(Hinted(f"{name!r} is not a rule. See the list of rules.", command="explain"))
 
-    if name not in all_rules():
-        close = get_close_matches(name, all_rules(), 1)
-        hint = f"did you mean {close[0]!r}?" if close else "`curate explain` lists them"
-        raise CurateError(f"{name!r} is not a rule; {hint}")
-    return all_rules()[name]
+
+def translation_rules() -> frozenset[str]:
+    """The names of the rules that judge each translation against its source."""
+    return frozenset(name for name, known in all_rules().items() if known.category == "translation")
+
+
+def reference_rules() -> frozenset[str]:
+    """The names of the rules that do nothing but compare the data with its reference."""
+    return frozenset(name for name, known in all_rules().items() if REFERENCE in known.needs)

@@ -1,47 +1,119 @@
-"""What a rule is."""
+"""How a rule is declared. Everything that the rest of the program knows about a rule stands in its declaration."""
 
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from enum import Enum
+from typing import Any, Literal
 
-from curation.dataset import Dataset
-from curation.findings import Finding
+from curation.dataset import Dataset, Sheet
+from curation.findings import Covered, Finding, Note
+from curation.models.encoder import Encoder
 
 Scope = Literal["row", "group", "dataset"]
+Category = Literal["structure", "values", "repeats", "translation", "answers", "other"]
+Result = Finding | Note | Covered
+RuleFunction = Callable[..., Iterable[Result]]
+DEFAULT_RANK = 50
+
+
+class Use(Enum):
+    """What people use a dataset for. The report says for each use whether the findings allow it."""
+
+    SCORING = "scoring models on its rows"
+    COMPARING = "comparing with figures on the whole set"
+    UNSEEN_ITEMS = "testing on unseen items"
+    RATIONALES = "reading the rationales"
+    TRANSLATIONS = "asking in a translation"
+
+
+USES_OF_CELLS = (Use.SCORING, Use.RATIONALES, Use.TRANSLATIONS)
+"""The uses that rest on some columns. A finding bears on one of these only if it has cells in those columns."""
 
 
 @dataclass(frozen=True)
-class Note:
-    """What a rule that ran had to leave out."""
+class Resources:
+    """What an audit was given besides the data."""
 
-    text: str
+    encoder: Encoder | None = None
+    """None if models are turned off."""
+    corpora: tuple[str, ...] = ()
+    """Training corpora to look for the items in."""
+    engine: str = "pandera"
+    """The library that runs a schema's constraints: "pandera" or "gx"."""
 
 
-Check = Callable[[Dataset], Iterable[Finding | Note]]
+@dataclass(frozen=True)
+class Need:
+    """Something without which a rule is skipped."""
+
+    reason: str
+    """What the audit says if it is missing."""
+    is_met: Callable[[Dataset, Resources], object]
+    is_about_data: bool = True
+    """True if the data then has nothing for the rule to check. False if it has, and goes unchecked."""
+
+
+@dataclass(frozen=True)
+class DroppedRows:
+    """The rows that decisions have dropped from one table."""
+
+    sheet: Sheet
+    """The table as it was before."""
+    count: int
+    names: frozenset[str]
+    """Their keys, or hashes of their content if they have none."""
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A check with its documentation and its facts. `rule` makes one, and takes the fields after `run` as keywords."""
+
     name: str
     scope: Scope
     doc: str
-    run: Check
+    run: RuleFunction
+    category: Category = "other"
+    """What it protects. A shipped rule stands in the folder of this name."""
+    needs: tuple[Need, ...] = ()
+    needs_rows: bool = True
+    """False if it has something to say about a dataset without rows."""
+    runs_by_default: bool = True
+    """False if it runs only when it is selected, or has a table in `curate.toml`."""
+    uses: tuple[Use, ...] = USES_OF_CELLS
+    """The uses of the data that its findings bear on."""
+    required_for: tuple[Use, ...] = ()
+    """The uses that cannot be called safe unless it ran."""
+    options: type | None = None
+    """A frozen dataclass whose fields are made by `option`. `curate.toml` may set them."""
+    rank: int = DEFAULT_RANK
+    """Findings of one severity are listed by this, lowest first. What makes rows unusable has a low rank."""
+    changes_types: bool = False
+    """True if its fix may keep a cell's text and change only its type, as from "3" to 3."""
+    is_caused_by_drops: Callable[[Finding, DroppedRows], bool] | None = None
+    """After a repair, tells whether one of its findings only reports rows that were dropped on purpose."""
+    rows_dropped_with: Callable[[Dataset, str, int], Iterable[tuple[str, int]]] | None = None
+    """For a file and a row that is dropped, the other rows that must go too if this rule is to stay satisfied."""
 
     @property
     def summary(self) -> str:
         return self.doc.partition("\n")[0]
 
 
-def rule(name: str, scope: Scope = "dataset") -> Callable[[Check], Rule]:
-    """Declare a rule. It reads a dataset, changes nothing, and yields findings or raises `Skip`.
+def rule(name: str, scope: Scope = "dataset", **facts: Any) -> Callable[[RuleFunction], Rule]:
+    """Declare a rule. `facts` are the fields of `Rule`, from `category` on.
 
-    A `row` rule sees one part at a time through `Sheet.scan`, and a `group` rule rows that belong together
-    through `Dataset.shuffle`; both run on a cluster. A `dataset` rule may read `Sheet.table`, and is skipped there.
+    The function takes the `Dataset`, and `resources` and `options` if it has parameters of these names. It changes
+    nothing, and yields `Covered` for what it looks at, a `Finding` for each fault, and a `Note` for what it had to
+    leave out. If it finds out only while running that it cannot judge the data, it raises `Skip`.
+
+    A `row` rule sees one part at a time through `Sheet.scan`, and a `group` rule sees rows that belong together
+    through `Dataset.shuffle`. Both run on a cluster. A `dataset` rule may read `Sheet.table`, and is skipped there.
     """
 
-    def declare(check: Check) -> Rule:
-        module = inspect.getmodule(check)
-        return Rule(name, scope, inspect.cleandoc(check.__doc__ or (module and module.__doc__) or name), check)
+    def declare(function: RuleFunction) -> Rule:
+        module = inspect.getmodule(function)
+        doc = inspect.cleandoc(function.__doc__ or (module and module.__doc__) or name)
+        return Rule(name, scope, doc, function, **facts)
 
     return declare

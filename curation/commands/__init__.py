@@ -8,8 +8,10 @@ from typing import Annotated, NoReturn
 import typer
 
 from curation import __version__, progress
+from curation.commands._flags import with_flags
 from curation.commands._terminal import prepare_standard_output
 from curation.errors import CurateError, in_one_line, print_traceback_if_asked
+from curation.hints import message_of
 
 COMMANDS = (
     "fetch",
@@ -70,7 +72,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except CurateError as error:
-        _fail(str(error))
+        _fail(with_flags(message_of(error)))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror or error}" if error.filename else str(error.strerror or error))
     except Exception as error:  # exit status 1 means findings, and must never mean a crash

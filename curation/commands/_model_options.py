@@ -1,4 +1,4 @@
-"""The options of every command that asks a model. Give each its default from `curation.evaluation.settings`."""
+"""The options of every command that asks a model. Give each its default from `curation.models.chat.settings`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -36,3 +36,8 @@ SheetName = Annotated[str | None, typer.Option("--sheet", help="Read only this s
 Records = Annotated[
     str | None, typer.Option("--records", metavar="KEY.KEY", help="Where a JSON file keeps its records.")
 ]
+
+
+def split(values: list[str] | None) -> list[str]:
+    """The names in an option that may be repeated, and may hold a list with commas."""
+    return [name.strip() for value in values or () for name in value.split(",")]

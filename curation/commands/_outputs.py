@@ -8,10 +8,6 @@ from pathlib import Path
 from curation.errors import CurateError
 
 
-def split(values: Sequence[str] | None) -> list[str]:
-    return [part.strip() for value in values or () for part in value.split(",")]
-
-
 def as_json(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
 

@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from curation.commands._flags import with_flags
 from curation.printable import printable_lines
 
 
@@ -29,4 +30,4 @@ def prepare_standard_output() -> None:
 def say(*lines: object) -> None:
     """Print lines that may hold a dataset's names or text."""
     for line in lines:
-        print(printable_lines(str(line)))
+        print(printable_lines(with_flags(line) if isinstance(line, str) else str(line)))

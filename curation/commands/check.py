@@ -9,8 +9,9 @@ import typer
 from curation import progress
 from curation.commands import _claim_options as claims
 from curation.commands import _model_options as opt
-from curation.commands._outputs import as_json, split
-from curation.evaluation.settings import LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
+from curation.commands._options import split
+from curation.commands._outputs import as_json
+from curation.models.chat.settings import LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 
 def command(
@@ -44,10 +45,10 @@ def command(
     The verdict is confirmed, refuted or uncertain. Without --model, an entailment model on this machine judges the
     claim against --corpus; with it, an agent searches, runs code and cites what it found.
     """
-    from curation.evaluation.claims import methods
     from curation.evaluation.claims.calibration import load_calibration
-    from curation.evaluation.claims.records import FORMAT_VERSION
     from curation.evaluation.claims.terminal import verdict_text
+    from curation.factcheck import methods
+    from curation.factcheck.records import FORMAT_VERSION
 
     claim, settings = methods.one_claim(claim), None
     if model is not None:

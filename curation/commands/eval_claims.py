@@ -9,10 +9,11 @@ import typer
 from curation import progress
 from curation.commands import _claim_options as claims
 from curation.commands import _model_options as opt
-from curation.commands._outputs import as_json, check_outputs, is_page, split
+from curation.commands._options import split
+from curation.commands._outputs import as_json, check_outputs, is_page
 from curation.errors import CurateError
-from curation.evaluation.settings import CONNECTIONS, LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 from curation.files import write_text
+from curation.models.chat.settings import CONNECTIONS, LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 
 def command(
@@ -79,11 +80,13 @@ def command(
     The claims are audited first, and no finding drops one. Methods and predictions are shown side by side, with the
     best constant answer. After an interruption the same command goes on where it stopped.
     """
-    from curation.evaluation.claims import benchmark, methods
+    from curation.evaluation.claims import benchmark
     from curation.evaluation.claims.calibration import check_risk
-    from curation.evaluation.claims.dataset import Spellings, is_sample
+    from curation.evaluation.claims.dataset import Spellings
     from curation.evaluation.claims.report import report_html
     from curation.evaluation.claims.terminal import result_text
+    from curation.factcheck import methods
+    from curation.factcheck.sample import is_sample
     from curation.report.terminal import print_audit
 
     files, settings = predictions or [], None

@@ -9,10 +9,11 @@ import typer
 
 from curation import progress
 from curation.commands import _model_options as opt
-from curation.commands._outputs import as_json, check_outputs, is_page, split
+from curation.commands._options import split
+from curation.commands._outputs import as_json, check_outputs, is_page
 from curation.errors import CurateError
-from curation.evaluation.settings import CONNECTIONS, LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 from curation.files import write_text
+from curation.models.chat.settings import CONNECTIONS, LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 MAX_TOKENS = 256
 # Options that shape the questions, and so cannot apply to answers that were already given.

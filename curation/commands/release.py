@@ -6,6 +6,7 @@ import typer
 from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._decisions import repaired_as_decided
 from curation.commands._terminal import say
 from curation.errors import CurateError
 
@@ -28,14 +29,13 @@ def command(
     """Repair, validate again, and write clean/NAME/VERSION/. Exits 1 if it refuses, as while an error is open."""
     from curation.release.guards import OpenErrors, Refused
     from curation.release.writing import write_release
-    from curation.repair import plan_all
     from curation.report.edits import issue_lines, refusal_lines, stale_lines
 
     audit, refused = auditing.audit(path, reading), False
     if name and len(audit.datasets) > 1:
         raise CurateError(f"--name: {path} holds {len(audit.datasets)} datasets, and a name is for one")
-    for planned in plan_all(audit, decisions):
-        repair = planned.repair
+    for dataset_audit in audit.datasets:
+        repair = repaired_as_decided(dataset_audit, decisions)
         for line in stale_lines(repair):
             progress.note(line)
         try:
@@ -53,6 +53,6 @@ def command(
             say(refusal, *(refusal_lines(repair, path) if isinstance(refusal, OpenErrors) else ()))
             continue
         say(outcome.summary)
-        if outcome.is_new and repair.issues:
-            say("Open, and listed in its card:", *issue_lines(repair.issues))
+        if outcome.is_new and repair.open_findings:
+            say("Open, and listed in its card:", *issue_lines(repair.open_findings))
     raise typer.Exit(int(refused))

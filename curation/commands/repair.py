@@ -3,8 +3,10 @@ from typing import Annotated
 
 import typer
 
+from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._decisions import decisions_file
 from curation.errors import CurateError
 
 Rules = list[str] | None
@@ -33,16 +35,22 @@ def command(
     reading: Reading,
 ) -> None:
     """Show the planned edits as a diff, and record decisions. The data is never written to."""
-    from curation.repair.deciding import Requests, decide_each
     from curation.report.edits import repair_diff
+    from curation.review.deciding import Requests, decide_each
 
-    requests = Requests(accept or (), keep or (), reason, filled, export, translate, allow_dropped_rows)
+    requests = Requests(
+        options.split(accept), options.split(keep), reason, filled, export, translate, allow_dropped_rows
+    )
     audit = auditing.audit(path, reading)
     if len(audit.datasets) > 1 and (decisions or export or filled or translate):
         raise CurateError(
             f"{path}: holds {len(audit.datasets)} datasets, and --decisions, --export, --import and --translate are "
             "for one. Name its folder or its file"
         )
-    for planned, proposals in decide_each(audit.datasets, decisions, requests):
-        print("\n".join(repair_diff(planned.repair, proposals, everything)))
+    if decisions and not decisions.exists() and not requests.makes_decisions:
+        raise CurateError(f"{decisions}: there is no such file.")
+    for reviewed in decide_each([(each, decisions_file(each, decisions)) for each in audit.datasets], requests):
+        if export:
+            progress.note("Fill in its columns `decision` and `reason`, and then use --import.")
+        print("\n".join(repair_diff(reviewed.repair, reviewed.proposals, everything)))
     audit.raise_if_crashed()

@@ -5,6 +5,7 @@ import typer
 
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._decisions import repaired_as_decided
 from curation.commands._terminal import say
 
 
@@ -20,7 +21,6 @@ def command(
 ) -> None:
     """Write the audit as one offline HTML file, or as Markdown."""
     from curation.files import write_text
-    from curation.repair import plan_all
     from curation.report.html import as_html
     from curation.report.markdown import as_markdown
     from curation.spec.storage import folder_name
@@ -31,7 +31,10 @@ def command(
     out = out or Path("reports", f"{name}.{'md' if markdown else 'html'}")
     audit.guard_inputs(out)
     write_text(
-        out, as_markdown(audit) + "\n" if markdown else as_html([own.repair for own in plan_all(audit, decisions)])
+        out,
+        as_markdown(audit) + "\n"
+        if markdown
+        else as_html([repaired_as_decided(each, decisions) for each in audit.datasets]),
     )
     say(out)
     audit.raise_if_crashed()

@@ -5,6 +5,7 @@ import typer
 
 from curation import progress
 from curation.commands._audited import Reading, with_option_groups
+from curation.commands._flags import with_flags
 from curation.commands._terminal import say
 
 
@@ -22,7 +23,7 @@ def command(
 
     table = read_table(file, reading.read_options())
     for note in (*table.notes, *(f"line {bad.line}: {bad.cause}" for bad in table.malformed[:20])):
-        progress.note(f"{file}: {note}")
+        progress.note(f"{file}: {with_flags(note)}")
     if format == "text":
         say(*preview(table, 5 if limit is None else limit))
         return

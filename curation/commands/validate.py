@@ -5,6 +5,7 @@ import typer
 
 from curation import progress
 from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._flags import audit_with_flags
 
 Format = Literal["text", "json", "sarif", "junit", "github", "markdown"]
 
@@ -41,6 +42,6 @@ def command(
         audit, stale = baselines.with_baseline(audit, known)
         if stale:
             progress.note(f"{known}: {stale:,} of its cells are no longer flagged; --write-baseline drops them")
-    show_audit(audit, format, fail_on, everything)
+    show_audit(audit_with_flags(audit), format, fail_on, everything)
     audit.raise_if_crashed()
     raise typer.Exit(int(audit.fails(fail_on)))

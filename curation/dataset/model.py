@@ -15,7 +15,6 @@ from curation.reference import Reference
 from curation.spec.model import Schema, TableSpec
 from curation.tables import Location, Malformed, Table, Unread
 from curation.tables.filenames import SHARD
-from curation.text.encoder import Encoder
 
 T = TypeVar("T")
 PART_ROWS = 100_000
@@ -112,9 +111,6 @@ class Dataset:
     schema: Schema
     sheets: list[Sheet]
     location: Location | None = None
-    encoder: Encoder | None = None
-    corpora: tuple[str, ...] = ()
-    validator: str = "pandera"
     _kept: dict[Any, Any] = field(default_factory=dict)
 
     @property

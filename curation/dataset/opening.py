@@ -10,11 +10,12 @@ import pandas as pd
 
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
 from curation.errors import ClusterError, CurateError, in_one_line
+from curation.hints import with_hints_of
 from curation.reference import load_reference
 from curation.spec.constraints import run_pandera
 from curation.spec.matching import applies, declared_names, split_named
 from curation.spec.model import Schema, TableSpec
-from curation.spec.storage import find_schema, load_schema, shipped_schemas
+from curation.spec.storage import as_document, find_schema, load_schema, shipped_schemas
 from curation.tables import Location, ReadOptions, Table, Unread, header_key, read_tables
 from curation.tables.folders import REFERENCE_FOLDER, SCHEMA_FILE
 from curation.tables.table import stem
@@ -50,9 +51,10 @@ def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list
         except Exception as error:  # whatever is wrong with one file, the others are audited
             message = str(error) if isinstance(error, CurateError) else f"{path}: cannot be read ({in_one_line(error)})"
             if location.is_one_file:
-                raise CurateError(message) from error
+                raise CurateError(with_hints_of(message, error)) from error
             reason = message.partition(str(path))[2].lstrip(",: ") or message
             reason = f"it {reason}" if reason.startswith(("is ", "holds ", "cannot ", "decompresses ")) else reason
+            reason = with_hints_of(reason, error)
             failures.append(Unread(location.name_of(path), reason, path if path.is_file() else None, failed=True))
     return results, replace(location, unread=(*failures, *location.unread))
 
@@ -92,7 +94,8 @@ def describe(
     name: str, samples: Sequence[Table], opening: Opening, location: Location | None
 ) -> tuple[Schema, list[tuple[TableSpec, dict[str, str]]]]:
     """The schema, and for each table its part of it and the columns that must be renamed to fit."""
-    schema, declared = _declared(samples, opening, location)
+    chosen = _chosen_schema(opening, location)
+    schema, declared = _declared(samples, opening, chosen if chosen and chosen.tables else None)
     names = [declared_names(table, spec) if spec else {} for table, spec in zip(samples, declared, strict=True)]
     unknown = [at for at, spec in enumerate(declared) if spec is None]
     if unknown:
@@ -109,18 +112,32 @@ def describe(
             declared[at] = replace(spec, split=split_named(split) or split or spec.split)
     specs = [spec for spec in declared if spec]
     schema = schema or Schema(name, tuple(specs))
+    if chosen and not chosen.tables:
+        schema = _with_settings(schema, chosen)
     if location and location.license and schema.license == "unknown":
         schema = replace(schema, license=location.license)
     return schema, list(zip(specs, names, strict=True))
 
 
+def _chosen_schema(opening: Opening, location: Location | None) -> Schema | None:
+    """The schema that the user gave, or else the one beside the tables."""
+    if opening.schema:
+        return opening.schema if isinstance(opening.schema, Schema) else find_schema(opening.schema)
+    return _beside(location) if location and not opening.no_schema else None
+
+
+def _with_settings(schema: Schema, settings: Schema) -> Schema:
+    """Apply a file that describes no table, and holds only such things as `[rules.NAME]` or a licence."""
+    given = {name: getattr(settings, name) for name in as_document(replace(settings, path=None))}
+    return replace(replace(schema, **given), name=settings.name or schema.name, rules_path=settings.path)
+
+
 def _declared(
-    samples: Sequence[Table], opening: Opening, location: Location | None
+    samples: Sequence[Table], opening: Opening, schema: Schema | None
 ) -> tuple[Schema | None, list[TableSpec | None]]:
     if opening.no_schema:
         return None, [None] * len(samples)
-    if chosen := opening.schema or (location and _beside(location)):
-        schema = chosen if isinstance(chosen, Schema) else find_schema(chosen)
+    if schema:
         specs = [_spec_for(schema, table) for table in samples]
         if opening.schema and samples and not any(specs):
             raise CurateError(f"{schema.path}: none of its [[tables]] names {samples[0].file} in `files`")

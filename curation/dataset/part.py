@@ -70,12 +70,12 @@ class Part:
     def blank(self, column: str) -> pd.Series:
         return self.shared(("blank", column), lambda: look.is_blank(self.frame[column]))
 
-    def stand_in(self, column: str) -> pd.Series:
-        return self.shared(("stand-in", column), lambda: look.is_stand_in(self.frame[column]))
+    def placeholders(self, column: str) -> pd.Series:
+        return self.shared(("stand-in", column), lambda: look.is_placeholder(self.frame[column]))
 
     def filled(self, column: str) -> pd.Series:
         """The cells that hold a real value."""
-        absent = self.blank(column) | self.stand_in(column)
+        absent = self.blank(column) | self.placeholders(column)
         return self.frame[column][~absent] if absent.any() else self.frame[column]
 
     def folded_hash(self, column: str) -> np.ndarray:
@@ -150,7 +150,7 @@ class Part:
                     return pd.Series([], dtype=np.uint64)
             return pd.Series(combined([hashed(self.frame[name]) for name in columns]), self.frame.index)
         hashes = pd.Series(combined([*map(self.folded_hash, columns), self.choice_hash]), self.frame.index)
-        empty = [self.blank(name) | self.stand_in(name) for name in columns]
+        empty = [self.blank(name) | self.placeholders(name) for name in columns]
         return hashes[~np.logical_and.reduce(empty)] if empty else hashes
 
     @cached_property

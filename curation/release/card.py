@@ -8,9 +8,8 @@ from curation.release.data import Released
 from curation.release.description import Description
 from curation.release.front_matter import front_matter
 from curation.release.licences import names_licence
-from curation.repair import Repair
-from curation.repair.planning import Issue
-from curation.repair.spots import Spot
+from curation.repair import OpenFinding, Repair
+from curation.repair.cells import FlaggedCell
 from curation.repair.status import STATUSES, status_names
 from curation.report import summary
 from curation.report.edits import edit_counts
@@ -52,12 +51,12 @@ def card(release: Description, repair: Repair) -> str:
 
 
 def _open_issues(repair: Repair) -> Iterator[str]:
-    rules: dict[str, list[Issue]] = {}
-    for issue in repair.issues:
+    rules: dict[str, list[OpenFinding]] = {}
+    for issue in repair.open_findings:
         rules.setdefault(issue.finding.rule, []).append(issue)
     for rule, own in rules.items():
         for together in [[issue] for issue in own] if len(own) <= _LISTED_FINDINGS else [own]:
-            rows = (_row_title(spot, repair) for issue in together for spot in issue.spots)
+            rows = (_row_title(flagged, repair) for issue in together for flagged in issue.cells)
             names = [name for name in dict.fromkeys(rows) if name]
             reasons = dict.fromkeys(decision.reason for issue in together for decision in issue.kept if decision)
             what = together[0].finding.message if len(together) == 1 else count(len(together), "finding")
@@ -70,10 +69,10 @@ def _open_issues(repair: Repair) -> Iterator[str]:
             yield f"- **{together[0].finding.severity}** `{rule}`: {escaped(line)}"
 
 
-def _row_title(spot: Spot, repair: Repair) -> str:
-    if spot.row and not repair.benches[spot.file].key(spot.row):
-        return f"{spot.file} row {repair.benches[spot.file].released_row(spot.row)}"
-    return spot.name
+def _row_title(flagged: FlaggedCell, repair: Repair) -> str:
+    if flagged.row and not repair.tables[flagged.file].key(flagged.row):
+        return f"{flagged.file} row {repair.tables[flagged.file].released_row(flagged.row)}"
+    return flagged.name
 
 
 def _not_checked(repair: Repair) -> Iterator[str]:
@@ -94,7 +93,7 @@ def _contents(tables: Sequence[Released], repair: Repair) -> Iterator[str]:
     for name, (kind, spec) in columns.items():
         yield f"| {escaped(name)} | {escaped(kind)} | {escaped(described(name, spec.columns.get(name, Column())))} |"
     for own in tables:
-        for name in filter(own.table.frame.__contains__, status_names(repair.benches[own.table.file].sheet).values()):
+        for name in filter(own.table.frame.__contains__, status_names(repair.tables[own.table.file].sheet).values()):
             counts = Counter(own.table.frame[name])
             yield f"\n| {escaped(name)} | Rows | Meaning |\n| --- | --- | --- |"
             yield from (f"| {status} | {counts[status]:,} | {meaning} |" for status, meaning in STATUSES.items())

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import pyarrow as pa
 
 from curation.release.column_types import arrow_type, for_arrow, text_parser
-from curation.repair.ledger import Draft
+from curation.repair.draft import Draft
 from curation.spec.model import Column, TableSpec
 from curation.tables import Table, texts
 from curation.tables.columnar import MIXED_TYPES, batch_records, is_text, json_metadata

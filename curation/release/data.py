@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from curation.release.content import Content, contents
-from curation.repair.ledger import Draft
+from curation.repair.draft import Draft
 from curation.spec.model import TableSpec
 from curation.tables import Table
 from curation.tables.columnar import OUR_METADATA

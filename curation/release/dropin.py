@@ -10,7 +10,8 @@ from curation.files import sha256
 from curation.release.comparing import Expected, first_mismatch
 from curation.release.manifest import digest_of
 from curation.release.source_card import updated_card
-from curation.repair.ledger import Draft, Entry
+from curation.repair.draft import Draft
+from curation.repair.ledger import Entry
 from curation.tables import Location, Unread
 from curation.tables.hubcard import CARD_FILE
 from curation.tables.patching import Place, write_patched

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from curation.release.manifest import Release
-from curation.repair.ledger import Draft
+from curation.repair.draft import Draft
 from curation.tables import ReadOptions, Table, read_table, texts
 from curation.tables.base64_view import base64_frames
 from curation.tables.compression import read_bytes

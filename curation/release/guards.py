@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from curation.checks import reference_rules
 from curation.errors import CurateError
 from curation.release.manifest import DECISIONS, Release
 from curation.release.paired_files import broken_pairs
@@ -25,11 +26,11 @@ class OpenErrors(Refused):
 
 
 def check_errors(repair: Repair) -> None:
-    if blocking := sum(issue.blocks for issue in repair.issues):
+    if blocking := sum(issue.blocks for issue in repair.open_findings):
         raise OpenErrors(
             f"{repair.before.name} is not released: {count(blocking, 'error')} with neither a safe fix nor a decision"
         )
-    if not repair.benches:
+    if not repair.tables:
         raise Refused(f"{repair.before.name} is not released: none of its files could be read.")
 
 
@@ -38,7 +39,7 @@ def check_dropped_rows(repair: Repair) -> None:
         return
     rules = list(dict.fromkeys(entry.rule for entry in repair.ledger if entry.op == "drop"))
     message = f"{repair.before.name} is not released: it would drop {loss}, by decisions on {listing(rules)}."
-    if "reference-mismatch" in rules:
+    if reference_rules().intersection(rules):
         message += " A reference is a whole copy of the table; a list of errata is not, and lacks rows that are sound."
     raise Refused(f"{message} If this is meant, add --allow-dropped-rows.")
 

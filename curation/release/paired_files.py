@@ -16,7 +16,7 @@ from curation.tables.plaintext import PLAIN_TEXT_NOTE
 def broken_pairs(repair: Repair) -> Iterator[tuple[str, str]]:
     """Each table that loses rows, with each file that seems to be paired with it and does not lose the same."""
     dataset = repair.before.dataset
-    dropped = {file: bench.draft.changes().dropped for file, bench in repair.benches.items()}
+    dropped = {file: edited.draft.changes().dropped for file, edited in repair.tables.items()}
     for sheet in (sheet for sheet in dataset.sheets if dropped[sheet.file]):
         for other in dataset.sheets:
             if dropped[other.file] != dropped[sheet.file] and _seem_paired(sheet, other):

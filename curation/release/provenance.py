@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from curation.checks import reference_rules
 from curation.dataset import Sheet
 from curation.files import sha256
 from curation.release import dropin
 from curation.release.data import FORMATS, Released
 from curation.release.manifest import FORMAT_VERSION
-from curation.repair import Repair
-from curation.repair.planning import Issue
-from curation.repair.spots import Spot
+from curation.repair import OpenFinding, Repair
+from curation.repair.cells import FlaggedCell
 from curation.spec.model import Schema
 from curation.spec.storage import as_document
 from curation.tables import ReadOptions
@@ -45,7 +45,7 @@ def provenance(
         "unread": [{"file": unread.file, "reason": unread.reason} for unread in dataset.unread],
         "edits": len(repair.ledger),
         "checks": [check.to_json() for check in repair.after.checks],
-        "open_issues": [_issue(issue, repair) for issue in repair.issues],
+        "open_issues": [_issue(issue, repair) for issue in repair.open_findings],
     }
 
 
@@ -69,8 +69,8 @@ def _table(released: Released, sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _issue(issue: Issue, repair: Repair) -> dict[str, Any]:
-    finding, cells = issue.finding, [_cell(spot, repair) for spot in issue.spots]
+def _issue(issue: OpenFinding, repair: Repair) -> dict[str, Any]:
+    finding, cells = issue.finding, [_cell(flagged, repair) for flagged in issue.cells]
     document = {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -78,21 +78,21 @@ def _issue(issue: Issue, repair: Repair) -> dict[str, Any]:
         "cells": cells,
         "kept": list(dict.fromkeys(decision.reason for decision in issue.kept if decision)),
     }
-    if finding.rule == "reference-mismatch" and finding.kind == "label":
+    if finding.rule in reference_rules() and finding.kind == "label":
         document["alternatives"] = [
-            {"key": cell["key"], "column": spot.column, "value": spot.edit.new}
-            for spot, cell in zip(issue.spots, cells, strict=True)
-            if spot.edit
+            {"key": cell["key"], "column": flagged.column, "value": flagged.edit.new}
+            for flagged, cell in zip(issue.cells, cells, strict=True)
+            if flagged.edit
         ]
     return document
 
 
-def _cell(spot: Spot, repair: Repair) -> dict[str, Any]:
-    bench = repair.benches[spot.file] if spot.row else None
+def _cell(flagged: FlaggedCell, repair: Repair) -> dict[str, Any]:
+    edited = repair.tables[flagged.file] if flagged.row else None
     return {
-        "file": spot.file,
-        "key": bench.key(spot.row) if bench else spot.name or None,
-        "row": bench.released_row(spot.row) if bench else None,
-        "raw_row": max(spot.row, 0) or None,
-        "column": spot.column or None,
+        "file": flagged.file,
+        "key": edited.key(flagged.row) if edited else flagged.name or None,
+        "row": edited.released_row(flagged.row) if edited else None,
+        "raw_row": max(flagged.row, 0) or None,
+        "column": flagged.column or None,
     }

@@ -25,7 +25,7 @@ def _undone_edits(repair: Repair, previous: Release) -> Iterator[str]:
         if not (decided := list(filter(_was_decided, entries))):
             continue
         earlier, row_ids = previous.table(described, "parquet"), row_ids_after(entries, described["raw_rows"])
-        file = repair.file_named(described["source"])
+        file = repair.plan.file_named(described["source"])
         # A file that has another name now may be any of those that the last version did not have.
         new_files = [name for name in sheets if name not in previous.manifest["inputs"]]
         candidates = [sheets[name] for name in ([file] if file in sheets else new_files)]
@@ -42,7 +42,7 @@ def _was_decided(entry: Entry) -> bool:
 
     A restored row counts once, and not again for each of its cells.
     """
-    return bool(entry.reason) or (entry.origin == "reference" and (entry.op == "insert" or not entry.inserted))
+    return bool(entry.reason) or (entry.origin == "reference" and not entry.fills_restored_row)
 
 
 class _Pairing:
@@ -81,11 +81,11 @@ class _Pairing:
 
 def _missing_keeps(repair: Repair, previous: Release) -> Iterator[str]:
     """Decisions to keep something that is still there, on a row for which the rule now has no decision."""
-    decided = {(decision.file, decision.key, decision.rule) for decision in repair.decisions}
+    decided = {(decision.file, decision.key, decision.rule) for decision in repair.plan.decisions}
     edited = {(decision.file, decision.key) for decision in repair.applied if decision.action != "keep"}
-    still_open = {(spot.file, spot.name, spot.finding.rule) for spot in repair.undecided}
+    still_open = {(flagged.file, flagged.name, flagged.finding.rule) for flagged in repair.undecided}
     for stored in previous.decisions():
-        decision = replace(stored, file=repair.file_named(stored.file))
+        decision = replace(stored, file=repair.plan.file_named(stored.file))
         row = (decision.file, decision.key)
         if decision.action != "keep" or (*row, decision.rule) in decided or row in edited:
             continue
@@ -96,6 +96,6 @@ def _missing_keeps(repair: Repair, previous: Release) -> Iterator[str]:
 
 
 def _holds_seen_value(repair: Repair, decision: Decision) -> bool:
-    if bench := repair.benches.get(decision.file):
-        return any(bench.seen(row, decision.column) == decision.seen for row in bench.rows_named(decision.key))
+    if edited := repair.tables.get(decision.file):
+        return any(edited.seen(row, decision.column) == decision.seen for row in edited.rows_named(decision.key))
     return False

@@ -16,7 +16,8 @@ from curation.release.comparing.columnar import same_content
 from curation.release.data import released, write_data
 from curation.release.manifest import MANIFEST, Damaged, Release, read_release
 from curation.release.source_card import is_updated_card
-from curation.repair.ledger import Draft, Entry, replay
+from curation.repair.draft import Draft, replay
+from curation.repair.ledger import Entry
 from curation.spec.matching import declared_names
 from curation.tables import ReadOptions, Table, locate, read_tables
 from curation.tables.compression import read_bytes

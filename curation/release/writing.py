@@ -30,7 +30,7 @@ from curation.release.staging import move_into_place, staging
 from curation.release.verifying import files_in, open_release
 from curation.repair import Repair
 from curation.repair.decisions import dump_decisions
-from curation.repair.status import add_status, status_columns
+from curation.repair.status import status_columns, with_statuses
 from curation.report.formats import as_json
 from curation.report.html import as_html
 from curation.spec.model import Schema, TableSpec
@@ -87,7 +87,7 @@ def write_release(
         guards.check_dropped_rows(repair)
         guards.check_paired_files(repair)
     _check_file_names(repair)
-    add_status(repair)
+    repair = with_statuses(repair)
     with staging(out) as folder:
         draft = _Unnumbered(repair, folder_name(name or repair.before.name), read, folder)
         home = out / draft.schema.name
@@ -122,7 +122,7 @@ class _Unnumbered:
 
     def __init__(self, repair: Repair, name: str, read: ReadOptions, folder: Path) -> None:
         self.repair, self.folder, self._hashes = repair, folder, Hashes()
-        dataset, drafts = repair.before.dataset, [bench.draft for bench in repair.benches.values()]
+        dataset, drafts = repair.before.dataset, [edited.draft for edited in repair.tables.values()]
         specs = _release_specs(repair)
         self.configs = release_configs([(sheet.table, sheet.spec) for sheet in dataset.sheets], dataset.location)
         dropin.write_tables(drafts, repair.ledger, folder)
@@ -177,7 +177,7 @@ def _release_specs(repair: Repair) -> list[TableSpec]:
     return [
         replace(
             sheet.spec,
-            columns=dict(sheet.spec.columns) | status_columns(repair.benches[sheet.file].sheet),
+            columns=dict(sheet.spec.columns) | status_columns(repair.tables[sheet.file].sheet),
             rows=rows[sheet] if sheet.spec.rows is not None else None,
         )
         for sheet in dataset.sheets

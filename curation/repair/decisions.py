@@ -1,7 +1,6 @@
-"""The decisions file: TOML, sorted, one ruling a cell, so that it reviews well in git."""
+"""The decisions file: TOML, sorted, one decision a cell, so that it reviews well in git."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from curation.dataset import Dataset
@@ -11,18 +10,6 @@ from curation.spec.model import Decision
 from curation.spec.storage import as_document, checked, folder_name, read_toml
 
 FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Rulings:
-    """The decisions in force, and the file that new ones go to."""
-
-    decisions: tuple[Decision, ...]
-    path: Path
-
-
-def target(decision: Decision) -> tuple[str, str, str, str]:
-    return decision.file, decision.key, decision.column, decision.rule
 
 
 def read_decisions(path: Path) -> list[Decision]:
@@ -38,22 +25,30 @@ def read_decisions(path: Path) -> list[Decision]:
     return decisions
 
 
-def load_rulings(dataset: Dataset, path: Path | None, must_exist: bool = True) -> Rulings:
-    """The schema's decisions, overridden by those of the file."""
-    usual = [Path(f"{folder_name(name)}.decisions.toml") for name in (dataset.name, dataset.former_name)]
-    chosen, shipped = path or next(filter(Path.exists, usual), usual[0]), dataset.schema.decisions
-    own = read_decisions(chosen) if chosen.exists() or (path and must_exist) else []
-    return Rulings(tuple({target(decision): decision for decision in (*shipped, *own)}.values()), chosen)
+def decisions_file_in(folder: Path, dataset: Dataset) -> Path:
+    """`NAME.decisions.toml` in a folder. A file under the dataset's shorter name is used if only that one exists."""
+    paths = [folder / f"{folder_name(name)}.decisions.toml" for name in (dataset.name, dataset.former_name)]
+    return next(filter(Path.exists, paths), paths[0])
 
 
-def record(path: Path, new: Iterable[Decision]) -> None:
-    """Add decisions to the file; each replaces an earlier one on the same cell and rule."""
+def decisions_in_force(dataset: Dataset, path: Path | None) -> list[Decision]:
+    """The schema's decisions, overridden by those in the file."""
+    return list(_latest([*dataset.schema.decisions, *(read_decisions(path) if path else ())]).values())
+
+
+def _latest(decisions: Iterable[Decision]) -> dict[tuple[str, str, str, str], Decision]:
+    """The last decision for each cell and rule."""
+    return {(decision.file, decision.key, decision.column, decision.rule): decision for decision in decisions}
+
+
+def record_decisions(path: Path, new: Iterable[Decision]) -> None:
+    """Add decisions to the file. Each replaces an earlier one on the same cell and rule."""
     write_text(path, dump_decisions([*(read_decisions(path) if path.exists() else ()), *new]))
 
 
 def dump_decisions(decisions: Iterable[Decision]) -> str:
     import tomli_w
 
-    merged = {target(decision): decision for decision in decisions}
+    merged = _latest(decisions)
     blocks = (f"[[decisions]]\n{tomli_w.dumps(as_document(merged[key]))}" for key in sorted(merged))
     return "\n".join([f"format_version = {FORMAT_VERSION}\n", *blocks])

@@ -1,12 +1,16 @@
-"""The status column beside each translation, so that nothing doubtful passes as clean."""
+"""The status column beside each translation, so that no suspect translation passes for a sound one."""
 
+from dataclasses import replace
 from itertools import count
 
+from curation.checks import translation_rules
 from curation.dataset import Sheet
-from curation.repair.planning import TRANSLATION_RULES, Repair
+from curation.repair.editing import Cause, Editor
+from curation.repair.result import Repair
 from curation.spec.model import Column
 
 MACHINE = "machine:"
+"""The origin of a machine translation is this, followed by the model's name."""
 STATUSES = {
     "unflagged": "every translation check ran and none flagged it, which is not proof that it is right",
     "unchecked": "no check flagged it, but not all of them could run",
@@ -15,17 +19,21 @@ STATUSES = {
     "machine-made": "a model translated it anew, and no check flagged that",
     "corrected": "a decision replaced it",
 }
+# When a release is itself the source of another, these statuses carry over.
+_LASTING = ("suspect", "machine-made", "corrected")
+_CAUSE = Cause("translation-status", "audit")
 
 
 def status_names(sheet: Sheet) -> dict[str, str]:
-    """For each translation, the name of its status column. A column of the source's own is never taken over."""
+    """For each translation, the name of its status column. A column that the source already has is not overwritten."""
 
     def is_free(name: str) -> bool:
         return name not in sheet.columns or sheet.spec.columns.get(name, Column()).values == tuple(STATUSES)
 
-    translations = [name for name, column in sheet.spec.columns.items() if column.translates]
-    candidates = {name: (f"{name}{'_curate' * times}_status" for times in count()) for name in translations}
-    return {name: next(filter(is_free, names)) for name, names in candidates.items()}
+    def status_name(column: str) -> str:
+        return next(filter(is_free, (f"{column}{'_curate' * times}_status" for times in count())))
+
+    return {name: status_name(name) for name, column in sheet.spec.columns.items() if column.translates}
 
 
 def status_columns(sheet: Sheet) -> dict[str, Column]:
@@ -35,29 +43,33 @@ def status_columns(sheet: Sheet) -> dict[str, Column]:
     }
 
 
-def add_status(repair: Repair) -> None:
-    flagged = {
-        (spot.file, spot.row, spot.column)
-        for issue in repair.issues
-        if issue.finding.rule in TRANSLATION_RULES
-        for spot in issue.spots
-    }
+def with_statuses(repair: Repair) -> Repair:
+    """Return the repair with a ledger entry for the status of each translation."""
+    rules, editor = translation_rules(), Editor(repair.plan)
+    flagged = {cell.place for entry in repair.open_findings if entry.finding.rule in rules for cell in entry.cells}
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
-    ran = {check.rule for check in repair.after.checks if check.status != "skipped"}
-    for file, bench in repair.benches.items():
-        for column, name in status_names(bench.sheet).items():
-            for row in bench.draft.row_ids().tolist() if column in bench.sheet.columns else ():
-                origin, earlier = origins.get((file, row, column), ""), bench.draft.value(row, name)
-                if not (bench.draft.value(row, column) or "").strip():
-                    status = "missing"
-                elif origin == "decision":
-                    status = "corrected"
-                elif (file, row, column) in flagged:
-                    status = "suspect"
-                elif origin.startswith(MACHINE):
-                    status = "machine-made"
-                elif earlier in ("suspect", "machine-made", "corrected"):
-                    status = earlier
-                else:
-                    status = "unflagged" if ran.issuperset(TRANSLATION_RULES) else "unchecked"
-                repair.write(file, row, name, status, "translation-status", "audit")
+    for file, table in repair.tables.items():
+        for column, status_column in status_names(table.sheet).items():
+            if column not in table.sheet.columns:
+                continue
+            was_checked = rules <= {check.rule for check in repair.after.checks if check.covers(file, column)}
+            for row in table.ids.tolist():
+                place, earlier = (file, row, column), table.draft.value(row, status_column)
+                status = _status(table.draft.value(row, column), origins.get(place, ""), place in flagged, earlier)
+                editor.set_cell(
+                    file, row, status_column, status or ("unflagged" if was_checked else "unchecked"), _CAUSE
+                )
+    return replace(repair, plan=editor.plan())
+
+
+def _status(text: str | None, origin: str, is_flagged: bool, earlier: str | None) -> str | None:
+    """The status of a translation, or None if there is nothing to say about it."""
+    if not (text or "").strip():
+        return "missing"
+    if origin == "decision":
+        return "corrected"
+    if is_flagged:
+        return "suspect"
+    if origin.startswith(MACHINE):
+        return "machine-made"
+    return earlier if earlier in _LASTING else None

@@ -1,78 +1,101 @@
 """Propose new translations for the suspect and the missing ones, from the repaired source."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from curation.checks import find_rule
+from curation.audit import DatasetAudit
+from curation.audit.settings import configured_rules
+from curation.checks import translation_rules
 from curation.errors import CurateError
 from curation.findings import Edit, Finding
-from curation.repair.planning import TRANSLATION_RULES, Repair
-from curation.repair.spots import Spot
+from curation.hints import Hinted
+from curation.models.translator import translate
+from curation.repair.cells import FlaggedCell
+from curation.repair.edited_table import EditedTable
+from curation.repair.editing import Cause, Editor
+from curation.repair.rechecking import audit_tables
+from curation.repair.result import Repair
 from curation.repair.status import MACHINE
-from curation.text.translator import translate
 
 NEW_TRANSLATION = "new-translation"
+"""Stands in place of a rule's name in the proposals, and in the decisions on them."""
 
 
-def _wanted(repair: Repair, file: str, column: str, source: str) -> Iterator[tuple[int, int, str]]:
-    """The position, the id and the source text of each row that needs a translation."""
-    flagged = {
-        spot.row
-        for issue in repair.issues
-        if issue.finding.rule in TRANSLATION_RULES
-        for spot in issue.undecided
-        if (spot.file, spot.column) == (file, column)
-    }
-    draft = repair.benches[file].draft
-    for position, row in enumerate(draft.row_ids().tolist(), 1):
-        if (text := draft.value(row, source)) and (row in flagged or not draft.value(row, column)):
-            yield position, row, text
+@dataclass(frozen=True)
+class _Translation:
+    file: str
+    row: int
+    column: str
+    text: str
 
 
-def propose_translations(repair: Repair, model: str) -> list[Spot]:
-    """Each proposal is audited like any translation; its finding's `evidence["flagged"]` says what is still wrong."""
-    tables, proposed = {table.file: table for table in repair.tables()}, {}
-    links = [
-        (file, name, column.translates, bench.sheet.spec.columns[column.translates].language, column.language)
-        for file, bench in repair.benches.items()
-        for name, column in bench.sheet.spec.columns.items()
-        if column.translates in bench.sheet.columns and name in bench.sheet.columns
+def propose_translations(repair: Repair, model: str) -> list[FlaggedCell]:
+    """Translate, and audit the result like any translation. `evidence["flagged"]` says what is still wrong with one."""
+    columns = [
+        (table, name)
+        for table in repair.tables.values()
+        for name, column in table.sheet.spec.columns.items()
+        if column.translates in table.sheet.columns and name in table.sheet.columns
     ]
-    if not links:
-        raise CurateError("--translate: no column translates another; say so in the schema, with `translates`")
-    for file, name, source, from_language, language in links:
-        if not (from_language and language):
-            raise CurateError(f"--translate: the schema must give the `language` of {source} and of {name}")
-        wanted = list(_wanted(repair, file, name, source))
-        made = translate([text for _, _, text in wanted], from_language, language, model) if wanted else []
-        frame = tables[file].frame.copy()
-        for (position, row, _), text in zip(wanted, made, strict=True):
-            frame.loc[position, name] = text
-            proposed[file, position, name] = (row, text)
-        tables[file] = replace(tables[file], frame=frame)
-    checked = repair.audited(list(tables.values()), [find_rule(name) for name in TRANSLATION_RULES])
-    faults = {(cell["file"], cell["row"], cell["column"]): f.message for f in checked.findings for cell in f.cells}
-    unchecked = "; ".join(f"{check.rule} {check.reason}" for check in checked.checks if check.status == "skipped")
-    found = []
-    for (file, position, name), (row, text) in proposed.items():
-        fault = faults.get((file, position, name), "" if text else "the model gave no text")
-        outcome = (
-            f"still suspect: {fault}"
-            if fault
-            else f"not fully checked: {unchecked}"
-            if unchecked
-            else "passes the checks"
+    if not columns:
+        raise CurateError(Hinted("No column translates another. Say so in the schema, with `translates`.", "translate"))
+    translations = [new for table, name in columns for new in _translate_column(repair, table, name, model)]
+    audit = _audit_with(repair, translations)
+    faults = {
+        (cell["file"], cell["row"], cell["column"]): finding.message
+        for finding in audit.findings
+        for cell in finding.cells
+    }
+    skipped = "; ".join(f"{check.rule} {check.reason}" for check in audit.checks if check.status == "skipped")
+    proposals = []
+    for new in translations:
+        table = repair.tables[new.file]
+        fault = faults.get((new.file, table.released_row(new.row), new.column), "")
+        fault = fault or ("" if new.text else "the model gave no text")
+        finding = Finding(
+            "warning", f"Machine-made by {model}; {_outcome(fault, skipped)}", evidence={"flagged": fault}
         )
-        finding = Finding("warning", f"Machine-made by {model}; {outcome}", evidence={"flagged": fault})
-        found.append(translation_spot(repair, file, row, name, text, MACHINE + model, finding))
-    return found
+        proposals.append(proposed_translation(table, new.row, new.column, new.text, MACHINE + model, finding))
+    return proposals
 
 
-def translation_spot(
-    repair: Repair, file: str, row: int, column: str, text: str, origin: str, finding: Finding
-) -> Spot:
-    bench = repair.benches[file]
-    edit = Edit("set", file, row, bench.key(row), column, text, NEW_TRANSLATION, origin, safe=False)
-    return Spot(
-        replace(finding, rule=NEW_TRANSLATION), file, row, bench.name(row), column, bench.seen(row, column), edit
-    )
+def _translate_column(repair: Repair, table: EditedTable, column: str, model: str) -> Iterator[_Translation]:
+    specs, file = table.sheet.spec.columns, table.sheet.file
+    source = specs[column].translates
+    if not (specs[source].language and specs[column].language):
+        raise CurateError(Hinted(f"The schema must give the `language` of {source} and of {column}.", "translate"))
+    rules = translation_rules()
+    suspect = {cell.place for cell in repair.undecided if cell.finding.rule in rules}
+    source_texts = {
+        row: text
+        for row in table.ids.tolist()
+        if (text := table.draft.value(row, source))
+        and ((file, row, column) in suspect or not table.draft.value(row, column))
+    }
+    if source_texts:
+        texts = translate(list(source_texts.values()), specs[source].language, specs[column].language, model)
+        yield from (_Translation(file, row, column, text) for row, text in zip(source_texts, texts, strict=True))
+
+
+def _audit_with(repair: Repair, translations: Sequence[_Translation]) -> DatasetAudit:
+    """Run the translation rules on the repaired data with the new translations in place."""
+    editor = Editor(repair.plan)
+    for new in translations:
+        editor.set_cell(new.file, new.row, new.column, new.text, Cause(NEW_TRANSLATION, MACHINE))
+    rules = configured_rules(repair.before.dataset.schema, translation_rules(), frozenset())
+    return audit_tables(repair.before, editor.plan().repaired_tables(), rules)
+
+
+def _outcome(fault: str, skipped: str) -> str:
+    if fault:
+        return f"still suspect: {fault}"
+    return f"not fully checked: {skipped}" if skipped else "passes the checks"
+
+
+def proposed_translation(
+    table: EditedTable, row: int, column: str, text: str, origin: str, finding: Finding
+) -> FlaggedCell:
+    """A new translation in the form in which any other fix waits for a decision."""
+    file, finding = table.sheet.file, replace(finding, rule=NEW_TRANSLATION)
+    edit = Edit("set", file, row, table.key(row), column, text, NEW_TRANSLATION, origin, safe=False)
+    return FlaggedCell(finding, file, row, table.name(row), column, table.seen(row, column), edit)

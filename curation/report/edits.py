@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from curation.printable import printable
-from curation.repair import Repair
+from curation.repair import OpenFinding, Repair
+from curation.repair.cells import FlaggedCell
 from curation.repair.ledger import Entry
-from curation.repair.planning import Issue
-from curation.repair.spots import Spot
 from curation.text.normalise import contrast, excerpt
 from curation.text.phrases import count, listing
 
@@ -35,28 +34,30 @@ def _hunk(entry: Entry, everything: bool) -> Iterator[str]:
 def _what(entry: Entry) -> str:
     if entry.op == "set":
         return f"{entry.rule}: {'set to null' if entry.new is None else 'changed'}, origin {entry.origin}"
-    return f"{entry.rule}: {'row restored' if entry.op == 'insert' else 'row set aside'}, origin {entry.origin}"
+    return f"{entry.rule}: {'row restored' if entry.op == 'insert' else 'row dropped'}, origin {entry.origin}"
 
 
 def edit_counts(ledger: Sequence[Entry]) -> Counter[str]:
     """The cells of a restored row are part of restoring it."""
-    return Counter(_what(entry) for entry in ledger if entry.op != "set" or entry.rule != "missing-row")
+    return Counter(_what(entry) for entry in ledger if not entry.fills_restored_row)
 
 
-def issue_lines(issues: Sequence[Issue]) -> Iterator[str]:
-    groups: dict[tuple[str, str, bool], list[Issue]] = {}
+def issue_lines(issues: Sequence[OpenFinding]) -> Iterator[str]:
+    groups: dict[tuple[str, str, bool], list[OpenFinding]] = {}
     for issue in issues:
         groups.setdefault((issue.finding.severity, issue.finding.rule, bool(issue.undecided)), []).append(issue)
     for (severity, rule, undecided), own in groups.items():
-        names = list(dict.fromkeys(spot.title for issue in own for spot in issue.spots if spot.row or spot.name))
+        names = list(
+            dict.fromkeys(flagged.title for issue in own for flagged in issue.cells if flagged.row or flagged.name)
+        )
         what = own[0].finding.message if len(own) == 1 else count(len(own), "finding")
-        offer = "; --accept applies its fix" * any(spot.edit for issue in own for spot in issue.undecided)
+        offer = "; --accept applies its fix" * any(flagged.edit for issue in own for flagged in issue.undecided)
         state = offer if undecided else "; kept by a decision"
         yield printable(f"  {severity} {rule}: {what}" + f" ({listing(names, 3)})" * bool(names) + state)
 
 
 def refusal_lines(repair: Repair, path: str) -> Iterator[str]:
-    yield from issue_lines([issue for issue in repair.issues if issue.blocks])
+    yield from issue_lines([issue for issue in repair.open_findings if issue.blocks])
     if not any(sheet.reference for sheet in repair.before.dataset.sheets):
         yield "If there is a source to restore from, give it with --reference."
     yield f"Decide with `curate repair {shlex.quote(path)}` and --accept RULE, --keep RULE or --export FILE."
@@ -71,26 +72,30 @@ def stale_lines(repair: Repair) -> Iterator[str]:
         )
 
 
-def repair_diff(repair: Repair, proposals: Sequence[Spot], everything: bool) -> Iterator[str]:
+def repair_diff(repair: Repair, proposals: Sequence[FlaggedCell], everything: bool) -> Iterator[str]:
     shown: Counter[str] = Counter()
     file = None
     for entry in repair.ledger:
         shown[_what(entry)] += 1
         if everything or (
-            shown[_what(entry)] <= (_SHOWN if entry.op == "set" else 10)
-            and (entry.op != "set" or entry.rule != "missing-row")
+            shown[_what(entry)] <= (_SHOWN if entry.op == "set" else 10) and not entry.fills_restored_row
         ):
             if file != entry.file:
                 file = entry.file
                 yield from (printable(f"{mark} {side}/{file}") for mark, side in (("---", "raw"), ("+++", "repaired")))
             yield from _hunk(entry, everything)
-    waiting = [spot for spot in (*repair.undecided, *proposals) if spot.edit and spot.edit.operation == "set"]
-    for spot in waiting if everything else waiting[: 4 * _SHOWN]:
+    waiting = [
+        flagged for flagged in (*repair.undecided, *proposals) if flagged.edit and flagged.edit.operation == "set"
+    ]
+    for flagged in waiting if everything else waiting[: 4 * _SHOWN]:
         yield printable(
-            f"@@ {spot.title} {spot.column} @@ needs a decision: {spot.finding.rule}: {spot.finding.message}"
+            f"@@ {flagged.title} {flagged.column} @@ needs a decision: "
+            f"{flagged.finding.rule}: {flagged.finding.message}"
         )
         yield from changed(
-            repair.benches[spot.file].draft.value(spot.row, spot.column), spot.edit and spot.edit.new, everything
+            repair.tables[flagged.file].draft.value(flagged.row, flagged.column),
+            flagged.edit and flagged.edit.new,
+            everything,
         )
     counts = edit_counts(repair.ledger)
     yield ""
@@ -101,16 +106,16 @@ def repair_diff(repair: Repair, proposals: Sequence[Spot], everything: bool) -> 
     )
     yield from (printable(f"  {number:>7,}  {what}") for what, number in counts.items())
     if proposals:
-        sound = sum(not spot.finding.evidence["flagged"] for spot in proposals)
+        sound = sum(not flagged.finding.evidence["flagged"] for flagged in proposals)
         yield f"{count(len(proposals), 'new translation')}, {sound:,} not flagged again."
         yield "--accept new-translation takes those, and --export FILE lists them all for review."
-    if repair.issues:
+    if repair.open_findings:
         yield "Still open:"
-        yield from issue_lines(repair.issues)
+        yield from issue_lines(repair.open_findings)
     yield from stale_lines(repair)
     if repair.heavy_loss:
         yield printable(f"This drops {repair.heavy_loss}, so `curate release` needs --allow-dropped-rows.")
-    blocking = sum(issue.blocks for issue in repair.issues)
+    blocking = sum(issue.blocks for issue in repair.open_findings)
     yield (
         f"Before a release, decide on {count(blocking, 'error')}: "
         "--accept RULE or --keep RULE with --reason, or --export FILE."

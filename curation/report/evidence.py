@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
+from curation.checks import translation_rules
 from curation.dataset import Dataset
 from curation.findings import Finding
 from curation.printable import printable
-from curation.repair.planning import TRANSLATION_RULES
 
 Marked = list[tuple[bool, str]]
 """Pieces of a text, and whether each differs from the other side."""
@@ -74,7 +74,7 @@ def exhibits(dataset: Dataset, finding: Finding, most: int) -> list[Exhibit]:
             found.append(Exhibit(place, [(False, "(absent)")], "reference", [(False, _shown(record))]))
         elif text is None:
             found.append(Exhibit(place, [(False, "(absent)")]))
-        elif finding.rule in TRANSLATION_RULES and "source" in finding.evidence:
+        elif finding.rule in translation_rules() and "source" in finding.evidence:
             words = finding.evidence.get("words", [])
             found.append(Exhibit(place, _pointed(text, words), "source", _pointed(finding.evidence["source"], words)))
         elif related and (len(finding.related) == len(finding.cells) or at == 0 or len(related) == 1):

@@ -36,20 +36,20 @@ def _section(repair: Repair, datasets: int) -> dict[str, Any]:
         "schema": dataset.schema,
         "verdict": summary.verdict(audit),
         "tally": summary.tally(audit),
-        "blocking": sum(issue.blocks for issue in repair.issues),
+        "blocking": sum(issue.blocks for issue in repair.open_findings),
         "uses": uses(repair),
         "documented": None if None in documented else sum(rows or 0 for rows in documented),
         "repaired": repair.after.rows,
         "edits": edit_counts(repair.ledger),
         "map": defect_map(audit),
-        "widespread": list(dict.fromkeys(finding.rule for finding in audit.findings if is_widespread(finding))),
+        "widespread": list(dict.fromkeys(finding.rule for finding in audit.findings if is_widespread(audit, finding))),
         "copies": [(f, picture) for f in audit.findings[:5000] if (picture := likeness(audit, f))][:3],
         "groups": [
             {
                 "first": group[0],
                 "count": len(group),
                 "shown": [
-                    (f, summary.where(dataset, f), exhibits(dataset, f, 12 if is_widespread(f) else each))
+                    (f, summary.where(dataset, f), exhibits(dataset, f, 12 if is_widespread(audit, f) else each))
                     for f in group[:share]
                 ],
                 "rest": [[f.message, summary.where(dataset, f), f.detail] for f in group[share:]],
@@ -61,5 +61,5 @@ def _section(repair: Repair, datasets: int) -> dict[str, Any]:
         "unread": summary.unread_files(dataset, 20),
         "files": [(s.file, s.rows, sha256(s.table.path) if s.table.path else "") for s in dataset.sheets],
         "reference": next((sheet.reference for sheet in dataset.sheets if sheet.reference), None),
-        "model": dataset.encoder and dataset.encoder.name,
+        "model": audit.resources.encoder and audit.resources.encoder.name,
     }

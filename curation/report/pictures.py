@@ -16,6 +16,8 @@ WHOLE_ROW = "whole row"
 _BANDS = 60
 _COLUMNS = 30
 _SIDE = 50
+# Chosen by eye: a fault in a tenth of the rows touches nearly every band of the map.
+_WIDESPREAD_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def defect_map(audit: DatasetAudit) -> DefectMap | None:
     }
     patches: dict[tuple[str, str], dict[str, tuple[set, set]]] = {}
     for finding in audit.findings:
-        if finding.severity == "info" or is_widespread(finding):
+        if finding.severity == "info" or is_widespread(audit, finding):
             continue
         cells = finding.cells
         for file, row, key, column in zip(cells.files, cells.rows.tolist(), cells.keys, cells.columns, strict=True):
@@ -85,8 +87,9 @@ def defect_map(audit: DatasetAudit) -> DefectMap | None:
     return DefectMap(columns, [(band, [patch(band, column) for column in columns]) for band in names])
 
 
-def is_widespread(finding: Finding) -> bool:
-    return finding.rule == "transliterated" or finding.kind in ("transliteration", "punctuation", "float", "spelling")
+def is_widespread(audit: DatasetAudit, finding: Finding) -> bool:
+    """True for a cosmetic fault in so many cells that it would hide the other findings."""
+    return finding.is_cosmetic and finding.severity != "error" and len(finding.cells) >= _WIDESPREAD_SHARE * audit.rows
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,7 @@ class Likeness:
 
 def likeness(audit: DatasetAudit, finding: Finding) -> Likeness | None:
     """Every row of a copied block against every row of its origin, averaged over the copied columns."""
-    if finding.kind != "copied" or finding.rule != "misassigned-text":
+    if finding.kind != "copied" or "pairs" not in finding.evidence:
         return None
     sheet, pairs = audit.dataset.by_file[finding.file], finding.evidence["pairs"][:_SIDE]
     both = (finding.cells, finding.related)

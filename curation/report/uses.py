@@ -3,85 +3,93 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from curation.dataset import Dataset
+from curation.audit import DatasetAudit
+from curation.checks import Use, all_rules
 from curation.findings import Finding
 from curation.repair import Repair
 from curation.text.language import title
 from curation.text.phrases import count, listing
 
-_COMPLETENESS = ("row-count", "missing-row", "empty-table", "missing-column", "parallel-mismatch")
-# These change how a text looks, not what it says.
-_BLEMISHES = ("damaged-text", "transliterated", "type-drift")
-_BLEMISH_KINDS = ("transliteration", "punctuation", "spelling")
+# If warnings touch more than this share of the rows, care is no longer enough. It is a judgement, not a measurement.
+_DOUBTFUL_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
-class Answer:
+class Suitability:
+    """Whether the data is fit for one use."""
+
     tone: str
     word: str
     why: str
 
 
 @dataclass(frozen=True)
-class Use:
+class JudgedUse:
     what: str
-    now: Answer
-    repaired: Answer
+    now: Suitability
+    repaired: Suitability
 
 
-def _purposes(dataset: Dataset) -> Iterator[tuple[str, set[str], Sequence[str]]]:
-    """Each use, with the columns and the rules that it rests on."""
-    columns = {name: column for sheet in dataset.sheets for name, column in sheet.spec.columns.items()}
+@dataclass(frozen=True)
+class _PossibleUse:
+    kind: Use
+    what: str
+    columns: set[str] | None = None
+    """The columns that it rests on, or None if it rests on the dataset as a whole."""
+
+
+def uses(repair: Repair) -> list[JudgedUse]:
+    """Judge each use that the dataset seems made for, as it is and after the repair."""
+    audit, still_open = repair.before, [entry.finding for entry in repair.open_findings]
+    ran = {check.rule for check in audit.checks if check.status != "skipped" or not check.applies}
+    judged = []
+    for use in _possible_uses(audit):
+        not_run = [name for name, rule in all_rules().items() if use.kind in rule.required_for and name not in ran]
+        now, repaired = (_suitability(use, findings, not_run, audit.rows) for findings in (audit.findings, still_open))
+        judged.append(JudgedUse(use.what, now, repaired))
+    return judged
+
+
+def _possible_uses(audit: DatasetAudit) -> Iterator[_PossibleUse]:
+    specs = [sheet.spec for sheet in audit.dataset.sheets]
+    columns = {name: column for spec in specs for name, column in spec.columns.items()}
     scored = {name for name, column in columns.items() if column.role not in ("meta", "split")}
-    yield "Scoring models on its rows" if scored else "Using its rows", scored or set(columns), ()
-    if any(sheet.spec.rows is not None or sheet.spec.sequence or sheet.spec.parallel for sheet in dataset.sheets):
-        yield "Comparing with figures on the whole set", set(), _COMPLETENESS
-    if any(sheet.spec.split for sheet in dataset.sheets) or dataset.corpora:
-        yield "Testing on unseen items", set(), ("split-leakage",)
+    yield _PossibleUse(
+        Use.SCORING, "Scoring models on its rows" if scored else "Using its rows", scored or set(columns)
+    )
+    if any(spec.rows is not None or spec.sequence or spec.parallel for spec in specs):
+        yield _PossibleUse(Use.COMPARING, "Comparing with figures on the whole set")
+    if any(spec.split for spec in specs) or audit.resources.corpora:
+        yield _PossibleUse(Use.UNSEEN_ITEMS, "Testing on unseen items")
     if rationales := {name for name, column in columns.items() if column.justifies}:
-        yield "Reading the rationales", rationales, ()
+        yield _PossibleUse(Use.RATIONALES, "Reading the rationales", rationales)
     for name, column in columns.items():
         if column.translates:
-            yield f"Asking in {title(column.language) or name}", {name}, ()
+            yield _PossibleUse(Use.TRANSLATIONS, f"Asking in {title(column.language) or name}", {name})
 
 
-def _answer(
-    findings: Iterable[Finding], columns: set[str], rules: Sequence[str], unchecked: Sequence[str], size: int
-) -> Answer:
-    rows: dict[str, set] = {"error": set(), "warning": set()}
-    causes: dict[str, dict[str, None]] = {"error": {}, "warning": {}}
-    for finding in findings:
-        blemish = finding.severity == "warning" and (finding.rule in _BLEMISHES or finding.kind in _BLEMISH_KINDS)
-        if (
-            finding.severity == "info"
-            or blemish
-            or (finding.rule not in rules and (rules or finding.rule in _COMPLETENESS))
-        ):
-            continue
-        cells = finding.cells
-        places = zip(cells.files, cells.rows.tolist(), cells.keys, cells.columns, strict=True)
-        hit = {(file, key or row) for file, row, key, column in places if rules or column is None or column in columns}
-        if hit or rules:
-            rows[finding.severity] |= hit
-            causes[finding.severity][finding.rule] = None
-    for tone, word in (("error", "No"), ("warning", "With care")):
-        if causes[tone]:
-            extent = f"{count(len(rows[tone]), 'row')}: " if rows[tone] else ""
-            word = "Doubtful" if tone == "warning" and len(rows[tone]) > size / 3 else word
-            return Answer(tone, word, extent + listing(list(causes[tone]), 3))
-    return (
-        Answer("info", "Unknown", f"{listing(unchecked)} did not run")
-        if unchecked
-        else Answer("good", "Yes", "nothing found")
-    )
+def _suitability(use: _PossibleUse, findings: Iterable[Finding], not_run: Sequence[str], size: int) -> Suitability:
+    relevant = [finding for finding in findings if _bears_on(finding, use)]
+    errors = [finding for finding in relevant if finding.severity == "error"]
+    warnings = [finding for finding in relevant if finding.severity == "warning" and not finding.is_cosmetic]
+    if worst := errors or warnings:
+        rows = len({row for finding in worst for row in _affected_rows(finding, use)})
+        word = "No" if errors else "Doubtful" if rows > _DOUBTFUL_SHARE * size else "With care"
+        rules = listing(list(dict.fromkeys(finding.rule for finding in worst)), 3)
+        return Suitability(worst[0].severity, word, f"{count(rows, 'row')}: {rules}" if rows else rules)
+    if not_run:
+        return Suitability("info", "Unknown", f"{listing(not_run)} did not run")
+    return Suitability("good", "Yes", "nothing found")
 
 
-def uses(repair: Repair) -> list[Use]:
-    dataset, found = repair.before.dataset, []
-    ran = {check.rule for check in repair.before.checks if check.status != "skipped" or not check.applies}
-    for what, columns, rules in _purposes(dataset):
-        needed = ["mistranslation"] if what.startswith("Asking") else rules or ["invalid-value"]
-        unchecked = [rule for rule in needed if rule not in ran]
-        sides = (repair.before.findings, [issue.finding for issue in repair.issues])
-        found.append(Use(what, *(_answer(findings, columns, rules, unchecked, dataset.rows) for findings in sides)))
-    return found
+def _bears_on(finding: Finding, use: _PossibleUse) -> bool:
+    return use.kind in all_rules()[finding.rule].uses and (use.columns is None or bool(_affected_rows(finding, use)))
+
+
+def _affected_rows(finding: Finding, use: _PossibleUse) -> set[tuple[str, object]]:
+    """The rows in which a finding flags the whole row, or a column that the use rests on."""
+    return {
+        (cell["file"], cell["key"] or cell["row"])
+        for cell in finding.cells
+        if use.columns is None or cell["column"] is None or cell["column"] in use.columns
+    }

@@ -168,6 +168,10 @@ class Schema(_Strict):
     decisions: tuple[Decision, ...] = ()
     path: Path | None = None
     """Where it was read from; None when it was inferred."""
+    rules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The `[rules.NAME]` tables: each rule's severity and options."""
+    rules_path: Path | None = None
+    """Where `rules` was read from, if that file describes no table."""
 
     def table(self, file: str) -> TableSpec | None:
         """The description of a file: the one that names it exactly, or else the first whose patterns match it."""

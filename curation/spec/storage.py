@@ -47,13 +47,14 @@ def load_schema(path: Path) -> Schema:
     document = read_toml(path, FORMAT_VERSION)
     # What stands at the top describes every table; [[tables]] adds to it, file by file.
     common = {key: document.pop(key) for key in list(document) if key in _TABLE_KEYS}
-    entries = checked(list[dict[str, Any]], document.pop("tables", [{}]), path, "tables")
+    # A file that says nothing about tables holds settings alone, and leaves the tables to be inferred.
+    entries = checked(list[dict[str, Any]], document.pop("tables", [{}] if common else []), path, "tables")
     tables = tuple(
         checked(TableSpec, _with_text_values(common | entry), path, f"tables.{at}" if entry else "")
         for at, entry in enumerate(entries, 1)
     )
-    schema = checked(Schema, {"name": folder_name(path.name.split(".")[0])} | document, path)
-    if schema.name != folder_name(schema.name):
+    schema = checked(Schema, {"name": folder_name(path.name.split(".")[0]) if tables else ""} | document, path)
+    if (schema.name or tables) and schema.name != folder_name(schema.name):
         raise CurateError(f"{path}: name: {schema.name!r} cannot name a folder; use letters, digits, '.', '_' and '-'")
     for spec in tables:
         _check_links(path, spec)
@@ -106,7 +107,7 @@ def as_document(value: Any) -> Any:
 def dump_schema(schema: Schema) -> str:
     import tomli_w
 
-    document = {"format_version": FORMAT_VERSION} | as_document(replace(schema, path=None))
+    document = {"format_version": FORMAT_VERSION} | as_document(replace(schema, path=None, rules_path=None))
     document["license"] = schema.license
     merged: list[dict[str, Any]] = []
     for table in document.pop("tables", []):

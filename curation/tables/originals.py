@@ -16,7 +16,7 @@ from curation.tables.compression import read_bytes
 from curation.tables.decoding import decode
 from curation.tables.json_records import RecordFinder
 from curation.tables.jsonfiles import JsonParser, line_content, split_lines
-from curation.tables.table import Source, Table, texts
+from curation.tables.table import SourceFile, Table, texts
 from curation.tables.values import edited_value
 from curation.tables.workbook import Worksheet, load_worksheets
 
@@ -25,7 +25,7 @@ Record = dict[str, Any]
 _LARGEST_SHEET_NUMBER = 10**15
 
 
-def source_text(source: Source) -> str:
+def source_text(source: SourceFile) -> str:
     return decode(source.path, read_bytes(source.checked_path()), source.options.encoding)
 
 
@@ -48,7 +48,7 @@ def source_records(table: Table) -> list[Record]:
     return [record if isinstance(record, dict) else {} for record in parsed]
 
 
-def source_worksheets(source: Source) -> dict[str, Worksheet]:
+def source_worksheets(source: SourceFile) -> dict[str, Worksheet]:
     return _worksheets(source.checked_path(), source.stamp)
 
 
@@ -58,7 +58,7 @@ def _worksheets(path: Path, stamp: tuple[int, int]) -> dict[str, Worksheet]:
     return load_worksheets(str(path), read_bytes(path))
 
 
-def _sheet_records(table: Table, source: Source) -> list[Record]:
+def _sheet_records(table: Table, source: SourceFile) -> list[Record]:
     place = str(source.path)
     sheet = source_worksheets(source)[source.options.sheet or ""]
     layout, records = sheet.grid(place, source.options)

@@ -13,7 +13,7 @@ from curation.tables.delimited import read_delimited
 from curation.tables.filenames import shown_name
 from curation.tables.jsonfiles import is_lines, read_document, read_json_lines
 from curation.tables.records import with_fields
-from curation.tables.table import COMPRESSION_SUFFIX, Format, ReadOptions, Source, Table, stamp_of
+from curation.tables.table import COMPRESSION_SUFFIX, Format, ReadOptions, SourceFile, Table, stamp_of
 from curation.tables.workbook import read_workbook
 
 _LFS_POINTER = re.compile(rb"version https://(git-lfs|hawser)\.github\.com/spec/v\d+\r?\n")
@@ -44,7 +44,7 @@ def read_tables(path: Path | str, options: ReadOptions | None = None, file: str 
     if not path.is_file():
         raise CurateError(f"{path}: {'is a folder, not a file' if path.is_dir() else 'no such file or folder'}")
     file, stamp = file or shown_name(path.name), stamp_of(path)
-    source = Source(path, format_of(path, read_head(path)), options, stamp)
+    source = SourceFile(path, format_of(path, read_head(path)), options, stamp)
     if source.format == "xlsx":
         tables = _sheets(source, file)
     elif source.format in ("parquet", "arrow"):
@@ -65,7 +65,7 @@ def read_table(path: Path | str, options: ReadOptions | None = None, file: str |
     return replace(table, sheet="", notes=(*table.notes, note))
 
 
-def _sheets(source: Source, file: str) -> list[Table]:
+def _sheets(source: SourceFile, file: str) -> list[Table]:
     sheets = read_workbook(str(source.path), read_bytes(source.path), source.options)
     tables = []
     for position, (name, table) in enumerate(sheets.items()):
@@ -78,7 +78,7 @@ def _sheets(source: Source, file: str) -> list[Table]:
     return tables
 
 
-def _text_table(source: Source) -> Table:
+def _text_table(source: SourceFile) -> Table:
     place, options, data = str(source.path), source.options, read_bytes(source.path)
     encoding = options.encoding or detect_encoding(data)
     data = as_utf8(place, data, encoding)

@@ -37,7 +37,7 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     """The file behind a table. Its own values are read from it again when they are needed, and not held in memory."""
 
     path: Path
@@ -87,7 +87,7 @@ class Table:
     preamble: Mapping[str, str] = field(default_factory=dict)
     """What the file says outside its records, such as a title or a canary."""
     notes: tuple[str, ...] = ()
-    source: Source | None = None
+    source: SourceFile | None = None
     opaque: frozenset[str] = frozenset()
     """Columns that hold binary values. `frame` has the hash of each in its place."""
     sheet: str = ""

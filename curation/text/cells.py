@@ -55,7 +55,7 @@ def is_blank(cells: pd.Series) -> pd.Series:
     return ((cells == "") | cells.str.isspace()).fillna(True).astype(bool)
 
 
-def is_stand_in(cells: pd.Series) -> pd.Series:
+def is_placeholder(cells: pd.Series) -> pd.Series:
     """Tokens that programs and people write for "no value"."""
     array = pa.array(cells, pa.large_string())
     short = pc.less_equal(pc.binary_length(array), 14).fill_null(False)

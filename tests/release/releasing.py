@@ -4,29 +4,28 @@ import json
 
 import curation
 from curation.release.writing import write_release
-from curation.repair import Repair, plan
+from curation.repair import repaired
 from curation.repair.ledger import Entry
 from curation.tables import ReadOptions
 
 
 def release(path, out, version=None, decisions=None, **options):
     audit = curation.validate(path, **{"models": False} | options).datasets[0]
-    return write_release(plan(audit, decisions).repair, out, options.get("read") or ReadOptions(), version)
+    return write_release(repaired(audit, decisions), out, options.get("read") or ReadOptions(), version)
 
 
 def unchecked(path, read=None):
     """A repair with no edits, of data that no rule but one has looked at."""
-    return Repair(curation.validate(path, models=False, select="empty-table", read=read).datasets[0], [])
+    return repaired(curation.validate(path, models=False, select="empty-table", read=read).datasets[0])
 
 
 def edit(repair, file, op, row, column=None, new=None, after=None):
-    """Add one entry to a repair's ledger. An inserted row has a negative number."""
-    bench = repair.benches[file]
-    old = bench.draft.record(row) if op == "drop" else bench.draft.value(row, column) if op == "set" else None
+    """Add one entry to a repair's ledger, in place. An inserted row has a negative number."""
+    edited = repair.tables[file]
+    old = edited.draft.record(row) if op == "drop" else edited.draft.value(row, column) if op == "set" else None
     raw, inserted = (row, None) if row > 0 else (None, -row)
     entry = Entry(op, file, raw, None, column, old, new, "test", "decision", "", inserted, after)
-    bench.draft.apply(entry)
-    repair.ledger.append(entry)
+    object.__setattr__(repair, "plan", repair.plan.with_entries([entry]))
 
 
 def released(repair, out, read=None):

@@ -239,8 +239,8 @@ def test_the_comparison_does_not_share_a_mistake_of_the_reader_or_the_writer(tmp
     for repair in (honest, faulty):
         edit(repair, name, "set", 2, "label", "edited")
     edit(faulty, name, "set", 7, "label", "misread")
-    drafts = [honest.benches[name].draft]
+    drafts = [honest.tables[name].draft]
     places = dropin.write_file(drafts, tmp_path / "honest" / name)
-    dropin.write_file([faulty.benches[name].draft], tmp_path / "faulty" / name)
+    dropin.write_file([faulty.tables[name].draft], tmp_path / "faulty" / name)
     assert dropin.mismatch(drafts, honest.ledger, tmp_path / "honest" / name, places) == ""
     assert "no ledger entry" in dropin.mismatch(drafts, honest.ledger, tmp_path / "faulty" / name, places)

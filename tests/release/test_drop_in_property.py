@@ -306,7 +306,7 @@ FORMATS |= {suffix: partial(columnar, suffix) for suffix in ("parquet", "arrow",
 
 
 def make_random_edits(chance, repair, case, rows):
-    draft, columns = repair.benches[case.file].draft, list(case.new_texts)
+    draft, columns = repair.tables[case.file].draft, list(case.new_texts)
     for step in range(1, chance.randint(2, 9)):
         row, op = chance.choice([1, rows, chance.randint(1, rows)]), chance.choice(["set", "set", "drop", "insert"])
         if op == "insert":

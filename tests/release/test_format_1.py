@@ -12,7 +12,7 @@ from curation.files import sha256
 from curation.release.guards import Refused
 from curation.release.manifest import digest_of
 from curation.release.verifying import verify
-from curation.repair import plan
+from curation.repair import repaired
 from tests.release.releasing import release
 
 STORED = Path(__file__).parent.parent / "stored" / "1"
@@ -25,7 +25,7 @@ def test_releases_baselines_and_decisions_still_open(name, prefix):
     audit = curation.validate(STORED / name, models=False, select=RULES)
     assert audit.findings
     assert all(finding.known for finding in with_baseline(audit, STORED / f"{prefix}baseline.json")[0].findings)
-    repair = plan(audit.datasets[0], STORED / f"{prefix}decisions.toml").repair
+    repair = repaired(audit.datasets[0], STORED / f"{prefix}decisions.toml")
     stored = curation.open_release(STORED / "clean" / name)
     assert ([(e.op, e.file, e.row, e.new) for e in repair.ledger], repair.stale) == (
         [(e.op, e.file, e.row, e.new) for e in stored.ledger()],

@@ -6,8 +6,8 @@ import pytest
 import curation
 from curation.release.guards import Refused
 from curation.release.writing import write_release
-from curation.repair.deciding import Requests, decide
-from curation.repair.decisions import read_decisions, record
+from curation.repair.decisions import read_decisions, record_decisions
+from curation.review.deciding import Requests, decide
 from curation.spec.model import Decision
 from curation.tables import ReadOptions
 from tests.making import quiz, write
@@ -15,10 +15,10 @@ from tests.release.releasing import edit, release, unchecked
 
 
 def correct(folder, decisions, row, value):
-    bench = unchecked(folder).benches["t.csv"]
-    record(
+    edited = unchecked(folder).tables["t.csv"]
+    record_decisions(
         decisions,
-        [Decision("edit", bench.name(row), bench.seen(row, "label"), "set", "Checked", "label", "t.csv", value)],
+        [Decision("edit", edited.name(row), edited.seen(row, "label"), "set", "Checked", "label", "t.csv", value)],
     )
 
 
@@ -55,7 +55,7 @@ def test_a_correction_that_the_source_has_taken_over_is_not_lost(corrected, tmp_
 
 def accept(folder, decisions, rules, allow=False, **options):
     audit = curation.validate(folder, models=False, **options).datasets[0]
-    decide(audit, decisions, Requests(accept=[rules], reason="Fine", allow_dropped_rows=allow))
+    decide(audit, decisions, Requests(accept=rules.split(","), reason="Fine", allow_dropped_rows=allow))
 
 
 def test_a_decision_whose_rule_is_left_out_is_lost(tmp_path):
@@ -79,10 +79,10 @@ def test_more_than_a_fifth_of_the_rows_go_only_with_the_flag(curate, tmp_path, r
 def test_errata_given_as_a_reference_drop_nothing(tmp_path):
     write(tmp_path, {"set/t.csv": quiz(), "errata.csv": quiz()[:4].assign(label="maybe")})
     options = {"reference": tmp_path / "errata.csv"}
-    with pytest.raises(curation.CurateError, match=r"drop 56 of 60 rows.*errata.*--accept (\w+)\.") as refusal:
+    with pytest.raises(curation.CurateError, match=r"drop 56 of 60 rows.*errata.*corrects: (\w+)\.") as refusal:
         accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", **options)
     assert not (tmp_path / "d.toml").exists()
-    accept(tmp_path / "set", tmp_path / "d.toml", str(refusal.value).split("--accept ")[1][:16], **options)
+    accept(tmp_path / "set", tmp_path / "d.toml", str(refusal.value).split("corrects: ")[1][:16], **options)
     made = release(tmp_path / "set", tmp_path / "clean", decisions=tmp_path / "d.toml", **options).release
     assert (made.manifest["tables"][0]["rows"], made.manifest["edits"]) == (60, 4)
     accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", allow=True, **options)
@@ -167,7 +167,7 @@ def test_a_row_is_not_dropped_from_one_of_two_files_that_go_together_by_line(tmp
     edit(repair, first, "drop", 3)
     with pytest.raises(Refused, match=f"from {first} but not from {second}"):
         write_release(repair, tmp_path / "clean", ReadOptions())
-    if second in repair.benches:
+    if second in repair.tables:
         edit(repair, second, "drop", 3)
         assert write_release(repair, tmp_path / "clean", ReadOptions()).is_new
 

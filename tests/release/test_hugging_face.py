@@ -9,7 +9,7 @@ import yaml
 import curation
 from curation.release.licences import hub_id
 from curation.release.verifying import verify
-from curation.repair.deciding import Requests, decide
+from curation.review.deciding import Requests, decide
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
 from tests.release.releasing import edit, loaded, release, released, unchecked

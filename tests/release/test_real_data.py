@@ -6,9 +6,8 @@ from functools import partial
 import pytest
 
 import curation
-from curation.checks import find_rule
 from curation.release.verifying import verify
-from curation.repair import Repair
+from curation.repair import make_plan, recheck, repaired
 from tests.release import independent
 from tests.release.releasing import edit, ledger_of, loaded, released
 
@@ -60,14 +59,15 @@ def reader_for(table, encoding):
     )
 
 
-def repaired(audit):
+def with_edits(audit):
     """With every fix accepted and the rest kept, and in each table one more cell set and one more row dropped."""
-    rules = [find_rule(check.rule) for check in audit.checks]
-    decisions = [spot.decided("accept" if spot.edit else "keep", "A test") for spot in Repair(audit, rules).undecided]
-    repair = Repair(audit, rules, decisions)
-    for file, bench in repair.benches.items():
-        texts = [name for name in bench.sheet.columns if name not in bench.sheet.table.native]
-        if bench.sheet.rows > 4 and texts and bench.draft.has(2) and bench.draft.has(3):
+    decisions = [
+        flagged.decided("accept" if flagged.edit else "keep", "A test") for flagged in repaired(audit).undecided
+    ]
+    repair = recheck(make_plan(audit, decisions))
+    for file, edited in repair.tables.items():
+        texts = [name for name in edited.sheet.columns if name not in edited.sheet.table.native]
+        if edited.sheet.rows > 4 and texts and edited.draft.has(2) and edited.draft.has(3):
             edit(repair, file, "set", 2, texts[-1], "A new text, with a comma")
             edit(repair, file, "drop", 3)
     return repair
@@ -77,7 +77,7 @@ def repaired(audit):
 def test_a_release_is_its_source_plus_its_ledger(data, tmp_path, name):
     entries = 0
     for audit in curation.validate(data / name, models=False, select=RULES).datasets:
-        made = released(repaired(audit), tmp_path)
+        made = released(with_edits(audit), tmp_path)
         assert verify(made.path, data / name)[1] == []
         for sheet, entry in zip(audit.dataset.sheets, made.manifest["tables"], strict=True):
             read, source = reader_for(sheet.table, entry["encoding"]), sheet.table.path
@@ -90,7 +90,7 @@ def test_a_release_is_its_source_plus_its_ledger(data, tmp_path, name):
 
 def test_mmlu_redux_has_real_choices_and_its_licence(data, tmp_path):
     (audit,) = curation.validate(data / "benchmarks/mmlu_redux", models=False, select="unreadable-file").datasets
-    made = released(Repair(audit, []), tmp_path)
+    made = released(repaired(audit), tmp_path)
     row = loaded(made.path, tmp_path / "cache", "mmlu_anatomy")["train"][0]
     assert (
         len(row["choices"]),

@@ -15,7 +15,7 @@ import curation
 from curation.release.differences import differences, differences_at, side_at
 from curation.release.publishing import archive
 from curation.release.verifying import verify
-from curation.repair import Repair, plan
+from curation.repair import make_plan, recheck, repaired
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
 from tests.release import releasing
@@ -146,10 +146,9 @@ def test_the_ledger_replayed_over_raw_equals_the_release(tmp_path_factory, harms
             frame.at[row, column] = new
     folder = write(tmp_path_factory.mktemp("set"), {name: frame, f"reference/{name}": sound})
     audit = curation.validate(folder, models=False, trust_reference=True).datasets[0]
-    first = plan(audit).repair
-    decisions = [spot.decided("accept" if spot.edit else "keep", "Planted") for spot in first.undecided]
-    rules = [curation.checks.find_rule(check.rule) for check in audit.checks]
-    made = releasing.released(Repair(audit, rules, decisions), tmp_path_factory.mktemp("out"))
+    first = repaired(audit)
+    decisions = [flagged.decided("accept" if flagged.edit else "keep", "Planted") for flagged in first.undecided]
+    made = releasing.released(recheck(make_plan(audit, decisions)), tmp_path_factory.mktemp("out"))
     assert verify(made.path, folder / name)[1] == []
     assert made.raw_tables()[0].frame.fillna("").equals(audit.dataset.sheets[0].table.frame.fillna(""))
 

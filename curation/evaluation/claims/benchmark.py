@@ -10,23 +10,22 @@ from typing import Any, Literal
 from curation import __version__
 from curation.audit import Audit, open_dataset, validate
 from curation.errors import CurateError
-from curation.evaluation.claims import methods
 from curation.evaluation.claims.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
-from curation.evaluation.claims.corpus import Corpus, release_at
 from curation.evaluation.claims.dataset import (
-    SAMPLE,
     ClaimSet,
     Spellings,
     in_share,
-    is_sample,
     read_claims,
     read_predictions,
     wordings,
 )
 from curation.evaluation.claims.metrics import BINS, Outcomes
-from curation.evaluation.claims.records import FORMAT_VERSION, Claim, Prediction
 from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.intervals import LEVEL, RESAMPLES
+from curation.factcheck import methods
+from curation.factcheck.corpus import Corpus, release_at
+from curation.factcheck.records import FORMAT_VERSION, Claim, Prediction
+from curation.factcheck.sample import SAMPLE, is_sample
 from curation.files import sha256, write_text
 from curation.spec.model import Role
 from curation.tables import read_table, table_files

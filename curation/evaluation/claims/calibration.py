@@ -10,7 +10,7 @@ from scipy import optimize, special
 
 from curation.errors import CurateError
 from curation.evaluation.claims.metrics import Outcomes
-from curation.evaluation.claims.records import BELOW_THRESHOLD, FORMAT_VERSION, Prediction
+from curation.factcheck.records import BELOW_THRESHOLD, FORMAT_VERSION, Prediction
 from curation.files import write_text
 
 ASSURANCE = 0.95

@@ -12,7 +12,9 @@ from pathlib import Path
 import pandas as pd
 
 from curation.errors import CurateError
-from curation.evaluation.claims.records import (
+from curation.factcheck.records import (
+    CLAIM_COLUMNS,
+    LABEL_COLUMNS,
     NO_PREDICTION,
     UNDECIDED,
     Claim,
@@ -24,13 +26,11 @@ from curation.tables import Table, header_key, read_table, texts
 from curation.text.normalise import excerpt, folded
 from curation.text.phrases import listing
 
-SAMPLE = Path(__file__).with_name("sample")
-
 # The names that each field goes by, likeliest first.
 COLUMNS = {
     "id": ("id", "claim_id", "ex_id", "example_id", "uid", "key", "idx"),
-    "claim": ("claim", "claim_text", "statement", "sentence", "text"),
-    "label": ("label", "claim_label", "gold_label", "gold", "ground_truth", "truth", "veracity", "answer", "verdict"),
+    "claim": CLAIM_COLUMNS,
+    "label": LABEL_COLUMNS,
     "domain": ("domain", "category", "topic", "subject"),
     "difficulty": ("difficulty",),
     "verdict": ("verdict", "prediction", "predicted", "predicted_label", "pred"),
@@ -102,10 +102,6 @@ class ClaimSet:
     """The id of every row, left out or not."""
     left_out: Mapping[str, int]
     """How many rows have each label that is neither true nor false."""
-
-
-def is_sample(path: Path) -> bool:
-    return str(path) == "sample" and not path.exists()
 
 
 def _plain(cell: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from curation.evaluation.claims.records import Claim, Prediction
+from curation.factcheck.records import Claim, Prediction
 
 METRICS = {
     "accuracy": "Accuracy",

@@ -9,8 +9,8 @@ import numpy as np
 
 from curation.evaluation.claims import metrics
 from curation.evaluation.claims.metrics import METRICS, Outcomes
-from curation.evaluation.claims.records import Claim, Prediction
 from curation.evaluation.intervals import LEVEL, RESAMPLES, Interval, interval
+from curation.factcheck.records import Claim, Prediction
 
 _MOST_GROUPS = 30
 _CURVE_POINTS = 200

@@ -3,8 +3,8 @@
 import textwrap
 
 from curation.evaluation.claims import summary
-from curation.evaluation.claims.records import LEVELS, Prediction
 from curation.evaluation.claims.summary import Grid, Result
+from curation.factcheck.records import LEVELS, Prediction
 from curation.printable import printable
 from curation.text.normalise import excerpt
 

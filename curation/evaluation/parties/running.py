@@ -12,8 +12,8 @@ from curation.evaluation.parties.report import as_html
 from curation.evaluation.parties.result import FORMAT_VERSION, Result, read_result, score
 from curation.evaluation.parties.statements import Benchmark
 from curation.evaluation.parties.terminal import as_text
-from curation.evaluation.settings import ModelSettings
 from curation.files import sha256
+from curation.models.chat.settings import ModelSettings
 
 Temperatures = Sequence[float | None]
 

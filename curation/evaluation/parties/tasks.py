@@ -13,14 +13,14 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import JSONSchema
 
-from curation.evaluation import runs
-from curation.evaluation.journal import Outcome
 from curation.evaluation.parties.answers import FAILED, Answer, answer_to
 from curation.evaluation.parties.questions import Design, Question, design
 from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
 from curation.evaluation.parties.statements import open_benchmark
-from curation.evaluation.settings import ModelSettings
+from curation.models.chat import runs
+from curation.models.chat.journal import Outcome
+from curation.models.chat.settings import ModelSettings
 
 VERSION = 1
 

@@ -16,12 +16,12 @@ from curation.release.comparing.lines import compare_delimited, compare_json_lin
 from curation.release.comparing.workbook import compare_workbooks
 from curation.tables.compression import read_bytes
 from curation.tables.patching import Place
-from curation.tables.table import Source
+from curation.tables.table import SourceFile
 
 __all__ = ["Expected", "first_mismatch"]
 
 
-def first_mismatch(source: Source, copy: Path, delimiter: str, places: Sequence[Place], expected: Expected) -> str:
+def first_mismatch(source: SourceFile, copy: Path, delimiter: str, places: Sequence[Place], expected: Expected) -> str:
     """Say how the copy is not its source plus the ledger, or return "" if it is."""
     try:
         expected.check_places(places)

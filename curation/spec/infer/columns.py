@@ -28,7 +28,7 @@ class Profile:
 
     @cached_property
     def filled(self) -> pd.Series:
-        return self.cells[~(look.is_blank(self.cells) | look.is_stand_in(self.cells))].str.strip()
+        return self.cells[~(look.is_blank(self.cells) | look.is_placeholder(self.cells))].str.strip()
 
     @cached_property
     def some(self) -> pd.Series:

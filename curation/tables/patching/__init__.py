@@ -11,13 +11,13 @@ from curation.tables.patching.delimited import patch_delimited
 from curation.tables.patching.jsonfiles import patch_document, patch_json_lines
 from curation.tables.patching.places import Place
 from curation.tables.patching.workbook import patch_workbook
-from curation.tables.table import Source, Table
+from curation.tables.table import SourceFile, Table
 
 __all__ = ["Place", "write_patched"]
 _TEXT_FORMATS = {"delimited": patch_delimited, "jsonl": patch_json_lines, "json": patch_document}
 
 
-def write_patched(source: Source, tables: Sequence[tuple[Table, Changes]], target: Path) -> list[Place]:
+def write_patched(source: SourceFile, tables: Sequence[tuple[Table, Changes]], target: Path) -> list[Place]:
     """Write the file that these tables were read from to `target`, and return where the changes were made."""
     path = source.checked_path()
     target.parent.mkdir(parents=True, exist_ok=True)

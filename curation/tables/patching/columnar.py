@@ -21,12 +21,12 @@ from curation.tables.columnar import (
     range_index,
 )
 from curation.tables.patching.places import Place, unwritable
-from curation.tables.table import Source, Table, column_names
+from curation.tables.table import SourceFile, Table, column_names
 from curation.tables.values import HASHED, NumberLiteral, edited_value
 from curation.tables.writing import write_parquet
 
 
-def patch_columnar(source: Source, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
+def patch_columnar(source: SourceFile, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
     with patched_columnar(source, table, changes, index_as_column=changes.moves_rows) as file:
         if file.container == "parquet":
             write_parquet(file.schema, file.batches, stream, _codec(file.parquet_metadata))
@@ -55,7 +55,9 @@ def _codec(metadata: Any) -> str:
 
 
 @contextmanager
-def patched_columnar(source: Source, table: Table, changes: Changes, index_as_column: bool) -> Iterator[ColumnarFile]:
+def patched_columnar(
+    source: SourceFile, table: Table, changes: Changes, index_as_column: bool
+) -> Iterator[ColumnarFile]:
     """The file's batches with the changes made. A column that the file lacks is added as text.
 
     pandas saves evenly spaced ids as metadata alone, which is no longer true of them once rows have moved.

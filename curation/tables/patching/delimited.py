@@ -11,10 +11,10 @@ from curation.tables.delimited import plan_delimited, row_records
 from curation.tables.dialect import Dialect, Record, physical_lines
 from curation.tables.patching.encoded import EncodedText, line_end, line_splices
 from curation.tables.patching.places import Place, unwritable
-from curation.tables.table import Source, Table
+from curation.tables.table import SourceFile, Table
 
 
-def patch_delimited(source: Source, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
+def patch_delimited(source: SourceFile, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
     file = EncodedText(source)
     plan = plan_delimited(str(source.path), file.text.encode(), source.options)
     lines = physical_lines(file.text)

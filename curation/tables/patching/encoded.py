@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from curation.errors import CurateError
 from curation.tables.compression import read_bytes
-from curation.tables.table import Source
+from curation.tables.table import SourceFile
 
 Splice = tuple[int, int, str]
 """The start and the end of a piece of the text, and what takes its place."""
@@ -15,7 +15,7 @@ Splice = tuple[int, int, str]
 class EncodedText:
     """A file's text, without its byte order mark, beside its bytes."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self.path, self.data = source.path, read_bytes(source.checked_path())
         self.codec = _codec_without_mark(source.options.encoding or "utf-8", self.data)
         marked = self.data.decode(self.codec)

@@ -13,7 +13,7 @@ from curation.tables.originals import new_values, source_records, value_at
 from curation.tables.patching.encoded import EncodedText, line_end, line_splices
 from curation.tables.patching.json_text import Node
 from curation.tables.patching.places import Place, unwritable
-from curation.tables.table import Source, Table
+from curation.tables.table import SourceFile, Table
 from curation.tables.values import json_line
 
 
@@ -29,7 +29,7 @@ class _ValueWriter:
         return text if self.file.can_hold(text) else json_line(value, ascii_only=True)
 
 
-def patch_json_lines(source: Source, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
+def patch_json_lines(source: SourceFile, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
     file, records = EncodedText(source), source_records(table)
     values, written = new_values(table, changes, records), _ValueWriter(file)
     lines = split_lines(file.text)
@@ -72,7 +72,7 @@ def _all_fields(table: Table, model: Mapping[str, Any], cells: Mapping[str, Any]
             yield column, cells.get(column)
 
 
-def patch_document(source: Source, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
+def patch_document(source: SourceFile, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
     file, place = EncodedText(source), str(source.path)
     records = RecordFinder(place, source.options).records(JsonParser(place, exact=True).document(file.text))
     document = _Document(table, file, records)

@@ -18,7 +18,7 @@ from curation.tables.compression import read_bytes
 from curation.tables.originals import new_values, source_records, source_worksheets
 from curation.tables.patching.places import Place, unwritable
 from curation.tables.patching.references import RowMoves, elements, move_references
-from curation.tables.table import Source, Table
+from curation.tables.table import SourceFile, Table
 from curation.tables.workbook import NOT_IN_XML
 
 _LONGEST_CELL = 32_767
@@ -59,7 +59,7 @@ class _Package:
                     archive.writestr(member, self.archive.read(member.filename))
 
 
-def patch_workbook(source: Source, tables: Sequence[tuple[Table, Changes]], stream: IO[bytes]) -> list[Place]:
+def patch_workbook(source: SourceFile, tables: Sequence[tuple[Table, Changes]], stream: IO[bytes]) -> list[Place]:
     package, worksheets = _Package(read_bytes(source.checked_path())), source_worksheets(source)
     book = package.linked("", "officeDocument")[0][1]
     parts = _sheet_parts(package, book)

@@ -8,7 +8,7 @@ from benchmarks.claims_risk import POPULATIONS, simulate
 from curation.errors import CurateError
 from curation.evaluation.claims.calibration import calibrate, choose_threshold, load_calibration, save_calibration
 from curation.evaluation.claims.metrics import Outcomes, metrics
-from curation.evaluation.claims.records import BELOW_THRESHOLD, Prediction
+from curation.factcheck.records import BELOW_THRESHOLD, Prediction
 
 
 def overconfident(seed, n=3000):

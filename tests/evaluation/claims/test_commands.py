@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import ROOT
-from tests.evaluation.claims.stand_ins import KEY
-from tests.evaluation.claims.test_agent import call, submit
+from tests.factcheck.stand_ins import KEY
+from tests.factcheck.test_agent import call, submit
 
 CLAIMS, PREDICTIONS = "id,claim,label,domain,difficulty", "id,verdict,confidence,source_level"
 

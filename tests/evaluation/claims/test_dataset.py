@@ -2,7 +2,7 @@ import pytest
 
 from curation.errors import CurateError
 from curation.evaluation.claims.dataset import Spellings, in_share, read_claims, read_predictions
-from curation.evaluation.claims.records import NO_PREDICTION, Claim
+from curation.factcheck.records import NO_PREDICTION, Claim
 from curation.tables import read_table
 
 

@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import brier_score_loss, f1_score
 
 from curation.evaluation.claims.metrics import Outcomes, metrics, reliability, risk_coverage, weighted_metrics
-from curation.evaluation.claims.records import Claim, Prediction
 from curation.evaluation.claims.scorecard import majority, scorecard, wilson
+from curation.factcheck.records import Claim, Prediction
 
 SIGNS = {"confirmed": 1, "refuted": -1, "uncertain": 0}
 ROW = st.tuples(

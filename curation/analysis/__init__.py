@@ -1,0 +1,1 @@
+"""Computations that several rules share, or that are too large for one rule's module."""

@@ -1,0 +1,1 @@
+"""Find texts that stand in another row than the one that they are about."""

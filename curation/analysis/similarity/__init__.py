@@ -1,0 +1,1 @@
+"""Find items that are nearly the same."""

@@ -1,0 +1,1 @@
+"""Pair translations with their sources, and compare the two."""

@@ -1,0 +1,57 @@
+"""Turn the paths that a user names into datasets."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from curation.dataset import Dataset
+from curation.dataset.opening import Opening, read_dataset
+from curation.errors import CurateError
+from curation.hints import with_hints_of
+from curation.reference import is_reference
+from curation.spec.model import Schema
+from curation.tables import Location, ReadOptions, locate
+from curation.tables.folders import with_distinct_names
+
+
+def locations(paths: Iterable[str | Path], reference: str | Path | None = None) -> list[Location]:
+    """The datasets at these paths. Files that are named together and share a folder are one dataset."""
+    named = list(dict.fromkeys(paths))
+    reference_path = Path(reference).resolve() if reference else None
+
+    def is_only_a_reference(path: Path) -> bool:
+        return is_reference(path) or (path.resolve() == reference_path and path not in map(Path, named))
+
+    datasets: list[Location] = []
+    position_by_folder: dict[Path, int] = {}
+    for path in named:
+        for location in locate(path, is_only_a_reference):
+            is_named_file = location.files == (Path(path),)
+            position = position_by_folder.setdefault(location.root, len(datasets)) if is_named_file else len(datasets)
+            if position == len(datasets):
+                datasets.append(location)
+            else:
+                files = (*datasets[position].files, Path(path))
+                datasets[position] = replace(datasets[position], name=location.root.resolve().name, files=files)
+    if sum(len(location.files) for location in datasets) > 1:
+        datasets = [replace(location, is_one_file=False) for location in datasets]
+    return with_distinct_names(datasets)
+
+
+def open_dataset(
+    path: str | Path,
+    schema: str | Path | Schema | None = None,
+    no_schema: bool = False,
+    reference: str | Path | None = None,
+    read: ReadOptions | None = None,
+) -> Dataset:
+    """Read the one dataset at a path, without auditing it. A file that cannot be read is an error here."""
+    first, *others = locations([path], reference)
+    if others:
+        example = f"{path}/{first.configs[0].name}" if str(path).startswith("hf:") else first.root
+        raise CurateError(f"{path}: holds {len(others) + 1} datasets; name one, such as {example}")
+    dataset = read_dataset(first, Opening(schema, no_schema, reference, read=read or ReadOptions()))
+    for unread in dataset.unread:
+        if unread.failed:
+            raise CurateError(with_hints_of(f"{first.root / unread.file}: {unread.reason}", unread.reason))
+    return dataset

@@ -1,0 +1,1 @@
+"""Rules about choices, answers and labels."""

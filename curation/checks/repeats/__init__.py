@@ -1,0 +1,1 @@
+"""Rules about keys and items that occur more than once."""

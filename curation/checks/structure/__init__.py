@@ -1,0 +1,1 @@
+"""Rules about a dataset's files, columns and rows being all there."""

@@ -1,0 +1,1 @@
+"""Rules that judge each translation against its source."""

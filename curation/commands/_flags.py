@@ -1,0 +1,51 @@
+"""Add flags and commands to the library's messages."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from curation.hints import Hinted
+
+if TYPE_CHECKING:
+    from curation.audit import Audit, DatasetAudit
+
+# The options whose flag is not simply their name with dashes.
+_FLAGS = {
+    "models": "--no-models",
+    "header": "--header or --no-header",
+    "mirror": "--from",
+    "import_from": "--import",
+    "export_to": "--export",
+}
+
+
+def with_flags(message: str) -> str:
+    """Append the message's hints in parentheses: "Name the right encoding (--encoding)."."""
+    if not isinstance(message, Hinted):
+        return message
+    flags = ", ".join(_FLAGS.get(option, "--" + option.replace("_", "-")) for option in message.options)
+    hint = f"`curate {message.command}{' ' if flags else ''}{flags}`" if message.command else flags
+    return f"{message[:-1]} ({hint})." if message.endswith(".") else f"{message} ({hint})"
+
+
+def audit_with_flags(audit: "Audit") -> "Audit":
+    """Return a copy of the audit for display, with flags in its notes, reasons and advice."""
+    return replace(audit, datasets=tuple(map(_dataset_audit_with_flags, audit.datasets)))
+
+
+def _dataset_audit_with_flags(audit: "DatasetAudit") -> "DatasetAudit":
+    dataset = audit.dataset
+    sheets = [
+        replace(sheet, sample=replace(sheet.sample, notes=tuple(map(with_flags, sheet.sample.notes))))
+        for sheet in dataset.sheets
+    ]
+    unread = tuple(replace(entry, reason=with_flags(entry.reason)) for entry in dataset.unread)
+    location = dataset.location and replace(dataset.location, unread=unread)
+    return replace(
+        audit,
+        dataset=replace(dataset, sheets=sheets, location=location),
+        checks=tuple(replace(check, reason=check.reason and with_flags(check.reason)) for check in audit.checks),
+        findings=tuple(
+            replace(finding, advice=with_flags(finding.advice)) if isinstance(finding.advice, Hinted) else finding
+            for finding in audit.findings
+        ),
+    )

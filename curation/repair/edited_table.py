@@ -1,0 +1,91 @@
+"""A table with a plan's edits, and the names by which decisions know its rows.
+
+A row has an *id* that edits do not change: its number in the raw file, or a negative number if it was restored.
+It also has a *name* that survives reordering: its key, or else `row:` and a hash of its raw content.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from curation.audit.identity import KEYLESS, digest, identities, stored_row_digests
+from curation.dataset import Sheet
+from curation.repair.draft import Draft
+
+
+@dataclass(frozen=True, eq=False)
+class RawRows:
+    """The names and hashes of a sheet's rows, computed when first needed."""
+
+    sheet: Sheet
+
+    @cached_property
+    def names(self) -> list[str]:
+        return identities(self.sheet.whole, np.arange(1, self.sheet.rows + 1))["name"].tolist()
+
+    @cached_property
+    def digests(self) -> list[str]:
+        return stored_row_digests(self.sheet.table, np.arange(1, self.sheet.rows + 1))
+
+    @cached_property
+    def by_name(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, name in enumerate(self.names, 1):
+            rows.setdefault(name, []).append(row)
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class EditedTable:
+    """Once it is part of a plan, its draft is not changed any more."""
+
+    raw_rows: RawRows
+    draft: Draft
+    restored: Mapping[int, str] = field(default_factory=dict)
+    """The name of each restored row, by its id."""
+
+    @staticmethod
+    def unedited(raw_rows: RawRows) -> "EditedTable":
+        return EditedTable(raw_rows, Draft(raw_rows.sheet.table))
+
+    @property
+    def sheet(self) -> Sheet:
+        """The table as it was read, under its schema."""
+        return self.raw_rows.sheet
+
+    @cached_property
+    def ids(self) -> np.ndarray:
+        """The id of each row of the edited table, in order."""
+        return self.draft.row_ids()
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {row: number for number, row in enumerate(self.ids.tolist(), 1)}
+
+    def released_row(self, row: int) -> int | None:
+        """A row's number in the edited table, or None if it was dropped."""
+        return self._numbers.get(row)
+
+    def name(self, row: int) -> str:
+        return self.raw_rows.names[row - 1] if row > 0 else self.restored[row]
+
+    def key(self, row: int) -> str | None:
+        return None if self.sheet.whole.keys is None or self.name(row).startswith(KEYLESS) else self.name(row)
+
+    def rows_named(self, name: str) -> list[int]:
+        """The ids of the rows of this name. There are several if a key, or a whole row, is repeated."""
+        return self.raw_rows.by_name.get(name) or [row for row, known in self.restored.items() if known == name]
+
+    def seen(self, row: int, column: str) -> str:
+        """The hash that binds a decision to a raw cell, or without a column to the whole raw row.
+
+        An empty cell and a null have the same hash.
+        """
+        if column or row <= 0:
+            return digest(self.draft.raw_value(row, column) or "")
+        if self.sheet.table.opaque:
+            # Hashing binary cells is slow, and the name of a row without a key is this same hash.
+            return self.raw_rows.digests[row - 1] if self.key(row) else self.name(row).removeprefix(KEYLESS)
+        return digest(*(self.draft.raw_value(row, name) or "" for name in sorted(self.sheet.columns)))

@@ -1,0 +1,106 @@
+"""Turn single edits into ledger entries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from curation.checks import all_rules
+from curation.findings import Operation
+from curation.repair.ledger import Entry
+from curation.repair.plan import Plan
+from curation.spec.model import Decision
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why an edit is made, as the ledger records it."""
+
+    rule: str
+    origin: str
+    reason: str = ""
+
+
+class Editor:
+    """Collects edits on copies of a plan's tables. `plan()` returns a new plan that has them."""
+
+    def __init__(self, start: Plan) -> None:
+        self._start = start
+        self._tables = {file: replace(table, draft=table.draft.copy()) for file, table in start.tables.items()}
+        self._entries: list[Entry] = []
+        self._used_decisions = set(start.used_decisions)
+        self.set_by_decisions = set(start.set_by_decisions)
+
+    def plan(self) -> Plan:
+        return replace(
+            self._start,
+            tables=self._tables,
+            ledger=(*self._start.ledger, *self._entries),
+            used_decisions=frozenset(self._used_decisions),
+            set_by_decisions=frozenset(self.set_by_decisions),
+        )
+
+    def set_cell(self, file: str, row: int, column: str, new: str | None, cause: Cause) -> None:
+        """Set a cell, unless its row is dropped or it already holds the value."""
+        draft, rule = self._tables[file].draft, all_rules().get(cause.rule)
+        old = draft.value(row, column)
+        is_same_text = old == new or (not old and not new and not draft.raw.typed)
+        changes_type = rule is not None and rule.changes_types and draft.is_retyped_by(row, column, new)
+        if draft.has(row) and (changes_type or not is_same_text):
+            self._record("set", file, row, cause, column=column, old=old, new=new)
+
+    def set_as_decided(self, decision: Decision) -> None:
+        """Set the cell that a decision names, if it still holds the value that was seen."""
+        table = self._tables.get(decision.file)
+        if not table or decision.column not in table.sheet.columns:
+            return
+        rows = [row for row in table.rows_named(decision.key) if table.seen(row, decision.column) == decision.seen]
+        # Of rows that share a key, only the last gets a new key. Otherwise they would share the new one.
+        if decision.column == table.sheet.spec.key:
+            rows = rows[-1:]
+        cause = Cause(decision.rule, decision.origin or "decision", decision.reason)
+        for row in rows:
+            self._used_decisions.add(decision)
+            self.set_by_decisions.add((decision.file, row, decision.column))
+            self.set_cell(decision.file, row, decision.column, decision.value, cause)
+
+    def restore_row(
+        self, file: str, name: str, rows_before: int, record: Mapping[str, str | None], cause: Cause
+    ) -> None:
+        """Insert a row after the first `rows_before` rows of the table as it was when this editor began."""
+        table = self._tables[file]
+        row = -len(table.restored) - 1
+        self._tables[file] = replace(table, restored={**table.restored, row: name})
+        previous = int(self._start.tables[file].ids[rows_before - 1]) if rows_before else 0
+        self._record("insert", file, row, cause, after=table.draft.inserted.get(previous, previous))
+        for column, value in record.items():
+            self.set_cell(file, row, column, value, replace(cause, reason=""))
+
+    def drop_row(self, file: str, row: int, cause: Cause) -> None:
+        """Drop a row, and the rows that go with it, such as the same item in other languages."""
+        draft = self._tables[file].draft
+        if not draft.has(row):
+            return
+        self._record("drop", file, row, cause, old=draft.record(row))
+        for rule in all_rules().values():
+            if rule.rows_dropped_with and row > 0:
+                for other_file, other_row in rule.rows_dropped_with(self._start.audit.dataset, file, row):
+                    self.drop_row(other_file, other_row, replace(cause, rule=rule.name))
+
+    def _record(
+        self,
+        operation: Operation,
+        file: str,
+        row: int,
+        cause: Cause,
+        *,
+        column: str | None = None,
+        old: Any = None,
+        new: str | None = None,
+        after: int | None = None,
+    ) -> None:
+        table = self._tables[file]
+        raw_row, inserted = (row, None) if row > 0 else (None, -row)
+        why = (cause.rule, cause.origin, cause.reason)
+        entry = Entry(operation, file, raw_row, table.key(row), column, old, new, *why, inserted, after)
+        table.draft.apply(entry)
+        self._entries.append(entry)

@@ -1,0 +1,101 @@
+"""Audit the repaired data, to see what a plan leaves open."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from curation.audit import DatasetAudit, audit_dataset
+from curation.audit.settings import ConfiguredRule
+from curation.checks import DroppedRows, all_rules, translation_rules
+from curation.dataset import Dataset, Sheet
+from curation.findings import Finding
+from curation.repair.cells import flagged_cells
+from curation.repair.edited_table import EditedTable
+from curation.repair.plan import Plan, takes_effect
+from curation.repair.planning import with_accepted_fixes
+from curation.repair.result import OpenFinding, Repair
+from curation.tables import Table
+
+# Each further round costs an audit. Two cover a fix that uncovers a repeat, whose drop uncovers one more finding.
+_FURTHER_ROUNDS = 2
+
+
+def recheck(plan: Plan) -> Repair:
+    """Audit the repaired data once, with the rules of the first audit. A plan without edits needs no audit.
+
+    An edit can uncover a finding, as when mending an accent makes two rows the same. Only if a decision accepts the
+    fix of such a finding does the plan grow, and is audited again.
+    """
+    if not plan.ledger:
+        return _result(plan, plan.audit)
+    after = audit_tables(plan.audit, plan.repaired_tables(), plan.audit.rules)
+    for _ in range(_FURTHER_ROUNDS):
+        edits = len(plan.ledger)
+        plan = with_accepted_fixes(plan, after.findings)
+        if len(plan.ledger) == edits:
+            break
+        after = audit_tables(plan.audit, plan.repaired_tables(), plan.audit.rules)
+    return _result(plan, after)
+
+
+def audit_tables(before: DatasetAudit, tables: Sequence[Table], rules: Sequence[ConfiguredRule]) -> DatasetAudit:
+    """Audit edited copies of a dataset's tables, under its schemas and with its references and resources."""
+    raw = before.dataset
+    sheets = [
+        replace(Sheet.holding(sheet.index, table, sheet.spec), reference=sheet.reference)
+        for sheet, table in zip(raw.sheets, tables, strict=True)
+    ]
+    return audit_dataset(Dataset(raw.name, raw.schema, sheets, raw.location), rules, before.resources)
+
+
+def _result(plan: Plan, after: DatasetAudit) -> Repair:
+    unedited = {file: EditedTable.unedited(table.raw_rows) for file, table in plan.tables.items()}
+    judged_translations = translation_rules()
+    earlier = _with_cells(plan, (f for f in plan.audit.findings if f.rule in judged_translations), unedited)
+    present = _with_cells(plan, (finding for finding in after.findings if finding.severity != "info"), plan.tables)
+    used = plan.used_decisions | {
+        decision
+        for entry in (*earlier, *present)
+        for cell in entry.cells
+        if (decision := plan.decision_on(cell)) and takes_effect(decision, cell)
+    }
+    present = [entry for entry in present if not _is_intended(plan, entry)]
+    still_open = (*present, *_translations_still_suspect(plan, earlier, present))
+    return Repair(replace(plan, used_decisions=used), after, still_open)
+
+
+def _with_cells(plan: Plan, findings: Iterable[Finding], tables: Mapping[str, EditedTable]) -> list[OpenFinding]:
+    entries = []
+    for finding in findings:
+        cells = tuple(flagged_cells(finding, tables))
+        decisions = map(plan.decision_on, cells)
+        kept = tuple(decision if decision and decision.action == "keep" else None for decision in decisions)
+        entries.append(OpenFinding(finding, cells, kept))
+    return entries
+
+
+def _is_intended(plan: Plan, entry: OpenFinding) -> bool:
+    """True if a finding only reports what decisions did: values that differ from the reference, or dropped rows."""
+    finding = entry.finding
+    if finding.proposal and finding.proposal.origin == "reference" and finding.proposal.operation == "set":
+        return all(cell.place in plan.set_by_decisions for cell in entry.cells)
+    table, is_caused_by_drops = plan.tables.get(finding.file), all_rules()[finding.rule].is_caused_by_drops
+    if not (is_caused_by_drops and table and table.draft.dropped):
+        return False
+    names = frozenset(map(table.name, table.draft.dropped))
+    return is_caused_by_drops(finding, DroppedRows(table.sheet, len(table.draft.dropped), names))
+
+
+def _translations_still_suspect(
+    plan: Plan, earlier: Sequence[OpenFinding], present: Sequence[OpenFinding]
+) -> Iterator[OpenFinding]:
+    """The first audit's findings on translations that have been neither replaced, dropped nor flagged again.
+
+    Repairing a source text can remove the sign by which its translation was flagged, but not the fault.
+    """
+    judged_translations = translation_rules()
+    replaced = {(edit.file, edit.row_id, edit.column) for edit in plan.ledger if edit.origin != "rule"}
+    flagged = {cell.place for entry in present if entry.finding.rule in judged_translations for cell in entry.cells}
+    settled = replaced | flagged
+    for entry in earlier:
+        if all(cell.place not in settled and plan.tables[cell.file].draft.has(cell.row) for cell in entry.cells):
+            yield entry

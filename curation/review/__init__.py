@@ -1,0 +1,1 @@
+"""Turn open findings into decisions, one by one or in bulk."""

@@ -1,0 +1,108 @@
+"""Carry out what a curator asks for: propose translations, record decisions, and export what is still open."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from curation import progress
+from curation.audit import DatasetAudit
+from curation.errors import CurateError
+from curation.hints import Hinted
+from curation.repair import Repair, repaired
+from curation.repair.cells import FlaggedCell
+from curation.repair.decisions import record_decisions
+from curation.repair.translating import propose_translations
+from curation.review import bulk
+from curation.review.records import review_records
+from curation.review.sheet import export_sheet, import_sheet
+from curation.spec.model import Decision
+from curation.text.phrases import count
+
+
+@dataclass(frozen=True)
+class Requests:
+    accept: Sequence[str] = ()
+    """Rules or fingerprints whose open fixes are accepted."""
+    keep: Sequence[str] = ()
+    """Rules or fingerprints whose open cells are left as they are."""
+    reason: str = ""
+    import_from: Path | None = None
+    export_to: Path | None = None
+    translate: str | None = None
+    """The model that proposes new translations."""
+    allow_dropped_rows: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.accept or self.keep) and not self.reason.strip():
+            raise CurateError(Hinted("To accept or keep, give a reason. It is recorded with each decision.", "reason"))
+
+    @property
+    def makes_decisions(self) -> bool:
+        return bool(self.accept or self.keep or self.import_from)
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    repair: Repair
+    """The repair with the new decisions."""
+    proposals: Sequence[FlaggedCell] = ()
+    """The proposed translations that still wait for a decision."""
+
+
+def decide(audit: DatasetAudit, decisions_file: Path, requests: Requests) -> Reviewed:
+    """Carry out the requests on one dataset. The file is read if it exists, and new decisions are added to it."""
+    return _carry_out(_repaired(audit, decisions_file), decisions_file, requests)
+
+
+def decide_each(datasets: Sequence[tuple[DatasetAudit, Path]], requests: Requests) -> Iterator[Reviewed]:
+    """`decide` for several datasets. A rule that is accepted or kept needs to be open in only one of them."""
+    if len(datasets) == 1:
+        yield decide(*datasets[0], requests)
+        return
+    repairs = [_repaired(audit, file) for audit, file in datasets]
+    shares = [_open_in(repair, requests) for repair in repairs]
+    for name in (*requests.accept, *requests.keep):
+        if not any(name in (*share.accept, *share.keep) for share in shares):
+            raise CurateError(f"Nothing of {name!r} is open in any of the {len(datasets)} datasets.")
+    for repair, (_, file), share in zip(repairs, datasets, shares, strict=True):
+        yield _carry_out(repair, file, share)
+
+
+def _repaired(audit: DatasetAudit, decisions_file: Path) -> Repair:
+    return repaired(audit, decisions_file if decisions_file.exists() else None)
+
+
+def _open_in(repair: Repair, requests: Requests) -> Requests:
+    """The requests without the rules and fingerprints that have nothing open in this repair."""
+    records = review_records(repair)
+
+    def is_open(name: str) -> bool:
+        return any(bulk.is_named(record, name) for record in records)
+
+    return replace(requests, accept=list(filter(is_open, requests.accept)), keep=list(filter(is_open, requests.keep)))
+
+
+def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Reviewed:
+    proposals = propose_translations(repair, requests.translate) if requests.translate else []
+    if decisions := _new_decisions(repair, proposals, requests):
+        record_decisions(decisions_file, decisions)
+        progress.note(f"{decisions_file}: {count(len(decisions), 'decision')} recorded")
+        repair = repaired(repair.before, decisions_file)
+        replaced = {(made.file, made.key, made.column) for made in decisions if made.action == "set"}
+        proposals = [cell for cell in proposals if (cell.file, cell.name, cell.column) not in replaced]
+    if requests.export_to:
+        lines = export_sheet(review_records(repair, proposals), requests.export_to)
+        progress.note(f"{requests.export_to}: {count(lines, 'line')} written")
+    return Reviewed(repair, proposals)
+
+
+def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: Requests) -> list[Decision]:
+    records = review_records(repair, proposals)
+    decisions = import_sheet(repair, records, requests.import_from) if requests.import_from else []
+    for name in requests.accept:
+        decisions += bulk.accept_all(records, name, requests.reason)
+    for name in requests.keep:
+        decisions += bulk.keep_all(records, name, requests.reason)
+    if not requests.allow_dropped_rows:
+        bulk.refuse_errata_as_reference(records, decisions, repair.before.rows)
+    return decisions
