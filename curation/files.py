@@ -24,7 +24,7 @@ def cache_folder() -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` if the block ends well, and vanishes if not."""
+    """Yield a scratch path that becomes `path` if the block raises nothing, and is deleted otherwise."""
     if path.exists() and not path.is_file() and not path.is_dir():
         yield path  # a pipe or a device such as /dev/stdout is written to, never replaced
         return

@@ -1,4 +1,4 @@
-"""What a check reports and proposes."""
+"""What a rule yields: findings with their fixes, notes, and what it covered."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,9 +10,11 @@ Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 Operation = Literal["set", "insert", "drop"]
 ABSENT = 0
+"""The row number of a row that should be there and is not. Other rows count from 1."""
 
 
 def _objects(values: Any, count: int) -> np.ndarray:
+    """An array of the values, or of one text or None repeated."""
     array = np.empty(count, object)
     array[:] = values if values is None or isinstance(values, str) else list(values)
     return array
@@ -20,7 +22,7 @@ def _objects(values: Any, count: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Cells:
-    """Places in a dataset, as parallel arrays. Row 0 is a row that is absent, and column None a whole row."""
+    """Places in a dataset, as parallel arrays. A column of None stands for a whole row."""
 
     files: np.ndarray
     rows: np.ndarray
@@ -33,6 +35,7 @@ class Cells:
     def at(
         files: str | Iterable[str], rows: Any, columns: str | Iterable[str] | None = None, keys: Any = None
     ) -> "Cells":
+        """Cells from row numbers. `files` and `columns` are one name for all, or one for each row."""
         numbers = np.asarray(rows, np.int64).reshape(-1)
         count = len(numbers)
         named = _objects(keys, count)
@@ -60,13 +63,15 @@ NO_CELLS = Cells.at("", [])
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """One operation on each of a finding's cells."""
+    """A finding's fix: one operation on each of its cells."""
 
     operation: Operation
     safe: bool
+    """True if it cannot change what an item asks or which answer is right, and so needs no decision."""
     values: Sequence[Any] = ()
-    """For `set` the new text of each cell, or None; for `insert` the row before it and the record."""
+    """For `set`, the new text of each cell, or None. For `insert`, the number of the row before and the new record."""
     origin: str = "rule"
+    """Where the new values come from: "rule", "reference", or another file of the dataset."""
     safe_cells: frozenset[int] = frozenset()
     """In a proposal that is not safe as a whole, the positions of the cells for which it is."""
 
@@ -80,6 +85,8 @@ DROP_ROW = Proposal("drop", safe=False)
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """The part of a proposal that is about one cell or row."""
+
     operation: Operation
     file: str
     row: int
@@ -90,25 +97,33 @@ class Edit:
     origin: str
     safe: bool
     reason: str = ""
+    """For a drop, the finding's message."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Finding:
+    """One fault, with all the cells that it shows in. The runner fills in `rule` and `fingerprint`."""
+
     severity: Severity
     message: str
     cells: Cells = NO_CELLS
+    """The cells at fault."""
     related: Cells = NO_CELLS
+    """The cells that they are compared with, such as the first of two repeats."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
+    """The facts behind it, for programs."""
     detail: str = ""
     """The evidence in a line or two."""
     advice: str = ""
+    """What to do about it."""
     proposal: Proposal | None = None
     file: str = ""
     """For a finding without cells, the table that it is about."""
     kind: str = ""
-    """Tells apart the causes that one rule can find in the same cells."""
+    """Tells apart the causes that one rule can find in the same cells. It is part of the fingerprint."""
     rule: str = ""
     fingerprint: str = ""
+    """A hash that stays the same when rows are reordered."""
     known: bool = False
     """In the baseline, so it does not fail the run."""
     score: float | None = None

@@ -5,9 +5,9 @@ def printable(text: str) -> str:
     """The text as one line, with every control character escaped."""
     if text.isprintable():
         return text
-    return "".join(mark if mark.isprintable() or mark == "\xa0" else ascii(mark)[1:-1] for mark in text)
+    return "".join(char if char.isprintable() or char == "\xa0" else ascii(char)[1:-1] for char in text)
 
 
 def printable_lines(text: str) -> str:
-    """The same, with line feeds kept."""
+    """The text with every control character escaped, except line feeds."""
     return "\n".join(map(printable, text.split("\n")))

@@ -1,56 +1,75 @@
-"""A baseline lists the findings that are known, so that only new ones fail a run."""
+"""A baseline lists the findings that are known, so that only new ones fail a run.
+
+It holds a hash for each flagged cell. Mending part of a finding thus leaves the rest known, and one more cell is new.
+"""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from curation.audit.identity import digest, marks
+from curation.audit.identity import cell_names, digest
 from curation.audit.result import Audit, DatasetAudit
 from curation.errors import CurateError
 from curation.files import write_text
 from curation.findings import Finding
+from curation.hints import Hinted
 
 FORMAT_VERSION = 1
-
-
-def _hashes(audit: DatasetAudit, finding: Finding) -> set[str]:
-    """Cell by cell: mending part of a finding does not make the rest new, and one more cell does."""
-    lines = sorted(marks(audit.dataset, finding))
-    copies: dict[str, int] = {}
-    for line in lines:
-        copies[line] = copies.get(line, 0) + 1
-    return {digest(finding.kind, line, str(copy)) for line, count in copies.items() for copy in range(count)}
+HashesByRule = dict[str, set[str]]
 
 
 def write_baseline(audit: Audit, path: Path) -> None:
-    datasets: dict[str, dict[str, set[str]]] = {}
-    for own in audit.datasets:
-        rules = datasets.setdefault(own.name, {})
-        for finding in own.findings:
-            rules.setdefault(finding.rule, set()).update(_hashes(own, finding))
+    audit.guard_inputs(path)
+    datasets: dict[str, HashesByRule] = {}
+    for dataset_audit in audit.datasets:
+        rules = datasets.setdefault(dataset_audit.name, {})
+        for finding in dataset_audit.findings:
+            rules.setdefault(finding.rule, set()).update(_cell_hashes(dataset_audit, finding))
     document = {"format_version": FORMAT_VERSION, "datasets": datasets}
     write_text(path, json.dumps(document, indent=1, sort_keys=True, default=sorted) + "\n")
 
 
 def with_baseline(audit: Audit, path: Path) -> tuple[Audit, int]:
-    """The audit with its known findings marked, and how many of the baseline's cells are no longer flagged."""
+    """Return the audit with its known findings marked, and how many of the baseline's cells are no longer flagged."""
+    baseline = _read_baseline(path)
+    marked, stale = [], 0
+    for dataset_audit in audit.datasets:
+        # One dataset and one entry belong together, even if the dataset has been renamed.
+        if len(baseline) == len(audit.datasets) == 1:
+            (known,) = baseline.values()
+        else:
+            known = baseline.get(dataset_audit.name) or baseline.get(dataset_audit.dataset.former_name, {})
+        with_marks, no_longer_flagged = _with_known_marked(dataset_audit, known)
+        marked.append(with_marks)
+        stale += no_longer_flagged
+    return Audit(tuple(marked)), stale
+
+
+def _read_baseline(path: Path) -> dict[str, HashesByRule]:
     try:
         document = json.loads(path.read_bytes())
         if document["format_version"] > FORMAT_VERSION:
-            raise CurateError(f"{path}: made by a newer curate (format_version {document['format_version']})")
-        known = {name: {rule: set(cells) for rule, cells in own.items()} for name, own in document["datasets"].items()}
+            raise CurateError(f"{path}: was made by a newer curate (format_version {document['format_version']}).")
+        datasets = document["datasets"].items()
+        return {name: {rule: set(hashes) for rule, hashes in rules.items()} for name, rules in datasets}
     except OSError as error:
-        raise CurateError(f"{path}: {error.strerror}; --write-baseline makes one") from error
+        raise CurateError(Hinted(f"{path}: {error.strerror}. Write a baseline first.", "write_baseline")) from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise CurateError(f"{path}: not a baseline: {error}") from error
-    datasets, stale = [], 0
-    for own in audit.datasets:
-        alone = len(known) == len(audit.datasets) == 1
-        rules = next(iter(known.values())) if alone else known.get(own.name) or known.get(own.dataset.former_name, {})
-        hashes = [_hashes(own, finding) for finding in own.findings]
-        pairs = list(zip(own.findings, hashes, strict=True))
-        datasets.append(replace(own, findings=tuple(replace(f, known=h <= rules.get(f.rule, set())) for f, h in pairs)))
-        for check in own.checks:
-            if check.status != "skipped":
-                stale += len(rules.get(check.rule, set()).difference(*(h for f, h in pairs if f.rule == check.rule)))
-    return Audit(tuple(datasets)), stale
+        raise CurateError(f"{path}: is not a baseline: {error}") from error
+
+
+def _with_known_marked(audit: DatasetAudit, known: HashesByRule) -> tuple[DatasetAudit, int]:
+    unflagged = {check.rule: set(known.get(check.rule, ())) for check in audit.checks if check.status != "skipped"}
+    findings = []
+    for finding in audit.findings:
+        hashes = _cell_hashes(audit, finding)
+        findings.append(replace(finding, known=hashes <= known.get(finding.rule, set())))
+        unflagged[finding.rule] -= hashes
+    return replace(audit, findings=tuple(findings)), sum(map(len, unflagged.values()))
+
+
+def _cell_hashes(audit: DatasetAudit, finding: Finding) -> set[str]:
+    """Identical rows have the same name, so each repeat of a name is numbered."""
+    occurrences = Counter(cell_names(audit.dataset, finding))
+    return {digest(finding.kind, name, str(repeat)) for name, times in occurrences.items() for repeat in range(times)}

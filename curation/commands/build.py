@@ -1,3 +1,5 @@
+"""`curate build`"""
+
 from pathlib import Path
 from typing import Annotated
 

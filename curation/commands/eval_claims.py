@@ -80,6 +80,7 @@ def command(
     The claims are audited first, and no finding drops one. Methods and predictions are shown side by side, with the
     best constant answer. After an interruption the same command goes on where it stopped.
     """
+    from curation.commands.printing.audit import print_audit
     from curation.evaluation.claims import benchmark
     from curation.evaluation.claims.calibration import check_risk
     from curation.evaluation.claims.dataset import Spellings
@@ -87,7 +88,6 @@ def command(
     from curation.evaluation.claims.terminal import result_text
     from curation.factcheck import methods
     from curation.factcheck.sample import is_sample
-    from curation.report.terminal import print_audit
 
     files, settings = predictions or [], None
     if model is not None:

@@ -1,3 +1,5 @@
+"""`curate explain`"""
+
 from typing import Annotated
 
 import typer

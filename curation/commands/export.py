@@ -1,3 +1,5 @@
+"""`curate export`"""
+
 from pathlib import Path
 from typing import Annotated, Literal
 

@@ -1,3 +1,5 @@
+"""`curate fetch`"""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,9 +1,11 @@
+"""`curate init`"""
+
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Reading, with_option_groups
 from curation.commands._terminal import say
@@ -22,15 +24,15 @@ def command(
 ) -> None:
     """Write what is inferred about a dataset as a schema to edit."""
     from curation.audit import open_dataset
+    from curation.commands.printing.audit import print_inferred
+    from curation.commands.printing.console import Printer
     from curation.dataset.drafting import drafted
     from curation.files import write_text
-    from curation.report.summary import inferences
     from curation.spec.storage import dump_schema
 
     dataset = open_dataset(path, no_schema=True, read=reading.read_options())
     schema = drafted(dataset)
-    for line in inferences(dataset):
-        progress.note(f"inferred: {line}")
+    print_inferred(Printer(sys.stderr), dataset, everything=True)
     if out == Path("-"):
         print(dump_schema(schema), end="")
         return

@@ -27,9 +27,9 @@ def command(
     reading: Reading,
 ) -> None:
     """Repair, validate again, and write clean/NAME/VERSION/. Exits 1 if it refuses, as while an error is open."""
+    from curation.commands.printing.repair import open_finding_lines, refusal_lines, stale_lines
     from curation.release.guards import OpenErrors, Refused
     from curation.release.writing import write_release
-    from curation.report.edits import issue_lines, refusal_lines, stale_lines
 
     audit, refused = auditing.audit(path, reading), False
     if name and len(audit.datasets) > 1:
@@ -54,5 +54,5 @@ def command(
             continue
         say(outcome.summary)
         if outcome.is_new and repair.open_findings:
-            say("Open, and listed in its card:", *issue_lines(repair.open_findings))
+            say("Open, and listed in its card:", *open_finding_lines(repair.open_findings))
     raise typer.Exit(int(refused))

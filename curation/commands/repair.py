@@ -1,3 +1,5 @@
+"""`curate repair`"""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +37,7 @@ def command(
     reading: Reading,
 ) -> None:
     """Show the planned edits as a diff, and record decisions. The data is never written to."""
-    from curation.report.edits import repair_diff
+    from curation.commands.printing.repair import repair_lines
     from curation.review.deciding import Requests, decide_each
 
     requests = Requests(
@@ -52,5 +54,5 @@ def command(
     for reviewed in decide_each([(each, decisions_file(each, decisions)) for each in audit.datasets], requests):
         if export:
             progress.note("Fill in its columns `decision` and `reason`, and then use --import.")
-        print("\n".join(repair_diff(reviewed.repair, reviewed.proposals, everything)))
+        print("\n".join(repair_lines(reviewed.repair, reviewed.proposals, everything)))
     audit.raise_if_crashed()

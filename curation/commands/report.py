@@ -1,3 +1,5 @@
+"""`curate report`"""
+
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -6,6 +8,7 @@ import typer
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
 from curation.commands._decisions import repaired_as_decided
+from curation.commands._flags import audit_with_flags
 from curation.commands._terminal import say
 
 
@@ -30,11 +33,9 @@ def command(
     name = folder_name(audit.datasets[0].name if len(audit.datasets) == 1 else Path(path).resolve().name)
     out = out or Path("reports", f"{name}.{'md' if markdown else 'html'}")
     audit.guard_inputs(out)
-    write_text(
-        out,
-        as_markdown(audit) + "\n"
-        if markdown
-        else as_html([repaired_as_decided(each, decisions) for each in audit.datasets]),
-    )
+    if markdown:
+        write_text(out, as_markdown(audit_with_flags(audit)) + "\n")
+    else:
+        write_text(out, as_html([repaired_as_decided(dataset, decisions) for dataset in audit.datasets]))
     say(out)
     audit.raise_if_crashed()

@@ -1,3 +1,5 @@
+"""`curate show`"""
+
 from pathlib import Path
 from typing import Annotated, Literal
 

@@ -1,11 +1,16 @@
+"""`curate validate`"""
+
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from curation import progress
 from curation.commands._audited import Auditing, Reading, with_option_groups
 from curation.commands._flags import audit_with_flags
+
+if TYPE_CHECKING:
+    from curation.audit import Audit
 
 Format = Literal["text", "json", "sarif", "junit", "github", "markdown"]
 
@@ -27,7 +32,6 @@ def command(
 ) -> None:
     """Audit datasets, and say what is wrong with them."""
     from curation.audit import baseline as baselines
-    from curation.report.output import show_audit
 
     audit = auditing.audit(paths, reading, engine=engine, scheduler=scheduler)
     if data_docs:
@@ -35,13 +39,33 @@ def command(
 
         progress.note(f"Data Docs: {build_data_docs(audit, data_docs)}")
     if write_baseline:
-        audit.guard_inputs(write_baseline)
         baselines.write_baseline(audit, write_baseline)
         progress.note(f"{write_baseline}: {len(audit.findings):,} findings recorded")
     if known := baseline or write_baseline:
         audit, stale = baselines.with_baseline(audit, known)
         if stale:
             progress.note(f"{known}: {stale:,} of its cells are no longer flagged; --write-baseline drops them")
-    show_audit(audit_with_flags(audit), format, fail_on, everything)
+    _print(audit_with_flags(audit), format, fail_on, everything)
     audit.raise_if_crashed()
     raise typer.Exit(int(audit.fails(fail_on)))
+
+
+def _print(audit: "Audit", format: Format, fail_on: str, everything: bool) -> None:
+    from curation.report import formats, markdown, summary
+
+    if format == "text":
+        from curation.commands.printing.audit import print_audit
+
+        print_audit(audit, everything=everything)
+        return
+    for dataset_audit in audit.datasets:
+        for note in summary.reading_notes(dataset_audit.dataset):
+            progress.note(note)
+    writers = {
+        "json": lambda: formats.as_json(audit),
+        "sarif": lambda: formats.as_sarif(audit, Path.cwd()),
+        "junit": lambda: formats.as_junit(audit, fail_on),
+        "github": lambda: formats.as_github(audit, Path.cwd()),
+        "markdown": lambda: markdown.as_markdown(audit),
+    }
+    print(writers[format]())

@@ -10,13 +10,13 @@ from typing import Any, Literal
 import pandas as pd
 
 from curation.audit import open_dataset
+from curation.commands.printing.repair import changed_lines as changed
 from curation.dataset.pairing import pair_rows
 from curation.errors import CurateError
 from curation.findings import ABSENT
 from curation.printable import printable
 from curation.release.archive import holds_release, unpacked
 from curation.release.manifest import Release, is_release, read_release
-from curation.report.edits import changed
 from curation.spec.matching import row_keys
 from curation.spec.model import TableSpec
 from curation.tables import Table, texts

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from curation.audit.identity import KEYLESS, digest, identities, stored_row_digests
+from curation.audit.identity import KEYLESS, digest, keys_and_names, row_digests
 from curation.dataset import Sheet
 from curation.repair.draft import Draft
 
@@ -23,11 +23,11 @@ class RawRows:
 
     @cached_property
     def names(self) -> list[str]:
-        return identities(self.sheet.whole, np.arange(1, self.sheet.rows + 1))["name"].tolist()
+        return keys_and_names(self.sheet.whole, np.arange(1, self.sheet.rows + 1))["name"].tolist()
 
     @cached_property
     def digests(self) -> list[str]:
-        return stored_row_digests(self.sheet.table, np.arange(1, self.sheet.rows + 1))
+        return row_digests(self.sheet.table, np.arange(1, self.sheet.rows + 1))
 
     @cached_property
     def by_name(self) -> dict[str, list[int]]:

@@ -2,102 +2,128 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from rapidfuzz.distance import Indel
 
 from curation.checks import translation_rules
 from curation.dataset import Dataset
 from curation.findings import Finding
-from curation.printable import printable
+from curation.printable import printable_lines
 
 Marked = list[tuple[bool, str]]
-"""Pieces of a text, and whether each differs from the other side."""
-_LONGEST = 700
-_CONTEXT = 8
+"""The pieces of a text, each with whether it is highlighted."""
+Cell = dict[str, Any]
+"""The `file`, `row`, `key` and `column` of a cell."""
+
+# These were chosen by eye, for a page that stays readable.
+_LONGEST_TEXT = 700
+_WORDS_OF_CONTEXT = 8
+_UNRELATED_BELOW = 0.3
+_ALWAYS_MARKED_WORDS = 5
 
 
 @dataclass(frozen=True)
 class Exhibit:
+    """One flagged cell, and the text that it is compared with, if there is one."""
+
     place: str
     text: Marked
     other_place: str = ""
     other: Marked | None = None
 
 
-def _shown(text: str | None) -> str:
-    if not text:
-        return "(empty)"
-    return "\n".join(map(printable, text[:_LONGEST].split("\n"))) + "…" * (len(text) > _LONGEST)
+def exhibits(dataset: Dataset, finding: Finding, most: int) -> list[Exhibit]:
+    return [_exhibit(dataset, finding, position, cell) for position, cell in enumerate(finding.cells[:most])]
 
 
-def marked(one: str, other: str) -> tuple[Marked, Marked]:
-    """Word by word. Long stretches that agree are shortened, and unrelated texts are left unmarked."""
-    sides = [re.findall(r"\S+\s*", text) for text in (one, other)]
-    words = [[word.strip() for word in side] for side in sides]
-    if words[0] == words[1] or (Indel.normalized_similarity(*words) < 0.3 and min(map(len, words)) > 5):
-        return [(False, _shown(one))], [(False, _shown(other))]
-    found: tuple[Marked, Marked] = ([], [])
-    for edit in Indel.opcodes(*words):
-        spans = sides[0][edit.src_start : edit.src_end], sides[1][edit.dest_start : edit.dest_end]
-        for pieces, span in zip(found, spans, strict=True):
-            if edit.tag == "equal" and len(span) > 3 * _CONTEXT:
-                span = [*span[:_CONTEXT], "… ", *span[-_CONTEXT:]]
-            if span and sum(len(text) for _, text in pieces) < 2 * _LONGEST:
-                pieces.append((edit.tag != "equal", _shown("".join(span))))
-    return found
+def _exhibit(dataset: Dataset, finding: Finding, position: int, cell: Cell) -> Exhibit:
+    """Beside the cell stands the first of these that exists: a row to restore, a source, a related cell, a fix."""
+    place, text, proposal = _place(dataset, cell), _text(dataset, cell), finding.proposal
+    if proposal and proposal.operation == "insert":
+        _, record = proposal.values[position]
+        return Exhibit(place, _unmarked("(absent)"), "reference", _unmarked(" | ".join(filter(None, record.values()))))
+    if text is None:
+        return Exhibit(place, _unmarked("(absent)"))
+    if finding.rule in translation_rules() and "source" in finding.evidence:
+        words, source = finding.evidence.get("words", []), finding.evidence["source"]
+        return Exhibit(place, _with_words_marked(text, words), "source", _with_words_marked(source, words))
+    if related := _related_cell(finding, position):
+        other = _text(dataset, related)
+        if other is None:
+            return Exhibit(place, _unmarked(text), _place(dataset, related), _unmarked("(in the corpus)"))
+        is_comparable = related["column"] == cell["column"]
+        left, right = with_differences_marked(text, other) if is_comparable else (_unmarked(text), _unmarked(other))
+        return Exhibit(place, left, _place(dataset, related), right)
+    if proposal and proposal.operation == "set":
+        old, new = with_differences_marked(text or "(empty)", proposal.values[position] or "(null)")
+        return Exhibit(place, old, "reference" if proposal.origin == "reference" else "proposed", new)
+    return Exhibit(place, _unmarked(text))
 
 
-def _text(dataset: Dataset, cell: dict) -> str | None:
+def _related_cell(finding: Finding, position: int) -> Cell | None:
+    """A cell's partner. If related cells are not one for one, only the first cell has one, unless all share it."""
+    related = finding.related
+    if len(related) == len(finding.cells):
+        return next(iter(related[position : position + 1]))
+    return next(iter(related), None) if position == 0 or len(related) == 1 else None
+
+
+def _text(dataset: Dataset, cell: Cell) -> str | None:
+    """A cell's text; for a whole row, that of its item and its answer. None if the row is not in the dataset."""
     sheet = dataset.by_file.get(cell["file"])
     if not sheet or not cell["row"]:
         return None
     frame = sheet.table.frame
-    shown = [name for name in sheet.spec.with_role("item", "choices", "choice", "answer", "label") if name in frame]
-    values = [
-        frame[name].iat[cell["row"] - 1] for name in ([cell["column"]] if cell["column"] in frame else shown or frame)
-    ]
+    main_columns = sheet.head.present(sheet.spec.with_role("item", "choices", "choice", "answer", "label"))
+    columns = [cell["column"]] if cell["column"] in frame else main_columns or sheet.columns
+    values = (frame[name].iat[cell["row"] - 1] for name in columns)
     return "\n".join(value for value in values if isinstance(value, str))
 
 
-def _place(dataset: Dataset, cell: dict) -> str:
+def _place(dataset: Dataset, cell: Cell) -> str:
     file = cell["file"] if len(dataset.sheets) > 1 or cell["file"] not in dataset.by_file else ""
-    return " · ".join(filter(None, [file, cell["key"] or (cell["row"] and f"row {cell['row']}"), cell["column"]]))
+    row = cell["key"] or (f"row {cell['row']}" if cell["row"] else "")
+    return " · ".join(filter(None, [file, row, cell["column"]]))
 
 
-def exhibits(dataset: Dataset, finding: Finding, most: int) -> list[Exhibit]:
-    proposal, related = finding.proposal, list(finding.related[:most])
-    found = []
-    for at, cell in enumerate(finding.cells[:most]):
-        place, text = _place(dataset, cell), _text(dataset, cell)
-        if proposal and proposal.operation == "insert":
-            record = " | ".join(value for value in proposal.values[at][1].values() if value)
-            found.append(Exhibit(place, [(False, "(absent)")], "reference", [(False, _shown(record))]))
-        elif text is None:
-            found.append(Exhibit(place, [(False, "(absent)")]))
-        elif finding.rule in translation_rules() and "source" in finding.evidence:
-            words = finding.evidence.get("words", [])
-            found.append(Exhibit(place, _pointed(text, words), "source", _pointed(finding.evidence["source"], words)))
-        elif related and (len(finding.related) == len(finding.cells) or at == 0 or len(related) == 1):
-            twin = related[at if len(finding.related) == len(finding.cells) else 0]
-            other = _text(dataset, twin)
-            ours, theirs = (
-                marked(text, other or "")
-                if twin["column"] == cell["column"]
-                else ([(False, _shown(text))], [(False, _shown(other))])
-            )
-            found.append(
-                Exhibit(
-                    place, ours, _place(dataset, twin), theirs if other is not None else [(False, "(in the corpus)")]
-                )
-            )
-        elif proposal and proposal.operation == "set":
-            ours, theirs = marked(text or "(empty)", proposal.values[at] or "(null)")
-            found.append(Exhibit(place, ours, "reference" if proposal.origin == "reference" else "proposed", theirs))
-        else:
-            found.append(Exhibit(place, [(False, _shown(text))]))
-    return found
+def with_differences_marked(one: str, other: str) -> tuple[Marked, Marked]:
+    """Compare two texts word by word. Long stretches that agree are shortened, and unrelated texts stay unmarked."""
+    spaced = [re.findall(r"\S+\s*", text) for text in (one, other)]
+    words = [[word.strip() for word in side] for side in spaced]
+    are_long = min(map(len, words)) > _ALWAYS_MARKED_WORDS
+    if words[0] == words[1] or (are_long and Indel.normalized_similarity(*words) < _UNRELATED_BELOW):
+        return _unmarked(one), _unmarked(other)
+    edits = Indel.opcodes(*words)
+    return (
+        _pieces([(edit.tag != "equal", spaced[0][edit.src_start : edit.src_end]) for edit in edits]),
+        _pieces([(edit.tag != "equal", spaced[1][edit.dest_start : edit.dest_end]) for edit in edits]),
+    )
 
 
-def _pointed(text: str, words: list[str]) -> Marked:
-    pieces = re.split(f"({'|'.join(map(re.escape, words))})", _shown(text)) if words else [_shown(text)]
-    return [(at % 2 == 1, piece) for at, piece in enumerate(pieces)]
+def _pieces(stretches: list[tuple[bool, list[str]]]) -> Marked:
+    """Join the words of each stretch. The result ends once it is twice as long as an unmarked text may be."""
+    pieces: Marked = []
+    for differs, words in stretches:
+        if not differs and len(words) > 3 * _WORDS_OF_CONTEXT:
+            words = [*words[:_WORDS_OF_CONTEXT], "… ", *words[-_WORDS_OF_CONTEXT:]]
+        if words and sum(len(text) for _, text in pieces) < 2 * _LONGEST_TEXT:
+            pieces.append((differs, _displayed("".join(words))))
+    return pieces
+
+
+def _with_words_marked(text: str, words: list[str]) -> Marked:
+    if not words:
+        return _unmarked(text)
+    pieces = re.split(f"({'|'.join(map(re.escape, words))})", _displayed(text))
+    return [(position % 2 == 1, piece) for position, piece in enumerate(pieces)]
+
+
+def _unmarked(text: str) -> Marked:
+    return [(False, _displayed(text))]
+
+
+def _displayed(text: str) -> str:
+    if len(text) > _LONGEST_TEXT:
+        return printable_lines(text[:_LONGEST_TEXT]) + "…"
+    return printable_lines(text) or "(empty)"

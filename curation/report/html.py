@@ -1,65 +1,104 @@
 """The audit as one offline HTML file."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from curation.audit import DatasetAudit
 from curation.checks import all_rules
 from curation.files import sha256
+from curation.findings import Finding
 from curation.repair import Repair
-from curation.report import summary
+from curation.report import inference, summary
+from curation.report.copied_block import copied_block
+from curation.report.defect_map import defect_map, is_widespread
 from curation.report.edits import edit_counts
-from curation.report.evidence import exhibits
+from curation.report.evidence import Exhibit, exhibits
 from curation.report.page import render
-from curation.report.pictures import defect_map, is_widespread, likeness
 from curation.report.uses import uses
 
-# So many findings are laid out with their evidence. The rest travel as data, and are drawn when searched for.
-_LAID_OUT = 900
-_EXHIBITS = 2500
+# A page lays out about this many findings and cells, which keeps it quick to open. All datasets and rules share them.
+_FINDINGS_A_PAGE = 900
+_CELLS_A_PAGE = 2500
+_FEWEST_FINDINGS_A_RULE = 20
+_FEWEST_CELLS_A_FINDING = 3
+_MOST_CELLS_A_FINDING = 250
+_CELLS_OF_A_WIDESPREAD_FINDING = 12
+_COPIED_BLOCKS = 3
+_UNREAD_FILES_A_REASON = 20
+
+
+@dataclass(frozen=True)
+class _RuleSection:
+    """The findings of one rule and severity."""
+
+    first: Finding
+    count: int
+    laid_out: list[tuple[Finding, str, list[Exhibit]]]
+    """The first findings, each with its place and its evidence."""
+    rest: list[tuple[str, str, str]]
+    """The message, place and detail of each other finding. The page has them as data, and shows them in a search."""
 
 
 def as_html(repairs: Sequence[Repair]) -> str:
-    sections = [_section(repair, len(repairs)) for repair in repairs]
-    return render("audit.html", sections=sections, rules=all_rules())
+    """One page with a part for each dataset."""
+    return render("audit.html", datasets=[_dataset_part(repair, len(repairs)) for repair in repairs], rules=all_rules())
 
 
-def _section(repair: Repair, datasets: int) -> dict[str, Any]:
+def _dataset_part(repair: Repair, datasets: int) -> dict[str, Any]:
+    """What the template shows of one dataset."""
     audit, dataset = repair.before, repair.before.dataset
-    groups = summary.by_rule(audit.findings)
-    share = max(20, _LAID_OUT // datasets // max(1, sum(len(group) > 20 for group in groups)))
-    laid_out = sum(min(len(group), share) for group in groups)
-    each = max(3, min(250, _EXHIBITS // datasets // max(1, sum(len(f.cells) > 3 for g in groups for f in g[:share]))))
     documented = [sheet.spec.rows for sheet in dataset.sheets]
+    copies = ((finding, picture) for finding in audit.findings if (picture := copied_block(audit, finding)))
     return {
         "audit": audit,
         "title": dataset.schema.title or audit.name,
         "schema": dataset.schema,
         "verdict": summary.verdict(audit),
         "tally": summary.tally(audit),
-        "blocking": sum(issue.blocks for issue in repair.open_findings),
+        "open_errors": sum(entry.blocks for entry in repair.open_findings),
         "uses": uses(repair),
-        "documented": None if None in documented else sum(rows or 0 for rows in documented),
-        "repaired": repair.after.rows,
+        "documented_rows": None if None in documented else sum(filter(None, documented)),
+        "repaired_rows": repair.after.rows,
         "edits": edit_counts(repair.ledger),
         "map": defect_map(audit),
-        "widespread": list(dict.fromkeys(finding.rule for finding in audit.findings if is_widespread(audit, finding))),
-        "copies": [(f, picture) for f in audit.findings[:5000] if (picture := likeness(audit, f))][:3],
-        "groups": [
-            {
-                "first": group[0],
-                "count": len(group),
-                "shown": [
-                    (f, summary.where(dataset, f), exhibits(dataset, f, 12 if is_widespread(audit, f) else each))
-                    for f in group[:share]
-                ],
-                "rest": [[f.message, summary.where(dataset, f), f.detail] for f in group[share:]],
-            }
-            for group in groups
+        "has_widespread_faults": any(is_widespread(audit, finding) for finding in audit.findings),
+        "copies": list(islice(copies, _COPIED_BLOCKS)),
+        "sections": _rule_sections(audit, datasets),
+        "notes": summary.reading_notes(dataset) + inference.relations(dataset),
+        "role_tables": inference.role_tables(dataset),
+        "unread": summary.unread_files(dataset, _UNREAD_FILES_A_REASON),
+        "files": [
+            (sheet.file, sheet.rows, sha256(sheet.table.path) if sheet.table.path else "") for sheet in dataset.sheets
         ],
-        "laid_out": laid_out,
-        "inferred": summary.reading_notes(dataset) + summary.inferences(dataset),
-        "unread": summary.unread_files(dataset, 20),
-        "files": [(s.file, s.rows, sha256(s.table.path) if s.table.path else "") for s in dataset.sheets],
         "reference": next((sheet.reference for sheet in dataset.sheets if sheet.reference), None),
         "model": audit.resources.encoder and audit.resources.encoder.name,
     }
+
+
+def _rule_sections(audit: DatasetAudit, datasets: int) -> list[_RuleSection]:
+    groups = summary.by_rule(audit.findings)
+    long_groups = sum(len(group) > _FEWEST_FINDINGS_A_RULE for group in groups)
+    findings_each = max(_FEWEST_FINDINGS_A_RULE, _FINDINGS_A_PAGE // datasets // max(1, long_groups))
+    shown = [finding for group in groups for finding in group[:findings_each]]
+    large_findings = sum(len(finding.cells) > _FEWEST_CELLS_A_FINDING for finding in shown)
+    cells_each = _CELLS_A_PAGE // datasets // max(1, large_findings)
+    cells_each = min(max(cells_each, _FEWEST_CELLS_A_FINDING), _MOST_CELLS_A_FINDING)
+
+    def laid_out(finding: Finding) -> tuple[Finding, str, list[Exhibit]]:
+        most = _CELLS_OF_A_WIDESPREAD_FINDING if is_widespread(audit, finding) else cells_each
+        return finding, summary.where(audit.dataset, finding), exhibits(audit.dataset, finding, most)
+
+    def in_brief(finding: Finding) -> tuple[str, str, str]:
+        return finding.message, summary.where(audit.dataset, finding), finding.detail
+
+    return [
+        _RuleSection(
+            first=group[0],
+            count=len(group),
+            laid_out=list(map(laid_out, group[:findings_each])),
+            rest=list(map(in_brief, group[findings_each:])),
+        )
+        for group in groups
+    ]

@@ -1,46 +1,61 @@
-"""The audit as Markdown, for an issue tracker."""
+"""The audit as Markdown, for a bug tracker."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from curation.audit import Audit, DatasetAudit
+from curation.dataset import Dataset
+from curation.findings import Finding
 from curation.printable import printable
-from curation.report import summary
+from curation.report import inference, summary
 from curation.text.phrases import count
 
-_MOST = 10
+_LISTED_FINDINGS = 10
 
 
 def escaped(text: object) -> str:
-    """Data as plain text: no markup, no links, no mentions."""
-    plain = printable(" ".join(str(text).split())).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    plain = re.sub(r"([\\`*\[\]|~$]|(?<!\w)_|_(?!\w))", r"\\\1", plain)
-    return re.sub(r"([@#])(?=\w)", r"\1&#8203;", plain)
+    """Escape text, so that Markdown shows it as it is: with no markup, no links and no mentions."""
+    line = printable(" ".join(str(text).split())).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    line = re.sub(r"([\\`*\[\]|~$]|(?<!\w)_|_(?!\w))", r"\\\1", line)
+    return re.sub(r"([@#])(?=\w)", r"\1&#8203;", line)
 
 
 def as_markdown(audit: Audit) -> str:
-    return "\n\n".join(map(_dataset, audit.datasets))
+    return "\n\n".join(block for dataset_audit in audit.datasets for block in _blocks(dataset_audit))
 
 
-def _dataset(audit: DatasetAudit) -> str:
-    lines = [
-        f"# Audit of {escaped(audit.name)}",
-        "",
-        f"**{summary.verdict(audit)[1]}:** {summary.tally(audit)}, in {count(audit.rows, 'row')}.",
-    ]
+def _blocks(audit: DatasetAudit) -> Iterator[str]:
+    """The headings, paragraphs, lists and tables for one dataset."""
+    dataset = audit.dataset
+    yield f"# Audit of {escaped(audit.name)}"
+    yield f"**{summary.verdict(audit).sentence}:** {summary.tally(audit)}, in {count(audit.rows, 'row')}."
     for findings in summary.by_rule(finding for finding in audit.findings if not finding.known):
-        first = findings[0]
-        lines += ["", f"## {first.severity.capitalize()}: `{first.rule}`", ""]
-        for finding in findings[:_MOST]:
-            where = summary.where(audit.dataset, finding)
-            lines.append(f"- **{escaped(finding.message)}**" + (f" ({escaped(where)})" if where else ""))
-            lines += [f"  <br>{escaped(finding.detail)}"] * bool(finding.detail)
-        lines += [f"- and {len(findings) - _MOST:,} more"] * (len(findings) > _MOST)
-        lines += ["", first.advice] * bool(first.advice)
+        yield f"## {findings[0].severity.capitalize()}: `{findings[0].rule}`"
+        yield "\n".join(_finding_list(dataset, findings))
+        if findings[0].advice:
+            yield findings[0].advice
     idle = [f"{check.rule}: {check.reason}" for check in audit.checks if not check.applies]
-    for heading, entries in (
-        ("Skipped", summary.skipped(audit) + idle),
-        ("Not read", summary.unread_files(audit.dataset)),
-        ("Inferred", summary.reading_notes(audit.dataset) + summary.inferences(audit.dataset)),
-    ):
-        lines += ["", f"## {heading}", "", *(f"- {escaped(entry)}" for entry in entries)] * bool(entries)
-    return "\n".join(lines)
+    yield from _section("Skipped", summary.skipped(audit) + idle)
+    yield from _section("Not read", summary.unread_files(dataset))
+    yield from _section("How the files were read", summary.reading_notes(dataset) + inference.relations(dataset))
+    for table in inference.role_tables(dataset):
+        yield f"## {escaped(table.title)}"
+        if table.rows:
+            rows = [inference.HEADER, ("---", "---"), *table.rows]
+            yield "\n".join(f"| {escaped(columns)} | {escaped(role)} |" for columns, role in rows)
+
+
+def _finding_list(dataset: Dataset, findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings[:_LISTED_FINDINGS]:
+        where = summary.where(dataset, finding)
+        yield f"- **{escaped(finding.message)}**" + (f" ({escaped(where)})" if where else "")
+        if finding.detail:
+            yield f"  <br>{escaped(finding.detail)}"
+    if len(findings) > _LISTED_FINDINGS:
+        yield f"- and {len(findings) - _LISTED_FINDINGS:,} more"
+
+
+def _section(heading: str, entries: Sequence[str]) -> Iterator[str]:
+    if entries:
+        yield f"## {heading}"
+        yield "\n".join(f"- {escaped(entry)}" for entry in entries)

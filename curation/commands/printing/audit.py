@@ -1,0 +1,133 @@
+"""The audit for a person at a terminal: the verdict, the findings worst first, and what was not checked."""
+
+import shlex
+from collections.abc import Sequence
+from typing import TextIO
+
+from curation.audit import Audit, DatasetAudit
+from curation.commands.printing.console import Printer
+from curation.dataset import Dataset
+from curation.findings import Finding
+from curation.report import inference, summary
+from curation.text.phrases import count, listing
+
+# These limits keep the usual audit on one screen. `--all` lifts them.
+_LISTED_FINDINGS = 6
+_LISTED_ERRORS_WITH_DETAIL = 3
+_FINDINGS_WITH_ADVICE = 7
+_LISTED_NOTES = 5
+_LISTED_ROLE_TABLES = 3
+
+
+def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = False) -> None:
+    printer = Printer(file)
+    for position, dataset_audit in enumerate(audit.datasets):
+        if position:
+            printer.line()
+        _print_dataset(printer, dataset_audit, everything)
+
+
+def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool) -> None:
+    sheets = audit.dataset.sheets
+    files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
+    compared = ", with its reference" if any(sheet.reference for sheet in sheets) else ""
+    printer.line(f"{audit.name}: {count(audit.rows, 'row')} in {files}{compared}", "bold")
+    verdict = summary.verdict(audit)
+    printer.line(f"{verdict.sentence}: {summary.tally(audit)}", verdict.tone)
+    printer.line()
+    new_findings = [finding for finding in audit.findings if not finding.known]
+    for findings in summary.by_rule(new_findings):
+        _print_rule(printer, audit, findings, everything)
+    if new_findings:
+        printer.line()
+    _print_reading(printer, audit.dataset, everything)
+    _print_skipped(printer, audit, everything)
+    if any(finding.severity != "info" for finding in new_findings):
+        printer.entry(_next_steps(audit.dataset, new_findings), "next", "bold")
+
+
+def _print_rule(printer: Printer, audit: DatasetAudit, findings: list[Finding], everything: bool) -> None:
+    """Print the findings of one rule and severity: each in full, as a list, or as a count with one example."""
+    first = findings[0]
+    if everything or len(findings) == 1:
+        for finding in findings:
+            _print_in_full(printer, audit.dataset, finding)
+    elif len(findings) <= _LISTED_FINDINGS:
+        printer.entry(f"{first.rule}:", first.severity, first.severity)
+        with_detail = first.severity == "error" and len(findings) <= _LISTED_ERRORS_WITH_DETAIL
+        for finding in findings:
+            _print_listed(printer, audit.dataset, finding, with_detail)
+    else:
+        printer.entry(f"{first.rule}: {_extent(findings)}, such as", first.severity, first.severity)
+        _print_listed(printer, audit.dataset, first, with_detail=True)
+    has_room = everything or first.severity == "error" or len(audit.findings) <= _FINDINGS_WITH_ADVICE
+    if first.advice and first.fix != "safe" and has_room:
+        printer.entry(f"→ {first.advice}")
+
+
+def _print_in_full(printer: Printer, dataset: Dataset, finding: Finding) -> None:
+    where = summary.where(dataset, finding)
+    message_names_the_row = where.split(",")[0] in finding.message.replace(",", " ").split()
+    place = f" ({where})" if where and not message_names_the_row else ""
+    printer.entry(f"{finding.rule}: {finding.message}{place}", finding.severity, finding.severity)
+    if finding.detail:
+        printer.entry(finding.detail, style="dim")
+
+
+def _print_listed(printer: Printer, dataset: Dataset, finding: Finding, with_detail: bool) -> None:
+    printer.entry(f"{finding.message} ({summary.where(dataset, finding, 2) or finding.file})")
+    if with_detail and finding.detail:
+        printer.entry(finding.detail, style="dim")
+
+
+def _extent(findings: Sequence[Finding]) -> str:
+    """The number of findings, and of cells if they are about cells and have several each."""
+    cells = sum(len(finding.cells) for finding in findings)
+    if cells > len(findings) and findings[0].cells.columns[:1].any():
+        return f"{count(len(findings), 'finding')}, {count(cells, 'cell')}"
+    return count(len(findings), "finding")
+
+
+def _print_reading(printer: Printer, dataset: Dataset, everything: bool) -> None:
+    notes = summary.reading_notes(dataset)
+    listed = notes if everything else notes[:_LISTED_NOTES]
+    for note in listed:
+        printer.entry(note, "read")
+    if len(notes) > len(listed):
+        printer.entry(f"--all shows {count(len(notes) - len(listed), 'more note')}.")
+    for line in summary.unread_files(dataset, len(dataset.unread)) if everything else summary.unread_files(dataset):
+        printer.entry(line, "not read")
+    print_inferred(printer, dataset, everything)
+
+
+def print_inferred(printer: Printer, dataset: Dataset, everything: bool) -> None:
+    """Print the roles that were guessed for the columns, as one small table for the files that share them."""
+    tables = inference.role_tables(dataset)
+    listed = tables if everything else tables[:_LISTED_ROLE_TABLES]
+    for table in listed:
+        printer.entry(table.title, "inferred")
+        if table.rows:
+            printer.table(inference.HEADER, table.rows)
+    if other_files := sum(len(table.files) for table in tables[len(listed) :]):
+        printer.entry(f"--all shows the roles in {count(other_files, 'more file')}.", "inferred")
+    for sentence in inference.relations(dataset):
+        printer.entry(sentence, "inferred")
+
+
+def _print_skipped(printer: Printer, audit: DatasetAudit, everything: bool) -> None:
+    for line in summary.skipped(audit):
+        printer.entry(line, "skipped")
+    if idle := [check for check in audit.checks if not check.applies]:
+        names = [f"{check.rule} ({check.reason})" if everything else check.rule for check in idle]
+        printer.entry(f"The data has nothing to check for {listing(names, len(names))}", "skipped")
+
+
+def _next_steps(dataset: Dataset, findings: Sequence[Finding]) -> str:
+    steps = "`curate report` lays out the evidence, --all lists every finding, `curate explain RULE` says why."
+    fixes = [finding.fix for finding in findings if finding.proposal]
+    if not fixes:
+        return steps
+    location = dataset.location
+    path = shlex.quote(str(location.files[0] if location.is_one_file else location.root)) if location else "PATH"
+    counts = f"{fixes.count('safe'):,} safe, {fixes.count('unsafe'):,} to decide"
+    return f"`curate repair {path}`, with the same options, shows the fixes ({counts}). {steps}"

@@ -1,0 +1,110 @@
+"""The report's map of defects: a grid with a column for each of the dataset's, and a line for each band of rows.
+
+A band is a file if there are several, or else a group, or else a stretch of consecutive rows.
+"""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from curation.audit import DatasetAudit
+from curation.dataset import Sheet
+from curation.findings import Finding
+
+WHOLE_ROW = "whole row"
+# These were chosen by eye, for a map that fits a screen or two.
+_MOST_GROUPS = 60
+_MOST_BANDS = 120
+_MOST_COLUMNS = 30
+_STRETCHES = 12
+_SHORTEST_STRETCH = 10
+# A fault in a tenth of the rows touches nearly every band.
+_WIDESPREAD_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Patch:
+    """One square of the map. It shows the errors there, or the warnings if there is no error."""
+
+    tone: str
+    cells: int
+    share: float
+    """The share of the band's rows that are flagged."""
+    rules: str
+
+
+@dataclass(frozen=True)
+class DefectMap:
+    columns: list[str]
+    bands: list[tuple[str, list[Patch | None]]]
+    """Each band's name, and its square for each column."""
+
+
+@dataclass
+class _Flagged:
+    rows: set[object] = field(default_factory=set)
+    rules: set[str] = field(default_factory=set)
+
+
+def is_widespread(audit: DatasetAudit, finding: Finding) -> bool:
+    """True for a cosmetic fault in so many cells that it would hide the other findings."""
+    return finding.is_cosmetic and finding.severity != "error" and len(finding.cells) >= _WIDESPREAD_SHARE * audit.rows
+
+
+def defect_map(audit: DatasetAudit) -> DefectMap | None:
+    """Return None if there is nothing to show. Widespread cosmetic faults are left out."""
+    sheets = audit.dataset.sheets
+    bands = {sheet.file: _bands_of_rows(sheet) if len(sheets) == 1 else [sheet.file] * sheet.rows for sheet in sheets}
+    flagged = _flagged_squares(audit, bands)
+    if not flagged:
+        return None
+    sizes = Counter(band for file_bands in bands.values() for band in file_bands)
+
+    def patch(band: str, column: str) -> Patch | None:
+        for severity in ("error", "warning"):
+            if square := flagged.get((band, column, severity)):
+                share = min(1, len(square.rows) / max(1, sizes[band]))
+                return Patch(severity, len(square.rows), share, ", ".join(sorted(square.rules)))
+        return None
+
+    columns = [WHOLE_ROW, *dict.fromkeys(name for sheet in sheets for name in sheet.columns)]
+    if len(columns) > _MOST_COLUMNS:
+        with_findings = {column for _, column, _ in flagged}
+        columns = [name for name in columns if name in with_findings][:_MOST_COLUMNS]
+    names = list(dict.fromkeys([*sizes, *(band for band, _, _ in flagged)]))[:_MOST_BANDS]
+    return DefectMap(columns, [(band, [patch(band, column) for column in columns]) for band in names])
+
+
+def _bands_of_rows(sheet: Sheet) -> list[str]:
+    """The band of each row of a dataset's only table."""
+    groups = sheet.spec.groups
+    if groups and groups.column in sheet.columns and sheet.whole.groups.nunique() <= _MOST_GROUPS:
+        return sheet.table.frame[groups.column].fillna("").str.strip().map(groups.title).tolist()
+    size = max(_SHORTEST_STRETCH, math.ceil(sheet.rows / _STRETCHES))
+    names = [f"rows {start + 1:,}–{min(start + size, sheet.rows):,}" for start in range(0, sheet.rows, size)]
+    return np.array(names, object).repeat(size)[: sheet.rows].tolist()
+
+
+def _flagged_squares(audit: DatasetAudit, bands: dict[str, list[str]]) -> dict[tuple[str, str, str], _Flagged]:
+    """What is flagged, by band, column and severity."""
+    is_one_table = len(bands) == 1
+    # A row that is absent has no number, but its key may say which group it belongs to.
+    spec = audit.dataset.sheets[0].spec if is_one_table else None
+    group_of_key = (
+        {key: spec.groups.title(g) for key, g in spec.expected_keys().items()} if spec and spec.groups else {}
+    )
+    squares: dict[tuple[str, str, str], _Flagged] = defaultdict(_Flagged)
+    for finding in audit.findings:
+        if finding.severity == "info" or is_widespread(audit, finding):
+            continue
+        for cell in finding.cells:
+            if cell["row"]:
+                band = bands[cell["file"]][cell["row"] - 1]
+            else:
+                band = group_of_key.get(cell["key"], "absent") if is_one_table else cell["file"]
+            square = squares[band, cell["column"] or WHOLE_ROW, finding.severity]
+            square.rows.add(cell["row"] or cell["key"])
+            square.rules.add(finding.rule)
+    return dict(squares)

@@ -1,0 +1,127 @@
+"""What the runner does with a rule's facts, and with the `[rules.NAME]` tables of a schema."""
+
+from dataclasses import FrozenInstanceError, dataclass
+
+import pandas as pd
+import pytest
+
+import curation
+from curation.checks import Cells, Covered, Finding, Need, all_rules, option, rule
+from curation.report.rules import explanation
+from tests.making import quiz, write
+
+
+@dataclass(frozen=True)
+class LengthOptions:
+    longest: int = option(500, "The most characters that a question may have.", minimum=1, maximum=1000)
+
+
+@pytest.fixture
+def add_rule(monkeypatch):
+    def add(**facts):
+        @rule("long-question", options=LengthOptions, **facts)
+        def check(dataset, resources, options):
+            """A question is long."""
+            with pytest.raises(FrozenInstanceError):
+                resources.corpora = ()
+            (sheet,) = dataset.sheets
+            questions = sheet.table.frame["question"]
+            yield Covered(sheet.file, ["question"])
+            if len(rows := questions.index[questions.str.len() > options.longest]):
+                yield Finding("warning", "Too long", Cells.at(sheet.file, rows, "question"), score=0.5)
+
+        monkeypatch.setitem(all_rules(), check.name, check)
+
+    return add
+
+
+def audit_with(tmp_path, settings, **arguments):
+    repeated = pd.concat([quiz(30), quiz(30)[:1].assign(id=31)])
+    folder = write(tmp_path / "set", {"t.csv": repeated, "curate.toml": settings})
+    return curation.validate(folder, models=False, **arguments).datasets[0]
+
+
+def checks_of(audit):
+    return {check.rule: check for check in audit.checks}
+
+
+def test_settings_alone_leave_the_name_and_the_inference(tmp_path):
+    audit = audit_with(tmp_path, 'license = "MIT"\n[rules.duplicate-row]\nseverity = "error"\n')
+    assert [(finding.rule, finding.severity) for finding in audit.findings] == [("duplicate-row", "error")]
+    assert (audit.name, audit.to_json()["schema"], audit.dataset.schema.license) == ("set", None, "MIT")
+    assert audit.to_json()["tables"][0]["inferred"]["key"] == "id"
+
+
+def test_settings_apply_on_top_of_a_shipped_schema(sample, tmp_path):
+    files = {
+        "positions.csv": (sample / "positions.csv").read_bytes(),
+        "curate.toml": '[rules.row-count]\nseverity="info"',
+    }
+    (audit,) = curation.validate(write(tmp_path, files), models=False, select="row-count").datasets
+    assert (audit.name, audit.findings[0].severity, audit.checks[0].status) == ("sample", "info", "passed")
+
+
+def test_a_rule_that_is_off_is_skipped_unless_it_is_selected(tmp_path):
+    settings = '[rules.duplicate-row]\nseverity = "off"\n'
+    audit = audit_with(tmp_path, settings)
+    check = checks_of(audit)["duplicate-row"]
+    assert (audit.findings, check.status, check.reason) == ((), "skipped", "the schema turns it off")
+    assert [finding.severity for finding in audit_with(tmp_path, settings, select="duplicate-row").findings] == [
+        "warning"
+    ]
+
+
+def test_options_coverage_and_score(tmp_path, add_rule):
+    add_rule()
+    assert checks_of(audit_with(tmp_path, ""))["long-question"].status == "passed"
+    document = audit_with(tmp_path, "[rules.long-question]\nlongest = 10\n", select="long-question").to_json()
+    assert document["checks"][0]["covered"] == [{"file": "t.csv", "columns": ["question"]}]
+    assert (len(document["findings"][0]["cells"]), document["findings"][0]["score"]) == (31, 0.5)
+    assert "`longest = 500`: The most characters" in explanation("long-question")
+
+
+def test_a_rule_that_does_not_run_by_default(tmp_path, add_rule):
+    add_rule(runs_by_default=False)
+    assert "long-question" not in checks_of(audit_with(tmp_path, ""))
+    assert "long-question" in checks_of(audit_with(tmp_path, "", select="long-question"))
+    assert "long-question" in checks_of(audit_with(tmp_path, "[rules.long-question]\n"))
+
+
+@pytest.mark.parametrize("is_about_data", [True, False])
+def test_the_runner_skips_a_rule_whose_need_is_not_met(tmp_path, add_rule, is_about_data):
+    add_rule(needs=(Need("there is no corpus", lambda _, resources: resources.corpora, is_about_data),))
+    check = checks_of(audit_with(tmp_path, ""))["long-question"]
+    assert (check.status, check.reason, check.applies) == ("skipped", "there is no corpus", not is_about_data)
+    assert check.covered == ()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("[rules.long-questoin]", "did you mean 'long-question'"),
+        ('[rules.long-question]\nseverity = "loud"', "must be off, info, warning or error"),
+        ("[rules.long-question]\nshortest = 1", "takes severity, longest"),
+        ('[rules.long-question]\nlongest = "9"', "same type as its default"),
+        ("[rules.long-question]\nlongest = 0", "between 1 and 1000"),
+        ('[rules]\nlong-question = "off"', "rules.long-question"),
+    ],
+)
+def test_bad_settings_name_the_file_and_the_cause(tmp_path, add_rule, settings, cause):
+    add_rule()
+    with pytest.raises(curation.CurateError, match=f"curate.toml: .*{cause}"):
+        audit_with(tmp_path, settings)
+
+
+def test_every_shipped_rule_says_what_it_covered_and_scores_within_bounds(sample, tmp_path):
+    questions = quiz(30).drop(columns="label").assign(choices=[["red", "green", "blue"]] * 30, answer=[0, 1, 2] * 10)
+    splits = write(tmp_path / "splits", {"train.jsonl": questions[:20], "test.jsonl": questions[20:]})
+    versions = write(
+        tmp_path / "versions", {"en.csv": quiz(30), "de.csv": quiz(30).assign(question=quiz(30, 1)["question"])}
+    )
+    audits = curation.validate([sample, splits, versions]).datasets
+    for audit in audits:
+        for entry in (entry for check in audit.checks for entry in check.covered):
+            assert set(entry.columns) <= set(audit.dataset.by_file[entry.file].columns)
+        assert all(finding.score is None or 0 <= finding.score <= 1 for finding in audit.findings)
+    ran = {check.rule for audit in audits for check in audit.checks if check.status != "skipped"}
+    assert {check.rule for audit in audits for check in audit.checks if check.covered} == ran

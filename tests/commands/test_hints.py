@@ -1,0 +1,57 @@
+"""The library's messages name no flags. The command line adds them."""
+
+import json
+import pickle
+
+import pytest
+
+import curation
+from curation.commands._flags import with_flags
+from curation.hints import Hinted, joined, message_of
+from curation.repair import repaired
+from curation.tables import ReadOptions
+from tests.making import quiz, write
+
+
+def test_hints_survive_joining_and_the_way_back_from_a_worker():
+    assert with_flags(joined([Hinted("one", "skip_rows"), "two", Hinted("three", "models")])) == (
+        "one; two; three (--skip-rows, --no-models)"
+    )
+    error = pickle.loads(pickle.dumps(curation.CurateError(Hinted("Write a schema.", command="init"))))
+    assert (str(error), with_flags(message_of(error))) == ("Write a schema.", "Write a schema (`curate init`).")
+
+
+def test_an_error_names_its_flag_only_on_the_command_line(curate, tmp_path):
+    write(tmp_path, {"t.csv": "id,city\n1,Köln\n".encode("cp1252")})
+    with pytest.raises(curation.CurateError) as error:
+        curation.validate(tmp_path / "t.csv", read=ReadOptions(encoding="utf-8"))
+    assert "--" not in str(error.value)
+    assert "--encoding" in curate("validate", "t.csv", "--encoding", "utf-8", status=2).stderr
+
+
+def test_notes_and_reasons_name_their_flags_only_on_the_command_line(curate, tmp_path):
+    write(tmp_path, {"t.csv": quiz().to_csv(index=False).encode("utf-16")})
+    assert "--" not in json.dumps(curation.validate(tmp_path / "t.csv", models=False).to_json())
+    for format in ("text", "json"):
+        printed = curate("validate", "t.csv", "--no-models", "--format", format).stdout
+        assert all(flag in printed for flag in ("--encoding", "--no-models", "--reference"))
+
+
+def test_only_the_command_line_looks_for_decisions_in_the_current_folder(curate, tmp_path, monkeypatch):
+    write(tmp_path, {"t.csv": quiz().replace({"id": {9: 8}})})
+    curate("repair", "t.csv", "--no-models", "--keep", "duplicate-key", "--reason", "Known")
+    assert "kept by a decision" in curate("repair", "t.csv", "--no-models").stdout
+    monkeypatch.chdir(tmp_path)
+    assert repaired(curation.validate("t.csv", models=False).datasets[0]).plan.decisions == ()
+
+
+def test_guessed_roles_are_a_table(curate, tmp_path):
+    write(tmp_path, {"t.csv": quiz().rename(columns={"label": "[red]gold label"})})
+    lines = [" ".join(line.split()) for line in curate("validate", "t.csv", "--no-models").stdout.splitlines()]
+    start = lines.index("inferred Read as classification")
+    assert lines[start + 1 : start + 5] == [
+        "Column Role",
+        "id key, counting up",
+        "question item (shown to a model)",
+        "[red]gold label label",
+    ]

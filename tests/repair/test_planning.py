@@ -1,0 +1,77 @@
+"""Planning is pure, and the result is audited again in a step of its own."""
+
+from collections import Counter
+from dataclasses import FrozenInstanceError, replace
+
+import pandas as pd
+import pytest
+
+import curation
+from curation.checks import all_rules
+from curation.repair import make_plan, recheck, repaired
+from curation.repair.status import with_statuses
+from curation.review.records import review_records
+from tests.making import quiz, write
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """Counts how often `empty-table` runs."""
+    counted, original = Counter(), all_rules()["empty-table"]
+
+    def counting(dataset):
+        counted["runs"] += 1
+        return original.run(dataset)
+
+    monkeypatch.setitem(all_rules(), original.name, replace(original, run=counting))
+    return counted
+
+
+def test_planning_runs_no_rule_and_the_recheck_runs_each_once(sample, runs):
+    (audit,) = curation.validate(sample, models=False).datasets
+    raw = audit.dataset.sheets[0].table.frame.copy()
+    plan = make_plan(audit, audit.dataset.schema.decisions)
+    assert (runs["runs"], len(plan.repaired_tables()[0].frame)) == (1, 40)
+    assert plan.ledger == make_plan(audit, audit.dataset.schema.decisions).ledger
+    repair = recheck(plan)
+    assert (runs["runs"], repair.after.rows) == (2, 40)
+    assert audit.dataset.sheets[0].table.frame.equals(raw)
+    with pytest.raises(FrozenInstanceError):
+        plan.ledger = ()
+
+
+def test_later_steps_leave_a_plan_as_it_was(sample):
+    repair = repaired(curation.validate(sample, models=False).datasets[0])
+    ledger, frame = repair.ledger, repair.plan.repaired_tables()[0].frame
+    assert len(with_statuses(repair).ledger) == len(ledger) + 40
+    assert repair.ledger == ledger
+    assert repair.plan.repaired_tables()[0].frame.equals(frame)
+
+
+def test_a_decision_on_a_finding_that_an_edit_uncovers_is_applied():
+    frame = pd.concat([quiz(30), quiz(30)[:1].assign(id=31)], ignore_index=True)
+    frame.loc[0, "question"] += " In München?"
+    frame.loc[30, "question"] += " In MÃ¼nchen?"
+    (audit,) = curation.validate(frame, models=False, ignore="near-duplicate").datasets
+    decisions = []
+    for rule in ("damaged-text", "duplicate-row"):
+        (record,) = review_records(recheck(make_plan(audit, decisions)))
+        assert record.cell.finding.rule == rule
+        decisions.append(record.accept("Read"))
+    assert [entry.op for entry in make_plan(audit, decisions).ledger] == ["set"]
+    repair = recheck(make_plan(audit, decisions))
+    assert ([entry.op for entry in repair.ledger], repair.stale, repair.open_findings) == (["set", "drop"], [], ())
+
+
+def test_a_translation_that_a_rule_did_not_cover_is_unchecked(sample, tmp_path):
+    schema = '[columns.statement]\ntype = "text"\nrole = "item"\nlanguage = "{}"\n'
+    schema += '[columns.statement_en]\ntype = "text"\nlanguage = "en"\ntranslates = "statement"\n'
+    table = (sample / "positions.csv").read_bytes()
+    settings = "".join(
+        f'[[tables]]\nfiles = ["{code}-source.csv"]\n{schema.format(code).replace("[columns", "[tables.columns")}'
+        for code in ("de", "zu")
+    )
+    folder = write(tmp_path, {"de-source.csv": table, "zu-source.csv": table, "curate.toml": settings})
+    german, zulu = with_statuses(repaired(curation.validate(folder).datasets[0])).plan.repaired_tables()
+    assert "unflagged" in set(german.frame["statement_en_status"])
+    assert {"unchecked", "unflagged"} & set(zulu.frame["statement_en_status"]) == {"unchecked"}
