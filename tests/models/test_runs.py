@@ -1,4 +1,5 @@
 import json
+import textwrap
 import zipfile
 
 import pytest
@@ -9,7 +10,10 @@ from inspect_ai.model import ResponseSchema
 from inspect_ai.solver import solver
 from inspect_ai.util import JSONSchema
 
+from curation.commands._flags import with_flags
 from curation.errors import CurateError
+from curation.hints import message_of
+from curation.models import chat
 from curation.models.chat import runs
 from curation.models.chat.settings import ModelSettings, parse_model_args
 
@@ -49,6 +53,29 @@ def test_outcomes_come_in_order_and_a_second_run_asks_nothing(scripted, tmp_path
     assert capsys.readouterr().out == ""
     (log,) = tmp_path.glob("*.eval")
     assert read_eval_log(log).eval.metadata["curate"]["temperature"] == 0.5
+
+
+def test_the_example_in_the_packages_docstring_works(scripted, tmp_path, monkeypatch, capsys):
+    server = scripted(lambda request: "4" if "2 + 2" in request.text else "7")
+    example = textwrap.dedent("\n".join(line for line in chat.__doc__.splitlines() if line.startswith("    ")))
+    assert '"openai/gpt-4o"' in example
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):
+        exec(example.replace('"openai/gpt-4o"', f'"scripted", "{server.url}"'), {})
+        assert capsys.readouterr().out == "sum 4\nprime 7\n"
+    assert len(server.requests) == 2
+
+
+def test_journals_keep_the_names_and_digests_of_the_last_release(tmp_path):
+    outcome = {"id": "q0", "completion": "stored", "stop_reason": "stop", "store": {}, "tokens": 1, "error": None}
+    record = {"format_version": 1, "request": "87c23f5c3bdda332fc71f380", "outcome": outcome}
+    (tmp_path / "questions-b52d2476ef5dc93fdf7d7aad.jsonl").write_text(json.dumps(record) + "\n")
+    assert runs.run(questions(1), ModelSettings("mockllm/model", log_dir=tmp_path))[0].completion == "stored"
+
+
+def test_by_default_the_logs_are_in_the_cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("CURATE_CACHE", str(tmp_path))
+    assert ModelSettings("mockllm/model").log_dir == tmp_path / "logs"
 
 
 def test_samples_with_one_prompt_get_a_reply_each(scripted, tmp_path):
@@ -91,7 +118,7 @@ def test_a_run_of_429s_stops_the_run_and_the_next_repeats_nothing(scripted, tmp_
 
 
 def test_a_long_run_is_split_over_logs_and_stops_at_the_one_that_fails(scripted, tmp_path, monkeypatch):
-    monkeypatch.setattr(runs, "SAMPLES_A_LOG", 6)
+    monkeypatch.setattr(runs, "SAMPLES_PER_LOG", 6)
     server = scripted(lambda request: "fine" if len(server.answered) < 6 else 401)
     with pytest.raises(CurateError, match="6 of 14 requests are finished"):
         runs.run(questions(14), settings_for(server, tmp_path, connections=1))
@@ -152,7 +179,7 @@ def test_every_spelling_of_a_served_model_reaches_the_server(scripted, tmp_path,
     assert runs.run(questions(1), settings_for(server, tmp_path, model=name))[0].completion == sent
 
 
-@pytest.mark.parametrize(("name", "message"), [("gpt", "name the provider too"), ("nobody/gpt", "not recognized")])
+@pytest.mark.parametrize(("name", "message"), [("gpt", "Name the provider too"), ("nobody/gpt", "not recognized")])
 def test_an_unknown_model_is_explained(tmp_path, name, message):
     with pytest.raises(CurateError, match=message):
         runs.run(questions(1), ModelSettings(name, log_dir=tmp_path))
@@ -165,8 +192,9 @@ def test_settings_are_checked_and_described_without_keys():
     assert described["model_args"] == {"device": "cpu", "batch_size": 4, "stream": False, "headers": {"a": 1}}
     with pytest.raises(CurateError, match="NAME=VALUE"):
         parse_model_args(["cpu"])
-    with pytest.raises(CurateError, match="--base-url"):
+    with pytest.raises(CurateError, match="must be an http or https URL") as refusal:
         ModelSettings("m", "localhost:8080")
+    assert "--base-url" in with_flags(message_of(refusal.value))
 
 
 def test_the_small_model_knows_something_and_keeps_to_a_schema(small_model, tmp_path):

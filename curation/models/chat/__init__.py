@@ -1,1 +1,25 @@
-"""Ask chat models through inspect-ai, and keep their answers so that an interrupted run can go on."""
+"""Ask a chat model a batch of questions through inspect-ai, and keep the answers so that a stopped run can resume.
+
+Put the questions into an inspect-ai task, each with an id of its own, and pass it to `runs.run`:
+
+    from pathlib import Path
+
+    from inspect_ai import Task
+    from inspect_ai.dataset import Sample
+    from inspect_ai.solver import generate
+
+    from curation.models.chat import runs
+    from curation.models.chat.settings import ModelSettings
+
+    questions = [Sample("What is 2 + 2?", id="sum"), Sample("Name a prime.", id="prime")]
+    task = Task(questions, solver=generate(), name="arithmetic")
+    settings = ModelSettings("openai/gpt-4o", temperature=0, log_dir=Path("logs"))
+    for outcome in runs.run(task, settings):
+        print(outcome.id, outcome.completion)
+
+The same call again sends nothing, and `runs.unfinished` lists what a call would ask. For a conversation or a reply in
+a fixed form, write your own solver; what it puts into `state.store` comes back in `outcome.store`.
+
+`settings`, `journal` and `keys` work without the `eval` extra. Import the other modules only after
+`require("inspect_ai", "eval", …)`.
+"""

@@ -1,4 +1,4 @@
-"""Finished samples, one line each, written the moment they finish.
+"""The journal: a JSON Lines file that gets one line for each sample, as soon as the sample is finished.
 
 inspect-ai's cache alone cannot resume a run: it leaves out replies that a content filter stopped, knows nothing of
 tool calls, and cannot say beforehand how much is left to pay for.
@@ -6,6 +6,7 @@ tool calls, and cannot say beforehand how much is left to pay for.
 
 import hashlib
 import json
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,27 +15,32 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What became of one sample."""
+class SampleOutcome:
+    """The model's answer to one sample, or the reason why there is none."""
 
     id: str
     completion: str = ""
+    """The text of the model's last reply."""
     stop_reason: str = ""
     """inspect-ai's (`stop`, `max_tokens`, `model_length`, `content_filter`, …), or `limit` for a sample limit."""
     store: dict[str, Any] = field(default_factory=dict)
     """Whatever the solver put in `state.store`."""
     tokens: int = 0
     error: str | None = None
-    """Why the request failed. Failures are never journalled, so the next run asks again."""
+    """Why the request failed. Failures are not written to the journal, so the next run asks again."""
+
+
+Outcome = SampleOutcome
 
 
 def digest(*parts: Any) -> str:
+    """A short hash of JSON values. Stored journals are found by it, so it must not change."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:24]
 
 
-def read(path: Path) -> dict[str, Outcome]:
-    """Outcomes by the digest of their request. A line that a kill cut short is simply not finished."""
-    finished: dict[str, Outcome] = {}
+def read(path: Path) -> dict[str, SampleOutcome]:
+    """Return the outcomes by the digest of their request. A damaged line is skipped, so its sample is asked again."""
+    finished: dict[str, SampleOutcome] = {}
     if not path.is_file():
         return finished
     with path.open("rb") as lines:
@@ -42,18 +48,19 @@ def read(path: Path) -> dict[str, Outcome]:
             try:
                 record = json.loads(line)
                 if record["format_version"] == FORMAT_VERSION:
-                    finished[record["request"]] = Outcome(**record["outcome"])
+                    finished[record["request"]] = SampleOutcome(**record["outcome"])
             except (ValueError, KeyError, TypeError):
                 continue
     return finished
 
 
-def append(path: Path, request: str, outcome: Outcome) -> None:
-    record = {"format_version": FORMAT_VERSION, "request": request, "outcome": asdict(outcome)}
+def append(path: Path, request_digest: str, outcome: SampleOutcome) -> None:
+    record = {"format_version": FORMAT_VERSION, "request": request_digest, "outcome": asdict(outcome)}
     line = json.dumps(record).encode() + b"\n"
     with path.open("a+b") as stream:
+        # A run that was killed may have left half a line. End it, or it would spoil this one too.
         if stream.tell():
-            stream.seek(-1, 2)
+            stream.seek(-1, os.SEEK_END)
             if stream.read(1) != b"\n":
                 line = b"\n" + line
         stream.write(line)

@@ -1,4 +1,4 @@
-"""Which model to ask, and how. Nothing here imports inspect-ai."""
+"""Which chat model to ask, and how. Nothing here imports inspect-ai."""
 
 import json
 import math
@@ -9,9 +9,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from curation.errors import CurateError
+from curation.files import cache_folder
+from curation.hints import Hinted
 from curation.models.chat.keys import is_secret_name, public_url, redact
 
 LOG_DIR = Path("logs")
+# The defaults were chosen by judgement.
 CONNECTIONS = 8
 RETRIES = 6
 TIMEOUT = 600
@@ -22,25 +25,33 @@ class ModelSettings:
     model: str
     """An inspect-ai name such as `openai/gpt-4o`, or with `base_url` the name that the server uses."""
     base_url: str | None = field(default=None, repr=False)
+    """The address of an OpenAI-compatible server."""
     model_args: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    """Arguments for inspect-ai's provider, such as `device`."""
     temperature: float | None = None
     max_tokens: int | None = None
     connections: int = CONNECTIONS
+    """How many requests may be in flight at once."""
     retries: int = RETRIES
+    """How often a request is sent again after a rate limit or a server error."""
     timeout: int = TIMEOUT
+    """Seconds to wait for one reply."""
     keep_going: bool = False
-    log_dir: Path = LOG_DIR
+    """If True, a run returns what was answered even if some requests failed."""
+    log_dir: Path = field(default_factory=lambda: cache_folder() / "logs")
+    """The folder for logs and finished answers. A run resumes from what is there."""
 
     def __post_init__(self) -> None:
         if not self.model.strip():
-            raise CurateError("--model is empty")
+            raise CurateError(Hinted("The model's name is empty. Give one such as openai/gpt-4o.", "model"))
         if self.temperature is not None and not (math.isfinite(self.temperature) and self.temperature >= 0):
-            raise CurateError(f"--temperature must be 0 or more, not {self.temperature}")
+            raise CurateError(Hinted(f"The temperature must be 0 or more, not {self.temperature}.", "temperature"))
         if self.base_url is not None and not _is_web_address(self.base_url):
-            raise CurateError("--base-url must be an http or https address, such as http://localhost:8080/v1")
+            message = "The server's address must be an http or https URL, such as http://localhost:8080/v1."
+            raise CurateError(Hinted(message, "base_url"))
 
     def describe(self) -> dict[str, Any]:
-        """Every setting that can change a reply, and no key: what a result records."""
+        """The settings that can change a reply, without API keys. Results and logs record this."""
         return {
             "model": self.model,
             "base_url": public_url(self.base_url) if self.base_url else None,
@@ -56,8 +67,8 @@ def parse_model_args(pairs: Sequence[str]) -> dict[str, Any]:
     for position, pair in enumerate(pairs, 1):
         name, equals, text = pair.partition("=")
         if not (name and equals):
-            # The text is not repeated, since it may be a key.
-            raise CurateError(f"--model-arg number {position} is not of the form NAME=VALUE")
+            # The message does not quote the pair, since it may be an API key.
+            raise CurateError(Hinted(f"Model argument number {position} is not of the form NAME=VALUE.", "model_arg"))
         try:
             arguments[name] = json.loads(text.lower() if text in ("True", "False") else text)
         except ValueError:
