@@ -1,1 +1,7 @@
-"""Check a claim against evidence: an agent with tools, its baselines, and a method that needs no chat model."""
+"""Check a claim against evidence. Start at `methods`, which sets up any of these:
+
+- `ece` (Evidence Chain Evaluation), a chat model with tools, and its baselines `search`, `cot` and `vanilla`.
+  `agent` runs a `conversation` for each claim, worded by `prompts` and read by `replies`. `tools` opens the tools,
+  and `evidence_log` records what they return.
+- `local`, which needs no chat model: `retrieval` finds passages of a `corpus`, and an entailment model judges them.
+"""

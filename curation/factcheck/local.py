@@ -1,84 +1,102 @@
 """The `local` method: retrieve passages, ask an entailment model about each, and abstain unless they lean clearly.
 
-The constants were set on a third of Climate-FEVER, 150 claims of CREAK and the sample; see benchmarks/claims_local.py.
+A passage's *lean* is the model's log-odds of entailment against contradiction. The lean of a claim is the weighted
+mean over its passages.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
-from curation.factcheck.records import NO_EVIDENCE, UNDECIDED, Prediction, abstention
-from curation.factcheck.retrieval import Hit, Index
+from curation.factcheck.records import DOCUMENTS, NO_EVIDENCE, UNDECIDED, Prediction, abstention
+from curation.factcheck.retrieval import Index, RankedPassage
 from curation.models.entailment import CONTRADICTS, DEFAULT_MODEL, ENTAILS, MULTILINGUAL_MODEL, NEUTRAL, Entailment
 
-# The lean is the log-odds of entailment against contradiction. Entailment models often take a passage about something
-# else for a contradiction, and seldom for support, so refuting takes far more.
+# These were set on development data: a third of Climate-FEVER, 150 claims of CREAK and the sample. See
+# benchmarks/claims_local.py. Refuting takes a far stronger lean than confirming, because entailment models often take
+# a passage about something else for a contradiction, and seldom for support.
 CONFIRM_ABOVE = 0.0
 REFUTE_BELOW = -5.0
-_SLOPE, _CENTRE = 0.5, -2.5
-_FOCUS = 3
-_LEAST_RELEVANCE = 0.25
-_LEAST_MENTIONED = 0.4
-_STANCES = ("supports", "does not decide", "contradicts")
+# The logistic curve that turns a lean into the probability that the claim is true.
+_CURVE_SLOPE, _CURVE_CENTRE = 0.5, -2.5
+# A passage's weight is its relevance to this power.
+_RELEVANCE_EXPONENT = 3
+_MIN_RELEVANCE_TO_REFUTE = 0.25
+_MIN_TERM_COVERAGE = 0.4
+
+_EPSILON = 1e-9  # keeps the logarithm of a probability finite
+_STANCES = {ENTAILS: "supports", NEUTRAL: "does not decide", CONTRADICTS: "contradicts"}
 
 
-@dataclass(frozen=True)
-class Local:
-    index: Index
-    judge: Entailment
-    results: int
-    name: str = "local"
+class LocalMethod:
+    name = "local"
 
-    @classmethod
-    def over(cls, index: Index, model: str | None = None, results: int = 5) -> "Local":
-        default = DEFAULT_MODEL if index.language == "en" else MULTILINGUAL_MODEL
-        return cls(index, Entailment(model or default), results)
+    def __init__(self, index: Index, model: str | None, results: int) -> None:
+        """`model` names the entailment model, and `results` is the number of passages to read for each claim."""
+        default_model = DEFAULT_MODEL if index.language == "en" else MULTILINGUAL_MODEL
+        self.index = index
+        self.entailment = Entailment(model or default_model)
+        self.results = results
 
     def describe(self) -> dict[str, Any]:
-        corpus = self.index.corpus.describe()
-        return {"model": self.judge.model, "corpus": corpus, "ranking": self.index.ranking, "results": self.results}
+        return {
+            "model": self.entailment.model,
+            "corpus": self.index.corpus.describe(),
+            "ranking": self.index.ranking,
+            "results": self.results,
+        }
 
     def plan(self, claims: Sequence[str]) -> str:
         return f"{len(claims):,} claims, with up to {len(claims) * self.results:,} passages to judge, and no requests"
 
     def predict(self, claims: Sequence[str]) -> list[Prediction]:
-        found = self.index.search(claims, self.results)
-        judged = self.judge.judge(
-            [(hit.source.text, claim) for claim, hits in zip(claims, found, strict=True) for hit in hits]
-        )
-        parts = np.split(judged, np.cumsum([len(hits) for hits in found])[:-1])
-        return [self._decide(*case) for case in zip(claims, found, parts, strict=True)]
+        retrieved = list(zip(claims, self.index.search(claims, self.results), strict=True))
+        pairs = [(passage.source.text, claim) for claim, passages in retrieved for passage in passages]
+        probabilities = self.entailment.judge(pairs)
+        predictions, start = [], 0
+        for claim, passages in retrieved:
+            predictions.append(self._decide(claim, passages, probabilities[start : start + len(passages)]))
+            start += len(passages)
+        return predictions
 
-    def _decide(self, claim: str, hits: Sequence[Hit], judged: np.ndarray) -> Prediction:
-        if not hits:
+    def _decide(self, claim: str, passages: Sequence[RankedPassage], probabilities: np.ndarray) -> Prediction:
+        """`probabilities` has one row for each passage, as `Entailment.judge` returns them."""
+        if not passages:
             return abstention(NO_EVIDENCE, "No passage of the corpus has a word in common with the claim.")
-        relevance, stances = np.array([hit.relevance for hit in hits]), judged.argmax(axis=1)
-        odds = np.log(judged[:, ENTAILS] + 1e-9) - np.log(judged[:, CONTRADICTS] + 1e-9)
-        lean = float(np.average(odds, weights=relevance**_FOCUS))
-        supporting, contradicting = (int((stances == side).sum()) for side in (ENTAILS, CONTRADICTS))
-        tally = f"Passages read: {len(hits)}; supporting: {supporting}; contradicting: {contradicting}."
-        sources = tuple(replace(hit.source, stance=_STANCES[at]) for hit, at in zip(hits, stances, strict=True))
-        deciding = tuple(source for source in sources if source.stance != _STANCES[NEUTRAL])
-        truth = float(expit(_SLOPE * (lean - _CENTRE)))
+        relevance = np.array([passage.relevance for passage in passages])
+        lean = _weighted_lean(probabilities, relevance)
+        probability_true = float(expit(_CURVE_SLOPE * (lean - _CURVE_CENTRE)))
+
+        stances = probabilities.argmax(axis=1).tolist()
+        sources = tuple(
+            replace(passage.source, stance=_STANCES[stance]) for passage, stance in zip(passages, stances, strict=True)
+        )
+        deciding_sources = tuple(source for source in sources if source.stance != _STANCES[NEUTRAL])
+        supporting, contradicting = stances.count(ENTAILS), stances.count(CONTRADICTS)
+        summary = f"Passages read: {len(passages)}; supporting: {supporting}; contradicting: {contradicting}."
 
         if lean > CONFIRM_ABOVE and supporting:
-            return Prediction("confirmed", truth, "L3", tally, deciding)
-        if lean < REFUTE_BELOW and relevance.max() > _LEAST_RELEVANCE:
-            return Prediction("refuted", 1 - truth, "L3", tally, deciding or sources)
-        on_topic = self._mention(claim, hits)
-        if lean > CONFIRM_ABOVE and on_topic:
-            caveat = "None states the claim outright; together they lean towards it."
-            return Prediction("confirmed", truth, "L3", f"{tally} {caveat}", sources)
-        cause, why = (
-            (UNDECIDED, "They do not settle it.") if on_topic else (NO_EVIDENCE, "They miss much of what it names.")
-        )
-        return replace(abstention(cause, f"{tally} {why}"), source_level="L3", sources=sources)
+            return Prediction("confirmed", probability_true, DOCUMENTS, summary, deciding_sources)
+        if lean < REFUTE_BELOW and relevance.max() > _MIN_RELEVANCE_TO_REFUTE:
+            return Prediction("refuted", 1 - probability_true, DOCUMENTS, summary, deciding_sources or sources)
+        if not self._are_about(claim, passages):
+            reasoning = f"{summary} They miss much of what it names."
+            return Prediction("uncertain", 0.0, DOCUMENTS, reasoning, sources, cause=NO_EVIDENCE)
+        if lean > CONFIRM_ABOVE:
+            reasoning = f"{summary} None states the claim outright; together they lean towards it."
+            return Prediction("confirmed", probability_true, DOCUMENTS, reasoning, sources)
+        return Prediction("uncertain", 0.0, DOCUMENTS, f"{summary} They do not settle it.", sources, cause=UNDECIDED)
 
-    def _mention(self, claim: str, hits: Sequence[Hit]) -> bool:
-        """Do the passages between them hold a fair share of the claim's terms, and each of its numbers?"""
-        evidence = " ".join(f"{hit.source.title} {hit.source.text}" for hit in hits)
+    def _are_about(self, claim: str, passages: Sequence[RankedPassage]) -> bool:
+        """True if the passages together contain enough of the claim's terms, and all of its numbers."""
+        text = " ".join(f"{passage.source.title} {passage.source.text}" for passage in passages)
         numbers = {term for term in self.index.terms(claim) if term.isdigit()}
-        return self.index.share(claim, evidence) > _LEAST_MENTIONED and numbers <= set(self.index.terms(evidence))
+        return self.index.term_coverage(claim, text) > _MIN_TERM_COVERAGE and numbers <= set(self.index.terms(text))
+
+
+def _weighted_lean(probabilities: np.ndarray, relevance: np.ndarray) -> float:
+    log_odds = np.log(probabilities[:, ENTAILS] + _EPSILON) - np.log(probabilities[:, CONTRADICTS] + _EPSILON)
+    return float(np.average(log_odds, weights=relevance**_RELEVANCE_EXPONENT))

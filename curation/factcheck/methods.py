@@ -1,4 +1,8 @@
-"""Set up a method from the user's choices, loading only what that method needs."""
+"""Set up fact-checking methods from the user's choices, and run them. A method's libraries are imported on use.
+
+[method] = Setup(corpus=Path("notes")).open(["local"])
+[prediction] = predict(method, ["The dam was finished in 1962."])
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +12,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from curation import progress
 from curation.errors import CurateError, require
-from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention
+from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention, encodable
+from curation.hints import Hinted, with_hints_of
 from curation.models.chat.settings import LOG_DIR, ModelSettings
 
 if TYPE_CHECKING:
@@ -18,28 +23,43 @@ METHODS = ("ece", "vanilla", "cot", "search", "local")
 
 
 class Method(Protocol):
+    """A way to check claims."""
+
     @property
     def name(self) -> str: ...
 
     def describe(self) -> dict[str, Any]:
-        """Whatever decides its predictions, and no key."""
+        """The model, tools and settings that decide its predictions, without API keys."""
 
-    def predict(self, claims: Sequence[str]) -> list[Prediction]: ...
+    def predict(self, claims: Sequence[str]) -> list[Prediction]:
+        """One prediction for each claim, in order."""
 
     def plan(self, claims: Sequence[str]) -> str:
-        """What `predict` would have to do, without doing it."""
+        """Say how much work `predict` would be, without doing it."""
 
 
 @dataclass(frozen=True)
 class Setup:
+    """The user's choices, which all methods of a run share."""
+
     model: ModelSettings | None = None
+    """The chat model. Every method but `local` needs one."""
     corpus: Path | None = None
+    """The documents to search; see `read_corpus`."""
     embeddings: bool = False
+    """If True, the corpus is searched by embeddings as well as by BM25."""
     entailment_model: str | None = None
+    """The model of `local`. By default it depends on the corpus's language."""
     tools: Sequence[str] = ()
+    """The tools to offer. If none is named, `corpus` and `online` decide."""
     online: bool = False
+    """If True, the online tools are offered even though there is a corpus."""
     tool_calls: str = "auto"
+    """How the chat model calls tools: "native", "json" or "auto"."""
     results: int = 5
+    """The number of results that one search returns at most."""
+    log_dir: Path | None = LOG_DIR
+    """A folder of earlier runs' logs, to leave out of the corpus. With a chat model, its log folder is used instead."""
 
     @cached_property
     def index(self) -> "Index | None":
@@ -49,78 +69,107 @@ class Setup:
         from curation.factcheck.retrieval import Index
         from curation.models.encoder import Encoder
 
-        corpus = read_corpus(self.corpus, without=self.model.log_dir if self.model else LOG_DIR)
+        corpus = read_corpus(self.corpus, log_dir=self.model.log_dir if self.model else self.log_dir)
         progress.note(f"corpus: {corpus.name}, passages: {len(corpus.passages):,}")
         return Index(corpus, Encoder() if self.embeddings else None)
 
     def open(self, names: Sequence[str]) -> list[Method]:
-        """Every method at once, so that a mistake in the last is not found after the first has run."""
+        """Set up the named methods. Name all at once, so that a mistake in the last shows before the first has run."""
         if unknown := [name for name in names if name not in METHODS]:
-            raise CurateError(f"--method {unknown[0]}: the methods are {', '.join(METHODS)}")
+            message = f"There is no method {unknown[0]!r}. The methods are {', '.join(METHODS)}."
+            raise CurateError(Hinted(message, "method"))
         if self.model and set(names) == {"local"}:
-            raise CurateError("--method local asks no chat model; its own is chosen with --entailment-model")
-        return [self._local() if name == "local" else self._agent(name) for name in dict.fromkeys(names)]
+            message = "The method local asks no chat model. Choose another method, or name an entailment model instead."
+            raise CurateError(Hinted(message, "method", "entailment_model"))
+        return [self._open_local() if name == "local" else self._open_agent(name) for name in dict.fromkeys(names)]
 
-    def _local(self) -> Method:
-        from curation.factcheck.local import Local
+    def _open_local(self) -> Method:
+        from curation.factcheck.local import LocalMethod
 
         if self.index is None:
-            raise CurateError("--method local needs documents to search: give --corpus PATH, or --model for the agent")
-        return Local.over(self.index, self.entailment_model, self.results)
+            message = "The method local needs documents to search. Give a corpus, or a chat model for another method."
+            raise CurateError(Hinted(message, "corpus", "model", "method"))
+        return LocalMethod(self.index, self.entailment_model, self.results)
 
-    def _agent(self, name: str) -> Method:
+    def _open_agent(self, name: str) -> Method:
         if self.model is None:
-            raise CurateError(f"--method {name} needs a chat model: give --model NAME")
-        require("inspect_ai", "eval", f"--method {name}")
+            message = f"The method {name} needs a chat model. Name one, or choose the method local."
+            raise CurateError(Hinted(message, "model", "method"))
+        try:
+            require("inspect_ai", "eval", f"The method {name}")
+        except CurateError as error:
+            raise CurateError(Hinted(f"{error}\nOr choose the method local.", "method")) from error
         from dotenv import find_dotenv, load_dotenv
 
         from curation.factcheck.agent import Agent
-        from curation.factcheck.protocol import BRIEFS
-        from curation.factcheck.tools import ONLINE, OVER_CORPUS, TOOLS, open_tools
+        from curation.factcheck.prompts import PROMPTS
+        from curation.factcheck.tools import CORPUS_TOOLS, open_tools
+
+        load_dotenv(find_dotenv(usecwd=True))
+        allowed = self._allowed_tools()
+        tool_names = [tool for tool in PROMPTS[name].tools if tool in allowed]
+        tools, tools_off = open_tools(tool_names, self.index if tool_names else None, self.results)
+        if PROMPTS[name].tools:
+            self._report_tools(name, [tool.name for tool in tools], tools_off)
+        uses_corpus = any(tool in CORPUS_TOOLS for tool in tool_names)
+        corpus = self.index.corpus.describe() if uses_corpus and self.index else None
+        return Agent(name, tools, self.model, self.tool_calls, self.results, tools_off, corpus)
+
+    def _allowed_tools(self) -> Sequence[str]:
+        from curation.factcheck.tools import CORPUS_TOOLS, ONLINE_TOOLS, TOOLS
 
         if unknown := [tool for tool in self.tools if tool not in TOOLS]:
-            raise CurateError(f"--tools: there is no {unknown[0]!r}; the tools are {', '.join(TOOLS)}")
-        # Claims about local documents may be private, so they leave the machine only on request.
-        unwanted = OVER_CORPUS if self.corpus is None else () if self.online else ONLINE
-        wanted = self.tools or [tool for tool in TOOLS if tool not in unwanted]
-        usable = [tool for tool in BRIEFS[name].tools if tool in wanted]
-        load_dotenv(find_dotenv(usecwd=True))  # the services' keys may lie beside the model's
-        tools, off = open_tools(usable, self.index if usable else None, self.results)
-        reasons = [f"{tool} is off: {reason}" for tool, reason in off.items()]
-        if BRIEFS[name].tools and (not tools or (off and self.tools)):
-            raise CurateError(f"--method {name}: {'; '.join(reasons) or 'it uses none of the tools in --tools'}")
-        if tools:
-            progress.note("; ".join([f"{name}: tools {', '.join(tool.name for tool in tools)}", *reasons]))
-        corpus = self.index.corpus.describe() if set(usable) & set(OVER_CORPUS) and self.index else None
-        return Agent(name, tools, self.model, self.tool_calls, self.results, off, corpus)
+            raise CurateError(Hinted(f"There is no tool {unknown[0]!r}. The tools are {', '.join(TOOLS)}.", "tools"))
+        if self.tools:
+            return self.tools
+        if self.corpus is None:
+            return [tool for tool in TOOLS if tool not in CORPUS_TOOLS]
+        # Claims about local documents may be private, so searches leave the machine only on request.
+        return [tool for tool in TOOLS if self.online or tool not in ONLINE_TOOLS]
+
+    def _report_tools(self, method: str, available: list[str], tools_off: dict[str, str]) -> None:
+        """Note which tools a method has. Raise an error if it has none, or lacks one that the user named."""
+        reasons = [f"{tool} is off: {reason}" for tool, reason in tools_off.items()]
+        if not available and not tools_off:
+            message = f"The method {method} uses none of the named tools. Choose other tools or another method."
+            raise CurateError(Hinted(message, "tools", "method"))
+        if not available or (tools_off and self.tools):
+            message = Hinted(f"The method {method} cannot run, because {'; '.join(reasons)}.", "method")
+            raise CurateError(with_hints_of(message, *tools_off.values(), message))
+        progress.note("; ".join([f"{method}: tools {', '.join(available)}", *reasons]))
 
 
 def one_claim(text: str) -> str:
-    claim = " ".join(text.encode(errors="replace").decode().split())
+    """Return the text as a claim, with its whitespace collapsed. Raises `CurateError` if it is empty or too long."""
+    claim = " ".join(encodable(text).split())
     if not claim:
-        raise CurateError("the claim is empty")
+        raise CurateError("There is nothing to check, because the claim is empty.")
     if len(claim) > LONGEST_CLAIM:
-        raise CurateError(f"the claim has {len(claim):,} characters, and the limit is {LONGEST_CLAIM:,}")
+        raise CurateError(f"The claim has {len(claim):,} characters. Shorten it to {LONGEST_CLAIM:,} or fewer.")
     return claim
 
 
 def askable(claims: Sequence[str]) -> list[str]:
+    """The distinct claims that are neither empty nor too long."""
     return [claim for claim in dict.fromkeys(claims) if 0 < len(claim) <= LONGEST_CLAIM]
 
 
 def predict(method: Method, claims: Sequence[str]) -> list[Prediction]:
-    """A prediction for every claim. A repeat is asked once, and a claim that cannot be asked is an abstention."""
-    asked = askable(claims)
-    found = dict(zip(asked, method.predict(asked), strict=True)) if asked else {}
-    return [found.get(claim) or abstention(TOO_LONG if claim else EMPTY_CLAIM) for claim in claims]
+    """One prediction for each claim. A repeated claim is asked once, and an empty or overlong one is an abstention."""
+    to_ask = askable(claims)
+    predictions = dict(zip(to_ask, method.predict(to_ask), strict=True)) if to_ask else {}
+    return [predictions.get(claim) or abstention(TOO_LONG if claim else EMPTY_CLAIM) for claim in claims]
 
 
 def source(method: Method) -> dict[str, Any]:
+    """The `source` field of a result: the method's name and its description."""
     return {"method": method.name, **method.describe()}
 
 
 def signature(method: Method) -> str:
-    """The method, its model and its tools: what a calibration was made for."""
-    described = method.describe()
-    parts = [method.name, described["model"], *described.get("tools", ())]
-    return " ".join([*parts, f"corpus {described['corpus']['digest']}"] if described.get("corpus") else parts)
+    """One line with the method's name, model, tools and corpus. A stored calibration fits only the same signature."""
+    description = method.describe()
+    parts = [method.name, description["model"], *description.get("tools", ())]
+    if corpus := description.get("corpus"):
+        parts.append(f"corpus {corpus['digest']}")
+    return " ".join(parts)

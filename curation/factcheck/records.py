@@ -1,25 +1,28 @@
-"""Claims, verdicts and the evidence between them."""
+"""The records that all fact-checking methods share: claims, evidence and predictions."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
 FORMAT_VERSION = 1
+# In characters. Chosen by judgement.
 LONGEST_CLAIM = 4000
-# The names that a table's columns of claims and of labels go by, likeliest first.
+# The usual names of a table's column of claims and its column of labels, likeliest first.
 CLAIM_COLUMNS = ("claim", "claim_text", "statement", "sentence", "text")
 LABEL_COLUMNS = ("label", "claim_label", "gold_label", "gold", "ground_truth", "truth", "veracity", "answer", "verdict")
 
 Verdict = Literal["confirmed", "refuted", "uncertain"]
 
+# The source levels, strongest first. Of two levels, the stronger sorts first as text.
+EXECUTED, PAPERS, DOCUMENTS, WEB, MODEL_KNOWLEDGE = "L1", "L2", "L3", "L4", "L5"
 LEVELS = {
-    "L1": "executed check",
-    "L2": "papers",
-    "L3": "official documents or books",
-    "L4": "web, news or forums",
-    "L5": "the model's own knowledge",
+    EXECUTED: "executed check",
+    PAPERS: "papers",
+    DOCUMENTS: "official documents or books",
+    WEB: "web, news or forums",
+    MODEL_KNOWLEDGE: "the model's own knowledge",
 }
 
-# Why a prediction is "uncertain". The first is the method's own choice.
+# The causes of an abstention, that is, of the verdict "uncertain". docs/checking.md explains each.
 UNDECIDED = "undecided"
 NO_EVIDENCE = "no evidence"
 TOOLS_FAILED = "tools failed"
@@ -35,7 +38,10 @@ BELOW_THRESHOLD = "below the threshold"
 
 
 class ToolError(Exception):
-    """A tool gave no answer, which is not the same as an answer with nothing in it."""
+    """A tool failed. A search that works and finds nothing is no failure: it returns an empty list.
+
+    The message is shown to the model.
+    """
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ class Claim:
     id: str
     text: str
     label: bool
+    """True if the claim is true."""
     domain: str = ""
     difficulty: str = ""
 
@@ -52,11 +59,14 @@ class Evidence:
     """A passage, page or paper that was retrieved, or the output of an executed check."""
 
     address: str
+    """A URL, a place in a file, or the name of the tool that executed the check."""
     title: str
+    """For an executed check, its code."""
     text: str
     level: str
+    """One of `LEVELS`."""
     stance: str = ""
-    """What the entailment model made of it, where one was asked."""
+    """The entailment model's judgement, if one was asked: "supports", "contradicts" or "does not decide"."""
 
 
 @dataclass(frozen=True)
@@ -71,19 +81,24 @@ class Step:
 
 @dataclass(frozen=True)
 class Prediction:
+    """A method's verdict on one claim, and how it got there."""
+
     verdict: Verdict
     confidence: float
+    """The probability that the verdict is right, by the method's own estimate."""
     source_level: str = ""
+    """The level of its strongest evidence."""
     reasoning: str = ""
     sources: tuple[Evidence, ...] = ()
     cause: str = ""
     """Why it abstained."""
     claimed_level: str = ""
-    """The level that the model named, where the tools that answered did not bear it out."""
+    """The level that the model named, if that was lowered because no tool returned evidence of that level."""
     unretrieved: tuple[str, ...] = ()
     """What the model cited without having retrieved it."""
     steps: tuple[Step, ...] = ()
     rounds: int = 0
+    """How many requests were sent to the model."""
 
     @property
     def answered(self) -> bool:
@@ -91,7 +106,7 @@ class Prediction:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Prediction":
-        """The inverse of `dataclasses.asdict`, after a passage through JSON."""
+        """Rebuild a prediction that was stored as JSON with `dataclasses.asdict`."""
         nested: dict[str, Any] = {
             "sources": tuple(Evidence(**source) for source in stored["sources"]),
             "steps": tuple(Step(**step) for step in stored["steps"]),
@@ -101,5 +116,10 @@ class Prediction:
 
 
 def abstention(cause: str, reasoning: str = "") -> Prediction:
-    """No verdict was reached, so there is no confidence in one."""
+    """The verdict "uncertain", with confidence 0."""
     return Prediction("uncertain", 0.0, reasoning=reasoning, cause=cause)
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates with "?". JSON can carry them, but they cannot be written to a request or a log."""
+    return text.encode(errors="replace").decode()

@@ -1,11 +1,11 @@
-"""Rank a corpus's passages for a query: BM25, joined by embeddings where they are asked for."""
+"""Rank a corpus's passages for a query with BM25, and optionally with embeddings as well."""
 
 import math
 import re
 import threading
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import bm25s
@@ -29,81 +29,109 @@ _STOP_WORDS = {
     "ru": stopwords.STOPWORDS_RUSSIAN,
 }
 # Chinese, Japanese and Thai put no spaces between words, so each of their characters is a term.
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TERM = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-# Reciprocal rank fusion, with its customary constant.
-_FUSION = 60
-_FUSED = 50
-_LEAST_COSINE = 0.3
+_UNSPACED_SCRIPTS = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_TERM = re.compile(rf"[{_UNSPACED_SCRIPTS}]|[^\W_{_UNSPACED_SCRIPTS}]+")
+# The customary constant of reciprocal rank fusion.
+_FUSION_OFFSET = 60
+# The rest were chosen by judgement.
+_RANKS_FUSED = 50
+_COSINE_OF_UNRELATED_TEXTS = 0.3
+_LANGUAGE_SAMPLE_PASSAGES = 200
+_LANGUAGE_SAMPLE_CHARACTERS = 200
 
 
-class Hit(NamedTuple):
+class RankedPassage(NamedTuple):
     source: Evidence
     relevance: float
-    """From 0 to 1, and comparable between queries, which a BM25 score is not."""
+    """From 0 to 1. Unlike a BM25 score, it can be compared between queries."""
 
 
 class Index:
+    """A search index in memory. Several threads may search it at once."""
+
     def __init__(self, corpus: Corpus, encoder: Encoder | None = None) -> None:
         self.corpus, self.encoder = corpus, encoder
-        texts = [f"{passage.title} {passage.text}" for passage in corpus.passages]
-        spread = corpus.passages[:: max(len(texts) // 200, 1)]
-        self.language: str = py3langid.classify(" ".join(passage.text[:200] for passage in spread))[0]
+        self.language = _language_of(corpus.passages)
         self._stop_words = frozenset(_STOP_WORDS.get(self.language, ()))
-        try:
-            self._stem = Stemmer.Stemmer(self.language).stemWords
-        except KeyError:
-            self._stem = list
-        self._turn = threading.Lock()  # a stemmer must not be shared between threads
+        self._stem = _stemmer(self.language)
+        self._lock = threading.Lock()  # the stemmer and the encoder serve one thread at a time
+        self._texts = [f"{passage.title} {passage.text}" for passage in corpus.passages]
+        terms_by_passage = [self.terms(text) or [""] for text in self._texts]
         self._bm25 = bm25s.BM25()
-        documents = [self.terms(text) or [""] for text in texts]
-        self._bm25.index(documents, show_progress=False)
-        self._holding = Counter(term for document in documents for term in set(document))
-        self._vectors = encoder.encode(texts) if encoder else None
+        self._bm25.index(terms_by_passage, show_progress=False)
+        self._document_frequency = Counter(term for terms in terms_by_passage for term in set(terms))
+        self._vectors = encoder.encode(self._texts) if encoder else None
 
     @property
     def ranking(self) -> str:
+        """The name of the ranking method, as results record it."""
         return f"BM25 and {self.encoder.name}" if self.encoder else "BM25"
 
     def terms(self, text: str) -> list[str]:
+        """The text's words in lower case and stemmed, without stop words."""
         words = _TERM.findall(unicodedata.normalize("NFKC", text).casefold())
-        with self._turn:
+        with self._lock:
             return self._stem([word for word in words if word not in self._stop_words])
 
-    def search(self, queries: Sequence[str], limit: int) -> list[list[Hit]]:
-        """For each query its best passages, and none that has nothing in common with it."""
-        with self._turn:
-            vectors = self.encoder.encode(queries) if self.encoder else None
-        return [self._hits(query, None if vectors is None else vectors[at], limit) for at, query in enumerate(queries)]
+    def term_coverage(self, query: str, text: str) -> float:
+        """The share of the query's terms that the text contains, weighted by inverse document frequency."""
+        text_terms = set(self.terms(text))
+        weights = {
+            term: math.log1p(len(self._texts) / (self._document_frequency[term] + 1)) for term in self.terms(query)
+        }
+        if not weights:
+            return 0.0
+        return sum(weight for term, weight in weights.items() if term in text_terms) / sum(weights.values())
 
-    def _hits(self, query: str, vector: np.ndarray | None, limit: int) -> list[Hit]:
-        passages, terms = self.corpus.passages, self.terms(query)
-        nearness = np.zeros(len(passages))
-        scores = self._bm25.get_scores(terms) if terms else nearness
+    def search(self, queries: Sequence[str], limit: int) -> list[list[RankedPassage]]:
+        """For each query, up to `limit` passages, best first. Passages unrelated to the query are left out."""
+        if self.encoder is None:
+            return [self._search_one(query, None, limit) for query in queries]
+        with self._lock:
+            vectors = self.encoder.encode(queries)
+        return [self._search_one(query, vector, limit) for query, vector in zip(queries, vectors, strict=True)]
+
+    def _search_one(self, query: str, vector: np.ndarray | None, limit: int) -> list[RankedPassage]:
+        terms = self.terms(query)
+        scores = self._bm25.get_scores(terms) if terms else np.zeros(len(self._texts))
+        similarity = np.zeros(len(self._texts))
         if vector is not None and self._vectors is not None:
-            nearness = (self._vectors @ vector - _LEAST_COSINE) / (1 - _LEAST_COSINE)
-            scores = _fused(scores, nearness)
-        # A paraphrase shares few terms, so an embedding may speak for it instead.
-        return [
-            Hit(passages[at], max(self.share(query, f"{passages[at].title} {passages[at].text}"), float(nearness[at])))
-            for at in _best(scores, limit)
-        ]
-
-    def share(self, query: str, text: str) -> float:
-        """How much of the query's terms the text holds, with rare terms counting for more."""
-        total, held = len(self.corpus.passages), set(self.terms(text))
-        rarity = {term: math.log1p(total / (self._holding[term] + 1)) for term in self.terms(query)}
-        return sum(weight for term, weight in rarity.items() if term in held) / (sum(rarity.values()) or 1)
+            # The cosine, rescaled so that unrelated texts get 0 and equal texts 1.
+            similarity = (self._vectors @ vector - _COSINE_OF_UNRELATED_TEXTS) / (1 - _COSINE_OF_UNRELATED_TEXTS)
+            scores = _reciprocal_rank_fusion(scores, similarity)
+        ranked = []
+        for position in _best_positions(scores, limit):
+            # A paraphrase shares few terms with the query, so its similarity counts if that is higher.
+            relevance = max(self.term_coverage(query, self._texts[position]), float(similarity[position]))
+            ranked.append(RankedPassage(self.corpus.passages[position], relevance))
+        return ranked
 
 
-def _best(scores: np.ndarray, limit: int) -> np.ndarray:
-    places = np.flatnonzero(scores > 0)
-    return places[np.argsort(-scores[places], kind="stable")[:limit]]
+def _language_of(passages: Sequence[Evidence]) -> str:
+    """The language code for the beginnings of passages taken evenly from the whole corpus."""
+    step = max(len(passages) // _LANGUAGE_SAMPLE_PASSAGES, 1)
+    text = " ".join(passage.text[:_LANGUAGE_SAMPLE_CHARACTERS] for passage in passages[::step])
+    language, _ = py3langid.classify(text)
+    return language
 
 
-def _fused(*rankings: np.ndarray) -> np.ndarray:
-    total = np.zeros(len(rankings[0]))
+def _stemmer(language: str) -> Callable[[list[str]], list[str]]:
+    """A function that stems words, or leaves them as they are if the language has no stemmer."""
+    try:
+        return Stemmer.Stemmer(language).stemWords
+    except KeyError:
+        return list
+
+
+def _best_positions(scores: np.ndarray, limit: int) -> np.ndarray:
+    """The positions of the highest scores above 0, best first."""
+    positions = np.flatnonzero(scores > 0)
+    return positions[np.argsort(-scores[positions], kind="stable")[:limit]]
+
+
+def _reciprocal_rank_fusion(*rankings: np.ndarray) -> np.ndarray:
+    fused = np.zeros(len(rankings[0]))
     for scores in rankings:
-        best = _best(scores, _FUSED)
-        total[best] += 1 / (_FUSION + np.arange(1, len(best) + 1))
-    return total
+        best = _best_positions(scores, _RANKS_FUSED)
+        fused[best] += 1 / (_FUSION_OFFSET + np.arange(1, len(best) + 1))
+    return fused

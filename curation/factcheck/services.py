@@ -1,26 +1,40 @@
-"""Talk to an outside service at its pace, and turn each way that it can fail into a ToolError."""
+"""Send requests to an online service within its rate limit, retry them, and turn every failure into a `ToolError`."""
 
 import threading
 import time
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import httpx
+import tenacity
 
 from curation import __version__
 from curation.factcheck.records import ToolError
 
+# The limits were chosen by judgement.
 _ATTEMPTS = 3
-_LONGEST_WAIT = 30.0
-_MOST_BYTES = 8 * 2**20
-_PASSING = frozenset({429, 500, 502, 503, 504})
-_REFUSED = {401: "the key was refused", 403: "access was refused"}
+_TIMEOUT_SECONDS = 20.0
+_LONGEST_PAUSE_SECONDS = 30.0
+_LARGEST_RESPONSE_MIB = 8
+_LONGEST_EXCERPT = 200
+_RETRIED_STATUSES = frozenset({429, 500, 502, 503, 504})
+_FINAL_STATUSES = {401: "the key was refused", 403: "access was refused"}
+
+
+class _TemporaryError(Exception):
+    """A request failed, and may succeed if it is sent again."""
+
+    def __init__(self, message: str, requested_pause: float = 0.0) -> None:
+        super().__init__(message)
+        self.requested_pause = requested_pause
 
 
 class Service:
-    """One request at a time on one connection, `interval` seconds apart, however many claims are being checked.
+    """A client that sends one request at a time, `interval` seconds apart, however many threads use it.
 
-    `final` names the statuses after which asking again is useless, such as a spent quota; they end its use for the run.
+    `final_statuses` gives the meaning of each HTTP status after which asking again is useless, such as a spent quota.
+    After one of these, every request fails without being sent.
     """
 
     def __init__(
@@ -29,71 +43,100 @@ class Service:
         url: str,
         interval: float,
         headers: Mapping[str, str] | None = None,
-        final: Mapping[int, str] | None = None,
-        timeout: float = 20.0,
-        sleep: Callable[[float], None] = time.sleep,
+        final_statuses: Mapping[int, str] | None = None,
     ) -> None:
-        self.name, self.url, self.interval, self.timeout, self.sleep = name, url.rstrip("/"), interval, timeout, sleep
+        self.name, self.url, self.interval = name, url.rstrip("/"), interval
+        self.sleep: Callable[[float], None] = time.sleep
         self._headers = {"User-Agent": f"curate/{__version__}", **(headers or {})}
-        self._final = {**_REFUSED, **(final or {})}
-        self._client: httpx.Client | None = None
-        self._turn = threading.Lock()
-        self._not_before = 0.0
-        self._closed = ""
+        self._final_statuses = {**_FINAL_STATUSES, **(final_statuses or {})}
+        self._backoff = tenacity.wait_exponential(multiplier=max(interval, 1))
+        self._lock = threading.Lock()
+        self._next_request_time = 0.0
+        self._final_failure = ""
 
     def request(self, method: str, path: str, accept: tuple[int, ...] = (200,), **options: Any) -> bytes:
-        with self._turn:
-            for attempt in range(_ATTEMPTS):
-                if self._closed:
-                    raise ToolError(self._closed)
-                if (early := self._not_before - time.monotonic()) > _LONGEST_WAIT:
-                    raise ToolError(f"{self.name} asks for a pause of {early:,.0f} s")
-                self.sleep(max(early, 0))
-                pause = max(self.interval, 1) * 2**attempt
-                try:
-                    response, body = self._send(method, path, options)
-                except httpx.HTTPError as error:
-                    # The text of a protocol error can quote a header, and so a key.
-                    failure = f"{self.name} could not be reached ({type(error).__name__})"
-                else:
-                    status = response.status_code
-                    if status in accept:
-                        return body
-                    failure = f"{self.name} answered HTTP {status}: {self._final.get(status) or self._excerpt(body)}"
-                    if status in self._final:
-                        self._closed = failure
-                    if status not in _PASSING:
-                        raise ToolError(failure)
-                    pause = max(pause, _asked_pause(response.headers))
-                self._not_before = time.monotonic() + pause
-            raise ToolError(f"{failure}, {_ATTEMPTS} times")
+        """Return the body of a response whose status is in `accept`. `options` go to httpx."""
+        # A pause holds for whichever request comes next, even after the last attempt. So the pause is set in `after`
+        # and taken in `before`, and tenacity's own `wait` is not used.
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(_TemporaryError),
+            stop=tenacity.stop_after_attempt(_ATTEMPTS),
+            before=self._wait_until_allowed,
+            after=self._set_pause,
+            reraise=True,
+        )
+        with self._lock:
+            try:
+                return retrying(self._attempt, method, path, accept, options)
+            except _TemporaryError as error:
+                raise ToolError(f"{error}, {_ATTEMPTS} times") from None
+
+    def _wait_until_allowed(self, _: tenacity.RetryCallState) -> None:
+        if self._final_failure:
+            raise ToolError(self._final_failure)
+        pause = max(self._next_request_time - time.monotonic(), 0)
+        if pause > _LONGEST_PAUSE_SECONDS:
+            raise ToolError(f"{self.name} asks for a pause of {pause:,.0f} s")
+        self.sleep(pause)
+
+    def _set_pause(self, state: tenacity.RetryCallState) -> None:
+        """Back off exponentially, or for as long as the service asks if that is longer."""
+        error = state.outcome.exception() if state.outcome else None
+        requested_pause = error.requested_pause if isinstance(error, _TemporaryError) else 0.0
+        self._next_request_time = time.monotonic() + max(self._backoff(state), requested_pause)
+
+    def _attempt(self, method: str, path: str, accept: tuple[int, ...], options: dict[str, Any]) -> bytes:
+        try:
+            response, body = self._send(method, path, options)
+        except httpx.HTTPError as error:
+            # Only the error's type is named, since its text can quote a header with the key.
+            raise _TemporaryError(f"{self.name} could not be reached ({type(error).__name__})") from None
+        finally:
+            self._next_request_time = time.monotonic() + self.interval
+        status = response.status_code
+        if status in accept:
+            return body
+        failure = f"{self.name} answered HTTP {status}: {self._final_statuses.get(status) or self._excerpt(body)}"
+        if status in self._final_statuses:
+            self._final_failure = failure
+        if status in _RETRIED_STATUSES:
+            raise _TemporaryError(failure, _requested_pause(response.headers))
+        raise ToolError(failure)
 
     def _send(self, method: str, path: str, options: dict[str, Any]) -> tuple[httpx.Response, bytes]:
-        # Redirects are not followed: a key must not travel to another host.
-        self._client = self._client or httpx.Client(headers=self._headers, timeout=self.timeout)
-        body, deadline = bytearray(), time.monotonic() + self.timeout
-        try:
-            with self._client.stream(method, self.url + path, **options) as response:
-                for piece in response.iter_bytes():
-                    body += piece
-                    if len(body) > _MOST_BYTES:
-                        raise ToolError(f"{self.name} sent more than {_MOST_BYTES // 2**20} MiB")
-                    if time.monotonic() > deadline:
-                        raise httpx.ReadTimeout("the answer is still arriving")
-        finally:
-            self._not_before = time.monotonic() + self.interval
+        """Send one request, and read the body unless it is too large or arrives too slowly."""
+        body, deadline = bytearray(), time.monotonic() + _TIMEOUT_SECONDS
+        with self._client.stream(method, self.url + path, **options) as response:
+            for piece in response.iter_bytes():
+                body += piece
+                if len(body) > _LARGEST_RESPONSE_MIB * 2**20:
+                    raise ToolError(f"{self.name} sent more than {_LARGEST_RESPONSE_MIB} MiB")
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("the answer is still arriving")
         return response, bytes(body)
 
+    @cached_property
+    def _client(self) -> httpx.Client:
+        # A redirect could carry the key to another host.
+        return httpx.Client(headers=self._headers, timeout=_TIMEOUT_SECONDS, follow_redirects=False)
+
     def _excerpt(self, body: bytes) -> str:
+        """The start of an error response, with the key masked in case the service quotes it."""
         text = body.decode(errors="replace")
         for name, value in self._headers.items():
             if name not in ("User-Agent", "Accept"):
                 text = text.replace(value.removeprefix("Bearer "), "[key]")
-        return " ".join(text.split())[:200] or "no reason given"
+        return " ".join(text.split())[:_LONGEST_EXCERPT] or "no reason given"
 
 
-def _asked_pause(headers: httpx.Headers) -> float:
-    """Seconds from Retry-After, or from Brave's pair of lists, which have one entry for each window of its plan."""
-    windows = zip(*(headers.get(f"X-RateLimit-{name}", "").split(",") for name in ("Remaining", "Reset")), strict=False)
-    asked = [headers.get("Retry-After", ""), *(reset for remaining, reset in windows if remaining.strip() == "0")]
-    return max((float(seconds) for seconds in asked if seconds.strip().isdecimal()), default=0.0)
+def _requested_pause(headers: httpx.Headers) -> float:
+    """The seconds that a service asks us to wait, or 0.
+
+    Most send Retry-After. Brave sends two lists with an entry for each time window of its plan: the requests that
+    remain in it, and the seconds until it is reset.
+    """
+    remaining = headers.get("X-RateLimit-Remaining", "").split(",")
+    resets = headers.get("X-RateLimit-Reset", "").split(",")
+    pauses = [reset for left, reset in zip(remaining, resets, strict=False) if left.strip() == "0"]
+    pauses.append(headers.get("Retry-After", ""))
+    return max((float(seconds) for seconds in pauses if seconds.strip().isdecimal()), default=0.0)

@@ -1,192 +1,125 @@
-"""The tools that a model may use, and the record of what they gave it."""
+"""The tools that a model may use. Their descriptions are part of the prompt; see `prompts` before rewording one."""
 
-import json
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 
 from curation.factcheck import sandbox, search
+from curation.factcheck.corpus import Corpus
 from curation.factcheck.query import ReleaseDatabase
-from curation.factcheck.records import LEVELS, Evidence, Prediction, Step, ToolError
+from curation.factcheck.records import EXECUTED, Evidence
 from curation.factcheck.retrieval import Index
-from curation.models.chat.keys import public_url, redact
+from curation.hints import Hinted, message_of
+from curation.models.chat.keys import public_url
 from curation.spec.model import Schema
-from curation.text.normalise import excerpt
 
-ONLINE = ("web_search", "arxiv_search", "semantic_scholar_search")
-OVER_CORPUS = ("corpus_search", "query_data")
-TOOLS = (*ONLINE, "code_execute", *OVER_CORPUS)
-LONGEST_INPUT = 8000
-_LONGEST_OUTPUT = 3000
-_LONGEST_SNIPPET = 900
-# Only a reader can tell an official document from a forum post, so for these tools the model's word decides.
-_ALSO_BEARS = {"web_search": ("L3", "L4"), "corpus_search": ("L4",)}
+ONLINE_TOOLS = ("web_search", "arxiv_search", "semantic_scholar_search")
+CORPUS_TOOLS = ("corpus_search", "query_data")
+TOOLS = (*ONLINE_TOOLS, "code_execute", *CORPUS_TOOLS)
 
 
 @dataclass(frozen=True)
 class Tool:
+    """A function from one text to a list of evidence. It raises `ToolError` if it fails."""
+
     name: str
     description: str
     parameter: str
+    """What the text is called: "query", "code" or "sql"."""
     run: Callable[[str], list[Evidence]]
     backend: str
-    """The service behind it, or the kind of index."""
+    """The service, index or interpreter behind it. Results record this."""
 
 
-class _OffError(Exception):
-    """Why a tool cannot be offered."""
+class _ToolUnavailableError(Exception):
+    """A tool cannot be offered. The message completes "web_search is off: …"."""
 
 
 def open_tools(
-    names: Sequence[str], index: Index | None, results: int, settings: Mapping[str, str] = os.environ
+    names: Sequence[str], index: Index | None, results: int, environment: Mapping[str, str] = os.environ
 ) -> tuple[list[Tool], dict[str, str]]:
-    """The named tools that can work here, and for each of the others the reason why it is off."""
-    tools, off = [], {}
+    """Return those of the named tools that can work here, and for each of the others the reason why it is off.
+
+    `results` is the number of results that one search returns at most.
+    """
+    tools, tools_off = [], {}
     for name in names:
         try:
-            tools.append(_open(name, index, results, settings))
-        except _OffError as reason:
-            off[name] = str(reason)
-    return tools, off
+            tools.append(_open_tool(name, index, results, environment))
+        except _ToolUnavailableError as error:
+            tools_off[name] = message_of(error)
+    return tools, tools_off
 
 
-def _open(name: str, index: Index | None, results: int, settings: Mapping[str, str]) -> Tool:
-    if name in ONLINE:
-        client, description = {
-            "web_search": (search.web_search, "Search the web."),
-            "arxiv_search": (search.arxiv_search, "Search arXiv for papers that hold all of a few keywords."),
-            "semantic_scholar_search": (search.semantic_scholar_search, "Search published papers of every field."),
-        }[name]
-        if not (service := client(settings)):
-            raise _OffError("none of SEARXNG_URL, BRAVE_API_KEY and TAVILY_API_KEY is set")
-        backend = f"{service.service.name} {public_url(service.service.url)}"
-        return Tool(name, description, "query", partial(service, limit=results), backend)
+def _open_tool(name: str, index: Index | None, results: int, environment: Mapping[str, str]) -> Tool:
+    if name in ONLINE_TOOLS:
+        return _online_search(name, results, environment)
     if name == "code_execute":
-        if reason := sandbox.why_off():
-            raise _OffError(reason)
-        description = (
-            "Run Python and get what it prints. It has math, statistics, decimal, itertools, collections, datetime, "
-            f"re and json; no network, files or packages; and {sandbox.SECONDS:g} seconds."
-        )
-        return Tool(name, description, "code", _executed(name, sandbox.run_code), "Monty")
+        return _code_execute()
     if index is None:
-        raise _OffError("there is no --corpus")
-    corpus = index.corpus
-    if name == "corpus_search":
-        backend = index.ranking
-        description = "Search the user's documents by keywords."
-        return Tool(
-            name, description, "query", lambda query: [hit.source for hit in index.search([query], results)[0]], backend
-        )
+        raise _ToolUnavailableError(Hinted("no corpus was given", "corpus"))
+    return _corpus_search(index, results) if name == "corpus_search" else _query_data(index.corpus)
+
+
+def _online_search(name: str, results: int, environment: Mapping[str, str]) -> Tool:
+    open_client, description = {
+        "web_search": (search.web_search, "Search the web."),
+        "arxiv_search": (search.arxiv_search, "Search arXiv for papers that hold all of a few keywords."),
+        "semantic_scholar_search": (search.semantic_scholar_search, "Search published papers of every field."),
+    }[name]
+    client = open_client(environment)
+    if client is None:
+        raise _ToolUnavailableError("none of SEARXNG_URL, BRAVE_API_KEY and TAVILY_API_KEY is set")
+    backend = f"{client.service.name} {public_url(client.service.url)}"
+    return Tool(name, description, "query", partial(client, limit=results), backend)
+
+
+def _code_execute() -> Tool:
+    if reason := sandbox.why_unavailable():
+        raise _ToolUnavailableError(reason)
+    description = (
+        "Run Python and get what it prints. It has math, statistics, decimal, itertools, collections, datetime, "
+        f"re and json; no network, files or packages; and {sandbox.TIME_LIMIT_SECONDS:g} seconds."
+    )
+    return _executing_tool("code_execute", description, "code", sandbox.run_code, "Monty")
+
+
+def _corpus_search(index: Index, results: int) -> Tool:
+    def run(query: str) -> list[Evidence]:
+        [passages] = index.search([query], results)
+        return [passage.source for passage in passages]
+
+    return Tool("corpus_search", "Search the user's documents by keywords.", "query", run, index.ranking)
+
+
+def _query_data(corpus: Corpus) -> Tool:
     if corpus.release is None:
-        raise _OffError("the corpus is not a release")
+        raise _ToolUnavailableError("the corpus is not a release")
     database = ReleaseDatabase(corpus.release.path / "data")
-    description = f"Run one SQLite SELECT on the dataset {corpus.name}. Its tables: {database.tables}"
-    description += _codes(corpus.release.schema)
-    return Tool(name, description, "sql", _executed(name, database.query), "SQLite")
+    sentences = [
+        f"Run one SQLite SELECT on the dataset {corpus.name}",
+        f"Its tables: {database.tables}",
+        *_code_legends(corpus.release.schema),
+    ]
+    return _executing_tool("query_data", ". ".join(sentences), "sql", database.query, "SQLite")
 
 
-def _codes(schema: Schema) -> str:
-    """What coded values mean, without which a query cannot tell 1 from "agree"."""
-    coded: dict[str, dict[str, None]] = {}
-    for spec in schema.tables:
-        for name, column in spec.columns.items():
-            if legend := ", ".join(f"{code} is {meaning}" for code, meaning in column.meanings.items()):
-                coded.setdefault(legend, {})[name] = None
-    return "".join(f". In {', '.join(names)}: {legend}" for legend, names in coded.items())
+def _code_legends(schema: Schema) -> list[str]:
+    """Sentences that explain coded values to the model, such as "In vote: 1 is yes, 0 is no"."""
+    columns_by_legend: dict[str, list[str]] = {}
+    for table in schema.tables:
+        for name, column in table.columns.items():
+            if column.meanings:
+                legend = ", ".join(f"{code} is {meaning}" for code, meaning in column.meanings.items())
+                columns_by_legend.setdefault(legend, []).append(name)
+    return [f"In {', '.join(dict.fromkeys(names))}: {legend}" for legend, names in columns_by_legend.items()]
 
 
-def _executed(name: str, run: Callable[[str], str]) -> Callable[[str], list[Evidence]]:
-    return lambda program: [Evidence(name, program, run(program), "L1")]
+def _executing_tool(name: str, description: str, parameter: str, execute: Callable[[str], str], backend: str) -> Tool:
+    """A tool whose one piece of evidence is the output of the model's program."""
 
+    def run(program: str) -> list[Evidence]:
+        return [Evidence(address=name, title=program, text=execute(program), level=EXECUTED)]
 
-def as_data(value: object) -> str:
-    """JSON without a literal `<`, so that no text inside can close its string or pass for a chat template's token."""
-    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
-
-
-@dataclass
-class Casebook:
-    """What was asked and retrieved for one claim. A verdict is held against it."""
-
-    tools: Sequence[Tool]
-    steps: list[Step] = field(default_factory=list)
-    sources: list[Evidence] = field(default_factory=list)
-    levels: set[str] = field(default_factory=set)
-    outage: bool = False
-    """An outside service failed."""
-
-    @property
-    def only_failed(self) -> bool:
-        """Nothing was retrieved, and a failure may be the reason."""
-        return not self.sources and any(step.error for step in self.steps)
-
-    def use(self, name: str, text: object) -> str:
-        """Run a tool, and word its results or its failure for the model."""
-        tool = next((tool for tool in self.tools if tool.name == name), None)
-        if tool is None:
-            offered = ", ".join(tool.name for tool in self.tools) or "none"
-            return self.refuse("unknown tool", name, f"there is no such tool; the tools are: {offered}")
-        if not isinstance(text, str) or not text.strip():
-            return self.refuse(name, "", f"give it one text, `{tool.parameter}`")
-        if len(text) > LONGEST_INPUT:
-            return self.refuse(name, text, f"the input is longer than {LONGEST_INPUT:,} characters")
-        try:
-            found = [_shortened(source) for source in tool.run(encodable(text))]
-        except ToolError as error:
-            self.outage |= name in ONLINE
-            return self.refuse(name, text, excerpt(redact(str(error)), 400))
-        self.steps.append(Step(name, encodable(text), len(found)))
-        self.sources += [source for source in dict.fromkeys(found) if source not in self.sources]
-        if found:
-            self.levels |= {*(source.level for source in found), *_ALSO_BEARS.get(name, ())}
-        shown = [self._shown(source) for source in found]
-        return as_data({"tool": name, "status": "ok" if found else "no results", "results": shown})
-
-    def refuse(self, name: str, text: str, cause: str) -> str:
-        self.steps.append(Step(name, encodable(text[:LONGEST_INPUT]), error=cause))
-        meaning = "The tool gave no answer. This says nothing about the claim, or about whether evidence exists."
-        return as_data({"tool": name, "status": "failed", "error": cause, "meaning": meaning})
-
-    def _shown(self, source: Evidence) -> dict[str, str]:
-        ref = f"S{self.sources.index(source) + 1}"
-        if source.level == "L1":
-            return {"ref": ref, "output": source.text}
-        return {"ref": ref, "address": source.address, "title": source.title, "text": source.text}
-
-    def ground(self, prediction: Prediction, cited: Sequence[str]) -> Prediction:
-        """Keep the citations that were retrieved, and lower a source level that no tool's answer bears out."""
-        known: dict[str, list[Evidence]] = {}
-        for number, source in enumerate(self.sources, 1):
-            for name in {_citation(name) for name in (f"S{number}", source.address, source.title)}:
-                known.setdefault(name, []).append(source)
-        known.pop("", None)
-        # "L1" sorts first, and a verdict that names no level gets the strongest that was reached.
-        natural = {source.level for source in self.sources} | {"L5"}
-        claimed = level = prediction.source_level
-        if claimed not in self.levels | natural:
-            level = min(other for other in natural if other > claimed)
-        return replace(
-            prediction,
-            sources=tuple(dict.fromkeys(source for name in cited for source in known.get(_citation(name), ()))),
-            unretrieved=tuple(dict.fromkeys(name for name in cited if _citation(name) not in known)),
-            source_level=level,
-            claimed_level=claimed if claimed in LEVELS and claimed != level else "",
-            steps=tuple(self.steps),
-        )
-
-
-def _shortened(source: Evidence) -> Evidence:
-    longest = _LONGEST_OUTPUT if source.level == "L1" else _LONGEST_SNIPPET
-    title, text = (part if len(part) <= longest else part[:longest] + " [cut]" for part in (source.title, source.text))
-    return Evidence(encodable(source.address[:_LONGEST_OUTPUT]), encodable(title), encodable(text), source.level)
-
-
-def _citation(name: str) -> str:
-    return name.strip(" []").casefold().removeprefix("https://").removeprefix("http://").rstrip("/")
-
-
-def encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which no request or log can."""
-    return text.encode(errors="replace").decode()
+    return Tool(name, description, parameter, run, backend)

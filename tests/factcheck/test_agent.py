@@ -4,10 +4,12 @@ import pytest
 
 from curation.errors import CurateError
 from curation.factcheck import records
+from curation.factcheck.evidence_log import EvidenceLog
 from curation.factcheck.methods import Setup, predict
-from curation.factcheck.protocol import BRIEFS, UnreadableError, find_step, read_verdict
+from curation.factcheck.prompts import PROMPTS
 from curation.factcheck.records import Evidence, Prediction
-from curation.factcheck.tools import Casebook, Tool
+from curation.factcheck.replies import UnreadableError, find_step, read_verdict
+from curation.factcheck.tools import Tool
 from curation.models.chat.settings import ModelSettings
 
 CLAIM = "Bridges are longer in summer."
@@ -197,7 +199,7 @@ def test_with_a_corpus_nothing_leaves_the_machine_unasked(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("tool", "natural", "claimed", "level"),
+    ("tool", "retrieved", "claimed", "level"),
     [
         ("web_search", "L4", "L3", "L3"),
         ("web_search", "L4", "L2", "L4"),
@@ -208,18 +210,18 @@ def test_with_a_corpus_nothing_leaves_the_machine_unasked(tmp_path, monkeypatch)
         ("code_execute", "L1", "L2", "L5"),
     ],
 )
-def test_a_level_is_only_ever_lowered(tool, natural, claimed, level):
-    casebook = Casebook([Tool(tool, "", "query", lambda _: [Evidence("a", "b", "c", natural)], "")])
-    casebook.use(tool, "x")
-    assert casebook.ground(Prediction("confirmed", 1, claimed), []).source_level == level
+def test_a_level_is_only_ever_lowered(tool, retrieved, claimed, level):
+    evidence = EvidenceLog([Tool(tool, "", "query", lambda _: [Evidence("a", "b", "c", retrieved)], "")])
+    evidence.run_tool(tool, "x")
+    assert evidence.verified(Prediction("confirmed", 1, claimed), []).source_level == level
 
 
 @pytest.mark.parametrize("confidence", ["NaN", "-0.1", "1.01", "true", "null", '"high"'])
 def test_a_confidence_outside_the_unit_interval_is_unreadable(confidence):
     with pytest.raises(UnreadableError):
-        read_verdict(BRIEFS["ece"], find_step(f'{{"verdict": "refuted", "confidence": {confidence}}}'))
+        read_verdict(PROMPTS["ece"], find_step(f'{{"verdict": "refuted", "confidence": {confidence}}}'))
 
 
 def test_the_last_verdict_in_a_reply_counts():
-    quoted, own = json.dumps(VERDICT), json.dumps({"claim": "x", "verdict": "refuted", "confidence": 0.6})
-    assert find_step(f"The page says {quoted}, {{which}} I doubt. {own}")["verdict"] == "refuted"
+    quoted, final = json.dumps(VERDICT), json.dumps({"claim": "x", "verdict": "refuted", "confidence": 0.6})
+    assert find_step(f"The page says {quoted}, {{which}} I doubt. {final}")["verdict"] == "refuted"

@@ -59,7 +59,7 @@ def test_logs_inside_a_corpus_are_not_evidence(tmp_path):
     (tmp_path / "logs").mkdir()
     (tmp_path / "logs/old.txt").write_text("An earlier verdict.")
     (tmp_path / "notes.txt").write_text("A fact.")
-    assert [one.text for one in read_corpus(tmp_path, without=tmp_path / "logs").passages] == ["A fact."]
+    assert [one.text for one in read_corpus(tmp_path, log_dir=tmp_path / "logs").passages] == ["A fact."]
 
 
 def test_claims_alone_are_no_corpus(table):
