@@ -1,142 +1,208 @@
-"""Groups, files and long runs in which a column has no values. `empty-block` and `placeholder` share them."""
+"""Find the blocks of rows in which a column has no values: whole tables, whole groups and long runs.
 
-from dataclasses import dataclass
+A cell is *absent* if it is blank, or holds a placeholder such as "NA".
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.flags import flag, flags
 from curation.dataset import Dataset, Part, Sheet
+from curation.text.phrases import count
 
-_FEWEST = 4
-_USUALLY_FILLED = 0.7
+# Chosen by judgement, with the development sets in view.
+MIN_RUN_LENGTH = 10
+_MIN_GROUP_SIZE = 4
+_MIN_FILLED_SHARE = 0.7  # A block stands out only if the column is this full elsewhere.
+_MAX_RUNS = 20  # With more long runs than this, they are the column's normal pattern.
 
 
 @dataclass(frozen=True)
-class Block:
-    where: str
-    """The group, the rows or the file, in words."""
-    group: str | None
+class AbsentBlock:
+    """Absent cells that fill a group, a run of rows or, if it is neither, the whole table."""
+
     cells: pd.DataFrame
-    """Flags of the kind "blank" or "stand-in"."""
+    """Flagged cells of the kind "blank" or "placeholder", with the `group` of each."""
+    filled_elsewhere: float | None
+    """The share of the column's other cells that have a value, or None if there are no others."""
+    group: str | None = None
+    run: range | None = None
+    """The row numbers of the run."""
 
     @property
-    def is_empty(self) -> bool:
-        return bool((self.cells["kind"] == "blank").mean() > 0.5)
+    def columns(self) -> list[str]:
+        return list(self.cells["column"].unique())
+
+    @property
+    def row_count(self) -> int:
+        return self.cells["row"].nunique()
+
+    @property
+    def is_placeholder(self) -> pd.Series:
+        return self.cells["kind"] == "placeholder"
+
+    @property
+    def is_mostly_blank(self) -> bool:
+        return bool(2 * self.is_placeholder.sum() < len(self.cells))
+
+    def place(self, sheet: Sheet) -> str:
+        """The block's rows in words, such as "all 10 rows of the group WH" or "rows 41 to 60"."""
+        if self.run:
+            return f"rows {self.run[0]} to {self.run[-1]}"
+        rows = "the only row" if self.row_count == 1 else f"all {count(self.row_count, 'row')}"
+        if self.group is None or not sheet.spec.groups:
+            return f"{rows} of the table"
+        return f"{rows} of {sheet.spec.groups.title(self.group)}" if self.group else f"{rows} that are in no group"
 
 
-def takes_stand_ins(part: Part, name: str) -> bool:
-    """Among choices, labels and short answers, "None" and "NA" are values like any other."""
+class AbsentBlocks(NamedTuple):
+    empty: list[AbsentBlock]
+    """The blocks that are mostly blank. Columns that are absent in the same rows make one block."""
+    placeholders: list[AbsentBlock]
+    """The blocks of placeholders, each in one column."""
+
+
+class _AbsentCounts(NamedTuple):
+    by_group: pd.DataFrame
+    """The number of absent cells, with a line for each group and a column for each of the table's columns."""
+    group_sizes: pd.Series
+
+
+def absent_blocks(dataset: Dataset, sheet: Sheet, min_run_length: int = MIN_RUN_LENGTH) -> AbsentBlocks:
+    """A table's blocks. Placeholders in the rationales of labels that are blank belong to the empty block."""
+    blocks = dataset.shared(_blocks_by_column, dataset, sheet, min_run_length)
+    empty_by_place: dict[tuple[str | None, range | None], list[AbsentBlock]] = {}
+    for block in blocks:
+        if block.is_mostly_blank:
+            empty_by_place.setdefault((block.group, block.run), []).append(block)
+    placeholders = []
+    for block in blocks:
+        if block.is_mostly_blank:
+            continue
+        in_same_rows = empty_by_place.get((block.group, block.run), [])
+        justified_column = sheet.spec.columns[block.columns[0]].justifies
+        if any(justified_column in other.columns for other in in_same_rows):
+            in_same_rows.append(block)
+        else:
+            placeholders.append(block)
+    return AbsentBlocks([_merged(in_same_rows) for in_same_rows in empty_by_place.values()], placeholders)
+
+
+def _merged(blocks: list[AbsentBlock]) -> AbsentBlock:
+    return replace(blocks[0], cells=pd.concat([block.cells for block in blocks]))
+
+
+def can_hold_placeholders(part: Part, name: str) -> bool:
+    """False for choices, labels and short answers, among which "None" and "NA" are values like any other."""
     column = part.spec.columns[name]
     if column.role in ("choice", "label") or (column.role == "answer" and part.choice_columns):
         return False
     return column.type == "text" or (column.type in ("integer", "number") and part.spec.inferred)
 
 
-def _tally(part: Part) -> pd.DataFrame:
-    names = part.present(list(part.spec.columns))
-    absent = {at: _absent(part, name).to_numpy() for at, name in enumerate(names)}
-    frame = pd.DataFrame(absent | {-1: np.ones(len(part.frame), bool)})
-    return frame.groupby(part.groups.to_numpy(object)).sum().rename_axis("group").reset_index()
+def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
+    """All but the columns of single choices, which not every question needs, and the hidden labels of a test split."""
+    names = sheet.head.present(list(sheet.spec.columns))
+    return [name for name in names if sheet.spec.columns[name].role != "choice" and not _is_hidden_label(sheet, name)]
 
 
-def _absent(part: Part, name: str) -> pd.Series:
-    return part.blank(name) | part.placeholders(name) if takes_stand_ins(part, name) else part.blank(name)
+def _is_hidden_label(sheet: Sheet, name: str) -> bool:
+    is_test_split = sheet.spec.inferred and sheet.spec.split == "test"
+    return is_test_split and sheet.spec.columns[name].role in ("label", "answer") and sheet.head.filled(name).empty
 
 
-def tally(sheet: Sheet) -> tuple[pd.DataFrame, pd.Series]:
-    """How many cells are absent in each group and column, and each group's size."""
-    counts = sheet.scan(_tally).groupby("group").sum()
-    sizes = counts.pop(-1)
-    return counts.set_axis(sheet.head.present(list(sheet.spec.columns)), axis=1), sizes
-
-
-def _absent_cells(names: list[str], part: Part) -> pd.DataFrame:
-    pieces = []
-    for name in names:
-        absent = _absent(part, name)
-        kinds = np.where(part.blank(name)[absent], "blank", "stand-in")
-        pieces.append(flag(part.frame[name][absent], kinds, part.groups[absent]))
-    return flags(pieces).rename(columns={"new": "group"})
-
-
-def find_blocks(dataset: Dataset, sheet: Sheet) -> list[Block]:
-    counts, sizes = dataset.shared(tally, sheet)
-    rows = int(sizes.sum())
-    void = counts.eq(sizes, axis=0) & (sizes >= _FEWEST).to_numpy()[:, None]
-    names = [name for name in counts if counts[name].sum() >= min(_FEWEST, rows) > 0 and _is_expected(sheet, name)]
-    whole = [name for name in names if counts[name].sum() == rows and _filled_elsewhere(dataset, sheet, name)]
-    partly = [
-        name for name in names if counts[name].sum() < rows and (void[name].any() or counts[name].sum() < rows / 2)
-    ]
-    if not whole + partly:
+def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> list[AbsentBlock]:
+    counts, group_sizes = dataset.shared(_absent_counts, sheet)
+    rows = int(group_sizes.sum())
+    is_absent_group = counts.eq(group_sizes, axis=0) & (group_sizes >= _MIN_GROUP_SIZE).to_numpy()[:, None]
+    wholly_absent: dict[str, float | None] = {}
+    partly_absent = []
+    for name in columns_expected_to_be_filled(sheet):
+        absent = counts[name].sum()
+        if absent == rows > 0:
+            filled_elsewhere = _filled_share_in_other_files(dataset, sheet, name)
+            if filled_elsewhere is None or filled_elsewhere >= _MIN_FILLED_SHARE:
+                wholly_absent[name] = filled_elsewhere
+        elif absent >= min(_MIN_GROUP_SIZE, min_run_length) and (is_absent_group[name].any() or absent < rows / 2):
+            partly_absent.append(name)
+    if not wholly_absent and not partly_absent:
         return []
-    found = sheet.scan(partial(_absent_cells, whole + partly))
     blocks = []
-    for name, cells in found.groupby("column", sort=False):
-        if name in whole:
-            blocks.append(Block("the whole table", None, cells))
+    absent_cells = sheet.scan(partial(_absent_cells, [*wholly_absent, *partly_absent]))
+    for name, cells in absent_cells.groupby("column", sort=False):
+        if name in wholly_absent:
+            blocks.append(AbsentBlock(cells, wholly_absent[name]))
             continue
-        in_void = cells["group"].isin(void.index[void[name]])
-        others = rows - in_void.sum()
-        # A remark that only one kind of row has is absent from most rows.
-        expected = others >= rows / 2 or sheet.spec.columns[name].role != "meta" or not sheet.spec.inferred
-        if expected and 1 - (~in_void).sum() / others >= _USUALLY_FILLED:
-            title = sheet.spec.groups.title if sheet.spec.groups else str
-            blocks += [Block(f"all of {title(str(g))}", str(g), own) for g, own in cells[in_void].groupby("group")]
-        blocks += _long_runs(cells[~in_void], others)
+        in_absent_group = cells["group"].isin(counts.index[is_absent_group[name]])
+        other_cells, other_rows = cells[~in_absent_group], rows - int(in_absent_group.sum())
+        filled_elsewhere = 1 - len(other_cells) / other_rows
+        if filled_elsewhere >= _MIN_FILLED_SHARE and not _is_rare_remark(sheet, name, other_rows / rows):
+            for group, group_cells in cells[in_absent_group].groupby("group"):
+                blocks.append(AbsentBlock(group_cells, filled_elsewhere, group=str(group)))
+        blocks += _long_runs(other_cells, other_rows, min_run_length)
     return blocks
 
 
-def _is_expected(sheet: Sheet, name: str) -> bool:
-    """Not the label of a test split, nor a later choice that few questions have."""
-    role = sheet.spec.columns[name].role
-    return role != "choice" and not (
-        role in ("label", "answer")
-        and sheet.spec.split == "test"
-        and sheet.spec.inferred
-        and not len(sheet.head.filled(name))
-    )
+def _is_rare_remark(sheet: Sheet, name: str, share_of_rows: float) -> bool:
+    """True for a column with no role that only a minority of rows uses, such as a note on faulty items."""
+    return sheet.spec.inferred and sheet.spec.columns[name].role == "meta" and 2 * share_of_rows < 1
 
 
-def _filled_elsewhere(dataset: Dataset, sheet: Sheet, name: str) -> bool:
-    shares = [
-        1 - counts[name].sum() / sizes.sum()
-        for other in dataset.sheets
-        if other is not sheet and other.rows and name in other.spec.columns and name in other.columns
-        for counts, sizes in [dataset.shared(tally, other)]
-    ]
-    return not shares or float(np.median(shares)) >= _USUALLY_FILLED
+def _long_runs(cells: pd.DataFrame, table_rows: int, min_length: int) -> Iterator[AbsentBlock]:
+    """The long runs among one column's absent cells, unless such cells are common outside the runs too."""
+    rows = cells["row"].to_numpy()
+    starts = np.flatnonzero(np.diff(rows, prepend=-1) != 1)
+    lengths = np.diff(starts, append=len(rows))
+    is_long = lengths >= min_length
+    # Laplace's estimate, which also holds where there are few rows outside the runs.
+    absent_elsewhere = float((lengths[~is_long].sum() + 1) / (table_rows - lengths[is_long].sum() + 2))
+    if absent_elsewhere > 1 - _MIN_FILLED_SHARE or is_long.sum() > _MAX_RUNS:
+        return
+    for start, length in zip(starts[is_long], lengths[is_long], strict=True):
+        run = range(rows[start], rows[start] + length)
+        yield AbsentBlock(cells.iloc[start : start + length], 1 - absent_elsewhere, run=run)
 
 
-def _long_runs(cells: pd.DataFrame, rows: int) -> list[Block]:
-    """Runs of absent cells that chance cannot explain at the rate of the rest."""
-    numbers = cells["row"].to_numpy()
-    starts = np.flatnonzero(np.diff(numbers, prepend=-1) != 1)
-    lengths = np.diff(starts, append=len(numbers))
-    long = lengths >= 10
-    rate = (lengths[~long].sum() + 1) / (rows - lengths[long].sum() + 2)
-    if rate > 1 - _USUALLY_FILLED or long.sum() > 20:
-        return []
-    return [
-        Block(f"rows {numbers[start]} to {numbers[start + length - 1]}", None, cells.iloc[start : start + length])
-        for start, length in zip(starts[long], lengths[long], strict=True)
-    ]
+def _filled_share_in_other_files(dataset: Dataset, sheet: Sheet, name: str) -> float | None:
+    """The median over the other files that have the column, or None if none has it."""
+    shares = []
+    for other in dataset.sheets:
+        if other is not sheet and other.rows and name in other.spec.columns and name in other.columns:
+            counts, group_sizes = dataset.shared(_absent_counts, other)
+            shares.append(1 - counts[name].sum() / group_sizes.sum())
+    return float(np.median(shares)) if shares else None
 
 
-def empty_and_filler(dataset: Dataset, sheet: Sheet) -> tuple[list[Block], list[Block]]:
-    """The empty blocks, each with the stand-ins that its emptiness explains, and the other blocks of stand-ins."""
-    blocks = dataset.shared(find_blocks, dataset, sheet)
-    empty: dict[str, list[Block]] = {}
-    for block in blocks:
-        if block.is_empty:
-            empty.setdefault(block.where, []).append(block)
-    filler: list[Block] = []
-    for block in blocks:
-        if not block.is_empty:
-            justified = sheet.spec.columns[block.cells["column"].iloc[0]].justifies
-            beside = empty.get(block.where, [])
-            (beside if any(justified == other.cells["column"].iloc[0] for other in beside) else filler).append(block)
-    merged = [Block(where, own[0].group, pd.concat([block.cells for block in own])) for where, own in empty.items()]
-    return merged, filler
+def _absent_counts(sheet: Sheet) -> _AbsentCounts:
+    names = sheet.head.present(list(sheet.spec.columns))
+    counts = sheet.scan(partial(_absent_counts_in_part, names)).groupby("group").sum()
+    group_sizes = counts.pop("size")
+    return _AbsentCounts(counts.set_axis(names, axis=1), group_sizes)
+
+
+def _absent_counts_in_part(names: list[str], part: Part) -> pd.DataFrame:
+    """Each `group` with its `size` and its counts. These go by position, as a column may itself be named "size"."""
+    is_absent = {position: _is_absent(part, name).to_numpy() for position, name in enumerate(names)}
+    frame = pd.DataFrame({**is_absent, "size": np.ones(len(part.frame), bool)})
+    return frame.groupby(part.groups.to_numpy(object)).sum().rename_axis("group").reset_index()
+
+
+def _absent_cells(names: list[str], part: Part) -> pd.DataFrame:
+    frames = []
+    for name in names:
+        is_absent = _is_absent(part, name)
+        kinds = np.where(part.blank(name)[is_absent], "blank", "placeholder")
+        frames.append(flag(part.frame[name][is_absent], kinds))
+    cells = flags(frames)
+    return cells.assign(group=part.groups.loc[cells["row"]].array)
+
+
+def _is_absent(part: Part, name: str) -> pd.Series:
+    if can_hold_placeholders(part, name):
+        return part.blank(name) | part.placeholders(name)
+    return part.blank(name)

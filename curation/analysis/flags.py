@@ -1,4 +1,13 @@
-"""Flagged cells as a frame, which is what row rules bring back from each part."""
+"""Flagged cells as a DataFrame, which is what a rule brings back from each part of a table.
+
+Such a frame has one line for each cell, and these columns:
+
+    row      the cell's row number
+    value    its text
+    column   the name of its column
+    kind     what is wrong with it, as a word that the rule chooses
+    new      the text that a fix would put there, if any
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -13,49 +22,63 @@ from curation.findings import Cells, Proposal
 from curation.tables import TEXT, texts
 from curation.text.normalise import excerpt
 
+_QUOTED_LENGTH = 40
+_MAX_VALUES_SORTED = 1000  # Spares sorting every value of a large column only to show a few.
+
 
 def flag(cells: pd.Series, kind: Any = "", new: Any = None) -> pd.DataFrame:
-    """Some cells of one column, with the kind of fault and the value proposed for each."""
-    flags = pd.DataFrame({"row": cells.index.to_numpy(np.int64), "value": cells.astype(TEXT).array})
-    extra = {"column": str(cells.name), "kind": kind, "new": new}
-    return flags.assign(**{name: _column(value, len(flags)) for name, value in extra.items()})
+    """Flag these cells of one column. `kind` and `new` are each one value for all cells, or one for each cell."""
+    flagged = pd.DataFrame({"row": cells.index.to_numpy(np.int64), "value": cells.astype(TEXT).array})
+    size = len(flagged)
+    return flagged.assign(
+        column=_text_array(str(cells.name), size), kind=_text_array(kind, size), new=_text_array(new, size)
+    )
 
 
-def _column(value: Any, rows: int) -> Any:
-    return pd.array([value] * rows if value is None or isinstance(value, str) else list(value), TEXT)
+def _text_array(values: Any, size: int) -> Any:
+    is_single_value = values is None or isinstance(values, str)
+    return pd.array([values] * size if is_single_value else list(values), TEXT)
 
 
-_NONE = flag(pd.Series([], dtype=TEXT))
+_NO_FLAGS = flag(pd.Series([], dtype=TEXT))
 
 
-def flags(pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    return stacked([_NONE, *pieces])
+def flags(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """Concatenate frames of flagged cells. The result has the usual columns even if there are no frames."""
+    return stacked([_NO_FLAGS, *frames])
 
 
-def causes(found: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """The flags of each column and kind."""
-    for (column, kind), group in found.groupby(["column", "kind"], sort=False):
-        yield str(column), str(kind), group
+def causes(flagged: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """Group flagged cells by column and kind, and yield `(column, kind, cells)` in order of first appearance."""
+    for (column, kind), cells in flagged.groupby(["column", "kind"], sort=False):
+        yield str(column), str(kind), cells
 
 
-def cells_of(sheet: Sheet, found: pd.DataFrame) -> Cells:
-    return Cells.at(sheet.file, found["row"], found["column"])
+def cells_of(sheet: Sheet, flagged: pd.DataFrame) -> Cells:
+    """The flagged cells in the form that a `Finding` takes."""
+    return Cells.at(sheet.file, flagged["row"], flagged["column"])
 
 
-def setting(found: pd.DataFrame, safe: bool, origin: str = "rule") -> Proposal:
-    return Proposal("set", safe, texts(found["new"]), origin)
+def setting(flagged: pd.DataFrame, safe: bool, origin: str = "rule") -> Proposal:
+    """The fix that sets each flagged cell to its `new` text."""
+    return Proposal("set", safe, texts(flagged["new"]), origin)
 
 
 def quoted(values: pd.Series, most: int = 4) -> str:
-    """The most frequent of these values."""
+    """Quote the most frequent values for a message: "'NA', 'todo' and 3 more"."""
     counts = values.fillna("").value_counts()
-    ranked = sorted(counts.head(1000).items(), key=lambda pair: (-pair[1], pair[0]))
-    shown = ", ".join(repr(value if len(value) < 40 else excerpt(value, 40)) for value, _ in ranked[:most])
+    by_frequency = sorted(counts.head(_MAX_VALUES_SORTED).items(), key=lambda entry: (-entry[1], entry[0]))
+    shown = ", ".join(repr(_shortened(value)) for value, _ in by_frequency[:most])
     return f"{shown} and {len(counts) - most:,} more" if len(counts) > most else shown
 
 
+def _shortened(value: str) -> str:
+    """A short value is left as it is, since its white space may be the fault."""
+    return value if len(value) < _QUOTED_LENGTH else excerpt(value, _QUOTED_LENGTH)
+
+
 def runs(frame: pd.DataFrame, column: str) -> Iterator[slice]:
-    """The positions of each run of equal values in a frame that is sorted by them."""
+    """One slice of positions for each run of equal values in a column: a, a, b gives 0:2 and 2:3."""
     values = frame[column].to_numpy()
     edges = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
     return (slice(start, stop) for start, stop in pairwise(edges) if stop > start)

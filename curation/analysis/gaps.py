@@ -1,4 +1,13 @@
-"""The keys that a numbered sequence leaves out."""
+"""Find the keys that a numbered sequence leaves out, such as A18 between A17 and A19.
+
+A key is a prefix and a number. So that a large table needs little memory, its keys are held as *spans* of
+consecutive numbers: a DataFrame with the columns `prefix`, `low`, `high` (inclusive) and `width` (the number of
+digits if zeros pad them, otherwise 0). *Bounds* say where the numbers should start and end: a DataFrame with the
+columns `low` and `high`, indexed by prefix.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -6,91 +15,148 @@ import pandas as pd
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.part import combined, hashed
 from curation.spec.matching import numbered
+from curation.spec.model import TableSpec
 from curation.tables import TEXT
 
-_MOST_LISTED = 1_000_000
+# These two only limit the memory that is used.
+_MAX_LISTED_KEYS = 1_000_000
+_BUCKET_BITS = 16  # Numbers that differ only in their lowest bits are merged by the same worker.
+
+# The thresholds below were chosen by judgement, with the development sets in view.
+# A prefix may stop short of its expected end by a tenth of its length, or by two numbers if that is more.
+_SLACK_DIVISOR = 10
+_MIN_SLACK = 2
+_MAX_SLACK_AT_START = 4
+# Prefixes have a common end if there are at least three, and at least half of them end at the same number.
+_MIN_PREFIXES = 3
+_MIN_SHARE_WITH_COMMON_END = 0.5
+# Another file continues the same sequence if at least this share of its numbers is new.
+_MIN_SHARE_OF_NEW_NUMBERS = 0.9
+# A gap of up to three numbers always counts. One of 20 or more that ends at a round hundred never does.
+_MAX_SHORT_GAP = 3
+_MIN_JUMP_TO_HUNDRED = 20
 
 
-def _spans(frame: pd.DataFrame) -> pd.DataFrame:
-    """Merge spans of numbers that touch or overlap under one prefix."""
-    frame = frame.sort_values(["prefix", "low"], ignore_index=True)
-    reach = frame.groupby("prefix")["high"].cummax().shift(fill_value=-2)
-    starts = (frame["prefix"] != frame["prefix"].shift()).fillna(True).astype(bool) | (frame["low"] > reach + 1)
-    columns = {"prefix": "first", "low": "min", "high": "max", "width": "max"}
-    return frame.groupby(starts.cumsum()).agg(columns).reset_index(drop=True)
+class _Gap(NamedTuple):
+    prefix: str
+    numbers: range
+    width: int
 
 
-def _numbers(part: Part) -> pd.DataFrame:
-    assert part.keys is not None
-    found = numbered(part.keys.dropna())
-    spans = _spans(found.assign(low=found["number"], high=found["number"]))
-    return spans.assign(hash=combined([hashed(spans["prefix"]), (spans["low"].to_numpy() >> 16).astype(np.uint64)]))
-
-
-def held(dataset: Dataset, *shards: Sheet) -> pd.DataFrame:
-    return _spans(dataset.shuffle(shards, _numbers, _spans))
-
-
-def gaps(dataset: Dataset, shards: list[Sheet]) -> list[str]:
-    sheet, rows = shards[0], sum(shard.rows for shard in shards)
-    spans = dataset.shared(held, dataset, *shards)
-    if promised := sheet.spec.expected_keys():
-        wanted = numbered(pd.Series(list(promised), dtype=TEXT)).groupby("prefix", sort=False)["number"]
-        bounds = pd.DataFrame({"low": wanted.min(), "high": wanted.max()})
-    elif spans.empty:
-        return []
-    else:
-        bounds = _bounds(spans, sheet)
-        spans = _with_siblings(dataset, sheet, spans)
-    by_prefix = dict(iter(spans.groupby("prefix")[["low", "high", "width"]]))
-    # A broken line of JSON has lost its key, but its row is there.
-    broken = (s.take([bad.row for bad in s.malformed], [s.spec.key]) for s in shards if s.malformed)
-    unnamed = sum(int(frame.isna().to_numpy().sum()) for frame in broken)
+def missing_keys(dataset: Dataset, shards: list[Sheet]) -> list[str]:
+    """The keys that are absent from a table. `shards` are the files that the table is split into."""
     keys: list[str] = []
+    for gap in _gaps_in_table(dataset, shards):
+        if len(keys) >= _MAX_LISTED_KEYS:
+            break
+        keys += [f"{gap.prefix}{number:0{gap.width}d}" for number in gap.numbers]
+    # A broken line of JSON has lost its key, but its row is there.
+    return keys if len(keys) > sum(map(_broken_rows_without_key, shards)) else []
+
+
+def _gaps_in_table(dataset: Dataset, shards: list[Sheet]) -> Iterable[_Gap]:
+    sheet = shards[0]
+    spans = dataset.shared(_spans_of_table, dataset, *shards)
+    if declared_keys := sheet.spec.expected_keys():
+        return _gaps(spans, _declared_bounds(declared_keys))
+    if spans.empty:
+        return []
+    gaps = _gaps(_with_spans_of_other_files(dataset, sheet, spans), _likely_bounds(spans, sheet.spec))
+    table_rows = sum(shard.rows for shard in shards)
+    return (gap for gap in gaps if not _starts_new_block(gap.numbers, table_rows))
+
+
+def _gaps(spans: pd.DataFrame, bounds: pd.DataFrame) -> Iterator[_Gap]:
+    """The numbers within the bounds that no span covers."""
+    spans_by_prefix = dict(iter(spans.groupby("prefix")[["low", "high", "width"]]))
     for prefix, low, high in bounds.itertuples():
-        own = by_prefix.get(prefix, spans.iloc[:0])
-        starts = np.append(low, own["high"].to_numpy() + 1).clip(low)
-        stops = np.append(own["low"].to_numpy(), high + 1).clip(None, high + 1)
-        width = int(own["width"].max()) if len(own) else 0
-        for start, stop in zip(starts[starts < stops].tolist(), stops[starts < stops].tolist(), strict=True):
-            if (promised or not _is_new_series(start, stop, rows)) and len(keys) < _MOST_LISTED:
-                keys += [f"{prefix}{number:0{width}d}" for number in range(start, stop)]
-    return [] if len(keys) <= unnamed else keys
+        present = spans_by_prefix.get(prefix, spans.iloc[:0])
+        starts = np.append(low, present["high"].to_numpy() + 1).clip(low)
+        stops = np.append(present["low"].to_numpy(), high + 1).clip(None, high + 1)
+        width = int(present["width"].max()) if len(present) else 0
+        is_gap = starts < stops
+        for start, stop in zip(starts[is_gap].tolist(), stops[is_gap].tolist(), strict=True):
+            yield _Gap(prefix, range(start, stop), width)
 
 
-def _bounds(spans: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
-    """Where each prefix should start and end: as the others do, if it falls only just short of them."""
+def _starts_new_block(gap: range, table_rows: int) -> bool:
+    """True if a gap starts a new numbering block (137 → 200), so no rows are lost.
+
+    That holds for a gap that is longer than the whole table, and for a long one that ends at a round hundred.
+    """
+    if len(gap) > max(table_rows, _MAX_SHORT_GAP):
+        return True
+    return len(gap) >= _MIN_JUMP_TO_HUNDRED and gap.stop % 100 in (0, 1)
+
+
+def _broken_rows_without_key(sheet: Sheet) -> int:
+    if not sheet.malformed:
+        return 0
+    keys = sheet.take([record.row for record in sheet.malformed], [sheet.spec.key])
+    return int(keys.isna().to_numpy().sum())
+
+
+def _declared_bounds(keys: Iterable[str]) -> pd.DataFrame:
+    numbers = numbered(pd.Series(list(keys), dtype=TEXT)).groupby("prefix", sort=False)["number"]
+    return pd.DataFrame({"low": numbers.min(), "high": numbers.max()})
+
+
+def _likely_bounds(spans: pd.DataFrame, spec: TableSpec) -> pd.DataFrame:
+    """The first and last number of each prefix, widened where it falls just short of the other prefixes.
+
+    If A, B and C run from 1 to 20 and D from 2 to 19, then D is also expected to run from 1 to 20.
+    """
     bounds = spans.groupby("prefix").agg({"low": "min", "high": "max"})
-    first, groups = sheet.spec.first, sheet.spec.groups
-    if groups and groups.size:
-        return bounds.assign(low=first, high=first + groups.size - 1)
-    slack = np.maximum(2, (bounds["high"] - bounds["low"]) // 10)
-    start = min(first, 1) if first <= 2 and sheet.spec.inferred else first
-    bounds["low"] = bounds["low"].mask(bounds["low"].between(start, start + slack.clip(None, 4)), start)
-    usual = bounds["high"].mode().max()
-    if len(bounds) >= 3 and (bounds["high"] == usual).mean() >= 0.5 and (bounds["high"] == usual).sum() >= 2:
-        bounds["high"] = bounds["high"].mask(bounds["high"].between(usual - slack, usual), usual)
-    return bounds
+    if spec.groups and spec.groups.size:
+        return bounds.assign(low=spec.first, high=spec.first + spec.groups.size - 1)
+    low, high = bounds["low"], bounds["high"]
+    slack = np.maximum(_MIN_SLACK, (high - low) // _SLACK_DIVISOR)
+    # Keys that seem to start at 2 have more likely lost their first row.
+    first = 1 if spec.inferred and spec.first == 2 else spec.first
+    low = low.mask(low.between(first, first + slack.clip(None, _MAX_SLACK_AT_START)), first)
+    common_end = high.mode().max()
+    if len(bounds) >= _MIN_PREFIXES and (high == common_end).mean() >= _MIN_SHARE_WITH_COMMON_END:
+        high = high.mask(high.between(common_end - slack, common_end), common_end)
+    return bounds.assign(low=low, high=high)
 
 
-def _with_siblings(dataset: Dataset, sheet: Sheet, spans: pd.DataFrame) -> pd.DataFrame:
-    """Files that divide one sequence among them fill each other's gaps."""
-
-    def size(frame: pd.DataFrame) -> int:
-        return int((frame["high"] - frame["low"] + 1).sum())
-
+def _with_spans_of_other_files(dataset: Dataset, sheet: Sheet, spans: pd.DataFrame) -> pd.DataFrame:
+    """Add the spans of the files that share one sequence with this one, as a training and a test split may."""
     if len(spans) == 1 and spans["low"].min() <= 1:
         return spans
-    for others in dataset.shards:
-        if sheet not in others and others[0].spec.key == sheet.spec.key and sheet.spec.key in others[0].columns:
-            theirs = dataset.shared(held, dataset, *others)
-            merged = _spans(pd.concat([spans, theirs]))
-            if size(merged) - size(spans) >= 0.9 * size(theirs):
-                spans = merged
+    key = sheet.spec.key
+    for shards in dataset.shards:
+        if sheet in shards or shards[0].spec.key != key or key not in shards[0].columns:
+            continue
+        other_spans = dataset.shared(_spans_of_table, dataset, *shards)
+        merged = _merged(pd.concat([spans, other_spans]))
+        if _key_count(merged) - _key_count(spans) >= _MIN_SHARE_OF_NEW_NUMBERS * _key_count(other_spans):
+            spans = merged
     return spans
 
 
-def _is_new_series(start: int, stop: int, rows: int) -> bool:
-    """A leap longer than the table, or one from within a hundred to the start of the next."""
-    length = stop - start
-    return length > max(rows, 3) or (length >= 20 and stop % 100 <= 1)
+def _key_count(spans: pd.DataFrame) -> int:
+    return int((spans["high"] - spans["low"] + 1).sum())
+
+
+def _spans_of_table(dataset: Dataset, *shards: Sheet) -> pd.DataFrame:
+    return _merged(dataset.shuffle(shards, _spans_of_part, _merged))
+
+
+def _spans_of_part(part: Part) -> pd.DataFrame:
+    """The spans of a part's keys, with the `hash` by which `Dataset.shuffle` brings neighbours together."""
+    assert part.keys is not None
+    keys = numbered(part.keys.dropna())
+    spans = _merged(keys.assign(low=keys["number"], high=keys["number"]))
+    buckets = (spans["low"].to_numpy() >> _BUCKET_BITS).astype(np.uint64)
+    return spans.assign(hash=combined([hashed(spans["prefix"]), buckets]))
+
+
+def _merged(spans: pd.DataFrame) -> pd.DataFrame:
+    """Merge the spans of each prefix that touch or overlap."""
+    spans = spans.sort_values(["prefix", "low"], ignore_index=True)
+    highest_before = spans.groupby("prefix")["high"].cummax().shift(fill_value=0)
+    has_new_prefix = (spans["prefix"] != spans["prefix"].shift()).fillna(True).astype(bool)
+    starts_new_span = has_new_prefix | (spans["low"] > highest_before + 1)
+    aggregates = {"prefix": "first", "low": "min", "high": "max", "width": "max"}
+    return spans.groupby(starts_new_span.cumsum()).agg(aggregates).reset_index(drop=True)

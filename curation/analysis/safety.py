@@ -9,7 +9,8 @@ from curation.dataset import Sheet
 from curation.spec.infer.columns import Profile
 from curation.spec.infer.keys import ABOUT_THE_WORK, COMMENTARY, GROUP, LABEL
 
-_CATEGORY = f"{GROUP}|{LABEL}|(.* )?(type|kind|status|tag)"
+_CATEGORY_NAMES = f"{GROUP}|{LABEL}|(.* )?(type|kind|status|tag)"
+_REMARK_NAMES = f"{COMMENTARY}|{ABOUT_THE_WORK}"
 
 
 def are_remarks(sheet: Sheet, columns: Iterable[str]) -> bool:
@@ -27,23 +28,24 @@ def _is_remark(sheet: Sheet, name: str) -> bool:
         return False
     if column.justifies:
         return True
-    is_named_as_remark = _is_named(sheet, name, f"{COMMENTARY}|{ABOUT_THE_WORK}")
-    return is_named_as_remark and not (column.type == "text" and _may_be_input(sheet, name))
+    if not _name_matches(sheet, name, _REMARK_NAMES):
+        return False
+    return column.type != "text" or not _may_be_model_input(sheet, name)
 
 
-def _may_be_input(sheet: Sheet, name: str) -> bool:
+def _may_be_model_input(sheet: Sheet, name: str) -> bool:
     """True for prose that is named like a remark, but may well be what a model is given.
 
     That holds for "source" and "user", and for a comment or a note unless it stands after the label or answer.
     """
-    if _is_named(sheet, name, ".*(source|user).*"):
+    if _name_matches(sheet, name, ".*(source|user).*"):
         return True
-    earlier = sheet.columns[: sheet.columns.index(name)]
-    follows_answer = any(column in earlier for column in sheet.head.label_columns)
-    return _is_named(sheet, name, ".*(comment|note|remark).*") and not follows_answer
+    earlier_columns = sheet.columns[: sheet.columns.index(name)]
+    follows_answer = any(column in earlier_columns for column in sheet.head.label_columns)
+    return _name_matches(sheet, name, ".*(comment|note|remark).*") and not follows_answer
 
 
-def _is_named(sheet: Sheet, name: str, pattern: str) -> bool:
+def _name_matches(sheet: Sheet, name: str, pattern: str) -> bool:
     return Profile(name, sheet.sample.frame[name]).named(pattern)
 
 
@@ -52,7 +54,7 @@ def holds_categories(sheet: Sheet, name: str) -> bool:
     role = sheet.spec.columns[name].role
     if role != "meta":
         return role in ("label", "position", "split")
-    return _is_remark(sheet, name) or _is_named(sheet, name, _CATEGORY)
+    return _is_remark(sheet, name) or _name_matches(sheet, name, _CATEGORY_NAMES)
 
 
 def is_read_as_text(sheet: Sheet, name: str) -> bool:
@@ -60,4 +62,4 @@ def is_read_as_text(sheet: Sheet, name: str) -> bool:
     column = sheet.spec.columns[name]
     if column.role == "answer":
         return not sheet.spec.answer_form.startswith("index")
-    return column.role in ("item", "choice", "choices") or _is_named(sheet, name, ".*version.*")
+    return column.role in ("item", "choice", "choices") or _name_matches(sheet, name, ".*version.*")

@@ -1,64 +1,89 @@
-"""The answer names none of the question's choices, or the choices cannot be read.
+"""The answer is none of the question's choices, or the choices cannot be read.
 
-No model can get such an item right. Choices may stand in a list, in columns, or inside the question's text; the
-answer may be their text, their letter or their position.
+No model can get such an item right. The choices may stand in a list, in columns of their own, or inside the
+question's text. The answer may be a choice's text, its letter or its position, or a list of these.
 
-Example: the answer "Salt, Pepper" with the choices "Salt", "Pepper" and "Oil", split at the comma.
+Example: the answer "Salt, Pepper" with the choices "Salt", "Pepper" and "Oil", which were split at the comma.
 
-Fix (unsafe): set the row aside.
+Fix (needs a decision): drop the row.
 """
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from curation.analysis.flags import flag, flags
-from curation.checks import Result, rule
-from curation.dataset import Dataset, NotApplicable, Part
-from curation.findings import DROP_ROW, Cells, Finding
+from curation.checks import Cells, Covered, Finding, Need, Result, rule
+from curation.dataset import Dataset, Part, Sheet
+from curation.findings import DROP_ROW
 from curation.tables import texts
-from curation.text.choices import chosen, parse_list
+from curation.text.choices import Choices, chosen, parse_list
 from curation.text.normalise import excerpt
 from curation.text.phrases import listing
 
 
-def _unanswerable(part: Part) -> pd.DataFrame:
-    (name, *_), kinds, shown, rows = part.present(part.spec.with_role("answer")), [], [], []
-    answers = texts(part.frame[name])
-    for at, (answer, choices, pick) in enumerate(zip(answers, part.choices, part.picks, strict=True)):
-        if not answer or not answer.strip() or (pick is not None and choices and choices[pick][1].strip()):
-            continue
-        if part.spec.inline_choices and not choices:
-            continue
-        several = parse_list(answer)
-        picks = several if isinstance(several, list) and several else [answer]
-        if several and all(
-            chosen(str(one), choices or [], part.spec.answer_form or "text") is not None for one in picks
-        ):
-            continue
-        rows.append(at)
-        kinds.append("unreadable" if choices is None else "absent")
-        shown.append(listing([f"({label}) {excerpt(text, 24)}" for label, text in choices or []], 6))
-    return flags([flag(part.frame[name].iloc[rows], kinds, shown)])
+def _answer_columns(part: Part) -> list[str]:
+    return part.present(part.spec.with_role("answer"))
 
 
-@rule("answer-not-in-choices", "row", category="answers")
+def _with_choices_and_answer(dataset: Dataset) -> list[Sheet]:
+    return [sheet for sheet in dataset.sheets if sheet.head.choice_columns and _answer_columns(sheet.head)]
+
+
+_CHOICES_AND_ANSWER = Need("no table has choices and an answer", lambda dataset, _: _with_choices_and_answer(dataset))
+
+
+@rule("answer-not-in-choices", "row", category="answers", needs=(_CHOICES_AND_ANSWER,))
 def check(dataset: Dataset) -> Iterator[Result]:
-    sheets = [s for s in dataset.sheets if s.head.choice_columns and s.head.present(s.spec.with_role("answer"))]
-    if not sheets:
-        raise NotApplicable("no table has choices and an answer")
-    for sheet in sheets:
-        for row, answer, column, kind, choices in sheet.scan(_unanswerable).itertuples(index=False):
-            unreadable = kind == "unreadable"
-            yield Finding(
-                "error",
-                "The choices are not a readable list"
-                if unreadable
-                else f"The answer {excerpt(answer, 40)!r} is not among the choices",
-                Cells.at(sheet.file, [row], sheet.head.choice_columns[0] if unreadable else column),
-                Cells.at(sheet.file, [row], column if unreadable else sheet.head.choice_columns[0]),
-                evidence={"answer": answer, "form": sheet.spec.answer_form},
-                detail=choices,
-                advice="Set the right answer or choices with a decision, or set the row aside.",
-                proposal=DROP_ROW,
-            )
+    for sheet in _with_choices_and_answer(dataset):
+        yield Covered(sheet.file, [*sheet.head.choice_columns, _answer_columns(sheet.head)[0]])
+        for row, answer, choices in sheet.scan(_unanswerable_rows).itertuples(index=False):
+            yield _finding(sheet, row, answer, choices)
+
+
+def _unanswerable_rows(part: Part) -> pd.DataFrame:
+    """The `row`, `answer` and `choices` of each such item. The choices are None if they cannot be read."""
+    answers = texts(part.frame[_answer_columns(part)[0]])
+    unanswerable = []
+    for row, answer, choices, pick in zip(part.frame.index, answers, part.choices, part.picks, strict=True):
+        # Other rules report an empty answer, and a question whose text has lost its options.
+        if not answer or not answer.strip() or (part.spec.inline_choices and not choices):
+            continue
+        if pick is not None and choices:
+            _, picked_text = choices[pick]
+            if picked_text.strip():
+                continue
+        if not _is_list_of_choices(answer, choices or [], part.spec.answer_form or "text"):
+            unanswerable.append((row, answer, choices))
+    return pd.DataFrame(unanswerable, columns=["row", "answer", "choices"], dtype=object)
+
+
+def _is_list_of_choices(answer: str, choices: Choices, answer_form: str) -> bool:
+    """True for an answer such as `["A", "C"]`, where several choices are right."""
+    parsed = parse_list(answer)
+    if not parsed:
+        return False
+    answers = parsed if isinstance(parsed, list) else [answer]
+    return all(chosen(str(single), choices, answer_form) is not None for single in answers)
+
+
+def _finding(sheet: Sheet, row: int, answer: str, choices: Choices | None) -> Finding:
+    answer_cell = Cells.at(sheet.file, [row], _answer_columns(sheet.head)[0])
+    choices_cell = Cells.at(sheet.file, [row], sheet.head.choice_columns[0])
+    if choices is None:
+        message, cell, related = "The choices cannot be read as a list", choices_cell, answer_cell
+    else:
+        message, cell, related = (
+            f"The answer {excerpt(answer, 40)!r} is not among the choices",
+            answer_cell,
+            choices_cell,
+        )
+    return Finding(
+        "error",
+        message,
+        cell,
+        related,
+        evidence={"answer": answer, "form": sheet.spec.answer_form},
+        detail=listing([f"({label}) {excerpt(text, 24)}" for label, text in choices or []], 6),
+        advice="Correct the answer or the choices, or drop the row.",
+        proposal=DROP_ROW,
+    )

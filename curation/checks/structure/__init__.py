@@ -1,1 +1,1 @@
-"""Rules about a dataset's files, columns and rows being all there."""
+"""Rules that check whether all of a dataset's files, columns and rows are there."""

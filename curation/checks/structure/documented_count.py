@@ -1,16 +1,18 @@
-"""The documentation gives another number of columns in some role than the table has.
+"""The documentation gives a different number of columns in some role, such as raters, than the table has.
 
-The data may well be right and the documentation wrong, so this is information. The claim is recorded in the
-schema, under `[[counts]]`.
+The data may well be right and the documentation wrong, so this is only information. The documented number comes
+from `[[counts]]` in the schema.
 
-Example: a paper speaks of seven parties, and the file has six.
+Example: a paper speaks of seven parties, and the file has a column for six.
+
+Fix: none. Add the missing columns, or correct the documentation.
 """
 
 from collections.abc import Iterator
 
-from curation.checks import Need, Result, rule
-from curation.dataset import Dataset
-from curation.findings import Finding
+from curation.checks import Covered, Finding, Need, Result, rule
+from curation.dataset import Dataset, Sheet
+from curation.spec.model import Count
 from curation.text.phrases import listing
 
 _DOCUMENTED_COUNTS = Need(
@@ -22,15 +24,21 @@ _DOCUMENTED_COUNTS = Need(
 @rule("documented-count", "row", category="structure", needs=(_DOCUMENTED_COUNTS,))
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        for claim in sheet.spec.counts:
-            found = sheet.head.present(sheet.spec.with_role(claim.role))
-            if len(found) != claim.documented:
-                yield Finding(
-                    "info",
-                    f"{claim.documented} {claim.what} in {claim.source or 'the documentation'}, "
-                    f"{len(found)} in the table",
-                    evidence={"documented": claim.documented, "found": len(found), "columns": found},
-                    detail=listing(found, 10),
-                    file=sheet.file,
-                    kind=claim.what,
-                )
+        if sheet.spec.counts:
+            yield Covered(sheet.file)
+        for expected in sheet.spec.counts:
+            columns = sheet.head.present(sheet.spec.with_role(expected.role))
+            if len(columns) != expected.documented:
+                yield _finding(sheet, expected, columns)
+
+
+def _finding(sheet: Sheet, expected: Count, columns: list[str]) -> Finding:
+    source = expected.source or "the documentation"
+    return Finding(
+        "info",
+        f"The number of {expected.what} is {len(columns)} in the table, but {expected.documented} in {source}",
+        evidence={"documented": expected.documented, "found": len(columns), "columns": columns},
+        detail=f"The table has {listing(columns, 10)}." if columns else "",
+        file=sheet.file,
+        kind=expected.what,
+    )

@@ -1,15 +1,16 @@
 """A table has no rows.
 
-An export that failed often leaves a header and nothing else, and every other check passes on it.
+An export that failed often leaves a header and nothing else. No other rule would find a fault in such a file.
 
 Example: a CSV file of one line.
+
+Fix: none. Export or download the file again.
 """
 
 from collections.abc import Iterator
 
-from curation.checks import Result, Use, rule
+from curation.checks import Covered, Finding, Result, Use, rule
 from curation.dataset import Dataset
-from curation.findings import Finding
 
 
 @rule(
@@ -23,6 +24,7 @@ from curation.findings import Finding
 )
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
+        yield Covered(sheet.file)
         if not sheet.rows:
-            what = "a header and no rows" if sheet.columns else "no rows"
-            yield Finding("error", f"The table has {what}", file=sheet.file, advice="Export or download it again.")
+            message = "The table has a header and no rows" if sheet.columns else "The table has no rows"
+            yield Finding("error", message, file=sheet.file, advice="Export or download it again.")

@@ -1,45 +1,60 @@
-"""Rows are absent: gaps in ids that otherwise count up, in a group, or against the reference.
+"""Rows are missing: ids that otherwise count up have gaps, or the reference has rows that the table lacks.
 
-A schema's groups say which keys must exist, and the reference which rows do; either makes this an error. Without
-them, gaps in a dense sequence are a warning. Ids that are sparse throughout, ids that a sibling file holds, and
-a jump to the next hundred are not gaps. With a reference, the absent rows are searched for a common cause.
+Scores on the rest are not comparable with scores on the whole set. This is an error if the schema says that the
+ids count up, or trusts the reference. Otherwise it is a warning, and the score of a gap is the share of ids that
+are present. Ids that are sparse throughout, ids that another file of the dataset has, and a jump to the next
+hundred are not gaps. With a reference (`--reference`), the rule also looks for a common cause of the loss.
 
 Example: A17 is followed by A19.
 
-Fix: restore the rows from the reference; safe if the schema trusts it.
+Fix: restore the rows from the reference. This needs a decision unless the schema trusts the reference.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
-from curation.analysis.gaps import gaps
-from curation.analysis.reference_comparison import Comparison, compare
-from curation.checks import DroppedRows, Need, Result, Use, rule
+from curation.analysis.gaps import missing_keys
+from curation.analysis.lost_rows import DelimiterCause, LostRows, delimiter_cause, lost_rows
+from curation.analysis.reference_comparison import compare
+from curation.checks import Cells, Covered, DroppedRows, Finding, Need, Proposal, Result, Use, option, rule
 from curation.dataset import Dataset, Sheet
-from curation.findings import ABSENT, Cells, Finding, Proposal
-from curation.spec.matching import numbered
-from curation.tables import TEXT, texts
+from curation.findings import ABSENT
+from curation.hints import Hinted
 from curation.text.phrases import count, listing
 
-_NAMES = {";": "semicolon", ",": "comma", "\t": "tab", "|": "bar"}
+_DELIMITER_NAMES = {";": "semicolon", ",": "comma", "\t": "tab", "|": "vertical bar"}
 
 
-def _counts_up(sheet: Sheet) -> bool:
+@dataclass(frozen=True)
+class MissingRowOptions:
+    min_density: float = option(
+        0.0,
+        "Without a schema, gaps are reported only if at least this share of the ids is present. "
+        "By default, they are reported wherever most ids count up by one.",
+        maximum=1,
+    )
+
+
+def _has_numbered_keys(sheet: Sheet) -> bool:
     return sheet.spec.sequence and sheet.spec.key in sheet.columns
 
 
+def _has_usable_reference(sheet: Sheet) -> bool:
+    """Comparing with a reference needs the whole table in one process."""
+    return bool(sheet.reference and sheet.held)
+
+
 def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
-    """Without a key, rows cannot be matched by name, so their number decides."""
+    """True if the missing rows are the dropped ones. In a table without keys, only their number can tell."""
     if dropped.sheet.whole.keys is None and len(finding.cells) <= dropped.count:
         return True
     return dropped.names.issuperset(finding.cells.keys)
 
 
-_NUMBERED_ROWS_OR_REFERENCE = Need(
+_NUMBERED_KEYS_OR_REFERENCE = Need(
     "no ids count up, and there is no reference",
-    lambda dataset, _: any(_counts_up(sheet) or (sheet.reference and sheet.held) for sheet in dataset.sheets),
+    lambda dataset, _: any(_has_numbered_keys(sheet) or _has_usable_reference(sheet) for sheet in dataset.sheets),
 )
 
 
@@ -47,88 +62,88 @@ _NUMBERED_ROWS_OR_REFERENCE = Need(
     "missing-row",
     "group",
     category="structure",
-    needs=(_NUMBERED_ROWS_OR_REFERENCE,),
+    needs=(_NUMBERED_KEYS_OR_REFERENCE,),
     uses=(Use.COMPARING,),
     required_for=(Use.COMPARING,),
+    options=MissingRowOptions,
     rank=6,
     is_caused_by_drops=_is_caused_by_drops,
 )
-def check(dataset: Dataset) -> Iterator[Result]:
-    numbered_tables = {shards[0]: shards for shards in dataset.shards if all(map(_counts_up, shards))}
+def check(dataset: Dataset, options: MissingRowOptions) -> Iterator[Result]:
+    # The gaps of a table that is split into shards are reported for its first shard.
+    numbered_tables = {shards[0]: shards for shards in dataset.shards if all(map(_has_numbered_keys, shards))}
     for sheet in dataset.sheets:
-        absent = gaps(dataset, numbered_tables[sheet]) if sheet in numbered_tables else []
-        if sheet.reference and sheet.held and sheet.rows:
+        restorable_keys: set[str] = set()
+        if _has_usable_reference(sheet) and sheet.rows:
+            yield Covered(sheet.file, sheet.head.present([sheet.spec.key]))
             comparison = dataset.shared(compare, sheet)
-            if (comparison.rows == ABSENT).any():
-                restorable = _from_reference(sheet, comparison)
-                yield restorable
-                restored = set(restorable.cells.keys)
-                absent = [key for key in absent if key not in restored]
-        if absent:
-            yield Finding(
-                "warning" if sheet.spec.inferred else "error",
-                f"{count(len(absent), 'row')} missing: {listing(absent, 8)}",
-                Cells.at(sheet.file, [ABSENT] * len(absent), None, absent),
-                evidence={"missing": len(absent)},
-                detail=f"{sheet.spec.key} otherwise counts up without gaps." if sheet.spec.inferred else "",
-                advice="Restore them from the source with --reference, or document their removal.",
-            )
+            if lost := lost_rows(sheet, comparison):
+                yield _reference_finding(sheet, lost, delimiter_cause(sheet, comparison, lost))
+                restorable_keys = set(lost.keys)
+        if sheet in numbered_tables:
+            yield from _check_sequence(dataset, numbered_tables[sheet], restorable_keys, options)
 
 
-def _from_reference(sheet: Sheet, comparison: Comparison) -> Finding:
-    assert sheet.reference
-    lost = comparison.rows.index[comparison.rows == ABSENT]
-    frame = sheet.reference.table.frame
-    frame = frame.loc[lost, [name for name in sheet.columns if name in frame]]
-    before = comparison.rows.mask(comparison.rows == ABSENT).ffill().fillna(0).astype(int).loc[lost]
-    records = [
-        dict(zip(frame, cells, strict=True)) for cells in zip(*(texts(frame[name]) for name in frame), strict=True)
-    ]
-    keys = texts(comparison.keys.loc[lost]) if comparison.keys is not None else [f"reference:{row}" for row in lost]
-    cause = _delimiter_cause(sheet, comparison, dict(zip(keys, records, strict=True)))
-    certain = sheet.reference.trusted or bool(sheet.spec.expected_keys())
+def _check_sequence(
+    dataset: Dataset, shards: list[Sheet], reported_keys: set[str], options: MissingRowOptions
+) -> Iterator[Result]:
+    for shard in shards:
+        yield Covered(shard.file, [shard.spec.key])
+    keys = [key for key in missing_keys(dataset, shards) if key not in reported_keys]
+    if not keys:
+        return
+    rows = sum(shard.rows for shard in shards)
+    density = rows / (rows + len(keys))
+    if not shards[0].spec.inferred or density >= options.min_density:
+        yield _gap_finding(shards[0], keys, density)
+
+
+def _gap_finding(sheet: Sheet, keys: list[str], density: float) -> Finding:
+    is_guess = sheet.spec.inferred
     return Finding(
-        "error" if certain else "warning",
-        f"{count(len(lost), 'row')} missing: {listing(keys, 8)}",
-        Cells.at(sheet.file, [ABSENT] * len(lost), None, keys),
-        evidence={"missing": len(lost)} | ({"likely_cause": cause} if cause else {}),
-        detail=cause.get("summary", "The reference has them."),
-        proposal=Proposal(
-            "insert", sheet.reference.trusted, list(zip(before.tolist(), records, strict=True)), "reference"
-        ),
+        "warning" if is_guess else "error",
+        _message(keys),
+        Cells.at(sheet.file, [ABSENT] * len(keys), None, keys),
+        evidence={"missing": len(keys)},
+        detail=f"The column {sheet.spec.key} counts up, but skips these values." if is_guess else "",
+        advice=Hinted("Document why they were removed, or restore them from a complete copy of the data.", "reference"),
+        score=density if is_guess else None,
     )
 
 
-def _delimiter_cause(sheet: Sheet, comparison: Comparison, lost: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    """Rows with the delimiter inside a cell are what a careless export or import drops."""
-    mark, frame = sheet.table.delimiter, sheet.table.frame
-    holding = [key for key, record in lost.items() if mark and any(mark in (cell or "") for cell in record.values())]
-    if not holding or any(frame[name].str.contains(mark, regex=False).any() for name in frame):
-        return {}
-    copied = {key: twin for key in lost if key not in holding and (twin := _twin(sheet, comparison, key)) in holding}
-    if len(holding) + len(copied) < len(lost) / 2:
-        return {}
-    others = "".join(f", {key} would have held {twin}'s" for key, twin in list(copied.items())[:3])
-    return {
-        "delimiter": mark,
-        "rows_with_delimiter": holding,
-        "copies_of_such_rows": copied,
-        "summary": f"Likely cause: the delimiter {mark!r} inside a cell. In the reference, {listing(holding)} "
-        f"{'has' if len(holding) == 1 else 'have'} a {_NAMES.get(mark, repr(mark))}{others}, "
-        "and no row of the file has one.",
-    }
+def _reference_finding(sheet: Sheet, lost: LostRows, cause: DelimiterCause | None) -> Finding:
+    assert sheet.reference
+    is_trusted = sheet.reference.trusted
+    evidence: dict[str, Any] = {"missing": len(lost.keys)}
+    detail = "They are in the reference, but not in this table."
+    if cause:
+        detail = _described(cause)
+        evidence["likely_cause"] = {
+            "delimiter": cause.delimiter,
+            "rows_with_delimiter": cause.keys_with_delimiter,
+            "copies_of_such_rows": cause.copies,
+            "summary": detail,
+        }
+    return Finding(
+        "error" if is_trusted or sheet.spec.expected_keys() else "warning",
+        _message(lost.keys),
+        Cells.at(sheet.file, [ABSENT] * len(lost.keys), None, lost.keys),
+        evidence=evidence,
+        detail=detail,
+        proposal=Proposal("insert", is_trusted, list(zip(lost.previous_rows, lost.records, strict=True)), "reference"),
+    )
 
 
-def _twin(sheet: Sheet, comparison: Comparison, key: str) -> str | None:
-    """The row whose text this one would have held, if its neighbours hold another group's."""
-    own = numbered(pd.Series([key], dtype=TEXT))
-    misplaced = comparison.differences[comparison.differences["kind"] == "misplaced"]
-    if own.empty or misplaced.empty or comparison.keys is None or sheet.whole.keys is None:
-        return None
-    here = numbered(sheet.whole.keys.loc[misplaced["row"]].reset_index(drop=True))
-    there = numbered(comparison.keys.loc[misplaced["origin"]].reset_index(drop=True))
-    pairs = here.join(there.add_suffix("_origin"), how="inner")
-    prefix, number = own.at[0, "prefix"], own.at[0, "number"]
-    near = pairs[(pairs["prefix"] == prefix) & ((pairs["number"] - number).abs() <= 2)]
-    votes = (near["prefix_origin"] + (near["number_origin"] - near["number"] + number).astype(str)).value_counts()
-    return str(votes.index[0]) if len(votes) and votes.iloc[0] >= 2 else None
+def _message(keys: list[str]) -> str:
+    return f"{count(len(keys), 'row')} missing: {listing(keys, 8)}"
+
+
+def _described(cause: DelimiterCause) -> str:
+    name = _DELIMITER_NAMES.get(cause.delimiter, repr(cause.delimiter))
+    verb = "has" if len(cause.keys_with_delimiter) == 1 else "have"
+    summary = (
+        f"Likely cause: an export dropped the rows that have the delimiter {cause.delimiter!r} inside a cell. "
+        f"In the reference, {listing(cause.keys_with_delimiter)} {verb} a {name}; no row of this file does."
+    )
+    copies = [f"{key} from {original}" for key, original in cause.copies.items()]
+    return f"{summary} Text copied from such a row had it too: {listing(copies, 3)}." if copies else summary

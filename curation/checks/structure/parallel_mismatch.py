@@ -1,37 +1,64 @@
-"""Language versions of one table differ in their rows, their fields, their labels or their number of choices.
+"""Language versions of one table differ in their rows, columns, labels or number of choices.
 
-Scores in different languages are then not about the same items. Versions are known from their file names
-(`en.jsonl`, `data_de.tsv`, `fr/test.csv`) or from `parallel` in the schema. Rows pair by key, or by position,
-with labels and numbers to find where a row was lost. Digit grouping may differ by language.
+Scores in different languages are then not about the same items. Versions are recognised by their file names
+(`en.jsonl`, `data_de.tsv`, `fr/test.csv`), or named by `parallel` in the schema. Rows are paired by key, or else by
+position, where labels and numbers show at which place a row was lost. Digit grouping may differ by language.
+In a column that is not a label, a few differing values are a warning, whose score is the share of rows that agree.
 
 Example: row 17 has the answer 18 in English and 81 in French.
 
-Fix (unsafe): take the label of the source language.
+Fix (needs a decision): for a label, take that of the source language.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.flags import quoted
-from curation.analysis.language_versions import aligned, neutral, versions
-from curation.checks import Need, Result, Use, rule
-from curation.dataset import Dataset, Sheet
-from curation.findings import ABSENT, Cells, Finding, Proposal
+from curation.analysis.language_versions import aligned, differing_values, versions
+from curation.checks import Cells, Covered, Finding, Need, Proposal, Result, Use, rule
+from curation.dataset import Dataset, Part, Sheet
+from curation.findings import ABSENT
 from curation.tables import texts
 from curation.text.phrases import count, listing
 
-_ANOTHER = "another value than"
+# Chosen by judgement. If this share of a column differs and it is not a label, it is meant to differ by language.
+_MAX_SHARE_DIFFERING = 0.1
+_MESSAGES = {
+    "choice count": "{column} has a different number of choices than in {source}, in {rows}",
+    "emptiness": "{column} is empty in {rows} that {have} text in {source}",
+    "value": "{column} has a different value than in {source}, in {rows}",
+}
+
+
+@dataclass(frozen=True)
+class _ColumnComparison:
+    column: str
+    aspect: Literal["choice count", "emptiness", "value"]
+    differs: np.ndarray
+    """For each pair of rows, whether they differ in this aspect."""
+    is_label: bool
+
+    @property
+    def is_certain(self) -> bool:
+        """False where the column might be meant to differ by language."""
+        return self.is_label or self.aspect != "value"
+
+    @property
+    def shows_fault(self) -> bool:
+        return bool(self.differs.any() and (self.is_certain or self.differs.mean() < _MAX_SHARE_DIFFERING))
 
 
 def _same_row_in_other_languages(dataset: Dataset, file: str, row: int) -> Iterator[tuple[str, int]]:
-    """Language versions must go on holding the same items when a row is dropped from one of them."""
-    for translated, source in versions(dataset):
+    """The file and number of this row in each version that is paired with its table."""
+    for translation, source in versions(dataset):
         if file == source.file:
-            yield translated.file, int(dataset.shared(aligned, translated, source)[row])
-        elif file == translated.file:
-            rows = dataset.shared(aligned, translated, source)
+            yield translation.file, int(dataset.shared(aligned, translation, source)[row])
+        elif file == translation.file:
+            rows = dataset.shared(aligned, translation, source)
             yield from ((source.file, int(source_row)) for source_row in rows.index[rows == row])
 
 
@@ -47,86 +74,90 @@ _LANGUAGE_VERSIONS = Need("no files are language versions of each other", lambda
     rows_dropped_with=_same_row_in_other_languages,
 )
 def check(dataset: Dataset) -> Iterator[Result]:
-    for sheet, source in versions(dataset):
-        rows = dataset.shared(aligned, sheet, source)
-        yield from _shape(sheet, source, rows)
-        rows = rows[rows.isin(sheet.whole.frame.index) & rows.index.isin(source.whole.frame.index)]
-        if len(rows):
-            yield from _values(sheet, source, rows)
+    for translation, source in versions(dataset):
+        # Here and below, `rows` holds the translation's row numbers, indexed by those of the source.
+        rows = dataset.shared(aligned, translation, source)
+        yield from _unpaired_columns(translation, source)
+        yield from _unpaired_rows(translation, source, rows)
+        well_formed = rows[rows.isin(translation.whole.frame.index) & rows.index.isin(source.whole.frame.index)]
+        comparisons = list(_compare_columns(translation.whole, source.whole, well_formed))
+        for sheet in (source, translation):
+            yield Covered(sheet.file, [comparison.column for comparison in comparisons])
+        for comparison in comparisons:
+            if comparison.shows_fault:
+                yield _values_finding(translation, source, well_formed, comparison)
 
 
-def _shape(sheet: Sheet, source: Sheet, rows: pd.Series) -> Iterator[Finding]:
-    if fields := sorted(set(sheet.columns) ^ set(source.columns)):
-        message = f"Only one of {sheet.file} and {source.file} has {listing(fields)}"
-        lacking = bool(set(source.columns) - set(sheet.columns))
+def _unpaired_columns(translation: Sheet, source: Sheet) -> Iterator[Finding]:
+    if names := sorted(set(translation.columns) ^ set(source.columns)):
         yield Finding(
-            "error" if lacking else "warning",
-            message,
-            Cells.at(sheet.file, [ABSENT] * len(fields), fields),
+            "error" if set(source.columns) - set(translation.columns) else "warning",
+            f"These columns are in only one of {translation.file} and {source.file}: {listing(names)}",
+            Cells.at(translation.file, [ABSENT] * len(names), names),
             kind="fields",
         )
-    if len(lost := rows.index[rows == ABSENT]):
+
+
+def _unpaired_rows(translation: Sheet, source: Sheet, rows: pd.Series) -> Iterator[Finding]:
+    lost = rows.index[rows == ABSENT]
+    if len(lost):
         keys = None if source.whole.keys is None else texts(source.whole.keys.loc[lost])
         yield Finding(
             "error",
-            f"{sheet.file} lacks {count(len(lost), 'row')} of {source.file}",
-            Cells.at(sheet.file, [ABSENT] * len(lost), None, keys),
+            f"{translation.file} lacks {count(len(lost), 'row')} that {source.file} has",
+            Cells.at(translation.file, [ABSENT] * len(lost), None, keys),
             Cells.at(source.file, lost),
-            advice="Translate them, or set them aside in every language.",
+            advice="Translate the missing rows, or drop them in every language.",
             kind="absent",
         )
-    if len(extra := sheet.table.frame.index.difference(rows)):
+    extra = translation.table.frame.index.difference(rows)
+    if len(extra):
         yield Finding(
             "error",
-            f"{sheet.file} has {count(len(extra), 'row')} that {source.file} lacks",
-            Cells.at(sheet.file, extra),
+            f"{translation.file} has {count(len(extra), 'row')} that {source.file} lacks",
+            Cells.at(translation.file, extra),
             kind="extra",
         )
 
 
-def _values(sheet: Sheet, source: Sheet, rows: pd.Series) -> Iterator[Finding]:
-    ours, theirs = sheet.whole, source.whole
+def _compare_columns(translation: Part, source: Part, rows: pd.Series) -> Iterator[_ColumnComparison]:
+    """Compare each column that both tables have, in the aspect that translating must not change."""
+    if rows.empty:
+        return
     for name, column in source.spec.columns.items():
-        if name not in sheet.columns or name not in source.columns or name == source.spec.key:
+        if name not in translation.frame or name not in source.frame or name == source.spec.key:
             continue
-        here, there = ours.frame[name].loc[rows], theirs.frame[name].loc[rows.index]
-        judged = column.role in ("label", "position", "answer") and column.type != "text"
-        if name in theirs.choice_columns[:1] and ours.choice_columns:
-            sizes = [pd.Series([len(row or []) for row in part.choices], part.frame.index) for part in (ours, theirs)]
-            differ, what = (
-                sizes[0].loc[rows].to_numpy() != sizes[1].loc[rows.index].to_numpy(),
-                "another number of choices than",
-            )
+        is_label = name in source.label_columns and column.type != "text"
+        if name in source.choice_columns[:1] and translation.choice_columns:
+            differs = _choice_counts(translation, rows) != _choice_counts(source, rows.index)
+            yield _ColumnComparison(name, "choice count", differs, is_label)
         elif column.type == "text":
-            differ, what = (
-                (ours.blank(name).loc[rows].to_numpy() & ~theirs.blank(name).loc[rows.index].to_numpy()),
-                "no text for that of",
-            )
+            differs = translation.blank(name).loc[rows].to_numpy() & ~source.blank(name).loc[rows.index].to_numpy()
+            yield _ColumnComparison(name, "emptiness", differs, is_label)
         else:
-            differ, what = _differs(neutral(here), neutral(there)), _ANOTHER
-        if differ is not None and differ.any() and (judged or what != _ANOTHER or differ.mean() < 0.1):
-            yield Finding(
-                "error" if judged or what != _ANOTHER else "warning",
-                f"{name}: {what} {source.file}, in {count(int(differ.sum()), 'row')}",
-                Cells.at(sheet.file, rows[differ], name),
-                Cells.at(source.file, rows.index[differ], name),
-                detail=f"{quoted(here[differ][:1])} here, {quoted(there[differ][:1])} there",
-                advice="Decide which version is right.",
-                proposal=Proposal("set", False, texts(there[differ]), source.file) if judged else None,
-                kind="values",
-            )
+            differs = differing_values(translation.frame[name].loc[rows], source.frame[name].loc[rows.index])
+            if differs is not None:
+                yield _ColumnComparison(name, "value", differs, is_label)
 
 
-def _differs(here: pd.Series, there: pd.Series) -> np.ndarray | None:
-    """None where the column is itself translated freely. Translated labels must map one to one."""
-    pairs = pd.DataFrame({"here": here.array, "there": there.array})
-    differ = (pairs["here"] != pairs["there"]).to_numpy(bool)
-    if differ.mean() < 0.5 and not (
-        differ.any() and pairs["here"][differ].str.contains(r"[^\d.,\s-]").all() and pairs["there"].nunique() > 20
-    ):
-        return differ
-    if pairs["there"].nunique() > min(20, len(pairs) / 3):
-        return None
-    usual = pairs.groupby("there")["here"].transform(lambda values: values.mode().iloc[0])
-    differ = (pairs["here"] != usual).to_numpy(bool)
-    return differ if differ.mean() < 0.2 or pairs["here"].isin(pairs["there"]).all() else None
+def _choice_counts(part: Part, rows: pd.Series | pd.Index) -> np.ndarray:
+    return pd.Series([len(choices or []) for choices in part.choices], part.frame.index).loc[rows].to_numpy()
+
+
+def _values_finding(translation: Sheet, source: Sheet, rows: pd.Series, comparison: _ColumnComparison) -> Finding:
+    name, rows = comparison.column, rows[comparison.differs]
+    values, source_values = translation.whole.frame[name].loc[rows], source.whole.frame[name].loc[rows.index]
+    message = _MESSAGES[comparison.aspect].format(
+        column=name, source=source.file, rows=count(len(rows), "row"), have="has" if len(rows) == 1 else "have"
+    )
+    return Finding(
+        "error" if comparison.is_certain else "warning",
+        message,
+        Cells.at(translation.file, rows, name),
+        Cells.at(source.file, rows.index, name),
+        detail=f"{quoted(values[:1])} in {translation.file}, but {quoted(source_values[:1])} in {source.file}",
+        advice="Decide which version is right.",
+        proposal=Proposal("set", False, texts(source_values), source.file) if comparison.is_label else None,
+        kind="values",
+        score=None if comparison.is_certain else float(1 - comparison.differs.mean()),
+    )

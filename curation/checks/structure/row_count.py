@@ -1,44 +1,40 @@
-"""A table, or a group in it, has fewer or more rows than documented.
+"""A table, or a group of its rows, has fewer or more rows than documented.
 
-Scores on the file are then not comparable with the published ones. The counts come from the schema: `rows`, and
-`size` under `[groups]`.
+Scores on the file are then not comparable with the published ones. The documented numbers come from the schema:
+`rows` for the table, and `size` under `[groups]`. The shards of one table are counted together.
 
 Example: 413 rows where the paper says 418.
+
+Fix: none here. `missing-row` and `duplicate-row` may find the rows that make the difference.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
-from curation.checks import DroppedRows, Need, Result, Use, rule
+from curation.checks import Covered, DroppedRows, Finding, Need, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import Finding
 from curation.spec.model import TableSpec
 from curation.text.phrases import count, listing
 
 
-def _sizes(part: Part) -> pd.DataFrame:
-    assert part.spec.groups
-    groups = part.table.frame[part.spec.groups.column].str.strip().fillna("")
-    return groups.value_counts().rename_axis("group").reset_index(name="rows")
+class _GroupSize(NamedTuple):
+    group: str
+    actual: int
+    documented: int
 
 
-def _wrong_groups(shards: list[Sheet]) -> dict[str, tuple[int, int]]:
-    sheet = shards[0]
-    groups = sheet.spec.groups
-    if not groups or groups.column not in sheet.columns or not (groups.size or groups.members):
-        return {}
-    found = pd.concat([shard.scan(_sizes) for shard in shards]).groupby("group")["rows"].sum().to_dict()
-    sizes = {name: member.size or groups.size for name, member in groups.members.items()}
-    sizes = sizes or dict.fromkeys(found, groups.size)
-    return {name: (found.get(name, 0), size) for name, size in sizes.items() if size and found.get(name, 0) != size}
+def _has_group_sizes(spec: TableSpec) -> bool:
+    return bool(spec.groups and (spec.groups.size or spec.groups.members))
 
 
 def _has_documented_count(spec: TableSpec) -> bool:
-    return spec.rows is not None or bool(spec.groups and (spec.groups.size or spec.groups.members))
+    return spec.rows is not None or _has_group_sizes(spec)
 
 
 def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
+    """True if the table is short by no more rows than were dropped."""
     documented = dropped.sheet.spec.rows or dropped.sheet.rows
     return bool(0 <= documented - finding.evidence["found"] <= dropped.count)
 
@@ -62,22 +58,57 @@ _DOCUMENTED_COUNT = Need(
 def check(dataset: Dataset) -> Iterator[Result]:
     for shards in dataset.shards:
         sheet, rows = shards[0], sum(shard.rows for shard in shards)
-        documented, wrong = sheet.spec.rows, _wrong_groups(shards)
-        if documented is not None and documented != rows:
-            message = f"{count(rows, 'row')}, but {documented:,} are documented"
-        elif wrong:
-            message = f"Another size than documented in {count(len(wrong), 'group')}"
-        else:
+        group_column = _column_of_sized_groups(sheet)
+        if sheet.spec.rows is None and group_column is None:
             continue
-        yield Finding(
-            "error",
-            message,
-            evidence={
-                "documented": documented,
-                "found": rows,
-                "groups": {name: {"found": found, "documented": size} for name, (found, size) in wrong.items()},
-            },
-            detail=listing([f"{name} has {found} of {size}" for name, (found, size) in wrong.items()]),
-            file=sheet.file,
-            kind=str(rows),
-        )
+        for shard in shards:
+            yield Covered(shard.file, [] if group_column is None else [group_column])
+        wrong_groups = [] if group_column is None else _groups_of_wrong_size(shards)
+        if wrong_groups or sheet.spec.rows not in (None, rows):
+            yield _finding(sheet, rows, wrong_groups)
+
+
+def _column_of_sized_groups(sheet: Sheet) -> str | None:
+    """The column that names each row's group, if the table has it and the schema gives sizes."""
+    groups = sheet.spec.groups
+    return groups.column if groups and _has_group_sizes(sheet.spec) and groups.column in sheet.columns else None
+
+
+def _groups_of_wrong_size(shards: list[Sheet]) -> list[_GroupSize]:
+    groups = shards[0].spec.groups
+    assert groups
+    actual = pd.concat([shard.scan(_group_sizes) for shard in shards]).groupby("group")["rows"].sum().to_dict()
+    if groups.members:
+        documented = {name: member.size or groups.size for name, member in groups.members.items()}
+    else:
+        documented = dict.fromkeys(actual, groups.size)
+    sizes = [_GroupSize(name, actual.get(name, 0), size) for name, size in documented.items() if size]
+    return [size for size in sizes if size.actual != size.documented]
+
+
+def _group_sizes(part: Part) -> pd.DataFrame:
+    """Each `group` with its number of `rows`, malformed ones included."""
+    assert part.spec.groups
+    groups = part.table.frame[part.spec.groups.column].str.strip().fillna("")
+    return groups.value_counts().rename_axis("group").reset_index(name="rows")
+
+
+def _finding(sheet: Sheet, rows: int, wrong_groups: list[_GroupSize]) -> Finding:
+    documented = sheet.spec.rows
+    if documented in (None, rows):
+        message = f"The number of rows is not as documented in {count(len(wrong_groups), 'group')}"
+    else:
+        message = f"The table has {count(rows, 'row')}, but its documentation says {documented:,}"
+    details = [f"{size.group} has {count(size.actual, 'row')} instead of {size.documented:,}" for size in wrong_groups]
+    return Finding(
+        "error",
+        message,
+        evidence={
+            "documented": documented,
+            "found": rows,
+            "groups": {size.group: {"found": size.actual, "documented": size.documented} for size in wrong_groups},
+        },
+        detail=f"The group {listing(details)}." if details else "",
+        file=sheet.file,
+        kind=str(rows),
+    )

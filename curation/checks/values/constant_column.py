@@ -1,101 +1,156 @@
-"""A label or a text is the same for a whole group or file, where it should vary.
+"""A label or a text is the same throughout a group or a table, where it should vary.
 
-A fill-down in a spreadsheet, or a default that was never replaced, leaves valid values that carry nothing. A
-label is flagged only where chance cannot explain the run. Other constant columns are information.
+Filling down in a spreadsheet, or a default that was never replaced, leaves values that are valid but say nothing.
+A group is flagged only if chance cannot explain it, and the score is 1 minus that chance. A column that is constant
+throughout the table is a warning if it is an item, a label or a text about the item, and otherwise information.
 
 Example: every answer in one subject is `A`.
+
+Fix: none. Look the values up in the source.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from curation.checks import Result, rule
+from curation.checks import Cells, Covered, Finding, Result, option, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import Cells, Finding
 from curation.tables import texts
 from curation.text.normalise import arrow, excerpt
 from curation.text.phrases import count
 
-_FEWEST = 8
+# Chosen by judgement, with the development sets in view.
+_MIN_FILLED_SHARE = 0.9  # A column with more empty cells than this allows is a flag, and not a constant.
+_MAX_SHARE_OF_CONSTANT_GROUPS = 0.5  # What is constant in most groups, such as a year, describes the group.
+_MAX_CHANCE = 0.001
+_MIN_CLASS_NAME_LENGTH = 3  # A shorter value may be in a file's name by accident.
 
 
-def _first_values(names: list[str], part: Part) -> pd.DataFrame:
-    """For each column and group: its first value, whether any other differs, and how many there are."""
-    codes, groups = pd.factorize(part.groups)
-    titles, found = texts(pd.Series(groups)), []
-    for name in names:
-        present = ~(part.blank(name) | part.placeholders(name)).to_numpy()
-        cells, own = arrow(part.filled(name)), codes[present]
-        seen, first, inverse, sizes = np.unique(own, return_index=True, return_inverse=True, return_counts=True)
-        varied = np.bincount(inverse, pc.not_equal(cells, cells.take(first[inverse])).to_numpy(False), len(seen)) > 0
-        values = cells.take(first).to_pylist()
-        found += [(name, titles[at], *rest) for at, *rest in zip(seen, values, varied, sizes, strict=True)]
-    return pd.DataFrame(found, columns=["column", "group", "value", "varied", "cells"])
+@dataclass(frozen=True)
+class ConstantColumnOptions:
+    min_rows: int = option(8, "The fewest equal values that are reported. Chosen by judgement.", minimum=2)
 
 
-def _rows(name: str, groups: list[str], part: Part) -> pd.DataFrame:
-    rows = part.filled(name).index
-    found = pd.DataFrame({"row": rows, "group": part.groups.loc[rows].to_numpy()})
-    return found[found["group"].isin(groups)]
+@dataclass(frozen=True)
+class _ConstantValue:
+    column: str
+    value: str
+    rows: pd.Series
+    is_suspect: bool
+    group: str | None = None
+    """None if the value fills the whole table."""
+    score: float | None = None
 
 
-@rule("constant-column", "group", category="values")
-def check(dataset: Dataset) -> Iterator[Result]:
+@rule("constant-column", "group", category="values", options=ConstantColumnOptions)
+def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        grouping = sheet.spec.groups.column if sheet.spec.groups else ""
-        names = [
-            name for name in sheet.head.present(list(sheet.spec.columns)) if name not in (grouping, sheet.spec.key)
-        ]
-        if not names or sheet.rows < _FEWEST:
+        group_column = sheet.spec.groups.column if sheet.spec.groups else ""
+        names = [name for name in sheet.spec.columns if name not in (group_column, sheet.spec.key)]
+        names = sheet.head.present(names)
+        if not names or sheet.rows < options.min_rows:
             continue
-        by_group = sheet.scan(partial(_first_values, names)).groupby(["column", "group"], sort=False)
-        found = by_group.agg({"value": "first", "varied": "any", "cells": "sum"})
-        found["constant"] = ~found["varied"].astype(bool) & (by_group["value"].nunique() == 1)
-        for name in found.index[found["constant"] & (found["cells"] >= _FEWEST)].unique("column"):
-            yield from _constant(dataset, sheet, name, found.loc[name])
+        yield Covered(sheet.file, names)
+        for constant in _constant_values(dataset, sheet, names, options.min_rows):
+            yield _finding(sheet, constant)
 
 
-def _constant(dataset: Dataset, sheet: Sheet, name: str, groups: pd.DataFrame) -> Iterator[Finding]:
-    column = sheet.spec.columns[name]
-    judged = column.role in ("label", "position", "answer")
-    single = groups[groups["constant"] & (groups["cells"] >= _FEWEST)]
-    if groups["constant"].all() and groups["value"].nunique() == 1:
-        if groups["cells"].sum() < 0.9 * sheet.rows or (not judged and len(dataset.sheets) > 1 and not column.about):
-            return
-        suspect = (judged or bool(column.about) or column.role == "item") and not _named_for(
-            sheet, single["value"].iloc[0]
+def _constant_values(dataset: Dataset, sheet: Sheet, names: list[str], min_rows: int) -> Iterator[_ConstantValue]:
+    summary = _summary(sheet, names)
+    candidates = summary[summary["is_constant"] & (summary["size"] >= min_rows)]
+    for name in candidates.index.unique("column"):
+        groups = summary.loc[name]
+        if groups["is_constant"].all() and groups["value"].nunique() == 1:
+            yield from _constant_in_table(dataset, sheet, name, groups)
+        elif groups["is_constant"].mean() <= _MAX_SHARE_OF_CONSTANT_GROUPS:
+            yield from _constant_in_groups(sheet, name, candidates.loc[name], len(groups))
+
+
+def _summary(sheet: Sheet, names: list[str]) -> pd.DataFrame:
+    """Indexed by column and group: the first `value`, the number of values as `size`, and `is_constant`."""
+    by_group = sheet.scan(partial(_summary_of_part, names)).groupby(["column", "group"], sort=False)
+    summary = by_group.agg({"value": "first", "varies": "any", "size": "sum"})
+    varies_within_a_part = summary.pop("varies").astype(bool)
+    return summary.assign(is_constant=~varies_within_a_part & (by_group["value"].nunique() == 1))
+
+
+def _summary_of_part(names: list[str], part: Part) -> pd.DataFrame:
+    """For each `column` and `group`: the first `value`, whether any other `varies` from it, and their number, `size`.
+
+    This works on Arrow arrays, so that no text but the first of each group becomes a Python string.
+    """
+    group_codes, groups = pd.factorize(part.groups)
+    group_names, lines = texts(pd.Series(groups)), []
+    for name in names:
+        cells = arrow(part.filled(name))
+        is_filled = ~(part.blank(name) | part.placeholders(name)).to_numpy()
+        codes, first_positions, group_of_cell, sizes = np.unique(
+            group_codes[is_filled], return_index=True, return_inverse=True, return_counts=True
         )
-        rows = sheet.scan(partial(_rows, name, list(groups.index)))["row"]
-        yield _finding(sheet, name, single["value"].iloc[0], rows, "the whole table", suspect)
+        differs = pc.not_equal(cells, cells.take(first_positions[group_of_cell])).to_numpy(zero_copy_only=False)
+        varying = np.bincount(group_of_cell, weights=differs, minlength=len(codes)) > 0
+        first_values = cells.take(first_positions).to_pylist()
+        for code, value, varies, size in zip(codes, first_values, varying, sizes, strict=True):
+            lines.append((name, group_names[code], value, varies, size))
+    return pd.DataFrame(lines, columns=["column", "group", "value", "varies", "size"])
+
+
+def _constant_in_table(dataset: Dataset, sheet: Sheet, name: str, groups: pd.DataFrame) -> Iterator[_ConstantValue]:
+    column, value = sheet.spec.columns[name], groups["value"].iloc[0]
+    depends_on_item = name in sheet.head.label_columns or bool(column.about)
+    if groups["size"].sum() < _MIN_FILLED_SHARE * sheet.rows:
         return
-    # What is constant in most groups, such as an election's year, belongs to the group.
-    if not (judged or column.type == "text") or groups["constant"].mean() > 0.5:
+    # Where there are several files, such a column often names the file's subject or language.
+    if len(dataset.sheets) > 1 and not depends_on_item:
+        return
+    is_suspect = (depends_on_item or column.role == "item") and not _is_explained_by_file(sheet, value)
+    rows = sheet.scan(partial(_filled_rows, name, list(groups.index)))["row"]
+    yield _ConstantValue(name, value, rows, is_suspect)
+
+
+def _is_explained_by_file(sheet: Sheet, value: str) -> bool:
+    """True for a file that is named after its one class, and for a test split that hides its labels as -1."""
+    if sheet.spec.split == "test" and value == "-1":
+        return True
+    return len(value) >= _MIN_CLASS_NAME_LENGTH and value.lower() in sheet.file.lower()
+
+
+def _constant_in_groups(sheet: Sheet, name: str, groups: pd.DataFrame, group_count: int) -> Iterator[_ConstantValue]:
+    """Those of these constant groups that chance cannot explain, given how common their value is in the table."""
+    if not sheet.spec.groups or (name not in sheet.head.label_columns and sheet.spec.columns[name].type != "text"):
         return
     shares = sheet.head.filled(name).value_counts(normalize=True)
-    single = single[
-        np.array([shares.get(value, 0.0) for value in single["value"]]) ** single["cells"] < 1e-3 / len(groups)
-    ]
-    if len(single) and sheet.spec.groups:
-        for group, rows in sheet.scan(partial(_rows, name, list(single.index))).groupby("group")["row"]:
-            yield _finding(
-                sheet, name, single.at[group, "value"], rows, f"all of {sheet.spec.groups.title(str(group))}", True
-            )
+    # Any of the groups could have been the constant one, so the chance is multiplied by their number (Bonferroni).
+    chances = np.array([shares.get(value, 0.0) for value in groups["value"]]) ** groups["size"] * group_count
+    unexplained = list(groups.index[chances < _MAX_CHANCE])
+    if not unexplained:
+        return
+    for group, rows in sheet.scan(partial(_filled_rows, name, unexplained)).groupby("group")["row"]:
+        score = float(1 - chances.loc[group])
+        yield _ConstantValue(name, groups.at[group, "value"], rows, is_suspect=True, group=str(group), score=score)
 
 
-def _named_for(sheet: Sheet, value: str) -> bool:
-    """A file of one class, or a test split whose labels are withheld."""
-    return (len(value) > 2 and value.lower() in sheet.file.lower()) or (sheet.spec.split == "test" and value == "-1")
+def _filled_rows(name: str, groups: list[str], part: Part) -> pd.DataFrame:
+    """The `row` and `group` of each cell that has a value, in one column and these groups."""
+    rows = part.filled(name).index
+    filled = pd.DataFrame({"row": rows, "group": part.groups.loc[rows].to_numpy()})
+    return filled[filled["group"].isin(groups)]
 
 
-def _finding(sheet: Sheet, name: str, value: str, rows: pd.Series, where: str, suspect: bool) -> Finding:
+def _finding(sheet: Sheet, constant: _ConstantValue) -> Finding:
+    place = "the table"
+    if sheet.spec.groups and constant.group is not None:
+        place = f"the group {sheet.spec.groups.title(constant.group)}"
+    rows = count(len(constant.rows), "row")
     return Finding(
-        "warning" if suspect else "info",
-        f"{name}: {excerpt(value, 40)!r} for {where}, {count(len(rows), 'row')}",
-        Cells.at(sheet.file, rows, name),
-        evidence={"value": value},
-        advice="Check the source for a fill-down or a default." if suspect else "",
+        "warning" if constant.is_suspect else "info",
+        f"{constant.column} is always {excerpt(constant.value, 40)!r} in {place}, in {rows}",
+        Cells.at(sheet.file, constant.rows, constant.column),
+        evidence={"value": constant.value},
+        advice="Check in the source whether the value was filled down, or is a default." if constant.is_suspect else "",
+        score=constant.score,
     )

@@ -1,55 +1,74 @@
-"""A column is empty for a whole group, file or long run of rows, and filled elsewhere.
+"""A column is empty for a whole group, a whole file or a long run of rows, but filled elsewhere.
 
-Null counts hide the pattern. It may be a failed join, or a real absence, such as a party that did not stand; in
-both cases scores have another denominator there. Rationales that are absent with their positions belong to the
-same finding.
+A count of nulls does not show this pattern. The cause may be a failed join, or a real absence, such as a party that
+did not stand. Either way, scores for these rows rest on fewer values than the others. Columns that are empty in the
+same rows make one finding. Its score is the share of the column's other cells that have a value.
 
 Example: one party has no position on any statement of one election.
 
-Fix: placeholders in the block become nulls, which is safe only in rationales and comments. Values are never imputed.
+Fix: placeholders in the block, such as `NA`, become nulls. Except in rationales and comments, this needs a
+decision. Missing values are never filled in by guessing.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-import pandas as pd
-
-from curation.analysis.empty_blocks import empty_and_filler
+from curation.analysis.empty_blocks import MIN_RUN_LENGTH, AbsentBlock, absent_blocks, columns_expected_to_be_filled
 from curation.analysis.flags import cells_of
-from curation.analysis.reference_comparison import reference_has
+from curation.analysis.reference_comparison import count_in_reference
 from curation.analysis.safety import are_remarks
-from curation.checks import Result, rule
+from curation.checks import Covered, Finding, Proposal, Result, option, rule
 from curation.dataset import Dataset, Sheet
-from curation.findings import Finding, Proposal
 from curation.tables import texts
-from curation.text.phrases import count, listing
+from curation.text.phrases import listing
 
 
-@rule("empty-block", "group", category="values")
-def check(dataset: Dataset) -> Iterator[Result]:
+@dataclass(frozen=True)
+class EmptyBlockOptions:
+    min_run_length: int = option(
+        MIN_RUN_LENGTH, "The fewest consecutive empty cells that are reported as a run. Chosen by judgement.", minimum=2
+    )
+
+
+@rule("empty-block", "group", category="values", options=EmptyBlockOptions)
+def check(dataset: Dataset, options: EmptyBlockOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        for block in dataset.shared(empty_and_filler, dataset, sheet)[0]:
-            columns, rows = list(block.cells["column"].unique()), block.cells["row"].nunique()
-            known = reference_has(dataset, sheet, block.cells)
-            detail = {None: "", 0: "The reference has no values there either."}.get(
-                known, f"The reference has {known} of them."
-            )
-            yield Finding(
-                "warning",
-                f"{listing(columns, 4)}: empty for {block.where}, {count(rows, 'row')}",
-                cells_of(sheet, block.cells),
-                evidence={"group": block.group, "rows": rows, "columns": columns, "in_reference": known},
-                detail=detail,
-                advice="Restore them from the reference."
-                if known
-                else "Leave them null and out of denominators; never impute.",
-                proposal=_nulls(sheet, block.cells),
-            )
+        yield Covered(sheet.file, columns_expected_to_be_filled(sheet))
+        for block in _empty_blocks(dataset, sheet, options.min_run_length):
+            yield _finding(sheet, block, count_in_reference(dataset, sheet, block.cells))
 
 
-def _nulls(sheet: Sheet, cells: pd.DataFrame) -> Proposal | None:
-    """Null for each placeholder. Blank cells stay as they are."""
-    is_placeholder = cells["kind"] == "stand-in"
-    if not is_placeholder.any():
+def _empty_blocks(dataset: Dataset, sheet: Sheet, min_run_length: int) -> Iterator[AbsentBlock]:
+    # `placeholder` leaves the placeholders in a run of the default length to this rule, so such a run always counts.
+    for block in absent_blocks(dataset, sheet, min(min_run_length, MIN_RUN_LENGTH)).empty:
+        if block.run is None or len(block.run) >= min_run_length or block.is_placeholder.any():
+            yield block
+
+
+def _finding(sheet: Sheet, block: AbsentBlock, in_reference: int | None) -> Finding:
+    """`in_reference` is the number of these cells for which the reference has a value, if that is known."""
+    columns = block.columns
+    detail, advice = "", "Do not guess the values. Leave them null, and leave these rows out of averages."
+    if in_reference:
+        detail = f"The reference has a value for {in_reference:,} of these cells."
+        advice = "Restore the values from the reference."
+    elif in_reference == 0:
+        detail = "The reference has no values there either."
+    return Finding(
+        "warning",
+        f"{listing(columns, 4)} {'is' if len(columns) == 1 else 'are'} empty in {block.place(sheet)}",
+        cells_of(sheet, block.cells),
+        evidence={"group": block.group, "rows": block.row_count, "columns": columns, "in_reference": in_reference},
+        detail=detail,
+        advice=advice,
+        proposal=_nulls_for_placeholders(sheet, block),
+        score=block.filled_elsewhere,
+    )
+
+
+def _nulls_for_placeholders(sheet: Sheet, block: AbsentBlock) -> Proposal | None:
+    """Blank cells stay as they are."""
+    if not block.is_placeholder.any():
         return None
-    safe = are_remarks(sheet, cells["column"][is_placeholder])
-    return Proposal("set", safe, texts(cells["value"].mask(is_placeholder)))
+    is_safe = are_remarks(sheet, block.cells["column"][block.is_placeholder])
+    return Proposal("set", is_safe, texts(block.cells["value"].mask(block.is_placeholder)))

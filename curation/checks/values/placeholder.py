@@ -1,62 +1,93 @@
-"""A stand-in such as `NA`, `null` or `TODO` sits among prose or numbers.
+"""A placeholder such as `NA`, `null` or `TODO` stands where prose or a number should be.
 
-It passes every not-null check, and reaches the model as if it were text. A whole group of them is one finding,
-since it usually means lost data. Among choices, labels and short answers these words are left alone: "None" can
-be the right answer.
+It passes every check for nulls, and reaches the model as if it were text. A whole group or a long run of them is
+one finding, since it usually means that data was lost. It is an error if a trusted reference has the text. Among
+choices, labels and short answers these words are left alone, since "None" can be the right answer.
 
 Example: all 38 rationales of one party in one election read `NA`.
 
-Fix: null, or the text itself where a trusted reference has it. The null is safe only in rationales and comments.
+Fix: set the cell to null. Except in rationales and comments, this needs a decision. Where a trusted reference has
+the text, `reference-mismatch` restores it instead.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
-from curation.analysis.empty_blocks import empty_and_filler, takes_stand_ins
+from curation.analysis.empty_blocks import AbsentBlock, absent_blocks, can_hold_placeholders
 from curation.analysis.flags import cells_of, flag, flags, quoted
-from curation.analysis.reference_comparison import reference_has
+from curation.analysis.reference_comparison import count_in_reference
 from curation.analysis.safety import are_remarks
-from curation.checks import Result, rule
+from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import Finding, Proposal
 from curation.text.phrases import count, listing
-
-
-def _stand_ins(part: Part) -> pd.DataFrame:
-    names = [name for name in part.present(list(part.spec.columns)) if takes_stand_ins(part, name)]
-    return flags(flag(part.frame[name][part.placeholders(name)]) for name in names if part.placeholders(name).any())
 
 
 @rule("placeholder", "group", category="values")
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        found = sheet.scan(_stand_ins)
-        if found.empty:
+        names = [
+            name for name in sheet.head.present(list(sheet.spec.columns)) if can_hold_placeholders(sheet.head, name)
+        ]
+        if not names:
             continue
-        empty, filler = dataset.shared(empty_and_filler, dataset, sheet)
-        for block in filler:
-            message = f"{block.cells['column'].iloc[0]}: {quoted(block.cells['value'], 1)} for {block.where}"
-            yield _finding(dataset, sheet, block.cells, f"{message}, {count(len(block.cells), 'cell')}", block.group)
-        places = ["row", "column"]
-        for block in (*empty, *filler):
-            found = found[~pd.MultiIndex.from_frame(found[places]).isin(pd.MultiIndex.from_frame(block.cells[places]))]
-        shown = found["column"].isin(sheet.spec.with_role("item", "answer"))
-        for rest in (found[shown], found[~shown]):
-            if len(rest):
-                message = f"{listing(list(rest['column'].unique()), 3)}: {quoted(rest['value'], 2)} in place of a value"
-                yield _finding(dataset, sheet, rest, f"{message}, {count(len(rest), 'cell')}", None)
+        yield Covered(sheet.file, names)
+        flagged = sheet.scan(partial(_placeholder_cells, names))
+        if flagged.empty:
+            continue
+        blocks = absent_blocks(dataset, sheet)
+        for block in blocks.placeholders:
+            yield _block_finding(dataset, sheet, block)
+        # The placeholders inside an empty block are reported by `empty-block`.
+        scattered = _outside_blocks(flagged, [*blocks.empty, *blocks.placeholders])
+        is_item_or_answer = scattered["column"].isin(sheet.spec.with_role("item", "answer"))
+        for cells in (scattered[is_item_or_answer], scattered[~is_item_or_answer]):
+            if len(cells):
+                yield _scattered_finding(dataset, sheet, cells)
+
+
+def _placeholder_cells(names: list[str], part: Part) -> pd.DataFrame:
+    return flags(flag(part.frame[name][part.placeholders(name)]) for name in names if part.placeholders(name).any())
+
+
+def _outside_blocks(flagged: pd.DataFrame, blocks: list[AbsentBlock]) -> pd.DataFrame:
+    for block in blocks:
+        flagged = flagged[~_places(flagged).isin(_places(block.cells))]
+    return flagged
+
+
+def _places(flagged: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(flagged[["row", "column"]])
+
+
+def _block_finding(dataset: Dataset, sheet: Sheet, block: AbsentBlock) -> Finding:
+    placeholders = quoted(block.cells["value"], 1)
+    message = f"{block.columns[0]} has the placeholder {placeholders} in {block.place(sheet)}"
+    return _finding(dataset, sheet, block.cells, message, block.group)
+
+
+def _scattered_finding(dataset: Dataset, sheet: Sheet, cells: pd.DataFrame) -> Finding:
+    columns = list(cells["column"].unique())
+    subject = f"{listing(columns, 3)} {'has' if len(columns) == 1 else 'have'}"
+    message = f"{subject} {quoted(cells['value'], 2)} in place of a value in {count(len(cells), 'cell')}"
+    return _finding(dataset, sheet, cells, message, group=None)
 
 
 def _finding(dataset: Dataset, sheet: Sheet, cells: pd.DataFrame, message: str, group: str | None) -> Finding:
-    known = reference_has(dataset, sheet, cells)
-    safe = are_remarks(sheet, cells["column"])
+    in_reference = count_in_reference(dataset, sheet, cells)
+    detail = ""
+    if in_reference:
+        detail = f"The reference has a value for {in_reference:,} of these cells."
+    elif in_reference == 0:
+        detail = "The reference has no value there either."
+    is_safe = are_remarks(sheet, cells["column"])
     return Finding(
-        "error" if known and sheet.reference and sheet.reference.trusted else "warning",
+        "error" if in_reference and sheet.reference and sheet.reference.trusted else "warning",
         message,
         cells_of(sheet, cells),
-        evidence={"group": group, "tokens": cells["value"].dropna().unique().tolist(), "in_reference": known},
-        detail="" if known is None else f"The reference has a text for {known or 'none'} of them.",
-        advice="" if safe else "Supply the text, or accept a null.",
-        proposal=Proposal("set", safe, [None] * len(cells)),
+        evidence={"group": group, "tokens": cells["value"].dropna().unique().tolist(), "in_reference": in_reference},
+        detail=detail,
+        advice="" if is_safe else "Supply the missing values, or accept the fix, which sets the cells to null.",
+        proposal=Proposal("set", is_safe, [None] * len(cells)),
     )

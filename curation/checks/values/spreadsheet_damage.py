@@ -1,9 +1,11 @@
 """A spreadsheet turned a value into a date, an error code or scientific notation.
 
-Opening a CSV file and saving it is enough. The original cannot be computed back with certainty. Dates among
-dates are left alone.
+Opening a CSV file in a spreadsheet and saving it is enough to do this. Dates among other dates are left alone, and
+so is scientific notation in a column of decimal numbers.
 
 Example: the choice "5-14" became "14-May"; "=x+1" became "#NAME?"; a long id became "1.23457E+15".
+
+Fix: none, since the original cannot be worked out with certainty. Look it up in the source.
 """
 
 import re
@@ -13,83 +15,91 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.flags import causes, cells_of, flag, flags, quoted
-from curation.checks import Result, rule
-from curation.dataset import Dataset, Part
-from curation.findings import Finding
+from curation.analysis.word_lists import MONTH, SPREADSHEET_ERROR
+from curation.checks import Covered, Finding, Result, rule
+from curation.dataset import Dataset, Part, Sheet
 from curation.text.cells import contains, matches
 from curation.text.phrases import count
 
-_MONTH = "(?:Jan|Feb|Mar|Mrz|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)"
-_SHORT_DATE = rf"\d\d?(?:-|\. ){_MONTH}|{_MONTH}-\d\d"
+_SHORT_DATE = rf"\d\d?(?:-|\. ){MONTH}|{MONTH}-\d\d"
 _FULL_DATE = r"\d{4}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?/\d\d?/\d{4}|\d\d\.\d\d\.\d{4}"
-_FORMS = {
+_LIBREOFFICE_ERROR = r"Err:5\d\d"
+# Both by the findings' kind.
+_PATTERNS = {
     "date": _SHORT_DATE,
-    "error": r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|WERT!|BEZUG!)|Err:5\d\d",
+    "error": f"{SPREADSHEET_ERROR}|{_LIBREOFFICE_ERROR}",
     "notation": r"\d[.,]\d{1,5}E\+[1-9]\d",
 }
-_FAULTS = {
+_DESCRIPTIONS = {
     "date": "turned into a date",
-    "error": "replaced by a spreadsheet's error code",
+    "error": "replaced with an error code",
     "notation": "rounded to scientific notation",
 }
-
-
-def _usual_forms(head: Part, name: str) -> dict[str, str]:
-    """The forms that would be out of place in this column."""
-    cells, column = head.filled(name), head.spec.columns.get(name)
-    dates = matches(cells, f"{_SHORT_DATE}|{_FULL_DATE}").sum()
-    forms = dict(_FORMS)
-    if dates > 0.3 * len(cells):
-        del forms["date"]
-    elif column and column.type in ("integer", "number"):
-        forms["date"] += f"|{_FULL_DATE}"
-    if column and column.type == "number":
-        del forms["notation"]
-    return forms
-
-
-def _in_cells(forms: dict[str, dict[str, str]], part: Part) -> Iterator[pd.DataFrame]:
-    for name, own in forms.items():
-        cells = part.frame[name]
-        cells = cells[matches(cells, "|".join(own.values()))]
-        for kind, pattern in own.items() if len(cells) else ():
-            yield flag(cells[matches(cells, pattern)], kind)
-
-
-def _in_choices(part: Part) -> Iterator[pd.DataFrame]:
-    for place, name in enumerate(part.choice_columns):
-        suspects = contains(part.frame[name], "|".join(_FORMS.values())).to_numpy().nonzero()[0]
-        for at in suspects:
-            options = [text.strip() for _, text in part.choices[at] or []]
-            own = options[place : place + 1] if len(part.choice_columns) > 1 else options
-            dated = all(re.search(_MONTH, option) for option in options)
-            for kind, pattern in _FORMS.items():
-                hits = [option for option in own if re.fullmatch(pattern, option)]
-                if (
-                    hits
-                    and not (kind == "date" and dated)
-                    and not (kind == "error" and sum(o.startswith("#") for o in options) > len(hits))
-                ):
-                    yield flag(pd.Series(hits[:1], part.frame.index[[at]], name=name), kind)
-
-
-def _scan(forms: dict[str, dict[str, str]], part: Part) -> pd.DataFrame:
-    return flags([*_in_cells(forms, part), *_in_choices(part)])
+_MAX_SHARE_OF_DATES = 0.3  # Chosen by judgement. A column with more dates than this is meant to hold dates.
+_MAX_VALUES_IN_EVIDENCE = 20
 
 
 @rule("spreadsheet-damage", "row", category="values")
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        forms = {
-            name: _usual_forms(sheet.head, name) for name in sheet.columns if name not in sheet.head.choice_columns
-        }
-        for column, kind, found in causes(sheet.scan(partial(_scan, forms))):
-            yield Finding(
-                "warning",
-                f"{column}: {count(len(found), 'value')} {_FAULTS[kind]}",
-                cells_of(sheet, found),
-                evidence={"kind": kind, "values": found["value"].unique().tolist()[:20]},
-                detail=quoted(found["value"]),
-                advice="Look the value up in the source, and set it with a decision.",
-                kind=kind,
-            )
+        yield Covered(sheet.file, sheet.columns)
+        names = [name for name in sheet.columns if name not in sheet.head.choice_columns]
+        patterns_by_column = {name: _suspect_patterns(sheet.head, name) for name in names}
+        for column, kind, flagged in causes(sheet.scan(partial(_damaged_cells, patterns_by_column))):
+            yield _finding(sheet, column, kind, flagged)
+
+
+def _suspect_patterns(head: Part, name: str) -> dict[str, str]:
+    """The patterns that would be out of place in this column, by kind."""
+    cells = head.filled(name)
+    column_type = head.spec.columns[name].type if name in head.spec.columns else None
+    patterns = dict(_PATTERNS)
+    if matches(cells, f"{_SHORT_DATE}|{_FULL_DATE}").sum() > _MAX_SHARE_OF_DATES * len(cells):
+        del patterns["date"]
+    elif column_type in ("integer", "number"):
+        patterns["date"] += f"|{_FULL_DATE}"
+    if column_type == "number":
+        del patterns["notation"]
+    return patterns
+
+
+def _damaged_cells(patterns_by_column: dict[str, dict[str, str]], part: Part) -> pd.DataFrame:
+    frames = []
+    for name, patterns in patterns_by_column.items():
+        candidates = part.frame[name][matches(part.frame[name], "|".join(patterns.values()))]
+        if len(candidates):
+            frames += [flag(candidates[matches(candidates, pattern)], kind) for kind, pattern in patterns.items()]
+    for name in part.choice_columns:
+        frames += _damaged_choices(part, name)
+    return flags(frames)
+
+
+def _damaged_choices(part: Part, name: str) -> Iterator[pd.DataFrame]:
+    """Flag the damaged choices in a column. Each is judged against the other choices of its question."""
+    column_position = part.choice_columns.index(name)
+    for position in contains(part.frame[name], "|".join(_PATTERNS.values())).to_numpy().nonzero()[0]:
+        choices = [text.strip() for _, text in part.choices[position] or []]
+        in_this_column = choices if len(part.choice_columns) == 1 else choices[column_position : column_position + 1]
+        for kind, pattern in _PATTERNS.items():
+            suspects = [choice for choice in in_this_column if re.fullmatch(pattern, choice)]
+            if suspects and not _are_like_other_choices(suspects, kind, choices):
+                yield flag(pd.Series(suspects[:1], part.frame.index[[position]], name=name), kind)
+
+
+def _are_like_other_choices(suspects: list[str], kind: str, choices: list[str]) -> bool:
+    """True if the question seems to be about dates, or about error codes."""
+    if kind == "date":
+        return all(re.search(MONTH, choice) for choice in choices)
+    return kind == "error" and sum(choice.startswith("#") for choice in choices) > len(suspects)
+
+
+def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Finding:
+    return Finding(
+        "warning",
+        f"{column} has {count(len(flagged), 'value')} that a spreadsheet {_DESCRIPTIONS[kind]}",
+        cells_of(sheet, flagged),
+        evidence={"kind": kind, "values": flagged["value"].unique().tolist()[:_MAX_VALUES_IN_EVIDENCE]},
+        detail=quoted(flagged["value"]),
+        advice="Look the original up in the source, and set the cell to it.",
+        kind=kind,
+    )

@@ -1,132 +1,51 @@
-"""Letters were folded to ASCII: `ü` to `ue` or `u`, `é` to `e`.
+"""Accented letters were replaced with plain ASCII ones: `ü` with `ue` or `u`, `é` with `e`.
 
-The text is no longer what people write, tokenisers split it differently, and machine translation breaks on it.
-It is recognised by common words that do not exist in that spelling, in German, French, Spanish, Portuguese,
-Italian, Swedish, Danish, Norwegian and Turkish. One finding a column.
+The text is then no longer what people write. Tokenisers split it differently, and machine translation goes wrong
+on it. It is recognised by common words that do not exist in that spelling, in German, French, Spanish, Portuguese,
+Italian, Swedish, Danish, Norwegian and Turkish. A column that has too few such words, but stands beside one that
+has them, is flagged if many of its cells have the same spellings. Its score is the share of the rows that do.
 
 Example: "Geschaefte sollen geoeffnet haben duerfen."
 
-Fix: only from a reference, since `ue` is also a real spelling (see `reference-mismatch`).
+Fix: none here, since `ue` is also a real spelling. With `--reference`, `reference-mismatch` restores the letters.
 """
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
 
-import pandas as pd
-
-from curation.analysis.flags import causes, cells_of, flag, flags
-from curation.checks import Result, rule
+from curation.analysis.flags import cells_of
+from curation.analysis.transliteration import FoldedColumn, folded_columns, is_known_language
+from curation.checks import Covered, Finding, Result, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Part
-from curation.findings import Finding
-from curation.text.cells import contains
+from curation.dataset import Dataset, Sheet
+from curation.hints import Hinted
 from curation.text.phrases import count
-
-
-@dataclass(frozen=True)
-class Folding:
-    languages: tuple[str, ...]
-    letters: str
-    telltales: str
-    """Folded words that are no words in any common language."""
-    traces: str = ""
-    """Where it is known to have happened, this shows the other cells that it touched."""
-
-
-_FOLDINGS = {
-    "ä, ö, ü as ae, oe, ue": Folding(
-        ("de",),
-        "äöüÄÖÜ",
-        r"\bfuer\b|\b(?:dafuer|ueber|koenn|muess|duerf|waere|wuerd|moeglich|waehr|zurueck|natuerlich|spaet|haett|hoeh"
-        r"|groess|naechst|oeffentlich|buerger|schueler|foerder|fuehr|gruen|laend|staedt|oeffn|waehl)\w*|\w+itaet\w*",
-        r"ae|oe|(?:^|[^aeq])ue(?:[^l]|l[^l])",
-    ),
-    "ä, ö, ü as a, o, u": Folding(
-        ("de",), "äöüÄÖÜ", r"\b(?:konnen|mussen|durfen|dafur|moglich\w*|naturlich|zuruck\w*|fur d(?:ie|en|as))\b"
-    ),
-    "French accents dropped": Folding(
-        ("fr",),
-        "éèêàç",
-        r"\b(?:etre|etait|etaient|a ete|ont ete|apres l[ae]?|deja (?:un|l[ae])|francais\w*|est tres)\b",
-    ),
-    "Spanish accents dropped": Folding(
-        ("es",), "áéíóúñ", r"\b(?:tambien|despues|ademas|aqui esta|informacion|educacion|cuantos anos|manana|ninos)\b"
-    ),
-    "Portuguese accents dropped": Folding(
-        ("pt",), "ãõçáéêíó", r"\b(?:nao (?:e|se|tem|ha)|voce (?:e|pode|tem)|tambem|\w{3,}acoes|informacao|educacao)\b"
-    ),
-    "Italian accents dropped": Folding(("it",), "àèéìòù", r"\b(?:piu (?:di|che)|perche (?:il|la|non)|puo essere)\b"),
-    "Nordic letters spelled out": Folding(
-        ("da", "no", "nb", "sv"), "åøæäö", r"\b(?:ogsaa|ocksaa|fraan|paa (?:en|et|den|det)|vaere)\b", r"aa|oe|ae"
-    ),
-    "Turkish letters folded": Folding(("tr",), "çğıöşü", r"\b(?:icin|degil\w*|oldugu\w*)\b"),
-}
-_ANY = "(?i)" + "|".join(folding.telltales for folding in _FOLDINGS.values())
-
-
-def _folded(kinds: dict[str, list[str]], part: Part) -> pd.DataFrame:
-    pieces = []
-    for name, own in kinds.items():
-        for kind in own:
-            folding, cells = _FOLDINGS[kind], part.frame[name]
-            touched = contains(cells, f"(?i){folding.traces or folding.telltales}")
-            pieces.append(flag(cells[touched & ~contains(cells, f"[{folding.letters}]")], kind))
-    return flags(pieces)
-
-
-def _telltales(names: list[str], part: Part) -> pd.DataFrame:
-    pieces = []
-    for name in names:
-        cells = part.frame[name][contains(part.frame[name], _ANY)]
-        for kind, folding in _FOLDINGS.items() if len(cells) else ():
-            if part.spec.columns[name].language in ("", *folding.languages):
-                told = contains(cells, f"(?i){folding.telltales}") & ~contains(cells, f"[{folding.letters}]")
-                pieces.append(flag(cells[told], kind))
-    return flags(pieces)
 
 
 @rule("transliterated", "row", category="values", needs=(needs.PROSE,))
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        names = sheet.head.present(sheet.spec.of_type("text"))
-        told = sheet.scan(partial(_telltales, names))
-        proven = {
-            (name, kind): own
-            for name, kind, own in causes(told)
-            if len(own) >= max(2 + (sheet.rows > 15), sheet.rows // 2000)
-        }
-        # Headlines are too short for telltales, but go the way of the columns beside them.
-        throughout: dict[str, list[str]] = {}
-        for kind in dict.fromkeys(kind for _, kind in proven):
-            for name in names:
-                if _is_folded_throughout(sheet.head, name, _FOLDINGS[kind], (name, kind) in proven):
-                    throughout.setdefault(name, []).append(kind)
-        if throughout:
-            proven |= {(name, kind): own for name, kind, own in causes(sheet.scan(partial(_folded, throughout)))}
-        for (name, kind), found in proven.items():
-            folding = _FOLDINGS[kind]
-            pattern = rf"(?i)\b\w*(?:{folding.traces})\w*" if folding.traces else f"(?i){folding.telltales}"
-            words = [word.strip() for word in re.findall(pattern, " ".join(found["value"].head(5)))]
-            yield Finding(
-                "warning",
-                f"{name}: {kind}, in {count(len(found), 'cell')}",
-                cells_of(sheet, found),
-                evidence={"folding": kind, "words": list(dict.fromkeys(words))[:10]},
-                detail=", ".join(list(dict.fromkeys(words))[:4]),
-                advice="Restore the letters from the reference."
-                if sheet.reference
-                else "Restore the letters from the source, with --reference.",
-                kind=kind,
-                is_cosmetic=True,
-            )
+        prose = sheet.head.present(sheet.spec.of_type("text"))
+        if names := [name for name in prose if is_known_language(sheet.spec.columns[name].language)]:
+            yield Covered(sheet.file, names)
+            for folded in folded_columns(sheet, names):
+                yield _finding(sheet, folded)
 
 
-def _is_folded_throughout(head: Part, name: str, folding: Folding, proven: bool) -> bool:
-    cells = head.filled(name)
-    if not len(cells) or not folding.traces or head.spec.columns[name].language not in ("", *folding.languages):
-        return False
-    if contains(cells, f"[{folding.letters}]").mean() > 0.02:
-        return False
-    return proven or (contains(cells, folding.traces).mean() > 0.15 and not contains(cells, r"\bthe\b").any())
+def _finding(sheet: Sheet, folded: FoldedColumn) -> Finding:
+    folding, cells = folded.folding, folded.cells
+    words = folding.folded_words(cells["value"].head(5))
+    if sheet.reference:
+        advice = "Restore the letters from the reference."
+    else:
+        advice = Hinted("Restore the letters from a copy of the data that still has them.", "reference")
+    return Finding(
+        "warning",
+        f"{folded.column} has {folding.description} in {count(len(cells), 'cell')}",
+        cells_of(sheet, cells),
+        evidence={"folding": folding.kind, "words": words[:10]},
+        detail=f"For example: {', '.join(words[:4])}" if words else "",
+        advice=advice,
+        kind=folding.kind,
+        score=None if folded.is_proven else len(cells) / sheet.rows,
+        is_cosmetic=True,
+    )

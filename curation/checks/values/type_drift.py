@@ -1,7 +1,8 @@
-"""Integers are written as floats, or a few cells are of another type than their column.
+"""Integers are written as floats, or a few cells have a different type than the rest of their column.
 
-One null makes pandas write a whole column as `1.0`, `0.0`, and a comparison with `"1"` then fails on every row.
-In JSON, `"3"` among numbers does the same.
+A single null makes pandas write a whole column of integers as `1.0`, `0.0`, and a comparison with `"1"` then fails
+in every row. In JSON, a `"3"` among numbers fails in the same way. Where a column's type was inferred, cells that
+do not fit it are reported too, and the score is the share of the rows that do.
 
 Example: a position column of `1.0`, `0.0` and `2.0`; `twelve` among numbers.
 
@@ -15,77 +16,94 @@ import pandas as pd
 
 from curation.analysis.flags import causes, cells_of, flag, flags, quoted, setting
 from curation.analysis.safety import is_read_as_text
-from curation.checks import Result, rule
+from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import Finding, Proposal
-from curation.text import cells as look
+from curation.text.cells import BOOLEAN, FORMATTED, NUMBER, matches, whole_numbers
 from curation.text.phrases import count
 
-_FORMS = {
-    "integer": f"{look.NUMBER}|{look.FORMATTED}",
-    "number": f"{look.NUMBER}|{look.FORMATTED}",
-    "boolean": look.BOOLEAN,
+_PATTERN_OF_TYPE = {"integer": f"{NUMBER}|{FORMATTED}", "number": f"{NUMBER}|{FORMATTED}", "boolean": BOOLEAN}
+# Not "1.000", which is more likely a thousand.
+_INTEGER_AS_FLOAT = r"\s*[-+]?\d+\.00?\s*"
+# Not "007" or "+3", which JSON cannot write, nor "3.10", which is more likely a version than the number 3.1.
+_SAME_WITHOUT_QUOTES = r"true|false|-?(?:0|[1-9]\d*)(?:\.0|\.\d*[1-9])?"
+_MAX_SHARE_QUOTED = 0.5  # If most values are in quotes, they are not the exception.
+_MESSAGES = {
+    "float": "{column} has integers written as floats in {cells}",
+    "quoted": "{column} has a {type} stored as text in {cells}, unlike the rest of the column",
+    "other": "{column} holds {type}s, but has something else in {cells}",
 }
-_PLAIN_VALUE = r"true|false|-?(?:0|[1-9]\d*)(?:\.0|\.\d*[1-9])?"
-_FAULTS = {
-    "float": "integers written as floats",
-    "quoted": "text where the others are JSON values",
-    "other": "of another type than the rest",
-}
-
-
-def _drifting(part: Part) -> Iterator[pd.DataFrame]:
-    for name in part.present(part.spec.of_type("integer", "number", "boolean")):
-        column, cells = part.spec.columns[name], part.frame[name]
-        if column.type == "integer" and cells.str.contains(".", regex=False).any():
-            # "1.000" is more likely a thousand.
-            floats = cells[look.matches(cells, r"\s*[-+]?\d+\.00?\s*")]
-            yield flag(floats, "float", look.whole_numbers(floats))
-        if name not in part.table.native and not part.spec.inferred:
-            continue
-        cells = part.filled(name)
-        fits = look.matches(cells.str.strip(), _FORMS[column.type])
-        if name in part.table.native:
-            native = part.table.native[name].loc[cells.index]
-            fits = native | look.matches(cells.str.strip(), look.BOOLEAN if column.type == "boolean" else look.NUMBER)
-            fits &= ~native | look.matches(cells, _FORMS[column.type])
-            quoted_cells = cells[fits & ~native]
-            yield flag(quoted_cells, "quoted", quoted_cells.str.strip().str.lower())
-        # With a declared type these are errors, of invalid-value; and a label or a choice may be any word.
-        if part.spec.inferred and not column.values and column.role != "choice":
-            yield flag(cells[~fits], "other")
-
-
-def _scan(part: Part) -> pd.DataFrame:
-    return flags(_drifting(part))
-
-
-def _proposal(sheet: Sheet, column: str, kind: str, found: pd.DataFrame) -> Proposal | None:
-    source = sheet.sample.source
-    has_fixed_type = source and source.format in ("parquet", "arrow") and column in sheet.sample.native
-    if kind == "other" or has_fixed_type:
-        return None
-    # "007" and "+3" are no JSON numbers, and "3.10" is more likely a version than the number 3.1.
-    plain = kind == "float" or look.matches(found["new"], _PLAIN_VALUE).all()
-    # A source that has numbers, and yet writes "2.0" as text throughout a column, may mean it as text.
-    plain = plain and not (sheet.sample.typed and column not in sheet.sample.native and sheet.spec.inferred)
-    return setting(found, safe=bool(plain) and not is_read_as_text(sheet, column))
 
 
 @rule("type-drift", "row", category="values", changes_types=True)
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        for column, kind, found in causes(sheet.scan(_scan)):
-            if kind == "quoted" and len(found) * 2 > sheet.rows:
-                continue
-            yield Finding(
-                "warning",
-                f"{column}: {count(len(found), 'cell')}, {_FAULTS[kind]}",
-                cells_of(sheet, found),
-                evidence={"type": sheet.spec.columns[column].type},
-                detail=quoted(found["value"]),
-                advice="Check these cells." if kind == "other" else "",
-                proposal=_proposal(sheet, column, kind, found),
-                kind=kind,
-                is_cosmetic=True,
-            )
+        if names := _columns_to_check(sheet.head):
+            yield Covered(sheet.file, names)
+        for column, kind, flagged in causes(sheet.scan(_drifting_cells)):
+            if kind != "quoted" or len(flagged) <= _MAX_SHARE_QUOTED * sheet.rows:
+                yield _finding(sheet, column, kind, flagged)
+
+
+def _columns_to_check(part: Part) -> list[str]:
+    return [
+        name
+        for name in part.present(part.spec.of_type("integer", "number", "boolean"))
+        if part.spec.columns[name].type == "integer" or name in part.table.native or _reports_other_types(part, name)
+    ]
+
+
+def _reports_other_types(part: Part, name: str) -> bool:
+    """False for a declared type, which `invalid-value` checks, and for labels and choices, which may be any word."""
+    column = part.spec.columns[name]
+    return part.spec.inferred and not column.values and column.role != "choice"
+
+
+def _drifting_cells(part: Part) -> pd.DataFrame:
+    return flags(flagged for name in _columns_to_check(part) for flagged in _drifting_in_column(part, name))
+
+
+def _drifting_in_column(part: Part, name: str) -> Iterator[pd.DataFrame]:
+    column_type, cells = part.spec.columns[name].type, part.frame[name]
+    if column_type == "integer" and cells.str.contains(".", regex=False).any():
+        floats = cells[matches(cells, _INTEGER_AS_FLOAT)]
+        yield flag(floats, "float", whole_numbers(floats))
+    # In formats such as JSON, `native` tells which cells the source holds as something other than text.
+    if name in part.table.native:
+        filled = part.filled(name)
+        is_native = part.table.native[name].loc[filled.index]
+        is_quoted = ~is_native & matches(filled.str.strip(), BOOLEAN if column_type == "boolean" else NUMBER)
+        yield flag(filled[is_quoted], "quoted", filled[is_quoted].str.strip().str.lower())
+        if _reports_other_types(part, name):
+            fits = is_quoted | (is_native & matches(filled, _PATTERN_OF_TYPE[column_type]))
+            yield flag(filled[~fits], "other")
+    elif _reports_other_types(part, name):
+        filled = part.filled(name)
+        yield flag(filled[~matches(filled.str.strip(), _PATTERN_OF_TYPE[column_type])], "other")
+
+
+def _fix(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Proposal | None:
+    source = sheet.sample.source
+    has_fixed_type = source and source.format in ("parquet", "arrow") and column in sheet.sample.native
+    if kind == "other" or has_fixed_type:
+        return None
+    keeps_meaning = kind == "float" or bool(matches(flagged["new"], _SAME_WITHOUT_QUOTES).all())
+    # A source that can hold numbers, and yet has "2.0" as text throughout a column, may mean it as text.
+    may_be_meant_as_text = sheet.spec.inferred and sheet.sample.typed and column not in sheet.sample.native
+    return setting(flagged, safe=keeps_meaning and not may_be_meant_as_text and not is_read_as_text(sheet, column))
+
+
+def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Finding:
+    column_type = sheet.spec.columns[column].type
+    type_in_words = "boolean" if column_type == "boolean" else "number"
+    return Finding(
+        "warning",
+        _MESSAGES[kind].format(column=column, type=type_in_words, cells=count(len(flagged), "cell")),
+        cells_of(sheet, flagged),
+        evidence={"type": column_type},
+        detail=quoted(flagged["value"]),
+        advice="Check these cells against the source." if kind == "other" else "",
+        proposal=_fix(sheet, column, kind, flagged),
+        kind=kind,
+        score=1 - len(flagged) / sheet.rows if kind == "other" else None,
+        is_cosmetic=True,
+    )

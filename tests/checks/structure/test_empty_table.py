@@ -10,4 +10,4 @@ from tests.making import write
 def test_no_rows_is_an_error_and_no_other_check_passes_on_nothing(tmp_path, name, content):
     (audit,) = curation.validate(write(tmp_path, {name: content}), models=False).datasets
     assert [(finding.rule, finding.severity) for finding in audit.findings] == [("empty-table", "error")]
-    assert {own.rule: own.status for own in audit.checks}["duplicate-row"] == "skipped"
+    assert {check.rule: check.status for check in audit.checks}["duplicate-row"] == "skipped"

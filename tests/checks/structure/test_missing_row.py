@@ -1,6 +1,7 @@
 import pytest
 
-from tests.making import found, keys, quiz, write
+from curation.checks import Covered
+from tests.making import check, found, keys, quiz, write
 
 
 def with_ids(ids):
@@ -38,3 +39,19 @@ def test_the_reference_gives_the_cause_and_the_fix(sample):
     (finding,) = found(sample, "missing-row")
     assert (finding.severity, finding.fix, keys([finding])) == ("error", "safe", ["OW7"])
     assert finding.evidence["likely_cause"]["delimiter"] == ";"
+
+
+def test_the_score_is_the_share_of_ids_present_and_an_option_sets_its_minimum(tmp_path):
+    write(tmp_path, {"t.csv": with_ids([n for n in range(1, 101) if not 50 <= n < 60])})
+    assert [finding.score for finding in found(tmp_path, "missing-row")] == [0.9]
+    write(tmp_path, {"curate.toml": "[rules.missing-row]\nmin_density = 0.95\n"})
+    assert check(tmp_path, "missing-row").status == "passed"
+
+
+def test_it_covers_the_key_of_numbered_tables_only(tmp_path):
+    write(tmp_path, {"a.csv": quiz(), "b.csv": quiz(seed=1).drop(columns="id")})
+    assert check(tmp_path, "missing-row").covered == (Covered("a.csv", ("id",)),)
+
+
+def test_a_certain_finding_has_no_score(sample):
+    assert [finding.score for finding in found(sample, "missing-row")] == [None]

@@ -25,3 +25,10 @@ def test_separate_collections_in_two_languages_are_not_versions(tmp_path):
     assert (
         check(write(tmp_path, {"en.csv": quiz(), "de.csv": quiz(70, seed=1)}), "parallel-mismatch").status == "skipped"
     )
+
+
+def test_an_empty_translation(tmp_path):
+    folder = versions(tmp_path, lambda frame: frame.assign(question=frame["question"].mask(frame.index < 3)))
+    (finding,) = found(folder, "parallel-mismatch")
+    assert finding.message == "question is empty in 3 rows that have text in set_en.csv"
+    assert check(folder, "parallel-mismatch").covers("set_de.csv", "question")

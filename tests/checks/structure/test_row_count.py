@@ -1,3 +1,4 @@
+from curation.checks import Covered
 from tests.making import check, found, quiz, write
 
 
@@ -14,3 +15,8 @@ def test_shards_count_together(tmp_path):
 
 def test_with_no_documented_count_it_is_skipped():
     assert check(quiz(), "row-count").status == "skipped"
+
+
+def test_a_count_of_rows_covers_no_column(tmp_path):
+    write(tmp_path, {"t.csv": quiz(), "curate.toml": "rows = 60\n[columns.id]\n"})
+    assert check(tmp_path, "row-count").covered == (Covered("t.csv", ()),)

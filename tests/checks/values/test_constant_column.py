@@ -1,4 +1,4 @@
-from tests.making import found, quiz, rows
+from tests.making import found, quiz, rows, write
 
 
 def grouped():
@@ -20,3 +20,11 @@ def test_for_a_whole_table_a_label_is_a_warning_and_the_rest_information():
         "warning",
         "info",
     ]
+
+
+def test_an_option_sets_the_fewest_rows(tmp_path):
+    frame = grouped()
+    frame.loc[30:59, "label"] = "yes"
+    (finding,) = found(write(tmp_path, {"t.csv": frame}), "constant-column")
+    assert 0.999 < finding.score <= 1
+    assert not found(write(tmp_path, {"curate.toml": "[rules.constant-column]\nmin_rows = 31\n"}), "constant-column")

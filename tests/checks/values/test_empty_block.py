@@ -17,3 +17,21 @@ def test_a_long_run_but_not_scattered_gaps():
 def test_a_whole_file(tmp_path):
     write(tmp_path, {"a.csv": quiz(), "b.csv": quiz(seed=1).assign(reason="")})
     assert [(finding.file, len(finding.cells)) for finding in found(tmp_path, "empty-block")] == [("b.csv", 60)]
+
+
+def test_an_option_sets_the_length_of_a_run(tmp_path):
+    frame = quiz(100)
+    is_empty = frame["id"].between(11, 13) | frame["id"].between(41, 60)
+    write(tmp_path, {"t.csv": frame.assign(reason=frame["reason"].mask(is_empty))})
+    for length, run_lengths in ((3, [3, 20]), (10, [20]), (21, [])):
+        write(tmp_path, {"curate.toml": f"[rules.empty-block]\nmin_run_length = {length}\n"})
+        findings = found(tmp_path, "empty-block")
+        assert [len(finding.cells) for finding in findings] == run_lengths
+        assert all(0.9 < finding.score < 1 for finding in findings)
+
+
+def test_a_longer_minimum_hides_no_placeholder(tmp_path):
+    frame = quiz(100)
+    frame.loc[40:59, "reason"] = [""] * 19 + ["TODO"]
+    write(tmp_path, {"t.csv": frame, "curate.toml": "[rules.empty-block]\nmin_run_length = 50\n"})
+    assert 60 in rows(found(tmp_path, "empty-block,placeholder"))

@@ -21,3 +21,8 @@ def test_sound_german_and_spanish_are_left_alone():
 def test_dropped_french_accents():
     french = ["Il doit etre ici ce soir.", "Elle etait dans la maison.", "Le pont a ete construit en un an."]
     assert rows(found(pd.DataFrame({"text": french}), "transliterated")) == [1, 2, 3]
+
+
+def test_the_advice_points_to_the_reference_option():
+    finding = found(sample_frame(), "transliterated")[0]
+    assert finding.advice.options == ("reference",)

@@ -1,4 +1,4 @@
-from tests.making import found, quiz, rows
+from tests.making import found, quiz, rows, write
 
 
 def test_a_fixed_length():
@@ -19,3 +19,12 @@ def test_options_that_stop():
     frame = quiz(10)[["question"]].assign(target="(A)")
     frame["question"] += ["\nOptions:\n(A) one\n(B) two"] * 9 + ["\nOptions:\n(A) on"]
     assert [(f.severity, rows([f])) for f in found(frame, "truncated-text")] == [("error", [10])]
+
+
+def test_an_option_admits_columns_with_many_unfinished_texts(tmp_path):
+    frame = quiz()
+    frame.loc[:9, "reason"] += " And so one sees that the"
+    assert not found(write(tmp_path, {"t.csv": frame}), "truncated-text")
+    write(tmp_path, {"curate.toml": "[rules.truncated-text]\nmax_unfinished_share = 0.2\n"})
+    (finding,) = found(tmp_path, "truncated-text")
+    assert (rows([finding]), round(finding.score, 2)) == (list(range(1, 11)), 0.83)

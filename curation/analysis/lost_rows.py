@@ -1,0 +1,87 @@
+"""The rows that a table lacks and its reference has, and the likely cause of their loss."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from curation.analysis.reference_comparison import ReferenceComparison
+from curation.dataset import Sheet
+from curation.findings import ABSENT
+from curation.spec.matching import numbered
+from curation.tables import TEXT, texts
+
+# Chosen by judgement, with GermanPartiesQA in view.
+_MIN_SHARE_EXPLAINED = 0.5
+_NEIGHBOUR_DISTANCE = 2
+_MIN_AGREEING_NEIGHBOURS = 2
+
+
+@dataclass(frozen=True)
+class LostRows:
+    """Rows of the reference that the table lacks, as parallel lists."""
+
+    keys: list[str]
+    """The key of each, or "reference:12" for the reference's row 12 if there are no keys."""
+    records: list[dict[str, str | None]]
+    previous_rows: list[int]
+    """The row of the table after which each belongs, or 0 if it belongs at the start."""
+
+
+@dataclass(frozen=True)
+class DelimiterCause:
+    """Rows were probably lost because a cell held the file's delimiter, which a careless export or import drops."""
+
+    delimiter: str
+    keys_with_delimiter: list[str]
+    """The lost rows that have the delimiter in a cell of the reference."""
+    copies: dict[str, str]
+    """Lost rows from a block of copied text, each with the row in `keys_with_delimiter` that it was a copy of."""
+
+
+def lost_rows(sheet: Sheet, comparison: ReferenceComparison) -> LostRows | None:
+    """None if the table has every row of its reference."""
+    assert sheet.reference
+    is_lost = comparison.rows == ABSENT
+    if not is_lost.any():
+        return None
+    rows = comparison.rows.index[is_lost]
+    keys = [f"reference:{row}" for row in rows] if comparison.keys is None else texts(comparison.keys.loc[rows])
+    columns = [texts(sheet.reference.table.frame.loc[rows, name]) for name in comparison.columns]
+    records = [dict(zip(comparison.columns, cells, strict=True)) for cells in zip(*columns, strict=True)]
+    previous_rows = comparison.rows.mask(is_lost).ffill().fillna(0).astype(int).loc[rows]
+    return LostRows(keys, records, previous_rows.tolist())
+
+
+def delimiter_cause(sheet: Sheet, comparison: ReferenceComparison, lost: LostRows) -> DelimiterCause | None:
+    """The cause, if the delimiter explains half of the lost rows or more, and no cell of the table holds it."""
+    delimiter, frame = sheet.table.delimiter, sheet.table.frame
+    if not delimiter:
+        return None
+    records = dict(zip(lost.keys, lost.records, strict=True))
+    keys = [key for key, record in records.items() if any(delimiter in (cell or "") for cell in record.values())]
+    if not keys or any(frame[name].str.contains(delimiter, regex=False).any() for name in frame):
+        return None
+    originals = {key: _copied_from(sheet, comparison, key) for key in records if key not in keys}
+    copies = {key: original for key, original in originals.items() if original is not None and original in keys}
+    if len(keys) + len(copies) < _MIN_SHARE_EXPLAINED * len(records):
+        return None
+    return DelimiterCause(delimiter, keys, copies)
+
+
+def _copied_from(sheet: Sheet, comparison: ReferenceComparison, key: str) -> str | None:
+    """The key of the row whose text a lost row would have held, going by its neighbours.
+
+    If B4 and B6 hold the texts of A4 and A6, then the lost row B5 would have held the text of A5.
+    """
+    lost_key = numbered(pd.Series([key], dtype=TEXT))
+    misplaced = comparison.differences[comparison.differences["kind"] == "misplaced"]
+    if lost_key.empty or misplaced.empty or comparison.keys is None or sheet.whole.keys is None:
+        return None
+    prefix, number = lost_key.at[0, "prefix"], lost_key.at[0, "number"]
+    holders = numbered(sheet.whole.keys.loc[misplaced["row"]].reset_index(drop=True))
+    origins = numbered(comparison.keys.loc[misplaced["origin"]].reset_index(drop=True))
+    pairs = holders.join(origins.add_prefix("origin_"), how="inner")
+    neighbours = pairs[(pairs["prefix"] == prefix) & ((pairs["number"] - number).abs() <= _NEIGHBOUR_DISTANCE)]
+    offsets = neighbours["origin_number"] - neighbours["number"]
+    votes = (neighbours["origin_prefix"] + (number + offsets).astype(str)).value_counts()
+    return str(votes.index[0]) if len(votes) and votes.iloc[0] >= _MIN_AGREEING_NEIGHBOURS else None

@@ -1,0 +1,137 @@
+"""Find columns whose letters were folded to ASCII. What is known about each language is in `transliteration.toml`."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.resources import files
+
+import pandas as pd
+
+from curation.analysis.flags import causes, flag, flags
+from curation.analysis.word_lists import SIGN_OF_ENGLISH
+from curation.dataset import Part, Sheet
+from curation.text.cells import contains
+
+# Chosen by judgement, with the development sets in view.
+# A folding is proven by telltale words in three cells, two in a small table, and one in 2,000 in a large one.
+_MIN_TELLTALE_CELLS = 3
+_MIN_TELLTALE_CELLS_IN_SMALL_TABLE = 2
+_MAX_SMALL_TABLE_ROWS = 15
+_ROWS_PER_TELLTALE_CELL = 2000
+# A column was folded throughout if hardly a cell has the letters, and it has telltale words or many traces.
+_MAX_SHARE_WITH_LETTERS = 0.02
+_MIN_SHARE_WITH_TRACES = 0.15
+
+
+@dataclass(frozen=True)
+class Folding:
+    """One way in which letters are folded. `transliteration.toml` explains the fields."""
+
+    kind: str
+    description: str
+    languages: Sequence[str]
+    letters: str
+    telltales: Sequence[str]
+    traces: str = ""
+
+    @property
+    def telltale_pattern(self) -> str:
+        return "|".join(self.telltales)
+
+    def applies_to(self, language: str) -> bool:
+        return not language or language in self.languages
+
+    def has_letters(self, cells: pd.Series) -> pd.Series:
+        return contains(cells, f"[{self.letters}]")
+
+    def folded_words(self, cells: Iterable[str]) -> list[str]:
+        """The distinct words in these cells that show the folding."""
+        pattern = rf"\b\w*(?:{self.traces})\w*" if self.traces else self.telltale_pattern
+        return list(dict.fromkeys(word.strip() for word in re.findall(pattern, " ".join(cells), re.IGNORECASE)))
+
+
+@dataclass(frozen=True)
+class FoldedColumn:
+    column: str
+    folding: Folding
+    cells: pd.DataFrame
+    """The flagged cells."""
+    is_proven: bool
+    """True if it has telltale words. False if it only has traces, and stands beside a column that has such words."""
+
+
+_DATA = tomllib.loads((files("curation.analysis") / "transliteration.toml").read_text(encoding="utf-8"))
+_FOLDINGS = {entry["kind"]: Folding(**entry) for entry in _DATA["foldings"]}
+_ANY_TELLTALE = "(?i)" + "|".join(folding.telltale_pattern for folding in _FOLDINGS.values())
+
+
+def is_known_language(language: str) -> bool:
+    """True if a folding is known for this language. "" stands for any language."""
+    return any(folding.applies_to(language) for folding in _FOLDINGS.values())
+
+
+def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
+    """Which of these columns were folded, and how."""
+    proven = {
+        (name, kind): cells
+        for name, kind, cells in causes(sheet.scan(partial(_cells_with_telltales, names)))
+        if len(cells) >= _cells_needed_as_proof(sheet.rows)
+    }
+    # Headlines are too short to have telltale words, but were probably folded along with the columns beside them.
+    folded_throughout = [
+        (name, kind)
+        for name in names
+        for kind in dict.fromkeys(kind for _, kind in proven)
+        if _is_folded_throughout(sheet.head, name, _FOLDINGS[kind], is_proven=(name, kind) in proven)
+    ]
+    flagged = dict(proven)
+    if folded_throughout:
+        for name, kind, cells in causes(sheet.scan(partial(_cells_with_traces, folded_throughout))):
+            flagged[name, kind] = cells
+    return [
+        FoldedColumn(name, _FOLDINGS[kind], cells, (name, kind) in proven) for (name, kind), cells in flagged.items()
+    ]
+
+
+def _cells_needed_as_proof(rows: int) -> int:
+    if rows <= _MAX_SMALL_TABLE_ROWS:
+        return _MIN_TELLTALE_CELLS_IN_SMALL_TABLE
+    return max(_MIN_TELLTALE_CELLS, rows // _ROWS_PER_TELLTALE_CELL)
+
+
+def _is_folded_throughout(head: Part, name: str, folding: Folding, is_proven: bool) -> bool:
+    cells = head.filled(name)
+    if cells.empty or not folding.traces or not folding.applies_to(head.spec.columns[name].language):
+        return False
+    if folding.has_letters(cells).mean() > _MAX_SHARE_WITH_LETTERS:
+        return False
+    if is_proven:
+        return True
+    # English has the same traces by nature, as in "does" and "true".
+    has_many_traces = contains(cells, folding.traces).mean() > _MIN_SHARE_WITH_TRACES
+    return has_many_traces and not contains(cells, SIGN_OF_ENGLISH).any()
+
+
+def _cells_with_telltales(names: list[str], part: Part) -> pd.DataFrame:
+    frames = []
+    for name in names:
+        candidates = part.frame[name][contains(part.frame[name], _ANY_TELLTALE)]
+        if candidates.empty:
+            continue
+        for folding in _FOLDINGS.values():
+            if folding.applies_to(part.spec.columns[name].language):
+                frames.append(_flag_folded(candidates, folding, folding.telltale_pattern))
+    return flags(frames)
+
+
+def _cells_with_traces(names_and_kinds: list[tuple[str, str]], part: Part) -> pd.DataFrame:
+    return flags(
+        _flag_folded(part.frame[name], _FOLDINGS[kind], _FOLDINGS[kind].traces) for name, kind in names_and_kinds
+    )
+
+
+def _flag_folded(cells: pd.Series, folding: Folding, pattern: str) -> pd.DataFrame:
+    """Flag the cells that match the pattern, in any case, and have none of the folding's letters."""
+    return flag(cells[contains(cells, f"(?i){pattern}") & ~folding.has_letters(cells)], folding.kind)

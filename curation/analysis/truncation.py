@@ -1,0 +1,159 @@
+"""Find texts that were cut off: at a length limit, among their options, or in mid-sentence."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from curation.analysis.flags import causes, flag, flags
+from curation.analysis.word_lists import JOINING_WORD, SIGN_OF_ENGLISH
+from curation.dataset import Part, Sheet
+from curation.text.cells import ENDS_SENTENCE, contains
+from curation.text.language import is_english
+from curation.text.normalise import vocabulary
+
+_DANGLING_END = rf"(?:[^.!?],|\(|\b{JOINING_WORD})\s*$"
+_ELLIPSIS_AT_END = r"(\.\.\.|…)$"
+_HEADING_OF_OPTIONS_AT_END = r"(?i)(options|choices):\s*$"
+_LAST_WORD = r"(?:^|\s)([^\W\d_]+)\s*$"
+# Field sizes that databases, forms and spreadsheets often have.
+_COMMON_LIMITS = (50, 64, 80, 100, 128, 140, 200, 250, 254, 255, 256, 500, 512, 1000, 1023, 1024, 2048, 4096, 32767)
+
+# The thresholds below were chosen by judgement, with the development sets in view.
+_MIN_LIMIT = 40
+# A cut text may have lost a final blank too, so the two greatest lengths count as being at the limit.
+_LENGTHS_AT_LIMIT = 2
+# A limit needs three different cut texts, and four times as many as the ten lengths below it would suggest.
+_MIN_CUT_TEXTS = 3
+_MIN_PILE_UP = 4
+_LENGTHS_BELOW_LIMIT = 10
+# It also needs most shorter texts to end as sentences do, or else many texts at one of the common limits.
+_MIN_SHARE_OF_FINISHED_TEXTS = 0.6
+_MIN_SHARE_AT_COMMON_LIMIT = 0.05
+# Fewer texts than this do not show whether a column is written in whole sentences.
+_MIN_TEXTS = 8
+# An unfinished item is cut off if such items are rare, and it is among the very shortest.
+_MAX_SHARE_OF_RARE_TEXTS = 0.01
+_SHORT_QUANTILE = 0.02
+_VOCABULARY_TEXTS = 5000
+_MIN_SHARE_WITH_SIGN_OF_ENGLISH = 0.2
+
+
+@dataclass(frozen=True)
+class CutTexts:
+    """The texts of one column that were cut off in the same way."""
+
+    column: str
+    kind: str
+    """Where they were cut: "cap" at a length limit, "options" among their options, "sentence" in mid-sentence."""
+    cells: pd.DataFrame
+    """The flagged cells."""
+    score: float | None = None
+
+
+def cut_texts(sheet: Sheet, names: list[str], max_unfinished_share: float) -> list[CutTexts]:
+    """The cut texts in these columns. A text is *unfinished* if it lacks the punctuation that ends a sentence."""
+    at_limit = list(_cut_at_limit(sheet, names))
+    limited_columns = {cut.column for cut in at_limit}
+    in_sentences = [
+        name
+        for name in names
+        if name not in limited_columns and _should_end_in_full(sheet.head, name, max_unfinished_share)
+    ]
+    return [*at_limit, *_cut_elsewhere(sheet, in_sentences)]
+
+
+def _cut_at_limit(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
+    """The unfinished texts that pile up at a column's greatest length."""
+    longest = sheet.scan(partial(_greatest_lengths, names)).max()
+    limits = {name: int(longest[name]) for name in names if longest[name] >= _MIN_LIMIT}
+    for name, kind, at_limit in causes(sheet.scan(partial(_cells_at_limit, limits))):
+        cut = at_limit[~contains(at_limit["value"], ENDS_SENTENCE) | contains(at_limit["value"], _ELLIPSIS_AT_END)]
+        sample = sheet.head.filled(name)
+        shorter = sample[sample.str.len() <= limits[name] - _LENGTHS_AT_LIMIT]
+        is_finished = contains(shorter, ENDS_SENTENCE)
+        # Texts from a template pile up at many lengths, but cut texts only at the greatest.
+        is_near_limit = shorter.str.len() > limits[name] - _LENGTHS_AT_LIMIT - _LENGTHS_BELOW_LIMIT
+        expected_in_sample = (is_near_limit & ~is_finished).sum() / (_LENGTHS_BELOW_LIMIT / _LENGTHS_AT_LIMIT)
+        expected, observed = expected_in_sample * sheet.rows / len(sample), cut["value"].nunique()
+        if observed < max(_MIN_CUT_TEXTS, _MIN_PILE_UP * expected):
+            continue
+        is_common_limit = limits[name] in _COMMON_LIMITS and len(at_limit) > _MIN_SHARE_AT_COMMON_LIMIT * sheet.rows
+        if is_common_limit or is_finished.mean() > _MIN_SHARE_OF_FINISHED_TEXTS:
+            yield CutTexts(name, kind, cut, score=float(1 - expected / observed))
+
+
+def _greatest_lengths(names: list[str], part: Part) -> pd.DataFrame:
+    return pd.DataFrame({name: [part.frame[name].str.len().fillna(0).max()] for name in names})
+
+
+def _cells_at_limit(limits: dict[str, int], part: Part) -> pd.DataFrame:
+    frames = []
+    for name, limit in limits.items():
+        cells = part.frame[name]
+        frames.append(flag(cells[(cells.str.len() > limit - _LENGTHS_AT_LIMIT).fillna(False)], "cap"))
+    return flags(frames)
+
+
+def _should_end_in_full(head: Part, name: str, max_unfinished_share: float) -> bool:
+    """True if a column's texts end in their options, or nearly all end as sentences do."""
+    if name == head.spec.inline_choices:
+        return True
+    cells = head.filled(name)
+    # The stem of a multiple-choice question may well end where its choices begin.
+    if head.choice_columns or len(cells) < _MIN_TEXTS:
+        return False
+    return bool((~contains(cells, ENDS_SENTENCE)).sum() <= max(1, max_unfinished_share * len(cells)))
+
+
+def _cut_elsewhere(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
+    for name, kind, unfinished in causes(sheet.scan(partial(_unfinished_cells, names))):
+        if kind == "options":
+            yield CutTexts(name, kind, unfinished)
+            continue
+        cut = unfinished[_shows_second_sign(sheet, name, unfinished["value"])]
+        if len(cut):
+            yield CutTexts(name, kind, cut, score=1 - len(unfinished) / sheet.rows)
+
+
+def _unfinished_cells(names: list[str], part: Part) -> pd.DataFrame:
+    frames = []
+    for name in names:
+        cells = part.filled(name)
+        if name == part.spec.inline_choices:
+            options = pd.Series([len(choices or []) for choices in part.choices], part.frame.index).loc[cells.index]
+            stops_at_heading = (options == 0) & contains(cells, _HEADING_OF_OPTIONS_AT_END)
+            frames.append(flag(cells[(options == 1) | stops_at_heading], "options"))
+        else:
+            frames.append(flag(cells[~contains(cells, ENDS_SENTENCE)], "sentence"))
+    return flags(frames)
+
+
+def _shows_second_sign(sheet: Sheet, name: str, unfinished: pd.Series) -> pd.Series:
+    """For each unfinished text, whether it lacks more than a forgotten full stop."""
+    sample = sheet.head.filled(name)
+    finished = sample[contains(sample, ENDS_SENTENCE)]
+    is_cut = contains(unfinished, _DANGLING_END) | _ends_in_half_a_word(unfinished, finished)
+    if sheet.spec.columns[name].role == "item" and len(unfinished) <= _MAX_SHARE_OF_RARE_TEXTS * sheet.rows:
+        return is_cut | (unfinished.str.len() < finished.str.len().quantile(_SHORT_QUANTILE))
+    return is_cut
+
+
+def _ends_in_half_a_word(unfinished: pd.Series, finished: pd.Series) -> pd.Series:
+    """For each unfinished text, whether the finished texts have its last word only as the start of a longer one."""
+    last_words = unfinished.str.extract(_LAST_WORD, expand=False).str.lower().fillna("")
+    known_words = sorted(vocabulary(finished.head(_VOCABULARY_TEXTS))) if (last_words != "").any() else []
+    is_half = pd.Series([_only_starts_a_word(word, known_words) for word in last_words], last_words.index, bool)
+    # Among a few thousand words, many a whole one starts another by chance. For English, a dictionary can tell.
+    if is_half.any() and contains(finished, SIGN_OF_ENGLISH).mean() > _MIN_SHARE_WITH_SIGN_OF_ENGLISH:
+        return is_half & ~last_words.map(is_english).astype(bool)
+    return is_half
+
+
+def _only_starts_a_word(fragment: str, sorted_words: list[str]) -> bool:
+    position = bisect_left(sorted_words, fragment)
+    if not fragment or position == len(sorted_words):
+        return False
+    return sorted_words[position] != fragment and sorted_words[position].startswith(fragment)

@@ -1,0 +1,18 @@
+"""The words in `word_lists.toml`, as regular expressions that match any word of a list, in any language."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+_LISTS = tomllib.loads((files("curation.analysis") / "word_lists.toml").read_text(encoding="utf-8"))
+
+
+def _any_word_of(list_name: str) -> str:
+    words = (word for language_words in _LISTS[list_name].values() for word in language_words)
+    return f"(?:{'|'.join(map(re.escape, words))})"
+
+
+MONTH = _any_word_of("months")
+SPREADSHEET_ERROR = _any_word_of("spreadsheet_errors")
+JOINING_WORD = _any_word_of("joining_words")
+SIGN_OF_ENGLISH = r"\bthe\b"
