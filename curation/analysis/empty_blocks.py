@@ -51,13 +51,15 @@ class AbsentBlock:
         return bool(2 * self.is_placeholder.sum() < len(self.cells))
 
     def place(self, sheet: Sheet) -> str:
-        """The block's rows in words, such as "all 10 rows of the group WH" or "rows 41 to 60"."""
+        """The block's rows in words, such as "all 10 rows of group WH" or "rows 41 to 60"."""
         if self.run:
             return f"rows {self.run[0]} to {self.run[-1]}"
         rows = "the only row" if self.row_count == 1 else f"all {count(self.row_count, 'row')}"
         if self.group is None or not sheet.spec.groups:
             return f"{rows} of the table"
-        return f"{rows} of {sheet.spec.groups.title(self.group)}" if self.group else f"{rows} that are in no group"
+        if not self.group:
+            return f"{rows} that are in no group"
+        return f"{rows} of group {sheet.spec.groups.title(self.group)}"
 
 
 class AbsentBlocks(NamedTuple):
@@ -188,7 +190,7 @@ def _absent_counts(sheet: Sheet) -> _AbsentCounts:
 def _absent_counts_in_part(names: list[str], part: Part) -> pd.DataFrame:
     """Each `group` with its `size` and its counts. These go by position, as a column may itself be named "size"."""
     is_absent = {position: _is_absent(part, name).to_numpy() for position, name in enumerate(names)}
-    frame = pd.DataFrame({**is_absent, "size": np.ones(len(part.frame), bool)})
+    frame = pd.DataFrame(is_absent, pd.RangeIndex(len(part.frame))).assign(size=1)
     return frame.groupby(part.groups.to_numpy(object)).sum().rename_axis("group").reset_index()
 
 

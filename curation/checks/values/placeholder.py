@@ -63,7 +63,7 @@ def _places(flagged: pd.DataFrame) -> pd.MultiIndex:
 
 def _block_finding(dataset: Dataset, sheet: Sheet, block: AbsentBlock) -> Finding:
     placeholders = quoted(block.cells["value"], 1)
-    message = f"{block.columns[0]} has the placeholder {placeholders} in {block.place(sheet)}"
+    message = f"{block.columns[0]} reads {placeholders} in {block.place(sheet)}"
     return _finding(dataset, sheet, block.cells, message, block.group)
 
 
