@@ -1,4 +1,8 @@
-"""Read and write files."""
+"""Read and write files.
+
+`locate` finds the datasets at a path, and `read_tables` reads a file as `Table`s, in which every cell is text.
+`patching` writes a file again with changes made. Throughout, a parameter named `place` is what errors call the file.
+"""
 
 from curation.tables.folders import locate, table_files
 from curation.tables.location import Location, Unread

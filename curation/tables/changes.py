@@ -8,7 +8,10 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Changes:
-    """Rows go by ids: a raw row by its number from 1, and an inserted row by a negative number."""
+    """Edited cells, dropped rows and inserted rows.
+
+    A raw row's id is its number from 1, and an inserted row's id is negative.
+    """
 
     cells: Mapping[int, Mapping[str, str | None]] = field(default_factory=dict)
     """The new text of each edited cell, by row id and column."""
@@ -24,7 +27,13 @@ class Changes:
         return bool(self.dropped or self.inserted)
 
     @property
+    def cells_of_raw_rows(self) -> dict[int, Mapping[str, str | None]]:
+        """`cells` without those of inserted rows."""
+        return {row: cells for row, cells in self.cells.items() if row > 0}
+
+    @property
     def columns(self) -> list[str]:
+        """The columns that have an edited cell."""
         return list(dict.fromkeys(column for cells in self.cells.values() for column in cells))
 
     def row_ids(self, raw_rows: int) -> np.ndarray:
@@ -39,9 +48,14 @@ class Changes:
             following.setdefault(anchor, []).append(row)
         return following
 
+    def affected_rows(self) -> list[int]:
+        """The raw rows that are edited, dropped or followed by an inserted row, in order. 0 stands for the top."""
+        return sorted({*self.cells_of_raw_rows, *self.dropped, *self.inserted.values()})
+
     def within(self, columns: Container[str]) -> "Changes":
         """The same changes without those to other columns."""
-        kept = (
-            (row, {name: new for name, new in cells.items() if name in columns}) for row, cells in self.cells.items()
-        )
-        return replace(self, cells={row: cells for row, cells in kept if cells})
+        kept = {}
+        for row, cells in self.cells.items():
+            if in_columns := {name: new for name, new in cells.items() if name in columns}:
+                kept[row] = in_columns
+        return replace(self, cells=kept)

@@ -13,20 +13,28 @@ import pyarrow.compute as pc
 from curation.errors import CurateError
 from curation.tables import limits
 from curation.tables.compression import is_compressed, read_bytes
-from curation.tables.records import assemble, text_column
+from curation.tables.records import TextColumn, from_text_columns, text_column
 from curation.tables.table import Format, Table, column_names
 from curation.tables.values import from_text_or_json
 
 OUR_METADATA = b"curate"
-"""The key under which a release's Parquet file holds its preamble, and a field is marked as of mixed types."""
+"""The key of our entries in the metadata of a release's Parquet file, and of its fields."""
 MIXED_TYPES = {OUR_METADATA: b"text-or-json"}
-_PANDAS_INDEX = "__index_level_"
+"""The metadata of a field whose values had several types, and were written by `text_or_json`."""
+_PANDAS_INDEX_PREFIX = "__index_level_"
+
+# These bound the use of memory, and were chosen by judgement.
 _BATCH_BYTES = 8 << 20
-_BATCH_ROWS = 4096
+_MAX_BATCH_ROWS = 4096
+_READ_BUFFER_BYTES = 1 << 20
+# A small file of repeated values is common, so any file may expand to this size, whatever the ratio.
+_ALWAYS_ALLOWED_BYTES = 1 << 30
 
 
 @dataclass(frozen=True)
 class ColumnarFile:
+    """An open Parquet or Arrow file. Its batches can be read once."""
+
     schema: pa.Schema
     batches: Iterator[pa.RecordBatch]
     container: str
@@ -36,7 +44,8 @@ class ColumnarFile:
 
 @contextmanager
 def open_columnar(path: Path, format: Format) -> Iterator[ColumnarFile]:
-    with pa.BufferReader(read_bytes(path)) if is_compressed(path) else path.open("rb") as stream:
+    stream = pa.BufferReader(read_bytes(path)) if is_compressed(path) else path.open("rb")
+    with stream:
         with _read_errors(path, format):
             file = _open_parquet(path, stream) if format == "parquet" else _open_arrow(stream)
         limits.check_columns(path, len(file.schema))
@@ -48,23 +57,28 @@ def _read_errors(path: Path, format: Format) -> Iterator[None]:
     try:
         yield
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise CurateError(f"{path}: not a readable {format.capitalize()} file: {error}") from error
+        raise CurateError(f"{path}: is not a readable {format.capitalize()} file: {error}") from error
+
+
+def parquet_reader(source: Any) -> Any:
+    """Open a path or a stream as a `pyarrow.parquet.ParquetFile` that reads no more than it is asked for."""
+    import pyarrow.parquet as pq
+
+    return pq.ParquetFile(source, pre_buffer=False, buffer_size=_READ_BUFFER_BYTES)
 
 
 def _open_parquet(path: Path, stream: Any) -> ColumnarFile:
-    import pyarrow.parquet as pq
-
-    parquet = pq.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 20)
+    parquet = parquet_reader(stream)
     metadata = parquet.metadata
     limits.check_columns(path, metadata.num_columns)
-    size = sum(metadata.row_group(at).total_byte_size for at in range(parquet.num_row_groups))
+    size = sum(metadata.row_group(group).total_byte_size for group in range(parquet.num_row_groups))
     limits.check_unpacked(path, size, path.stat().st_size)
-    rows = min(max(_BATCH_BYTES * metadata.num_rows // max(size, 1), 1), _BATCH_ROWS)
+    batch_rows = min(max(_BATCH_BYTES * metadata.num_rows // max(size, 1), 1), _MAX_BATCH_ROWS)
     # One row group at a time: Arrow cannot read a nested dictionary across two of them.
     batches = (
         batch
         for group in range(parquet.num_row_groups)
-        for batch in parquet.iter_batches(rows, [group], use_threads=False)
+        for batch in parquet.iter_batches(batch_rows, [group], use_threads=False)
     )
     return ColumnarFile(parquet.schema_arrow, batches, "parquet", metadata)
 
@@ -80,8 +94,8 @@ def _open_arrow(stream: Any) -> ColumnarFile:
 
 
 def _within_limits(path: Path, format: Format, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """Dictionaries and run lengths hide the real size, so it is counted as the file unpacks."""
-    size, packed = 0, max(path.stat().st_size, limits.FREE_BYTES // 25)
+    """Pass the batches on until they exceed the size limits. Dictionaries and run lengths hide the size until now."""
+    size, packed = 0, max(path.stat().st_size, _ALWAYS_ALLOWED_BYTES // limits.RATIO)
     with _read_errors(path, format):
         for batch in batches:
             size += sum(map(_expanded_bytes, batch.columns))
@@ -110,36 +124,36 @@ def read_columnar(path: Path, format: Format) -> Table:
 
 
 def from_batches(place: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Table:
-    """The text view of Arrow data. An index that pandas saved without a name is left out of it."""
+    """Make a table of Arrow batches. An index that pandas saved without a name is left out."""
     names = column_names(schema.names)
-    shown = [at for at, name in enumerate(names) if not name.startswith(_PANDAS_INDEX)]
-    pieces: dict[int, list[tuple[pa.Array, np.ndarray]]] = {at: [text_column(place, [])] for at in shown}
+    positions = {name: position for position, name in enumerate(names) if not name.startswith(_PANDAS_INDEX_PREFIX)}
+    # The empty first piece gives a column its type if there is no batch.
+    pieces = {name: [text_column(place, [])] for name in positions}
     rows = 0
     for batch in batches:
         rows += len(batch)
-        for at in shown:
-            pieces[at].append(_as_text(place, schema.field(at), batch.column(at)))
-    columns = {
-        names[at]: (
-            pa.chunked_array([cells for cells, _ in batches]),
-            np.concatenate([native for _, native in batches]),
-        )
-        for at, batches in pieces.items()
-    }
-    opaque = frozenset(names[at] for at in shown if is_binary(schema.field(at).type))
-    has_index = len(shown) < len(names) or range_index(schema) is not None
-    notes = ("its pandas index is not checked; a release keeps it",) if has_index else ()
-    return replace(assemble(place, columns, rows), opaque=opaque, notes=notes, preamble=_preamble(schema))
+        for name, position in positions.items():
+            pieces[name].append(_as_text(place, schema.field(position), batch.column(position)))
+    table = from_text_columns(place, {name: _concatenated(pieces[name]) for name in positions}, rows)
+    if len(positions) < len(names) or range_index(schema) is not None:
+        table = table.with_notes("Its pandas index is not checked. A release keeps it.")
+    opaque = frozenset(name for name, position in positions.items() if is_binary(schema.field(position).type))
+    return replace(table, opaque=opaque, preamble=_preamble(schema))
 
 
-def _as_text(place: str, column: pa.Field, cells: pa.Array) -> tuple[pa.Array, np.ndarray]:
+def _concatenated(pieces: Sequence[TextColumn]) -> TextColumn:
+    cells = pa.chunked_array([piece.cells for piece in pieces])
+    return TextColumn(cells, np.concatenate([piece.is_native for piece in pieces]))
+
+
+def _as_text(place: str, field: pa.Field, cells: pa.Array) -> TextColumn:
     if pa.types.is_dictionary(cells.type):
         cells = cells.dictionary_decode()
-    if is_text(cells.type) and column.metadata != MIXED_TYPES:
-        return cells.cast(pa.large_string()), np.zeros(len(cells), bool)
+    if is_text(cells.type) and field.metadata != MIXED_TYPES:
+        return TextColumn(cells.cast(pa.large_string()), np.zeros(len(cells), bool))
     if pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type):
-        return cells.cast(pa.large_string()), pc.is_valid(cells).to_numpy(zero_copy_only=False)
-    return text_column(place, python_values(column, cells))
+        return TextColumn(cells.cast(pa.large_string()), pc.is_valid(cells).to_numpy(zero_copy_only=False))
+    return text_column(place, python_values(field, cells))
 
 
 def is_text(kind: pa.DataType) -> bool:
@@ -155,8 +169,8 @@ def is_binary(kind: pa.DataType) -> bool:
     return any(is_binary(kind.field(at).type) for at in range(kind.num_fields))
 
 
-def python_values(column: pa.Field, cells: pa.Array) -> list[Any]:
-    if column.metadata == MIXED_TYPES:
+def python_values(field: pa.Field, cells: pa.Array) -> list[Any]:
+    if field.metadata == MIXED_TYPES:
         return list(map(from_text_or_json, cells.to_pylist()))
     try:
         return list(cells.to_pylist())
@@ -181,7 +195,7 @@ def _python_value(scalar: pa.Scalar) -> Any:
 
 
 def batch_records(schema: pa.Schema, batch: pa.RecordBatch) -> list[dict[str, Any]]:
-    columns = [python_values(column, cells) for column, cells in zip(schema, batch.columns, strict=True)]
+    columns = [python_values(field, cells) for field, cells in zip(schema, batch.columns, strict=True)]
     names = column_names(schema.names)
     return [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)]
 
@@ -197,7 +211,12 @@ def _preamble(schema: pa.Schema) -> dict[str, str]:
 
 
 def range_index(schema: pa.Schema) -> dict[str, Any] | None:
-    """The index of evenly spaced ids that pandas saves as metadata alone, unless it only counts rows from 0."""
-    indexes: Sequence[Any] = json_metadata(schema, b"pandas").get("index_columns") or ()
-    ranges = [index for index in indexes if isinstance(index, dict) and index.get("kind") == "range"]
-    return next((index for index in ranges if (index["name"], index["start"], index["step"]) != (None, 0, 1)), None)
+    """The `name`, `start` and `step` of a `RangeIndex`, which pandas saves as metadata alone.
+
+    Returns None if there is none, or if it is the default index, which only counts the rows from 0.
+    """
+    for index in json_metadata(schema, b"pandas").get("index_columns") or ():
+        is_range = isinstance(index, dict) and index.get("kind") == "range"
+        if is_range and (index["name"], index["start"], index["step"]) != (None, 0, 1):
+            return index
+    return None

@@ -12,6 +12,7 @@ from curation.errors import CurateError
 from curation.tables import limits
 
 _CHUNK_BYTES = 16 << 20
+_SIGNATURE_BYTES = 8
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
                 with zipfile.ZipFile(file) as archive, archive.open(_only_member(path, archive)) as stream:
                     yield stream
             else:
-                # Given a descriptor and no name, xopen goes by the content: browsers unpack files and keep the ".gz".
+                # Browsers may unpack a file and keep its ".gz". Without a name to go by, xopen looks at the content.
                 with open(file.fileno(), "rb", closefd=False) as nameless, xopen(nameless, "rb", threads=0) as stream:
                     yield stream
     except CurateError:
@@ -48,14 +49,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_head(path: Path, size: int = 4096) -> bytes:
+    """Return the first bytes of the file's content, decompressed."""
     with opened(path) as stream:
         return stream.read(size)
 
 
 def is_compressed(path: Path) -> bool:
-    content = read_head(path, 8)
+    """True if the file's content is compressed, whatever its name says."""
+    content = read_head(path, _SIGNATURE_BYTES)
     with path.open("rb") as file:
-        return file.read(8) != content
+        return file.read(_SIGNATURE_BYTES) != content
 
 
 @contextmanager
@@ -82,5 +85,5 @@ def _is_zip(path: Path) -> bool:
 def _only_member(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     members = [info for info in archive.infolist() if not info.is_dir() and not info.filename.startswith("__MACOSX/")]
     if len(members) != 1:
-        raise CurateError(f"{path}: is an archive of {len(members)} files; unpack it, and name the folder")
+        raise CurateError(f"{path}: is an archive of {len(members)} files. Unpack it, and give the path of the folder.")
     return members[0]

@@ -6,15 +6,16 @@ from pathlib import Path
 import chardet
 
 from curation.errors import CurateError
+from curation.hints import Hinted
 from curation.tables.compression import read_bytes
 
-# These two are written in plain ASCII, so a formula such as "C+AGE-" or "x~{ab~}" would pass for them.
+# These two encodings use only ASCII characters, so a formula such as "C+AGE-" or "x~{ab~}" would pass for them.
 _NEVER_GUESSED = ("utf-7", "hz")
 
 
 def detect_encoding(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=_NEVER_GUESSED)
-    return found["encoding"] or "utf-8"
+    guess = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=_NEVER_GUESSED)
+    return guess["encoding"] or "utf-8"
 
 
 def is_utf8(encoding: str) -> bool:
@@ -28,10 +29,8 @@ def decode(place: object, data: bytes, encoding: str | None = None) -> str:
         return data.decode(encoding).lstrip("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise CurateError(
-            f"{place}, line {line}: is binary data, or text in another encoding than {encoding}; "
-            "name the right one with --encoding"
-        ) from error
+        cause = f"is binary data, or text in another encoding than {encoding}"
+        raise CurateError(Hinted(f"{place}, line {line}: {cause}. Name the right encoding.", "encoding")) from error
 
 
 def as_utf8(place: object, data: bytes, encoding: str) -> bytes:
@@ -44,5 +43,8 @@ def read_text(path: Path) -> str:
 
 
 def encoding_notes(encoding: str) -> tuple[str, ...]:
-    """What to tell the user about an encoding that was detected."""
-    return () if is_utf8(encoding) else (f"not UTF-8; read as {codecs.lookup(encoding).name} (--encoding overrides)",)
+    """The note for the user on an encoding that was detected. UTF-8 needs none."""
+    if is_utf8(encoding):
+        return ()
+    note = f"It is not UTF-8, and is read as {codecs.lookup(encoding).name}. If that is wrong, name the right encoding."
+    return (Hinted(note, "encoding"),)

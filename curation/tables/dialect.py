@@ -1,169 +1,129 @@
-"""Work out a delimited file's separator and quoting, and split it into records."""
+"""Work out a delimited file's separator and quoting from its first lines."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from curation.errors import CurateError
-from curation.tables import limits
+from curation.hints import Hinted
+from curation.tables.splitting import Dialect, physical_lines, split_records
 
 _DELIMITERS = "\t;|,"
-csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_BYTES))
+_UNIT_SEPARATOR = "\x1f"
+
+# These were chosen by judgement, with the development sets in view.
+_SAMPLE_RECORDS = 200
+_SAMPLE_LINES_FOR_PADDING = 50
+MIN_REGULAR_SHARE = 0.5
+"""A separator is plausible if it gives this share of the records the same number of fields."""
+_WEIGHT_WITH_STRAY_QUOTE = 0.5
+_BONUS_FOR_FIRST_RECORD = 0.3
+_PUNCTUATION_SHARE = 0.8  # of a mark's occurrences are followed by a space
+_MANY_FIELDS = 4
+_NEARLY_ALL = 0.9
 
 
-@dataclass(frozen=True)
-class Dialect:
-    delimiter: str
-    """Empty for plain text, where a line is one field."""
-    quote: str = '"'
-    """Empty where quotation marks are ordinary characters."""
-    backslash: bool = False
-    padded: bool = False
+class Regularity(NamedTuple):
+    """How evenly a dialect splits a file."""
 
-
-@dataclass(frozen=True)
-class Record:
-    fields: list[str]
-    line: int
-    lines: int
-    broken: bool = False
-    """Its quotes do not close, so its line was split at every delimiter."""
-
-
-def physical_lines(text: str) -> list[str]:
-    """Lines with their ends; unlike str.splitlines, only CR and LF end one."""
-    return io.StringIO(text, newline="").readlines()
-
-
-def split_records(place: object, lines: list[str], dialect: Dialect) -> Iterator[Record]:
-    if not dialect.delimiter:
-        yield from (Record([line.rstrip("\r\n")], number, 1) for number, line in enumerate(lines, 1))
-        return
-    at = 0
-    while at < len(lines):
-        base = at
-        reader = csv.reader(
-            map(lines.__getitem__, range(base, len(lines))),
-            delimiter=dialect.delimiter,
-            quotechar=dialect.quote or None,
-            quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
-            escapechar="\\" if dialect.backslash else None,
-            skipinitialspace=dialect.padded,
-            strict=True,
-        )
-        try:
-            for fields in reader:
-                end = base + reader.line_num
-                if end > at + 1 and _swallowed(lines[at:end], len(fields), dialect):
-                    break
-                yield Record(fields, at + 1, end - at)
-                at = end
-            else:
-                return
-        except csv.Error as error:
-            if "field limit" in str(error):
-                raise limits.cell_too_large(f"{place}, line {at + 1}") from None
-            if (spaced := _spaced(lines[at : base + reader.line_num], dialect)) is not None:
-                yield Record(spaced, at + 1, base + reader.line_num - at)
-                at = base + reader.line_num
-                continue
-        # One stray quote must not take the following records with it.
-        yield Record(lines[at].rstrip("\r\n").split(dialect.delimiter), at + 1, 1, broken=True)
-        at += 1
-
-
-def _spaced(lines: list[str], dialect: Dialect) -> list[str] | None:
-    """The fields of a record whose only fault is blanks after a closing quote."""
-    mended = re.sub(f'" +(?=$|[\r\n{re.escape(dialect.delimiter)}])', '"', "".join(lines))
-    try:
-        rows = list(csv.reader(physical_lines(mended), delimiter=dialect.delimiter, strict=True))
-    except csv.Error:
-        return None
-    return rows[0] if len(rows) == 1 and dialect.quote == '"' else None
-
-
-def _swallowed(lines: list[str], width: int, dialect: Dialect) -> bool:
-    """Whether two stray quotes have joined lines that are each a whole record."""
-    rows = [line.split(dialect.delimiter) for line in lines if line.strip("\r\n")]
-    if width < 2 or any(len(row) != width for row in rows):
-        return False
-    return dialect.delimiter == "\t" or all(re.fullmatch(r"[\w-]*\d", row[0]) for row in rows)
+    share: float
+    """The share of records that have the most common number of fields."""
+    width: int
+    """That number of fields."""
+    includes_first_record: bool
 
 
 def sniff(place: object, head: str, delimiter: str | None, tabs_expected: bool) -> Dialect:
+    """Return the dialect that splits the start of a file most evenly. Without `delimiter`, it is detected too."""
     lines = physical_lines(head)
     if delimiter is None:
-        delimiter = _delimiter(place, lines, tabs_expected)
-    plain = Dialect(delimiter)
+        delimiter = _detect_delimiter(place, lines, tabs_expected)
+    return max(_possible_dialects(head, lines, delimiter), key=lambda dialect: regularity(place, lines, dialect).share)
+
+
+def _possible_dialects(head: str, lines: list[str], delimiter: str) -> list[Dialect]:
+    """The ways of quoting that the text shows signs of. Of two that fit equally well, the earlier one wins."""
+    dialects = [Dialect(delimiter)]
     edge = re.escape(delimiter)
-    rivals = [plain]
     if re.search(rf"(^|{edge})'[^']*'({edge}|\r?$)", head, re.MULTILINE):
-        single = replace(plain, quote="'")
-        everywhere = lines[0].startswith("'") and lines[0].rstrip().endswith("'") and f"'{delimiter}'" in lines[0]
-        rivals.insert(0 if everywhere else 1, single)
+        first = lines[0]
+        is_first_line_quoted = first.startswith("'") and first.rstrip().endswith("'") and f"'{delimiter}'" in first
+        dialects.insert(0 if is_first_line_quoted else 1, Dialect(delimiter, quote="'"))
     if '\\"' in head:
-        rivals.append(replace(plain, backslash=True))
+        dialects.append(Dialect(delimiter, backslash=True))
     if _is_padded(lines, delimiter):
-        rivals = [replace(rival, padded=True) for rival in rivals]
-    # A writer that quotes also quotes every cell with a quotation mark in it.
-    if delimiter == "\t" and re.search(r'(^|\t)[^"\t\r\n]+"[^\t\r\n]*\t', head.replace("\n", "\t\n"), re.MULTILINE):
-        rivals.insert(0, replace(plain, quote=""))
-    return max(rivals, key=lambda rival: fit(place, lines, rival)[0])
+        dialects = [replace(dialect, padded=True) for dialect in dialects]
+    if delimiter == "\t" and _has_quotation_mark_in_unquoted_field(head):
+        # A writer that quotes at all would have quoted that field.
+        dialects.insert(0, Dialect(delimiter, quote=""))
+    return dialects
+
+
+def _has_quotation_mark_in_unquoted_field(tsv: str) -> bool:
+    return bool(re.search(r'(^|\t)[^"\t\r\n]+"[^\t\r\n]*\t', tsv.replace("\n", "\t\n"), re.MULTILINE))
 
 
 def _is_padded(lines: list[str], delimiter: str) -> bool:
-    split = [line for line in lines[:50] if delimiter in line]
-    return (
-        bool(split)
-        and all(delimiter + " " in line for line in split)
-        and delimiter != "\t"
-        and all(field.startswith(" ") for field in split[0].rstrip().split(delimiter)[1:] if field)
-    )
+    """True if a space follows every delimiter of the first line, and at least one of each later line."""
+    delimited = [line for line in lines[:_SAMPLE_LINES_FOR_PADDING] if delimiter in line]
+    if delimiter == "\t" or not delimited or not all(f"{delimiter} " in line for line in delimited):
+        return False
+    return all(field.startswith(" ") for field in delimited[0].rstrip().split(delimiter)[1:] if field)
 
 
-def fit(place: object, lines: list[str], dialect: Dialect) -> tuple[float, int, bool]:
-    """The share of records with the usual number of fields, that number, and whether the first has it."""
-    records = [record for record in islice(split_records(place, lines, dialect), 200) if any(record.fields)]
+def regularity(place: object, lines: list[str], dialect: Dialect) -> Regularity:
+    records = [record for record in islice(split_records(place, lines, dialect), _SAMPLE_RECORDS) if any(record.fields)]
     widths = Counter(len(record.fields) for record in records if len(record.fields) > 1)
     if not widths:
-        return 0.0, 1, False
-    first = len(records[0].fields)
-    width = max(widths, key=lambda count: (widths[count], count == first, count))
-    sound = sum(1 - 0.5 * record.broken for record in records if len(record.fields) == width)
-    return sound / len(records), width, first == width
+        return Regularity(0.0, 1, includes_first_record=False)
+    first_width = len(records[0].fields)
+    width = max(widths, key=lambda width: (widths[width], width == first_width, width))
+    regular = [record for record in records if len(record.fields) == width]
+    weight = sum(_WEIGHT_WITH_STRAY_QUOTE if record.has_stray_quote else 1 for record in regular)
+    return Regularity(weight / len(records), width, includes_first_record=first_width == width)
 
 
-def _delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
-    fits = {mark: fit(place, lines, Dialect(mark)) for mark in _DELIMITERS}
-    first = next((line for line in lines if line.strip()), "")
-    if tabs_expected and fits["\t"][0] >= 0.5:
+def _detect_delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
+    fits = {mark: regularity(place, lines, Dialect(mark)) for mark in _DELIMITERS}
+    if tabs_expected and fits["\t"].share >= MIN_REGULAR_SHARE:
         return "\t"
-    # Under a first line without it, a mark followed by blanks is the punctuation of a single column.
-    marks = [
-        mark
-        for mark, (share, width, leads) in fits.items()
-        if mark in first or (share >= 0.5 and not is_punctuation(lines, mark, width, share))
-    ]
-    if not marks:
-        return next((mark for mark in "\t|;," if not any(mark in line for line in lines)), "\x1f")
-    marks.sort(key=lambda mark: (fits[mark][0] + 0.3 * fits[mark][2], mark == "\t", fits[mark][1]), reverse=True)
-    best, *others = marks
-    if others and best != "\t" and fits[best] == fits[others[0]] and fits[best][0] == 1:
-        tight = [mark for mark in marks[:2] if not all(mark + " " in line for line in lines if line.strip())]
-        if len(tight) == 1:
-            return tight[0]
-        raise CurateError(
-            f"{place}: both {best!r} and {others[0]!r} split every line into {fits[best][1]} fields; "
-            "say which is the separator with --delimiter"
-        )
+    candidates = [mark for mark in _DELIMITERS if _could_be_delimiter(mark, lines, fits[mark])]
+    if not candidates:
+        # The file has one column, so any mark will do that it does not hold.
+        return next((mark for mark in "\t|;," if not any(mark in line for line in lines)), _UNIT_SEPARATOR)
+
+    def rank(mark: str) -> tuple[float, bool, int]:
+        bonus = _BONUS_FOR_FIRST_RECORD if fits[mark].includes_first_record else 0
+        return fits[mark].share + bonus, mark == "\t", fits[mark].width
+
+    best, *others = sorted(candidates, key=rank, reverse=True)
+    if others and best != "\t" and fits[best] == fits[others[0]] and fits[best].share == 1:
+        return _break_tie(place, lines, (best, others[0]), fits[best].width)
     return best
 
 
-def is_punctuation(lines: list[str], mark: str, width: int, share: float) -> bool:
-    """True if a mark is mostly followed by a blank, and does not split nearly every line into many fields."""
+def _could_be_delimiter(mark: str, lines: list[str], fit: Regularity) -> bool:
+    first_line = next((line for line in lines if line.strip()), "")
+    if mark in first_line:
+        return True
+    # The first line is then a title, or else the header of one column whose text has this mark as punctuation.
+    if fit.width >= _MANY_FIELDS and fit.share > _NEARLY_ALL:
+        return True
+    return fit.share >= MIN_REGULAR_SHARE and not is_punctuation(lines, mark)
+
+
+def _break_tie(place: object, lines: list[str], marks: tuple[str, str], width: int) -> str:
+    """Of two marks that both split every line evenly, choose the one that is not always followed by a space."""
+    unspaced = [mark for mark in marks if not all(f"{mark} " in line for line in lines if line.strip())]
+    if len(unspaced) != 1:
+        cause = f"both {marks[0]!r} and {marks[1]!r} split every line into {width} fields"
+        raise CurateError(Hinted(f"{place}: {cause}. Say which of them is the separator.", "delimiter"))
+    return unspaced[0]
+
+
+def is_punctuation(lines: list[str], mark: str) -> bool:
+    """True if a mark is mostly followed by a space, as a comma is in prose."""
     text = "".join(lines)
-    return text.count(mark + " ") > 0.8 * text.count(mark) and not (width > 3 and share > 0.9)
+    return text.count(f"{mark} ") > _PUNCTUATION_SHARE * text.count(mark)

@@ -4,13 +4,24 @@ import json
 import mimetypes
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from curation.tables.table import COMPRESSION_SUFFIX
 
 TABLE_SUFFIXES = ("csv", "tsv", "tab", "json", "jsonl", "ndjson", "parquet", "xlsx", "arrow", "feather")
 TEXT_SUFFIXES = ("txt", "text", "conll", "conllu", "bio", "iob", "iob2")
 SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id(ation)?)?|eval", re.IGNORECASE)
+# "00000-of-00004", "part-1", or a padded number before the suffix, as in "0001.parquet".
 SHARD = re.compile(r"\d+-of-\d+|(?:part|shard|chunk)[-_.]?\d+|(?<![a-z\d])0\d{3,}(?=\.)", re.IGNORECASE)
+
+
+class NotData(NamedTuple):
+    """A kind of file that is not read."""
+
+    reason: str
+    """What the audit says that it is."""
+    is_released: bool
+    """True if a release copies it into `drop-in/`."""
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -25,42 +36,40 @@ _LICENCE = _pattern(r"((data|dataset)[._-])?(licen[cs]e|copying)([._-][\w.-]*)?"
 _NOTICE = _pattern(r"(notice|citation)(\.(txt|md|cff|bib))?")
 _CODE = _pattern(r".*\.(py|ipynb|sh|bat|js|ts|r|ya?ml)")
 _MAYBE_SETTINGS = _pattern(r"(.*[._-])?(config|configuration|settings|h?params|args|options)([._-].*)?\.json")
-_LARGEST_SETTINGS = 1 << 20
+# Both were chosen by judgement.
+_MAX_SETTINGS_BYTES = 1 << 20
+_MIN_RECORDS_IN_DATA = 3
 _MEDIA_TYPES = mimetypes.MimeTypes()
 # Code, logs and arrays, which Python's table of media types lacks.
 _OTHER_KINDS = _pattern(
     r"\.(ya?ml|ipynb|log|out|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth?|db|sqlite|webp|flac)"
 )
 
-# Each kind of file that is never data: its names, why it is not read, and whether it goes along in a release.
-_NOT_DATA = [
-    (_pattern(r"[.~].*|thumbs\.db|desktop\.ini"), "a hidden or temporary file", False),
-    (
-        _pattern(
-            r"(package(-lock)?|composer|renovate|deno|biome|lerna|vercel|codemeta|npm-shrinkwrap|devcontainer"
-            r"|tokenizer|special_tokens_map|(ts|js|pyright)config(\..+)?|config|kaggle)\.json"
-            r"|(.*requirements.*|constraints|cmakelists|robots|runtime)\.txt|.*\.(toml|ini|cfg|lock|env|pem|key)"
-            r"|(environment|mkdocs|codecov|docker-compose|compose|.*config|.*secrets?)\.ya?ml|makefile|dockerfile"
-            r"|(.*[._-])?(token|secrets?|credentials|passwords?|api[_-]?keys?)(\.txt)?|(.*[._-])?(secrets?|credentials)\.json"
-        ),
-        "a configuration file",
-        False,
-    ),
-    (_pattern(r".*\.baseline\.json|.*-\d+\.\d+\.\d+\.zip|cache-.*\.arrow"), "the output of a tool", False),
-    (
-        _pattern(
-            r"(dataset_infos?|dataset_dict|dataset-metadata|state|manifest|croissant|datapackage|metadata|.*\.schema)"
-            r"\.json"
-        ),
-        "a description of the data",
-        True,
-    ),
-    (
-        _pattern(r"(readme|notice|citation|authors|changelog|changes|contributing)(\.(txt|cff|bib))?|.*\.(md|rst)"),
-        "documentation",
-        True,
-    ),
+_CONFIGURATION = NotData("a configuration file", is_released=False)
+_CONFIGURATION_NAMES = [
+    r"(package(-lock)?|composer|renovate|deno|biome|lerna|vercel|codemeta|npm-shrinkwrap|devcontainer)\.json",
+    r"(tokenizer|special_tokens_map|(ts|js|pyright)config(\..+)?|config|kaggle)\.json",
+    r"(.*requirements.*|constraints|cmakelists|robots|runtime)\.txt",
+    r".*\.(toml|ini|cfg|lock|env|pem|key)",
+    r"(environment|mkdocs|codecov|docker-compose|compose|.*config|.*secrets?)\.ya?ml",
+    r"makefile|dockerfile",
+    r"(.*[._-])?(token|secrets?|credentials|passwords?|api[_-]?keys?)(\.txt)?",
+    r"(.*[._-])?(secrets?|credentials)\.json",
 ]
+# The first kind whose pattern matches a name applies.
+_NAMES_BY_KIND = {
+    NotData("a hidden or temporary file", is_released=False): _pattern(r"[.~].*|thumbs\.db|desktop\.ini"),
+    _CONFIGURATION: _pattern("|".join(_CONFIGURATION_NAMES)),
+    NotData("the output of a tool", is_released=False): _pattern(
+        r".*\.baseline\.json|.*-\d+\.\d+\.\d+\.zip|cache-.*\.arrow"
+    ),
+    NotData("a description of the data", is_released=True): _pattern(
+        r"(dataset_infos?|dataset_dict|dataset-metadata|state|manifest|croissant|datapackage|metadata|.*\.schema)\.json"
+    ),
+    NotData("documentation", is_released=True): _pattern(
+        r"(readme|notice|citation|authors|changelog|changes|contributing)(\.(txt|cff|bib))?|.*\.(md|rst)"
+    ),
+}
 
 
 def is_licence(name: str) -> bool:
@@ -78,25 +87,25 @@ def is_code(name: str) -> bool:
 
 def _holds_settings(path: Path) -> bool:
     """True for a file such as `eval_config.json`, unless it holds records, as `electron_config.json` may."""
-    if not _MAYBE_SETTINGS.fullmatch(path.name) or not path.is_file() or path.stat().st_size > _LARGEST_SETTINGS:
+    if not _MAYBE_SETTINGS.fullmatch(path.name) or not path.is_file() or path.stat().st_size > _MAX_SETTINGS_BYTES:
         return False
     try:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError):
         return False
     return isinstance(document, dict) and not any(
-        isinstance(value, list) and len(value) > 2 and isinstance(value[0], dict) for value in document.values()
+        isinstance(value, list) and len(value) >= _MIN_RECORDS_IN_DATA and isinstance(value[0], dict)
+        for value in document.values()
     )
 
 
-def not_data(path: Path) -> tuple[str, bool] | None:
-    """If a file is not data: why not, and whether it goes along in a release."""
-    name = path.name
-    if is_licence(name):
-        return "a licence", True
+def not_data(path: Path) -> NotData | None:
+    """If a file is of a kind that is never data, that kind."""
+    if is_licence(path.name):
+        return NotData("a licence", is_released=True)
     if _holds_settings(path):
-        return "a configuration file", False
-    return next(((reason, goes_along) for pattern, reason, goes_along in _NOT_DATA if pattern.fullmatch(name)), None)
+        return _CONFIGURATION
+    return next((kind for kind, names in _NAMES_BY_KIND.items() if names.fullmatch(path.name)), None)
 
 
 def has_table_suffix(name: str) -> bool:
@@ -108,6 +117,7 @@ def is_table(path: Path) -> bool:
 
 
 def is_plain_text(path: Path) -> bool:
+    """True for a file that may be data with one record a line, such as `dev.txt` or `train.de`."""
     if has_table_suffix(path.name) or not_data(path) or path.is_dir():
         return False
     if _TEXT.fullmatch(path.name):

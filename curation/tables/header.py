@@ -1,136 +1,108 @@
-"""Find where a grid's records begin: past any title rows, and under a header if it has one."""
+"""Judge whether a row is a header, by comparing each of its cells with the column below."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from curation.tables.table import ReadOptions, column_names
-
 Row = Sequence[str]
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*([eE][-+]?\d+)?%?")
-_USUAL = re.compile(
+_COMMON_NAME = re.compile(
     r"(.*[ _])?(id|idx|index|key|name|text|label|question|answer|input|output|target|source|sentence\d?|claim"
     r"|choices|options|category|title|date|year|value|score|prompt|context|split|type)",
     re.IGNORECASE,
 )
-_TITLE_ROWS = 20
+_SENTENCE_ENDS = ".?!。？"
 
-
-@dataclass(frozen=True)
-class Layout:
-    names: tuple[str, ...]
-    titles: tuple[str, ...]
-    header: bool
-    body: int
-    """The position of the first record among the rows."""
-    notes: tuple[str, ...] = ()
+# The votes and the thresholds were chosen by judgement, with the development sets in view.
+DECISIVE_VOTE, STRONG_VOTE, WEAK_VOTE = 3, 2, 1
+SAMPLE_ROWS = 200
+_MOST_CELLS = 0.8  # the share of a column that must be numbers, or have one pattern
+_MIN_ROWS_PER_CATEGORY = 3
+_MAX_DIGITS_IN_NAME = 8
+_MAX_COMMON_NAME_LENGTH = 29
+_MAX_COMMON_NAME_WORDS = 2
+_PROSE_LENGTH = 25  # a column is prose if its median cell is longer,
+_PROSE_SENTENCE_SHARE = 0.7  # or if more than this share of its cells end a sentence
+_MAX_NAME_LENGTH = 39
+_MAX_NAME_WORDS = 3
+_NAME_TO_PROSE_RATIO = 0.8
 
 
 def is_blank(row: Row) -> bool:
     return not any(map(str.strip, row))
 
 
-def has_usual_name(row: Row) -> bool:
-    """True if a cell is one of the names that columns commonly have."""
-    return any(_USUAL.fullmatch(cell.strip()) and len(cell.split()) < 3 for cell in row)
-
-
-def find_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
-    """Judge from the first rows of a grid, blank ones included."""
-    start = options.skip_rows if options.skip_rows is not None else _first_row(rows)
-    start = next((at for at in range(start, len(rows)) if not is_blank(rows[at])), len(rows))
-    titles = tuple(" ".join(filter(None, map(str.strip, row))) for row in rows[:start] if not is_blank(row))
-    notes = [f"title rows left out: {len(titles)}, from {titles[0][:40]!r} (--skip-rows overrides)"] if titles else []
-    if start == len(rows):
-        return Layout((), titles, True, start, tuple(notes))
-    header = options.header
-    if header is None:
-        votes = header_votes(rows[start], rows[start + 1 :])
-        header = votes >= 0
-        if votes == 0:
-            notes.append("the first row could be a record, and is read as the header (--no-header overrides)")
-        elif not header:
-            notes.append("no header; columns are numbered (--header overrides)")
-    width = len(rows[start]) if header else _usual_width(rows[start:])
-    names = column_names(rows[start] if header else [""] * width)
-    return Layout(tuple(names), titles, header, start + header, tuple(notes))
-
-
-def _usual_width(rows: Sequence[Row]) -> int:
-    widths = Counter(len(row) for row in rows if not is_blank(row))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
-def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _first_row(rows: Sequence[Row]) -> int:
-    """Title rows are sparser than the header under them, or cut off from it by a blank line."""
-    width = _usual_width(rows)
-    present = [at for at, row in enumerate(rows) if not is_blank(row)][:_TITLE_ROWS]
-    for before, at in pairwise(present):
-        above, row = rows[before], rows[at]
-        apart = at > before + 1
-        commented = above[0].lstrip().startswith("# ")
-        if not commented and _filled(above) > (2 if width < 6 or not above[0].strip() else width // 2):
-            break
-        votes = header_votes(row, rows[at + 1 :])
-        if len(row) < width or _filled(row) < 0.6 * width or row[0].startswith("# "):
-            continue
-        if votes < 0 and apart and all(len(rows[title]) == 1 < width for title in present if title < at):
-            return at
-        sparser = _filled(above) < _filled(row) and bool(above[0].strip())
-        fits = len(rows[present[0]]) == width and _filled(rows[present[0]]) >= min(width, 2)
-        beats = not fits or votes > header_votes(rows[present[0]], rows[at + 1 :])
-        if votes > (0 if at < present[-1] else 2 * len(row) - 1) and (apart or sparser or commented) and beats:
-            return at
-    return 0
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", cell))
+def has_common_name(row: Row) -> bool:
+    """True if a cell is a name that columns commonly have, such as "question" or "user_id"."""
+    return any(_COMMON_NAME.fullmatch(cell.strip()) and len(cell.split()) <= _MAX_COMMON_NAME_WORDS for cell in row)
 
 
 def header_votes(first: Row, rest: Sequence[Row]) -> int:
-    """Above zero if the row is unlike the ones under it in the way that a header is."""
-    body = [row for row in rest[:200] if not is_blank(row)]
+    """Sum the votes of a row's cells: above 0 if it looks like the header of `rest`, below 0 if like a record."""
+    body = [row for row in rest[:SAMPLE_ROWS] if not is_blank(row)]
     cells = [cell.strip() for cell in first]
-    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 9]
-    # 0, 1, 2 from pandas, 1 to 4 over choices, and years are headers that hold numbers.
-    counting = len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+    counts_up = _counts_up(cells)
     votes = 0
     for position, cell in enumerate(cells):
-        column = [value for row in body if position < len(row) and (value := row[position].strip())]
-        votes += _vote(cell, column, counting)
+        column = [row[position].strip() for row in body if position < len(row)]
+        votes += _vote(cell, [value for value in column if value], counts_up)
     return votes
 
 
-def _vote(cell: str, column: list[str], counting: bool) -> int:
+def _counts_up(cells: Row) -> bool:
+    """True if a row's numbers are consecutive, as in the headers "0, 1, 2" from pandas or "2019, 2020"."""
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) <= _MAX_DIGITS_IN_NAME]
+    return len(numbers) > 1 and all(following == number + 1 for number, following in pairwise(numbers))
+
+
+def _vote(cell: str, column: list[str], row_counts_up: bool) -> int:
+    """Positive if the cell looks like the name of the column, and negative if it looks like one of its values."""
     if not cell:
         return 0
-    if _USUAL.fullmatch(cell) and len(cell) < 30 and column.count(cell) < 2:
-        return 3
+    if _COMMON_NAME.fullmatch(cell) and len(cell) <= _MAX_COMMON_NAME_LENGTH and column.count(cell) <= 1:
+        return DECISIVE_VOTE
     if not column:
-        return 1
-    if sum(bool(_NUMBER.fullmatch(value)) for value in column) >= 0.8 * len(column):
-        if not _NUMBER.fullmatch(cell):
-            return 2
-        if counting and cell.isdecimal() and not any(len(value) == len(cell) and value.isdecimal() for value in column):
-            return 1
-        return -1
-    length = median(map(len, column))
-    if length > 25 or sum(value[-1] in ".?!。？" for value in column) > 0.7 * len(column):
-        named = len(cell) < min(40, 0.8 * length) and cell[-1] not in ".?!。？" and len(cell.split()) < 4
-        return 2 if named else -2
+        return WEAK_VOTE
+    if sum(bool(_NUMBER.fullmatch(value)) for value in column) >= _MOST_CELLS * len(column):
+        return _vote_above_numbers(cell, column, row_counts_up)
+    if _is_prose(column):
+        return STRONG_VOTE if _is_name_of_prose(cell, column) else -STRONG_VOTE
     if cell in column:
-        return -2
-    if _NUMBER.fullmatch(cell) or len(set(column)) * 3 <= len(column):
-        return 1
-    shapes = Counter(map(_shape, column))
-    if "0" in (usual := shapes.most_common(1)[0][0]) and shapes[usual] >= 0.8 * len(column):
-        return -1 if _shape(cell) == usual else 1
-    return 0
+        return -STRONG_VOTE
+    holds_categories = len(set(column)) * _MIN_ROWS_PER_CATEGORY <= len(column)
+    if holds_categories or _NUMBER.fullmatch(cell):
+        return WEAK_VOTE
+    return _vote_above_codes(cell, column)
+
+
+def _vote_above_numbers(cell: str, column: list[str], row_counts_up: bool) -> int:
+    if not _NUMBER.fullmatch(cell):
+        return STRONG_VOTE
+    has_similar_number = any(len(value) == len(cell) and value.isdecimal() for value in column)
+    return WEAK_VOTE if row_counts_up and cell.isdecimal() and not has_similar_number else -WEAK_VOTE
+
+
+def _is_prose(column: list[str]) -> bool:
+    sentences = sum(value[-1] in _SENTENCE_ENDS for value in column)
+    return median(map(len, column)) > _PROSE_LENGTH or sentences > _PROSE_SENTENCE_SHARE * len(column)
+
+
+def _is_name_of_prose(cell: str, column: list[str]) -> bool:
+    """True if the cell is short, shorter than the texts below it, and no sentence."""
+    is_short = len(cell) <= _MAX_NAME_LENGTH and len(cell.split()) <= _MAX_NAME_WORDS
+    return is_short and len(cell) < _NAME_TO_PROSE_RATIO * median(map(len, column)) and cell[-1] not in _SENTENCE_ENDS
+
+
+def _vote_above_codes(cell: str, column: list[str]) -> int:
+    """Vote on a column of codes that follow one pattern, such as "Q-17". Any other column gives 0."""
+    pattern, count = Counter(map(_pattern_of, column)).most_common(1)[0]
+    if "0" not in pattern or count < _MOST_CELLS * len(column):
+        return 0
+    return -WEAK_VOTE if _pattern_of(cell) == pattern else WEAK_VOTE
+
+
+def _pattern_of(cell: str) -> str:
+    """Each run of letters as "a", and each run of digits as "0": "Q-17" gives "a-0"."""
+    return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", cell))

@@ -14,8 +14,14 @@ from curation.tables.records import from_records
 from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, column_names
 from curation.tables.values import exact_float, exact_int
 
-_BLANKS = re.compile(r"\s*")
+_WHITE_SPACE = re.compile(r"\s*")
 _NOT_AN_OBJECT = "the record is not a JSON object"
+_JSON_LINES_SUFFIX = re.compile(rf"\.(jsonl|ndjson){COMPRESSION_SUFFIX}$", re.IGNORECASE)
+
+# These were chosen by judgement.
+_MAX_NOTES_ON_KEYS = 5
+_HEAD_BYTES = 4 * limits.CELL_BYTES
+_HEAD_LINES = 20
 
 
 def member_names(keys: Sequence[str]) -> Sequence[str]:
@@ -28,24 +34,24 @@ class JsonParser:
 
     def __init__(self, place: str, exact: bool = False) -> None:
         self.place = place
-        self.repeated_keys: dict[str, None] = {}
+        self._repeated_keys: dict[str, None] = {}
         numbers: dict[str, Any] = {"parse_float": exact_float, "parse_int": exact_int} if exact else {}
         self._decoder = json.JSONDecoder(object_pairs_hook=self._object, strict=False, **numbers)
 
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(
-            f"the key {key!r} occurs twice in one object; its later value is read as {key + '_2'!r}"
-            for key in list(self.repeated_keys)[:5]
+            f"The key {key!r} occurs twice in one object. Its later value is read as {key + '_2'!r}."
+            for key in list(self._repeated_keys)[:_MAX_NOTES_ON_KEYS]
         )
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found = dict(pairs)
-        if len(found) == len(pairs):
-            return found
+        members = dict(pairs)
+        if len(members) == len(pairs):
+            return members
         keys, values = zip(*pairs, strict=True)
         names = member_names(keys)
-        self.repeated_keys |= {key: None for key, name in zip(keys, names, strict=True) if name != key.strip()}
+        self._repeated_keys |= {key: None for key, name in zip(keys, names, strict=True) if name != key.strip()}
         return dict(zip(names, values, strict=True))
 
     def record(self, line: str, number: int) -> dict[str, Any] | str:
@@ -55,30 +61,34 @@ class JsonParser:
         except RecursionError:
             raise limits.too_deep(f"{self.place}, line {number}") from None
         except ValueError as error:
-            return f"not valid JSON: {getattr(error, 'msg', error)} (character {getattr(error, 'colno', 1)})"
+            return (
+                f"the record is not valid JSON: {getattr(error, 'msg', error)} (character {getattr(error, 'colno', 1)})"
+            )
         return value if isinstance(value, dict) else _NOT_AN_OBJECT
 
     def document(self, text: str) -> Any:
         """Return the file's value. Several objects in a row, pretty-printed, count as a list."""
-        values, at = [], 0
+        values, position = [], skip_white_space(text, 0)
         try:
-            while (at := skip_blanks(text, at)) < len(text):
-                value, at = self._decoder.raw_decode(text, at)
+            while position < len(text):
+                value, end = self._decoder.raw_decode(text, position)
                 values.append(value)
+                position = skip_white_space(text, end)
         except RecursionError:
             raise limits.too_deep(self.place) from None
         except json.JSONDecodeError as error:
             raise CurateError(
-                f"{self.place}, line {error.lineno}, character {error.colno}: not valid JSON: {error.msg}"
+                f"{self.place}, line {error.lineno}, character {error.colno}: is not valid JSON: {error.msg}"
             ) from None
         except ValueError as error:
-            raise CurateError(f"{self.place}: not valid JSON: {error}") from None
+            raise CurateError(f"{self.place}: is not valid JSON: {error}") from None
         return values[0] if len(values) == 1 else values
 
 
-def skip_blanks(text: str, at: int) -> int:
-    blanks = _BLANKS.match(text, at)
-    return blanks.end() if blanks else at
+def skip_white_space(text: str, position: int) -> int:
+    """The position of the next character that is not white space."""
+    white_space = _WHITE_SPACE.match(text, position)
+    return white_space.end() if white_space else position
 
 
 def split_lines(text: str) -> list[str]:
@@ -91,36 +101,44 @@ def line_content(line: str) -> str:
     return line.strip().lstrip("\ufeff")
 
 
-def is_lines(place: str, data: bytes) -> bool:
-    """JSON Lines has a whole value on one of its first two lines, and more after it."""
-    head = data[: 4 * limits.CELL_BYTES].lstrip()
-    lines = [line.strip() for line in head.split(b"\n" if b"\n" in head else b"\r", 20)]
-    lines = [line for line in lines if line]
-    named = bool(re.search(rf"\.(jsonl|ndjson){COMPRESSION_SUFFIX}$", place, re.IGNORECASE))
+def is_json_lines(place: str, data: bytes) -> bool:
+    """Tell JSON Lines from a JSON document by the first two lines, and by the file's name if they leave it open."""
+    head = data[:_HEAD_BYTES].lstrip()
+    line_end = b"\n" if b"\n" in head else b"\r"
+    lines = list(filter(None, map(bytes.strip, head.split(line_end, _HEAD_LINES))))
+    has_suffix = bool(_JSON_LINES_SUFFIX.search(place))
     if len(lines) < 2:
-        return named and not head.startswith(b"[")
-    if lines[0] in (b"[", b"{") or (lines[0].startswith(b"[{") and not lines[0].endswith(b"]")):
+        return has_suffix and not head.startswith(b"[")
+    first, second = lines[:2]
+    opens_document = first in (b"[", b"{") or (first.startswith(b"[{") and not first.endswith(b"]"))
+    if opens_document:
         return False
-    first = JsonParser(place).record(lines[0].decode(errors="replace"), 1)
-    if isinstance(first, dict) or first == _NOT_AN_OBJECT:
+    parsed = JsonParser(place).record(first.decode(errors="replace"), 1)
+    if isinstance(parsed, dict) or parsed == _NOT_AN_OBJECT:
         return True
-    return named or (lines[0].startswith(b'{"') and lines[1].startswith(b'{"') and lines[1].endswith(b"}"))
+    # The first line is no whole value. It may be a broken record, if the second looks like a record.
+    return has_suffix or (first.startswith(b'{"') and second.startswith(b'{"') and second.endswith(b"}"))
 
 
 def read_lines(place: str, data: bytes) -> Table:
+    """Read JSON Lines in UTF-8. A line that holds no object gets a row of nulls, and is listed as malformed."""
     parser = JsonParser(place)
     malformed: list[Malformed] = []
 
     def records() -> Iterator[dict[str, Any]]:
         row = 0
-        for number, raw in enumerate(io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n")), 1):
-            if not (line := line_content(raw.decode())):
+        lines = io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
+        for number, line in enumerate(lines, 1):
+            content = line_content(line.decode())
+            if not content:
                 continue
             row += 1
-            record = parser.record(line, number)
-            if isinstance(record, str):
-                malformed.append(Malformed(row, number, record, line))
-            yield {} if isinstance(record, str) else record
+            record_or_cause = parser.record(content, number)
+            if isinstance(record_or_cause, dict):
+                yield record_or_cause
+            else:
+                malformed.append(Malformed(row, number, record_or_cause, content))
+                yield {}
 
     table = from_records(place, records())
     return replace(table, malformed=tuple(malformed), notes=parser.notes)
@@ -135,6 +153,7 @@ def read_json_lines(place: str, data: bytes) -> Table:
 
 
 def read_document(place: str, text: str, options: ReadOptions) -> Table:
+    """Read a JSON document, wherever in it the records are."""
     parser, finder = JsonParser(place), RecordFinder(place, options)
     records = finder.records(parser.document(text)) if text.strip() else []
     table = from_records(place, (record.values for record in records))

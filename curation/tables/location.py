@@ -7,6 +7,10 @@ from pathlib import Path
 from curation.tables.filenames import shown_name
 from curation.tables.hubcard import Config
 
+REFERENCE_FOLDER = "reference"
+SCHEMA_FILE = "curate.toml"
+"""A schema of this name beside the tables applies to them automatically."""
+
 
 @dataclass(frozen=True)
 class Unread:
@@ -15,13 +19,15 @@ class Unread:
     file: str
     reason: str
     path: Path | None = None
-    """Set if the file goes along with the data in a release."""
+    """Set if a release copies the file into `drop-in/`."""
     failed: bool = False
     """True if it should hold a table and could not be read."""
 
 
 @dataclass(frozen=True)
 class Location:
+    """Where one dataset's files are."""
+
     name: str
     root: Path
     """Findings name the files relative to this folder."""
@@ -34,11 +40,25 @@ class Location:
     is_one_file: bool = False
     """True if the user named one file, and not a folder."""
     short_name: str = ""
-    """The name before a folder or a config was added to tell it from others. Stored files may know it by this."""
+    """The name without the folder or config that was added to make it unique. Older stored files may use this one."""
 
     def name_of(self, path: Path) -> str:
-        return shown_name(path.relative_to(self.root).as_posix())
+        return relative_name(path, self.root)
 
     def split_of(self, file: str) -> str:
         """The split that the dataset card puts a file in, if it does."""
         return next((split for config in self.configs for split, files in config.splits.items() if file in files), "")
+
+
+def relative_name(path: Path, folder: Path) -> str:
+    """A file's path from a folder, as valid text with forward slashes."""
+    return shown_name(path.relative_to(folder).as_posix())
+
+
+def is_release_folder(folder: Path) -> bool:
+    return (folder / "ledger.jsonl").is_file() and (folder / "manifest.json").is_file()
+
+
+def release_location(name: str, folder: Path) -> Location:
+    """The dataset of a release's Parquet files. Its other files repeat or describe them."""
+    return Location(name, folder / "data", tuple(sorted((folder / "data").glob("*.parquet"))))

@@ -1,6 +1,6 @@
-"""A table's records in the source's own values, as they are or with changes.
+"""Read a table's records again in the source's own values and types, and apply changes to them.
 
-A cell that no change touches keeps its value and never passes through the text view.
+A cell that no change touches keeps its value, and is never converted to text and back.
 """
 
 import math
@@ -21,11 +21,11 @@ from curation.tables.values import edited_value
 from curation.tables.workbook import Worksheet, load_worksheets
 
 Record = dict[str, Any]
-# A spreadsheet keeps 15 digits of a number.
+# A spreadsheet keeps only 15 digits of a number.
 _LARGEST_SHEET_NUMBER = 10**15
 
 
-def source_text(source: SourceFile) -> str:
+def _source_text(source: SourceFile) -> str:
     return decode(source.path, read_bytes(source.checked_path()), source.options.encoding)
 
 
@@ -40,7 +40,7 @@ def source_records(table: Table) -> list[Record]:
         return [dict(zip(names, cells, strict=True)) for cells in rows]
     if source.format == "xlsx":
         return _sheet_records(table, source)
-    parser, text = JsonParser(place, exact=True), source_text(source)
+    parser, text = JsonParser(place, exact=True), _source_text(source)
     if source.format == "json":
         records = RecordFinder(place, source.options).records(parser.document(text)) if text.strip() else []
         return [record.values for record in records]
@@ -54,7 +54,7 @@ def source_worksheets(source: SourceFile) -> dict[str, Worksheet]:
 
 @lru_cache(maxsize=1)
 def _worksheets(path: Path, stamp: tuple[int, int]) -> dict[str, Worksheet]:
-    """Each of a workbook's tables asks for its sheet, and the workbook is parsed once for all of them."""
+    """Cached, so that a workbook is parsed once for all its tables. `stamp` is part of the cache's key."""
     return load_worksheets(str(path), read_bytes(path))
 
 
@@ -63,12 +63,13 @@ def _sheet_records(table: Table, source: SourceFile) -> list[Record]:
     sheet = source_worksheets(source)[source.options.sheet or ""]
     layout, records = sheet.grid(place, source.options)
     names = {table.field_path(column)[0] for column in table.frame}
-    positions = {name: at for at, name in enumerate(layout.names) if name in names}
-    rows = (sheet.rows[record.line - 1] for record in records)
-    return [{name: row[at] if at < len(row) else None for name, at in positions.items()} for row in rows]
+    positions = {name: position for position, name in enumerate(layout.names) if name in names}
+    rows = (dict(enumerate(sheet.rows[record.line - 1])) for record in records)
+    return [{name: row.get(position) for name, position in positions.items()} for row in rows]
 
 
 def value_at(record: Any, path: Sequence[str]) -> Any:
+    """The value that these keys lead to, or None if one of them is missing."""
     for name in path:
         record = record.get(name) if isinstance(record, dict) else None
     return record
@@ -82,27 +83,34 @@ def new_values(table: Table, changes: Changes, records: Sequence[Record]) -> dic
     if not table.typed and not (table.source and table.source.format == "xlsx"):
         return {row: dict(cells) for row, cells in changes.cells.items()}
     paths = {column: table.field_path(column) for column in changes.columns}
-    usual = {column: _usual_value([value_at(record, path) for record in records]) for column, path in paths.items()}
+    typical = {column: _typical_value([value_at(record, path) for record in records]) for column, path in paths.items()}
 
-    def value(row: int, column: str, text: str | None) -> Any:
+    def new_value(row: int, column: str, text: str | None) -> Any:
         old = value_at(records[row - 1], paths[column]) if row > 0 else None
-        was_text = old is None or isinstance(old, str)
-        if text is None or (was_text and isinstance(usual[column], str)):
+        example = typical[column] if old is None or isinstance(old, str) else old
+        if text is None or isinstance(example, str):
             return text
-        return edited_value(text, old) if table.typed else _sheet_value(text, usual[column] if was_text else old)
+        return edited_value(text, old) if table.typed else _sheet_value(text, example)
 
-    return {row: {name: value(row, name, text) for name, text in cells.items()} for row, cells in changes.cells.items()}
-
-
-def _usual_value(values: list[Any]) -> Any:
-    """A value that is not text, if at least half of the column's values are not; otherwise a text."""
-    others = [value for value in values if value is not None and not isinstance(value, str)]
-    return others[0] if others and 2 * len(others) >= sum(value is not None for value in values) else ""
+    return {
+        row: {column: new_value(row, column, text) for column, text in cells.items()}
+        for row, cells in changes.cells.items()
+    }
 
 
-def _sheet_value(text: str, model: Any) -> Any:
-    """The number, truth value or date that a sheet would give back as this very text, or else the text."""
-    if isinstance(model, date):
+def _typical_value(values: list[Any]) -> Any:
+    """An example of a column's type: its first value that is not text if at least half are not, and otherwise ""."""
+    present = [value for value in values if value is not None]
+    not_text = [value for value in present if not isinstance(value, str)]
+    return not_text[0] if not_text and 2 * len(not_text) >= len(present) else ""
+
+
+def _sheet_value(text: str, example: Any) -> Any:
+    """The number or boolean that a sheet would give back as exactly this text, or else the text.
+
+    If `example` is a date, the text may also be one.
+    """
+    if isinstance(example, date):
         with suppress(ValueError):
             return date.fromisoformat(text) if len(text) == len("YYYY-MM-DD") else datetime.fromisoformat(text)
     value = edited_value(text, None)
@@ -114,14 +122,18 @@ def repaired_records(table: Table, changes: Changes) -> Iterator[Record]:
     """The records of a text file or a sheet with the changes made, under the table's column names."""
     records = source_records(table)
     values = new_values(table, changes, records)
-    names = {original: name for name, original in table.names_as_read.items()}
+    new_names = {original: name for name, original in table.names_as_read.items()}
     for row in changes.row_ids(len(records)).tolist():
-        record, nulls = (dict(records[row - 1]), {}) if row > 0 else ({}, dict.fromkeys(table.frame))
-        for column, value in (nulls | values.get(row, {})).items():
-            _put(record, table.field_path(column), value)
-        yield {names.get(name, name): value for name, value in record.items()} if names else record
+        if row > 0:
+            record, cells = dict(records[row - 1]), values.get(row, {})
+        else:
+            record, cells = {}, dict.fromkeys(table.frame) | values.get(row, {})
+        for column, value in cells.items():
+            _set_value(record, table.field_path(column), value)
+        yield {new_names.get(name, name): value for name, value in record.items()} if new_names else record
 
 
-def _put(record: Record, path: Sequence[str], value: Any) -> None:
+def _set_value(record: Record, path: Sequence[str], value: Any) -> None:
+    """Set a field, or a field of an object. That object is copied, since the source's record shares it."""
     name, *inner = path
     record[name] = {**(record.get(name) or {}), inner[0]: value} if inner else value

@@ -5,14 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from curation.tables.dialect import Dialect, fit, is_punctuation, sniff, split_records
-from curation.tables.header import Layout, Row, find_layout, has_usual_name, header_votes, is_blank
+from curation.hints import Hinted
+from curation.tables.dialect import MIN_REGULAR_SHARE, is_punctuation, regularity, sniff
+from curation.tables.header import Row, has_common_name, header_votes, is_blank
+from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
+from curation.tables.splitting import Dialect, split_records
 from curation.tables.table import COMPRESSION_SUFFIX, ReadOptions, column_names
 
-PLAIN_TEXT_NOTE = "read as plain text, one record a line (--delimiter or --header overrides)"
-COMMENT = "# "
-# The share of lines that must have the same number of fields. The rest may be titles, comments or broken records.
-_REGULAR_SHARE = 0.8
+PLAIN_TEXT_NOTE = Hinted(
+    "It is read as plain text, one record a line. If it is a table, name its separator or say that it has a header.",
+    "delimiter",
+    "header",
+)
+"""Other modules recognise plain text by this note."""
+# The share of lines that must have the same number of fields; the rest may be titles, comments or broken records.
+# It was chosen by judgement.
+_TABLE_SHARE = 0.8
 _CONLL = re.compile(rf"\.(conll\w*|bio|iob2?){COMPRESSION_SUFFIX}$", re.IGNORECASE)
 
 
@@ -24,31 +32,38 @@ def plain_text_dialect(place: str, lines: list[str]) -> Dialect | None:
     if not _CONLL.search(place) and _is_table(place, lines):
         return None
     tab_counts = Counter(line.count("\t") for line in lines if line.strip() and not line.startswith(COMMENT))
-    regular = any(tabs and count >= _REGULAR_SHARE * tab_counts.total() for tabs, count in tab_counts.items())
-    return Dialect("\t" if regular else "", quote="")
+    has_columns = any(tabs and count >= _TABLE_SHARE * tab_counts.total() for tabs, count in tab_counts.items())
+    return Dialect("\t" if has_columns else "", quote="")
 
 
 def _is_table(place: str, lines: list[str]) -> bool:
     dialect = sniff(place, "".join(lines), None, tabs_expected=False)
-    share, width, _ = fit(place, lines, dialect)
-    rows = [record.fields for record in islice(split_records(place, lines, dialect), 250)]
-    layout = find_layout(rows, ReadOptions())
-    header, body = rows[layout.body - 1] if layout.header and layout.names else [], rows[layout.body :]
-    if len(header) == width > 1 and share >= 0.5 and has_usual_name(header) and header_votes(header, body) > 0:
+    fit = regularity(place, lines, dialect)
+    header = _clear_header([record.fields for record in islice(split_records(place, lines, dialect), LAYOUT_ROWS)])
+    if len(header) == fit.width > 1 and fit.share >= MIN_REGULAR_SHARE and has_common_name(header):
         return True
-    if share < _REGULAR_SHARE:
+    if fit.share < _TABLE_SHARE:
         return False
     if dialect.delimiter == "\t":
-        return bool(header) and header_votes(header, body) > 0
-    return not is_punctuation(lines, dialect.delimiter, 0, share)
+        return bool(header)
+    return not is_punctuation(lines, dialect.delimiter)
 
 
-def plain_text_layout(rows: Sequence[Row], options: ReadOptions) -> Layout:
-    """Plain text has no titles and no header, unless the options say so."""
+def _clear_header(rows: Sequence[Row]) -> Row:
+    """The header of these rows, or an empty row if they have none or it could as well be a record."""
+    layout = find_layout(rows, ReadOptions())
+    if not layout.has_header or not layout.names:
+        return []
+    header = rows[layout.body_start - 1]
+    return header if header_votes(header, rows[layout.body_start :]) > 0 else []
+
+
+def plain_text_layout(rows: Sequence[Row], options: ReadOptions) -> GridLayout:
+    """Return a layout with no titles and no header, unless the options ask for them."""
     start = min(options.skip_rows or 0, len(rows))
     titles = tuple(" ".join(row) for row in rows[:start] if not is_blank(row))
     if options.header and start < len(rows):
-        return Layout(tuple(column_names(rows[start])), titles, True, start + 1)
+        return GridLayout(tuple(column_names(rows[start])), titles, True, start + 1)
     widths = Counter(len(row) for row in rows[start:] if not is_blank(row) and not row[0].startswith(COMMENT))
-    width = max(widths, key=widths.__getitem__, default=1)
-    return Layout(tuple(column_names([""] * width)), titles, False, start, (PLAIN_TEXT_NOTE,))
+    width = max(widths, key=lambda width: widths[width], default=1)
+    return GridLayout(tuple(column_names([""] * width)), titles, False, start, (PLAIN_TEXT_NOTE,))

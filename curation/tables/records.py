@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,122 +12,145 @@ import pyarrow as pa
 
 from curation.tables import limits
 from curation.tables.table import TEXT, Table, column_names, text_frame
-from curation.tables.values import HASHED, holds_bytes, plain, to_json
+from curation.tables.values import HASH_PREFIX, holds_bytes, json_compatible, to_json
 
-_BATCH = 50_000
-_FIELDS = 16
-
-
-def _depth(value: Any) -> int:
-    level, depth = [value], 0
-    while level and depth <= limits.NESTING:
-        depth += 1
-        inner = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [child for children in inner for child in children if isinstance(child, dict | list)]
-    return depth
+# These were chosen by judgement.
+_BATCH_RECORDS = 50_000
+_MAX_FIELDS_AS_COLUMNS = 16
+_ROWS_SEARCHED_FOR_BYTES = 100
 
 
-def text_column(place: str, values: list[Any]) -> tuple[pa.Array, np.ndarray]:
-    """Return the values as text, and which of them were not text. Changes `values` in place."""
-    native = np.zeros(len(values), bool)
-    for at, value in enumerate(values):
+class TextColumn(NamedTuple):
+    cells: pa.Array
+    is_native: np.ndarray
+    """True where the value was a number, a boolean, a list or an object, which `cells` holds as JSON."""
+
+
+def text_column(place: str, values: list[Any]) -> TextColumn:
+    """Turn values into text. To save a copy, this overwrites `values`."""
+    is_native = np.zeros(len(values), bool)
+    for position, value in enumerate(values):
         if value is None or isinstance(value, str):
             continue
         if value is pd.NA or value is pd.NaT or (isinstance(value, float) and math.isnan(value)):
-            values[at] = None
+            values[position] = None
             continue
-        if not isinstance(value, int | float | list | dict | tuple) and isinstance(value := plain(value), str):
-            values[at] = value
-            continue
-        try:
-            values[at] = text = to_json(value)
-        except RecursionError:
-            raise limits.too_deep(place) from None
-        if len(text) > 2 * limits.NESTING and isinstance(value, list | dict) and _depth(value) > limits.NESTING:
-            raise limits.too_deep(place)
-        native[at] = True
+        if not isinstance(value, int | float | list | dict | tuple):
+            value = json_compatible(value)
+        if not isinstance(value, str):
+            value, is_native[position] = _json_within_limit(place, value), True
+        values[position] = value
     try:
-        return pa.array(values, pa.large_string()), native
+        return TextColumn(pa.array(values, pa.large_string()), is_native)
     except UnicodeEncodeError:
-        # Half of a surrogate pair has no UTF-8 form; its escape keeps it visible.
+        # Half of a surrogate pair has no UTF-8 form, so it is shown as its escape.
         escaped = [value and value.encode(errors="backslashreplace").decode() for value in values]
-        return pa.array(escaped, pa.large_string()), native
+        return TextColumn(pa.array(escaped, pa.large_string()), is_native)
 
 
-def assemble(place: str, columns: Mapping[str, tuple[Any, np.ndarray]], rows: int) -> Table:
-    frame = text_frame({name: cells for name, (cells, _) in columns.items()}, rows)
-    native = pd.DataFrame({name: flags for name, (_, flags) in columns.items() if flags.any()}, index=frame.index)
-    return Table(place, frame, native, typed=True)
+def _json_within_limit(place: str, value: Any) -> str:
+    try:
+        text = to_json(value)
+    except RecursionError:
+        raise limits.too_deep(place) from None
+    # Each level takes two brackets, so a short text cannot be too deep.
+    if len(text) > 2 * limits.NESTING and isinstance(value, list | dict) and _is_too_deep(value):
+        raise limits.too_deep(place)
+    return text
+
+
+def _is_too_deep(value: list[Any] | dict[str, Any]) -> bool:
+    containers = [value]
+    for _ in range(limits.NESTING):
+        contents = (item.values() if isinstance(item, dict) else item for item in containers)
+        containers = [child for children in contents for child in children if isinstance(child, dict | list)]
+        if not containers:
+            return False
+    return True
+
+
+def from_text_columns(place: str, columns: Mapping[str, TextColumn], rows: int) -> Table:
+    frame = text_frame({name: column.cells for name, column in columns.items()}, rows)
+    native = {name: column.is_native for name, column in columns.items() if column.is_native.any()}
+    return Table(place, frame, pd.DataFrame(native, index=frame.index), typed=True)
 
 
 def from_records(place: str, records: Iterable[Mapping[str, Any]]) -> Table:
-    batches = []
+    """Make a table with a column for every key of any record. `place` is its name, also in errors."""
+    pieces = []
     stream = iter(records)
-    while batch := list(islice(stream, _BATCH)):
+    while batch := list(islice(stream, _BATCH_RECORDS)):
         names = list(dict.fromkeys(name for record in batch for name in record))
         limits.check_columns(place, len(names))
         columns = {name: text_column(place, [record.get(name) for record in batch]) for name in names}
-        batches.append(assemble(place, columns, len(batch)))
-    return joined(batches) if batches else assemble(place, {}, 0)
+        pieces.append(from_text_columns(place, columns, len(batch)))
+    return joined(pieces) if pieces else from_text_columns(place, {}, 0)
 
 
 def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
+    """Make a table of any DataFrame. An index that has a name becomes a column."""
     if any(level is not None for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     limits.check_columns(name, frame.shape[1])
-    names = column_names([str(column) for column in frame.columns])
-    columns = {column: text_column(name, frame.iloc[:, at].tolist()) for at, column in enumerate(names)}
-    objects = [at for at, kind in enumerate(frame.dtypes) if kind == "object"]
-    opaque = frozenset(names[at] for at in objects if any(map(holds_bytes, frame.iloc[:100, at])))
-    return with_fields(replace(assemble(name, columns, len(frame)), opaque=opaque))
+    columns, binary_columns = {}, set()
+    for position, column in enumerate(column_names([str(label) for label in frame.columns])):
+        cells = frame.iloc[:, position]
+        columns[column] = text_column(name, cells.tolist())
+        if cells.dtype == "object" and any(map(holds_bytes, cells.iloc[:_ROWS_SEARCHED_FOR_BYTES])):
+            binary_columns.add(column)
+    table = from_text_columns(name, columns, len(frame))
+    return with_nested_columns(replace(table, opaque=frozenset(binary_columns)))
 
 
 def joined(tables: list[Table]) -> Table:
-    """Pieces of one table, end to end."""
+    """Concatenate the pieces of one table, and number their rows through."""
     if len(tables) == 1:
         return tables[0]
     starts = np.cumsum([0, *(len(table.frame) for table in tables)]).tolist()
     pieces = [table.shifted(start) for table, start in zip(tables, starts, strict=False)]
     frame = pd.concat([piece.frame for piece in pieces]).astype(TEXT)
     native = pd.concat([piece.native for piece in pieces]).reindex(frame.index).fillna(False).astype(bool)
-    malformed = tuple(bad for piece in pieces for bad in piece.malformed)
+    malformed = tuple(record for piece in pieces for record in piece.malformed)
     return replace(tables[0], frame=frame, native=native, malformed=malformed)
 
 
-def with_fields(table: Table) -> Table:
-    """Give each field of a uniform object its own column, `parent.field`, so that rules can see it."""
+def with_nested_columns(table: Table) -> Table:
+    """Replace each column of objects with the same fields by a column for each field, such as `translation.de`."""
     nested: dict[str, tuple[str, str]] = {}
-    cells, flags = [], [table.native]
+    frames, native_frames = [], [table.native]
     for name in table.frame:
-        inner = _fields(table, name)
-        if inner is None or any(f"{name}.{field}" in nested for field in inner.frame):
-            cells.append(table.frame[[name]])
+        fields = _fields_as_table(table, name)
+        if fields is None or any(f"{name}.{field}" in nested for field in fields.frame):
+            frames.append(table.frame[[name]])
             continue
-        names = {field: f"{name}.{field}" for field in inner.frame}
-        nested |= {column: (name, field) for field, column in names.items()}
-        cells.append(inner.renamed(names).frame)
-        flags.append(inner.renamed(names).native)
+        nested |= {f"{name}.{field}": (name, field) for field in fields.frame}
+        fields = fields.renamed({field: f"{name}.{field}" for field in fields.frame})
+        frames.append(fields.frame)
+        native_frames.append(fields.native)
     if not nested:
         return table
-    native = pd.concat(flags, axis=1).drop(columns=list({parent for parent, _ in nested.values()}))
-    frame = pd.concat(cells, axis=1)
+    frame = pd.concat(frames, axis=1)
+    native = pd.concat(native_frames, axis=1).drop(columns=list({parent for parent, _ in nested.values()}))
     opaque = {name for name in frame if name in table.opaque}
-    opaque |= {
-        name
-        for name, (parent, _) in nested.items()
-        if parent in table.opaque and frame[name].str.contains(HASHED).any()
-    }
+    for name, (parent, _) in nested.items():
+        if parent in table.opaque and frame[name].str.contains(HASH_PREFIX).any():
+            opaque.add(name)
     return replace(table, frame=frame, native=native, nested=nested, opaque=frozenset(opaque))
 
 
-def _fields(table: Table, name: str) -> Table | None:
-    if name not in table.native or not table.native[name].all() or not table.frame[name].str.startswith("{").all():
+def _fields_as_table(table: Table, column: str) -> Table | None:
+    """If every cell of a column is an object with the same few fields, a table of those objects."""
+    if column not in table.native or not table.native[column].all():
         return None
-    objects = table.values(name)
+    if not table.frame[column].str.startswith("{").all():
+        return None
+    objects = table.values(column)
     fields = objects[0].keys()
-    # An object of lists is one list of records, as Hugging Face stores choices and answers.
-    if not 0 < len(fields) <= _FIELDS or all(isinstance(value, list) for value in objects[0].values()):
+    if not 0 < len(fields) <= _MAX_FIELDS_AS_COLUMNS or any(item.keys() != fields for item in objects):
         return None
-    if any(item.keys() != fields for item in objects) or any(f"{name}.{field}" in table.frame for field in fields):
+    # An object of lists is one list of records, as Hugging Face stores choices and answers.
+    if all(isinstance(value, list) for value in objects[0].values()):
+        return None
+    if any(f"{column}.{field}" in table.frame for field in fields):
         return None
     return from_records(table.file, objects)

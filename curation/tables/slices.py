@@ -1,132 +1,159 @@
-"""Cut a large file into pieces that can be read apart, without reading it first."""
+"""Cut a large file into slices that workers can read independently, without reading all of it first."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal
+
+import pyarrow as pa
 
 from curation.errors import CurateError
 from curation.tables import limits
-from curation.tables.columnar import from_batches
+from curation.tables.columnar import from_batches, parquet_reader
 from curation.tables.compression import is_compressed, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
-from curation.tables.delimited import Plan, plan_delimited, read_block
-from curation.tables.dialect import physical_lines, split_records
-from curation.tables.jsonfiles import is_lines, read_lines
+from curation.tables.delimited import DelimitedPlan, plan_delimited, read_block
+from curation.tables.jsonfiles import is_json_lines, read_lines
 from curation.tables.reading import format_of, read_tables
-from curation.tables.records import with_fields
+from curation.tables.records import with_nested_columns
+from curation.tables.splitting import physical_lines, split_records
 from curation.tables.table import ReadOptions, Table
 
+# These were chosen by judgement.
 SLICE_BYTES = 8 << 20
 _SLICE_ROWS = 50_000
-_LOOK_AHEAD = 256 << 10
+_LOOK_AHEAD_BYTES = 256 << 10
+_LOOK_AHEAD_RECORDS = 8
 
 
 @dataclass(frozen=True)
 class Slice:
-    """Bytes of a text file, rows of a Parquet file's row group, or a whole file that cannot be cut."""
+    """Some bytes of a text file, some rows of a Parquet file's row group, or a whole file that cannot be cut."""
 
     path: Path
-    kind: str
+    kind: Literal["text", "parquet", "whole"]
     options: ReadOptions
     start: int = 0
+    """Its first byte in a text file, or its first row in the row group."""
     stop: int = 0
-    plan: Plan | None = None
+    """The byte after its last in a text file."""
+    plan: DelimitedPlan | None = None
+    """How to read delimited text. It is None for JSON Lines."""
     row_group: int = 0
     sheet: int = 0
     """Which of a whole file's tables it is."""
 
     def read(self) -> tuple[Table, int]:
-        """Its records, numbered from 1, and the number of lines that it spans."""
-        place = str(self.path)
+        """Return its records, numbered from 1, and the number of lines that it spans in a text file."""
         if self.kind == "whole":
             return read_tables(self.path, self.options)[self.sheet], 0
         if self.kind == "parquet":
-            return with_fields(self._parquet_rows()), 0
+            return self._read_parquet(), 0
+        return self._read_text()
+
+    def _read_parquet(self) -> Table:
+        file = parquet_reader(self.path)
+        batches = file.iter_batches(_SLICE_ROWS, [self.row_group], use_threads=False)
+        position = self.start // _SLICE_ROWS
+        table = from_batches(str(self.path), file.schema_arrow, islice(batches, position, position + 1))
+        return with_nested_columns(table)
+
+    def _read_text(self) -> tuple[Table, int]:
+        place, data = str(self.path), self._read_bytes()
+        encoding = self.options.encoding or detect_encoding(data)
+        data = as_utf8(place, data, encoding)
+        table = read_block(place, data, self.plan) if self.plan else with_nested_columns(read_lines(place, data))
+        limits.check_cells(place, table.frame)
+        if not self.options.encoding:
+            table = replace(table, notes=(*encoding_notes(encoding), *table.notes))
+        return table, data.count(b"\n")
+
+    def _read_bytes(self) -> bytes:
         try:
             with self.path.open("rb") as stream:
                 stream.seek(self.start)
-                data = stream.read(self.stop - self.start)
+                return stream.read(self.stop - self.start)
         except OSError as error:
             raise CurateError(
-                f"{place}: a worker cannot read it ({error.strerror}); it must be at this path on each"
+                f"{self.path}: a worker cannot read it ({error.strerror}). Every worker needs the file at this path."
             ) from error
-        encoding = self.options.encoding or detect_encoding(data)
-        data, notes = as_utf8(place, data, encoding), () if self.options.encoding else encoding_notes(encoding)
-        table = read_block(place, data, self.plan) if self.plan else with_fields(read_lines(place, data))
-        limits.check_cells(place, table.frame)
-        return replace(table, notes=(*notes, *table.notes)), data.count(b"\n")
-
-    def _parquet_rows(self) -> Table:
-        import pyarrow.parquet as pq
-
-        file = pq.ParquetFile(self.path, pre_buffer=False, buffer_size=1 << 20)
-        batches = file.iter_batches(_SLICE_ROWS, [self.row_group], use_threads=False)
-        position = self.start // _SLICE_ROWS
-        return from_batches(str(self.path), file.schema_arrow, islice(batches, position, position + 1))
 
 
 def cut(path: Path, options: ReadOptions) -> list[list[Slice]]:
-    """The slices of each table in a file."""
+    """Return the slices of each table in a file."""
     path = path.absolute()
-    if format_of(path, read_head(path)) == "xlsx":
-        return [[Slice(path, "whole", options, sheet=at)] for at in range(len(read_tables(path, options)))]
-    return [_slices(path, options)]
+    format = format_of(path, read_head(path))
+    if format == "xlsx":
+        return [[Slice(path, "whole", options, sheet=sheet)] for sheet in range(len(read_tables(path, options)))]
+    if format == "arrow" or is_compressed(path):
+        slices = []
+    elif format == "parquet":
+        slices = _parquet_slices(path, options)
+    else:
+        slices = _text_slices(path, options)
+    return [slices or [Slice(path, "whole", options)]]
 
 
-def _slices(path: Path, options: ReadOptions) -> list[Slice]:
-    size, whole = path.stat().st_size, [Slice(path, "whole", options)]
-    if is_compressed(path):
-        return whole
+def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
+    """Returns none if the file is small, or cannot be cut between lines."""
+    size = path.stat().st_size
     with path.open("rb") as stream:
-        head = stream.read(_LOOK_AHEAD) + stream.readline(limits.CELL_BYTES)
-        kind = format_of(path, head)
-        if kind == "parquet":
-            return _row_groups(path, options) or whole
-        # UTF-16 and UTF-32 are full of zero bytes, and cannot be cut at the byte of a line feed.
-        if size <= SLICE_BYTES or kind not in ("json", "delimited") or b"\0" in head or b"\n" not in head:
-            return whole
+        head = stream.read(_LOOK_AHEAD_BYTES) + stream.readline(limits.CELL_BYTES)
+        # Zero bytes mean UTF-16 or UTF-32, which cannot be cut at the byte of a line feed.
+        if size <= SLICE_BYTES or b"\0" in head or b"\n" not in head:
+            return []
+        is_json = format_of(path, head) == "json"
         head = as_utf8(path, head, options.encoding or detect_encoding(head))
-        if kind == "json" and not is_lines(str(path), head):
-            return whole
-        plan = plan_delimited(str(path), head, options) if kind == "delimited" else None
+        if is_json and not is_json_lines(str(path), head):
+            return []
+        plan = None if is_json else plan_delimited(str(path), head, options)
+        # In plain text of one column, whether a blank line is a record depends on what follows it.
         if plan and not plan.dialect.delimiter:
-            return whole  # whether a blank line is a record depends on what follows it
-        stream.seek(0)
-        edges = [sum(len(stream.readline()) for _ in range(plan.lines if plan else 0))]
-        while edges[-1] + SLICE_BYTES < size and (edge := _next_record(stream, edges[-1] + SLICE_BYTES, plan)) < size:
-            edges.append(edge)
-    return [
-        Slice(path, kind, options, start, stop, plan) for start, stop in zip(edges, [*edges[1:], size], strict=True)
-    ]
+            return []
+        starts = _slice_starts(stream, size, plan)
+    return [Slice(path, "text", options, start, stop, plan) for start, stop in pairwise([*starts, size])]
 
 
-def _next_record(stream: BinaryIO, position: int, plan: Plan | None) -> int:
-    """A line can begin inside a quoted cell, so one counts only if sound records follow from it."""
+def _slice_starts(stream: BinaryIO, size: int, plan: DelimitedPlan | None) -> list[int]:
+    stream.seek(0)
+    lines_above_records = plan.lines if plan else 0
+    for _ in range(lines_above_records):
+        stream.readline()
+    starts = [stream.tell()]
+    while starts[-1] + SLICE_BYTES < size:
+        start = _next_record_start(stream, starts[-1] + SLICE_BYTES, plan)
+        if start >= size:
+            break
+        starts.append(start)
+    return starts
+
+
+def _next_record_start(stream: BinaryIO, position: int, plan: DelimitedPlan | None) -> int:
+    """The first byte after `position` at which a record begins.
+
+    A line of CSV can begin inside a quoted cell, so it counts only if well-formed records follow from it.
+    """
     stream.seek(position)
     while stream.readline():
-        edge = stream.tell()
+        line_start = stream.tell()
         if plan is None:
-            return edge
-        lines = physical_lines((stream.read(_LOOK_AHEAD) + stream.readline()).decode(errors="replace"))
-        records = list(islice(split_records(stream.name, lines, plan.dialect), 8))
-        if all(len(record.fields) == len(plan.layout.names) and not record.broken for record in records):
-            return edge
-        stream.seek(edge)
+            return line_start
+        lines = physical_lines((stream.read(_LOOK_AHEAD_BYTES) + stream.readline()).decode(errors="replace"))
+        records = list(islice(split_records(stream.name, lines, plan.dialect), _LOOK_AHEAD_RECORDS))
+        if all(len(record.fields) == len(plan.layout.names) and not record.has_stray_quote for record in records):
+            return line_start
+        stream.seek(line_start)
     return stream.tell()
 
 
-def _row_groups(path: Path, options: ReadOptions) -> list[Slice]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
+def _parquet_slices(path: Path, options: ReadOptions) -> list[Slice]:
+    """Returns none if the file is damaged. Reading it whole then reports the cause."""
     try:
-        metadata = pq.read_metadata(path)
+        metadata = parquet_reader(path).metadata
     except (pa.ArrowException, OSError):
         return []
-    sizes = [metadata.row_group(at).num_rows for at in range(metadata.num_row_groups)]
     return [
-        Slice(path, "parquet", options, start, row_group=at)
-        for at, rows in enumerate(sizes)
-        for start in range(0, rows, _SLICE_ROWS)
+        Slice(path, "parquet", options, start, row_group=group)
+        for group in range(metadata.num_row_groups)
+        for start in range(0, metadata.row_group(group).num_rows, _SLICE_ROWS)
     ]

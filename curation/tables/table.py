@@ -1,4 +1,4 @@
-"""A table as it was read: a view in which every cell is text, and the way back to the source's own values."""
+"""A table as it was read: every cell as text, with what is needed to get the source's own values back."""
 
 import codecs
 import json
@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from curation.errors import CurateError
+from curation.hints import Hinted
 
 TEXT = pd.StringDtype("pyarrow")
 COMPRESSION_SUFFIX = r"(?:\.(?:gz|bz2|xz|zst|zip))?"
@@ -20,7 +21,7 @@ Format = Literal["parquet", "arrow", "xlsx", "json", "jsonl", "delimited"]
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Answers to what a file leaves open; None asks the reader to work it out."""
+    """How to read a file. Whatever is None is detected."""
 
     delimiter: str | None = None
     encoding: str | None = None
@@ -28,12 +29,14 @@ class ReadOptions:
     skip_rows: int | None = None
     sheet: str | None = None
     records: str | None = None
+    """The keys that lead to the records of a JSON document, joined by dots."""
 
     def __post_init__(self) -> None:
         try:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
-            raise CurateError(f"--encoding: {self.encoding!r} is not a known encoding") from None
+            message = f"{self.encoding!r} is not a known encoding. Name one such as utf-8 or cp1252."
+            raise CurateError(Hinted(message, "encoding")) from None
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class SourceFile:
     def checked_path(self) -> Path:
         """Return the path, if the file is still the one that was read."""
         if stamp_of(self.path) != self.stamp:
-            raise CurateError(f"{self.path}: was changed after it was read; run the command again")
+            raise CurateError(f"{self.path}: it was changed after it was read. Start again.")
         return self.path
 
 
@@ -61,17 +64,21 @@ def stamp_of(path: Path) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Malformed:
-    """A record that does not fit its table. It keeps its place there, and its text here."""
+    """A record that does not fit its table. It still has a row in the table."""
 
     row: int
     line: int
     cause: str
     text: str
+    """The record as it stands in the file."""
 
 
 @dataclass(frozen=True)
 class Table:
+    """The records of one file, or of one sheet of a workbook."""
+
     file: str
+    """The name that findings call it by."""
     frame: pd.DataFrame
     """Text cells, indexed by record number from 1."""
     native: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -80,13 +87,15 @@ class Table:
     path: Path | None = None
     delimiter: str = ""
     typed: bool = False
-    """The format tells an empty text from a null."""
+    """True if the format has types, and so tells an empty text from a null. JSON does, and CSV does not."""
     header: bool = True
+    """False if the file does not name its columns."""
     nested: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """Columns that are one field of an object, with that object's name and the field's."""
     preamble: Mapping[str, str] = field(default_factory=dict)
-    """What the file says outside its records, such as a title or a canary."""
+    """What the file says outside its records, such as a title or a canary string."""
     notes: tuple[str, ...] = ()
+    """What the user should know about how the file was read. A note may be `Hinted`."""
     source: SourceFile | None = None
     opaque: frozenset[str] = frozenset()
     """Columns that hold binary values. `frame` has the hash of each in its place."""
@@ -97,12 +106,16 @@ class Table:
 
     @property
     def name(self) -> str:
+        """The file's name without its suffixes, and with the sheet's name if it is one of several."""
         return f"{stem(self.source_file)}-{self.sheet}" if self.sheet else stem(self.file)
 
     @property
     def source_file(self) -> str:
         """The name of the file. A workbook's largest sheet goes by that name, and any other by `FILE#SHEET`."""
         return self.file.removesuffix(f"#{self.sheet}") if self.sheet else self.file
+
+    def with_notes(self, *notes: str) -> "Table":
+        return replace(self, notes=(*self.notes, *notes))
 
     def field_path(self, column: str) -> tuple[str, ...]:
         """Where a column's value stands in a record of the source: a name, or an object's name and a field's."""
@@ -113,10 +126,11 @@ class Table:
         cells = texts(self.frame[column])
         if column not in self.native:
             return cells
-        flags = self.native[column].tolist()
-        return [json.loads(cell) if flag and cell else cell for cell, flag in zip(cells, flags, strict=True)]
+        pairs = zip(cells, self.native[column].tolist(), strict=True)
+        return [json.loads(cell) if is_json and cell else cell for cell, is_json in pairs]
 
     def records(self) -> Iterator[dict[str, Any]]:
+        """Yield each row as a dict of its `values`, with nested columns put back into their objects."""
         columns = list(self.frame.columns)
         for cells in zip(*map(self.values, columns), strict=True):
             record: dict[str, Any] = {}
@@ -129,6 +143,7 @@ class Table:
             yield record
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
+        """Return the table with columns renamed. `names` maps old names to new ones."""
         as_read = {names.get(name, name): self.names_as_read.get(name, name) for name in self.frame}
         return replace(
             self,
@@ -147,12 +162,14 @@ class Table:
         return replace(self, frame=frame, native=self.native.iloc[start:stop], malformed=malformed)
 
     def shifted(self, rows: int, lines: int = 0) -> "Table":
-        """The same records, numbered as if others came before them."""
+        """The same records, numbered as if so many rows and lines came before them."""
         return replace(
             self,
             frame=self.frame.set_axis(self.frame.index + rows),
             native=self.native.set_axis(self.native.index + rows),
-            malformed=tuple(replace(bad, row=bad.row + rows, line=bad.line + lines) for bad in self.malformed),
+            malformed=tuple(
+                replace(record, row=record.row + rows, line=record.line + lines) for record in self.malformed
+            ),
         )
 
 
@@ -162,16 +179,15 @@ def stem(file: str) -> str:
 
 
 def text_frame(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
-    """A frame over Arrow arrays or lists of text, without a copy where it can be had."""
-    arrays = {
-        name: pd.arrays.ArrowStringArray(
-            cells.cast(pa.large_string())
-            if isinstance(cells, pa.Array | pa.ChunkedArray)
-            else pa.array(cells, pa.large_string())
-        )
-        for name, cells in columns.items()
-    }
+    """Make a frame, indexed from 1, of Arrow arrays or lists of text. Arrays are not copied if that can be avoided."""
+    arrays = {name: pd.arrays.ArrowStringArray(_large_strings(cells)) for name, cells in columns.items()}
     return pd.DataFrame(arrays, index=pd.RangeIndex(1, rows + 1), copy=False)
+
+
+def _large_strings(cells: Any) -> pa.Array:
+    if isinstance(cells, pa.Array | pa.ChunkedArray):
+        return cells.cast(pa.large_string())
+    return pa.array(cells, pa.large_string())
 
 
 def texts(cells: pd.Series) -> list[Any]:
@@ -185,13 +201,13 @@ def header_key(name: str) -> str:
 
 
 def column_names(cells: Sequence[str]) -> list[str]:
-    """Usable names from a header: trimmed, never empty, never twice."""
+    """Make trimmed, distinct names of a header's cells: "a", "a" and "" give "a", "a_2" and "column_3"."""
     names: dict[str, None] = {}
     for position, cell in enumerate(cells, 1):
         name = base = cell.strip().lstrip("\ufeff") or f"column_{position}"
-        copy = 1
+        number = 1
         while name in names:
-            copy += 1
-            name = f"{base}_{copy}"
+            number += 1
+            name = f"{base}_{number}"
         names[name] = None
     return list(names)

@@ -1,13 +1,15 @@
-"""Values as a source holds them, and their forms in JSON."""
+"""Convert between a source's values and JSON or text, without changing how a number is written."""
 
 import hashlib
 import json
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
 
-HASHED = "sha256:"
-# Readers that split at every Unicode line break would cut a record at some of these, and terminals obey the others.
+HASH_PREFIX = "sha256:"
+"""A binary value is shown as this, followed by its hash."""
+# Control characters, line breaks at which some readers would cut a record, marks of direction, and surrogates.
 _NEEDS_ESCAPE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -30,43 +32,45 @@ def exact_int(text: str) -> int | NumberLiteral:
     return NumberLiteral(text) if text == "-0" else int(text)
 
 
-def exact_json(text: str) -> Any:
+def _exact_json(text: str) -> Any:
     """Parse JSON so that every number keeps the way in which it was written."""
     return json.loads(text, parse_float=exact_float, parse_int=exact_int)
 
 
-def plain(value: Any) -> Any:
-    """What the text view holds for a value that JSON has no type for. Binary values are hashed."""
+def json_compatible(value: Any) -> Any:
+    """Convert a value that JSON has no type for. A date becomes ISO text, and bytes become their hash."""
     if isinstance(value, NumberLiteral):
         return json.loads(value.text)
     if isinstance(value, bytes):
-        return HASHED + hashlib.sha256(value).hexdigest()
+        return HASH_PREFIX + hashlib.sha256(value).hexdigest()
     if hasattr(value, "isoformat"):
         return value.isoformat()
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-to_json = json.JSONEncoder(ensure_ascii=False, default=plain).encode
+to_json = json.JSONEncoder(ensure_ascii=False, default=json_compatible).encode
 
 
 def holds_bytes(value: Any) -> bool:
-    if isinstance(value, dict | list | tuple):
-        return any(map(holds_bytes, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, dict):
+        return any(map(holds_bytes, value.values()))
+    if isinstance(value, list | tuple):
+        return any(map(holds_bytes, value))
     return isinstance(value, bytes)
 
 
 class _HoldsLiteral(Exception):
-    """The standard encoder cannot write a number as given."""
+    """Raised inside the standard encoder, which cannot write a `NumberLiteral`, so that `json_line` takes over."""
 
 
-def _plain_unless_literal(value: Any) -> Any:
+def _json_compatible_unless_literal(value: Any) -> Any:
     if isinstance(value, NumberLiteral):
         raise _HoldsLiteral
-    return plain(value)
+    return json_compatible(value)
 
 
 _ENCODERS = {
-    ascii_only: json.JSONEncoder(ensure_ascii=ascii_only, default=_plain_unless_literal).encode
+    ascii_only: json.JSONEncoder(ensure_ascii=ascii_only, default=_json_compatible_unless_literal).encode
     for ascii_only in (False, True)
 }
 
@@ -92,7 +96,7 @@ def escaped_json(text: str) -> str:
 def cell_text(value: Any) -> str | None:
     """Return a value as a cell of a CSV file: text as it is, and anything else as JSON."""
     if value is not None and not isinstance(value, str | int | float | list | dict | tuple | NumberLiteral):
-        value = plain(value)
+        value = json_compatible(value)
     return value if value is None or isinstance(value, str) else json_line(value)
 
 
@@ -109,27 +113,30 @@ def text_or_json(value: Any) -> str | None:
 
 
 def from_text_or_json(text: str | None) -> Any:
+    """Undo `text_or_json`: parse the text if it is JSON, and otherwise return it as it is."""
     try:
-        return None if text is None else exact_json(text)
+        return None if text is None else _exact_json(text)
     except (ValueError, RecursionError):
         return text
 
 
 def edited_value(text: str, old: Any) -> Any:
-    """Return the number, truth value, list or object that an edit's text spells, or else the text.
+    """Return the number, boolean, list or object that an edit's text spells, or else the text.
 
     Inside a list or an object, whatever the edit left alone is taken from `old`, so that it loses no digit or byte.
     """
     value = from_text_or_json(text)
-    if value is None or isinstance(value, str) or value != value:
+    is_nan = isinstance(value, float) and math.isnan(value)
+    if value is None or isinstance(value, str) or is_nan:
         return text
-    return _with_unchanged(value, old) if isinstance(value, list | dict) else value
+    return _keeping_old_values(value, old) if isinstance(value, list | dict) else value
 
 
-def _with_unchanged(new: Any, old: Any) -> Any:
+def _keeping_old_values(new: Any, old: Any) -> Any:
+    """Return `new`, with the value from `old` wherever the two read the same as text."""
     if isinstance(new, dict) and isinstance(old, dict):
-        return {key: _with_unchanged(item, old[key]) if key in old else item for key, item in new.items()}
+        return {key: _keeping_old_values(item, old[key]) if key in old else item for key, item in new.items()}
     if isinstance(new, list) and isinstance(old, list | tuple) and len(new) == len(old):
-        items = map(_with_unchanged, new, old)
+        items = map(_keeping_old_values, new, old)
         return tuple(items) if isinstance(old, tuple) else list(items)
     return old if json_line(new) == escaped_json(to_json(old)) else new

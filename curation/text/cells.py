@@ -1,4 +1,4 @@
-"""What a cell looks like: blank, a stand-in, a number."""
+"""Tell what cells look like: blank, a placeholder, a number, or another spelling of a label."""
 
 import re
 
@@ -6,110 +6,92 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from curation.text.wordlists import in_all_languages
+
+# Patterns for `matches` and `contains`.
 INTEGER = r"[-+]?\d+(?:\.0+)?"
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 FORMATTED = r"[-+−]?\d{1,3}(?:[,.' \xa0]\d{3})+(?:[.,]\d+)?|[-+−]?\d+(?:[.,]\d+)?"
+"""A number as it is written for people, perhaps with separators of thousands or a decimal comma: "1.234,5"."""
 BOOLEAN = r"(?i:true|false)"
 ENDS_SENTENCE = r"""[.!?…。！？؟।:;][\s"'”“’»«)\]*]*$|["”“»)\]][\s\x{a0}]*$"""
+
 _SEPARATORS = re.compile(r"[\s_-]+")
-_STAND_INS = [
-    "na",
-    "n/a",
-    "n.a.",
-    "#n/a",
-    "<na>",
-    "nan",
-    "null",
-    "none",
-    "nil",
-    "undefined",
-    "\\n",
-    "k.a.",
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    "?",
-    "??",
-    "???",
-    ".",
-    "...",
-    "…",
-    "tbd",
-    "tba",
-    "todo",
-    "xxx",
-    "missing",
-    "placeholder",
-    "[deleted]",
-    "[removed]",
-    "[missing]",
-    "[empty]",
-    "(empty)",
-    "(none)",
-]
+_PLACEHOLDERS = in_all_languages("placeholders")
+# The longest placeholder, with room for a little padding. Longer cells are not looked up, which saves time.
+_LONGEST_PLACEHOLDER_BYTES = 14
+_TWO_LETTER_WORDS = frozenset(in_all_languages("two_letter_words"))
 
 
 def is_blank(cells: pd.Series) -> pd.Series:
+    """True for each cell that is null, empty or only white space."""
     return ((cells == "") | cells.str.isspace()).fillna(True).astype(bool)
 
 
 def is_placeholder(cells: pd.Series) -> pd.Series:
-    """Tokens that programs and people write for "no value"."""
+    """True for each cell that programs and people write for "no value", such as "N/A" or "-"."""
     array = pa.array(cells, pa.large_string())
-    short = pc.less_equal(pc.binary_length(array), 14).fill_null(False)
-    found = short.to_numpy(zero_copy_only=False).copy()
-    tokens = pc.utf8_lower(pc.utf8_trim_whitespace(array.filter(short)))
-    found[found] = pc.is_in(tokens, pa.array(_STAND_INS, pa.large_string())).to_numpy(zero_copy_only=False)
-    return pd.Series(found, index=cells.index)
+    is_short = pc.less_equal(pc.binary_length(array), _LONGEST_PLACEHOLDER_BYTES).fill_null(False)
+    short_cells = pc.utf8_lower(pc.utf8_trim_whitespace(array.filter(is_short)))
+    is_listed = pc.is_in(short_cells, pa.array(_PLACEHOLDERS, pa.large_string()))
+    result = is_short.to_numpy(zero_copy_only=False).copy()
+    result[result] = is_listed.to_numpy(zero_copy_only=False)
+    return pd.Series(result, index=cells.index)
 
 
 def matches(cells: pd.Series, pattern: str) -> pd.Series:
+    """True for each cell that the pattern matches as a whole."""
     return contains(cells, f"^(?:{pattern})$")
 
 
 def contains(cells: pd.Series, pattern: str) -> pd.Series:
-    """Search with RE2, which knows Unicode classes and takes linear time on any input."""
-    found = pc.match_substring_regex(pa.array(cells, pa.large_string()), pattern).fill_null(False)
-    return pd.Series(found.to_numpy(zero_copy_only=False), index=cells.index)
+    """True for each cell in which the pattern occurs.
+
+    The pattern is for RE2, which knows Unicode classes and takes linear time on any input, but has no lookaround.
+    """
+    has_match = pc.match_substring_regex(pa.array(cells, pa.large_string()), pattern).fill_null(False)
+    return pd.Series(has_match.to_numpy(zero_copy_only=False), index=cells.index)
 
 
 def only_digits(cells: pd.Series) -> bool:
-    """The common case of a column of integers, far cheaper to see than any pattern."""
+    """True if every cell that is not null consists of digits. This is far faster than matching `INTEGER`."""
     return pc.all(pc.ascii_is_decimal(pa.array(cells, pa.large_string()))).as_py() is not False
 
 
 def whole_numbers(cells: pd.Series) -> pd.Series:
-    """Trimmed, with "2.0" as "2"."""
+    """Trim the cells, and write whole numbers without decimals: "2.0" becomes "2"."""
     if only_digits(cells):
         return cells
     cells = cells.str.strip()
-    floats = cells.str.endswith("0") & cells.str.contains(".", regex=False)
-    return cells.str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True) if floats.any() else cells
+    may_have_zero_decimals = cells.str.endswith("0") & cells.str.contains(".", regex=False)
+    return cells.str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True) if may_have_zero_decimals.any() else cells
 
 
 def spelling(label: str) -> str:
-    """A label without the case, spacing and full stop by which its spellings differ.
+    """Return a key that all spellings of a label share: "Not sure." and "not_sure" both give "notsure".
 
     A mark between two digits and a leading sign are kept: "1-2 years" is not "12 years", and "-ve" is not "ve".
     """
+    trimmed = label.strip()
     if len(label) < 2 or not any(map(str.isalpha, label)):
-        return label.strip().casefold()
-    # In two letters, case is often the meaning: "Aa" and "AA", "Co" and "CO".
-    if len(label.strip()) == 2 and label.strip().casefold() not in ("ok", "no", "ja", "si"):
-        return label.strip()
-    bare = label.strip().rstrip(".").casefold()
-    return _SEPARATORS.sub(_meaningful_part, bare)
+        return trimmed.casefold()
+    # In a label of two letters, case often carries the meaning: "Aa" and "AA", "Co" and "CO".
+    if len(trimmed) == 2 and trimmed.casefold() not in _TWO_LETTER_WORDS:
+        return trimmed
+    return _SEPARATORS.sub(_meaningful_part, trimmed.rstrip(".").casefold())
 
 
 def _meaningful_part(separator: re.Match[str]) -> str:
+    """What to keep of a run of spaces, underscores and hyphens in a label."""
     before, after = separator.string[: separator.start()], separator.string[separator.end() :]
     marks = "".join(separator[0].split())
     if before[-1:].isdigit() and after[:1].isdigit():
         return marks or " "
-    is_sign = separator[0].endswith("-") and after[:1].isdigit() and len(separator[0]) > 1
-    return "-" if is_sign else "" if before and after else marks[-1:]
+    is_minus_sign = separator[0].endswith("-") and after[:1].isdigit() and len(separator[0]) > 1
+    if is_minus_sign:
+        return "-"
+    is_between_words = before and after
+    return "" if is_between_words else marks[-1:]
 
 
 def differ_in_style_only(one: str, other: str) -> bool:
@@ -117,8 +99,12 @@ def differ_in_style_only(one: str, other: str) -> bool:
 
     "re-sign" and "resign" are not, and neither are "mPa" and "MPa".
     """
-    first, second = (_SEPARATORS.split(label.strip().rstrip(".")) for label in (one, other))
-    return len(first) == len(second) and all(
-        a == b or (a.casefold() == b.casefold() and all(w in (w.lower(), w.upper(), w.capitalize()) for w in (a, b)))
-        for a, b in zip(first, second, strict=True)
-    )
+    one_words, other_words = (_SEPARATORS.split(label.strip().rstrip(".")) for label in (one, other))
+    return len(one_words) == len(other_words) and all(map(_is_same_word, one_words, other_words))
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    if one == other:
+        return True
+    has_ordinary_case = (word in (word.lower(), word.upper(), word.capitalize()) for word in (one, other))
+    return one.casefold() == other.casefold() and all(has_ordinary_case)

@@ -1,4 +1,4 @@
-"""The choices of a question, from a list in a cell or from the question's own text."""
+"""Parse the choices of a question, from a list in a cell or from the question's own text."""
 
 import ast
 import json
@@ -9,41 +9,57 @@ from typing import Any
 
 from curation.text.latex import with_backslashes
 
-_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
-_RUN_ON = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])\s")
+# "(A) text", "A) text", "1. text" or "a: text", on a line of its own.
+_CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
+# "(a)", "a)", "A." or "A:", within running text.
+_LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])\s")
+# An answer such as "B", "(b)", "2." or "B) text".
+_LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
 _PRINTED_ITEM = re.compile(rf"{_QUOTED.pattern}|[^,\s][^,]*", re.DOTALL)
-_LONGEST = 1 << 20
+
+# In characters. Both were chosen by judgement.
+_LONGEST_LIST = 1 << 20
+_LONGEST_LABEL = 2
 
 Choices = list[tuple[str, str]]
-"""Each choice's label and its text."""
+"""Each choice's label and its text: `[("A", "yes"), ("B", "no")]`."""
 
 
 def parse_list(cell: str) -> Any:
-    """The list or object in a cell, written as JSON, by Python or by NumPy; None if it holds neither."""
+    """Return the list or dict in a cell, written as JSON or printed by Python or NumPy. None if there is neither."""
     cell = cell.strip()
-    if cell[:1] + cell[-1:] not in ("[]", "{}", "()") or len(cell) > _LONGEST:
+    if cell[:1] + cell[-1:] not in ("[]", "{}", "()") or len(cell) > _LONGEST_LIST:
         return None
     try:
         return json.loads(cell)
     except (ValueError, RecursionError):
-        pass
+        return _parse_printed_list(cell)
+
+
+def _parse_printed_list(cell: str) -> Any:
     # NumPy prints no commas, and Python would read its strings as one.
-    if len(quoted := _QUOTED.findall(cell)) > 1 and not _QUOTED.sub("", cell[1:-1]).strip():
-        cell = f"[{','.join(quoted)}]"
+    strings = _QUOTED.findall(cell)
+    if len(strings) > 1 and not _QUOTED.sub("", cell[1:-1]).strip():
+        cell = f"[{','.join(strings)}]"
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             value = ast.literal_eval(cell)
     except (ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
         return None
-    return list(value) if isinstance(value, list | tuple) else value if isinstance(value, dict) else None
+    if isinstance(value, list | tuple):
+        return list(value)
+    return value if isinstance(value, dict) else None
 
 
 def printed_choices(cell: str) -> Any:
-    """The list or object that a cell prints, with numbers as text; None if reading it could change a choice."""
+    """Like `parse_list`, but numbers stay the text that was printed: "[1.50, 2]" gives ["1.50", "2"].
+
+    Returns None if parsing could have changed a choice.
+    """
     value = parse_list(cell)
     if isinstance(value, list) and any(isinstance(item, int | float) for item in value):
         printed = _PRINTED_ITEM.findall(cell.strip()[1:-1])
@@ -51,88 +67,142 @@ def printed_choices(cell: str) -> Any:
             return None
         pairs = zip(value, printed, strict=True)
         value = [text.strip() if isinstance(item, int | float) else item for item, text in pairs]
-    return value if value is not None and _holds_sound_text(value) else None
+    return value if _holds_only_intact_text(value) else None
 
 
-def _holds_sound_text(value: Any) -> bool:
-    """True if all values are text, and none had a LaTeX command such as `\\frac` read as an escape."""
-    if isinstance(value, list | dict):
-        return all(map(_holds_sound_text, [*value, *value.values()] if isinstance(value, dict) else value))
+def _holds_only_intact_text(value: Any) -> bool:
+    """True if all values are text or null, and none had a LaTeX command such as `\\frac` read as an escape."""
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        return all(map(_holds_only_intact_text, value))
     return value is None or (isinstance(value, str) and with_backslashes(value) == value)
 
 
 def letter(position: int) -> str:
+    """Return the label of the choice at a position: "A" for 0. After "Z" come "27", "28" and so on."""
     return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
 
 
 def listed_choices(cell: str) -> Choices | None:
+    """Return the choices in a cell that holds a list or a dict, or None if it holds neither."""
     value = parse_list(cell)
     if isinstance(value, dict):
-        texts = value.get("text", value.get("choices"))
-        if not isinstance(texts, list):
-            keyed = all(len(str(label)) <= 2 for label in value)
-            return [(str(k), _text(v)) if keyed else (letter(at), str(k)) for at, (k, v) in enumerate(value.items())]
-        labels = value.get("label")
+        return _choices_from_dict(value)
+    return _choices_from_list(value) if isinstance(value, list) else None
+
+
+def _choices_from_dict(value: dict[Any, Any]) -> Choices:
+    """Read `{"text": [...], "label": [...]}`, `{"A": "yes", "B": "no"}`, or a dict whose keys are the choices."""
+    texts, labels = value.get("text", value.get("choices")), value.get("label")
+    if isinstance(texts, list):
         if isinstance(labels, list) and len(labels) == len(texts):
-            return [(str(label), _text(text)) for label, text in zip(labels, texts, strict=True)]
-        value = texts
-    if not isinstance(value, list):
-        return None
-    return [
-        (str(item.get("label", letter(at))), _text(item.get("text", item)))
-        if isinstance(item, dict)
-        else (letter(at), _text(item))
-        for at, item in enumerate(value)
-    ]
+            return [(str(label), _as_text(text)) for label, text in zip(labels, texts, strict=True)]
+        return _choices_from_list(texts)
+    if all(len(str(key)) <= _LONGEST_LABEL for key in value):
+        return [(str(label), _as_text(text)) for label, text in value.items()]
+    return [(letter(position), str(text)) for position, text in enumerate(value)]
 
 
-def _text(value: Any) -> str:
+def _choices_from_list(items: list[Any]) -> Choices:
+    """Read `["yes", "no"]` or `[{"label": "A", "text": "yes"}, ...]`."""
+    choices = []
+    for position, item in enumerate(items):
+        if isinstance(item, dict):
+            choices.append((str(item.get("label", letter(position))), _as_text(item.get("text", item))))
+        else:
+            choices.append((letter(position), _as_text(item)))
+    return choices
+
+
+def _as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
 def inline_choices(text: str) -> Choices:
-    """The last run of options lettered from A, or the bullets under an "Options:" heading."""
+    """Return the choices that stand in a question's own text, as in "Which? (A) red (B) blue".
+
+    They are lettered from A. Under a heading such as "Options:", they may also be numbered or be bullets.
+    """
     headings = list(_HEADING.finditer(text))
-    tail = text[headings[-1].end() :] if headings else text
-    lines = [(first or second, rest.strip()) for first, second, rest in _LINE.findall(tail)]
-    found = [lines[at] for at in _run([label for label, _ in lines], numbers=bool(headings))]
-    if len(found) > 1:
-        return found
-    marks = list(_RUN_ON.finditer(tail))
-    labels = ["".join(mark.groups("")) for mark in marks]
-    if len(run := _run(labels, numbers=False)) > 1:
-        ends = [marks[at].start() for at in run[1:]] + [len(tail)]
-        return [(labels[at], tail[marks[at].end() : end].strip(" ,;\n")) for at, end in zip(run, ends, strict=True)]
-    if found or not headings:
-        return found
-    return [(letter(at), option.strip()) for at, option in enumerate(_BULLET.findall(tail))]
+    if headings:
+        text = text[headings[-1].end() :]
+    on_lines = _choices_on_lines(text, allow_numbers=bool(headings))
+    if len(on_lines) > 1:
+        return on_lines
+    if in_running_text := _choices_in_running_text(text):
+        return in_running_text
+    if on_lines or not headings:
+        return on_lines
+    return [(letter(position), bullet.strip()) for position, bullet in enumerate(_BULLET.findall(text))]
 
 
-def _run(labels: list[str], numbers: bool) -> list[int]:
-    run: list[int] = []
-    for at, label in enumerate(labels):
-        if label in ("A", "a") or (numbers and label == "1"):
-            run = [at]
-        elif run and label.upper() == (str(len(run) + 1) if labels[run[0]] == "1" else letter(len(run))):
-            run.append(at)
-    return run
+def _choices_on_lines(text: str, allow_numbers: bool) -> Choices:
+    lines = [(bracketed or bare, choice.strip()) for bracketed, bare, choice in _CHOICE_LINE.findall(text)]
+    return [lines[position] for position in _last_sequence([label for label, _ in lines], allow_numbers)]
+
+
+def _choices_in_running_text(text: str) -> Choices:
+    """Returns none unless there are at least two."""
+    matches = list(_LABEL_IN_TEXT.finditer(text))
+    labels = ["".join(match.groups("")) for match in matches]
+    sequence = _last_sequence(labels, allow_numbers=False)
+    if len(sequence) < 2:
+        return []
+    ends = [matches[position].start() for position in sequence[1:]] + [len(text)]
+    return [
+        (labels[position], text[matches[position].end() : end].strip(" ,;\n"))
+        for position, end in zip(sequence, ends, strict=True)
+    ]
+
+
+def _last_sequence(labels: list[str], allow_numbers: bool) -> list[int]:
+    """The positions of the last sequence A, B, C… (or 1, 2, 3…) among the labels. Others may stand between them."""
+    sequence: list[int] = []
+    for position, label in enumerate(labels):
+        if label in ("A", "a") or (allow_numbers and label == "1"):
+            sequence = [position]
+        elif sequence:
+            next_label = str(len(sequence) + 1) if labels[sequence[0]] == "1" else letter(len(sequence))
+            if label.upper() == next_label:
+                sequence.append(position)
+    return sequence
 
 
 def chosen(answer: str, choices: Choices, form: str) -> int | None:
-    """The position of the choice that an answer names in this form."""
+    """Return the position of the choice that an answer names, or None if it names none.
+
+    `form` says how answers are written: as the choice's "text", its "letter", or its position from 0 ("index0")
+    or from 1 ("index1").
+    """
     answer = answer.strip()
     if form == "text":
-        for same in (str.strip, lambda text: " ".join(text.casefold().split()).rstrip(".")):
-            for at, (_, text) in enumerate(choices):
-                if same(text) == same(answer):
-                    return at
-        return None
+        return _position_by_text(answer, choices)
     if form == "letter":
-        if named := re.fullmatch(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", answer, re.DOTALL):
-            label = (named.group(1) or named.group(2)).upper()
-            return next((at for at, (own, _) in enumerate(choices) if own.upper() == label), None)
-        return None
+        return _position_by_label(answer, choices)
     if not re.fullmatch(r"\d{1,4}(\.0)?", answer):
         return None
-    position = int(float(answer)) - (form == "index1")
+    first_index = 1 if form == "index1" else 0
+    position = int(float(answer)) - first_index
     return position if 0 <= position < len(choices) else None
+
+
+def _position_by_text(answer: str, choices: Choices) -> int | None:
+    """An exact match wins over one that differs in case, spacing or a final full stop."""
+    for normalise in (str.strip, _without_style):
+        for position, (_, text) in enumerate(choices):
+            if normalise(text) == normalise(answer):
+                return position
+    return None
+
+
+def _without_style(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")
+
+
+def _position_by_label(answer: str, choices: Choices) -> int | None:
+    match = _LABEL_AS_ANSWER.fullmatch(answer)
+    if not match:
+        return None
+    wanted = (match[1] or match[2]).upper()
+    return next((position for position, (label, _) in enumerate(choices) if label.upper() == wanted), None)

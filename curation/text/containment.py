@@ -1,6 +1,8 @@
-"""Find known texts inside a stream of others, whatever their case, spacing and punctuation.
+"""Find known texts inside a stream of other texts, whatever their case, spacing and punctuation.
 
-Every window of the known texts is indexed, so the stream needs a look only at every eighth byte.
+Both sides are reduced to letters and digits. Every window of 16 bytes in the known texts is hashed into an index, so
+it is enough to hash the stream at every eighth byte. Each window that is found in the index votes for the place in
+the stream where its known text would begin. Places with enough votes are then confirmed by fuzzy matching.
 """
 
 import re
@@ -12,99 +14,154 @@ from rapidfuzz import fuzz
 
 from curation.text.shingles import mixed
 
+# Lengths are in bytes of reduced text. A window is hashed as two 64-bit words, which fixes the first two.
 _WINDOW = 16
 _STRIDE = 8
-_SHORTEST = _WINDOW + _STRIDE
-_LONGEST = 600
+_SHORTEST_INDEXED = _WINDOW + _STRIDE
+
+# These were chosen by judgement.
+_SHORTEST_SOUGHT = 8
+_LONGEST_SOUGHT = 600  # only the start of a longer text is looked for
+_MAX_REPEATS_OF_WINDOW = 8
+_WINDOWS_PER_NEEDED_VOTE = 4 * _STRIDE  # a quarter of the windows that the stream can hit
+_VOTE_BUCKET_BITS = 5  # votes within 32 bytes count together, since an edit shifts the windows after it
+_ALIGNMENT_MARGIN = 64
+_DIGITS_MARGIN = 8
+_MIN_SIMILARITY = 90  # of 100
 _FILTER_BITS = 26
-_DROPPED = bytes(code for code in range(128) if not chr(code).isalnum())
-_WIDE_MARKS = "[\x80-\xbf\u2000-\u206f\u3000-\u303f\ufeff-\uff0f\uff1a-\uff1f]"
+
+_ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
+_OTHER_PUNCTUATION = "[\x80-\xbf\u2000-\u206f\u3000-\u303f\ufeff-\uff0f\uff1a-\uff1f]"
 
 
 @dataclass(frozen=True)
-class Hit:
+class Occurrence:
+    """A known text that was found in the stream."""
+
     known: int
+    """Its position among the known texts."""
     text: int
     """The position, in its batch, of the text that holds it."""
     score: float
-
-
-def bare(text: str) -> bytes:
-    text = text.lower()
-    return (text if text.isascii() else re.sub(_WIDE_MARKS, "", text)).encode(errors="ignore").translate(None, _DROPPED)
-
-
-def _windows(data: bytes, start: int = 0) -> np.ndarray:
-    words = np.frombuffer(data, "<u8", max(0, len(data) - start) // 8, min(start, len(data)))
-    return mixed(mixed(words[:-1]) ^ words[1:])
+    """How closely it matches, up to 1."""
 
 
 class Finder:
+    """An index of known texts. Call `search` with one batch of the stream after another."""
+
     def __init__(self, texts: Sequence[str]) -> None:
-        self.known = [bare(text)[:_LONGEST] for text in texts]
-        self.found = np.zeros(len(texts), bool)
-        # A text too short for windows is found only where it is a whole cell or line.
-        self.short: dict[bytes, list[int]] = {}
-        for at, text in enumerate(self.known):
-            if 8 <= len(text) < _SHORTEST:
-                self.short.setdefault(text, []).append(at)
-        data = b"".join(self.known)
-        lengths = np.fromiter(map(len, self.known), np.int64, len(texts))
-        self.starts = np.cumsum(lengths) - lengths
-        pieces = [_windows(data, start) for start in range(_STRIDE)]
-        hashes = np.concatenate(pieces)
-        places = np.concatenate(
-            [np.arange(len(own), dtype=np.int64) * _STRIDE + start for start, own in enumerate(pieces)]
-        )
-        owners = np.searchsorted(self.starts, places, "right") - 1
-        inside = (places + _WINDOW <= (self.starts + lengths)[owners]) & (lengths[owners] >= _SHORTEST)
-        order = np.argsort(hashes[inside], kind="stable")
-        hashes, places = hashes[inside][order], places[inside][order]
-        # What many known texts share is their template, and points to none of them.
-        rare = np.searchsorted(hashes, hashes, "right") - np.searchsorted(hashes, hashes) <= 8
-        self.hashes, self.places = hashes[rare], places[rare]
-        self.owners = (np.searchsorted(self.starts, self.places, "right") - 1).astype(np.int32)
-        self.needed = np.maximum(1, np.bincount(self.owners, minlength=len(texts)) // (_STRIDE * 4))
-        self.filter = np.zeros(1 << _FILTER_BITS, bool)
-        self.filter[self.hashes >> np.uint64(64 - _FILTER_BITS)] = True
-        self.carried = b""
+        self._known = [_letters_and_digits(text)[:_LONGEST_SOUGHT] for text in texts]
+        self._index = _WindowIndex(self._known)
+        self._is_found = np.zeros(len(texts), bool)
+        # A text that is too short for the index is found only where it is a whole cell or line.
+        self._short_texts: dict[bytes, list[int]] = {}
+        for position, text in enumerate(self._known):
+            if _SHORTEST_SOUGHT <= len(text) < _SHORTEST_INDEXED:
+                self._short_texts.setdefault(text, []).append(position)
+        # A known text may begin in one batch and end in the next.
+        self._end_of_last_batch = b""
 
-    def search(self, texts: Sequence[str]) -> Iterator[Hit]:
-        """The known texts that this batch holds and no earlier one did."""
-        pieces = [bare(text) for text in texts]
-        for at, piece in enumerate(pieces) if self.short else ():
-            yield from (Hit(known, at, 1.0) for known in self.short.pop(piece, ()))
-        ends = np.cumsum([len(self.carried), *map(len, pieces)])[1:]
-        data = b"".join([self.carried, *pieces])
-        self.carried = data[-_LONGEST:]
-        for known, start in self._candidates(data):
-            text = self.known[known]
-            if self.found[known]:
+    def search(self, texts: Sequence[str]) -> Iterator[Occurrence]:
+        """Yield the known texts that this batch holds and no earlier batch did."""
+        batch = [_letters_and_digits(text) for text in texts]
+        if self._short_texts:
+            for position, text in enumerate(batch):
+                for known in self._short_texts.pop(text, ()):
+                    yield Occurrence(known, position, 1.0)
+        text_ends = np.cumsum([len(self._end_of_last_batch), *map(len, batch)])[1:]
+        stream = b"".join([self._end_of_last_batch, *batch])
+        self._end_of_last_batch = stream[-_LONGEST_SOUGHT:]
+        for known, start in self._index.candidates(stream, self._is_found):
+            if self._is_found[known]:
                 continue
-            near = data[max(0, start - 64) : start + len(text) + 64]
-            match = fuzz.partial_ratio_alignment(text, near, score_cutoff=90)
-            # With other numbers it is another problem of the same template.
-            if match and (
-                text in near or _digits(text) in _digits(near[max(0, match.dest_start - 8) : match.dest_end + 8])
-            ):
-                self.found[known] = True
-                holder = min(int(np.searchsorted(ends, start + len(text) // 2, "right")), len(texts) - 1)
-                yield Hit(known, holder, match.score / 100)
+            if score := _match_score(self._known[known], stream, start):
+                self._is_found[known] = True
+                middle = start + len(self._known[known]) // 2
+                position = min(int(np.searchsorted(text_ends, middle, "right")), len(texts) - 1)
+                yield Occurrence(known, position, score)
 
-    def _candidates(self, data: bytes) -> Iterator[tuple[int, int]]:
-        hashes = _windows(data)
-        at = np.flatnonzero(self.filter[hashes >> np.uint64(64 - _FILTER_BITS)])
-        low, high = (np.searchsorted(self.hashes, hashes[at], side) for side in ("left", "right"))
-        entries = np.repeat(low - np.cumsum(high - low) + (high - low), high - low) + np.arange((high - low).sum())
-        owners = self.owners[entries].astype(np.int64)
-        starts = np.repeat(at, high - low) * _STRIDE - (self.places[entries] - self.starts[owners])
-        # Windows vote for where a text would begin; an edit moves the later ones a little.
-        votes = (owners << 32) | ((starts + _LONGEST) >> 5)
-        keys, first, counts = np.unique(votes, return_index=True, return_counts=True)
-        strong = (counts >= self.needed[keys >> 32]) & ~self.found[keys >> 32]
-        order = first[strong][np.argsort(-counts[strong], kind="stable")]
-        return zip(owners[order].tolist(), starts[order].tolist(), strict=True)
+
+class _WindowIndex:
+    """The sorted hashes of the known texts' windows, with the text that each is from and its offset in that text."""
+
+    def __init__(self, texts: Sequence[bytes]) -> None:
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        text_starts = np.cumsum(lengths) - lengths
+        hashes, positions = _all_windows(b"".join(texts))
+        text_ids = np.searchsorted(text_starts, positions, "right") - 1
+        offsets = positions - text_starts[text_ids]
+        is_within_text = offsets + _WINDOW <= lengths[text_ids]
+        kept = np.flatnonzero(is_within_text & (lengths[text_ids] >= _SHORTEST_INDEXED))
+        kept = kept[np.argsort(hashes[kept], kind="stable")]
+        # A window that many texts share belongs to their template, and points to none of them.
+        hashes = hashes[kept]
+        is_rare = np.searchsorted(hashes, hashes, "right") - np.searchsorted(hashes, hashes) <= _MAX_REPEATS_OF_WINDOW
+        kept = kept[is_rare]
+        self._hashes, self._text_ids, self._offsets = hashes[is_rare], text_ids[kept].astype(np.int32), offsets[kept]
+        windows_per_text = np.bincount(self._text_ids, minlength=len(texts))
+        self._votes_needed = np.maximum(1, windows_per_text // _WINDOWS_PER_NEEDED_VOTE)
+        # A table of the hashes' top bits rules out most windows of the stream without a binary search.
+        self._filter = np.zeros(1 << _FILTER_BITS, bool)
+        self._filter[_top_bits(self._hashes)] = True
+
+    def candidates(self, stream: bytes, is_excluded: np.ndarray) -> Iterator[tuple[int, int]]:
+        """Each text that the stream may hold, with the byte at which it would begin. Most votes come first."""
+        text_ids, starts = self._votes(stream)
+        # One integer stands for a text and a bucket of starts, so that `np.unique` can count the votes for both.
+        buckets = (text_ids << 32) | ((starts + _LONGEST_SOUGHT) >> _VOTE_BUCKET_BITS)
+        _, first_votes, counts = np.unique(buckets, return_index=True, return_counts=True)
+        voted_for = text_ids[first_votes]
+        is_candidate = (counts >= self._votes_needed[voted_for]) & ~is_excluded[voted_for]
+        best_first = first_votes[is_candidate][np.argsort(-counts[is_candidate], kind="stable")]
+        return zip(text_ids[best_first].tolist(), starts[best_first].tolist(), strict=True)
+
+    def _votes(self, stream: bytes) -> tuple[np.ndarray, np.ndarray]:
+        """For each match between a window of the stream and the index: the text, and where it would begin."""
+        hashes = _window_hashes(stream)
+        windows = np.flatnonzero(self._filter[_top_bits(hashes)])
+        first_entries = np.searchsorted(self._hashes, hashes[windows], "left")
+        counts = np.searchsorted(self._hashes, hashes[windows], "right") - first_entries
+        # For all windows at once: range(first_entry, first_entry + count).
+        entries = np.repeat(first_entries - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+        starts = np.repeat(windows, counts) * _STRIDE - self._offsets[entries]
+        return self._text_ids[entries].astype(np.int64), starts
+
+
+def _match_score(text: bytes, stream: bytes, start: int) -> float:
+    """How closely the stream matches the text at about `start`, up to 1. It is 0 if they do not match."""
+    nearby = stream[max(0, start - _ALIGNMENT_MARGIN) : start + len(text) + _ALIGNMENT_MARGIN]
+    match = fuzz.partial_ratio_alignment(text, nearby, score_cutoff=_MIN_SIMILARITY)
+    if not match:
+        return 0.0
+    # With other numbers, it is another problem from the same template.
+    matched = nearby[max(0, match.dest_start - _DIGITS_MARGIN) : match.dest_end + _DIGITS_MARGIN]
+    return match.score / 100 if text in nearby or _digits(text) in _digits(matched) else 0.0
+
+
+def _letters_and_digits(text: str) -> bytes:
+    """The text in lower case and UTF-8, without white space and punctuation."""
+    text = text.lower()
+    if not text.isascii():
+        text = re.sub(_OTHER_PUNCTUATION, "", text)
+    return text.encode(errors="ignore").translate(None, _ASCII_PUNCTUATION)
 
 
 def _digits(text: bytes) -> bytes:
     return re.sub(rb"\D+", b"", text)
+
+
+def _window_hashes(data: bytes, start: int = 0) -> np.ndarray:
+    """The hash of the window at every eighth byte from `start`."""
+    words = np.frombuffer(data, "<u8", count=max(0, len(data) - start) // _STRIDE, offset=min(start, len(data)))
+    return mixed(mixed(words[:-1]) ^ words[1:])
+
+
+def _all_windows(data: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """The hash and the position of the window at every byte."""
+    hashes = [_window_hashes(data, start) for start in range(_STRIDE)]
+    positions = [start + _STRIDE * np.arange(len(hashes[start]), dtype=np.int64) for start in range(_STRIDE)]
+    return np.concatenate(hashes), np.concatenate(positions)
+
+
+def _top_bits(hashes: np.ndarray) -> np.ndarray:
+    return hashes >> np.uint64(64 - _FILTER_BITS)

@@ -1,135 +1,95 @@
-"""Tell a reworded copy from a minimal pair, whose small edit is the point."""
+"""Tell a reworded copy of a text from a minimal pair: two texts whose small difference changes what is asked.
+
+Texts are compared as lists of words, which `tokens` makes.
+"""
 
 import re
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-_NEGATIONS = frozenset(
-    [
-        "not",
-        "no",
-        "never",
-        "t",
-        "cannot",
-        "none",
-        "neither",
-        "nor",
-        "without",
-        "except",
-        "nicht",
-        "kein",
-        "keine",
-        "keinen",
-        "keiner",
-        "nie",
-        "ohne",
-        "pas",
-        "jamais",
-        "sans",
-        "non",
-        "sin",
-        "nunca",
-        "não",
-        "не",
-        "нет",
-        "不",
-        "没",
-    ]
-)
-_NUMBER_WORDS = frozenset(
-    [
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-        "twenty",
-        "hundred",
-        "thousand",
-        "million",
-        "billion",
-        "half",
-        "twice",
-    ]
-)
-_OPPOSITES = [
-    frozenset(pair.split("/"))
-    for pair in [
-        "more/less",
-        "more/fewer",
-        "most/least",
-        "before/after",
-        "true/false",
-        "increase/decrease",
-        "increases/decreases",
-        "higher/lower",
-        "highest/lowest",
-        "larger/smaller",
-        "largest/smallest",
-        "he/she",
-        "his/her",
-        "him/her",
-        "man/woman",
-        "men/women",
-        "first/last",
-        "above/below",
-        "left/right",
-        "always/sometimes",
-        "all/some",
-    ]
-]
-_FILLERS = frozenset(
-    ["a", "an", "the", "of", "that", "also", "very", "just", "please", "der", "die", "das", "ein", "eine"]
-)
-_IDEOGRAPH = "([\u0e00-\u0e7f\u2e80-\u9fff])"
+from curation.text.wordlists import in_all_languages
+
+_NEGATIONS = frozenset(in_all_languages("negations"))
+_NEGATIONS_AND_AUXILIARIES = _NEGATIONS.union(in_all_languages("auxiliaries"))
+_NUMBER_WORDS = frozenset(in_all_languages("number_words"))
+_OPPOSITES = [frozenset(pair) for pair in in_all_languages("opposites")]
+_FUNCTION_WORDS = frozenset(in_all_languages("function_words"))
+# Thai, Chinese and Japanese.
+_CHARACTER_OF_UNSPACED_SCRIPT = "([\u0e00-\u0e7f\u2e80-\u9fff])"
+
+# These were chosen by judgement, with the development sets in view. Lengths are in words.
+_WORDS_PER_EDIT = 5
+_WORDS_PER_EDIT_IN_LONG_TEXT = 4
+_LONG_TEXT = 28
+_LONGEST_REPLACEMENT = 5
+_MIN_LENGTH_TO_ADD_WORDS = 10
+_MIN_LENGTH_TO_REPLACE_WORDS = 18
+_MIN_LENGTH_TO_DIFFER_IN_NEGATION = 30
+_MIN_TYPO_SIMILARITY = 80  # of 100
 
 
 def tokens(text: str) -> list[str]:
-    """The words of a text that `words_only` has prepared; in scripts without blanks, the characters."""
-    return (text if text.isascii() else re.sub(_IDEOGRAPH, r" \1 ", text)).split()
+    """Split a text from `words_only` into words. In scripts without spaces, each character is a word."""
+    if not text.isascii():
+        text = re.sub(_CHARACTER_OF_UNSPACED_SCRIPT, r" \1 ", text)
+    return text.split()
 
 
 def numbers(words: list[str]) -> list[str]:
+    """The words that are numbers, such as "12" and "half", sorted."""
     return sorted(word for word in words if word in _NUMBER_WORDS or word[0].isdigit())
 
 
 def is_negated(words: list[str]) -> bool:
+    """True if the words hold an odd number of negations."""
     return sum(word in _NEGATIONS for word in words) % 2 == 1
 
 
 def changes_meaning(one: list[str], other: list[str]) -> bool:
-    """Whether the words that only one of two texts has are of the kind that turns an answer."""
-    mine, theirs = set(one) - set(other), set(other) - set(one)
-    return any(pair & mine and pair & theirs for pair in _OPPOSITES)
+    """True if one text has a word where the other has its opposite, such as "more" and "less"."""
+    only_in_one, only_in_other = set(one) - set(other), set(other) - set(one)
+    return any(pair & only_in_one and pair & only_in_other for pair in _OPPOSITES)
 
 
-def is_reworded(one: list[str], other: list[str], fewest: int = 18) -> bool:
-    """`fewest` is the length in words from which a text may have any word replaced."""
-    size = max(len(one), len(other))
-    most = max(1, size // (4 if size >= 28 else 5))
-    if Levenshtein.distance(one, other, score_cutoff=most) > most:
+def is_reworded(one: list[str], other: list[str], fewest: int = _MIN_LENGTH_TO_REPLACE_WORDS) -> bool:
+    """True if two texts differ by a few edits, none of which seems to change what they ask.
+
+    In a text of fewer than `fewest` words, a replaced word is taken for a change of subject.
+    """
+    length = max(len(one), len(other))
+    words_per_edit = _WORDS_PER_EDIT_IN_LONG_TEXT if length >= _LONG_TEXT else _WORDS_PER_EDIT
+    most_edits = max(1, length // words_per_edit)
+    if Levenshtein.distance(one, other, score_cutoff=most_edits) > most_edits:
         return False
+    # The same words in another order ask something else: "A beat B", "B beat A".
     if one != other and sorted(one) == sorted(other):
         return False
     for edit in Levenshtein.opcodes(one, other):
         old, new = one[edit.src_start : edit.src_end], other[edit.dest_start : edit.dest_end]
-        if edit.tag == "equal":
-            continue
-        if (numbers(old) and numbers(new)) or (old and new and max(len(old), len(new)) > 5):
+        if edit.tag != "equal" and not _is_harmless_edit(old, new, length, fewest):
             return False
-        # A negation that comes or goes turns the sentence, where it is the only kind of change.
-        if {*old, *new} <= _NEGATIONS | {"does", "do", "did", "can"} and is_negated(old) != is_negated(new):
-            return False
-        typo = fuzz.ratio("".join(old), "".join(new)) >= 80 and is_negated(old) == is_negated(new)
-        # In a short text one other word is another subject; in a formula, so is one other letter.
-        slight = typo or {*old, *new} <= _FILLERS or (size >= 10 and not (old and new))
-        if not slight and (size < fewest or (old and new and all(len(w) == 1 and w.isascii() for w in (*old, *new)))):
-            return False
-    return not changes_meaning(one, other) and (size >= 30 or is_negated(one) == is_negated(other))
+    if changes_meaning(one, other):
+        return False
+    return length >= _MIN_LENGTH_TO_DIFFER_IN_NEGATION or is_negated(one) == is_negated(other)
+
+
+def _is_harmless_edit(old: list[str], new: list[str], text_length: int, min_length_to_replace: int) -> bool:
+    """True if putting the `new` words in place of the `old` ones keeps the question. One of the lists may be empty."""
+    words = {*old, *new}
+    is_replacement = bool(old and new)
+    flips_negation = is_negated(old) != is_negated(new)
+    if numbers(old) and numbers(new):
+        return False
+    if is_replacement and max(len(old), len(new)) > _LONGEST_REPLACEMENT:
+        return False
+    if flips_negation and words <= _NEGATIONS_AND_AUXILIARIES:
+        return False
+    is_typo = not flips_negation and fuzz.ratio("".join(old), "".join(new)) >= _MIN_TYPO_SIMILARITY
+    if is_typo or words <= _FUNCTION_WORDS:
+        return True
+    if not is_replacement:
+        return text_length >= min(_MIN_LENGTH_TO_ADD_WORDS, min_length_to_replace)
+    # Single letters are the variables of a formula, in which another letter makes another problem.
+    replaces_variables = all(len(word) == 1 and word.isascii() for word in words)
+    return text_length >= min_length_to_replace and not replaces_variables

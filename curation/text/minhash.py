@@ -1,4 +1,4 @@
-"""MinHash signatures, cut into the bands by which similar texts meet."""
+"""MinHash signatures for locality-sensitive hashing: texts that agree in any one band are likely to be similar."""
 
 from collections.abc import Sequence
 
@@ -6,24 +6,43 @@ import numpy as np
 
 from curation.text.shingles import mixed, shingles
 
+# Chosen by judgement. With four values to a band, texts of Jaccard similarity s share a band with the probability
+# 1 - (1 - s⁴)³², which is 0.87 for s = 0.5. The code below relies on there being four.
 PERMUTATIONS = 128
 BANDS = 32
-_BATCH = 2000
+_SEED = 1
+_BATCH_TEXTS = 2000
 
 
 def signatures(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """A hash for each text and band, and a 64-bit sketch in which texts agree on (1 + Jaccard) / 2 of the bits."""
+    """Return a matrix with a hash for each text and band, and a 64-bit sketch of each text.
+
+    Two texts agree in about (1 + Jaccard similarity) / 2 of their sketches' bits.
+    """
+    bands, sketches = np.empty((len(texts), BANDS), np.uint64), np.empty(len(texts), np.uint64)
+    for start in range(0, len(texts), _BATCH_TEXTS):
+        batch = slice(start, start + _BATCH_TEXTS)
+        minima = _min_hashes(texts[batch])
+        bands[batch], sketches[batch] = _band_hashes(minima), _sketches(minima)
+    return bands, sketches
+
+
+def _min_hashes(texts: Sequence[str]) -> np.ndarray:
+    """A matrix with a 32-bit MinHash value for each text and permutation."""
     from rensa import RMinHash
 
-    bands, sketches = np.empty((len(texts), BANDS), np.uint64), np.empty(len(texts), np.uint64)
-    for start in range(0, len(texts), _BATCH):
-        hashes, offsets = shingles(texts[start : start + _BATCH])
-        matrix = RMinHash.digest_matrix_from_flat_token_hashes(hashes, offsets.astype(np.uint64), PERMUTATIONS, 1)
-        digests = np.array(matrix.to_rows(), np.uint32)
-        halves = digests.view(np.uint64)
-        bands[start : start + _BATCH] = mixed(
-            mixed(halves[:, ::2] + np.arange(BANDS, dtype=np.uint64)) ^ halves[:, 1::2]
-        )
-        bits = (mixed(digests[:, ::2].astype(np.uint64)) >> np.uint64(63)).astype(np.uint8)
-        sketches[start : start + _BATCH] = np.packbits(bits, axis=1).view(np.uint64)[:, 0]
-    return bands, sketches
+    hashes, offsets = shingles(texts)
+    matrix = RMinHash.digest_matrix_from_flat_token_hashes(hashes, offsets.astype(np.uint64), PERMUTATIONS, _SEED)
+    return np.array(matrix.to_rows(), np.uint32)
+
+
+def _band_hashes(minima: np.ndarray) -> np.ndarray:
+    """Hash each band's four values, read as two 64-bit words, together with the band's number."""
+    words = minima.view(np.uint64)
+    return mixed(mixed(words[:, ::2] + np.arange(BANDS, dtype=np.uint64)) ^ words[:, 1::2])
+
+
+def _sketches(minima: np.ndarray) -> np.ndarray:
+    """Pack one bit of every second value into 64 bits for each text."""
+    bits = (mixed(minima[:, ::2].astype(np.uint64)) >> np.uint64(63)).astype(np.uint8)
+    return np.packbits(bits, axis=1).view(np.uint64)[:, 0]

@@ -1,15 +1,16 @@
-"""Names for files and ids that other tools accept."""
+"""Make names for files and ids that other tools accept."""
 
 import re
 from collections.abc import Iterable
 
 
 def slug(name: str) -> str:
+    """Replace everything but letters, digits, dots and hyphens by underscores."""
     return re.sub(r"[^\w.-]", "_", name)
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with a number added to each that an earlier one has taken in any case."""
+    """Number the names that repeat an earlier one, ignoring case: "Math" and "math" give "Math" and "math-2"."""
     taken: dict[str, str] = {}
     for name in names:
         candidate, number = name, 1

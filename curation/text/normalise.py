@@ -1,4 +1,7 @@
-"""Forms of a text in which harmless differences vanish. Each works on a whole column, in Arrow."""
+"""Normalise text, so that texts which differ only in harmless ways become equal.
+
+Most functions take a whole column, and run in Arrow. Nulls stay null.
+"""
 
 import re
 import unicodedata
@@ -7,30 +10,38 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# Letters that are spelled out when a text is forced into ASCII.
-DIGRAPHS = {
-    "ä": "ae",
-    "ö": "oe",
-    "ü": "ue",
-    "Ä": "Ae",
-    "Ö": "Oe",
-    "Ü": "Ue",
-    "ß": "ss",
-    "å": "aa",
-    "ø": "oe",
-    "æ": "ae",
+from curation.text.wordlists import data_file
+from curation.wording import contrast as contrast
+from curation.wording import excerpt as excerpt
+
+_ASCII_SPELLINGS: dict[str, str] = {
+    letter: spelling for letters in data_file("transliteration.toml").values() for letter, spelling in letters.items()
 }
-# Signs and operators carry meaning: "2+3" and "2-3" are different items, "well-known" and "well known" are not.
+_COMBINING_ACCENT = "[\u0300-\u036f]"
+
+# A hyphen that is a sign ("-3") or an operator ("2-3", "x - y"), unlike the one in "well-known".
 _MINUS = r"(^|[^\pL\s]|\s)[-−](\d)|(\d|\)|\b\pL) ?[-−] ?(\d|\(|\pL\b)"
-_NOISE = r"[^\pL\pN\pM\p{Sm}\p{Sc}\p{So}*/^%#&\x01]+"
+# The point in "1.5" and the colon in "1:5". They are replaced by \x01, so that they outlast the other punctuation.
+_MARK_BETWEEN_DIGITS = r"(\d)[.:](\d)"
+# Everything but letters, digits, accents, symbols and operators.
+_PROSE_PUNCTUATION = r"[^\pL\pN\pM\p{Sm}\p{Sc}\p{So}*/^%#&\x01]+"
+_FORMULA = "|".join(
+    [
+        r"[(\[{<] ?[(\[{<)\]}>]|[)\]}] ?[)\]}]",  # two brackets in a row
+        r"\\[a-z]",  # a LaTeX command
+        r"\) ?[-+*/^] ?|[-+*/^] ?\(",  # an operator beside a bracket
+        r"\b(not|and|or) \( ",  # a Boolean expression
+    ]
+)
 
 
 def arrow(cells: pd.Series) -> pa.Array:
+    """Return a column of text as one contiguous Arrow array."""
     array = pa.array(cells, pa.large_string())
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
 
 
-def series(array: pa.Array, like: pd.Series) -> pd.Series:
+def _to_series(array: pa.Array, like: pd.Series) -> pd.Series:
     return pd.Series(pd.arrays.ArrowStringArray(array), index=like.index, name=like.name, copy=False)
 
 
@@ -38,74 +49,58 @@ def _is_ascii(array: pa.Array) -> bool:
     return pc.all(pc.string_is_ascii(array)).as_py() is not False
 
 
-def _composed(array: pa.Array) -> pa.Array:
-    return pc.utf8_normalize(array, "NFC") if not _is_ascii(array) else array
+def _to_nfc(array: pa.Array) -> pa.Array:
+    return array if _is_ascii(array) else pc.utf8_normalize(array, "NFC")
 
 
 def squeezed(cells: pd.Series) -> pd.Series:
-    """Composed, with runs of white space as one blank."""
-    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(_composed(arrow(cells))))
-    return series(pc.binary_join(words, pa.scalar(" ", pa.large_string())), cells)
+    """Trim the cells, turn each run of white space into one space, and compose accents (Unicode NFC)."""
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(_to_nfc(arrow(cells))))
+    return _to_series(pc.binary_join(words, pa.scalar(" ", pa.large_string())), cells)
 
 
 def folded(cells: pd.Series) -> pd.Series:
-    """Without case, blanks and the punctuation of prose. Text that is mostly symbols keeps them."""
-    array = pc.utf8_lower(_composed(arrow(cells)))
-    bare = pc.replace_substring_regex(array, _MINUS, "\\1\\3−\\2\\4")
-    bare = pc.replace_substring_regex(bare, r"(\d)[.:](\d)", "\\1\x01\\2")
-    bare = pc.replace_substring_regex(pc.replace_substring(bare, " ", ""), _NOISE, "")
-    symbolic = pc.or_(
-        pc.match_substring_regex(
-            array, r"[(\[{<] ?[(\[{<)\]}>]|[)\]}] ?[)\]}]|\\[a-z]|\) ?[-+*/^] ?|[-+*/^] ?\(|\b(not|and|or) \( "
-        ),
-        pc.less(pc.multiply(pc.utf8_length(bare), 2), pc.utf8_length(array)),
-    )
-    if pc.any(symbolic).as_py():
-        kept = pc.replace_substring_regex(array.filter(symbolic), r"\s+", "")
-        bare = pc.replace_with_mask(bare, symbolic.fill_null(False), kept)
-    return series(bare, cells)
+    """Remove case, white space and the punctuation of prose: "Well-known, isn't it?" becomes "wellknownisntit".
+
+    Signs and operators stay, since "2+3" and "2-3" are different items. A formula, or a text that is more than half
+    punctuation and spaces, keeps all its punctuation.
+    """
+    lower = pc.utf8_lower(_to_nfc(arrow(cells)))
+    result = pc.replace_substring_regex(lower, _MINUS, "\\1\\3−\\2\\4")
+    result = pc.replace_substring_regex(result, _MARK_BETWEEN_DIGITS, "\\1\x01\\2")
+    result = pc.replace_substring_regex(pc.replace_substring(result, " ", ""), _PROSE_PUNCTUATION, "")
+    is_mostly_punctuation = pc.less(pc.multiply(pc.utf8_length(result), 2), pc.utf8_length(lower))
+    keeps_punctuation = pc.or_(pc.match_substring_regex(lower, _FORMULA), is_mostly_punctuation)
+    if pc.any(keeps_punctuation).as_py():
+        without_spaces = pc.replace_substring_regex(lower.filter(keeps_punctuation), r"\s+", "")
+        result = pc.replace_with_mask(result, keeps_punctuation.fill_null(False), without_spaces)
+    return _to_series(result, cells)
 
 
 def words_only(cells: pd.Series) -> pd.Series:
-    """Lower-case words and numbers, one blank apart."""
+    """Keep only words and numbers, in lower case and one space apart: "It's 5 o'clock!" becomes "it s 5 o clock"."""
     array = arrow(cells)
     letters = "a-z0-9" if _is_ascii(array) else r"\pL\pN\pM"
-    # A lone blank is left unmatched, which spares nine replacements in ten.
-    others = f" ?[^{letters} ][^{letters}]*|  [^{letters}]*"
-    array = pc.replace_substring_regex(pc.utf8_lower(_composed(array)), others, " ")
-    return series(pc.utf8_trim_whitespace(array), cells)
+    # A single space between words is not matched, which saves most of the replacements.
+    between_words = f" ?[^{letters} ][^{letters}]*|  [^{letters}]*"
+    array = pc.replace_substring_regex(pc.utf8_lower(_to_nfc(array)), between_words, " ")
+    return _to_series(pc.utf8_trim_whitespace(array), cells)
 
 
 def vocabulary(cells: pd.Series) -> list[str]:
+    """The distinct words of a column, in lower case."""
     return pc.unique(pc.list_flatten(pc.split_pattern(arrow(words_only(cells)), " "))).to_pylist()
 
 
 def spelled_out(text: str) -> str:
-    """The text with umlauts and their kin as two letters."""
-    for letter, digraph in () if text.isascii() else DIGRAPHS.items():
-        text = text.replace(letter, digraph)
+    """Write the letters of `transliteration.toml` in ASCII: "Größe" becomes "Groesse"."""
+    if text.isascii():
+        return text
+    for letter, spelling in _ASCII_SPELLINGS.items():
+        text = text.replace(letter, spelling)
     return text
 
 
 def unaccented(text: str) -> str:
-    return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
-
-
-def excerpt(text: object, length: int = 80) -> str:
-    """One short line of a cell, for a message."""
-    line = " ".join(str(text)[: 4 * length].split())
-    return line if len(line) <= length else line[: length - 1] + "…"
-
-
-def contrast(one: str, other: str, length: int = 44) -> tuple[str, str]:
-    """Excerpts of two texts from just before their first difference, transliteration aside if there is more."""
-    first, second = one.split(), other.split()
-    for same in (spelled_out, str):
-        at = next((at for at, (a, b) in enumerate(zip(first, second, strict=False)) if same(a) != same(b)), None)
-        if at is not None:
-            break
-    start = max(0, (min(len(first), len(second)) if at is None else at) - 2)
-    return (
-        excerpt("…" * bool(start) + " ".join(first[start:]), length),
-        excerpt("…" * bool(start) + " ".join(second[start:]), length),
-    )
+    """Remove accents: "café" becomes "cafe"."""
+    return text if text.isascii() else re.sub(_COMBINING_ACCENT, "", unicodedata.normalize("NFD", text))

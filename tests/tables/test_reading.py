@@ -3,6 +3,7 @@ import csv
 import gzip
 import io
 import json
+import re
 from pathlib import Path
 
 import openpyxl
@@ -15,8 +16,9 @@ from hypothesis import strategies as st
 
 import curation
 from curation import CurateError
+from curation.commands._flags import with_flags
+from curation.hints import message_of
 from curation.tables import ReadOptions, delimited, limits, locate, read_table
-from curation.text.choices import inline_choices, listed_choices
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
 
@@ -96,7 +98,7 @@ def test_workbook_with_a_title_and_a_notes_sheet(tmp_path):
     book.save(tmp_path / "book.xlsx")
     table = read_table(tmp_path / "book.xlsx")
     assert list(table.records()) == RECORDS
-    assert "--sheet" in table.notes[-1]
+    assert "--sheet" in with_flags(table.notes[-1])
 
 
 @pytest.mark.parametrize(
@@ -165,8 +167,35 @@ def test_a_broken_record_keeps_its_place_and_its_text(tmp_path):
     ids=lambda value: value if isinstance(value, str) and len(value) < 14 else "",
 )
 def test_refusals_name_the_file_and_the_cause(tmp_path, name, content, cause):
-    with pytest.raises(CurateError, match=f"{name}.*{cause}"):
+    with pytest.raises(CurateError) as refusal:
         read(tmp_path, name, content)
+    assert re.search(f"{name}.*{cause}", with_flags(message_of(refusal.value)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flags"),
+    [
+        ("t.csv", "Quiz of 2024\n\n" + as_csv(), "--skip-rows"),
+        ("t.csv", as_csv(header=False), "--header or --no-header"),
+        ("t.csv", "red,green\nblue,black\n", "--header or --no-header"),
+        ("t.json", '[["id", "question"], [1, "Why?"]]', "--header or --no-header"),
+        ("t.csv", as_csv().encode("utf-16"), "--encoding"),
+        ("t.txt", "One, two.\nThree.\n", "--delimiter, --header or --no-header"),
+    ],
+    ids=["title", "no header", "unclear header", "arrays", "encoding", "plain text"],
+)
+def test_a_guess_is_noted_with_the_option_that_overrides_it(tmp_path, name, content, flags):
+    (note,) = read(tmp_path, name, content).notes
+    assert "--" not in note
+    assert with_flags(note).endswith(f"({flags}).")
+
+
+@pytest.mark.parametrize(("option", "value"), [("encoding", "nonesuch"), ("records", "a.b"), ("sheet", "nonesuch")])
+def test_a_wrong_option_is_refused_with_its_name(faithful, option, value):
+    path = faithful / ("two-sheets.xlsx" if option == "sheet" else "arrays.json")
+    with pytest.raises(CurateError, match=value) as refusal:
+        read_table(path, ReadOptions(**{option: value}))
+    assert message_of(refusal.value).options == (option,)
 
 
 def test_bombs_are_refused(tmp_path):
@@ -185,11 +214,11 @@ CELLS = st.text(st.sampled_from('ab ,;"\n\té'), max_size=8)
 def test_what_csv_writes_is_read_back_by_both_readers(tmp_path_factory, cells, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows(
-        [("id", "text", "note"), *((n, *own) for n, own in enumerate(cells))]
+        [("id", "text", "note"), *((n, *pair) for n, pair in enumerate(cells))]
     )
-    for arrow_from in (delimited._ARROW_FROM, 0):
+    for arrow_from in (delimited._MIN_BYTES_FOR_ARROW, 0):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(delimited, "_ARROW_FROM", arrow_from)
+            patch.setattr(delimited, "_MIN_BYTES_FOR_ARROW", arrow_from)
             table = read(tmp_path_factory.mktemp("csv"), "t.csv", text.getvalue())
         assert [(record["text"], record["note"]) for record in table.records()] == cells
 
@@ -215,33 +244,11 @@ def test_any_input_is_read_or_refused(tmp_path_factory, content, suffix):
         assert json.dumps(list(table.records()))
 
 
-@settings(max_examples=300)
-@given(st.text(st.sampled_from("AB(.):-[]{}',\" \nx1"), max_size=30))
-def test_choice_parsers_take_any_text(text):
-    assert all(
-        isinstance(part, str) for choice in inline_choices(text) + (listed_choices(text) or []) for part in choice
-    )
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        '["a", "b c"]',
-        "['a', 'b c']",
-        "['a' 'b c']",
-        '{"text": ["a", "b c"], "label": ["A", "B"]}',
-        '{"A": "a", "B": "b c"}',
-    ],
-)
-def test_lists_in_cells(cell):
-    assert listed_choices(cell) == [("A", "a"), ("B", "b c")]
-
-
 def test_folders(tmp_path):
     table = "a,b\n1,2\n"
     files = ["one/x.csv", "one/y.csv", "one/reference/x.csv", "two/data/train-00000-of-00001.csv", "two/data/test.csv"]
     write(tmp_path, dict.fromkeys(files, table) | {"one/dataset_info.json": "{}", "one/README.md": "Hello"})
-    assert [(own.name, len(own.files)) for own in locate(tmp_path)] == [("one", 2), ("two", 2)]
+    assert [(location.name, len(location.files)) for location in locate(tmp_path)] == [("one", 2), ("two", 2)]
 
 
 def test_a_saved_hugging_face_dataset(tmp_path):

@@ -8,13 +8,20 @@ from curation.tables.changes import Changes
 from curation.tables.compression import written_like
 from curation.tables.patching.columnar import patch_columnar
 from curation.tables.patching.delimited import patch_delimited
-from curation.tables.patching.jsonfiles import patch_document, patch_json_lines
+from curation.tables.patching.json_document import patch_document
+from curation.tables.patching.json_lines import patch_json_lines
 from curation.tables.patching.places import Place
 from curation.tables.patching.workbook import patch_workbook
 from curation.tables.table import SourceFile, Table
 
 __all__ = ["Place", "write_patched"]
-_TEXT_FORMATS = {"delimited": patch_delimited, "jsonl": patch_json_lines, "json": patch_document}
+_PATCHERS_OF_ONE_TABLE = {
+    "delimited": patch_delimited,
+    "jsonl": patch_json_lines,
+    "json": patch_document,
+    "parquet": patch_columnar,
+    "arrow": patch_columnar,
+}
 
 
 def write_patched(source: SourceFile, tables: Sequence[tuple[Table, Changes]], target: Path) -> list[Place]:
@@ -28,4 +35,5 @@ def write_patched(source: SourceFile, tables: Sequence[tuple[Table, Changes]], t
     with written_like(path, target) as stream:
         if source.format == "xlsx":
             return patch_workbook(source, changed, stream)
-        return _TEXT_FORMATS.get(source.format, patch_columnar)(source, *changed[0], stream)
+        table, changes = changed[0]
+        return _PATCHERS_OF_ONE_TABLE[source.format](source, table, changes, stream)

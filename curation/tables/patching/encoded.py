@@ -3,42 +3,54 @@
 import codecs
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 from curation.errors import CurateError
 from curation.tables.compression import read_bytes
 from curation.tables.table import SourceFile
 
-Splice = tuple[int, int, str]
-"""The start and the end of a piece of the text, and what takes its place."""
+
+class Splice(NamedTuple):
+    """Put `new` in place of the characters, or the lines, from `start` up to `stop`. They are counted from 0."""
+
+    start: int
+    stop: int
+    new: str
 
 
 class EncodedText:
-    """A file's text, without its byte order mark, beside its bytes."""
+    """A file's bytes, and their text without the byte order mark."""
 
     def __init__(self, source: SourceFile) -> None:
-        self.path, self.data = source.path, read_bytes(source.checked_path())
-        self.codec = _codec_without_mark(source.options.encoding or "utf-8", self.data)
-        marked = self.data.decode(self.codec)
-        self.text = marked.lstrip("\ufeff")
-        self._mark = marked[: len(marked) - len(self.text)]
+        self._path, self._data = source.path, read_bytes(source.checked_path())
+        self.codec = _codec_without_mark(source.options.encoding or "utf-8", self._data)
+        decoded = self._data.decode(self.codec)
+        self.text = decoded.lstrip("\ufeff")
+        self._byte_order_mark = decoded[: len(decoded) - len(self.text)]
 
     def can_hold(self, text: str) -> bool:
+        """True if the file's encoding has all the characters of a text."""
         try:
             return text.encode(self.codec).decode(self.codec) == text
         except UnicodeError:
             return False
 
     def spliced(self, splices: Iterable[Splice]) -> Iterator[bytes]:
-        """The file's bytes with these pieces replaced. The pieces are in order, and do not overlap."""
-        byte, character = len(self._mark.encode(self.codec)), 0
-        yield self.data[:byte]
-        for start, end, new in [*splices, (len(self.text), len(self.text), "")]:
+        """Yield the file's bytes with these characters replaced. The splices must be in order, and not overlap."""
+        byte, character = self._byte_length(self._byte_order_mark), 0
+        yield self._data[:byte]
+        end_of_text = Splice(len(self.text), len(self.text), "")
+        for start, stop, new in [*splices, end_of_text]:
             # The bytes are copied, not encoded again: some encodings can write one character in two ways.
-            kept, replaced = (len(self.text[a:b].encode(self.codec)) for a, b in ((character, start), (start, end)))
-            yield self.data[byte : byte + kept] + new.encode(self.codec)
-            byte, character = byte + kept + replaced, end
-        if byte != len(self.data):
-            raise CurateError(f"{self.path}: a file in {self.codec} cannot be edited in place; save it as UTF-8")
+            kept_bytes = self._byte_length(self.text[character:start])
+            yield self._data[byte : byte + kept_bytes] + new.encode(self.codec)
+            byte += kept_bytes + self._byte_length(self.text[start:stop])
+            character = stop
+        if byte != len(self._data):
+            raise CurateError(f"{self._path}: a file in {self.codec} cannot be edited in place. Save it as UTF-8.")
+
+    def _byte_length(self, text: str) -> int:
+        return len(text.encode(self.codec))
 
 
 def _codec_without_mark(encoding: str, data: bytes) -> str:
@@ -50,16 +62,17 @@ def _codec_without_mark(encoding: str, data: bytes) -> str:
 
 
 def line_end(line: str) -> str:
+    """The CR and LF at the end of a line."""
     return line[len(line.rstrip("\r\n")) :]
 
 
-def line_splices(lines: list[str], edits: Iterable[tuple[int, int, str]]) -> Iterator[Splice]:
-    """Turn edits of whole lines, numbered from 0, into splices. Lines added after an unended last line end it."""
+def character_splices(lines: list[str], line_splices: Iterable[Splice]) -> Iterator[Splice]:
+    """Turn splices of lines into splices of characters. The last line gets a line end if lines are added after it."""
     starts = [0, *accumulate(map(len, lines))]
-    unended = bool(lines) and not line_end(lines[-1])
-    for first, stop, new in edits:
-        if unended and first == len(lines) and new:
-            new, unended = line_end(new) + new, False
-        elif stop == len(lines) and not new:
-            unended = False
-        yield starts[first], starts[stop], new
+    lacks_last_line_end = bool(lines) and not line_end(lines[-1])
+    for start, stop, new in line_splices:
+        if lacks_last_line_end and start == len(lines) and new:
+            new, lacks_last_line_end = line_end(new) + new, False
+        elif stop == len(lines) and not new:  # the last line is dropped
+            lacks_last_line_end = False
+        yield Splice(starts[start], starts[stop], new)

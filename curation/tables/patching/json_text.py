@@ -1,19 +1,27 @@
-"""JSON text as a tree that can be edited, and written again with everything else as it was."""
+"""Edit JSON text as a tree, and write it again with everything that was not edited as it was."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from curation.tables.jsonfiles import member_names, skip_blanks
+from curation.tables.jsonfiles import member_names, skip_white_space
+from curation.tables.patching.encoded import EncodedText
+from curation.tables.table import Table
+from curation.tables.values import json_line
 
 _DECODER = json.JSONDecoder(strict=False)
+_ESCAPE_BEYOND_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 
 
 @dataclass(eq=False)
-class Node:
-    """A value in the text, with what stands before it. Its members are looked for only when they are asked for."""
+class JsonNode:
+    """The value at `text[start:end]`, with the key and the punctuation before it.
+
+    Its members are parsed only when they are first asked for. To edit it, set the last four fields or `key`.
+    """
 
     text: str
     start: int
@@ -21,92 +29,123 @@ class Node:
     path: tuple[int, ...] = ()
     """Its position at each level of the document."""
     gap: str = ""
-    """The comma and the blanks before it."""
+    """The comma and the white space before it."""
     key: str = ""
     """In an object, its key as written."""
     colon: str = ""
-    bracketed: bool = True
-    """False for the values of a file that holds several in a row."""
+    """In an object, the colon and the white space around it."""
+    has_brackets: bool = True
+    """False for the node of a whole text, whose members are the one or more values in it."""
     replacement: str | None = None
-    dropped: bool = False
-    leaders: list["Node"] = field(default_factory=list)
-    followers: list["Node"] = field(default_factory=list)
-    """New members that stand before and after it."""
+    is_dropped: bool = False
+    inserted_before: list["JsonNode"] = field(default_factory=list)
+    inserted_after: list["JsonNode"] = field(default_factory=list)
 
     @staticmethod
-    def root(text: str) -> "Node":
-        values = Node(text, 0, len(text), bracketed=False)
-        if len(values.members) == 1:
-            values.members[0].path = ()
-        return values
+    def of_whole_text(text: str) -> "JsonNode":
+        whole = JsonNode(text, 0, len(text), has_brackets=False)
+        if len(whole.members) == 1:
+            whole.members[0].path = ()
+        return whole
 
     @property
-    def is_object(self) -> bool:
-        return self.bracketed and self.text[self.start] == "{"
+    def _bracket_width(self) -> int:
+        return 1 if self.has_brackets else 0
 
     @cached_property
-    def members(self) -> list["Node"]:
-        text = self.text
-        members: list[Node] = []
-        previous, stop = self.start + self.bracketed, self.end - self.bracketed
-        while (at := skip_blanks(text, previous)) < stop:
-            first = start = skip_blanks(text, at + (text[at] == ","))
-            key_end = first
-            if self.is_object:
-                key_end = _DECODER.raw_decode(text, first)[1]
-                start = skip_blanks(text, skip_blanks(text, key_end) + 1)
-            end = _DECODER.raw_decode(text, start)[1]
-            path = (*self.path, len(members))
-            members.append(Node(text, start, end, path, text[previous:first], text[first:key_end], text[key_end:start]))
-            previous = end
-        self._closing = text[previous : self.end]
+    def members(self) -> list["JsonNode"]:
+        members: list[JsonNode] = []
+        position, stop = self.start + self._bracket_width, self.end - self._bracket_width
+        while skip_white_space(self.text, position) < stop:
+            members.append(self._parse_member(position, (*self.path, len(members))))
+            position = members[-1].end
+        self._closing = self.text[position : self.end]
         return members
 
+    def _parse_member(self, gap_start: int, path: tuple[int, ...]) -> "JsonNode":
+        text = self.text
+        key_start = skip_white_space(text, gap_start)
+        if text[key_start] == ",":
+            key_start = skip_white_space(text, key_start + 1)
+        key_end = start = key_start
+        if self.has_brackets and text[self.start] == "{":
+            _, key_end = _DECODER.raw_decode(text, key_start)
+            start = skip_white_space(text, skip_white_space(text, key_end) + len(":"))
+        _, end = _DECODER.raw_decode(text, start)
+        gap, key, colon = text[gap_start:key_start], text[key_start:key_end], text[key_end:start]
+        return JsonNode(text, start, end, path, gap=gap, key=key, colon=colon)
+
     @cached_property
-    def by_name(self) -> dict[str, "Node"]:
+    def _members_by_name(self) -> dict[str, "JsonNode"]:
         keys = [_DECODER.decode(member.key) for member in self.members]
         return dict(zip(member_names(keys), self.members, strict=True))
 
-    def find(self, steps: Sequence[Any]) -> "Node":
+    def members_with_inserted(self) -> list["JsonNode"]:
+        return [node for member in self.members for node in (*member.inserted_before, member, *member.inserted_after)]
+
+    def find(self, steps: Sequence[Any]) -> "JsonNode":
         """The value that these keys and positions lead to. One that is absent is added as a null."""
         node = self
         for step in steps:
-            if isinstance(step, int):
-                while len(node.members) <= step:
-                    node.append("")
-                node = node.members[step]
-            else:
-                if step not in node.by_name:
-                    node.by_name[step] = node.append(json.dumps(step, ensure_ascii=node.text.isascii()))
-                node = node.by_name[step]
+            node = node._item(step) if isinstance(step, int) else node._member(step)
         return node
 
-    def append(self, key: str) -> "Node":
-        """Add a null as the last member, under this key as it is to be written."""
-        colon = (self.members[-1].colon if self.members else ": ") if key else ""
-        added = Node("null", 0, 4, (*self.path, len(self.members)), "", key, colon)
-        self.members.append(added)
-        return added
+    def _item(self, position: int) -> "JsonNode":
+        while len(self.members) <= position:
+            self._append_null()
+        return self.members[position]
 
-    def copy(self) -> "Node":
-        """The value as the text has it, without any edits."""
-        return Node(self.text, self.start, self.end, self.path, "", self.key, self.colon)
+    def _member(self, name: str) -> "JsonNode":
+        if name not in self._members_by_name:
+            key = json.dumps(name, ensure_ascii=self.text.isascii())
+            colon = self.members[-1].colon if self.members else ": "
+            self._members_by_name[name] = self._append_null(key, colon)
+        return self._members_by_name[name]
+
+    def _append_null(self, key: str = "", colon: str = "") -> "JsonNode":
+        null = JsonNode("null", 0, len("null"), (*self.path, len(self.members)), key=key, colon=colon)
+        self.members.append(null)
+        return null
+
+    def unedited_copy(self) -> "JsonNode":
+        return JsonNode(self.text, self.start, self.end, self.path, key=self.key, colon=self.colon)
 
     def written(self) -> str:
+        """The value's text, with all edits."""
         if self.replacement is not None:
             return self.replacement
-        if "members" not in self.__dict__:
+        if "members" not in vars(self):  # never parsed, so nothing inside it was edited
             return self.text[self.start : self.end]
-        members = [piece for member in self.members for piece in (*member.leaders, member, *member.followers)]
-        first_gap = self.members[0].gap if self.members else ""
-        separator = self._separator(first_gap)
-        pieces: list[str] = []
-        for member in (member for member in members if not member.dropped):
-            gap = member.gap if member.gap and member is not self.members[0] else separator
-            pieces.append((gap if pieces else first_gap) + member.key + member.colon + member.written())
-        return self.text[self.start : self.start + self.bracketed] + "".join(pieces) + self._closing
+        pieces = [self.text[self.start : self.start + self._bracket_width]]
+        kept = (member for member in self.members_with_inserted() if not member.is_dropped)
+        for position, member in enumerate(kept):
+            gap = self.members[0].gap if position == 0 else self._separator_before(member)
+            pieces += [gap, member.key, member.colon, member.written()]
+        return "".join(pieces) + self._closing
 
-    def _separator(self, first_gap: str) -> str:
+    def _separator_before(self, member: "JsonNode") -> str:
+        """A member's own gap if that separates it from another, and otherwise one in the style of its siblings."""
+        if member.gap and member is not self.members[0]:
+            return member.gap
         if len(self.members) > 1 and self.members[1].gap:
             return self.members[1].gap
-        return "," + (first_gap or " ") if self.bracketed else "\n"
+        return "," + (self.members[0].gap or " ") if self.has_brackets else "\n"
+
+
+class ValueWriter:
+    """Writes new values in a file's style: with escapes, if that is how it writes characters beyond ASCII."""
+
+    def __init__(self, file: EncodedText) -> None:
+        self._file = file
+        self._uses_escapes = file.text.isascii() and bool(_ESCAPE_BEYOND_ASCII.search(file.text))
+
+    def to_json(self, value: Any) -> str:
+        text = json_line(value, ascii_only=self._uses_escapes)
+        return text if self._file.can_hold(text) else json_line(value, ascii_only=True)
+
+
+def values_for_copy(table: Table, original: Mapping[str, Any], cells: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The columns and values that turn a copy of a record into a new row: its cells, and null in the other fields."""
+    for column in table.frame:
+        if column in cells or table.field_path(column)[0] in original:
+            yield column, cells.get(column)

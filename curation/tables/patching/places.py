@@ -9,7 +9,7 @@ from curation.tables.table import Table
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A change's place in the raw file, in terms that need no reader of ours."""
+    """Where a change stands in the raw file, in terms with which other libraries' readers can check it."""
 
     operation: Literal["set", "insert", "drop"]
     file: str
@@ -19,11 +19,19 @@ class Place:
     lines: tuple[int, int] = (0, 0)
     """In a file of lines: the record's first line and the one after its last, from 0. An insert spans none."""
     path: tuple[Any, ...] = ()
-    """The way to the value: the span of its fields, positions in JSON, a sheet with a row and a column, or names."""
+    """Where the value stands, by format.
+
+    Delimited text: its first field and the one after its last. JSON: its position at each level, with a final None
+    for a key. XLSX: the sheet, the row's number and the column's. Parquet and Arrow: the field's position and the name
+    of a struct's member, or for an insert the row that it follows.
+    """
     is_index: bool = False
     """True for a row's label in an index that is no column of the table."""
 
 
 def unwritable(table: Table, row: int, column: str | None, cause: str) -> CurateError:
-    place = ", ".join(filter(None, [table.file, f"row {row}" if row > 0 else "a restored row", column]))
-    return CurateError(f"{place}: the edit cannot be written in the source's format: {cause}")
+    """The error for an edit that the file's format cannot hold."""
+    place = f"{table.file}, row {row}" if row > 0 else f"{table.file}, a restored row"
+    if column:
+        place += f", {column}"
+    return CurateError(f"{place}: the edit cannot be written in the source's format: {cause}.")

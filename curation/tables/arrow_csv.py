@@ -1,0 +1,60 @@
+"""Read regular CSV with Arrow, which is faster than Python's reader but cannot keep or report a broken record."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from curation.tables import limits
+from curation.tables.splitting import Dialect
+from curation.tables.table import text_frame
+
+_SCAN_BYTES = 16 << 20
+
+
+def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence[str]) -> pd.DataFrame | None:
+    """Return the records from `offset` on as text columns with these names, or None if any record is irregular."""
+    from pyarrow import csv
+
+    if dialect.padded or dialect.backslash or not dialect.delimiter or not names:
+        return None
+    has_quotes = bool(dialect.quote) and data.find(dialect.quote.encode(), offset) >= 0
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data).slice(offset)),
+            csv.ReadOptions(column_names=names, block_size=limits.CELL_BYTES),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter, quote_char=dialect.quote or False, newlines_in_values=has_quotes
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    # Arrow accepts a stray quotation mark, and then drops it or joins two records.
+    if has_quotes and not _quotes_enclose_fields(np.frombuffer(data, np.uint8)[offset:], dialect):
+        return None
+    table = _without_blank_rows(table)
+    return text_frame(dict(zip(names, table.columns, strict=True)), len(table))
+
+
+def _quotes_enclose_fields(data: np.ndarray, dialect: Dialect) -> bool:
+    """True if the quotation marks come in pairs that open at the start of a field and close at its end."""
+    quote = ord(dialect.quote)
+    starts = range(0, len(data), _SCAN_BYTES)
+    marks = np.concatenate([start + np.flatnonzero(data[start : start + _SCAN_BYTES] == quote) for start in starts])
+    opening, closing = marks[::2], marks[1::2]
+    before_opening, after_closing = data[opening[opening > 0] - 1], data[closing[closing < len(data) - 1] + 1]
+    # A doubled quotation mark inside a field looks like a closing mark and an opening one side by side.
+    edges = [quote, ord(dialect.delimiter), ord("\n"), ord("\r")]
+    return bool(len(marks) % 2 == 0 and np.isin(before_opening, edges).all() and np.isin(after_closing, edges).all())
+
+
+def _without_blank_rows(table: pa.Table) -> pa.Table:
+    is_blank = pa.scalar(True)
+    for column in table.columns:
+        is_blank = pc.and_(is_blank, pc.equal(pc.binary_length(pc.utf8_trim_whitespace(column)), 0))
+        if not pc.any(is_blank).as_py():
+            return table
+    return table.filter(pc.invert(is_blank))

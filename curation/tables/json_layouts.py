@@ -1,0 +1,119 @@
+"""Read records from the simple layouts of JSON, and remember where each of their values stands in the document."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from typing import Any
+
+Address = tuple[str | int | None, ...]
+"""The keys and positions that lead to a value. A final None means the last key itself, and not its value."""
+
+
+@dataclass(frozen=True, slots=True)
+class JsonRecord:
+    """A record, and where it stands in its document."""
+
+    values: dict[str, Any]
+    parts: tuple[Address, ...]
+    """The pieces of the document that belong to this record alone. Most records are one object."""
+    addresses: Mapping[str, Address] = field(default_factory=dict)
+    """Where the fields stand that are not members of that object."""
+    parent: "JsonRecord | None" = None
+    """The record that this one is nested in and inherits fields from, as a question does from its paragraph."""
+
+    def address(self, name: str) -> Address:
+        return self.addresses.get(name) or (*self.parts[0], name)
+
+    def with_ancestors(self) -> list["JsonRecord"]:
+        """This record, its parent, that one's parent, and so on."""
+        return [self, *self.parent.with_ancestors()] if self.parent else [self]
+
+
+def is_list_of_objects(value: Any) -> bool:
+    """False for an empty list."""
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def item_record(item: Any, address: Address) -> JsonRecord:
+    """The record for an item of a list. An item that is no object becomes the one field `value`."""
+    if isinstance(item, dict):
+        return JsonRecord(item, (address,))
+    return JsonRecord({"value": item}, (address,), {"value": address})
+
+
+def array_record(names: list[str], row: list[Any], address: Address) -> JsonRecord:
+    """The record for a row that is written as a list."""
+    addresses: dict[str, Address] = {name: (*address, position) for position, name in enumerate(names)}
+    return JsonRecord(dict(zip(names, row, strict=False)), (address,), addresses)
+
+
+def row_keys_by_column(document: dict[str, Any]) -> dict[str, list[Any]] | None:
+    """For a table stored by column, each column's positions or keys in the order of the rows. Otherwise None.
+
+    Columns are lists, `{"a": [1, 2]}`, or objects keyed by row number as pandas writes them, `{"a": {"0": 1}}`.
+    """
+    row_keys: dict[str, list[Any]] = {}
+    for name, column in document.items():
+        if isinstance(column, list):
+            row_keys[name] = list(range(len(column)))
+        elif isinstance(column, dict) and all(map(str.isdecimal, column)):
+            first_keys = next(iter(row_keys.values()), [])
+            row_keys[name] = first_keys if set(first_keys) == column.keys() else list(column)
+        else:
+            return None
+    if len({len(keys) for keys in row_keys.values()}) != 1:
+        return None
+    # Lists of objects are separate lists of records, such as splits, that happen to have one length.
+    if all(is_list_of_objects([document[name][key] for key in keys]) for name, keys in row_keys.items()):
+        return None
+    return row_keys
+
+
+def records_by_column(document: dict[str, Any], row_keys: dict[str, list[Any]], address: Address) -> list[JsonRecord]:
+    """The records of a table stored by column. `row_keys` is from `row_keys_by_column`."""
+    records = []
+    for row in zip(*row_keys.values(), strict=True):
+        keys = dict(zip(document, row, strict=True))
+        addresses: dict[str, Address] = {name: (*address, name, key) for name, key in keys.items()}
+        values = {name: document[name][key] for name, key in keys.items()}
+        records.append(JsonRecord(values, tuple(addresses.values()), addresses))
+    return records
+
+
+def is_keyed_by_id(document: Any) -> bool:
+    """True for an object of records that have fields in common: `{"q1": {"text": …}, "q2": {"text": …}}`."""
+    if not isinstance(document, dict):
+        return False
+    items = list(document.values())
+    return len(items) > 1 and is_list_of_objects(items) and all(item.keys() & items[0].keys() for item in items)
+
+
+def records_by_id(document: dict[str, Any], address: Address) -> list[JsonRecord]:
+    """The records of an object that is keyed by id. The keys become the column `id`, or `key` if that is taken."""
+    names = ("key",) if "id" in next(iter(document.values())) else ("id", "key")
+    column = key_column_name(names, list(document.items()))
+    return [
+        with_key_column(JsonRecord(item, ((*address, key),)), column, (*address, key)) for key, item in document.items()
+    ]
+
+
+def key_column_name(preferred: Sequence[str], keys_and_records: Sequence[tuple[str, dict[str, Any]]]) -> str:
+    """The first name under which no record holds anything but its key. After `preferred` come numbered names."""
+    names = chain(preferred, (f"{preferred[-1]}_{number}" for number in count(2)))
+    return next(name for name in names if all(str(record.get(name, key)) == key for key, record in keys_and_records))
+
+
+def with_key_column(record: JsonRecord, column: str, address: Address) -> JsonRecord:
+    """Add the key at the end of an address as the record's first field, unless it has a field of that name."""
+    addresses = record.addresses if column in record.values else {**record.addresses, column: (*address, None)}
+    return replace(record, values={column: address[-1]} | record.values, addresses=addresses)
+
+
+def child_records(parent: JsonRecord, field_name: str) -> list[JsonRecord]:
+    """The records in one field of a parent, each with the parent's other fields. With none, the parent itself."""
+    inherited = {name: value for name, value in parent.values.items() if name != field_name}
+    children = []
+    for position, child in enumerate(parent.values[field_name]):
+        addresses = {name: parent.address(name) for name in inherited if name not in child}
+        children.append(JsonRecord(inherited | child, ((*parent.address(field_name), position),), addresses, parent))
+    return children or [replace(parent, values=inherited)]

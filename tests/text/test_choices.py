@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from curation.text.choices import chosen, inline_choices, letter, listed_choices, parse_list, printed_choices
+
+COLOURS = [("A", "red"), ("B", "Dark blue")]
+
+
+@settings(max_examples=300)
+@given(st.text(st.sampled_from("AB(.):-[]{}',\" \nx1"), max_size=30))
+def test_choice_parsers_take_any_text(text):
+    assert all(
+        isinstance(part, str) for choice in inline_choices(text) + (listed_choices(text) or []) for part in choice
+    )
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '["a", "b c"]',
+        "['a', 'b c']",
+        "['a' 'b c']",
+        "('a', 'b c')",
+        '{"text": ["a", "b c"], "label": ["A", "B"]}',
+        '{"A": "a", "B": "b c"}',
+        '{"a": 0, "b c": 1}',
+        '[{"label": "A", "text": "a"}, {"text": "b c"}]',
+    ],
+)
+def test_lists_in_cells(cell):
+    assert listed_choices(cell) == [("A", "a"), ("B", "b c")]
+
+
+@pytest.mark.parametrize("cell", ["", "red", "[red, blue]", "(3)", "{1, 2}", "['a', 'b'"])
+def test_other_cells_hold_no_list(cell):
+    assert (parse_list(cell), listed_choices(cell)) == (None, None)
+
+
+def test_printed_choices_keep_their_digits_and_refuse_damaged_latex():
+    assert printed_choices("[1.50, 'two', 3]") == ["1.50", "two", "3"]
+    assert printed_choices(r"['\frac{1}{2}', 'b']") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Which?\n(A) red\n(B) Dark blue",
+        "Which?\nA. red\nB. Dark blue",
+        "Which? A) red, B) Dark blue",
+        "(A) one\n(B) two\nAnd which now?\n(A) red\n(B) Dark blue",
+        "Which? Options:\n- red\n- Dark blue",
+    ],
+)
+def test_choices_in_the_question(text):
+    assert inline_choices(text) == COLOURS
+
+
+def test_numbered_lines_are_choices_only_under_a_heading():
+    assert inline_choices("Do this:\n1. red\n2. blue") == []
+    assert inline_choices("Choices:\n1. red\n2. blue") == [("1", "red"), ("2", "blue")]
+
+
+@pytest.mark.parametrize(
+    ("answer", "form", "position"),
+    [
+        ("dark  blue.", "text", 1),
+        ("green", "text", None),
+        ("(b)", "letter", 1),
+        ("B) Dark blue", "letter", 1),
+        ("C", "letter", None),
+        ("1.0", "index0", 1),
+        ("2", "index0", None),
+        ("1", "index1", 0),
+        ("0", "index1", None),
+    ],
+)
+def test_the_choice_that_an_answer_names(answer, form, position):
+    assert chosen(answer, COLOURS, form) == position
+
+
+def test_an_exact_answer_wins_over_one_in_another_case():
+    assert chosen("CO", [("A", "Co"), ("B", "CO")], "text") == 1
+
+
+def test_numbers_follow_the_last_letter():
+    assert [letter(position) for position in (0, 25, 26)] == ["A", "Z", "27"]

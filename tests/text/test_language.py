@@ -1,0 +1,34 @@
+import pytest
+
+from curation.text.language import detect, is_english, named_language, title
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "rest"),
+    [
+        ("question_de", "de", "question_"),
+        ("question_DE", "de", "question"),
+        ("pt-BR/test", "pt", "/test"),
+        ("zho_Hans", "zh", ""),
+        ("English text", "en", " text"),
+        ("en-fr", "fr", "en-"),
+        ("denmark", "", "denmark"),
+    ],
+)
+def test_the_language_that_a_name_mentions(name, code, rest):
+    assert named_language(name) == (code, rest)
+
+
+def test_an_unknown_code_is_its_own_title():
+    assert (title("de"), title("no"), title("xx")) == ("German", "Norwegian", "xx")
+
+
+def test_the_language_of_most_texts_is_detected():
+    assert (
+        detect(["This is an English sentence.", "Das ist ein deutscher Satz.", "Wir gehen heute nach Hause."]) == "de"
+    )
+
+
+def test_english_words():
+    assert all(map(is_english, ["House", "organisation", "neighbour", "theatres", "windfarm"]))
+    assert not any(map(is_english, ["Bundeswehr", "toujours"]))
