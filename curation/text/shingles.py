@@ -14,8 +14,9 @@ _TEXT_ID_BITS = np.uint64((1 << 24) - 1)
 
 # These were chosen by judgement, with the development sets in view.
 _NGRAM_LENGTH = 5
-_COMMON_SHARE = 0.25  # an n-gram in more than this share of the texts gets no weight,
-_COMMON_ROWS = 4  # unless they are no more than this many rows hold
+# An n-gram gets no weight if it is in more than this share of the cells, and in more cells than this many rows have.
+_COMMON_SHARE = 0.25
+_COMMON_ROWS = 4
 _IDF_EXPONENT = 1.5
 
 
