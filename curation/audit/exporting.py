@@ -1,4 +1,4 @@
-"""Export the schema that is named, or the one that an audit of some data would use."""
+"""Export a schema in another tool's format: one that is named, or the one that applies to some data."""
 
 import json
 from pathlib import Path
@@ -6,33 +6,57 @@ from pathlib import Path
 from curation.audit import open_dataset
 from curation.dataset.drafting import drafted
 from curation.errors import CurateError
-from curation.spec.export import pandera_schema, table_schema
+from curation.hints import Hinted
+from curation.spec.expectations import exported_suite
+from curation.spec.export import table_schema
+from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import find_schema
+from curation.spec.to_pandera import pandera_schema
 
 
 def exported(source: str, to: str, table: str | None) -> str:
-    if Path(source).exists() and Path(source).suffix != ".toml":
-        dataset = open_dataset(source)
-        schema = dataset.schema if dataset.schema.path else drafted(dataset)
-    else:
-        schema = find_schema(source)
-    spec = (
-        schema.table(table)
-        if table
-        else schema.tables[0]
-        if len({str(own.columns) for own in schema.tables}) == 1
-        else None
-    )
-    if spec is None:
-        files = ", ".join(file for own in schema.tables for file in own.files[:1])
-        raise CurateError(f"{source}: name one of its tables with --table: {files}")
-    try:
-        if to == "pandera":
-            return pandera_schema(schema.name, spec)
-        if to == "tableschema":
-            return json.dumps(table_schema(spec), indent=1, ensure_ascii=False)
-        from curation.spec.expectations import exported_suite
+    """Return one table's schema as JSON.
 
-        return json.dumps(exported_suite(schema.name, spec), indent=1, ensure_ascii=False)
+    Args:
+        source: A schema file, the name of a shipped schema, or the path of a dataset.
+        to: "pandera", "tableschema" or "gx".
+        table: The file whose schema is wanted. It may be None if all tables have the same columns.
+    """
+    schema = _schema_of(source)
+    spec = _chosen_table(schema, source, table)
+    if to == "pandera":
+        return str(pandera_schema(spec, schema.name).to_json(indent=1))
+    try:
+        document = table_schema(spec) if to == "tableschema" else exported_suite(schema.name, spec)
     except ValueError as error:
         raise CurateError(f"{source}: an allowed value is not of its column's type: {error}") from error
+    return json.dumps(document, indent=1, ensure_ascii=False)
+
+
+def _schema_of(source: str) -> Schema:
+    """Load a schema. For data that has none, draft one from what is inferred."""
+    if not Path(source).exists() or Path(source).suffix == ".toml":
+        schema = find_schema(source)
+        if not schema.tables:
+            raise CurateError(
+                f"{source}: this file describes no table, so it has no constraints to export. "
+                "Give the path of the data, to export the schema that is inferred from it."
+            )
+        return schema
+    dataset = open_dataset(source)
+    return dataset.schema if dataset.schema.path else drafted(dataset)
+
+
+def _chosen_table(schema: Schema, source: str, file: str | None) -> TableSpec:
+    if not schema.tables:
+        raise CurateError(f"{source}: the data has no columns, so there is no schema to export.")
+    if file:
+        if spec := schema.table(file):
+            return spec
+        cause = f"the schema describes no file {file!r}"
+    elif len({str(spec.columns) for spec in schema.tables}) == 1:
+        return schema.tables[0]
+    else:
+        cause = "its tables have different schemas"
+    files = ", ".join(spec.files[0] for spec in schema.tables if spec.files)
+    raise CurateError(Hinted(f"{source}: {cause}. Name one of its tables: {files}.", "table"))

@@ -3,42 +3,53 @@
 from dataclasses import replace
 
 from curation.dataset.model import Dataset, Sheet
-from curation.spec.constraints import constrained, run_pandera
+from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import folder_name
+from curation.spec.validating import run_pandera
 from curation.text.cells import spelling
 
 
 def drafted(dataset: Dataset) -> Schema:
-    """Declared constraints are errors when broken, so only those that the data keeps are written down."""
-    labels: dict[str, dict[str, str]] = {}
-    for sheet in sorted(dataset.sheets, key=lambda sheet: -sheet.rows):
-        for name, column in sheet.spec.columns.items():
-            for value in column.values:
-                labels.setdefault(name, {}).setdefault(spelling(value), value)
-    tables = tuple(_kept(sheet, labels | _own_answers(sheet)) for sheet in dataset.sheets if sheet.columns)
+    """Return the inferred schema as a declared one.
+
+    Breaking a declared constraint is an error, so the constraints that the data already breaks are left out.
+    """
+    values = _values_of_all_files(dataset)
+    tables = tuple(_relaxed(_declared(sheet.spec, values), sheet) for sheet in dataset.sheets if sheet.columns)
     return replace(dataset.schema, name=folder_name(dataset.name), tables=tables)
 
 
-def _own_answers(sheet: Sheet) -> dict[str, dict[str, str]]:
-    """Labels are shared between files, but each task words its answers in its own way."""
-    return {name: {spelling(v): v for v in sheet.spec.columns[name].values} for name in sheet.spec.with_role("answer")}
+def _values_of_all_files(dataset: Dataset) -> dict[str, tuple[str, ...]]:
+    """Return each column's inferred values from all files, spelled as in the largest file that has each."""
+    by_spelling: dict[str, dict[str, str]] = {}
+    for sheet in sorted(dataset.sheets, key=lambda sheet: -sheet.rows):
+        for name, column in sheet.spec.columns.items():
+            for value in column.values:
+                by_spelling.setdefault(name, {}).setdefault(spelling(value), value)
+    return {name: tuple(sorted(values.values())) for name, values in by_spelling.items()}
 
 
-def _kept(sheet: Sheet, values: dict[str, dict[str, str]]) -> TableSpec:
-    columns = {
-        name: replace(column, values=tuple(sorted(values[name].values()))) if column.values else column
-        for name, column in sheet.spec.columns.items()
-    }
-    spec = replace(sheet.spec, columns=columns, inferred=False)
-    frame, wanted = constrained(sheet.whole.frame, spec)
-    for broken, rows in run_pandera(frame, wanted).items():
-        kind, _, name = broken.partition(":")
-        if kind == "null":
-            columns[name] = replace(columns[name], nullable=True)
-        elif kind == "type":
-            columns[name] = replace(columns[name], type="string")
-        # Variant spellings stay forbidden: a repair unifies them.
-        elif not {spelling(value) for value in frame[name].loc[rows].unique()} <= values[name].keys():
-            columns[name] = replace(columns[name], values=(), type="string")
-    return spec
+def _declared(spec: TableSpec, values_of_all_files: dict[str, tuple[str, ...]]) -> TableSpec:
+    """Allow the labels of all files in each. Answers stay as they are, since each task has its own."""
+    columns = dict(spec.columns)
+    for name, column in columns.items():
+        if column.values and column.role != "answer":
+            columns[name] = replace(column, values=values_of_all_files[name])
+    return replace(spec, columns=columns, inferred=False)
+
+
+def _relaxed(spec: TableSpec, sheet: Sheet) -> TableSpec:
+    """Remove the constraints that a sheet breaks. Variant spellings stay forbidden, since a repair unifies them."""
+    columns, frame = dict(spec.columns), sheet.whole.frame
+    for constraint, rows in run_pandera(frame, spec).items():
+        name, column = constraint.column, columns[constraint.column]
+        if constraint.kind == "null":
+            columns[name] = replace(column, nullable=True)
+        elif constraint.kind == "type":
+            columns[name] = replace(column, type="string")
+        else:
+            forbidden = prepared_text(frame.loc[rows, [name]], spec)[name].unique()
+            if not set(map(spelling, forbidden)) <= set(map(spelling, column.values)):
+                columns[name] = replace(column, values=(), type="string")
+    return replace(spec, columns=columns)

@@ -1,4 +1,4 @@
-"""A dataset as rules see it: tables with their schemas and references, here or on a cluster."""
+"""A dataset as rules see it: tables with their schemas and references, in this process or on a cluster."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,15 +8,20 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from curation.dataset.engine import Emit, Engine, Local, Reduce, stacked
+from curation.dataset.engine import Emit, Engine, InProcessEngine, Reduce, stacked
 from curation.dataset.part import Part
 from curation.findings import Cells
+from curation.hints import Hinted
 from curation.reference import Reference
 from curation.spec.model import Schema, TableSpec
 from curation.tables import Location, Malformed, Table, Unread
 from curation.tables.filenames import SHARD
 
 T = TypeVar("T")
+RowFunction = Callable[[Part, np.ndarray], pd.DataFrame]
+"""Takes a part and some of its row numbers, and returns a frame that is indexed by those."""
+
+# Both sizes were chosen by judgement.
 PART_ROWS = 100_000
 SAMPLE_ROWS = 20_000
 
@@ -31,29 +36,40 @@ class NotApplicable(Skip):
 
 @dataclass(eq=False)
 class Sheet:
-    """One table under its schema."""
+    """One table under its schema. Its rows are numbered from 1."""
 
     index: int
+    """Its position in the dataset."""
     spec: TableSpec
     sample: Table
-    """The first rows, from which the schema and what is usual are judged."""
+    """The first rows, from which the schema is inferred."""
     parts: Sequence[Any]
-    ends: np.ndarray
+    """What `engine` takes: parts in memory, or on a cluster the instructions to read them."""
+    last_rows: np.ndarray
     """The last row number of each part."""
     malformed: tuple[Malformed, ...]
     engine: Engine
-    held: Table | None = None
+    table_in_memory: Table | None = None
+    """None on a cluster."""
     reference: Reference | None = None
 
     @staticmethod
     def holding(index: int, table: Table, spec: TableSpec) -> "Sheet":
+        """Make a sheet of a table that is in memory."""
         rows = len(table.frame)
-        # At least two parts past the sample, so that two cores have work.
+        # A table that is larger than the sample gets at least two parts, so that two cores have work.
         size = rows + 1 if rows <= SAMPLE_ROWS else min(PART_ROWS, (rows + 1) // 2)
         starts = range(0, rows or 1, size)
-        parts = [Part(table.rows(start, start + size), spec, index) for start in starts]
-        ends = np.minimum(np.array(starts) + size, rows)
-        return Sheet(index, spec, table.rows(0, SAMPLE_ROWS), parts, ends, table.malformed, Local(), table)
+        return Sheet(
+            index,
+            spec,
+            sample=table.rows(0, SAMPLE_ROWS),
+            parts=[Part(table.rows(start, start + size), spec, index) for start in starts],
+            last_rows=np.minimum(np.array(starts) + size, rows),
+            malformed=table.malformed,
+            engine=InProcessEngine(),
+            table_in_memory=table,
+        )
 
     @property
     def file(self) -> str:
@@ -61,44 +77,64 @@ class Sheet:
 
     @property
     def rows(self) -> int:
-        return int(self.ends[-1])
+        """The number of rows."""
+        return int(self.last_rows[-1])
 
     @property
     def columns(self) -> list[str]:
         return list(self.sample.frame.columns)
 
     @property
+    def is_in_memory(self) -> bool:
+        """False on a cluster, where `table` and `whole` raise `Skip`."""
+        return self.table_in_memory is not None
+
+    held = is_in_memory
+
+    @property
     def table(self) -> Table:
-        if self.held is None:
-            raise Skip("needs a whole table in one process; run it without --scheduler")
-        return self.held
+        """The whole table."""
+        if self.table_in_memory is None:
+            raise Skip(Hinted("needs a whole table in one process, so run it without a scheduler", "scheduler"))
+        return self.table_in_memory
 
     @cached_property
     def whole(self) -> Part:
-        return self.parts[0] if len(self.parts) == 1 and self.held else Part(self.table, self.spec, self.index)
+        """The whole table as one part."""
+        if self.is_in_memory and len(self.parts) == 1:
+            return self.parts[0]
+        return Part(self.table, self.spec, self.index)
 
     @cached_property
     def head(self) -> Part:
-        small = self.held and self.rows <= SAMPLE_ROWS
-        return self.parts[0] if small else Part(self.sample, self.spec, self.index)
+        """The first rows as a part. It is there on a cluster too."""
+        if self.is_in_memory and self.rows <= SAMPLE_ROWS:
+            return self.parts[0]
+        return Part(self.sample, self.spec, self.index)
 
     def scan(self, function: Emit) -> pd.DataFrame:
+        """Call a function on every part, and stack the frames that it returns."""
         return stacked(self.engine.map(function, self.parts))
 
-    def gather(self, function: Callable[[Part, np.ndarray], pd.DataFrame], rows: Any) -> pd.DataFrame:
-        """What the function says of these rows, indexed by row number, each row once."""
+    def gather(self, function: RowFunction, rows: Any) -> pd.DataFrame:
+        """Call a function on the parts that hold these rows. The result has each row once, in order."""
         rows = np.unique(np.asarray(rows, np.int64))
-        holders = np.unique(np.searchsorted(self.ends, rows)).tolist() or [0]
-        return pd.concat(self.engine.map(partial(_own_rows, function, rows), [self.parts[at] for at in holders]))
+        # Without rows, the first part still gives the result its columns.
+        positions = np.unique(np.searchsorted(self.last_rows, rows)).tolist() or [0]
+        parts = [self.parts[position] for position in positions]
+        return pd.concat(self.engine.map(partial(_on_rows_in_part, function, rows), parts))
 
     def take(self, rows: Any, columns: Sequence[str]) -> pd.DataFrame:
+        """Return the cells of these rows and columns, indexed by row number."""
         return self.gather(partial(_cells, list(columns)), rows)
 
 
-def _own_rows(function: Callable[[Part, np.ndarray], pd.DataFrame], rows: np.ndarray, part: Part) -> pd.DataFrame:
+def _on_rows_in_part(function: RowFunction, sorted_rows: np.ndarray, part: Part) -> pd.DataFrame:
     index = part.table.frame.index
-    low, high = (index[0], index[-1]) if len(index) else (1, 0)
-    return function(part, rows[np.searchsorted(rows, low) : np.searchsorted(rows, high, "right")])
+    if index.empty:
+        return function(part, sorted_rows[:0])
+    start, stop = np.searchsorted(sorted_rows, [index[0], index[-1] + 1])
+    return function(part, sorted_rows[start:stop])
 
 
 def _cells(columns: list[str], part: Part, rows: np.ndarray) -> pd.DataFrame:
@@ -107,11 +143,14 @@ def _cells(columns: list[str], part: Part, rows: np.ndarray) -> pd.DataFrame:
 
 @dataclass(eq=False)
 class Dataset:
+    """The tables that are audited together."""
+
     name: str
     schema: Schema
     sheets: list[Sheet]
     location: Location | None = None
-    _kept: dict[Any, Any] = field(default_factory=dict)
+    """Where its files are. None for a DataFrame."""
+    _cache: dict[Any, Any] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
@@ -119,6 +158,7 @@ class Dataset:
 
     @property
     def unread(self) -> tuple[Unread, ...]:
+        """The files beside the tables that were not read, each with the reason."""
         return self.location.unread if self.location else ()
 
     @property
@@ -132,26 +172,28 @@ class Dataset:
 
     @cached_property
     def shards(self) -> list[list[Sheet]]:
-        """The sheets, with those together that are pieces of one table, such as `part-0001` and `part-0002`."""
+        """The sheets, grouped so that pieces of one table, such as `part-0001` and `part-0002`, are in one list."""
         tables: dict[tuple[str, str], list[Sheet]] = {}
         for sheet in self.sheets:
             tables.setdefault((SHARD.sub("*", sheet.file), sheet.spec.key), []).append(sheet)
         return list(tables.values())
 
     def shared(self, function: Callable[..., T], *arguments: Any) -> T:
-        """`function(*arguments)`, computed once for all the rules that need it."""
-        if (function, *arguments) not in self._kept:
-            self._kept[function, *arguments] = function(*arguments)
-        return self._kept[function, *arguments]
+        """Return `function(*arguments)`, computed once for all the rules that need it."""
+        key = (function, *arguments)
+        if key not in self._cache:
+            self._cache[key] = function(*arguments)
+        return self._cache[key]
 
     def forget(self) -> None:
-        """Free what the rules shared."""
-        self._kept.clear()
+        """Free the results that `shared` keeps."""
+        self._cache.clear()
 
     def shuffle(self, sheets: Sequence[Sheet], emit: Emit, reduce: Reduce) -> pd.DataFrame:
+        """Emit records from every part of these sheets, and reduce those with equal `hash` together."""
         return sheets[0].engine.shuffle(emit, [part for sheet in sheets for part in sheet.parts], reduce)
 
     def cells(self, sheets: Any, rows: Any, columns: Any = None) -> Cells:
-        """Cells from sheet positions and row numbers."""
+        """Make cells from parallel arrays of sheet positions and row numbers."""
         files = np.array([sheet.file for sheet in self.sheets], object)
         return Cells.at(files[np.asarray(sheets, np.int64)], rows, columns)

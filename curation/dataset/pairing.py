@@ -9,49 +9,78 @@ from curation.spec.matching import row_keys
 from curation.spec.model import TableSpec
 from curation.text.normalise import folded
 
+# An edited row is sought this many rows before and after its expected place, and must be this alike, out of 100.
+# Both were chosen by judgement.
+_SEARCH_ROWS = 20
+_MIN_SIMILARITY = 60
+
 
 def pair_rows(table: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> tuple[pd.Series, pd.Series | None]:
-    """For each row of `other`: the row of `table` that it is, or 0; and its key, if both have keys."""
-    ours, theirs = row_keys(table, spec), row_keys(other, spec)
-    if ours is None or theirs is None:
+    """Return two series with the index of `other`: the row of `table` that each row is, or `ABSENT`, and its key.
+
+    If either frame has no keys, rows are paired by their content, and None stands in place of the keys.
+    """
+    keys, other_keys = row_keys(table, spec), row_keys(other, spec)
+    if keys is None or other_keys is None:
         return _paired_by_content(table, other, spec), None
-    return _paired(ours, theirs), theirs
+    return _paired_by_value(keys, other_keys), other_keys
 
 
-def _paired(ours: pd.Series, theirs: pd.Series) -> pd.Series:
-    """The n-th row with a value here is the n-th with it there."""
+def _paired_by_value(values: pd.Series, other_values: pd.Series) -> pd.Series:
+    """For each of `other_values`, return the row of `values` that equals it. Repeats pair up in their order."""
+    positions = _with_occurrence(values).get_indexer(_with_occurrence(other_values))
+    # A value without a partner has position -1, which selects the ABSENT at the end.
+    return pd.Series(np.append(values.index.to_numpy(), ABSENT)[positions], other_values.index)
 
-    def counted(values: pd.Series) -> pd.MultiIndex:
-        values = values.fillna("")
-        return pd.MultiIndex.from_arrays([values, values.groupby(values).cumcount()])
 
-    positions = counted(ours).get_indexer(counted(theirs))
-    return pd.Series(np.append(ours.index.to_numpy(), ABSENT)[positions], theirs.index)
+def _with_occurrence(values: pd.Series) -> pd.MultiIndex:
+    """Number the occurrences of each value: a, b, a gives (a, 0), (b, 0), (a, 1)."""
+    values = values.fillna("")
+    return pd.MultiIndex.from_arrays([values, values.groupby(values).cumcount()])
 
 
 def _paired_by_content(table: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> pd.Series:
-    """Without a key, rows pair by their item, and edited ones by their place between pairs."""
-    columns = [name for name in table if name in other]
-    shown = [name for name in spec.with_role("item") if name in columns] or columns
-    if not shown:
+    """Pair the rows whose items are equal, and then the edited rows that stand between those pairs."""
+    common = [name for name in table if name in other]
+    columns = [name for name in spec.with_role("item") if name in common] or common
+    if not columns:
         return pd.Series(ABSENT, other.index)
+    contents, other_contents = _contents(table, columns), _contents(other, columns)
+    rows = _paired_by_value(contents, other_contents).to_numpy(copy=True)
+    free_rows = set(contents.index) - set(rows.tolist())
+    for run in _runs(np.flatnonzero(rows == ABSENT)):
+        row_before = rows[run[0] - 1] if run[0] else 0
+        gap = _free_rows_after(row_before, free_rows)
+        rows[run] = gap if len(gap) == len(run) else _paired_by_similarity(other_contents.iloc[run], contents, gap)
+        free_rows.difference_update(rows[run].tolist())
+    return pd.Series(rows, other.index)
 
-    def content(frame: pd.DataFrame) -> pd.Series:
-        return sum((folded(frame[name]).fillna("") for name in shown[1:]), folded(frame[shown[0]]).fillna(""))
 
-    ours, theirs = content(table), content(other)
-    rows = _paired(ours, theirs).to_numpy(copy=True)
-    free = set(ours.index) - set(rows.tolist())
-    lost = np.flatnonzero(rows == ABSENT)
-    for run in np.split(lost, np.flatnonzero(np.diff(lost) > 1) + 1) if len(lost) else ():
-        first = last = (rows[run[0] - 1] if run[0] else 0) + 1
-        while last in free:
-            last += 1
-        for offset, at in enumerate(run):
-            nearby = {row: ours[row] for row in range(first, min(last, first + offset + 20))[-40:] if row in free}
-            if len(run) == last - first:
-                rows[at] = first + offset
-            elif best := process.extractOne(theirs.iloc[at], nearby, scorer=fuzz.ratio, score_cutoff=60):
-                rows[at] = best[2]
-            free.discard(rows[at])
-    return pd.Series(rows, theirs.index)
+def _contents(frame: pd.DataFrame, columns: list[str]) -> pd.Series:
+    """Join each row's folded texts."""
+    first, *rest = (folded(frame[name]).fillna("") for name in columns)
+    return sum(rest, first)
+
+
+def _runs(positions: np.ndarray) -> list[np.ndarray]:
+    """Split sorted numbers into runs of consecutive ones."""
+    return np.split(positions, np.flatnonzero(np.diff(positions) > 1) + 1) if len(positions) else []
+
+
+def _free_rows_after(row: int, free_rows: set[int]) -> range:
+    stop = row + 1
+    while stop in free_rows:
+        stop += 1
+    return range(row + 1, stop)
+
+
+def _paired_by_similarity(unpaired: pd.Series, contents: pd.Series, gap: range) -> list[int]:
+    """For each unpaired text, return the nearby row of the gap whose content is most alike, or `ABSENT`."""
+    rows, free_rows = [], set(gap)
+    for offset, text in enumerate(unpaired):
+        nearby = gap[: offset + _SEARCH_ROWS][-2 * _SEARCH_ROWS :]
+        candidates = {row: contents[row] for row in nearby if row in free_rows}
+        best = process.extractOne(text, candidates, scorer=fuzz.ratio, score_cutoff=_MIN_SIMILARITY)
+        rows.append(best[2] if best else ABSENT)
+        free_rows.discard(rows[-1])
+    return rows

@@ -15,37 +15,56 @@ _ADAPTERS = {qualomat.NAME: qualomat}
 
 @dataclass(frozen=True)
 class Reference:
+    """What one table of a dataset is compared with."""
+
     table: Table
     trusted: bool
+    """True if rows and text may be restored from it without a decision."""
     root: Path
     files: tuple[Path, ...]
+    """The files under `root` that the table was made from."""
 
 
 def is_reference(path: Path) -> bool:
+    """True for a source that an adapter reads, and that is therefore no dataset."""
     return any(adapter.recognises(path) for adapter in _ADAPTERS.values())
 
 
-def load_reference(path: Path, schema: Schema, spec: TableSpec, file: str, only: bool) -> Reference | None:
-    """The reference for one file of a dataset. `only` says that the dataset has no other."""
-    declared = schema.reference
-    if declared.adapter not in ("table", *_ADAPTERS):
-        raise CurateError(f"{schema.path}: reference.adapter: {declared.adapter!r} is not a known adapter")
+def load_reference(path: Path, schema: Schema, spec: TableSpec, file: str, is_only_file: bool) -> Reference | None:
+    """Return the reference for one file of a dataset, or None if `path` holds none for it."""
+    if schema.reference.adapter not in ("table", *_ADAPTERS):
+        raise CurateError(
+            f"{schema.path}: reference.adapter: {schema.reference.adapter!r} is not a known adapter. "
+            f"Choose table or {', '.join(_ADAPTERS)}."
+        )
     if is_reference(path):
-        if declared.adapter not in _ADAPTERS:
-            raise CurateError(f"{path}: this reference needs a schema whose [reference] says how it maps to {file}")
-        adapter = _ADAPTERS[declared.adapter]
-        try:
-            table = adapter.load(path, spec, declared.options)
-        except KeyError as error:
-            raise CurateError(f"{schema.path}: reference.options: {error} does not fit the schema") from error
-        return Reference(table, declared.trusted, path, tuple(adapter.inputs(path, declared.options)))
-    copies = [copy for location in locate(path) for copy in location.files]
-    named = [copy for copy in copies if stem(copy.name) == stem(Path(file).name)]
-    named = [copy for copy in named if stem(copy.as_posix()).endswith(stem(file))] or named
-    if not named and not (only and len(copies) == 1):
+        return _from_adapter(path, schema, spec, file)
+    copy = _find_copy(path, file, is_only_file)
+    if copy is None:
         return None
-    copy = (named or copies)[0]
     table = read_table(copy)
-    # Trust goes to the source that the schema names; a plain copy is not the source behind an adapter.
-    trusted = declared.trusted and declared.adapter == "table"
+    # A schema that names an adapter trusts that adapter's source, and not any copy of the table.
+    trusted = schema.reference.trusted and schema.reference.adapter == "table"
     return Reference(table.renamed(declared_names(table, spec)), trusted, copy.parent, (copy,))
+
+
+def _from_adapter(path: Path, schema: Schema, spec: TableSpec, file: str) -> Reference:
+    declared = schema.reference
+    if declared.adapter not in _ADAPTERS:
+        raise CurateError(f"{path}: this reference needs a schema whose [reference] says how it maps to {file}.")
+    adapter = _ADAPTERS[declared.adapter]
+    try:
+        table = adapter.load(path, spec, declared.options)
+    except KeyError as error:
+        raise CurateError(f"{schema.path}: reference.options: {error} does not fit the schema.") from error
+    return Reference(table, declared.trusted, path, tuple(adapter.inputs(path, declared.options)))
+
+
+def _find_copy(path: Path, file: str, is_only_file: bool) -> Path | None:
+    """Find the table at `path` that has a file's name, in any format. A lone table fits a lone file by any name."""
+    copies = [copy for location in locate(path) for copy in location.files]
+    same_name = [copy for copy in copies if stem(copy.name) == stem(Path(file).name)]
+    same_folder_too = [copy for copy in same_name if stem(copy.as_posix()).endswith(stem(file))]
+    if same_name:
+        return (same_folder_too or same_name)[0]
+    return copies[0] if is_only_file and len(copies) == 1 else None

@@ -1,130 +1,111 @@
-"""A schema's constraints on cells, in the one form that every engine and export is built from."""
+"""A schema's constraints on single cells, and the text that they are checked on.
+
+`to_pandera.py` and `expectations.py` both translate this list, so that the two engines fail the same rows.
+"""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from threading import Lock
 from typing import Any, Literal
 
 import pandas as pd
 import pyarrow as pa
 
 from curation.spec.model import Column, TableSpec
-from curation.text import cells as look
+from curation.text.cells import INTEGER, NUMBER, is_blank, matches, only_digits, whole_numbers
 
-_LOADING = Lock()
-_TYPES = {"integer": look.INTEGER, "number": look.NUMBER, "boolean": r"[Tt]rue|TRUE|[Ff]alse|FALSE"}
+ConstraintKind = Literal["null", "type", "values", "pattern", "min", "max"]
+TYPE_PATTERNS = {"integer": INTEGER, "number": NUMBER, "boolean": r"[Tt]rue|TRUE|[Ff]alse|FALSE"}
+"""How a cell of each type is written. The other types take any text."""
 
 
 @dataclass(frozen=True)
 class Constraint:
+    """One condition on every cell of a column. An empty cell fails "null" and no other kind."""
+
     column: str
-    kind: Literal["null", "type", "values", "pattern", "min", "max"]
+    kind: ConstraintKind
     argument: Any = None
+    """The allowed values, the bound, or for "type" and "pattern" a regular expression for the whole cell."""
 
     @property
     def name(self) -> str:
         return f"{self.kind}:{self.column}"
 
 
+Failures = dict[Constraint, list[int]]
+"""The numbers of the rows that fail each constraint. A constraint that every row keeps has no entry."""
+
+
 def constraints(spec: TableSpec) -> list[Constraint]:
-    """Of an inferred schema only completeness is checked here; its types and values are guesses."""
-    found = []
-    for name, column in spec.columns.items():
-        if not column.nullable:
-            found.append(Constraint(name, "null"))
-        if spec.inferred:
-            continue
-        if column.values:
-            found.append(Constraint(name, "values", list(column.values)))
-        elif column.type in _TYPES:
-            found.append(Constraint(name, "type", f"^(?:{_TYPES[column.type]})$"))
-        if column.pattern:
-            found.append(Constraint(name, "pattern", _anchored(column.pattern)))
-        found += [
-            Constraint(name, kind, limit) for kind in ("min", "max") if (limit := getattr(column, kind)) is not None
-        ]
-    return found
+    """Return the constraints of a table, column by column."""
+    return [constraint for name, column in spec.columns.items() for constraint in column_constraints(name, column)]
+
+
+def column_constraints(name: str, column: Column) -> Iterator[Constraint]:
+    """Yield the constraints of one column. Allowed values replace the type, so that a wrong cell fails only once."""
+    if not column.nullable:
+        yield Constraint(name, "null")
+    if column.values:
+        yield Constraint(name, "values", tuple(column.values))
+    elif column.type in TYPE_PATTERNS:
+        yield Constraint(name, "type", _anchored(TYPE_PATTERNS[column.type]))
+    if column.pattern:
+        yield Constraint(name, "pattern", _anchored(column.pattern))
+    if column.min is not None:
+        yield Constraint(name, "min", column.min)
+    if column.max is not None:
+        yield Constraint(name, "max", column.max)
+
+
+def binding_constraints(spec: TableSpec) -> list[Constraint]:
+    """Return the constraints whose every failure is a finding.
+
+    Of an inferred schema these are only the "null" ones. Its types and values are guesses from the first rows.
+    """
+    return [constraint for constraint in constraints(spec) if constraint.kind == "null" or not spec.inferred]
+
+
+def on_columns(table_constraints: Iterable[Constraint], frame: pd.DataFrame) -> list[Constraint]:
+    """Leave out the constraints on columns that the frame lacks."""
+    return [constraint for constraint in table_constraints if constraint.column in frame]
 
 
 def _anchored(pattern: str) -> str:
-    """The pattern for a whole cell. Flags such as `(?i)` must stand first, so they move in front of the anchor."""
+    """Make a pattern match whole cells only. Flags such as `(?i)` must stand first, so they go before the anchor."""
     flags = re.match(r"(?:\(\?[aiLmsux]+\))*", pattern)
     start = flags.end() if flags else 0
     return f"{pattern[:start]}^(?:{pattern[start:]})$"
 
 
-def comparable(cells: pd.Series, column: Column) -> pd.Series:
-    """Cells as constraints see them: blanks are nulls, and `1.0` is the integer that `type-drift` says it is."""
-    blank = look.is_blank(cells)
-    cells = cells.mask(blank) if blank.any() else cells
+def prepared_text(frame: pd.DataFrame, spec: TableSpec) -> pd.DataFrame:
+    """Return the schema's columns of a frame of text, ready to be checked.
+
+    Blank cells become nulls. Numbers and booleans are trimmed, and in an integer column "1.0" becomes "1".
+    """
+    columns = {name: _prepared(frame[name], column) for name, column in spec.columns.items() if name in frame}
+    return pd.DataFrame(columns, frame.index, copy=False)
+
+
+def _prepared(cells: pd.Series, column: Column) -> pd.Series:
+    blank = is_blank(cells)
+    if blank.any():
+        cells = cells.mask(blank)
     if column.type == "integer":
-        return look.whole_numbers(cells)
-    return cells.str.strip() if column.type in ("number", "boolean") else cells
+        return whole_numbers(cells)
+    return cells.str.strip() if column.type in TYPE_PATTERNS else cells
 
 
-def constrained(frame: pd.DataFrame, spec: TableSpec) -> tuple[pd.DataFrame, list[Constraint]]:
-    """The constraints on columns that the frame has, and those columns as they see them."""
-    wanted = [constraint for constraint in constraints(spec) if constraint.column in frame]
-    names = dict.fromkeys(constraint.column for constraint in wanted)
-    return pd.DataFrame({name: comparable(frame[name], spec.columns[name]) for name in names}, copy=False), wanted
+def parse_numbers(cells: pd.Series, as_integers: bool = False) -> pd.Series:
+    """Parse text as Float64, with a null for each cell that is no number.
 
-
-def as_numbers(cells: pd.Series) -> pd.Series:
-    """What is not a number is null here; the type's constraint reports it."""
-    numbers = cells if look.only_digits(cells) else cells.where(look.matches(cells, look.NUMBER))
-    return pd.Series(
-        pa.array(numbers, pa.large_string()).cast(pa.float64()).to_numpy(zero_copy_only=False), cells.index
-    )
-
-
-def _pandera() -> Any:
-    """It registers its back ends on first use, which two threads must not do at once."""
-    with _LOADING:
-        return _loaded()
-
-
-@cache
-def _loaded() -> Any:
-    import pandera.pandas as pandera
-
-    pandera.DataFrameSchema({"a": pandera.Column(checks=pandera.Check(pd.notna))}).validate(pd.DataFrame({"a": [1]}))
-    return pandera
-
-
-def pandera_check(constraint: Constraint) -> Any:
-    argument = constraint.argument
-    tests = {
-        "null": lambda cells: cells.notna(),
-        "values": lambda cells: cells.isin(argument) | cells.isna(),
-        "type": lambda cells: _fits(cells, argument),
-        "pattern": lambda cells: _fits(cells, argument),
-        "min": lambda cells: ~(as_numbers(cells) < argument),
-        "max": lambda cells: ~(as_numbers(cells) > argument),
-    }
-    return _pandera().Check(tests[constraint.kind], error=constraint.name, ignore_na=False)
-
-
-def _fits(cells: pd.Series, pattern: str) -> pd.Series:
-    # RE2 is fast, but has no look-around, and its \w and \b know ASCII alone.
-    if not re.search(r"\\[wWbBsS1-9Z]|\(\?<?[=!]", pattern):
-        with suppress(pa.ArrowInvalid):  # it also lacks some of Python's notation, such as \u0400
-            return look.contains(cells, pattern) | cells.isna()
-    compiled = re.compile(pattern)
-    return cells.map(lambda cell: bool(compiled.search(cell)), na_action="ignore").fillna(True).astype(bool)
-
-
-def run_pandera(frame: pd.DataFrame, wanted: list[Constraint]) -> dict[str, list[int]]:
-    """The rows that fail each constraint, by its name. Every failure is collected."""
-    pandera = _pandera()
-    checks: dict[str, list[Any]] = {}
-    for constraint in wanted:
-        checks.setdefault(constraint.column, []).append(pandera_check(constraint))
-    schema = pandera.DataFrameSchema({name: pandera.Column(checks=own, nullable=True) for name, own in checks.items()})
+    With `as_integers` the result is Int64, if that type can hold every number.
+    """
+    numeric = cells if only_digits(cells) else cells.where(matches(cells, NUMBER))
+    text = pa.array(numeric, pa.large_string())
     try:
-        schema.validate(frame, lazy=True, inplace=True)
-    except pandera.errors.SchemaErrors as errors:
-        failed = ((error.check.error, error.check_output) for error in errors.schema_errors)
-        return {name: passed.index[~passed.to_numpy(bool)].tolist() for name, passed in failed}
-    return {}
+        numbers = text.cast(pa.int64() if as_integers else pa.float64())
+    except pa.ArrowInvalid:
+        numbers = text.cast(pa.float64())
+    nullable_types = {pa.int64(): pd.Int64Dtype(), pa.float64(): pd.Float64Dtype()}
+    return numbers.to_pandas(types_mapper=nullable_types.get).set_axis(cells.index)

@@ -3,136 +3,179 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import MISSING, fields, is_dataclass, replace
+from dataclasses import MISSING, Field, fields, is_dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
 from curation.errors import CurateError
+from curation.hints import Hinted
 from curation.spec.model import FORMAT_VERSION, Schema, TableSpec
 from curation.tables.decoding import read_text
 
 T = TypeVar("T")
-_TABLE_KEYS = {item.name for item in fields(TableSpec)}
+_TABLE_KEYS = {field.name for field in fields(TableSpec)}
 
 
 def read_toml(path: Path, version: int) -> dict[str, Any]:
+    """Read a TOML file whose `format_version` is at most `version`, and return it without that key."""
     try:
         document = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise CurateError(f"{path}: not valid TOML: {error}") from error
-    found = document.pop("format_version", 1)
-    if not isinstance(found, int) or not 1 <= found <= version:
-        raise CurateError(f"{path}: format_version is {found!r}, and this curate reads up to {version}; upgrade curate")
+    stated = document.pop("format_version", 1)
+    if not isinstance(stated, int) or not 1 <= stated <= version:
+        raise CurateError(
+            f"{path}: format_version is {stated!r}, but this curate reads only versions up to {version}. "
+            "Correct the number, or upgrade curate."
+        )
     return document
 
 
 def checked(kind: type[T], value: Any, path: Path, under: str = "") -> T:
-    """`value` as `kind`, or an error that names the key at fault."""
+    """Convert data that was read from `path` to `kind`, or raise an error that names the key at fault.
+
+    `under` is the key under which `value` stands in the file.
+    """
     from pydantic import TypeAdapter, ValidationError
 
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
         problem = error.errors()[0]
-        where = ".".join(
-            filter(None, [under, *(str(step + 1 if isinstance(step, int) else step) for step in problem["loc"])])
-        )
+        # pydantic counts the entries of a list from 0, and people from 1.
+        steps = [str(step + 1) if isinstance(step, int) else step for step in problem["loc"]]
+        key = ".".join(filter(None, [under, *steps]))
         cause = "not a known key" if problem["type"] == "unexpected_keyword_argument" else problem["msg"]
-        raise CurateError(f"{path}: {where}: {cause}") from None
+        raise CurateError(f"{path}: {key}: {cause}") from None
 
 
 def load_schema(path: Path) -> Schema:
+    """Read and check a schema file. One that holds only settings gives a schema with no tables."""
     document = read_toml(path, FORMAT_VERSION)
-    # What stands at the top describes every table; [[tables]] adds to it, file by file.
-    common = {key: document.pop(key) for key in list(document) if key in _TABLE_KEYS}
-    # A file that says nothing about tables holds settings alone, and leaves the tables to be inferred.
-    entries = checked(list[dict[str, Any]], document.pop("tables", [{}] if common else []), path, "tables")
-    tables = tuple(
-        checked(TableSpec, _with_text_values(common | entry), path, f"tables.{at}" if entry else "")
-        for at, entry in enumerate(entries, 1)
-    )
-    schema = checked(Schema, {"name": folder_name(path.name.split(".")[0]) if tables else ""} | document, path)
+    tables = _pop_tables(document, path)
+    default_name = folder_name(path.name.split(".")[0]) if tables else ""
+    schema = checked(Schema, {"name": default_name} | document, path)
     if (schema.name or tables) and schema.name != folder_name(schema.name):
-        raise CurateError(f"{path}: name: {schema.name!r} cannot name a folder; use letters, digits, '.', '_' and '-'")
+        raise CurateError(f"{path}: name: {schema.name!r} cannot name a folder. Use letters, digits, '.', '_' and '-'.")
     for spec in tables:
-        _check_links(path, spec)
+        _check_table(path, spec)
     return replace(schema, tables=tables, path=path)
 
 
+def _pop_tables(document: dict[str, Any], path: Path) -> tuple[TableSpec, ...]:
+    """Remove the keys that describe tables from a document, and return those tables.
+
+    Keys at the top of the file hold for every table. Each `[[tables]]` entry adds to them or replaces them.
+    """
+    common = {key: document.pop(key) for key in list(document) if key in _TABLE_KEYS}
+    entries = checked(list[dict[str, Any]], document.pop("tables", [{}] if common else []), path, "tables")
+    return tuple(
+        checked(TableSpec, _with_booleans_as_text(common | entry), path, f"tables.{number}" if entry else "")
+        for number, entry in enumerate(entries, 1)
+    )
+
+
 def folder_name(name: str) -> str:
+    """Make a name fit for a folder: "My quiz!" gives "My-quiz"."""
     return re.sub(r"[^\w.+-]+", "-", name).strip(".-") or "dataset"
 
 
-def _with_text_values(table: dict[str, Any]) -> dict[str, Any]:
+def _with_booleans_as_text(table: dict[str, Any]) -> dict[str, Any]:
+    """Turn `values = [true, false]` into text, which pydantic does only for numbers."""
     columns = table.get("columns")
-    for column in columns.values() if isinstance(columns, dict) else ():
+    if not isinstance(columns, dict):
+        return table
+    for column in columns.values():
         if isinstance(column, dict) and isinstance(values := column.get("values"), list):
             column["values"] = [str(value).lower() if isinstance(value, bool) else value for value in values]
     return table
 
 
-def _check_links(path: Path, spec: TableSpec) -> None:
+def _check_table(path: Path, spec: TableSpec) -> None:
+    """Raise an error if a table has no columns, has a bad pattern, or refers to something that it does not declare."""
     if not spec.columns:
-        raise CurateError(f"{path}: columns: none are declared; `curate init` writes a schema to start from")
-    links = {
-        "key": spec.key,
-        "inline_choices": spec.inline_choices,
-        "groups.column": spec.groups and spec.groups.column,
-    }
+        message = f"{path}: columns: none are declared. Declare them, or start from an inferred schema."
+        raise CurateError(Hinted(message, command="init"))
     for name, column in spec.columns.items():
-        links |= {f"columns.{name}.{link}": getattr(column, link) for link in ("about", "justifies", "translates")}
         try:
             re.compile(column.pattern)
         except re.error as error:
             raise CurateError(f"{path}: columns.{name}.pattern: not a regular expression: {error}") from None
-    for where, target in links.items():
-        if target and target not in spec.columns:
-            raise CurateError(f"{path}: {where}: {target!r} is not among the declared columns")
+    for key, name in _column_references(spec).items():
+        if name and name not in spec.columns:
+            raise CurateError(f"{path}: {key}: {name!r} is not among the declared columns.")
     if spec.key_in_group and not spec.groups:
-        raise CurateError(f"{path}: key_in_group: there are no groups")
+        raise CurateError(f"{path}: key_in_group is set, but there are no groups. Name their column under [groups].")
+
+
+def _column_references(spec: TableSpec) -> dict[str, str]:
+    """Return the keys whose value is the name of a column, each with that name or ""."""
+    references = {
+        "key": spec.key,
+        "inline_choices": spec.inline_choices,
+        "groups.column": spec.groups.column if spec.groups else "",
+    }
+    for name, column in spec.columns.items():
+        references |= {f"columns.{name}.{key}": getattr(column, key) for key in ("about", "justifies", "translates")}
+    return references
 
 
 def as_document(value: Any) -> Any:
-    """Dataclasses as plain data, without what is at its default."""
+    """Convert dataclasses to dicts and lists, and leave out every field that is at its default."""
     if is_dataclass(value):
-        defaults = {f.name: f.default if f.default_factory is MISSING else f.default_factory() for f in fields(value)}
-        return {name: as_document(v) for name, default in defaults.items() if (v := getattr(value, name)) != default}
+        changed = [field.name for field in fields(value) if getattr(value, field.name) != _default(field)]
+        return {name: as_document(getattr(value, name)) for name in changed}
     if isinstance(value, Mapping):
         return {key: as_document(item) for key, item in value.items()}
     return [as_document(item) for item in value] if isinstance(value, tuple | list) else value
 
 
+def _default(field: Field) -> Any:
+    return field.default if field.default_factory is MISSING else field.default_factory()
+
+
 def dump_schema(schema: Schema) -> str:
+    """Write a schema as TOML. If all its tables have one form, their keys stand at the top of the file."""
     import tomli_w
 
     document = {"format_version": FORMAT_VERSION} | as_document(replace(schema, path=None, rules_path=None))
     document["license"] = schema.license
+    tables = _merged_by_form(document.pop("tables", []))
+    if len(tables) == 1:
+        return tomli_w.dumps(document | _without_files(tables[0]))
+    return tomli_w.dumps(document | {"tables": tables})
+
+
+def _merged_by_form(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Merge the tables that differ only in their `files`."""
     merged: list[dict[str, Any]] = []
-    for table in document.pop("tables", []):
-        twin = next((other for other in merged if other | {"files": 0} == table | {"files": 0}), None)
-        if twin is None:
+    for table in tables:
+        same_form = next((other for other in merged if _without_files(other) == _without_files(table)), None)
+        if same_form is None:
             merged.append(table)
         else:
-            twin["files"] += table["files"]
-    if len(merged) == 1:
-        merged[0].pop("files", None)
-        return tomli_w.dumps(document | merged[0])
-    return tomli_w.dumps(document | {"tables": merged})
+            same_form["files"] += table["files"]
+    return merged
+
+
+def _without_files(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if key != "files"}
 
 
 @cache
 def shipped_schemas() -> dict[str, Schema]:
+    """Return the schemas that are installed with curate, by name."""
     paths = sorted(Path(str(entry)) for entry in files("curation.schemas").iterdir() if entry.name.endswith(".toml"))
     return {schema.name: schema for schema in map(load_schema, paths)}
 
 
 def find_schema(name: str | Path) -> Schema:
-    """A schema file, or a shipped schema by name."""
+    """Load a schema file, or return the shipped schema of that name."""
     if Path(name).is_file():
         return load_schema(Path(name))
     shipped = shipped_schemas()
     if str(name).lower() not in shipped:
-        raise CurateError(f"{name}: no such schema file, and not a shipped schema ({', '.join(shipped)})")
+        raise CurateError(f"{name}: no such schema file, and not a shipped schema ({', '.join(shipped)}).")
     return shipped[str(name).lower()]

@@ -127,9 +127,9 @@ import os, signal, sys
 from curation.audit import running
 from curation.commands import main
 run, scheduler = running._run, sys.argv.pop(1)
-def lose_and_run(rule, dataset):
+def lose_and_run(*arguments):
     os.kill(int(scheduler), signal.SIGKILL)
-    return run(rule, dataset)
+    return run(*arguments)
 running._run = lose_and_run
 main()
 """

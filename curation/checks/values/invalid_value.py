@@ -12,188 +12,166 @@ where the spellings differ in case and separators alone. Without a schema it als
 labels and categories, and where one file uses two spellings of a label often, since they may be two labels.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
-from rapidfuzz import process
-from rapidfuzz.distance import DamerauLevenshtein
 
 from curation.analysis.flags import causes, cells_of, flag, flags, quoted, setting
+from curation.analysis.inferred_values import CategoryColumn, category_columns
 from curation.analysis.safety import holds_categories
 from curation.checks import Resources, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import DROP_ROW, Cells, Finding, Proposal
-from curation.spec.constraints import constrained, constraints, run_pandera
-from curation.spec.model import Column
+from curation.findings import DROP_ROW, Covered, Finding, Proposal
+from curation.hints import Hinted
+from curation.spec.constraints import binding_constraints, constraints, on_columns
+from curation.spec.expectations import run_suite
+from curation.spec.model import TARGET_ROLES, Column
+from curation.spec.validating import run_pandera
 from curation.tables import texts
-from curation.text.cells import differ_in_style_only, spelling, whole_numbers
-from curation.text.phrases import count
+from curation.text.cells import differ_in_style_only, spelling
+from curation.text.phrases import count, listing
 
-# The rarer of two spellings in one file may be a label of its own from this many cells, and this share of the other's.
-_COMMON_CELLS = 10
-_COMMON_SHARE = 0.5
+_ENGINES = {"pandera": run_pandera, "gx": run_suite}
+# If more cells of one part lie outside the inferred values, the first rows did not show all the values. Such cells
+# are not collected, so that memory stays bounded. Chosen by judgement.
+_MAX_CELLS_OUTSIDE_INFERRED_VALUES = 10_000
+_VALUES_IN_MESSAGE = 12
+_VALUES_IN_EVIDENCE = 20
 
 
 @rule("invalid-value", "row", category="values", required_for=(Use.SCORING,))
 def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
+    failures: dict[Sheet, pd.DataFrame] = {}
     for sheet in dataset.sheets:
-        if constraints(sheet.spec) and sheet.rows:
-            found = sheet.scan(partial(_failures, resources.engine))
-            for column, kind, group in causes(found):
-                yield from _forbidden(sheet, column, kind, group)
-    inferred = [sheet for sheet in dataset.sheets if sheet.spec.inferred]
-    for column in dict.fromkeys(name for s in inferred for name, own in s.spec.columns.items() if own.values):
-        sheets = [sheet for sheet in inferred if sheet.spec.columns.get(column, Column()).values]
-        # Each task's file may word its answers in its own way; labels are shared.
-        apart = any(sheet.spec.columns[column].role == "answer" and not sheet.spec.split for sheet in sheets)
-        for together in [[sheet] for sheet in sheets] if apart else [sheets]:
-            yield from _variants(together, column)
+        if not sheet.rows or not on_columns(constraints(sheet.spec), sheet.sample.frame):
+            continue
+        failures[sheet] = sheet.scan(partial(_failed_cells, resources.engine))
+        if binding := on_columns(binding_constraints(sheet.spec), sheet.sample.frame):
+            yield Covered(sheet.file, [constraint.column for constraint in binding])
+        for name, kind, flagged in causes(failures[sheet]):
+            if kind != "values":
+                yield _broken_constraint(sheet, name, kind, flagged)
+            elif not sheet.spec.inferred:
+                yield from _outside_declared_values(sheet, name, flagged)
+    for column in category_columns(failures):
+        yield from (Covered(sheet.file, [column.name]) for sheet in column.sheets)
+        yield from _variant_spellings(column)
+        yield from _stray_labels(column)
 
 
-def _failures(validator: str, part: Part) -> pd.DataFrame:
-    frame, wanted = constrained(part.frame, part.spec)
-    if validator == "gx":
-        from curation.spec.expectations import run_suite
+def _failed_cells(engine: str, part: Part) -> pd.DataFrame:
+    """Run the schema on a part, and flag each cell that fails with the kind of its constraint.
 
-        failed = run_suite(frame, wanted)
-    elif part.spec.inferred:
-        failed = {each.name: frame.index[frame[each.column].isna()].tolist() for each in wanted}
-    else:
-        failed = run_pandera(frame, wanted)
+    Of an inferred schema, only empty cells and cells outside the values are kept. `type-drift` judges the types.
+    """
+    binding = binding_constraints(part.spec)
     return flags(
-        flag(part.frame[each.column].loc[failed[each.name]], each.kind) for each in wanted if failed.get(each.name)
+        flag(part.frame[constraint.column].loc[rows], constraint.kind)
+        for constraint, rows in _ENGINES[engine](part.frame, part.spec).items()
+        if constraint in binding or (constraint.kind == "values" and len(rows) <= _MAX_CELLS_OUTSIDE_INFERRED_VALUES)
     )
 
 
-def _forbidden(sheet: Sheet, name: str, kind: str, found: pd.DataFrame) -> Iterator[Finding]:
-    column = sheet.spec.columns[name]
-    if kind == "values":
-        usual = {spelling(value): value for value in column.values}
-        found = found.assign(new=found["value"].map(lambda value: usual.get(spelling(value))))
-        variants, found = found[found["new"].notna()], found[found["new"].isna()]
-        if len(variants) and len(usual) == len(column.values):
-            message = f"{name}: {count(len(variants), 'cell')} with another spelling of an allowed value"
-            cells, detail = cells_of(sheet, variants), quoted(variants["value"])
-            safe = all(differ_in_style_only(value, usual[spelling(value)]) for value in variants["value"].unique())
-            yield Finding(
-                "error",
-                message,
-                cells,
-                detail=detail,
-                proposal=setting(variants, safe),
-                kind="spelling",
-                is_cosmetic=True,
-            )
-        elif len(variants):
-            found = pd.concat([variants, found])
-    fault = {
+def _broken_constraint(sheet: Sheet, name: str, kind: str, flagged: pd.DataFrame) -> Finding:
+    return Finding(
+        "warning" if sheet.spec.inferred else "error",
+        f"{name}: {count(len(flagged), 'cell is', 'cells are')} {_fault(sheet.spec.columns[name], kind)}",
+        cells_of(sheet, flagged),
+        evidence={"constraint": kind, "values": texts(flagged["value"].drop_duplicates().head(_VALUES_IN_EVIDENCE))},
+        detail="" if kind == "null" else quoted(flagged["value"]),
+        advice="Set the right value with a decision, or drop the row.",
+        proposal=DROP_ROW,
+        kind=kind,
+    )
+
+
+def _fault(column: Column, kind: str) -> str:
+    """Say how a cell breaks a constraint, in words that follow "the cell is"."""
+    return {
         "null": "empty, where a value is expected",
         "type": f"not of the type {column.type}",
-        "values": f"not among {', '.join(column.values[:12])}{' …' * (len(column.values) > 12)}",
+        "values": f"not among the allowed values ({listing(column.values, _VALUES_IN_MESSAGE)})",
         "pattern": f"not of the form {column.pattern}",
-        "min": f"below {column.min or 0:g}",
-        "max": f"above {column.max or 0:g}",
+        "min": f"below the minimum of {column.min or 0:g}",
+        "max": f"above the maximum of {column.max or 0:g}",
     }[kind]
-    if len(found):
+
+
+def _outside_declared_values(sheet: Sheet, name: str, flagged: pd.DataFrame) -> Iterator[Finding]:
+    """Report other spellings of an allowed value, which have a fix, apart from values that are simply wrong."""
+    allowed = sheet.spec.columns[name].values
+    by_spelling = {spelling(value): value for value in allowed}
+    flagged = flagged.assign(new=flagged["value"].map(lambda value: by_spelling.get(spelling(value))))
+    variants, wrong = flagged[flagged["new"].notna()], flagged[flagged["new"].isna()]
+    if len(by_spelling) < len(allowed):
+        # Two allowed values differ only in spelling, so it is unclear which one a variant means.
+        wrong = pd.concat([variants, wrong])
+    elif len(variants):
+        safe = all(differ_in_style_only(value, by_spelling[spelling(value)]) for value in variants["value"].unique())
         yield Finding(
-            "warning" if sheet.spec.inferred else "error",
-            f"{name}: {count(len(found), 'cell')} {fault}",
-            cells_of(sheet, found),
-            evidence={"constraint": kind, "values": texts(found["value"].drop_duplicates().head(20))},
-            detail="" if kind == "null" else quoted(found["value"]),
-            advice="Set the right value with a decision, or set the row aside.",
-            proposal=DROP_ROW,
-            kind=kind,
-        )
-
-
-def _counts(column: str, part: Part) -> pd.DataFrame:
-    cells = part.frame[column][~part.blank(column)]
-    return cells.value_counts().head(2000).rename_axis("value").reset_index(name="cells")
-
-
-def _holding(column: str, new: Mapping[str, str | None], part: Part) -> pd.DataFrame:
-    cells = part.frame[column][part.frame[column].isin(new)]
-    return flag(cells, new=cells.map(new).astype(object).where(lambda values: values.notna(), None))
-
-
-def _variants(sheets: list[Sheet], name: str) -> Iterator[Finding]:
-    by_file = [sheet.scan(partial(_counts, name)).groupby("value")["cells"].sum() for sheet in sheets]
-    counts = pd.concat(by_file).groupby(level=0).sum().sort_values(ascending=False, kind="stable")
-    # Whole numbers written as floats are type-drift's to report.
-    plain = dict(zip(counts.index, whole_numbers(counts.index.to_series()), strict=True))
-    usual: dict[str, str] = {}
-    totals: dict[str, int] = {}
-    for value, cells in counts.items():
-        label = usual.setdefault(spelling(plain[value]), plain[value])
-        totals[label] = totals.get(label, 0) + cells
-    meant = {value: usual[spelling(plain[value])] for value in counts.index}
-    respelled = {v: label for v, label in meant.items() if label != plain[v] or (v != v.strip() and v != label)}
-    if respelled:
-        labels = sorted(set(respelled.values()))
-        message = f"{name}: {len(usual) + len(respelled)} spellings of {count(len(usual), 'label')}"
-        spellings = {label: {v: int(counts[v]) for v in counts.index if meant[v] == label} for label in labels}
-        cells, values = _located(sheets, name, respelled)
-        roles = {sheet.spec.columns[name].role for sheet in sheets}
-        may_be_labels = by_file if roles & {"label", "position"} else []
-        safe = all(holds_categories(sheet, name) for sheet in sheets)
-        safe = safe and all(_is_variant(plain[value], new, may_be_labels) for value, new in respelled.items())
-        yield Finding(
-            "warning",
-            message,
-            cells,
-            evidence={"spellings": spellings},
-            detail=" / ".join(map(repr, max(spellings.values(), key=lambda own: sum(own.values())))),
-            advice="`curate repair` unifies them to the most frequent spelling."
-            if safe
-            else "If they mean the same, accept the fix, which unifies them to the most frequent spelling.",
-            proposal=Proposal("set", safe, values),
+            "error",
+            f"{name}: {count(len(variants), 'cell has', 'cells have')} another spelling of an allowed value",
+            cells_of(sheet, variants),
+            detail=quoted(variants["value"]),
+            proposal=setting(variants, safe),
             kind="spelling",
             is_cosmetic=True,
         )
-    if any(sheet.spec.columns[name].role in ("label", "position", "answer") for sheet in sheets):
-        yield from _strays(sheets, name, totals, meant)
+    if len(wrong):
+        yield _broken_constraint(sheet, name, "values", wrong)
 
 
-def _is_variant(value: str, label: str, by_file: list[pd.Series]) -> bool:
-    """True if a value is surely another spelling of a label, and not a label of its own as "Polish" is to "polish"."""
-    if value.strip() == label.strip():
-        return True
-    pairs = (sorted([own.get(value, 0), own.get(label, 0)]) for own in by_file)
-    both_common = any(fewer >= max(_COMMON_CELLS, _COMMON_SHARE * more) for fewer, more in pairs)
-    return differ_in_style_only(value, label) and not both_common
-
-
-def _strays(sheets: list[Sheet], name: str, totals: Mapping[str, int], meant: Mapping[str, str]) -> Iterator[Finding]:
-    """Values that occur once or twice beside a few that occur all the time."""
-    rare = [label for label, cells in totals.items() if cells <= 2]
-    common = [label for label, cells in totals.items() if cells > 2]
-    if not 2 <= len(common) <= 10 or len(rare) > 5:
+def _variant_spellings(column: CategoryColumn) -> Iterator[Finding]:
+    """Report, in one finding, the cells that spell a label otherwise than most cells do."""
+    spellings = column.spellings
+    variants = spellings.variants()
+    if not variants:
         return
-    stark = min(totals[label] for label in common) >= 25
-    for label in rare:
-        near = process.extractOne(
-            label.lower(), common, scorer=DamerauLevenshtein.distance, processor=str.lower, score_cutoff=1
-        )
-        typo = (
-            near[0] if near and len(label) > 3 and totals[near[0]] >= 5 and not any(map(str.isdigit, label)) else None
-        )
-        if typo or (stark and sheets[0].spec.columns[name].role != "answer"):
-            cells, values = _located(sheets, name, {value: typo for value in meant if meant[value] == label})
-            yield Finding(
-                "warning",
-                f"{name}: {label!r} "
-                + (f"looks like a misspelling of {typo!r}" if typo else "is not one of the usual labels"),
-                cells,
-                evidence={"value": label, "labels": {label: int(totals[label]) for label in common}},
-                advice="Set the right label with a decision.",
-                proposal=Proposal("set", False, values) if typo else None,
-                kind="stray",
-            )
+    case_may_matter = "label" in column.roles or "position" in column.roles
+    safe = all(holds_categories(sheet, column.name) for sheet in column.sheets) and all(
+        spellings.is_surely_variant(value, case_may_matter) for value in variants
+    )
+    if safe:
+        advice: str = Hinted("A repair unifies them to the most frequent spelling.", command="repair")
+    else:
+        advice = "If they mean the same, accept the fix, which unifies them to the most frequent spelling."
+    labels = len(spellings.cells_by_label)
+    values_by_label = {label: spellings.values_of(label) for label in sorted(set(variants.values()))}
+    most_frequent = max(values_by_label, key=spellings.cells_by_label.__getitem__)
+    cells, values = column.locate(list(variants))
+    yield Finding(
+        "warning",
+        f"{column.name}: {labels + len(variants)} spellings of {count(labels, 'label')}",
+        cells,
+        evidence={"spellings": values_by_label},
+        detail=" / ".join(map(repr, values_by_label[most_frequent])),
+        advice=advice,
+        proposal=Proposal("set", safe, [variants[value] for value in values]),
+        kind="spelling",
+        is_cosmetic=True,
+    )
 
 
-def _located(sheets: list[Sheet], name: str, new: Mapping[str, str | None]) -> tuple[Cells, list[str | None]]:
-    found = [sheet.scan(partial(_holding, name, new)) for sheet in sheets]
-    cells = Cells.join([cells_of(sheet, own) for sheet, own in zip(sheets, found, strict=True)])
-    return cells, [value for own in found for value in texts(own["new"])]
+def _stray_labels(column: CategoryColumn) -> Iterator[Finding]:
+    """Report each label that hardly ever occurs. A rare answer is normal, so it counts only if it looks misspelt."""
+    if not any(role in TARGET_ROLES for role in column.roles):
+        return
+    for stray in column.spellings.strays():
+        if stray.intended:
+            fault = f"looks like a misspelling of {stray.intended!r}"
+        elif column.roles[0] != "answer":
+            fault = "is not one of the usual labels"
+        else:
+            continue
+        cells, _ = column.locate(list(column.spellings.values_of(stray.label)))
+        yield Finding(
+            "warning",
+            f"{column.name}: {stray.label!r} {fault}",
+            cells,
+            evidence={"value": stray.label, "labels": column.spellings.common_labels()},
+            advice="Set the right label with a decision.",
+            proposal=Proposal("set", False, [stray.intended] * len(cells)) if stray.intended else None,
+            kind="stray",
+            score=stray.similarity,
+        )

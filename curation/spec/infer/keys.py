@@ -1,95 +1,112 @@
-"""Find a table's key, whether it counts up, and its groups."""
-
-from collections.abc import Mapping
+"""Find a table's key, and tell whether it counts up."""
 
 import numpy as np
 import pandas as pd
 
-from curation.spec.infer.columns import Profile
+from curation.spec.infer import names
+from curation.spec.infer.columns import Profile, Profiles
+from curation.spec.infer.names import ABOUT_THE_WORK, COMMENTARY, GROUP, LABEL  # noqa: F401
 from curation.spec.matching import numbered
 from curation.text.cells import whole_numbers
 
-_KEY = r"id|uid|uuid|guid|key|idx|index|qid|no|nr|num|number|row|unnamed 0"
-_MAYBE_KEY = r".*\b(id|uid|idx|key|index)|.*id"
-GROUP = r"(.* )?(group|subject|category|task|domain|topic|election|country|region|state|subset|section)"
-ABOUT_THE_WORK = (
-    r"(.* )?(annotator|worker|rater|author|user|writer|judge|reviewer|labell?er|batch|round|source|url|date|day|time"
-    r"|timestamp|year|version|difficulty|level|lang|language|licen[cs]e|fold)( .*)?"
-)
-COMMENTARY = (
-    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary)"
-    r"s?( .*)?"
-)
-LABEL = r"(.* )?(label|labels|class|stance|verdict|gold|sentiment|judge?ment|veracity|truth|position)|y"
-ANSWER = r"(correct |gold |final |right )?(answer|target|output|solution|response|completion)s?( ?(key|idx|index))?|cop"
+# All thresholds were chosen by judgement.
+# A sequence: most keys end in a number, most have a neighbour with the same prefix, and most steps are 1.
+_MIN_SHARE_NUMBERED = 0.9
+_MIN_STEPS_PER_KEY = 0.5
+_MIN_SHARE_OF_UNIT_STEPS = 0.8
+_MIN_SHARE_OF_UNIT_STEPS_IF_FEW = 0.65
+_FEW_STEPS = 30
 
+# Any key
+_MIN_FILLED_SHARE = 0.8
+_MAX_KEY_LENGTH = 80
+_MAX_KEY_WORDS = 1.5
 
-def _steps(keys: pd.Series) -> np.ndarray:
-    """The distances between neighbouring numbers under each prefix."""
-    parts = numbered(keys).drop_duplicates().sort_values(["prefix", "number"])
-    if len(parts) < 0.9 * keys.nunique():
-        return np.zeros(0)
-    steps = parts.groupby("prefix")["number"].diff().dropna().to_numpy()
-    return steps if len(steps) >= 0.5 * len(parts) else np.zeros(0)
+# A key may repeat, since that is a fault to report. The less a column's name says, the more of it must be unique.
+_MIN_UNIQUE_IF_NAMED = 0.8
+_MIN_UNIQUE_IF_NAMED_WITH_FEW_REPEATS = 0.5
+_FEW_REPEATS = 3
+_MIN_UNIQUE_IF_COUNTING = 0.9
+_MIN_UNIQUE_IF_FIRST_AND_HINTED = 0.97
+_MIN_UNIQUE_IF_FIRST_AND_CODED = 0.98
+_NEARLY_UNIQUE = 0.95
+
+# A key whose name gives no hint
+_MIN_ROWS_IF_COUNTING = 4
+_MIN_ROWS_IF_FIRST = 20
+_CODE = r"[\w.:#/-]*\d[\w-]*"
+_MIN_SHARE_OF_CODES = 0.95
 
 
 def counts_up(keys: pd.Series) -> bool:
-    steps = _steps(keys)
-    return len(steps) > 1 and np.mean(steps == 1) >= (0.8 if len(steps) > 30 else 0.65)
+    """True if the keys end in numbers that mostly rise by 1 under each prefix, as A1, A2, B1, B2 do."""
+    parts = numbered(keys).drop_duplicates().sort_values(["prefix", "number"])
+    if len(parts) < _MIN_SHARE_NUMBERED * keys.nunique():
+        return False
+    steps = parts.groupby("prefix")["number"].diff().dropna().to_numpy()
+    if len(steps) < max(2, _MIN_STEPS_PER_KEY * len(parts)):
+        return False
+    min_share = _MIN_SHARE_OF_UNIT_STEPS if len(steps) > _FEW_STEPS else _MIN_SHARE_OF_UNIT_STEPS_IF_FEW
+    return bool(np.mean(steps == 1) >= min_share)
 
 
-def find_key(profiles: Mapping[str, Profile]) -> str:
-    ranked = []
-    for position, profile in enumerate(profiles.values()):
-        rows = len(profile.cells)
-        if not rows or len(profile.filled) < 0.8 * rows or profile.length > 80:
+def first_number(keys: pd.Series) -> int:
+    """Return the number at which the keys start under most prefixes."""
+    return int(numbered(keys).groupby("prefix")["number"].min().mode().min())
+
+
+def find_key(profiles: Profiles) -> str:
+    """Return the column that names the rows, or "".
+
+    Of several, one that is nearly unique wins, then one that is named as a key, then the leftmost.
+    """
+    candidates = [
+        profile for position, profile in enumerate(profiles.values()) if _can_be_key(profile, is_first=position == 0)
+    ]
+    return max(candidates, key=_key_rank).name if candidates else ""
+
+
+def _key_rank(profile: Profile) -> tuple[bool, ...]:
+    is_nearly_unique = profile.distinct / len(profile.filled) >= _NEARLY_UNIQUE
+    return is_nearly_unique, profile.named(names.KEY), profile.named(names.KEY, names.POSSIBLE_KEY)
+
+
+def _can_be_key(profile: Profile, is_first: bool) -> bool:
+    if not len(profile.cells) or not profile.is_filled_to(_MIN_FILLED_SHARE) or profile.mean_length > _MAX_KEY_LENGTH:
+        return False
+    if profile.type not in ("string", "integer") or profile.named(names.LABEL, names.ANSWER, names.ABOUT_THE_WORK):
+        return False
+    unique = profile.distinct / len(profile.filled)
+    repeats = len(profile.filled) - profile.distinct
+    if profile.named(names.KEY):
+        return unique >= (_MIN_UNIQUE_IF_NAMED_WITH_FEW_REPEATS if repeats <= _FEW_REPEATS else _MIN_UNIQUE_IF_NAMED)
+    if profile.named(names.POSSIBLE_KEY):
+        if repeats == 0 or (is_first and (repeats == 1 or unique >= _MIN_UNIQUE_IF_FIRST_AND_HINTED)):
+            return True
+        return unique >= _MIN_UNIQUE_IF_COUNTING and counts_up(profile.filled)
+    return _is_unnamed_key(profile, unique, is_first)
+
+
+def _is_unnamed_key(profile: Profile, unique: float, is_first: bool) -> bool:
+    """True for a column of single words that count up, or that are unique and stand in the first column."""
+    if profile.mean_words >= _MAX_KEY_WORDS:
+        return False
+    rows = len(profile.cells)
+    if rows >= _MIN_ROWS_IF_COUNTING and unique >= _MIN_UNIQUE_IF_COUNTING and counts_up(profile.filled):
+        return True
+    if not is_first or rows < _MIN_ROWS_IF_FIRST:
+        return False
+    holds_codes = profile.type == "string" and profile.share_matching(_CODE) >= _MIN_SHARE_OF_CODES
+    return unique >= (_MIN_UNIQUE_IF_FIRST_AND_CODED if holds_codes else 1)
+
+
+def find_key_in_group(profiles: Profiles, group: str) -> str:
+    """Return a column of integers that numbers the rows anew in each group, or ""."""
+    for name, profile in profiles.items():
+        if profile.type != "integer" or name == group or profile.named(names.LABEL, names.ANSWER):
             continue
-        if profile.type not in ("string", "integer") or profile.named(f"{LABEL}|{ANSWER}|{ABOUT_THE_WORK}"):
-            continue
-        unique = profile.distinct / len(profile.filled)
-        repeats = len(profile.filled) - profile.distinct
-        if profile.named(_KEY):
-            fits, hint = unique >= 0.8 or (repeats <= 3 and unique >= 0.5), 2
-        elif profile.named(_MAYBE_KEY):
-            fits, hint = unique == 1 or (position == 0 and (unique >= 0.97 or repeats == 1)), 1
-            fits = fits or (unique >= 0.9 and counts_up(profile.filled))
-        else:
-            coded = profile.share(r"[\w.:#/-]*\d[\w-]*") >= 0.95 and profile.type == "string"
-            fits = rows >= 4 and unique >= 0.9 and counts_up(profile.filled)
-            fits, hint = fits or (rows >= 20 and position == 0 and unique >= (0.98 if coded else 1)), 0
-            fits = fits and (profile.words < 1.5)
-        if fits:
-            ranked.append((unique >= 0.95, hint, -position, profile.name))
-    return max(ranked)[-1] if ranked else ""
-
-
-def find_group(profiles: Mapping[str, Profile], key: str, taken: set[str]) -> str:
-    """A column that goes with the key's prefix, or whose values stand in blocks, or that is named as a group."""
-    prefixes = numbered(profiles[key].filled)["prefix"] if key else pd.Series()
-    ranked = []
-    for position, profile in enumerate(profiles.values()):
-        if profile.name in taken or profile.name == key or profile.type not in ("string", "integer"):
-            continue
-        cells, values = profile.filled, profile.distinct
-        if not 2 <= values <= len(cells) / 2 or len(cells) < 0.95 * len(profile.cells):
-            continue
-        if profile.named(f"{LABEL}|{ANSWER}") or (profile.named(ABOUT_THE_WORK) and not profile.named("year")):
-            continue
-        pairs = pd.DataFrame({"prefix": prefixes, "value": cells}).dropna()
-        follows_key = prefixes.nunique() == values and len(pairs.drop_duplicates()) <= values * 1.1 + 1
-        runs = int((cells != cells.shift()).fillna(True).sum())
-        in_blocks = runs <= 1.2 * values + 2 and cells.value_counts().median() >= 4
-        in_blocks = in_blocks and len(cells) >= 4 * runs and cells.value_counts().max() <= 0.8 * len(cells)
-        if follows_key or in_blocks or profile.named(GROUP):
-            ranked.append((follows_key, profile.named(GROUP), in_blocks, values, -position, profile.name))
-    return max(ranked)[-1] if ranked else ""
-
-
-def find_key_in_group(profiles: Mapping[str, Profile], group: str) -> str:
-    """A column that numbers the rows of each group."""
-    for profile in profiles.values():
-        if profile.type == "integer" and profile.name != group and not profile.named(f"{LABEL}|{ANSWER}"):
-            keys = (profiles[group].filled + ":" + whole_numbers(profile.filled)).dropna()
-            if keys.nunique() >= 0.95 * len(profile.cells) and profile.distinct >= 4 and counts_up(keys):
-                return profile.name
+        keys = (profiles[group].filled + ":" + whole_numbers(profile.filled)).dropna()
+        is_nearly_unique = keys.nunique() >= _NEARLY_UNIQUE * len(profile.cells)
+        if is_nearly_unique and profile.distinct >= _MIN_ROWS_IF_COUNTING and counts_up(keys):
+            return name
     return ""

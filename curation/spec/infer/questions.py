@@ -1,98 +1,179 @@
-"""Find a table's choices, and the answer that picks one."""
+"""Recognise multiple choice: find where a table's choices stand, and the answer that picks one."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, takewhile
 from statistics import mode
 from typing import Literal
 
-from curation.spec.infer.columns import Profile
-from curation.spec.infer.keys import ABOUT_THE_WORK, ANSWER, LABEL
+from curation.spec.infer import names
+from curation.spec.infer.columns import Profile, Profiles, evenly_spaced
+from curation.spec.model import AnswerForm, Role
 from curation.tables import texts
 from curation.text.choices import Choices, chosen, inline_choices, letter, listed_choices
 
-Form = Literal["", "text", "letter", "index0", "index1"]
-FORMS: tuple[Form, ...] = ("text", "letter", "index0", "index1")
-_CHOICES = r"(.* )?(choices|options|endings|candidates|alternatives)"
-_ONE_CHOICE = r"(?:(choice|option|opt|op|ans|answer|ending|sol|alternative|candidate)[ _-]?)?([a-j]|\d)"
-_ROWS = 300
+Layout = Literal["list", "columns", "inline"]
+"""Choices stand in one cell as a list, in one column each, or inside the text of the question."""
+_ROLE_BY_LAYOUT: dict[Layout, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
+_ANSWER_FORMS: tuple[AnswerForm, ...] = ("text", "letter", "index0", "index1")
+_CHOICE_COLUMN = re.compile(
+    r"(?:(?P<word>choice|option|opt|op|ans|answer|ending|sol|alternative|candidate)[ _-]?)?(?P<mark>[a-j]|\d)",
+    re.IGNORECASE,
+)
+
+# All thresholds were chosen by judgement.
+_SAMPLE_ROWS = 300
+_MAX_LISTED_CHOICES = 26
+_MIN_SHARE_OF_EQUAL_LISTS = 0.8
+_MAX_COLUMNS_SEARCHED_INLINE = 3
+_MIN_SHARE_WITH_INLINE_CHOICES = 0.6
+_MAX_UNNAMED_CHOICE_COLUMNS = 10
+# A name such as "option_a" says that a column holds a choice. "A" and "op1" are too short to say so.
+_MIN_LENGTH_OF_CHOICE_NAME = 4
+# An answer column is filled in half of the rows, and most of its cells pick a choice.
+_MIN_SHARE_ANSWERED = 0.5
+_MIN_SHARE_PICKING = 0.85
+_MIN_SHARE_PICKING_IF_NAMED = 0.5
+# In a small table, one different choice is expected to be picked for every so many rows.
+_ROWS_PER_PICKED_CHOICE = 3
 
 
 @dataclass(frozen=True)
-class Questions:
-    where: Literal["list", "columns", "inline"]
+class MultipleChoice:
+    """Where a table's choices stand, and which column picks one."""
+
+    layout: Layout
     columns: tuple[str, ...]
     answer: str = ""
-    form: Form = ""
+    answer_form: AnswerForm = ""
+
+    @property
+    def roles(self) -> dict[str, Role]:
+        roles = dict.fromkeys(self.columns, _ROLE_BY_LAYOUT[self.layout])
+        if self.answer:
+            roles[self.answer] = "answer"
+        return roles
 
 
-def _some(profile: Profile) -> list[str]:
-    return [cell or "" for cell in texts(profile.cells.iloc[:: max(1, len(profile.cells) // _ROWS)])]
+@dataclass(frozen=True)
+class _ChoiceCandidate:
+    """A place where choices could be."""
+
+    layout: Layout
+    columns: tuple[str, ...]
+    rows: list[Choices]
+    """The choices that it would give in the sampled rows."""
+    is_named: bool = False
+    """True if the column names say that these are choices."""
 
 
-def _from_columns(profiles: Mapping[str, Profile], names: list[str]) -> list[Choices]:
-    rows = zip(*(_some(profiles[name]) for name in names), strict=True)
-    return [[(letter(at), cell) for at, cell in enumerate(row) if cell] for row in rows]
-
-
-def _candidates(profiles: Mapping[str, Profile], key: str) -> Iterator[tuple[Questions, list[Choices], bool]]:
-    """Each place where choices could be, with those of some rows, and whether its name says so."""
-    for name, profile in profiles.items():
-        if profile.type == "json":
-            rows = [listed_choices(cell) or [] for cell in _some(profile)]
-            sizes = [len(row) for row in rows]
-            even = 2 <= mode(sizes) <= 26 and sizes.count(mode(sizes)) >= 0.8 * len(sizes)
-            flat = not any(text[:1] in ("[", "{") for row in rows[:1] for _, text in row)
-            if profile.named(_CHOICES) or (even and flat and not profile.named(r".*(vote|label|tag|score)s?")):
-                yield Questions("list", (name,)), rows, profile.named(_CHOICES)
-    families: dict[str, list[str]] = {}
-    for name in profiles:
-        if found := re.fullmatch(_ONE_CHOICE, name.rpartition(".")[2], re.IGNORECASE):
-            families.setdefault(f"{found.group(1)}{found.group(2).isdigit()}".lower(), []).append(name)
-    for names in families.values():
-        names.sort(key=str.lower)
-        if len(names) > 1 and names[0][-1] in "Aa01" and len(names) < len(profiles):
-            yield Questions("columns", tuple(names)), _from_columns(profiles, names), len(names[0]) > 3
-    prose = [name for name, profile in profiles.items() if profile.type == "text"]
-    for name in prose[:3]:
-        rows = [inline_choices(cell) for cell in _some(profiles[name])]
-        if sum(len(row) > 1 for row in rows) >= 0.6 * len(rows):
-            yield Questions("inline", (name,)), rows, False
-    # Without names, the choices are the run of varied columns after the question.
-    if prose:
-        after = [name for name in list(profiles)[list(profiles).index(prose[0]) + 1 :] if name != key]
-        varied, run = next(groupby(after, lambda name: not profiles[name].categories), (False, iter(())))
-        names = list(run)
-        for some in (names, names[:-1]):
-            if varied and 2 <= len(some) <= 10:
-                yield Questions("columns", tuple(some)), _from_columns(profiles, some), False
-
-
-def find_questions(profiles: Mapping[str, Profile], key: str) -> Questions | None:
-    for questions, rows, named in _candidates(profiles, key):
-        ranked = []
-        for position, (name, profile) in enumerate(profiles.items()):
-            if name in questions.columns or name == key or profile.named(ABOUT_THE_WORK):
-                continue
-            pairs = [(answer, row) for answer, row in zip(_some(profile), rows, strict=True) if answer.strip()]
-            hinted = profile.named(f"{ANSWER}|{LABEL}|correct")
-            for form in FORMS if len(pairs) >= 0.5 * len(rows) else ():
-                picks = [chosen(answer, row, form) for answer, row in pairs]
-                share = sum(pick is not None for pick in picks) / len(pairs)
-                if share >= (0.5 if hinted else 0.85) and (named or _is_telling(questions, form, picks, rows)):
-                    ranked.append((hinted, share, -position, -FORMS.index(form), name, form))
-        if ranked:
-            return Questions(questions.where, questions.columns, *max(ranked)[-2:])
-        if named:
-            return questions
+def find_multiple_choice(profiles: Profiles, key: str) -> MultipleChoice | None:
+    """Return the first possible place of choices that an answer column confirms, or that is named as choices."""
+    candidates = chain(
+        _in_lists(profiles), _in_marked_columns(profiles), _in_prose(profiles), _after_question(profiles, key)
+    )
+    for candidate in candidates:
+        answer, answer_form = _find_answer(profiles, key, candidate)
+        if answer_form or candidate.is_named:
+            return MultipleChoice(candidate.layout, candidate.columns, answer, answer_form)
     return None
 
 
-def _is_telling(questions: Questions, form: Form, picks: list[int | None], rows: list[Choices]) -> bool:
-    """Any label of 0 and 1 indexes any two columns, so a number alone proves choices only among three or more."""
-    if form == "text" or questions.where == "inline":
+def _sampled(profile: Profile) -> list[str]:
+    """Return the cells of the same sample of rows for every column."""
+    return [cell or "" for cell in texts(evenly_spaced(profile.cells, _SAMPLE_ROWS))]
+
+
+def _in_lists(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
+    for name, profile in profiles.items():
+        if profile.type != "json":
+            continue
+        rows = [listed_choices(cell) or [] for cell in _sampled(profile)]
+        is_named = profile.named(names.CHOICES)
+        if is_named or (_look_like_choices(rows) and not profile.named(names.LIST_OF_LABELS)):
+            yield _ChoiceCandidate("list", (name,), rows, is_named)
+
+
+def _look_like_choices(rows: list[Choices]) -> bool:
+    """True if most lists have the same length, and the first holds no further lists or objects."""
+    sizes = [len(row) for row in rows]
+    size = mode(sizes)
+    is_nested = any(text.startswith(("[", "{")) for _, text in rows[0])
+    are_equal = sizes.count(size) >= _MIN_SHARE_OF_EQUAL_LISTS * len(sizes)
+    return 2 <= size <= _MAX_LISTED_CHOICES and are_equal and not is_nested
+
+
+def _in_marked_columns(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
+    """Yield each series of columns such as A, B, C or option1, option2."""
+    series: dict[tuple[str, bool], list[str]] = {}
+    for name in profiles:
+        if match := _CHOICE_COLUMN.fullmatch(name.rpartition(".")[2]):
+            series.setdefault(((match["word"] or "").lower(), match["mark"].isdigit()), []).append(name)
+    for columns in series.values():
+        columns.sort(key=str.lower)
+        if 1 < len(columns) < len(profiles) and columns[0][-1] in "Aa01":
+            yield _in_columns(profiles, columns, is_named=len(columns[0]) >= _MIN_LENGTH_OF_CHOICE_NAME)
+
+
+def _in_prose(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
+    prose = [name for name, profile in profiles.items() if profile.type == "text"]
+    for name in prose[:_MAX_COLUMNS_SEARCHED_INLINE]:
+        rows = [inline_choices(cell) for cell in _sampled(profiles[name])]
+        if sum(len(row) > 1 for row in rows) >= _MIN_SHARE_WITH_INLINE_CHOICES * len(rows):
+            yield _ChoiceCandidate("inline", (name,), rows)
+
+
+def _after_question(profiles: Profiles, key: str) -> Iterator[_ChoiceCandidate]:
+    """Yield the run of varied columns after the first prose, with and without its last, which may be the answer."""
+    question = next((position for position, profile in enumerate(profiles.values()) if profile.type == "text"), None)
+    if question is None:
+        return
+    following = [name for name in list(profiles)[question + 1 :] if name != key]
+    varied = list(takewhile(lambda name: not profiles[name].categories, following))
+    for columns in (varied, varied[:-1]):
+        if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
+            yield _in_columns(profiles, columns)
+
+
+def _in_columns(profiles: Profiles, columns: list[str], is_named: bool = False) -> _ChoiceCandidate:
+    cells_by_row = zip(*(_sampled(profiles[name]) for name in columns), strict=True)
+    rows = [[(letter(position), cell) for position, cell in enumerate(cells) if cell] for cells in cells_by_row]
+    return _ChoiceCandidate("columns", tuple(columns), rows, is_named)
+
+
+def _find_answer(profiles: Profiles, key: str, candidate: _ChoiceCandidate) -> tuple[str, AnswerForm]:
+    """Return the column that picks among these choices, and the form in which it does. Both are "" if none does.
+
+    A column that is named as an answer wins, then the one that picks most often, then the leftmost.
+    """
+    ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
+    for name, profile in profiles.items():
+        if name in candidate.columns or name == key or profile.named(names.ABOUT_THE_WORK):
+            continue
+        answered = [(cell, row) for cell, row in zip(_sampled(profile), candidate.rows, strict=True) if cell.strip()]
+        if len(answered) < _MIN_SHARE_ANSWERED * len(candidate.rows):
+            continue
+        is_named = profile.named(names.ANSWER, names.LABEL, "correct")
+        min_share = _MIN_SHARE_PICKING_IF_NAMED if is_named else _MIN_SHARE_PICKING
+        for form in _ANSWER_FORMS:
+            picks = [chosen(answer, choices, form) for answer, choices in answered]
+            share = sum(pick is not None for pick in picks) / len(picks)
+            if share >= min_share and (candidate.is_named or _picks_confirm_choices(candidate, form, picks)):
+                ranks[name, form] = (is_named, share)
+    if not ranks:
+        return "", ""
+    return max(ranks, key=ranks.__getitem__)
+
+
+def _picks_confirm_choices(candidate: _ChoiceCandidate, form: AnswerForm, picks: list[int | None]) -> bool:
+    """True if it is no coincidence that the answers pick choices.
+
+    Letters and numbers must pick every choice at some time. A label of 0 and 1 would index any two columns, so
+    numbers confirm columns only if there are three or more.
+    """
+    if form == "text" or candidate.layout == "inline":
         return True
-    size = mode(len(row) for row in rows)
-    uses_all = len(set(picks) - {None}) >= min(size, len(picks) // 3)
-    return uses_all and (form == "letter" or size > 2 or questions.where == "list")
+    size = mode(len(row) for row in candidate.rows)
+    picks_every_choice = len(set(picks) - {None}) >= min(size, len(picks) // _ROWS_PER_PICKED_CHOICE)
+    return picks_every_choice and (form == "letter" or size > 2 or candidate.layout == "list")

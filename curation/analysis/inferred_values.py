@@ -1,0 +1,88 @@
+"""Count and locate the values of a column whose allowed values were inferred."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import pandas as pd
+
+from curation.analysis.flags import cells_of, flag
+from curation.analysis.label_spellings import LabelSpellings
+from curation.dataset import Part, Sheet
+from curation.findings import Cells
+from curation.spec.model import Role
+
+# Only the most frequent values of each part are counted, to bound the memory. Chosen by judgement.
+_MAX_VALUES_COUNTED = 2000
+
+
+@dataclass(eq=False)
+class CategoryColumn:
+    """A column with inferred values, in the files that are taken to share those values."""
+
+    name: str
+    sheets: list[Sheet]
+    failures: Mapping[Sheet, pd.DataFrame]
+    """For each sheet, the cells that failed its schema, with the columns `row`, `column`, `value` and `kind`."""
+
+    @property
+    def roles(self) -> list[Role]:
+        """The column's role in each sheet."""
+        return [sheet.spec.columns[self.name].role for sheet in self.sheets]
+
+    @cached_property
+    def spellings(self) -> LabelSpellings:
+        counts = (sheet.scan(partial(_count_values, self.name)) for sheet in self.sheets)
+        return LabelSpellings([file_counts.groupby("value")["cells"].sum() for file_counts in counts])
+
+    def locate(self, values: Sequence[str]) -> tuple[Cells, list[str]]:
+        """Return the cells that hold one of these values, and the value of each."""
+        by_file = [
+            (sheet, self._locate_in(sheet, counts[counts.index.isin(values)], values))
+            for sheet, counts in zip(self.sheets, self.spellings.counts_by_file, strict=True)
+        ]
+        cells = Cells.join([cells_of(sheet, flagged) for sheet, flagged in by_file])
+        return cells, [value for _, flagged in by_file for value in flagged["value"]]
+
+    def _locate_in(self, sheet: Sheet, counts: pd.Series, values: Sequence[str]) -> pd.DataFrame:
+        """Return the flagged cells of one sheet that hold these values. `counts` says how many there are of each.
+
+        Cells outside the inferred values have failed the schema, so they are known. The others need a scan: the
+        schema allows a rare label that stands in the first rows, and a spelling that prevails in this file alone.
+        """
+        failed = self.failures[sheet]
+        failed = failed[(failed["column"] == self.name) & (failed["kind"] == "values") & failed["value"].isin(values)]
+        known = failed["value"].value_counts()
+        to_scan_for = [value for value, cells in counts.items() if known.get(value, 0) < cells]
+        if not to_scan_for:
+            return failed
+        scanned = sheet.scan(partial(_flag_values, self.name, to_scan_for))
+        return pd.concat([failed, scanned]).drop_duplicates("row").sort_values("row")
+
+
+def category_columns(failures: Mapping[Sheet, pd.DataFrame]) -> Iterator[CategoryColumn]:
+    """Yield the columns with inferred values of the sheets in `failures`.
+
+    Files share their labels. They share their answers only if they are splits, since each task has its own answers.
+    """
+    sheets_by_column: dict[str, list[Sheet]] = {}
+    for sheet in failures:
+        for name, column in sheet.spec.columns.items():
+            if sheet.spec.inferred and column.values and name in sheet.columns:
+                sheets_by_column.setdefault(name, []).append(sheet)
+    for name, sheets in sheets_by_column.items():
+        if any(sheet.spec.columns[name].role == "answer" and not sheet.spec.split for sheet in sheets):
+            yield from (CategoryColumn(name, [sheet], failures) for sheet in sheets)
+        else:
+            yield CategoryColumn(name, sheets, failures)
+
+
+def _count_values(name: str, part: Part) -> pd.DataFrame:
+    """Return the columns `value` and `cells`: how often each value occurs in a part."""
+    cells = part.frame[name][~part.blank(name)]
+    return cells.value_counts().head(_MAX_VALUES_COUNTED).rename_axis("value").reset_index(name="cells")
+
+
+def _flag_values(name: str, values: Sequence[str], part: Part) -> pd.DataFrame:
+    cells = part.frame[name]
+    return flag(cells[cells.isin(values)])

@@ -1,0 +1,127 @@
+"""Choose a dataset's schema: the one that was named, the one beside the tables, a shipped one, or else infer it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from curation.errors import CurateError
+from curation.spec.matching import applies, declared_names, split_named
+from curation.spec.model import Schema, TableSpec
+from curation.spec.storage import as_document, find_schema, load_schema, shipped_schemas
+from curation.tables import Location, Table, header_key
+from curation.tables.folders import SCHEMA_FILE
+from curation.tables.table import stem
+
+
+@dataclass(frozen=True)
+class MatchedSpec:
+    """The part of the schema that applies to one table."""
+
+    spec: TableSpec
+    renames: dict[str, str]
+    """The new name of each column that differs from the schema's in case or spacing."""
+
+
+def choose_schema(
+    name: str, samples: Sequence[Table], location: Location | None, named: str | Path | Schema | None, infer_all: bool
+) -> tuple[Schema, list[MatchedSpec]]:
+    """Return the schema, and its part for each table. Tables that it does not describe are inferred.
+
+    Args:
+        name: The dataset's name, for a schema that is inferred.
+        samples: The first rows of each table.
+        location: Where the files are.
+        named: The schema that the user named, if any.
+        infer_all: Use no schema file and no shipped schema.
+    """
+    from_user = None if infer_all else _schema_from_user(named, location)
+    schema: Schema | None = None
+    specs: list[TableSpec | None] = [None] * len(samples)
+    if from_user and from_user.tables:
+        schema, specs = from_user, [_spec_by_file_name(from_user, table) for table in samples]
+        if named and samples and not any(specs):
+            raise CurateError(f"{schema.path}: none of its [[tables]] names {samples[0].file}. Add it to `files`.")
+    elif not infer_all:
+        schema, specs = _shipped_schema(samples)
+    matched = _completed_by_inference(samples, specs, location)
+    schema = schema or Schema(name, tuple(match.spec for match in matched))
+    if from_user and not from_user.tables:
+        schema = _with_settings(schema, from_user)
+    if location and location.license and schema.license == "unknown":
+        schema = replace(schema, license=location.license)
+    return schema, matched
+
+
+def _schema_from_user(named: str | Path | Schema | None, location: Location | None) -> Schema | None:
+    """Return the schema that was named, or else `curate.toml` beside the tables, or else that of their release."""
+    if named:
+        return named if isinstance(named, Schema) else find_schema(named)
+    if location is None:
+        return None
+    paths = [location.root / SCHEMA_FILE]
+    if (location.root.parent / "ledger.jsonl").is_file():
+        paths.append(location.root.parent / "schema.toml")
+    return next((load_schema(path) for path in paths if path.is_file()), None)
+
+
+def _spec_by_file_name(schema: Schema, table: Table) -> TableSpec | None:
+    """Find a table in a schema by its file's name, or by that name in another format, as a release has it."""
+    file = table.file
+    if file != table.source_file:
+        # A workbook's further sheets may be notes, so a schema that does not name one must also fit it.
+        named = (spec for spec in schema.tables if spec.files and spec.describes(file))
+        fitting = (spec for spec in schema.tables if spec.describes(table.source_file) and applies(spec, table))
+        return next(named, None) or next(fitting, None)
+    converted = (spec for spec in schema.tables if stem(file) in (stem(name).replace("/", "-") for name in spec.files))
+    return schema.table(file) or next(converted, None)
+
+
+def _shipped_schema(samples: Sequence[Table]) -> tuple[Schema | None, list[TableSpec | None]]:
+    """Return the first shipped schema that fits any table by its content, and its part for each table that it fits."""
+    for schema in shipped_schemas().values():
+        specs = [next((spec for spec in schema.tables if applies(spec, table)), None) for table in samples]
+        if any(specs):
+            return schema, specs
+    return None, [None] * len(samples)
+
+
+def _completed_by_inference(
+    samples: Sequence[Table], specs: Sequence[TableSpec | None], location: Location | None
+) -> list[MatchedSpec]:
+    """Match each table to its declared spec, or to an inferred one where that is None."""
+    undeclared = [table for table, spec in zip(samples, specs, strict=True) if spec is None]
+    inferred = iter(_inferred(undeclared, location) if undeclared else [])
+    return [
+        MatchedSpec(spec, declared_names(table, spec)) if spec else next(inferred)
+        for table, spec in zip(samples, specs, strict=True)
+    ]
+
+
+def _inferred(samples: Sequence[Table], location: Location | None) -> list[MatchedSpec]:
+    from curation.spec.infer import infer
+
+    renames = _common_column_names(samples)
+    specs = infer([table.renamed(names) for table, names in zip(samples, renames, strict=True)])
+    matched = []
+    for table, spec, names in zip(samples, specs, renames, strict=True):
+        # The split that the location states, as a dataset card does, counts for more than the file's name.
+        stated_split = location.split_of(table.source_file) if location else ""
+        matched.append(MatchedSpec(replace(spec, split=split_named(stated_split) or stated_split or spec.split), names))
+    return matched
+
+
+def _common_column_names(samples: Sequence[Table]) -> list[dict[str, str]]:
+    """For each table, return the renames that spell its headers as the first file that has them does."""
+    first_spelling: dict[str, str] = {}
+    renames = []
+    for table in samples:
+        columns_by_key = {header_key(column): column for column in table.frame}
+        new_names = {column: first_spelling.setdefault(key, column) for key, column in columns_by_key.items()}
+        renames.append({old: new for old, new in new_names.items() if new not in table.frame})
+    return renames
+
+
+def _with_settings(schema: Schema, settings: Schema) -> Schema:
+    """Apply a file that describes no table, and holds only such things as `[rules.NAME]` or a licence."""
+    stated = {name: getattr(settings, name) for name in as_document(replace(settings, path=None))}
+    return replace(replace(schema, **stated), name=settings.name or schema.name, rules_path=settings.path)

@@ -1,0 +1,79 @@
+"""Find the column that divides a table into groups, such as subjects or elections."""
+
+from collections.abc import Collection, Mapping
+
+import pandas as pd
+
+from curation.spec.infer import names
+from curation.spec.infer.columns import Profile, Profiles
+from curation.spec.matching import numbered
+from curation.spec.model import TARGET_ROLES, Role
+
+# All thresholds were chosen by judgement.
+_MIN_FILLED_SHARE = 0.95
+# A column that follows the key's prefix may have a few rows in the wrong group.
+_MAX_PREFIXES_PER_GROUP = 1.1
+# A column stands in blocks if each value has about one run of rows, the runs are long, and no value fills the table.
+_MAX_RUNS_PER_GROUP = 1.2
+_SPARE_RUNS = 2
+_MIN_BLOCK_ROWS = 4
+_MAX_SHARE_OF_ONE_GROUP = 0.8
+# Labels depend on the group if more than this share of the items that recur across groups change their label.
+_MIN_SHARE_RELABELLED = 0.2
+
+
+def find_group(profiles: Profiles, key: str, taken: Collection[str]) -> str:
+    """Return the column of groups, or "". Columns in `taken` have another role.
+
+    The best evidence is that a column follows the key's prefix, then that it is named as a group, then that its
+    values stand in blocks. Of equal columns, the one with the most groups wins, then the leftmost.
+    """
+    prefixes = numbered(profiles[key].filled)["prefix"] if key else pd.Series()
+    ranks = {}
+    for name, profile in profiles.items():
+        if name in taken or name == key or not _can_be_group(profile):
+            continue
+        evidence = (_follows_prefixes(profile, prefixes), profile.named(names.GROUP), _stands_in_blocks(profile))
+        if any(evidence):
+            ranks[name] = (*evidence, profile.distinct)
+    return max(ranks, key=ranks.__getitem__, default="")
+
+
+def _can_be_group(profile: Profile) -> bool:
+    if profile.type not in ("string", "integer") or profile.named(names.LABEL, names.ANSWER):
+        return False
+    if profile.named(names.ABOUT_THE_WORK) and not profile.named("year"):
+        return False
+    return 2 <= profile.distinct <= len(profile.filled) / 2 and profile.is_filled_to(_MIN_FILLED_SHARE)
+
+
+def _follows_prefixes(profile: Profile, prefixes: pd.Series) -> bool:
+    """True if each value goes with one prefix of the key, as "Bavaria" does with A1, A2 and A3."""
+    if prefixes.nunique() != profile.distinct:
+        return False
+    pairs = pd.DataFrame({"prefix": prefixes, "value": profile.filled}).dropna().drop_duplicates()
+    return len(pairs) <= profile.distinct * _MAX_PREFIXES_PER_GROUP + 1
+
+
+def _stands_in_blocks(profile: Profile) -> bool:
+    cells = profile.filled
+    runs = int((cells != cells.shift()).fillna(True).sum())
+    if runs > _MAX_RUNS_PER_GROUP * profile.distinct + _SPARE_RUNS or len(cells) < _MIN_BLOCK_ROWS * runs:
+        return False
+    sizes = cells.value_counts()
+    return bool(sizes.median() >= _MIN_BLOCK_ROWS and sizes.max() <= _MAX_SHARE_OF_ONE_GROUP * len(cells))
+
+
+def labels_depend_on_group(frame: pd.DataFrame, group: str, roles: Mapping[str, Role], about: Collection[str]) -> bool:
+    """True unless items recur across groups, and nearly always with the same label.
+
+    `about` names the columns of texts about the item, such as rationales. They count as part of the label.
+    """
+    item_columns = [name for name, role in roles.items() if role in ("item", "choices", "choice")]
+    if not item_columns or "position" in roles.values():
+        return True
+    label_columns = [name for name, role in roles.items() if role in TARGET_ROLES]
+    label_columns += [name for name in about if name not in item_columns and name not in label_columns]
+    distinct_by_item = frame.groupby(item_columns)[[group, *label_columns]].nunique()
+    recurring = distinct_by_item[distinct_by_item[group] > 1].drop(columns=group)
+    return recurring.empty or bool((recurring > 1).any(axis=1).mean() > _MIN_SHARE_RELABELLED)
