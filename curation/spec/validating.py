@@ -51,11 +51,9 @@ def run_pandera(frame: pd.DataFrame, spec: TableSpec) -> Failures:
     for constraint in on_columns(constraints(spec), frame):
         name = constraint.column
         rows = schema_failures.get((name, constraint.kind), [])
-        if constraint.kind == "null":
-            # A cell that did not parse is null to pandera, but it is not empty.
-            rows = text.index[text[name].isna()].intersection(rows).tolist() if rows else []
-        else:
-            rows += _failures_in_text(constraint, spec.columns[name], text[name], parsed[name])
+        if rows:
+            rows = _without_parsing_artefacts(constraint, text[name].loc[rows])
+        rows += _failures_in_text(constraint, spec.columns[name], text[name], parsed[name])
         if rows:
             failures[constraint] = sorted(rows)
     return failures
@@ -94,6 +92,17 @@ def _failed_rows(errors: list[Any]) -> dict[tuple[str, str], list[int]]:
             raise RuntimeError(f"pandera could not check the column {error.schema.name}: {error}")
         rows[error.schema.name, _KIND_BY_CHECK[check]] = error.failure_cases["index"].tolist()
     return rows
+
+
+def _without_parsing_artefacts(constraint: Constraint, failed_text: pd.Series) -> list[int]:
+    """Return the rows that pandera failed, without those that fail only because of how they were parsed."""
+    if constraint.kind == "null":
+        # A cell that did not parse is null to pandera, but it is not empty.
+        failed_text = failed_text[failed_text.isna()]
+    elif constraint.kind == "values":
+        # Float64 rounds an integer of more than 15 digits.
+        failed_text = failed_text[~failed_text.isin(constraint.argument)]
+    return failed_text.index.tolist()
 
 
 def _failures_in_text(constraint: Constraint, column: Column, text: pd.Series, parsed: pd.Series) -> list[int]:
