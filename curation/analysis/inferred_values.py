@@ -51,6 +51,8 @@ class CategoryColumn:
         schema allows a rare label that stands in the first rows, and a spelling that prevails in this file alone.
         """
         failed = self.failures[sheet]
+        if failed.empty and counts.empty:
+            return failed
         failed = failed[(failed["column"] == self.name) & (failed["kind"] == "values") & failed["value"].isin(values)]
         known = failed["value"].value_counts()
         to_scan_for = [value for value, cells in counts.items() if known.get(value, 0) < cells]

@@ -81,9 +81,12 @@ def _anchored(pattern: str) -> str:
 def prepared_text(frame: pd.DataFrame, spec: TableSpec) -> pd.DataFrame:
     """Return the schema's columns of a frame of text, ready to be checked.
 
-    Blank cells become nulls. Numbers and booleans are trimmed, and in an integer column "1.0" becomes "1".
+    In each column that has a constraint, blank cells become nulls, numbers and booleans are trimmed, and "1.0" as
+    an integer becomes "1".
     """
-    columns = {name: _prepared(frame[name], column) for name, column in spec.columns.items() if name in frame}
+    columns = {name: frame[name] for name in spec.columns if name in frame}
+    for name in {constraint.column for constraint in on_columns(constraints(spec), frame)}:
+        columns[name] = _prepared(columns[name], spec.columns[name])
     return pd.DataFrame(columns, frame.index, copy=False)
 
 
