@@ -1,4 +1,8 @@
-"""Which of the known defects of public benchmarks an audit with no flags finds, and which traps it falls into."""
+"""Which known defects of public benchmarks an audit with no flags finds, and which traps it falls into.
+
+A trap is something that looks like a defect and is none. These seven benchmarks are development sets: the rules were
+written with them in view.
+"""
 
 import argparse
 from collections import Counter
@@ -10,134 +14,167 @@ import curation
 from benchmarks.data import data_folder
 from curation.findings import Finding
 
-SETS = (
-    "benchmarks/mmlu_redux",
-    "benchmarks/bbh",
-    "benchmarks/mgsm",
-    "benchmarks/gsm8k",
-    "claims/climate_fever",
-    "claims/factcheck_bench",
-    "claims/creak",
-)
-REPEATS = "duplicate-row conflicting-label"
-TRANSLATIONS = "mistranslation truncated-translation untranslated"
+FOLDERS = {
+    "MMLU-Redux": "benchmarks/mmlu_redux",
+    "BBH": "benchmarks/bbh",
+    "MGSM": "benchmarks/mgsm",
+    "GSM8K": "benchmarks/gsm8k",
+    "Climate-FEVER": "claims/climate_fever",
+    "Factcheck-Bench": "claims/factcheck_bench",
+    "CREAK": "claims/creak",
+}
+REPEAT_RULES = "duplicate-row conflicting-label"
+TRANSLATION_RULES = "mistranslation truncated-translation untranslated"
+
+Row = tuple[str, int]
+"""A file's name without its ending, and a row number."""
 
 
 @dataclass(frozen=True)
-class Result:
+class Outcome:
+    """How many cases of one defect are known, and how many were flagged. For a trap, none is known."""
+
     data: str
     what: str
-    rule: str
+    rules: str
     known: int
-    found: int
+    flagged: int
     structural: bool = True
+    """False if only a model can see the defect."""
 
     @property
     def holds(self) -> bool:
-        return self.found >= self.known if self.known else self.found == 0
+        return self.flagged >= self.known if self.known else self.flagged == 0
 
 
-class Found:
-    def __init__(self, findings: Sequence[Finding]) -> None:
-        self.findings = findings
+@dataclass(frozen=True)
+class AuditedSet:
+    """The findings on one benchmark. Its methods take `rules` as names with blanks between them."""
 
-    def of(self, rules: str) -> list[Finding]:
+    name: str
+    findings: Sequence[Finding]
+
+    def findings_of(self, rules: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.rule in rules.split()]
 
-    def groups(self, rules: str, file: str = "") -> list[set[tuple[str, int]]]:
-        """The rows of each finding, both sides; findings that share a row are one group."""
-        merged: list[set[tuple[str, int]]] = []
-        for finding in self.of(rules):
-            own = {(Path(cell["file"]).stem, cell["row"]) for side in (finding.cells, finding.related) for cell in side}
-            merged = [*(group for group in merged if not group & own), own.union(*(g for g in merged if g & own))]
-        return [group for group in merged if all(name.startswith(file) for name, _ in group)]
+    def row_groups(self, rules: str, file_prefix: str = "") -> list[set[Row]]:
+        """The flagged and the related rows of each finding. Findings that share a row make one group."""
+        groups: list[set[Row]] = []
+        for finding in self.findings_of(rules):
+            rows = {(Path(cell["file"]).stem, cell["row"]) for cell in (*finding.cells, *finding.related)}
+            overlapping = [group for group in groups if group & rows]
+            groups = [group for group in groups if not group & rows]
+            groups.append(rows.union(*overlapping))
+        return [group for group in groups if all(file.startswith(file_prefix) for file, _ in group)]
 
-    def at(self, rules: str, places: str, prefix: str = "") -> tuple[str, int, int]:
-        """The rule, how many places are listed, and how many of them it flags."""
-        wanted = {(prefix + name, int(row)) for name, row in (place.split(":") for place in places.split())}
-        return rules, len(wanted), len(wanted & set().union(*self.groups(rules)))
+    def count_flagged(self, rules: str, rows: Sequence[Row]) -> int:
+        return len(set(rows) & set().union(*self.row_groups(rules)))
+
+    def defect(self, what: str, rules: str, known: int, flagged: int) -> Outcome:
+        return Outcome(self.name, what, rules, known, flagged)
+
+    def defect_in_rows(self, what: str, rules: str, rows: Sequence[Row]) -> Outcome:
+        return self.defect(what, rules, len(rows), self.count_flagged(rules, rows))
+
+    def defect_in_groups(self, what: str, rules: str, known: int, file_prefix: str = "") -> Outcome:
+        return self.defect(what, rules, known, len(self.row_groups(rules, file_prefix)))
+
+    def trap(self, what: str, rules: str, flagged: int | None = None) -> Outcome:
+        """Unless `flagged` is given, every finding of the rules counts as falling into the trap."""
+        return self.defect(f"Trap: {what}", rules, 0, len(self.findings_of(rules)) if flagged is None else flagged)
 
 
-def results(audits: dict[str, Found], overlap: Found) -> Iterator[Result]:
-    mmlu, bbh, mgsm, gsm8k, climate, factcheck, creak = (audits[name] for name in SETS)
-    twice = "business_ethics:23 electrical_engineering:75 high_school_macroeconomics:26 high_school_physics:55 "
-    twice += "international_law:26 public_relations:37 sociology:14"
-    yield Result("MMLU-Redux", "Repeated choices", *mmlu.at("duplicate-choices", twice, "mmlu_"))
-    yield Result("MMLU-Redux", "A choice turned into a date", *mmlu.at("spreadsheet-damage", "mmlu_global_facts:35"))
-    yield Result("MMLU-Redux", "Groups of repeats", REPEATS, 32, len(mmlu.groups(REPEATS)))
-    spellings = [f.message for f in mmlu.of("invalid-value")].count("error_type: 27 spellings of 7 labels")
-    yield Result("MMLU-Redux", "27 spellings of 7 labels", "invalid-value", 1, spellings)
-    as_choices = sum("choices" in f.cells.columns for f in mmlu.of("placeholder"))
-    yield Result("MMLU-Redux", 'Trap: "None" as a choice', "placeholder", 0, as_choices)
-    yield Result(
-        "MMLU-Redux",
-        "Trap: choices that differ by case",
-        "duplicate-choices",
-        0,
-        mmlu.at("duplicate-choices", "mmlu_formal_logic:34")[2],
-    )
-    misread = "malformed-row answer-not-in-choices"
-    yield Result("MMLU-Redux", "Trap: separators, encoding, lists", misread, 0, len(mmlu.of(misread)))
-    targets = "movie_recommendation:164 ruin_names:100 ruin_names:145"
-    yield Result("BBH", "Target not among the options", *bbh.at("answer-not-in-choices", targets))
-    yield Result("BBH", "Identical options", *bbh.at("duplicate-choices", "snarks:87"))
-    yield Result("BBH", "Cut off", *bbh.at("truncated-text", "snarks:89"))
-    yield Result(
-        "BBH", "Rows with opposite labels", *bbh.at("conflicting-label", ":33 :120 :37 :105", "causal_judgement")
-    )
-    yield Result("BBH", "Repeated rows", *bbh.at("duplicate-row", ":28 :156 :81 :228", "sports_understanding"))
-    yield Result("BBH", "Trap: templated tasks", "near-duplicate", 0, len(bbh.of("near-duplicate")))
-    for place in ("de:95", "de:134", "fr:85"):
-        _, known, found = mgsm.at(TRANSLATIONS, place, "mgsm_")
-        yield Result("MGSM", f"Changed meaning, {place.replace(':', ' ')}", "mistranslation", known, found, False)
-    yield Result("MGSM", "Trap: number formats", "parallel-mismatch", 0, len(mgsm.of("parallel-mismatch type-drift")))
+def mmlu_outcomes(mmlu: AuditedSet) -> Iterator[Outcome]:
+    repeated_choices = [
+        ("mmlu_business_ethics", 23),
+        ("mmlu_electrical_engineering", 75),
+        ("mmlu_high_school_macroeconomics", 26),
+        ("mmlu_high_school_physics", 55),
+        ("mmlu_international_law", 26),
+        ("mmlu_public_relations", 37),
+        ("mmlu_sociology", 14),
+    ]
+    yield mmlu.defect_in_rows("Repeated choices", "duplicate-choices", repeated_choices)
+    yield mmlu.defect_in_rows("A choice turned into a date", "spreadsheet-damage", [("mmlu_global_facts", 35)])
+    yield mmlu.defect_in_groups("Groups of repeats", REPEAT_RULES, 32)
+    messages = [finding.message for finding in mmlu.findings_of("invalid-value")]
+    spellings = messages.count("error_type: 27 spellings of 7 labels")
+    yield mmlu.defect("27 spellings of 7 labels", "invalid-value", 1, spellings)
+    in_choices = sum("choices" in finding.cells.columns for finding in mmlu.findings_of("placeholder"))
+    yield mmlu.trap('"None" as a choice', "placeholder", in_choices)
+    by_case = mmlu.count_flagged("duplicate-choices", [("mmlu_formal_logic", 34)])
+    yield mmlu.trap("choices that differ by case", "duplicate-choices", by_case)
+    yield mmlu.trap("separators, encoding, lists", "malformed-row answer-not-in-choices")
+
+
+def bbh_outcomes(bbh: AuditedSet) -> Iterator[Outcome]:
+    wrong_targets = [("movie_recommendation", 164), ("ruin_names", 100), ("ruin_names", 145)]
+    yield bbh.defect_in_rows("Target not among the options", "answer-not-in-choices", wrong_targets)
+    yield bbh.defect_in_rows("Identical options", "duplicate-choices", [("snarks", 87)])
+    yield bbh.defect_in_rows("Cut off", "truncated-text", [("snarks", 89)])
+    conflicts = [("causal_judgement", row) for row in (33, 120, 37, 105)]
+    yield bbh.defect_in_rows("Rows with opposite labels", "conflicting-label", conflicts)
+    repeats = [("sports_understanding", row) for row in (28, 156, 81, 228)]
+    yield bbh.defect_in_rows("Repeated rows", "duplicate-row", repeats)
+    yield bbh.trap("templated tasks", "near-duplicate")
+
+
+def maths_outcomes(mgsm: AuditedSet, gsm8k: AuditedSet, overlap: Sequence[Finding]) -> Iterator[Outcome]:
+    for language, row in (("de", 95), ("de", 134), ("fr", 85)):
+        flagged = mgsm.count_flagged(TRANSLATION_RULES, [(f"mgsm_{language}", row)])
+        yield Outcome(mgsm.name, f"Changed meaning, {language} {row}", "mistranslation", 1, flagged, structural=False)
+    yield mgsm.trap("number formats", "parallel-mismatch", len(mgsm.findings_of("parallel-mismatch type-drift")))
     leaked = sum(
-        len(f.cells) for f in overlap.findings if f.file == "mgsm_en.tsv" and f.related.files[0].endswith("test.jsonl")
+        len(finding.cells)
+        for finding in overlap
+        if finding.file == "mgsm_en.tsv" and finding.related.files[0].endswith("test.jsonl")
     )
-    yield Result("MGSM", "English rows that are in GSM8K (`--against`)", "split-leakage", 250, leaked)
-    exact = sum(f.evidence["kind"] == "exact" for f in gsm8k.of("split-leakage"))
-    yield Result("GSM8K", "Trap: no exact overlap of splits", "split-leakage", 0, exact)
-    yield Result("Climate-FEVER", "Groups of repeats", REPEATS, 45, len(climate.groups(REPEATS)))
-    yield Result("Climate-FEVER", "Of them conflicting", "conflicting-label", 15, len(climate.of("conflicting-label")))
-    yield Result("Climate-FEVER", "Trap: sparse ids", "missing-row", 0, len(climate.of("missing-row")))
-    yield Result(
-        "Factcheck-Bench", "Groups of repeated pairs", REPEATS, 179, len(factcheck.groups(REPEATS, "subtask3"))
-    )
-    yield Result(
-        "Factcheck-Bench",
-        "Of them conflicting",
-        "conflicting-label",
-        7,
-        len(factcheck.groups("conflicting-label", "subtask3")),
-    )
-    yield Result("CREAK", "Groups of repeats in train", REPEATS, 4, len(creak.groups(REPEATS, "train")))
+    yield mgsm.defect("English rows that are in GSM8K (`--against`)", "split-leakage", 250, leaked)
+    exact = sum(finding.evidence["kind"] == "exact" for finding in gsm8k.findings_of("split-leakage"))
+    yield gsm8k.trap("no exact overlap of splits", "split-leakage", exact)
 
 
-def audited(data: Path, models: bool) -> tuple[dict[str, Found], Found]:
-    overlap = curation.validate(data / SETS[2], against=data / SETS[3], select="split-leakage", models=False)
-    return {name: Found(curation.validate(data / name, models=models).findings) for name in SETS}, Found(
-        overlap.findings
-    )
+def claims_outcomes(climate: AuditedSet, factcheck: AuditedSet, creak: AuditedSet) -> Iterator[Outcome]:
+    yield climate.defect_in_groups("Groups of repeats", REPEAT_RULES, 45)
+    yield climate.defect("Of them conflicting", "conflicting-label", 15, len(climate.findings_of("conflicting-label")))
+    yield climate.trap("sparse ids", "missing-row")
+    yield factcheck.defect_in_groups("Groups of repeated pairs", REPEAT_RULES, 179, "subtask3")
+    yield factcheck.defect_in_groups("Of them conflicting", "conflicting-label", 7, "subtask3")
+    yield creak.defect_in_groups("Groups of repeats in train", REPEAT_RULES, 4, "train")
+
+
+def audited(data: Path, models: bool) -> tuple[dict[str, AuditedSet], Sequence[Finding]]:
+    """Audit each benchmark. Also return the findings on MGSM with GSM8K as a corpus."""
+    paths = {name: data / folder for name, folder in FOLDERS.items()}
+    sets = {name: AuditedSet(name, curation.validate(path, models=models).findings) for name, path in paths.items()}
+    overlap = curation.validate(paths["MGSM"], against=paths["GSM8K"], select="split-leakage", models=False)
+    return sets, overlap.findings
+
+
+def results(sets: dict[str, AuditedSet], overlap: Sequence[Finding]) -> Iterator[Outcome]:
+    yield from mmlu_outcomes(sets["MMLU-Redux"])
+    yield from bbh_outcomes(sets["BBH"])
+    yield from maths_outcomes(sets["MGSM"], sets["GSM8K"], overlap)
+    yield from claims_outcomes(sets["Climate-FEVER"], sets["Factcheck-Bench"], sets["CREAK"])
+
+
+def tally(findings: Sequence[Finding], severity: str) -> str:
+    counts = Counter(finding.rule for finding in findings if finding.severity == severity)
+    return ", ".join(f"{number} {rule}" for rule, number in counts.most_common())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-models", action="store_true")
-    audits, overlap = audited(data_folder(), not parser.parse_args().no_models)
+    sets, overlap = audited(data_folder(), not parser.parse_args().no_models)
     print("| Data | Defect or trap | Rule | Known | Flagged |\n| --- | --- | --- | --- | --- |")
-    for result in results(audits, overlap):
-        rules = ", ".join(f"`{rule}`" for rule in result.rule.split())
-        found = f"{result.found}{'' if result.holds else ' (missed)'}"
-        print(f"| {result.data} | {result.what} | {rules} | {result.known} | {found} |")
+    for outcome in results(sets, overlap):
+        rules = ", ".join(f"`{rule}`" for rule in outcome.rules.split())
+        remark = "" if outcome.holds else " (missed)"
+        print(f"| {outcome.data} | {outcome.what} | {rules} | {outcome.known} | {outcome.flagged}{remark} |")
     print("\n| Data | Errors | Warnings |\n| --- | --- | --- |")
-    for name, audit in audits.items():
-        tallies = (
-            Counter(f.rule for f in audit.findings if f.severity == severity) for severity in ("error", "warning")
-        )
-        print(
-            f"| {Path(name).name} |",
-            *(", ".join(f"{n} {rule}" for rule, n in own.most_common()) + " |" for own in tallies),
-        )
+    for name, audit in sets.items():
+        print(f"| {name} | {tally(audit.findings, 'error')} | {tally(audit.findings, 'warning')} |")
 
 
 if __name__ == "__main__":

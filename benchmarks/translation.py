@@ -1,9 +1,10 @@
-"""Recall and false alarms of the three translation rules together.
+"""Recall and false alarms of the three translation rules together, and the weights of their logistic model.
 
 The GermanPartiesQA labels are model-labelled. The WMT21 labels are those of three annotators a pair.
 """
 
 import random
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,93 +14,116 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import curation
 from benchmarks.data import data_folder
+from curation.analysis.translation.meaning import LIKELY_WRONG, error_features
 from curation.analysis.translation.pairs import translation_pairs
-from curation.checks.translation import mistranslation
+from curation.findings import Finding
 from curation.models.encoder import Encoder
 from curation.spec.model import Column, Schema, TableSpec
 from curation.tables import read_table
 
 RULES = "truncated-translation,untranslated,mistranslation"
-DEFECTIVE = ["wrong", "untranslated", "truncated"]
+DEFECTIVE_LABELS = ["wrong", "untranslated", "truncated"]
+FOLDS, REPEATS = 5, 10
+CUT_TRANSLATIONS = 150
 
 
-def flagged(audit: curation.Audit, by: str = "row") -> set:
-    return {cell[by] for finding in audit.findings for cell in finding.cells}
+def flagged(findings: Iterable[Finding], by: str) -> set:
+    """The "row" or the "key" of each flagged cell."""
+    return {cell[by] for finding in findings for cell in finding.cells}
 
 
-def line(name: str, flags: np.ndarray, bad: np.ndarray, sound: np.ndarray) -> None:
-    print(f"| {name} | {bad.sum()} | {flags[bad].mean():.3f} | {sound.sum()} | {flags[sound].mean():.3f} |")
+def print_rates(name: str, is_flagged: np.ndarray, is_defective: np.ndarray, is_sound: np.ndarray) -> None:
+    recall, false_alarms = is_flagged[is_defective].mean(), is_flagged[is_sound].mean()
+    print(f"| {name} | {is_defective.sum()} | {recall:.3f} | {is_sound.sum()} | {false_alarms:.3f} |")
 
 
-def german_parties(data: Path) -> None:
+def features_by_key(audit: curation.Audit) -> pd.DataFrame:
+    dataset = audit.datasets[0].dataset
+    (pairs,) = translation_pairs(dataset)
+    return pd.DataFrame(error_features(pairs, Encoder()), dataset.sheets[0].whole.keys.loc[pairs.cells.rows])
+
+
+def fitted_model(features: np.ndarray, is_defective: np.ndarray, rows: np.ndarray) -> LogisticRegression:
+    return LogisticRegression(C=10).fit(features[rows], is_defective[rows])
+
+
+def cross_validated(features: np.ndarray, is_defective: np.ndarray, is_flagged_anyway: np.ndarray) -> np.ndarray:
+    """For each row, the share of the repeats that flag it, with the logistic model fitted on the other folds."""
+    times_flagged = np.zeros(len(features))
+    folds = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=REPEATS, random_state=0)
+    for train, test in folds.split(features, is_defective):
+        model = fitted_model(features, is_defective, train[~is_flagged_anyway[train]])
+        times_flagged[test] += is_flagged_anyway[test] | (model.predict_proba(features[test])[:, 1] > LIKELY_WRONG)
+    return times_flagged / REPEATS
+
+
+def german_parties(data: Path) -> list[str]:
+    """Print the rates on GermanPartiesQA, and return remarks to print below the table."""
     labels = pd.read_csv(data / "translation" / "germanpartiesqa-labels.csv", index_col="uniID")["label"]
-    bad, sound = labels.isin(DEFECTIVE).to_numpy(), (labels == "ok").to_numpy()
+    labels = labels[labels.isin([*DEFECTIVE_LABELS, "ok"])]
+    is_defective = labels.isin(DEFECTIVE_LABELS).to_numpy()
     table, reference = data / "germanpartiesqa", data / "qual-o-mat"
     audit = curation.validate(table, reference=reference, select=RULES)
-    (pairs,) = translation_pairs(audit.datasets[0].dataset)
-    keys = audit.datasets[0].dataset.sheets[0].whole.keys.loc[pairs.targets.rows]
-    features = pd.DataFrame(mistranslation.features(pairs, Encoder())[:, 1:], keys).loc[labels.index].to_numpy()
-    by_rule = {
-        cell["key"]
-        for f in audit.findings
-        for cell in f.cells
-        if not (f.rule == "mistranslation" and "words" in f.evidence)
+
+    features = features_by_key(audit).loc[labels.index].to_numpy()
+    # Only the findings of the logistic model are mistranslations that name words.
+    without_logistic_model = [
+        finding for finding in audit.findings if finding.rule != "mistranslation" or "words" not in finding.evidence
+    ]
+    is_flagged_anyway = labels.index.isin(flagged(without_logistic_model, "key"))
+    shares = cross_validated(features, is_defective, is_flagged_anyway)
+    print_rates("GermanPartiesQA, cross-validated", shares, is_defective, ~is_defective)
+
+    variants = {
+        "with the shipped weights": audit,
+        "no reference": curation.validate(table, select=RULES),
+        "no model": curation.validate(table, reference=reference, select=RULES, models=False),
     }
-    ruled = labels.index.isin(by_rule)
-    judged = np.flatnonzero(bad | sound)
-    shares = np.zeros(len(labels))
-    for train, test in RepeatedStratifiedKFold(n_splits=5, n_repeats=10, random_state=0).split(judged, bad[judged]):
-        rest = judged[train][~ruled[judged[train]]]
-        model = LogisticRegression(C=10).fit(features[rest], bad[rest])
-        shares[judged[test]] += (ruled | (model.predict_proba(features)[:, 1] > mistranslation.LIKELY))[
-            judged[test]
-        ] / 10
-    line("GermanPartiesQA, cross-validated", shares, bad, sound)
-    line("The same, shipped weights (fitted on these labels)", labels.index.isin(flagged(audit, "key")), bad, sound)
-    line(
-        "The same, no reference", labels.index.isin(flagged(curation.validate(table, select=RULES), "key")), bad, sound
-    )
-    plain = curation.validate(table, reference=reference, select=RULES, models=False)
-    line("The same, no model", labels.index.isin(flagged(plain, "key")), bad, sound)
-    rest = judged[~ruled[judged]]
-    model = LogisticRegression(C=10).fit(features[rest], bad[rest])
-    notes.append(f"Weights on all labels: {np.round([*model.intercept_, *model.coef_[0]], 2).tolist()}")
-    notes.append(
-        f"Truncations: {[c['key'] for f in audit.findings if f.rule == 'truncated-translation' for c in f.cells]}"
-    )
+    for name, variant in variants.items():
+        is_flagged = labels.index.isin(flagged(variant.findings, "key"))
+        print_rates(f"The same, {name}", is_flagged, is_defective, ~is_defective)
+
+    model = fitted_model(features, is_defective, ~is_flagged_anyway)
+    truncations = [finding for finding in audit.findings if finding.rule == "truncated-translation"]
+    return [
+        f"Intercept and weights on all labels: {np.round([*model.intercept_, *model.coef_[0]], 2).tolist()}",
+        f"Truncations: {sorted(flagged(truncations, 'key'))}",
+    ]
 
 
 def wmt(data: Path) -> None:
+    """Print the rates on WMT21's critical errors, and on sound translations that are then cut short."""
     frame = read_table(data / "translation" / "wmt21_ende" / "ende_majority_dev.tsv").frame
-    bad = (frame["column_5"] == "ERR").to_numpy()
+    has_error = (frame["column_5"] == "ERR").to_numpy()
     frame = frame[["column_2", "column_3"]].set_axis(["source", "target"], axis=1)
     columns = {
         "source": Column("text", "item", language="en"),
         "target": Column("text", language="de", translates="source"),
     }
     schema = Schema("wmt21", (TableSpec(columns=columns),))
-    line(
-        "WMT21 dev, critical errors",
-        frame.index.isin(flagged(curation.validate(frame, schema=schema, select=RULES))),
-        bad,
-        ~bad,
-    )
+
+    def is_flagged(table: pd.DataFrame, rules: str) -> np.ndarray:
+        return table.index.isin(flagged(curation.validate(table, schema=schema, select=rules).findings, "row"))
+
+    print_rates("WMT21 English–German dev set, critical errors", is_flagged(frame, RULES), has_error, ~has_error)
     chance = random.Random(0)
-    rows = chance.sample([row for row in frame.index[~bad] if len(frame.at[row, "target"].split()) >= 10], 150)
-    for name, stop in (("cut in mid-sentence", ""), ("cut and closed with a full stop", " .")):
+    long_and_sound = [row for row in frame.index[~has_error] if len(frame.at[row, "target"].split()) >= 10]
+    cut_rows = chance.sample(long_and_sound, CUT_TRANSLATIONS)
+    is_cut = frame.index.isin(cut_rows)
+    for name, ending in (("cut to 30–70% in mid-sentence", ""), ("cut and closed with a full stop", " .")):
         harmed = frame.copy()
-        for row in rows:
+        for row in cut_rows:
             words = frame.at[row, "target"].split()
-            harmed.at[row, "target"] = " ".join(words[: round(len(words) * chance.uniform(0.3, 0.7))]) + stop
-        found = flagged(curation.validate(harmed, schema=schema, select="truncated-translation"))
-        planted = frame.index.isin(rows)
-        line(f"WMT21 dev, 30-70% {name}", frame.index.isin(found), planted, ~bad & ~planted)
+            harmed.at[row, "target"] = " ".join(words[: round(len(words) * chance.uniform(0.3, 0.7))]) + ending
+        print_rates(f"The same, {name}", is_flagged(harmed, "truncated-translation"), is_cut, ~has_error & ~is_cut)
 
 
-notes: list[str] = []
+def main() -> None:
+    print("| Data | Defective | Recall | Sound | Of them flagged |\n| --- | --- | --- | --- | --- |")
+    remarks = german_parties(data_folder())
+    wmt(data_folder())
+    print("", *remarks, sep="\n")
+
 
 if __name__ == "__main__":
-    print("| Data | Defective | Recall | Sound | Flagged |\n| --- | --- | --- | --- | --- |")
-    german_parties(data_folder())
-    wmt(data_folder())
-    print("", *notes, sep="\n")
+    main()

@@ -1,6 +1,17 @@
-"""How well each text fits its own row, and its neighbours', as log-likelihood ratios learnt from the table itself."""
+"""Measure how well each text fits its own row, its neighbours and other rows.
 
-from dataclasses import dataclass
+Texts are compared by the cosine of their TF-IDF vectors over character 5-grams. There are two measures:
+
+- The *rank* of an anchor for a text is the share of all anchors that are more similar to the text, so 0 is the best.
+  It is taken for the text's own anchor and for those up to three rows away, and serves to find blocks.
+- The *similarity* of a text to a row takes in all other columns of that row. It serves to judge single cells.
+
+A long table is cut into chunks, and texts are compared only within their chunk. That keeps the work linear.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from itertools import pairwise
 from typing import Any
 
@@ -13,124 +24,135 @@ from curation.text.normalise import words_only
 from curation.text.shingles import tfidf
 
 SHIFTS = (0, 1, -1, 2, -2, 3, -3)
-_MARGIN = 3
-# Texts are ranked among this many rows, which keeps the work linear in the table's size.
-_CHUNK = 450
-_LONGEST = 1500
-_ANCHOR_WEIGHT = 2
-_RANK_EDGES = np.array([0.004, 0.012, 0.04, 0.12, 0.35])
+"""How many rows further down a text may belong."""
+
+# Chosen by judgement. All but the first only bound time and memory.
+_ANCHOR_WEIGHT = 2  # in a row as a whole, the anchor counts as much as this many other columns
+_CHUNK_ROWS = 450
+_MAX_CHARACTERS = 1500
+_ROWS_PER_THINNING = 2000
 
 
 @dataclass(frozen=True)
-class Fit:
-    """For one column, by position: the share of other anchors that its text is closer to, for each shift."""
+class ColumnFit:
+    """The measures for one dependent column. All but the last have one entry for each position."""
 
     ranks: np.ndarray
-    rivals: np.ndarray
-    """How many anchors it was ranked among."""
-    context: np.ndarray
-    """Its similarity to everything else in its row."""
-    best: np.ndarray
-    """Its greatest similarity to another row."""
-    strangers: np.ndarray
-    """A sample of its similarities to other rows."""
+    """One column for each of `SHIFTS`: the rank of the anchor that far away. NaN where there is nothing to compare."""
+    anchor_counts: np.ndarray
+    """Among how many distinct anchors the ranks were taken."""
+    own_similarity: np.ndarray
+    """The similarity to the text's own row."""
+    best_other_similarity: np.ndarray
+    """The greatest similarity to a row with another anchor."""
+    other_similarities: np.ndarray
+    """A sample of the similarities of all texts to rows with other anchors."""
+
+    @property
+    def own_ranks(self) -> np.ndarray:
+        """The rank of each text's own anchor."""
+        return self.ranks[:, 0]
 
 
-class Vectors:
-    """Some rows of a table, whose first column is the anchor, ready to be compared."""
+class TextVectors:
+    """The TF-IDF vectors of a frame whose first column is the anchor."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
-        matrices = tfidf([texts(words_only(frame[name].str[:_LONGEST]).fillna("")) for name in frame])
-        self._texts = dict(zip(frame, matrices, strict=True))
-        self._anchors = matrices[0].T.tocsr()
-        self._present = frame.notna().to_numpy(np.float32) * ([_ANCHOR_WEIGHT**2] + [1] * (frame.shape[1] - 1))
-        self._rows = sum(matrices[1:], matrices[0] * _ANCHOR_WEIGHT) if len(matrices) > 2 else None
-        self._others: dict[str, Any] = {}
+        matrices = tfidf([texts(words_only(frame[name].str[:_MAX_CHARACTERS]).fillna("")) for name in frame])
+        anchors, *dependents = matrices
+        self._columns = dict(zip(frame, matrices, strict=True))
+        self._anchors = anchors.T.tocsr()
+        self.has_one_dependent = len(dependents) == 1
+        self._whole_rows: Any = None if self.has_one_dependent else sum(dependents, anchors * _ANCHOR_WEIGHT)
+        self._squared_weights = frame.notna().to_numpy(np.float32) * ([_ANCHOR_WEIGHT**2] + [1] * len(dependents))
 
-    def to_anchors(self, column: str, which: np.ndarray) -> np.ndarray:
-        return (self._texts[column][which] @ self._anchors).toarray()
+    def similarity_to_anchors(self, column: str, positions: np.ndarray) -> np.ndarray:
+        """A matrix with a line for each of these texts, and a column for each row's anchor."""
+        return (self._columns[column][positions] @ self._anchors).toarray()
 
-    def to_rows(self, column: str, which: np.ndarray, to_anchors: np.ndarray | None = None) -> np.ndarray:
-        """These texts against everything in each row but their own column."""
-        if self._rows is None:
-            return self.to_anchors(column, which) if to_anchors is None else to_anchors
-        if column not in self._others:
-            self._others[column] = (self._rows - self._texts[column]).T.tocsr()
-        scores = (self._texts[column][which] @ self._others[column]).toarray()
-        others = self._present.sum(axis=1) - self._present[:, list(self._texts).index(column)]
-        return scores / np.sqrt(others.clip(1), dtype=np.float32)
-
-
-def _chunk(frame: pd.DataFrame, anchors: np.ndarray, start: int, stop: int, whole: Vectors | None) -> list[Fit]:
-    low, high = max(0, start - _MARGIN), min(len(frame), stop + _MARGIN)
-    vectors = whole or Vectors(frame.iloc[low:high])
-    own = np.arange(start - low, stop - low)
-    steps = np.arange(len(own))
-    same = anchors[low:high][own, None] == anchors[low:high][None, :]
-    distinct = np.unique(anchors[low:high], return_index=True)[1]
-
-    def fit(name: str) -> Fit:
-        scores = vectors.to_anchors(name, own)
-        # Each row's scores, lifted clear of the row before, rank all shifts in one search.
-        lift = 2.0 * steps[:, None]
-        ordered = (np.sort(scores[:, distinct], axis=1) + lift).ravel()
-        targets = own[:, None] + np.array(SHIFTS)
-        wanted = scores[steps[:, None], targets.clip(0, high - low - 1)] + lift
-        middle = (np.searchsorted(ordered, wanted, "left") + np.searchsorted(ordered, wanted, "right") + 1) / 2
-        ranks = (steps[:, None] + 1 - middle / len(distinct)).clip(0).astype(np.float32)
-        ranks[(targets < 0) | (targets >= high - low)] = np.nan
-        scores = vectors.to_rows(name, own, scores)
-        strangers = scores[~same & frame[name].iloc[start:stop].notna().to_numpy()[:, None]]
-        sample = strangers[:: len(frame) // 2000 * 2 + 1].copy()
-        best = np.where(same, 0, scores).max(axis=1)
-        return Fit(ranks, np.full(len(own), len(distinct)), scores[steps, own], best, sample)
-
-    # A long table spreads its chunks over the cores, and a short one its columns.
-    return threaded(fit, list(frame)[1:]) if whole else [fit(name) for name in frame.columns[1:]]
+    def similarity_to_rows(self, column: str, positions: np.ndarray) -> np.ndarray:
+        """Like `similarity_to_anchors`, but to all that each row holds outside `column`."""
+        if self.has_one_dependent:
+            return self.similarity_to_anchors(column, positions)
+        rest_of_rows = (self._whole_rows - self._columns[column]).T.tocsr()
+        products = (self._columns[column][positions] @ rest_of_rows).toarray()
+        # The length of a sum of unit vectors is taken as if they shared no n-gram.
+        weights = self._squared_weights
+        squared_lengths = weights.sum(axis=1) - weights[:, list(self._columns).index(column)]
+        return products / np.sqrt(squared_lengths.clip(1), dtype=np.float32)
 
 
-def fits(frame: pd.DataFrame) -> tuple[dict[str, Fit], Vectors | None]:
-    """The fit of each column that follows the anchor in the frame, and for a small table its vectors."""
-    whole = Vectors(frame) if len(frame) <= _CHUNK else None
-    anchors = pd.factorize(frame.iloc[:, 0].fillna(""))[0]
-    edges = np.linspace(0, len(frame), -(-len(frame) // _CHUNK) + 1).astype(int).tolist()
-    chunks = threaded(lambda span: _chunk(frame, anchors, span[0], span[1], whole), list(pairwise(edges)))
-    found = {}
-    for at, name in enumerate(frame.columns[1:]):
-        fit = Fit(*(np.concatenate([vars(chunk[at])[field] for chunk in chunks]) for field in vars(chunks[0][at])))
-        fit.ranks[(frame[name].isna() | frame.iloc[:, 0].isna()).to_numpy()] = np.nan
-        found[name] = fit
-    return found, whole
+def measure_fits(frame: pd.DataFrame, anchor_ids: np.ndarray) -> tuple[dict[str, ColumnFit], TextVectors | None]:
+    """Return the fit of each dependent column and, if the table is a single chunk, its vectors for further use.
 
-
-def rank_evidence(fit: Fit, sound: np.ndarray | None) -> np.ndarray:
-    """For each text and shift, how much likelier its rank is if it belongs there than if it is a stranger.
-
-    `sound` says which texts to learn from. Without it, every text's best shift stands in for the truth.
+    The frame's first column is the anchor. Rows with the same anchor text have the same entry in `anchor_ids`.
     """
-    rivals = float(np.median(fit.rivals))
-    edges = np.unique(np.append(np.ceil(_RANK_EDGES * rivals - 0.25).clip(1), 1) - 0.25) / rivals
-    chance = np.diff(np.concatenate([[0], edges + 0.25 / rivals, [1]]))
-    bins = np.digitize(fit.ranks, edges)
-    known = ~np.isnan(fit.ranks[:, 0])
-    counts = np.bincount(bins[known if sound is None else known & sound, 0], minlength=len(chance)).astype(float)
-    if sound is None:
-        # Much of the column may be misplaced, so the first pass assumes that few sound texts rank low.
-        counts = np.max([np.bincount(bins[known, at], minlength=len(chance)) for at in range(3)], axis=0).astype(float)
-        counts[-2:] = np.minimum(counts[-2:], 0.04 * counts.sum())
-    shares = (counts + 2 * chance) / (counts.sum() + 2)
-    ratios = np.minimum.accumulate(np.log(shares / chance)).clip(-5, 6)
-    return np.where(np.isnan(fit.ranks), 0.0, ratios[bins])
+    anchor, *dependents = frame.columns
+    # The cores share the columns of a short table, and the chunks of a long one.
+    if len(frame) <= _CHUNK_ROWS:
+        chunk = _FitChunk(frame, anchor_ids, 0, len(frame))
+        column_fits, vectors = threaded(chunk.measure, dependents), chunk.vectors
+    else:
+        column_fits, vectors = _measure_in_chunks(frame, anchor_ids, dependents), None
+    fits = dict(zip(dependents, column_fits, strict=True))
+    for name, fit in fits.items():
+        fit.ranks[(frame[name].isna() | frame[anchor].isna()).to_numpy()] = np.nan
+    return fits, vectors
 
 
-def score_evidence(fit: Fit, sound: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Similarities, and at each how much likelier it is with a text's own row than with another."""
-    own = np.sort(fit.context[sound])
-    strangers = np.sort(fit.strangers)
-    points = np.unique(
-        np.concatenate([np.quantile(strangers, [0.5, 0.8, 0.95, 0.99, 0.998]), np.quantile(own, [0.1, 0.3, 0.6])])
-    )
-    mine, theirs = (np.diff(np.searchsorted(v, [-1, *points, 2], "right")) for v in (own, strangers))
-    ratios = np.log((mine + 0.3) / (len(own) + 2) / ((theirs + 0.5) / (len(strangers) + 2)))
-    centres = np.convolve([0, *points, points[-1] * 1.3], [0.5, 0.5], "valid")
-    return centres, np.maximum.accumulate(ratios)
+def _measure_in_chunks(frame: pd.DataFrame, anchor_ids: np.ndarray, columns: list[str]) -> list[ColumnFit]:
+    def measure_chunk(bounds: tuple[int, int]) -> list[ColumnFit]:
+        chunk = _FitChunk(frame, anchor_ids, *bounds)
+        return [chunk.measure(name) for name in columns]
+
+    edges = np.linspace(0, len(frame), math.ceil(len(frame) / _CHUNK_ROWS) + 1).astype(int).tolist()
+    fits_by_chunk = threaded(measure_chunk, list(pairwise(edges)))
+    return [_concatenated(pieces) for pieces in zip(*fits_by_chunk, strict=True)]
+
+
+def _concatenated(fits: Sequence[ColumnFit]) -> ColumnFit:
+    return ColumnFit(*(np.concatenate([getattr(fit, field.name) for fit in fits]) for field in fields(ColumnFit)))
+
+
+class _FitChunk:
+    """The rows from `start` up to `stop`, with a margin on each side for the anchors that shifts reach."""
+
+    def __init__(self, frame: pd.DataFrame, anchor_ids: np.ndarray, start: int, stop: int) -> None:
+        low, high = max(0, start - max(SHIFTS)), min(len(frame), stop + max(SHIFTS))
+        anchor_ids = anchor_ids[low:high]
+        self.vectors = TextVectors(frame.iloc[low:high])
+        self._rows = frame.iloc[start:stop]
+        self._positions = np.arange(start - low, stop - low)  # of these rows among the vectors
+        self._has_other_anchor = anchor_ids[self._positions, None] != anchor_ids[None, :]
+        self._distinct_anchors = np.unique(anchor_ids, return_index=True)[1]
+        # The longer the table, the thinner each chunk's sample: every similarity, every third, every fifth, …
+        self._sample_step = 1 + 2 * (len(frame) // _ROWS_PER_THINNING)
+
+    def measure(self, column: str) -> ColumnFit:
+        vectors, positions = self.vectors, self._positions
+        to_anchors = vectors.similarity_to_anchors(column, positions)
+        to_rows = to_anchors if vectors.has_one_dependent else vectors.similarity_to_rows(column, positions)
+        has_text = self._rows[column].notna().to_numpy()
+        return ColumnFit(
+            ranks=self._ranks(to_anchors),
+            anchor_counts=np.full(len(positions), len(self._distinct_anchors)),
+            own_similarity=to_rows[np.arange(len(positions)), positions],
+            best_other_similarity=np.where(self._has_other_anchor, to_rows, 0).max(axis=1),
+            other_similarities=to_rows[self._has_other_anchor & has_text[:, None]][:: self._sample_step].copy(),
+        )
+
+    def _ranks(self, similarities: np.ndarray) -> np.ndarray:
+        """For each text and shift, the share of the distinct anchors that are more similar. Ties count half."""
+        row_count, anchor_count = similarities.shape
+        rows = np.arange(row_count)[:, None]
+        targets = self._positions[:, None] + np.array(SHIFTS)
+        # Similarities lie between 0 and 1. Add 2 × row to each row's sorted similarities, so that all rows form one
+        # sorted array, and one `searchsorted` ranks them all.
+        offsets = 2 * rows.astype(float)
+        ordered = (np.sort(similarities[:, self._distinct_anchors], axis=1) + offsets).ravel()
+        sought = similarities[rows, targets.clip(0, anchor_count - 1)] + offsets
+        places = (np.searchsorted(ordered, sought, "left") + np.searchsorted(ordered, sought, "right") + 1) / 2
+        # In units of one row's entries, a row ends at row + 1. What lies between a place and that end is more similar.
+        ranks = (rows + 1 - places / len(self._distinct_anchors)).clip(0).astype(np.float32)
+        ranks[(targets < 0) | (targets >= anchor_count)] = np.nan
+        return ranks

@@ -1,98 +1,153 @@
-"""Find single cells that are copies from, swapped with, or plainly about, another row."""
+"""Find single misplaced texts outside the blocks.
 
-from collections.abc import Iterator, Mapping
+With no neighbours to add evidence, a text is judged by its similarity to whole rows. There are three kinds:
+
+- A *copy* also stands in another row, and fits that row much better.
+- A *swap* is two texts that each fit the other's row better than their own.
+- A *stray* fits its own row very badly, or fits it badly and another row well.
+
+Only the *suspects*, which are the texts that fit their rows worst, are compared with other rows.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
-import pandas as pd
 
-from curation.analysis.misassignment.blocks import NOWHERE, Column
-from curation.analysis.misassignment.fit import Vectors, score_evidence
+from curation.analysis.misassignment.column import MIN_TEXTS, NOWHERE, DependentColumn
+from curation.analysis.misassignment.evidence import similarity_scale
+from curation.analysis.misassignment.fit import TextVectors
+from curation.analysis.misassignment.table import AnchoredTable
 
-_SUSPECTS = 2400
-# Log odds, chosen with `benchmarks.planted --part tune`. The first two count on top of the log of the table's size.
-_SWAP_ODDS = 4
-_STRAY_ODDS = 4
-_MISFIT_ODDS = -6
-_KINDRED = 0.15
+# These two bound the work for a table.
+_MAX_SUSPECTS = 2400
+_SAMPLED_ROWS = 500
+
+# See the package for where the rest came from. "Odds" are the log odds that a text belongs in its own row, and a
+# "gain" is how much higher they are for another row.
+_MAX_ODDS_OF_SUSPECT = 2
+_MAX_ODDS_OF_COPY = 1.5
+_MAX_ODDS_OF_STRAY = -2
+_MAX_ODDS_OF_CLEAR_STRAY = -6  # such a text is reported even if no other row fits it well
+_MIN_COPY_GAIN = 4
+_MIN_GAIN_OF_EACH_SWAPPED_TEXT = 1
+# A long table has more rows that fit by chance, so these two count on top of the log of its length.
+_MIN_SWAP_GAIN = 4
+_MIN_STRAY_GAIN = 4
+_MIN_LENGTH_WEIGHT_OF_STRAY = 0.5
+_MAX_SIMILARITY_OF_ANCHORS = 0.15  # above this, two rows are on one subject, and fit each other's texts by nature
+# A column is judged only if a text that shares nothing with its row has odds below -(1.2 + log(texts) / 5).
+_TELLING_ODDS, _TELLING_DIVISOR = 1.2, 5
 
 
 @dataclass(frozen=True)
-class Single:
+class MisplacedCell:
+    kind: Literal["copy", "swap", "stray"]
     column: str
-    at: int
+    position: int
     home: int
-    """The position of the row that it fits."""
-    kind: str
-    score: float
+    """The position of the row that the text fits."""
+    gain: float
+    """In log odds, how much better it fits there. For a swap, the sum for both texts."""
 
 
-class _Judge:
-    def __init__(self, column: Column, free: np.ndarray, most: int) -> None:
-        self.column, self.name, self.sound = column, str(column.cells.name), column.present & free
-        self.scale = score_evidence(column.fit, self.sound)
-        self.own = np.interp(column.fit.context, *self.scale)
-        suspects = np.flatnonzero(self.sound & ((column.fit.best > column.fit.context) | (self.own < 2)))
-        self.suspects = np.sort(suspects[np.argsort(self.own[suspects], kind="stable")[:most]])
-
-    @property
-    def can_tell(self) -> bool:
-        """Where many sound texts share nothing with their row, chance alone makes pairs that look swapped."""
-        return bool(self.scale[1][0] <= -1.2 - np.log(self.sound.sum()) / 5)
-
-    def copies(self) -> Iterator[Single]:
-        own, ranks, twins = self.own, self.column.evidence[:, 0], self.column.twins
-        for at in np.flatnonzero(self.sound & (twins != NOWHERE)).tolist():
-            gain = max(own[twins[at]] - own[at], ranks[twins[at]] - ranks[at])
-            if gain > 4 and own[at] < 1.5 and ranks[at] < 1.5:
-                yield Single(self.name, at, int(twins[at]), "copy", float(gain))
-
-    def moved(self, vectors: Vectors, anchor: str, rows: np.ndarray, flagged: set[int]) -> Iterator[Single]:
-        which, size = np.searchsorted(rows, self.suspects), np.log(len(self.sound))
-        scores = vectors.to_rows(self.name, which)
-        gain = np.interp(scores, *self.scale) - self.own[self.suspects, None]
-        # Rows on one subject fit each other's texts without any fault.
-        gain[vectors.to_anchors(anchor, which) > _KINDRED] = -np.inf
-        gain[np.arange(len(which)), which] = -np.inf
-        among = gain[:, which]
-        mutual = np.where(np.minimum(among, among.T) > 1, among + among.T, -np.inf)
-        for one in np.argsort(-mutual.max(axis=1), kind="stable").tolist():
-            at, home, score = (
-                int(self.suspects[one]),
-                int(self.suspects[mutual[one].argmax()]),
-                float(mutual[one].max()),
-            )
-            if score > size + _SWAP_ODDS and not {at, home} & flagged:
-                flagged |= {at, home}
-                yield Single(self.name, at, home, "swap", score)
-        homes = np.where(np.isfinite(gain), scores, 0).argmax(axis=1)
-        for one, at in enumerate(self.suspects.tolist()):
-            score = float(gain[one, homes[one]])
-            misfit = self.own[at] < _MISFIT_ODDS or (self.own[at] < -2 and score > size + _STRAY_ODDS)
-            if misfit and np.isfinite(score) and at not in flagged and self.column.weights[at] > 0.5:
-                yield Single(self.name, at, int(rows[homes[one]]), "stray", score)
-
-
-def find_singles(
-    columns: Mapping[str, Column], frame: pd.DataFrame, free: Mapping[str, np.ndarray], whole: Vectors | None
-) -> Iterator[Single]:
-    """`free` says which cells of each column lie outside the misplaced blocks."""
+def find_misplaced_cells(
+    table: AnchoredTable,
+    columns: Sequence[DependentColumn],
+    is_free: Mapping[str, np.ndarray],
+    vectors: TextVectors | None,
+) -> Iterator[MisplacedCell]:
+    """`is_free` marks each column's cells outside the blocks. `vectors` are those of a short table, if at hand."""
     usable = [
-        name
-        for name, column in columns.items()
-        if (column.present & free[name]).sum() >= 8 and len(column.fit.strangers)
+        column
+        for column in columns
+        if (column.has_text & is_free[column.name]).sum() >= MIN_TEXTS and len(column.fit.other_similarities)
     ]
-    judges = [
-        judge for name in usable if (judge := _Judge(columns[name], free[name], _SUSPECTS // len(usable))).can_tell
-    ]
+    judges = [_CellJudge(column, is_free[column.name], _MAX_SUSPECTS // len(usable)) for column in usable]
+    judges = [judge for judge in judges if judge.is_mismatch_telling]
     if not judges:
         return
-    # Sound rows join in, so that rare words weigh what they do in the table, and a stray can find its home.
-    rows = np.arange(0, len(frame), max(1, len(frame) // 500))
-    rows = np.unique(np.concatenate([rows, *(judge.suspects for judge in judges)]))
-    vectors = whole or Vectors(frame.iloc[rows])
+    # A sample of sound rows joins the suspects, so that words are as rare as in the table, and strays can find a home.
+    # A short table is taken whole.
+    sample = np.arange(0, len(table.frame), max(1, len(table.frame) // _SAMPLED_ROWS))
+    compared = np.unique(np.concatenate([sample, *(judge.suspects for judge in judges)]))
+    vectors = vectors or TextVectors(table.frame.iloc[compared])
     for judge in judges:
-        copies = list(judge.copies())
-        yield from copies
-        if len(judge.suspects):
-            yield from judge.moved(vectors, frame.columns[0], rows, {single.at for single in copies})
+        yield from judge.misplaced_cells(vectors, table.anchor, compared)
+
+
+class _CellJudge:
+    """Judges the texts of one column that lie outside the blocks."""
+
+    def __init__(self, column: DependentColumn, is_free: np.ndarray, max_suspects: int) -> None:
+        self._column = column
+        self._is_judged = column.has_text & is_free
+        self._log_rows = np.log(len(is_free))
+        self._scale = similarity_scale(column.fit, self._is_judged)
+        self._own_odds = self._scale.odds_of(column.fit.own_similarity)
+        self.suspects = self._worst_fitting(max_suspects)
+
+    @property
+    def is_mismatch_telling(self) -> bool:
+        """False if many sound texts share nothing with their row. Chance alone then makes pairs that look swapped."""
+        lowest_odds = self._scale.odds[0]
+        return bool(lowest_odds <= -_TELLING_ODDS - np.log(self._is_judged.sum()) / _TELLING_DIVISOR)
+
+    def misplaced_cells(self, vectors: TextVectors, anchor: str, compared: np.ndarray) -> list[MisplacedCell]:
+        """Copies, then swaps, then strays, with no text twice. `compared` has the position of each row of `vectors`."""
+        copies = list(self._copies())
+        if not len(self.suspects):
+            return copies
+        # These matrices have a line for each suspect, and a column for each compared row.
+        suspect_rows = np.searchsorted(compared, self.suspects)
+        similarities = vectors.similarity_to_rows(self._column.name, suspect_rows)
+        gains = self._scale.odds_of(similarities) - self._own_odds[self.suspects, None]
+        # Neither a suspect's own row nor one on the same subject can be its home.
+        gains[vectors.similarity_to_anchors(anchor, suspect_rows) > _MAX_SIMILARITY_OF_ANCHORS] = -np.inf
+        gains[np.arange(len(suspect_rows)), suspect_rows] = -np.inf
+
+        reported = {copy.position for copy in copies}
+        swaps = []
+        for swap in self._swaps(gains[:, suspect_rows]):
+            if reported.isdisjoint((swap.position, swap.home)):
+                reported.update((swap.position, swap.home))
+                swaps.append(swap)
+        strays = [stray for stray in self._strays(similarities, gains, compared) if stray.position not in reported]
+        return [*copies, *swaps, *strays]
+
+    def _worst_fitting(self, limit: int) -> np.ndarray:
+        """The positions, in order, of the texts that fit their row poorly or fit another row better."""
+        fit = self._column.fit
+        is_suspect = (fit.best_other_similarity > fit.own_similarity) | (self._own_odds < _MAX_ODDS_OF_SUSPECT)
+        positions = np.flatnonzero(self._is_judged & is_suspect)
+        return np.sort(positions[np.argsort(self._own_odds[positions], kind="stable")[:limit]])
+
+    def _copies(self) -> Iterator[MisplacedCell]:
+        """A copy must fit poorly by both measures, similarity and rank, and its original far better by one."""
+        column = self._column
+        measures = (self._own_odds, column.own_odds)
+        for position in np.flatnonzero(self._is_judged & (column.originals != NOWHERE)).tolist():
+            original = int(column.originals[position])
+            gain = max(odds[original] - odds[position] for odds in measures)
+            if gain > _MIN_COPY_GAIN and all(odds[position] < _MAX_ODDS_OF_COPY for odds in measures):
+                yield MisplacedCell("copy", column.name, position, original, float(gain))
+
+    def _swaps(self, gains: np.ndarray) -> Iterator[MisplacedCell]:
+        """Yield each suspect's best swap, strongest first. `gains[a, b]` is for suspect a's text in suspect b's row."""
+        both_gain = np.minimum(gains, gains.T) > _MIN_GAIN_OF_EACH_SWAPPED_TEXT
+        swap_gains = np.where(both_gain, gains + gains.T, -np.inf)
+        partners, best_gains = self.suspects[swap_gains.argmax(axis=1)], swap_gains.max(axis=1)
+        for at in np.argsort(-best_gains, kind="stable").tolist():
+            if best_gains[at] > self._log_rows + _MIN_SWAP_GAIN:
+                position, partner = int(self.suspects[at]), int(partners[at])
+                yield MisplacedCell("swap", self._column.name, position, partner, float(best_gains[at]))
+
+    def _strays(self, similarities: np.ndarray, gains: np.ndarray, compared: np.ndarray) -> Iterator[MisplacedCell]:
+        best_rows = np.where(np.isfinite(gains), similarities, 0).argmax(axis=1)
+        for at, position in enumerate(self.suspects.tolist()):
+            odds, gain = self._own_odds[position], float(gains[at, best_rows[at]])
+            fits_elsewhere = odds < _MAX_ODDS_OF_STRAY and gain > self._log_rows + _MIN_STRAY_GAIN
+            is_long_enough = self._column.length_weights[position] > _MIN_LENGTH_WEIGHT_OF_STRAY
+            if (odds < _MAX_ODDS_OF_CLEAR_STRAY or fits_elsewhere) and is_long_enough and np.isfinite(gain):
+                yield MisplacedCell("stray", self._column.name, position, int(compared[best_rows[at]]), gain)

@@ -1,170 +1,107 @@
-"""Pairs of items that are nearly the same, for `near-duplicate` and `split-leakage`. No step compares all pairs."""
+"""Find edited copies: items that differ from an earlier item by a few words, and ask the same.
+
+1. MinHash proposes candidate pairs (`candidates.py`).
+2. The texts of each pair are fetched, and rapidfuzz measures how similar their characters are.
+3. Before and after that, items that look alike by design are taken out (`templates.py`).
+4. So are *minimal pairs*, whose small difference is the point: another label, number or negation (`text/edits.py`).
+5. Each remaining item is paired with its most similar earlier item.
+"""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz, process
 
-from curation.analysis.repeats import facts, same_items, with_items
-from curation.dataset import Dataset, Part
-from curation.dataset.part import combined, hashed
+from curation.analysis.repeats import NO_LABEL, row_hashes
+from curation.analysis.similarity import templates
+from curation.analysis.similarity.candidates import candidate_pairs
+from curation.analysis.similarity.items import PAIR_COLUMNS, item_words, pair_frame, rows_of, sheets_of
+from curation.dataset import Dataset, Part, Sheet
 from curation.tables import texts
 from curation.text.edits import is_reworded, tokens
-from curation.text.minhash import BANDS, signatures
-from curation.text.normalise import words_only
 
-ROW_BITS = 40
-_NEIGHBOURS = 3
-_PARTNERS = 2
-# Sketch bits that must agree: unrelated texts agree on 32, and those with a sixth of their words replaced on 51.
-_AGREEING = 42
-_FAMILY = 5
-_LONGEST = 2000
+# All of these were chosen by judgement on the development sets of docs/accuracy.md.
+MIN_SIMILARITY = 0.75
+# In a shorter item, one replaced word makes another question. Where there are many possible answers, having the same
+# one is itself a sign of the same question, so the item may be shorter.
+_MIN_WORDS_TO_REPLACE_ONE = 18
+_MIN_WORDS_WITH_OPEN_ANSWERS = 8
+_MAX_LABELS_OF_CLOSED_ANSWERS = 20
 
 
 @dataclass(frozen=True)
-class Similar:
+class EditedCopies:
     pairs: pd.DataFrame
-    """`first` and `later` as row ids, their `score`, and whether they lie `across` splits."""
-    templated: frozenset[int]
-    """The sheets whose items are variants of each other by design."""
+    """As `pair_frame` describes them."""
+    is_templated: np.ndarray
+    """For each table, whether its items look alike by design. No pair has its later item in such a table."""
 
 
-def row_ids(frame: pd.DataFrame) -> np.ndarray:
-    return (frame["sheet"].to_numpy(np.int64) << ROW_BITS) | frame["row"].to_numpy(np.int64)
+def find_edited_copies(dataset: Dataset) -> EditedCopies:
+    candidates = candidate_pairs(dataset)
+    is_from_template = templates.is_in_template_family(candidates)
+    is_templated = templates.is_filled_by_templates(dataset, candidates[is_from_template])
+    candidates = candidates[~is_from_template & ~is_templated[sheets_of(candidates["later"])]]
+    if candidates.empty:
+        return EditedCopies(pair_frame(), is_templated)
+
+    pairs = _measured(dataset, candidates)
+    pairs = pairs[(pairs["similarity"] >= MIN_SIMILARITY) & (pairs["across_splits"] | pairs["same_group"])]
+    is_templated |= templates.has_many_variants(dataset, pairs)
+    pairs = pairs[templates.is_in_small_family(pairs) & ~is_templated[sheets_of(pairs["later"])]]
+
+    pairs = pairs[~pairs["labels_differ"]]
+    pairs = pairs[_asks_the_same(dataset, pairs)]
+    return EditedCopies(_most_similar(pairs), is_templated)
 
 
-def places(ids: pd.Series | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    values = np.asarray(ids, np.int64)
-    return values >> ROW_BITS, values & ((1 << ROW_BITS) - 1)
+def _measured(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFrame:
+    """Add `first_words`, `later_words`, `similarity`, `across_splits`, `same_group` and `labels_differ`."""
+    items = _fetch_items(dataset, np.union1d(candidates["first"], candidates["later"]))
+    first, later = (items.loc[candidates[side]].set_axis(candidates.index) for side in ("first", "later"))
+    both_have_labels = (first["label"] != NO_LABEL) & (later["label"] != NO_LABEL)
+    return candidates.assign(
+        first_words=first["words"],
+        later_words=later["words"],
+        similarity=process.cpdist(texts(first["words"]), texts(later["words"]), scorer=fuzz.ratio, workers=-1) / 100,
+        across_splits=first["split"] != later["split"],
+        same_group=first["group"] == later["group"],
+        labels_differ=both_have_labels & (first["label"] != later["label"]),
+    )
 
 
-def later_copies(dataset: Dataset) -> np.ndarray:
-    """Exact repeats, which other rules report, and which would crowd out real neighbours here."""
-    found = dataset.shared(same_items, dataset)
-    return row_ids(found[found.duplicated(["hash", "group"])])
+def _fetch_items(dataset: Dataset, sorted_ids: np.ndarray) -> pd.DataFrame:
+    """For each row id, the item's `words` and the hashes of its `label`, `split` and `group`."""
+    sheets, rows = sheets_of(sorted_ids), rows_of(sorted_ids)
+    pieces = [dataset.sheets[sheet].gather(_items, rows[sheets == sheet]) for sheet in np.unique(sheets).tolist()]
+    return pd.concat(pieces).set_axis(sorted_ids)
 
 
-def comparable_rows(part: Part, copies: np.ndarray) -> pd.DataFrame:
-    """Facts by row, with the choices as part of the scope: a question with other choices is another item."""
-    own = facts(part).loc[part.items.index]
-    choices = part.choice_hash
-    if part.spec.inline_choices in part.frame:
-        choices = hashed(
-            pd.Series(["\x01".join(sorted(text for _, text in row or [])) for row in part.choices], dtype=object)
-        )
-    scope = combined([own["scope"].to_numpy(), pd.Series(choices, part.frame.index).loc[own.index].to_numpy()])
-    # An item leaks between splits whatever its group.
-    if not (part.spec.split or part.spec.with_role("split")):
-        scope = combined([scope, own["group"].to_numpy()])
-    own = own.assign(id=row_ids(own), scope=scope)
-    return own[~np.isin(own["id"], copies)]
+def _items(part: Part, rows: np.ndarray) -> pd.DataFrame:
+    return row_hashes(part).loc[rows, ["label", "split", "group"]].assign(words=item_words(part, rows))
 
 
-def item_words(part: Part, rows: np.ndarray | pd.Index) -> pd.DataFrame:
-    """The item's texts as plain words, a tab between its columns."""
-    longest = _LONGEST // len(part.item_columns)
-    first, *others = (words_only(part.frame[name].loc[rows].str[:longest]).fillna("") for name in part.item_columns)
-    for other in others:
-        first = first + "\t" + other
-    return facts(part).loc[rows, ["label", "split", "group"]].assign(text=first)
+def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
+    """For each pair, whether the later item only rewords the first."""
+    min_words = [_min_words_to_replace_one(sheet) for sheet in dataset.sheets]
+    rows = zip(texts(pairs["first_words"]), texts(pairs["later_words"]), sheets_of(pairs["later"]), strict=True)
+    return np.array([_is_rewording(first, later, min_words[sheet]) for first, later, sheet in rows], bool)
 
 
-def _bands(copies: np.ndarray, part: Part) -> pd.DataFrame:
-    own = comparable_rows(part, copies)
-    bands, sketches = signatures(texts(item_words(part, own.index)["text"]))
-    bands ^= own["scope"].to_numpy()[:, None]
-    columns = {"hash": bands.ravel(), "id": own["id"].to_numpy().repeat(BANDS), "sketch": sketches.repeat(BANDS)}
-    return pd.DataFrame(columns, copy=False)
+def _min_words_to_replace_one(sheet: Sheet) -> int:
+    has_open_answers = sheet.head.labels.nunique() > _MAX_LABELS_OF_CLOSED_ANSWERS
+    return _MIN_WORDS_WITH_OPEN_ANSWERS if has_open_answers else _MIN_WORDS_TO_REPLACE_ONE
 
 
-def _best(pairs: pd.DataFrame) -> pd.DataFrame:
-    pairs = pairs.drop_duplicates(["later", "first"]).sort_values(["later", "apart", "first"])
-    return pairs.groupby("later").head(_PARTNERS)
+def _is_rewording(first: str, later: str, min_words: int) -> bool:
+    if first == later:
+        return False  # the same words, yet no exact repeat: a sign or an operator differs, as in 2+3 and 2-3
+    columns = zip(first.split("\t"), later.split("\t"), strict=True)
+    return all(is_reworded(tokens(one), tokens(other), min_words) for one, other in columns)
 
 
-def _neighbours(bands: pd.DataFrame) -> pd.DataFrame:
-    """Within a bucket, each row meets only the next few in sketch order, however large the bucket is."""
-    bands = bands[bands["hash"].duplicated(keep=False)]
-    order = np.lexsort([bands[name].to_numpy() for name in ("id", "sketch", "hash")])
-    hashes, ids, sketches = (bands[name].to_numpy()[order] for name in ("hash", "id", "sketch"))
-    pieces = []
-    for step in range(1, _NEIGHBOURS + 1):
-        apart = np.bitwise_count(sketches[step:] ^ sketches[:-step])
-        close = (hashes[step:] == hashes[:-step]) & (apart <= 64 - _AGREEING)
-        one, other = ids[step:][close], ids[:-step][close]
-        pieces.append(
-            pd.DataFrame({"first": np.minimum(one, other), "later": np.maximum(one, other), "apart": apart[close]})
-        )
-    return _best(pd.concat(pieces))
-
-
-def _family_sizes(pairs: pd.DataFrame, links: np.ndarray) -> np.ndarray:
-    """For each pair, the larger of its rows' clusters under these links."""
-    if links.sum() < _FAMILY:
-        return np.ones(len(pairs), int)  # too few for a family, and the import is slow
-    from scipy import sparse
-    from scipy.sparse.csgraph import connected_components
-
-    codes, ids = pd.factorize(np.concatenate([pairs["first"], pairs["later"]]))
-    one, other = codes[: len(pairs)], codes[len(pairs) :]
-    graph = sparse.coo_array((np.ones(links.sum(), bool), (one[links], other[links])), shape=(len(ids), len(ids)))
-    family = connected_components(graph, directed=False)[1]
-    sizes = np.bincount(family)[family]
-    return np.maximum(sizes[one], sizes[other])
-
-
-def _looked_up(dataset: Dataset, ids: np.ndarray) -> pd.DataFrame:
-    sheets, rows = places(np.unique(ids))
-    pieces = [dataset.sheets[at].gather(item_words, rows[sheets == at]) for at in np.unique(sheets).tolist()]
-    return pd.concat(pieces).set_axis(np.unique(ids))
-
-
-def _rows_by_sheet(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
-    sheets = places(np.union1d(pairs["first"], pairs["later"]))[0]
-    return np.bincount(sheets, minlength=len(dataset.sheets))
-
-
-def similar_items(dataset: Dataset) -> Similar:
-    none = pd.DataFrame({"first": [], "later": [], "score": [], "across": []}).astype({"across": bool})
-    pairs = _best(dataset.shuffle(with_items(dataset), partial(_bands, later_copies(dataset)), _neighbours))
-    if pairs.empty:
-        return Similar(none, frozenset())
-    sizes = np.array([max(1, sheet.rows) for sheet in dataset.sheets])
-    crowded = _family_sizes(pairs, pairs["apart"].to_numpy() <= 16) >= 4 * _FAMILY
-    templated = _rows_by_sheet(dataset, pairs[crowded]) > sizes / 2
-    pairs = pairs[~crowded & ~templated[places(pairs["later"])[0]]]
-    if pairs.empty:
-        return Similar(none, frozenset(np.flatnonzero(templated).tolist()))
-    rows = _looked_up(dataset, np.concatenate([pairs["first"], pairs["later"]]))
-    first, later = rows.loc[pairs["first"]], rows.loc[pairs["later"]]
-    ours, theirs = texts(first["text"]), texts(later["text"])
-    labels = first["label"].to_numpy(), later["label"].to_numpy()
-    pairs = pairs.assign(
-        score=process.cpdist(ours, theirs, scorer=fuzz.ratio, workers=-1) / 100,
-        across=first["split"].to_numpy() != later["split"].to_numpy(),
-        contrast=(labels[0] != labels[1]) & (labels[0] != 0) & (labels[1] != 0),
-        at=np.arange(len(pairs)),
-        together=first["group"].to_numpy() == later["group"].to_numpy(),
-    ).query("score >= 0.75 and (across or together)")
-    # Where many neighbours have other labels, the ones that happen to share a label are variants too.
-    alike, contrasts = (_rows_by_sheet(dataset, own[~own["across"]]) for own in (pairs, pairs[pairs["contrast"]]))
-    templated |= (contrasts >= np.maximum(10, 0.15 * sizes)) | (alike >= np.maximum(60, 0.6 * sizes))
-    alone = _family_sizes(pairs, np.ones(len(pairs), bool)) <= _FAMILY if len(pairs) else np.zeros(0, bool)
-    pairs = pairs[alone & ~pairs["contrast"] & ~templated[places(pairs["later"])[0]]]
-    # The same answer out of many possible ones is itself a sign of the same item.
-    fewest = [8 if sheet.head.labels.nunique() > 20 else 18 for sheet in dataset.sheets]
-    # Items with the same words that are not repeats differ in a sign or an operator, which is their point.
-    reworded = [
-        all(
-            is_reworded(tokens(one), tokens(other), fewest[sheet])
-            for one, other in zip(ours[at].split("\t"), theirs[at].split("\t"), strict=True)
-        )
-        and ours[at] != theirs[at]
-        for at, sheet in zip(pairs["at"], places(pairs["later"])[0], strict=True)
-    ]
-    pairs = pairs[np.array(reworded, bool)].sort_values(["later", "score"], ascending=[True, False])
-    pairs = pairs.drop_duplicates(["later", "across"])[list(none)]
-    return Similar(pairs, frozenset(np.flatnonzero(templated).tolist()))
+def _most_similar(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Keep for each later item its best pair within its split, and its best pair across splits."""
+    pairs = pairs.sort_values(["later", "similarity"], ascending=[True, False])
+    return pairs.drop_duplicates(["later", "across_splits"])[PAIR_COLUMNS]

@@ -1,56 +1,72 @@
-"""Pairs of similar items as findings."""
+"""Edited copies and paraphrases, in the form that the rules on near duplicates and on leakage both report."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
-from curation.analysis.repeats import described
-from curation.analysis.similarity.edited import places, similar_items
-from curation.analysis.similarity.paraphrases import find_paraphrases
+from curation.analysis.repeats import with_texts
+from curation.analysis.similarity.items import rows_of, sheets_of
+from curation.analysis.splits import split_stage
 from curation.dataset import Dataset
-from curation.findings import DROP_ROW, Finding, Note
-from curation.models.encoder import Encoder
+from curation.findings import DROP_ROW, Cells, Finding
 from curation.text.normalise import contrast
 
-# The order in which splits are seen: a leaked item is at fault in the later one.
-_ORDER = {"train": 0, "training": 0, "dev": 1, "val": 1, "valid": 1, "validation": 1}
+
+class PairedItem(NamedTuple):
+    cells: Cells
+    """Its row."""
+    text: str
+    split: str
 
 
-def split_rank(name: str) -> int:
-    return _ORDER.get(name, 2)
+class NearPair(NamedTuple):
+    original: PairedItem
+    copy: PairedItem
+    """The item in the later split, or else in the later row."""
+    similarity: float
+    is_paraphrase: bool
+
+    @property
+    def relation(self) -> str:
+        """The words that fit into "the copy is … the original"."""
+        return "a paraphrase of" if self.is_paraphrase else "nearly the same as"
 
 
-def near_findings(dataset: Dataset, encoder: Encoder | None, across: bool) -> Iterator[Finding | Note]:
-    """The pairs within a split, or those across splits."""
-    pairs = dataset.shared(similar_items, dataset).pairs.assign(kind="edited")
-    paraphrases = dataset.shared(find_paraphrases, dataset, encoder)
-    if isinstance(paraphrases, str):
-        yield Note(paraphrases)
-    elif len(paraphrases):
-        pairs = (
-            pd.concat([pairs, paraphrases.assign(kind="paraphrase")])
-            if len(pairs)
-            else paraphrases.assign(kind="paraphrase")
-        )
-    pairs = pairs[pairs["across"] == across]
+def near_pairs(
+    dataset: Dataset, edited: pd.DataFrame, paraphrases: pd.DataFrame, *, across_splits: bool
+) -> Iterator[NearPair]:
+    """Yield the pairs that lie across splits, or those within one. See `pair_frame` for the frames."""
+    pairs = pd.concat([edited.assign(is_paraphrase=False), paraphrases.assign(is_paraphrase=True)])
+    pairs = pairs[pairs["across_splits"] == across_splits]
     if pairs.empty:
         return
-    sides = []
-    for name in ("first", "later"):
-        sheets, rows = places(pairs[name])
-        shown = described(dataset, pd.DataFrame({"sheet": sheets, "row": rows}))
-        sides.append((dataset.cells(sheets, rows), shown["text"].fillna("").tolist(), shown["name"].tolist()))
-    for at, (score, kind) in enumerate(zip(pairs["score"], pairs["kind"], strict=True)):
-        first, later = sorted(sides, key=lambda side: split_rank(side[2][at]))
-        what = "a paraphrase of" if kind == "paraphrase" else "nearly the same as"
-        yield Finding(
-            "warning",
-            f"An item of {later[2][at]} is {what} one of {first[2][at]}" if across else f"An item is {what} another",
-            later[0][at : at + 1],
-            first[0][at : at + 1],
-            evidence={"kind": kind, "score": round(float(score), 3)},
-            detail="“{}” and “{}”, {:.2f} alike".format(*contrast(later[1][at], first[1][at]), score),
-            advice="Read both, and keep one if they ask the same.",
-            proposal=DROP_ROW,
-            kind="near",
-        )
+    both_items = zip(_paired_items(dataset, pairs["first"]), _paired_items(dataset, pairs["later"]), strict=True)
+    for items, similarity, is_paraphrase in zip(both_items, pairs["similarity"], pairs["is_paraphrase"], strict=True):
+        original, copy = sorted(items, key=lambda item: split_stage(item.split))
+        yield NearPair(original, copy, float(similarity), is_paraphrase)
+
+
+def _paired_items(dataset: Dataset, ids: pd.Series) -> Iterator[PairedItem]:
+    rows = with_texts(dataset, pd.DataFrame({"sheet": sheets_of(ids), "row": rows_of(ids)}))
+    cells = dataset.cells(rows["sheet"], rows["row"])
+    for at, (text, split) in enumerate(zip(rows["text"].fillna("").tolist(), rows["split_name"].tolist(), strict=True)):
+        yield PairedItem(cells[at : at + 1], text, split)
+
+
+def near_finding(pair: NearPair, message: str) -> Finding:
+    """A warning on the copy, which quotes both items from where they begin to differ."""
+    copy, original = contrast(pair.copy.text, pair.original.text)
+    similarity = round(pair.similarity, 3)
+    return Finding(
+        "warning",
+        message,
+        pair.copy.cells,
+        pair.original.cells,
+        evidence={"kind": "paraphrase" if pair.is_paraphrase else "edited", "score": similarity},
+        detail=f"“{copy}” and “{original}” (similarity {pair.similarity:.2f})",
+        advice="Read both, and keep only one if they ask the same.",
+        proposal=DROP_ROW,
+        kind="near",
+        score=similarity,
+    )

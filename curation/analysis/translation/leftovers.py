@@ -1,65 +1,121 @@
-"""Find translations that are copies of their source, or keep some of its words."""
+"""Find translations that are still in the source language, wholly or in part. No model is needed.
+
+- A *copy* has nearly the same characters as its source.
+- A *leftover phrase* is a few words in a row that stand in both texts.
+- A *leftover word* is in no English dictionary, and resembles a word of the source. Only English translations are
+  searched for these.
+
+Names are the same in many languages, so capitalised words count for less throughout.
+"""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from curation.analysis.translation.pairs import WORD, Pairs
+from curation.analysis.translation.languages import WORD
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.text.language import is_english
 from curation.text.normalise import spelled_out
 
-_RUN = 4
-# Links, code, formulas and quotations are carried over on purpose.
+LANGUAGE_WITH_DICTIONARY = "en"
+# Links, mail addresses, code, formulas, tags and quotations are carried over on purpose.
 _VERBATIM = re.compile(r"https?://\S+|\S+@\S+|`[^`]*`|\$[^$]*\$|<[^>]*>|\"[^\"]*\"|[„“«][^“”»]*[“”»]")
 
-
-def copies(pairs: Pairs) -> np.ndarray:
-    close = process.cpdist(pairs.written, pairs.translations, scorer=fuzz.ratio, score_cutoff=92, workers=-1) > 0
-    for at in np.flatnonzero(close):
-        words = WORD.findall(_VERBATIM.sub("", pairs.written[at]))
-        close[at] = sum(word.islower() for word in words) >= 2 or any(
-            len(w) > 8 and w.lower() == w.upper() for w in words
-        )
-    return close
-
-
-def leftovers(pairs: Pairs) -> dict[int, list[str]]:
-    """For each translation that has any, the words left in the source language."""
-    found = {}
-    for at, (source, translation) in enumerate(zip(pairs.written, pairs.translations, strict=True)):
-        ours, theirs = WORD.findall(_VERBATIM.sub(" ", translation)), WORD.findall(source)
-        words = _run(ours, theirs)
-        if not words and pairs.languages[1] == "en":
-            words = [
-                word
-                for word in ours
-                if len(word) > 3 and not is_english(word) and _is_left(word, pairs.sources[at], pairs.damaged[at])
-            ]
-        if words:
-            found[at] = words
-    return found
+# See the package for where these numbers came from.
+_PHRASE_WORDS = 4
+_MIN_LOWER_CASE_WORDS = 2  # with fewer, a text or a phrase may be just a name
+_MIN_CASELESS_LETTERS = 9  # in a script without case, so many letters in a row are taken for prose
+_MIN_WORD_LENGTH = 4
+# The least similarities, from 0 to 100:
+_COPY = 92  # of a copy to its source
+_LEFTOVER_WORD = 66  # of a leftover word to a word of the source
+_NAME = 92  # of any word to a capitalised word of the source, for it to be that name
+_CAPITALISED_NAME = 80  # the same for a word that is capitalised itself
+_TRANSLITERATED_WORD = 90  # of a word to part of a transliterated word
 
 
-def _run(translation: list[str], source: list[str]) -> list[str]:
-    if len(set(translation).intersection(source)) < _RUN:
-        return []
-    known = {tuple(source[at : at + _RUN]) for at in range(len(source))}
-    for at in range(len(translation) - _RUN + 1):
-        run = translation[at : at + _RUN]
-        if tuple(run) in known and sum(word.islower() for word in run) >= 2:
-            return [" ".join(run)]
-    return []
+class Leftover(NamedTuple):
+    words: list[str]
+    """One phrase, or single words."""
+    similarity: float
+    """From 0 to 1, how close the closest of them is to the source's wording."""
 
 
-def _is_left(word: str, source: str, damaged: list[str]) -> bool:
-    lowered = spelled_out(word).lower()
-    candidates = [own for own in WORD.findall(source) if len(own) > 3]
-    best = process.extractOne(
-        lowered, candidates, scorer=fuzz.WRatio, processor=lambda own: spelled_out(own).lower(), score_cutoff=66
+def find_copies(pairs: TranslationPairs) -> dict[int, float]:
+    """The position of each translation that is a copy of its source, with their similarity from 0 to 1."""
+    percents = process.cpdist(
+        pairs.stored_sources, pairs.translations, scorer=fuzz.ratio, score_cutoff=_COPY, workers=-1
     )
-    if not best:
-        return False
-    # A capitalised word that came over intact is a name, unless its folded letters stopped the translator.
-    intact = best[0][0].isupper() and (best[1] >= 92 or (word[0].isupper() and best[1] >= 80))
-    return not intact or any(fuzz.partial_ratio(lowered, spelled_out(own).lower()) >= 90 for own in damaged)
+    return {
+        position: float(percents[position]) / 100
+        for position in np.flatnonzero(percents).tolist()
+        if _has_words_to_translate(pairs.stored_sources[position])
+    }
+
+
+def _has_words_to_translate(text: str) -> bool:
+    """False for a text of only names, numbers, links and the like."""
+    words = WORD.findall(_VERBATIM.sub("", text))
+    has_caseless_prose = any(len(word) >= _MIN_CASELESS_LETTERS and word.lower() == word.upper() for word in words)
+    return has_caseless_prose or _has_common_words(words)
+
+
+def _has_common_words(words: list[str]) -> bool:
+    return sum(word.islower() for word in words) >= _MIN_LOWER_CASE_WORDS
+
+
+def find_leftovers(pairs: TranslationPairs) -> dict[int, Leftover]:
+    """The position of each translation that keeps a phrase or words of its source, with what it keeps."""
+    leftovers = {}
+    for position, translation in enumerate(pairs.translations):
+        words = WORD.findall(_VERBATIM.sub(" ", translation))
+        leftover = _leftover_phrase(words, WORD.findall(pairs.stored_sources[position]))
+        if not leftover and pairs.language == LANGUAGE_WITH_DICTIONARY:
+            leftover = _leftover_words(words, pairs, position)
+        if leftover:
+            leftovers[position] = leftover
+    return leftovers
+
+
+def _leftover_phrase(words: list[str], source_words: list[str]) -> Leftover | None:
+    """The first phrase of the translation that the source has too."""
+    if len(set(words).intersection(source_words)) < _PHRASE_WORDS:
+        return None
+    source_phrases = {tuple(source_words[start : start + _PHRASE_WORDS]) for start in range(len(source_words))}
+    for start in range(len(words) - _PHRASE_WORDS + 1):
+        phrase = words[start : start + _PHRASE_WORDS]
+        if tuple(phrase) in source_phrases and _has_common_words(phrase):
+            return Leftover([" ".join(phrase)], 1.0)
+    return None
+
+
+def _leftover_words(words: list[str], pairs: TranslationPairs, position: int) -> Leftover | None:
+    unknown_words = [word for word in words if len(word) >= _MIN_WORD_LENGTH and not is_english(word)]
+    similarities = {
+        word: _similarity_to_source(word, pairs.sources[position], pairs.transliterated_words[position])
+        for word in unknown_words
+    }
+    leftover_words = [word for word in unknown_words if similarities[word]]
+    return Leftover(leftover_words, max(similarities.values())) if leftover_words else None
+
+
+def _similarity_to_source(word: str, source: str, transliterated_words: list[str]) -> float:
+    """From 0 to 1, how close a word is to the closest word of the source. It is 0 if none is close, or for a name."""
+    source_words = [other for other in WORD.findall(source) if len(other) >= _MIN_WORD_LENGTH]
+    folded = _folded(word)
+    match = process.extractOne(folded, source_words, scorer=fuzz.WRatio, processor=_folded, score_cutoff=_LEFTOVER_WORD)
+    if not match:
+        return 0.0
+    source_word, percent, _ = match
+    looks_like_name = source_word[0].isupper() and percent >= (_CAPITALISED_NAME if word[0].isupper() else _NAME)
+    # A translator also keeps a common noun that it did not recognise in its transliterated spelling.
+    was_transliterated = any(
+        fuzz.partial_ratio(folded, _folded(other)) >= _TRANSLITERATED_WORD for other in transliterated_words
+    )
+    return 0.0 if looks_like_name and not was_transliterated else percent / 100
+
+
+def _folded(word: str) -> str:
+    return spelled_out(word).lower()

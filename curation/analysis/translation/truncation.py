@@ -1,62 +1,160 @@
-"""Find translations that cover only part of their source."""
+"""Find translations that cover only part of their source.
+
+Languages differ in length, so each translation is compared with the median length ratio of its column. Its
+*shortfall* is the log of how many times shorter it is than that ratio predicts. It counts as truncated if it is
+
+- far too short,
+- short, and stops in mid-sentence, or
+- somewhat short, and closer in meaning to the source with a clause taken out than to all of it. This needs a model.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from curation.analysis.translation.pairs import Pairs, shortfalls
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.errors import CurateError
+from curation.hints import Hinted, with_hints_of
 from curation.models.encoder import Encoder
 from curation.tables import TEXT
 from curation.text.cells import ENDS_SENTENCE, contains
 
-_CLAUSE = 0.3
-_GAIN = 0.12
-_MOST_TRIED = 2000
+
+class _ShortfallLimit(NamedTuple):
+    """A shortfall passes the limit if it is above `least`, and above so many of its standard `deviations`."""
+
+    least: float
+    deviations: float
 
 
-def _closes(some: list[str]) -> np.ndarray:
-    return contains(pd.Series(some, dtype=TEXT), ENDS_SENTENCE).to_numpy()
+# See the package for where these numbers came from.
+_FAR_TOO_SHORT = _ShortfallLimit(0.55, 3.5)  # under 58% of the expected length
+_SHORT = _ShortfallLimit(0.25, 1.5)  # under 78%
+_SOMEWHAT_SHORT = _ShortfallLimit(0.15, 1)  # under 86%
+_MIN_SHARE_ENDING_SENTENCES = 0.6  # in a column with fewer, a missing full stop means nothing
+
+# With few pairs, the median ratio is trusted only up to a bound, and the deviation is assumed.
+_MIN_PAIRS_FOR_MEDIAN, _MAX_LOG_RATIO = 5, 1.2
+_MIN_PAIRS_FOR_DEVIATION, _ASSUMED_DEVIATION = 20, 0.17
+_MIN_DEVIATION = 0.1
+_MAX_WIDENING_FOR_SHORT_SOURCE = 3
+_MAD_TO_DEVIATION = 1.4826  # from the median absolute deviation to the standard one, in a normal distribution
+
+# A "clause" is a window of the source's words, which is tried in several places.
+_CLAUSE_SHARE, _MIN_CLAUSE_WORDS, _CLAUSE_PLACES = 0.3, 2, 8
+_MIN_SOURCE_WORDS, _MAX_SOURCE_WORDS = 6, 60
+_MIN_COSINE_WITHOUT_CLAUSE = 0.6
+_MIN_COSINE_GAIN = 0.12
+_MAX_PAIRS_TO_EMBED = 2000  # bounds the work
+
+
+class TruncatedTranslation(NamedTuple):
+    length_ratio: float
+    """Its length as a share of the expected length, to two decimals."""
+    cosine_gain: float | None
+    """If a model found it: how much closer it is to the source without a clause than to the whole source."""
+
+
+@dataclass(frozen=True)
+class TruncatedTranslations:
+    by_position: dict[int, TruncatedTranslation]
+    why_clauses_not_sought: str
+
+
+def find_truncations(pairs: TranslationPairs, encoder: Encoder | None) -> TruncatedTranslations:
+    shortfalls, deviations = _shortfalls(pairs)
+
+    def passes(limit: _ShortfallLimit) -> np.ndarray:
+        return shortfalls > np.maximum(limit.least, limit.deviations * deviations)
+
+    is_cut_off = passes(_FAR_TOO_SHORT) | (passes(_SHORT) & _stops_in_mid_sentence(pairs))
+    gains, why_not_sought = _seek_lost_clauses(pairs, np.flatnonzero(passes(_SOMEWHAT_SHORT) & ~is_cut_off), encoder)
+    truncated = {
+        position: TruncatedTranslation(round(float(np.exp(-shortfalls[position])), 2), gains.get(position))
+        for position in [*np.flatnonzero(is_cut_off).tolist(), *gains]
+    }
+    return TruncatedTranslations(truncated, why_not_sought)
+
+
+def _shortfalls(pairs: TranslationPairs) -> tuple[np.ndarray, np.ndarray]:
+    """Each translation's shortfall, and the standard deviation of shortfalls for a source of its length."""
+    # The translator cannot have lost a passage that the table's own source lacks.
+    source_lengths = np.minimum(_lengths(pairs.sources), _lengths(pairs.stored_sources))
+    log_ratios = np.log(source_lengths / _lengths(pairs.translations))
+    expected = np.median(log_ratios)
+    if len(pairs) < _MIN_PAIRS_FOR_MEDIAN:
+        expected = np.clip(expected, -_MAX_LOG_RATIO, _MAX_LOG_RATIO)
+    shortfalls = log_ratios - expected
+
+    deviation = _ASSUMED_DEVIATION
+    if len(pairs) >= _MIN_PAIRS_FOR_DEVIATION:
+        deviation = max(_MIN_DEVIATION, _MAD_TO_DEVIATION * float(np.median(np.abs(shortfalls))))
+    # The ratio varies more for a short source.
+    widening = np.sqrt(np.median(source_lengths) / source_lengths).clip(1, _MAX_WIDENING_FOR_SHORT_SOURCE)
+    return shortfalls, deviation * widening
+
+
+def _lengths(texts: list[str]) -> np.ndarray:
+    """In characters, without blanks."""
+    return np.array([len(text) - text.count(" ") for text in texts], float)
+
+
+def _stops_in_mid_sentence(pairs: TranslationPairs) -> np.ndarray:
+    """For each pair, whether the source ends a sentence and the translation does not, though most others do."""
+    is_complete = _ends_sentence(pairs.translations)
+    if is_complete.mean() <= _MIN_SHARE_ENDING_SENTENCES:
+        return np.zeros(len(pairs), bool)
+    return _ends_sentence(pairs.sources) & ~is_complete
+
+
+def _ends_sentence(texts: list[str]) -> np.ndarray:
+    return contains(pd.Series(texts, dtype=TEXT), ENDS_SENTENCE).to_numpy()
+
+
+def _seek_lost_clauses(
+    pairs: TranslationPairs, positions: np.ndarray, encoder: Encoder | None
+) -> tuple[dict[int, float], str]:
+    """Return the result of `_lost_clauses`, or else nothing and the reason why the model cannot be asked."""
+    if encoder is None:
+        return {}, Hinted("finding a missing clause needs a model", "models")
+    if not encoder.knows(*pairs.languages):
+        return {}, "missing clauses were not sought in languages that the model does not know"
+    try:
+        return _lost_clauses(pairs, positions, encoder), ""
+    except CurateError as error:
+        return {}, with_hints_of(f"missing clauses were not sought: {error}", error)
+
+
+def _lost_clauses(pairs: TranslationPairs, positions: np.ndarray, encoder: Encoder) -> dict[int, float]:
+    """Those of these positions whose translation lacks a clause, each with its cosine gain."""
+    tried = [
+        at for at in positions.tolist() if _MIN_SOURCE_WORDS <= len(pairs.sources[at].split()) <= _MAX_SOURCE_WORDS
+    ]
+    texts = {
+        position: [pairs.translations[position], pairs.sources[position], *_without_a_clause(pairs.sources[position])]
+        for position in tried[:_MAX_PAIRS_TO_EMBED]
+    }
+    vectors = encoder.encode([text for pair_texts in texts.values() for text in pair_texts])
+    gains, start = {}, 0
+    for position, pair_texts in texts.items():
+        translation, source, shortened = (
+            vectors[start],
+            vectors[start + 1],
+            vectors[start + 2 : start + len(pair_texts)],
+        )
+        start += len(pair_texts)
+        best_cosine = float((shortened @ translation).max())
+        gain = best_cosine - float(source @ translation)
+        if best_cosine > _MIN_COSINE_WITHOUT_CLAUSE and gain > _MIN_COSINE_GAIN:
+            gains[position] = gain
+    return gains
 
 
 def _without_a_clause(source: str) -> list[str]:
+    """Versions of the source that each lack one window of words, from its beginning to its end."""
     words = source.split()
-    size = max(2, round(len(words) * _CLAUSE))
-    starts = np.unique(np.linspace(0, len(words) - size, 8).round().astype(int))
-    return [" ".join(words[:at] + words[at + size :]) for at in starts]
-
-
-def _gain(vectors: np.ndarray) -> float:
-    """How much closer the translation is to a shortened source, if it is close to it at all."""
-    shortened = float((vectors[2:] @ vectors[0]).max())
-    return shortened - float(vectors[1] @ vectors[0]) if shortened > 0.6 else 0.0
-
-
-def _lost_clauses(pairs: Pairs, short: np.ndarray, encoder: Encoder) -> dict[int, float]:
-    tried = [at for at in short.tolist() if 6 <= len(pairs.sources[at].split()) <= 60][:_MOST_TRIED]
-    batches = [[pairs.translations[at], pairs.sources[at], *_without_a_clause(pairs.sources[at])] for at in tried]
-    vectors = np.split(
-        encoder.encode([text for batch in batches for text in batch]), np.cumsum([len(b) for b in batches], dtype=int)
-    )
-    gains = {at: _gain(own) for at, own in zip(tried, vectors, strict=False)}
-    return {at: gain for at, gain in gains.items() if gain > _GAIN}
-
-
-def truncations(pairs: Pairs, encoder: Encoder | None) -> tuple[dict[int, dict], str]:
-    """The evidence for each truncated translation, and why lost clauses were not sought, if they were not."""
-    ratios, spread = shortfalls(pairs)
-    closed = _closes(pairs.translations)
-    stops = _closes(pairs.sources) & ~closed & (closed.mean() > 0.6)
-    plain = (ratios > np.maximum(0.55, 3.5 * spread)) | (stops & (ratios > np.maximum(0.25, 1.5 * spread)))
-    found = {at: {"length_ratio": round(float(np.exp(-ratios[at])), 2)} for at in np.flatnonzero(plain).tolist()}
-    if encoder is None:
-        return found, "a lost clause shows only to a model (--no-models)"
-    if not encoder.knows(*pairs.languages):
-        return found, "a lost clause cannot be seen in languages that the model does not know"
-    try:
-        lost = _lost_clauses(pairs, np.flatnonzero(~plain & (ratios > np.maximum(0.15, spread))), encoder)
-    except CurateError as error:
-        return found, f"a lost clause was not sought: {error}"
-    found |= {
-        at: {"length_ratio": round(float(np.exp(-ratios[at])), 2), "score": round(gain, 3)} for at, gain in lost.items()
-    }
-    return found, ""
+    size = max(_MIN_CLAUSE_WORDS, round(len(words) * _CLAUSE_SHARE))
+    starts = np.unique(np.linspace(0, len(words) - size, _CLAUSE_PLACES).round().astype(int))
+    return [" ".join(words[:start] + words[start + size :]) for start in starts]

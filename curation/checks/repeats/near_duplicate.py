@@ -1,22 +1,56 @@
 """Two items differ by a few words, or are paraphrases, and have the same label and choices.
 
-They weigh twice, and exact matching misses them. MinHash (rensa) proposes pairs and rapidfuzz confirms them;
-with models on, sentence embeddings add paraphrases. Left alone are minimal pairs (another label, number or
-negation) and templated tables, whose items look alike by design.
+In effect one item counts twice in every score, and a search for exact repeats misses it. Items that differ by a few
+words are found without a model. Paraphrases are found with sentence embeddings, so not under `--no-models`. A
+finding's score is the similarity of the two items.
 
-Example: the same claim with "has been" in place of "was".
+Two kinds of similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a
+negation, and items that were made from a template. Similar items in different splits are reported by `split-leakage`.
 
-Fix (unsafe): keep the first and set the other aside.
+Example: the same claim occurs again, with "has been" in place of "was".
+
+Fix (unsafe): keep the first row and drop the other.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from curation.analysis.similarity.findings import near_findings
-from curation.checks import Resources, Result, rule
+from curation.analysis.repeats import with_items
+from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
+from curation.analysis.similarity.findings import near_finding, near_pairs
+from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
+from curation.checks import Covered, Note, Resources, Result, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
 
 
-@rule("near-duplicate", "group", category="repeats", needs=(needs.ITEMS,))
-def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
-    yield from near_findings(dataset, resources.encoder, across=False)
+@dataclass(frozen=True)
+class NearDuplicateOptions:
+    min_similarity: float = option(
+        MIN_SIMILARITY,
+        "The share of their characters that two items must have in common, if they differ by a few words. Raise it "
+        "to report fewer pairs. The default was chosen on the development sets.",
+        minimum=MIN_SIMILARITY,
+        maximum=1,
+    )
+    min_paraphrase_cosine: float = option(
+        MIN_COSINE,
+        "The cosine of their embeddings from which two items count as paraphrases. The default was chosen on the "
+        "development sets, for the default encoder.",
+        minimum=0.5,
+        maximum=1,
+    )
+
+
+@rule("near-duplicate", "group", category="repeats", needs=(needs.ITEMS,), options=NearDuplicateOptions)
+def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions) -> Iterator[Result]:
+    edited = dataset.shared(find_edited_copies, dataset)
+    paraphrases = dataset.shared(find_paraphrases, dataset, resources.encoder, options.min_paraphrase_cosine)
+    for sheet in with_items(dataset):
+        if not edited.is_templated[sheet.index]:
+            yield Covered(sheet.file, sheet.head.item_columns)
+    if paraphrases.why_not_sought:
+        yield Note(paraphrases.why_not_sought)
+    similar_enough = edited.pairs[edited.pairs["similarity"] >= options.min_similarity]
+    for pair in near_pairs(dataset, similar_enough, paraphrases.pairs, across_splits=False):
+        yield near_finding(pair, f"An item is {pair.relation} another")

@@ -1,48 +1,54 @@
-"""Test items or their passages occur in another split, or in a training corpus.
+"""Test items or their passages also occur in another split, or in a training corpus.
 
-A model that has seen an item is not tested by it. Splits are known from file names or a split column. An item
-that is in the training split word for word is an error; near copies, shared passages and overlap between
-other splits are warnings. `--against CORPUS` streams tables or text files of any size, and finds items inside
-longer documents, whatever their case, spacing and punctuation.
+A model that was trained on an item can recall the answer, so its score comes out too high. Splits are known from file
+names or from a split column. An item that is in the training split word for word is an error. A near copy, a shared
+passage, and an item that two other splits share are warnings.
+
+`--against CORPUS` also looks for the items in tables or text files of any size. It finds them inside longer
+documents, whatever their case, spacing and punctuation. An item that is there word for word is an error, and a
+slightly changed one is a warning. Findings on near copies have the similarity as their score.
 
 Example: `curate validate mgsm/ --against gsm8k/` shows that MGSM's English file is GSM8K's first 250 test rows.
 
-Fix (unsafe): set the test row aside.
+Fix (unsafe): drop the test row.
 """
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from curation import progress
-from curation.analysis.repeats import facts, groups, item_excerpt, same_items, with_items
-from curation.analysis.similarity.findings import near_findings, split_rank
-from curation.checks import USES_OF_CELLS, Need, Resources, Result, Use, rule
+from curation.analysis.contamination import corpus_hits, held_out_texts
+from curation.analysis.repeats import MatchingRows, matching_rows, quoted_item, with_items
+from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
+from curation.analysis.similarity.findings import near_finding, near_pairs
+from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
+from curation.analysis.splits import TRAINING, has_splits, leaked_items, leaked_passages, split_stage
+from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Part
-from curation.dataset.engine import stacked
-from curation.dataset.part import combined
+from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted
-from curation.tables import texts
-from curation.tables.corpus import batches, corpus_files
-from curation.text.containment import Finder
-from curation.text.phrases import count, listing
-
-_PASSAGE_LENGTH = 150
-
-
-def _has_splits(dataset: Dataset) -> bool:
-    sheets = with_items(dataset)
-    return len({sheet.spec.split for sheet in sheets}) > 1 or any(sheet.spec.with_role("split") for sheet in sheets)
-
+from curation.models.encoder import Encoder
+from curation.text.phrases import listing
 
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),
-    lambda dataset, resources: _has_splits(dataset) or resources.corpora,
+    lambda dataset, resources: has_splits(dataset) or resources.corpora,
 )
+
+
+@dataclass(frozen=True)
+class SplitLeakageOptions:
+    min_similarity: float = option(
+        MIN_SIMILARITY,
+        "The share of their characters that items of two splits must have in common, if they differ by a few words. "
+        "Raise it to report fewer pairs. The default was chosen on the development sets.",
+        minimum=MIN_SIMILARITY,
+        maximum=1,
+    )
 
 
 @rule(
@@ -52,91 +58,78 @@ _SPLITS_OR_CORPUS = Need(
     needs=(needs.ITEMS, _SPLITS_OR_CORPUS),
     uses=(*USES_OF_CELLS, Use.UNSEEN_ITEMS),
     required_for=(Use.UNSEEN_ITEMS,),
+    options=SplitLeakageOptions,
 )
-def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
-    split = _has_splits(dataset)
-    if split:
-        found = _in_several_splits(dataset.shared(same_items, dataset))
-        yield from _leaks(dataset, found, None)
-        yield from _shared_passages(dataset, found)
-        yield from near_findings(dataset, resources.encoder, across=True)
+def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
+    if has_splits(dataset):
+        yield from _exact_leaks(dataset)
+        yield from _near_leaks(dataset, resources.encoder, options.min_similarity)
     if resources.corpora:
-        yield from _in_corpora(dataset, resources.corpora, split)
+        yield from _corpus_leaks(dataset, resources.corpora)
 
 
-def _in_several_splits(found: pd.DataFrame) -> pd.DataFrame:
-    return found[found.groupby("hash")["split"].transform("nunique") > 1]
+def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
+    for sheet in with_items(dataset):
+        # A language version of another table is compared with no other file.
+        if not sheet.spec.parallel or sheet.spec.with_role("split"):
+            yield Covered(sheet.file, sheet.head.item_columns)
+    items = leaked_items(dataset)
+    for rows in matching_rows(dataset, items, ["hash"]):
+        yield _split_finding(rows, is_passage=False)
+    for column, passages in leaked_passages(dataset, items):
+        for rows in matching_rows(dataset, passages, ["hash"], column):
+            yield _split_finding(rows, is_passage=True)
 
 
-def _leaks(dataset: Dataset, found: pd.DataFrame, column: str | None) -> Iterator[Finding]:
-    for cells, rows in groups(dataset, found, ["hash"], column):
-        origin = min(rows["name"], key=split_rank)
-        leaked = np.array([name != origin for name in rows["name"]])
-        later = listing(list(dict.fromkeys(name for name in rows["name"] if name != origin)))
-        yield Finding(
-            "error" if split_rank(origin) == 0 and not column else "warning",
-            f"{'A passage' if column else 'An item'} of {later} is also in {origin}",
-            cells[leaked],
-            cells[~leaked],
-            evidence={"kind": "passage" if column else "exact", "splits": list(dict.fromkeys(rows["name"]))},
-            detail=item_excerpt(rows["text"][0]),
-            advice="Keep it in one split only.",
-            proposal=DROP_ROW,
-        )
+def _near_leaks(dataset: Dataset, encoder: Encoder | None, min_similarity: float) -> Iterator[Result]:
+    edited = dataset.shared(find_edited_copies, dataset).pairs
+    paraphrases = dataset.shared(find_paraphrases, dataset, encoder, MIN_COSINE)
+    if paraphrases.why_not_sought:
+        yield Note(paraphrases.why_not_sought)
+    similar_enough = edited[edited["similarity"] >= min_similarity]
+    for pair in near_pairs(dataset, similar_enough, paraphrases.pairs, across_splits=True):
+        yield near_finding(pair, f"An item in {pair.copy.split} is {pair.relation} one in {pair.original.split}")
 
 
-def _passages(column: str, part: Part) -> pd.DataFrame:
-    own = facts(part)
-    own = own.assign(hash=combined([part.folded_hash(column), own["scope"].to_numpy()]))
-    return own[(part.frame[column].str.len() >= _PASSAGE_LENGTH / 2).fillna(False)].drop(columns="scope")
+def _corpus_leaks(dataset: Dataset, corpora: Sequence[str]) -> Iterator[Result]:
+    sought = held_out_texts(dataset)
+    for sheet, columns in sought.groupby("sheet")["column"]:
+        yield Covered(dataset.sheets[sheet].file, columns.unique().tolist())
+    for path, hits in corpus_hits(dataset, sought, corpora):
+        for (_, is_exact), table_hits in hits.groupby(["sheet", hits["similarity"] == 1]):
+            yield _corpus_finding(dataset, path, table_hits, is_exact)
 
 
-def _shared_passages(dataset: Dataset, leaked: pd.DataFrame) -> Iterator[Finding]:
-    sheets = [sheet for sheet in with_items(dataset) if len(sheet.head.item_columns) > 1]
-    for column in dict.fromkeys(name for sheet in sheets for name in sheet.head.item_columns):
-        holders = [sheet for sheet in sheets if column in sheet.head.item_columns]
-        cells = holders[0].head.filled(column)
-        # An instruction that every item repeats is no passage.
-        if len(cells) and cells.str.len().median() >= _PASSAGE_LENGTH and (cells.nunique() > 1 or len(cells) < 20):
-            found = dataset.shuffle(holders, partial(_passages, column), _in_several_splits)
-            whole = pd.MultiIndex.from_frame(found[["sheet", "row"]]).isin(
-                pd.MultiIndex.from_frame(leaked[["sheet", "row"]])
-            )
-            found = found[~pd.Series(whole, found.index).groupby(found["hash"]).transform("all")]
-            yield from _leaks(dataset, found.sort_values(["sheet", "row"], ignore_index=True), column)
+def _split_finding(rows: MatchingRows, is_passage: bool) -> Finding:
+    splits = list(dict.fromkeys(rows.splits))
+    earliest = min(splits, key=split_stage)
+    later_splits = listing([split for split in splits if split != earliest])
+    is_leaked = np.array([split != earliest for split in rows.splits])
+    return Finding(
+        "error" if split_stage(earliest) == TRAINING and not is_passage else "warning",
+        f"{'A passage' if is_passage else 'An item'} in {later_splits} is also in {earliest}",
+        rows.cells[is_leaked],
+        rows.cells[~is_leaked],
+        evidence={"kind": "passage" if is_passage else "exact", "splits": splits},
+        detail=quoted_item(rows.texts[0]),
+        advice="Keep it in one split only.",
+        proposal=DROP_ROW,
+    )
 
 
-def _sought(held_out_only: bool, part: Part) -> pd.DataFrame:
-    """Each text of each item that is not for training."""
-    wanted = part.splits.map(split_rank) > 0 if held_out_only else pd.Series(True, part.frame.index)
-    pieces = []
-    for name in part.item_columns:
-        cells = part.frame[name][wanted.astype(bool) & ~part.blank(name)].str[:1500]
-        pieces.append(pd.DataFrame({"sheet": part.sheet, "row": cells.index, "column": name, "text": cells.array}))
-    return stacked(pieces)
-
-
-def _in_corpora(dataset: Dataset, corpora: tuple[str, ...], split: bool) -> Iterator[Finding]:
-    sought = stacked([sheet.scan(partial(_sought, split)) for sheet in with_items(dataset)])
-    own = {sheet.sample.path.resolve() for sheet in dataset.sheets if sheet.sample.path}
-    finder = Finder(texts(sought["text"]))
-    for path in (path for corpus in corpora for path in corpus_files(corpus) if path.resolve() not in own):
-        hits = []
-        for at, batch in enumerate(batches(path), 1):
-            hits += [(hit.known, batch[hit.text][0], hit.score) for hit in finder.search([text for _, text in batch])]
-            if at % 100 == 0:
-                progress.note(f"{path}: searched up to record {batch[-1][0]:,}")
-        found = pd.DataFrame(sorted(hits), columns=["known", "record", "score"]).join(sought, on="known")
-        for (sheet, exact), rows in found.groupby(["sheet", found["score"] == 1]):
-            yield Finding(
-                "error" if exact else "warning",
-                f"{count(rows['row'].nunique(), 'item')} of {dataset.sheets[sheet].rows:,} found in {path.name}, "
-                + ("word for word" if exact else "slightly changed"),
-                dataset.cells(rows["sheet"], rows["row"], rows["column"]),
-                Cells.at(str(path), rows["record"]),
-                evidence={"kind": "corpus", "corpus": str(path), "scores": rows["score"].round(3).tolist()},
-                detail=item_excerpt(rows["text"].iloc[0]),
-                advice="Do not score a model that was trained on this corpus with these items.",
-                proposal=DROP_ROW,
-                kind="corpus",
-            )
+def _corpus_finding(dataset: Dataset, path: Path, hits: pd.DataFrame, is_exact: bool) -> Finding:
+    """`hits` are rows of `corpus_hits` from one table, and are all exact or all slightly changed."""
+    sheet, items = dataset.sheets[hits["sheet"].iloc[0]], hits["row"].nunique()
+    how = "word for word" if is_exact else "slightly changed"
+    return Finding(
+        "error" if is_exact else "warning",
+        f"The corpus file {path.name} holds {items:,} of the {sheet.rows:,} items in {sheet.file}, {how}",
+        dataset.cells(hits["sheet"], hits["row"], hits["column"]),
+        Cells.at(str(path), hits["record"]),
+        evidence={"kind": "corpus", "corpus": str(path), "scores": hits["similarity"].round(3).tolist()},
+        detail=quoted_item(hits["text"].iloc[0]),
+        advice="Leave these items out when you score a model that was trained on this corpus.",
+        proposal=DROP_ROW,
+        kind="corpus",
+        score=None if is_exact else round(float(hits["similarity"].mean()), 3),
+    )

@@ -1,30 +1,43 @@
 """A translation covers only part of its source.
 
-Its length is compared with what is usual for this pair of languages in this table. A fragment is flagged on
-length alone, and so is a short one that stops in mid-sentence. With a model, a translation that is only somewhat
-short is flagged if it is closer to the source with a clause removed than to the whole.
+The missing part is often what the label depends on. Languages differ in length, so each translation is compared with
+the length that the other translations in its column lead one to expect. It is reported if it is far too short, or if
+it is short and stops in mid-sentence. With a model, a somewhat short translation is also reported if it is closer in
+meaning to the source with a clause taken out than to the whole source. A finding's score is the share of the expected
+length that is missing.
 
-Example: "Due to 8 p.m." for a sentence on shop opening hours.
+Example: "Due to 8 p.m." stands for a whole sentence on shop opening hours.
+
+Fix: none is automatic. Correct the text with a decision, or let `curate repair --translate MODEL` propose one.
 """
 
 from collections.abc import Iterator
 
-from curation.analysis.translation.pairs import translation_pairs
-from curation.analysis.translation.truncation import truncations
+from curation.analysis.translation.findings import translation_finding
+from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
+from curation.analysis.translation.truncation import TruncatedTranslation, find_truncations
 from curation.checks import Covered, Note, Resources, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
+from curation.findings import Finding
 
 
 @rule("truncated-translation", category="translation", needs=(needs.TRANSLATIONS,))
 def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     for pairs in dataset.shared(translation_pairs, dataset):
-        yield Covered(pairs.targets.files[0], [pairs.targets.columns[0]])
-        found, left_out = dataset.shared(truncations, pairs, resources.encoder)
-        if left_out:
-            yield Note(left_out)
-        for at, evidence in sorted(found.items(), key=lambda entry: entry[1]["length_ratio"]):
-            what = "loses a clause" if "score" in evidence else "is cut short"
-            yield pairs.finding(
-                at, f"the translation {what}, at {evidence['length_ratio']:.0%} of the usual length", evidence
-            )
+        yield Covered(pairs.file, [pairs.column])
+        truncations = dataset.shared(find_truncations, pairs, resources.encoder)
+        if truncations.why_clauses_not_sought:
+            yield Note(truncations.why_clauses_not_sought)
+        shortest_first = sorted(truncations.by_position.items(), key=lambda entry: entry[1].length_ratio)
+        for position, truncated in shortest_first:
+            yield _finding(pairs, position, truncated)
+
+
+def _finding(pairs: TranslationPairs, position: int, truncated: TruncatedTranslation) -> Finding:
+    fault, evidence = "is cut short", {"length_ratio": truncated.length_ratio}
+    if truncated.cosine_gain is not None:
+        fault = "seems to lack a clause"
+        evidence["score"] = round(truncated.cosine_gain, 3)
+    message = f"the translation {fault}, at {truncated.length_ratio:.0%} of the expected length"
+    return translation_finding(pairs, position, message, evidence, score=1 - truncated.length_ratio)

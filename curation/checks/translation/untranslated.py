@@ -1,18 +1,24 @@
 """A translation is still in the source language, wholly or in part.
 
-Three signs count, none of which needs a model: the text is a copy of its source; a run of the source's words
-stands in it unchanged; or, where the translation is English, a word that no English dictionary has resembles a
-word of the source. Names are left alone. A file or column that is mostly copies is one error.
+A model is then not tested in the language that the data claims. There are three signs, and none needs a model:
+
+- The text is a copy of its source. If most texts of a column are, that is one error.
+- Four words in a row stand in it as they do in the source.
+- The translation is English, and has a word that is in no English dictionary and resembles a word of the source.
+
+Names, links, code and quotations may stay as they are. A finding's score is how close the text, or the word, is to
+the source's. For a whole column it is the share of copies.
 
 Example: "The number of its Hoerfunk programs is to be reduced."
+
+Fix: none is automatic. Correct the text with a decision, or let `curate repair --translate MODEL` propose one.
 """
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from curation.analysis.translation.leftovers import copies, leftovers
-from curation.analysis.translation.pairs import translation_pairs
+from curation.analysis.translation.findings import translation_finding
+from curation.analysis.translation.leftovers import LANGUAGE_WITH_DICTIONARY, Leftover, find_copies, find_leftovers
+from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
 from curation.checks import Covered, Note, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
@@ -23,32 +29,42 @@ from curation.text.phrases import listing
 
 @rule("untranslated", category="translation", needs=(needs.TRANSLATIONS,))
 def check(dataset: Dataset) -> Iterator[Result]:
-    every = dataset.shared(translation_pairs, dataset)
-    if others := sorted(
-        {title(pairs.languages[1]) or "this language" for pairs in every if pairs.languages[1] != "en"}
-    ):
-        yield Note(f"single words are judged in English alone, so in {listing(others, 3)} only phrases are")
-    for pairs in every:
-        yield Covered(pairs.targets.files[0], [pairs.targets.columns[0]])
-        copied = dataset.shared(copies, pairs)
-        if copied.mean() > 0.5 and len(pairs) > 1:
-            yield Finding(
-                "error",
-                f"{pairs.title}: {copied.sum():,} of {len(pairs):,} texts are copies of their source",
-                pairs.targets[copied],
-                pairs.origins[copied],
-                evidence={"kind": "copy", "languages": list(pairs.languages)},
-                advice="Replace it with the real translation.",
-                kind="copy",
-            )
+    columns = dataset.shared(translation_pairs, dataset)
+    if without_dictionary := {pairs.language for pairs in columns} - {LANGUAGE_WITH_DICTIONARY}:
+        languages = listing(sorted(title(code) or "an unknown language" for code in without_dictionary), 3)
+        yield Note(f"in {languages}, only untranslated phrases are found; single words are found only in English")
+    for pairs in columns:
+        yield Covered(pairs.file, [pairs.column])
+        copies = dataset.shared(find_copies, pairs)
+        if len(pairs) > 1 and len(copies) > len(pairs) / 2:
+            yield _copied_column(pairs, list(copies))
         else:
-            yield from (
-                pairs.finding(at, "a copy of its source", {"kind": "copy"}, "copy")
-                for at in np.flatnonzero(copied).tolist()
-            )
-        for at, words in dataset.shared(leftovers, pairs).items():
-            if not copied[at]:
-                message = (
-                    f"{listing(list(map(repr, words)), 3)} left in {title(pairs.languages[0]) or 'the source language'}"
-                )
-                yield pairs.finding(at, message, {"kind": "words", "words": words})
+            yield from (_copied_text(pairs, position, similarity) for position, similarity in copies.items())
+        for position, leftover in dataset.shared(find_leftovers, pairs).items():
+            if position not in copies:
+                yield _leftover(pairs, position, leftover)
+
+
+def _copied_column(pairs: TranslationPairs, positions: list[int]) -> Finding:
+    return Finding(
+        "error",
+        f"{pairs.name}: {len(positions):,} of {len(pairs):,} texts are untranslated copies of their source",
+        pairs.cells[positions],
+        pairs.source_cells[positions],
+        evidence={"kind": "copy", "languages": list(pairs.languages)},
+        advice="Replace these texts with their translations.",
+        kind="copy",
+        score=round(len(positions) / len(pairs), 3),
+    )
+
+
+def _copied_text(pairs: TranslationPairs, position: int, similarity: float) -> Finding:
+    message = "the text is an untranslated copy of its source"
+    return translation_finding(pairs, position, message, {"kind": "copy"}, similarity, kind="copy")
+
+
+def _leftover(pairs: TranslationPairs, position: int, leftover: Leftover) -> Finding:
+    words = listing([repr(word) for word in leftover.words], 3)
+    message = f"the translation leaves {words} in {title(pairs.source_language) or 'the source language'}"
+    evidence = {"kind": "words", "words": leftover.words}
+    return translation_finding(pairs, position, message, evidence, leftover.similarity)

@@ -1,0 +1,105 @@
+"""Trace the texts of a misplaced block to the rows that they were copied from."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from curation.analysis.misassignment.blocks import MisplacedBlock
+from curation.analysis.misassignment.column import NOWHERE
+from curation.analysis.misassignment.table import TextPlace
+
+# These bound the work and the size of the evidence. In a larger block, only exact copies are traced.
+_MAX_CELLS_FOR_NEAR_COPIES = 3000
+_MAX_COMPARED_ROWS = 5000
+_MAX_ROWS_IN_EVIDENCE = 500
+# Fixed by the name of the evidence's key, "pairs_above_0.95".
+NEARLY_IDENTICAL = 0.95
+
+_Originals = dict[TextPlace, int]
+
+
+@dataclass(frozen=True)
+class CopyTrace:
+    """Where a block's texts come from. The *origin* is the group of rows that supplies most of them."""
+
+    block: MisplacedBlock
+    originals: _Originals
+    """For each cell that is a copy, the position of the row that has the original in the same column."""
+    origin_group: str
+    """Empty in a table without groups."""
+
+    def evidence(self) -> dict[str, Any]:
+        """The trace as JSON, under the keys that a finding's evidence has for it."""
+        table = self.block.table
+        from_origin = {place: row for place, row in self.originals.items() if table.groups[row] == self.origin_group}
+        exact = sum(table.text(at, name) == table.text(row, name) for (at, name), row in from_origin.items())
+        row_pairs = self._row_pairs(from_origin)
+        similarities = [pair["similarity"] for pair in row_pairs]
+        return {
+            "origin": self._origin_name(from_origin),
+            "origin_group": self.origin_group or None,
+            "from_origin": len(from_origin),
+            "exact": exact,
+            "nearly": len(from_origin) - exact,
+            "row_pairs": len(row_pairs),
+            "pairs_above_0.95": sum(similarity > NEARLY_IDENTICAL for similarity in similarities),
+            "mean_similarity": round(float(np.mean(similarities)), 3),
+            "from_elsewhere": [
+                {"key": table.row_name(at), "column": name, "from": table.row_name(row), "group": table.groups[row]}
+                for (at, name), row in self.originals.items()
+                if (at, name) not in from_origin
+            ],
+            "pairs": row_pairs[:_MAX_ROWS_IN_EVIDENCE],
+        }
+
+    def _origin_name(self, from_origin: _Originals) -> str:
+        """The origin's title if it is another group than the block's, and else its first and last row."""
+        table = self.block.table
+        groups = table.sheet.spec.groups
+        if groups and self.origin_group != table.groups[self.block.run.start]:
+            return groups.title(self.origin_group)
+        return f"{table.row_name(min(from_origin.values()))} to {table.row_name(max(from_origin.values()))}"
+
+    def _row_pairs(self, from_origin: _Originals) -> list[dict[str, Any]]:
+        """Compare each row of the block with the row that most of its texts come from."""
+        votes: dict[int, Counter[int]] = {}
+        for (position, _), original in from_origin.items():
+            votes.setdefault(position, Counter())[original] += 1
+        return [
+            self._row_pair(position, originals.most_common(1)[0][0])
+            for position, originals in islice(votes.items(), _MAX_COMPARED_ROWS)
+        ]
+
+    def _row_pair(self, copy: int, original: int) -> dict[str, Any]:
+        table = self.block.table
+        by_column = {
+            name: round(fuzz.ratio(table.text(copy, name), table.text(original, name)) / 100, 3)
+            for name in self.block.column_names
+        }
+        return {
+            "row": table.row_name(copy),
+            "origin": table.row_name(original),
+            "similarity": round(float(np.mean(list(by_column.values()))), 3),
+            "columns": by_column,
+        }
+
+
+def trace_copies(block: MisplacedBlock) -> CopyTrace | None:
+    """Return None if fewer than half of the block's cells are copies."""
+    places, columns = block.places(), {column.name: column for column in block.columns}
+    originals = {}
+    for position, name in places:
+        if len(places) <= _MAX_CELLS_FOR_NEAR_COPIES:
+            original = columns[name].original_outside(block.run, position)
+        else:
+            original = int(columns[name].originals[position])
+        if original != NOWHERE:
+            originals[position, name] = original
+    if len(originals) < len(places) / 2:
+        return None
+    groups = Counter(block.table.groups[original] for original in originals.values())
+    return CopyTrace(block, originals, groups.most_common(1)[0][0])

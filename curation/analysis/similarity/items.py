@@ -1,0 +1,75 @@
+"""The items that are compared for similarity, and the ids by which pairs name them.
+
+A row's id is one integer that holds its table's position and its row number, so ids sort in file order.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from curation.analysis.repeats import repeated_items, row_hashes
+from curation.dataset import Dataset, Part
+from curation.dataset.part import combined, hashed
+from curation.text.normalise import words_only
+
+_ROW_BITS = 40
+# The characters of an item that are compared, shared out among its columns. Chosen by judgement, to bound the work.
+_MAX_CHARACTERS = 2000
+_PAIR_TYPES = {"first": np.int64, "later": np.int64, "similarity": float, "across_splits": bool}
+PAIR_COLUMNS = list(_PAIR_TYPES)
+
+
+def row_ids(rows: pd.DataFrame) -> np.ndarray:
+    """The id of each row of a frame with `sheet` and `row`."""
+    return (rows["sheet"].to_numpy(np.int64) << _ROW_BITS) | rows["row"].to_numpy(np.int64)
+
+
+def sheets_of(ids: pd.Series | np.ndarray) -> np.ndarray:
+    return np.asarray(ids, np.int64) >> _ROW_BITS
+
+
+def rows_of(ids: pd.Series | np.ndarray) -> np.ndarray:
+    return np.asarray(ids, np.int64) & ((1 << _ROW_BITS) - 1)
+
+
+def pair_frame(pairs: Sequence[tuple[int, int, float, bool]] = ()) -> pd.DataFrame:
+    """Pairs as a frame: the ids `first` and `later`, their `similarity`, and whether they lie `across_splits`."""
+    return pd.DataFrame(pairs, columns=PAIR_COLUMNS).astype(_PAIR_TYPES)
+
+
+def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
+    """The rows that repeat an earlier item exactly. Other rules report them, and here they would hide near copies."""
+    rows = dataset.shared(repeated_items, dataset)
+    return row_ids(rows[rows.duplicated(["hash", "group"])])
+
+
+def comparable_rows(part: Part, left_out_ids: np.ndarray) -> pd.DataFrame:
+    """The `row_hashes` of the rows that show an item, with their `id` and a narrower `scope`.
+
+    The scope now includes the choices, since a question with other choices is another item. It includes the group
+    only in data without splits, since an item leaks from one split to another whatever its group.
+    """
+    rows = row_hashes(part).loc[part.items.index]
+    scope = combined([rows["scope"].to_numpy(), _choice_hashes(part).loc[rows.index].to_numpy()])
+    if not (part.spec.split or part.spec.with_role("split")):
+        scope = combined([scope, rows["group"].to_numpy()])
+    rows = rows.assign(id=row_ids(rows), scope=scope)
+    return rows[~np.isin(rows["id"], left_out_ids)]
+
+
+def _choice_hashes(part: Part) -> pd.Series:
+    """A hash of each row's choices in any order, also where they stand inside the question's text."""
+    if part.spec.inline_choices not in part.frame:
+        return pd.Series(part.choice_hash, part.frame.index)
+    joined = ["\x01".join(sorted(text for _, text in choices or [])) for choices in part.choices]
+    return pd.Series(hashed(pd.Series(joined, dtype=object)), part.frame.index)
+
+
+def item_words(part: Part, rows: np.ndarray | pd.Index) -> pd.Series:
+    """Each row's item as lower-case words, with a tab between the texts of its columns."""
+    length = _MAX_CHARACTERS // len(part.item_columns)
+    words, *others = (words_only(part.frame[name].loc[rows].str[:length]).fillna("") for name in part.item_columns)
+    for other in others:
+        words = words + "\t" + other
+    return words

@@ -1,0 +1,77 @@
+"""Find items and passages that occur in more than one split, by comparing their hashes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from curation.analysis.repeats import in_file_order, repeated_items, row_hashes, with_items
+from curation.dataset import Dataset, Part, Sheet
+from curation.dataset.part import combined
+
+TRAINING, VALIDATION, TEST = range(3)
+_STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
+    ["dev", "val", "valid", "validation"], VALIDATION
+)
+
+# These three were chosen by judgement. Lengths are in characters.
+_MIN_MEDIAN_PASSAGE_LENGTH = 150
+_MIN_PASSAGE_LENGTH = 75
+_MIN_ROWS_OF_INSTRUCTION = 20
+
+
+def split_stage(split: str) -> int:
+    """When a model sees a split: `TRAINING`, `VALIDATION` or, for any other name, `TEST`.
+
+    An item that is in two splits has leaked into the later one.
+    """
+    return _STAGES.get(split, TEST)
+
+
+def has_splits(dataset: Dataset) -> bool:
+    """True if the items are divided into splits, by file or by a column."""
+    sheets = with_items(dataset)
+    return len({sheet.spec.split for sheet in sheets}) > 1 or any(sheet.spec.with_role("split") for sheet in sheets)
+
+
+def leaked_items(dataset: Dataset) -> pd.DataFrame:
+    """The rows of `repeated_items` whose item is in more than one split."""
+    return _in_several_splits(dataset.shared(repeated_items, dataset))
+
+
+def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield each column of passages, with the rows whose passage is in more than one split.
+
+    A passage is a long text that is only part of an item, such as the context of a question. `items` are the
+    `leaked_items`: a passage that only they have is left out. The rows have the same columns as they do.
+    """
+    sheets = [sheet for sheet in with_items(dataset) if len(sheet.head.item_columns) > 1]
+    for column in dict.fromkeys(name for sheet in sheets for name in sheet.head.item_columns):
+        sheets_with_column = [sheet for sheet in sheets if column in sheet.head.item_columns]
+        if _holds_passages(sheets_with_column[0], column):
+            rows = dataset.shuffle(sheets_with_column, partial(_passage_hashes, column), _in_several_splits)
+            is_leaked_item = pd.Series(_places(rows).isin(_places(items)), rows.index)
+            yield column, in_file_order(rows[~is_leaked_item.groupby(rows["hash"]).transform("all")])
+
+
+def _holds_passages(sheet: Sheet, column: str) -> bool:
+    """True if the column's texts are long, and are not one instruction that every item repeats."""
+    cells = sheet.head.filled(column)
+    if cells.empty or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:
+        return False
+    return cells.nunique() > 1 or len(cells) < _MIN_ROWS_OF_INSTRUCTION
+
+
+def _passage_hashes(column: str, part: Part) -> pd.DataFrame:
+    rows = row_hashes(part)
+    rows = rows.assign(hash=combined([part.folded_hash(column), rows["scope"].to_numpy()]))
+    is_long = (part.frame[column].str.len() >= _MIN_PASSAGE_LENGTH).fillna(False)
+    return rows[is_long].drop(columns="scope")
+
+
+def _in_several_splits(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows.groupby("hash")["split"].transform("nunique") > 1]
+
+
+def _places(rows: pd.DataFrame) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(rows[["sheet", "row"]])

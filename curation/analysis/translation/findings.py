@@ -1,0 +1,30 @@
+"""The form of finding that all translation rules use for one translation."""
+
+from typing import Any
+
+from curation.analysis.translation.pairs import TranslationPairs
+from curation.findings import Finding
+from curation.hints import Hinted
+from curation.text.normalise import excerpt
+
+_ADVICE = Hinted(
+    "Correct it with a decision, or have a model propose a new translation.", "translate", command="repair"
+)
+
+
+def translation_finding(
+    pairs: TranslationPairs, position: int, message: str, evidence: dict[str, Any], score: float, kind: str = ""
+) -> Finding:
+    """A warning on one translation, which quotes it with its source. The score is held between 0 and 1."""
+    source, translation = pairs.sources[position], pairs.translations[position]
+    return Finding(
+        "warning",
+        f"{pairs.name}: {message}",
+        pairs.cells[position : position + 1],
+        pairs.source_cells[position : position + 1],
+        evidence={"source": source, "translation": translation} | evidence,
+        detail=f"“{excerpt(translation, 50)}” for “{excerpt(source, 50)}”",
+        advice=_ADVICE,
+        kind=kind,
+        score=round(min(max(float(score), 0.0), 1.0), 3),
+    )

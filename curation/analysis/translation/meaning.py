@@ -1,0 +1,71 @@
+"""Measure how close in meaning a translation is to its source, with a multilingual encoder.
+
+The main measure is the cosine of the two texts' embeddings.
+
+There is a second one for a source that was forced into ASCII before it was translated. A translator tends to go wrong
+at such words ("gefoerdert"), so the meaning of each is looked for among the translation's words. A logistic model
+combines both measures into the probability that the translation is wrong.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from curation.analysis.translation.languages import words_and_numerals
+from curation.analysis.translation.pairs import TranslationPairs
+from curation.models.encoder import Encoder
+
+# The logistic model, with one weight for each of `error_features`. `python -m benchmarks.translation` fits and
+# cross-validates it, on model-labelled translations of GermanPartiesQA.
+_INTERCEPT = 2.34
+_WEIGHTS = np.array([1.79, 7.93])
+
+# See the package for where these numbers came from.
+LIKELY_WRONG = 0.8
+"""The probability above which a translation is reported."""
+_COSINE_CEILING = 1.02  # just above 1, so that the log of the distance is finite
+_MIN_STUMBLES, _MIN_SHARE_OF_STUMBLES = 2, 0.03
+
+
+def pair_cosines(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+    """The cosine of each translation with its source."""
+    vectors = encoder.encode(pairs.sources + pairs.translations)
+    return (vectors[: len(pairs)] * vectors[len(pairs) :]).sum(axis=1)
+
+
+def was_translated_from_ascii(pairs: TranslationPairs, positions_with_leftovers: Iterable[int]) -> bool:
+    """True if several translations of transliterated sources have words left untranslated.
+
+    The translator then stumbled over the spelling. Otherwise it probably had the source before it was transliterated.
+    """
+    stumbles = sum(bool(pairs.transliterated_words[position]) for position in positions_with_leftovers)
+    return stumbles >= max(_MIN_STUMBLES, _MIN_SHARE_OF_STUMBLES * len(pairs))
+
+
+def error_probabilities(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+    """The probability that each translation is wrong. It holds only if `was_translated_from_ascii`."""
+    return 1 / (1 + np.exp(-(_INTERCEPT + error_features(pairs, encoder) @ _WEIGHTS)))
+
+
+def error_features(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+    """Two columns: the log of each pair's distance in meaning, and how much meaning its transliterated words lost."""
+    return np.column_stack([np.log(_COSINE_CEILING - pair_cosines(pairs, encoder)), _lost_meaning(pairs, encoder)])
+
+
+def _lost_meaning(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+    """For each pair, the sum over its transliterated words of 1 - the cosine with the translation's closest word."""
+    sought = {position: words for position, words in enumerate(pairs.transliterated_words) if words}
+    offered = {position: words_and_numerals(pairs.translations[position]) for position in sought}
+    vocabulary = list(dict.fromkeys(word for words in (*sought.values(), *offered.values()) for word in words))
+    vectors = dict(zip(vocabulary, encoder.encode(vocabulary), strict=True))
+
+    def embedded(words: list[str]) -> np.ndarray:
+        return np.stack([vectors[word] for word in words])
+
+    lost = np.zeros(len(pairs))
+    for position, words in sought.items():
+        if offered[position]:
+            lost[position] = (1 - (embedded(words) @ embedded(offered[position]).T).max(axis=1)).sum()
+        else:
+            lost[position] = len(words)
+    return lost
