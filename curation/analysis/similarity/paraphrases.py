@@ -102,7 +102,8 @@ def _closest_earlier(vectors: np.ndarray, positions: np.ndarray, min_cosine: flo
         batch, so_far = positions[start : start + _BATCH_SIZE], positions[: start + _BATCH_SIZE]
         cosines = np.where(batch[:, None] > so_far, vectors[batch] @ vectors[so_far].T, 0)
         for at in np.flatnonzero(cosines.max(axis=1) >= min_cosine):
-            if (cosines[at] >= min_cosine).sum() <= _MAX_CLOSE_ITEMS:
+            # Counted at the default cosine, so that lowering `min_cosine` never loses a pair.
+            if (cosines[at] >= MIN_COSINE).sum() <= _MAX_CLOSE_ITEMS:
                 yield so_far[cosines[at].argmax()], batch[at], float(cosines[at].max())
 
 

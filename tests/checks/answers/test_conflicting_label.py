@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import found, quiz, rows
+from tests.making import check, found, quiz, rows, write
 
 
 def test_whoever_labelled_it():
@@ -21,3 +21,15 @@ def test_reordered_choices_are_a_repeat_and_no_conflict():
 def test_one_row_for_each_party_and_statement_is_no_conflict():
     frame = quiz(20)[["question"]].merge(pd.DataFrame({"party": ["red", "green", "blue"]}), how="cross")
     assert not found(frame.assign(label=quiz()["label"]), "conflicting-label,duplicate-row")
+
+
+def test_a_split_that_withholds_its_labels_is_not_compared(tmp_path):
+    train = quiz()
+    write(tmp_path, {"train.csv": train, "test.csv": train.assign(label="yes")})
+    result = check(tmp_path, "conflicting-label")
+    assert result.status == "passed"
+    assert [(entry.file, entry.columns) for entry in result.covered] == [("train.csv", ("question", "label"))]
+
+
+def test_it_does_not_apply_without_labels():
+    assert not check(quiz()[["id", "question"]], "conflicting-label").applies

@@ -17,3 +17,7 @@ def test_across_shards_but_not_across_splits(tmp_path):
 def test_a_foreign_key_is_no_key():
     frame = quiz().drop(columns="id").assign(article_id=[n // 3 for n in range(60)])
     assert check(frame, "duplicate-key").status == "skipped"
+
+
+def test_only_the_key_is_covered():
+    assert [entry.columns for entry in check(quiz(), "duplicate-key").covered] == [("id",)]

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import found, quiz, rows
+from tests.making import check, found, quiz, rows
 
 
 def test_under_another_id_and_in_another_case():
@@ -27,3 +27,8 @@ def test_without_prose_single_words_are_items_and_bare_labels_are_not():
     frame.loc[40, ["term", "label"]] = frame.loc[2, ["term", "label"]].to_numpy()
     assert rows(found(frame, "duplicate-row")) == [41]
     assert not found(labels, "duplicate-row") + found(labels[["label"]], "duplicate-row")
+
+
+def test_items_and_labels_are_covered_but_not_a_table_of_bare_labels():
+    assert [entry.columns for entry in check(quiz(), "duplicate-row").covered] == [("question", "label")]
+    assert check(quiz()[["label"]], "duplicate-row").covered == ()

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import found, quiz, rows
+from tests.making import check, found, quiz, rows, write
 
 
 def edited(edit, label="yes"):
@@ -24,12 +24,15 @@ def test_minimal_pairs_are_left_alone(old, new, label):
     assert not found(edited(lambda text: text.replace(old, new, 1), label), "near-duplicate")
 
 
-def test_a_template_is_left_alone():
+def test_a_template_is_left_alone_and_not_covered():
     template = (
         "Imagine that you stand in a wide field and that a {} walks slowly towards you from the north. Is it an animal?"
     )
     words = quiz(80)["question"].str.split().str[3]
-    assert not found(pd.DataFrame({"question": words.map(template.format), "label": "yes"}), "near-duplicate")
+    frame = pd.DataFrame({"question": words.map(template.format), "label": "yes"})
+    assert not found(frame, "near-duplicate")
+    assert check(frame, "near-duplicate").covered == ()
+    assert [entry.columns for entry in check(quiz(), "near-duplicate").covered] == [("question",)]
 
 
 def test_a_paraphrase_needs_the_model():
@@ -43,3 +46,25 @@ def test_a_paraphrase_needs_the_model():
     assert [(rows([f]), f.evidence["kind"]) for f in found(frame, "near-duplicate", models=True)] == [
         ([2], "paraphrase")
     ]
+
+
+def test_the_score_is_the_similarity_and_an_option_sets_its_least(tmp_path):
+    frame = edited(lambda text: text.replace(text.split()[9], "elephant"))
+    (finding,) = found(frame, "near-duplicate")
+    assert 0.9 < finding.score == finding.evidence["score"] < 0.99
+    for least, expected in [(0.75, [51]), (0.9, [51]), (0.99, []), (1, [])]:
+        write(tmp_path, {"t.csv": frame, "curate.toml": f"[rules.near-duplicate]\nmin_similarity = {least}"})
+        assert rows(found(tmp_path, "near-duplicate")) == expected
+
+
+@pytest.mark.parametrize(("least", "expected"), [(0.5, [2, 4]), (0.95, [2]), (1, [])])
+def test_an_option_sets_the_least_cosine_of_a_paraphrase(tmp_path, least, expected):
+    questions = [
+        "How many legs does a spider have?",
+        "What is the number of legs on a spider?",
+        "How long do cats sleep?",
+        "For how many hours a day is a kitten usually asleep?",
+    ]
+    frame = pd.DataFrame({"question": questions, "answer": ["8", "8", "15", "15"]})
+    write(tmp_path, {"t.csv": frame, "curate.toml": f"[rules.near-duplicate]\nmin_paraphrase_cosine = {least}"})
+    assert rows(found(tmp_path, "near-duplicate", models=True)) == expected

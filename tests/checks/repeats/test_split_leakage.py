@@ -3,7 +3,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from tests.making import found, quiz, rows, write
+from tests.making import check, found, quiz, rows, write
 
 
 def test_the_test_row_is_at_fault_and_is_no_repeat(tmp_path):
@@ -37,9 +37,32 @@ def test_items_inside_the_documents_of_a_corpus(tmp_path, name):
         ("error", [7], [101]),
         ("warning", [9], [151]),
     ]
+    assert findings[0].score is None
+    assert 0.9 <= findings[1].score < 1
 
 
 def test_an_item_leaks_whatever_its_group(tmp_path):
     train, test = (quiz(seed=seed).assign(subject=[f"s{seed}{n // 20}" for n in range(60)]) for seed in (0, 1))
     test.loc[4, "question"] = train.at[20, "question"]
     assert rows(found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")) == [5]
+
+
+@pytest.mark.parametrize(("least", "expected"), [(0.75, [5, 10]), (1, [5])])
+def test_an_option_sets_the_least_similarity_of_a_near_copy(tmp_path, least, expected):
+    train, test = quiz(words=30), quiz(seed=1, words=30)
+    test.loc[[4, 9], ["question", "label"]] = train.loc[[20, 21], ["question", "label"]].to_numpy()
+    test.loc[9, "question"] = "Please " + test.at[9, "question"]
+    settings = f"[rules.split-leakage]\nmin_similarity = {least}"
+    write(tmp_path, {"train.csv": train, "test.csv": test, "curate.toml": settings})
+    assert rows(found(tmp_path, "split-leakage")) == expected
+
+
+def test_every_split_is_covered_and_a_corpus_may_hold_nothing(tmp_path):
+    data = write(tmp_path / "data", {"train.csv": quiz(), "test.csv": quiz(seed=1)})
+    corpus = write(tmp_path / "corpus", {"corpus.txt": "Nothing of interest stands here."})
+    result = check(data, "split-leakage", against=corpus)
+    assert result.status == "passed"
+    assert {entry.file: entry.columns for entry in result.covered} == {
+        "train.csv": ("question",),
+        "test.csv": ("question",),
+    }

@@ -1,5 +1,6 @@
 import pandas as pd
 
+from curation.spec.model import Column, Schema, TableSpec
 from tests.making import check, found, keys, rows
 
 
@@ -17,3 +18,15 @@ def test_copies_and_phrases_in_another_pair_of_languages():
     frame = pd.DataFrame({"text_en": english, "text_fr": french})
     assert rows(found(frame, "untranslated")) == [1, 3]
     assert "French" in check(frame, "untranslated").reason
+
+
+def test_umlauts_are_put_back_into_a_german_source_without_a_reference():
+    pairs = [
+        ("Das Land soll fuer Hausaerzte die Miete zahlen.", "The state should pay the rent for Hausaerzte."),
+        ("Der Bauer soll aktuelle Quellen pruefen.", "The farmer should check current sources."),
+    ]
+    columns = {"de": Column("text", language="de"), "en": Column("text", language="en", translates="de")}
+    schema = Schema("pairs", (TableSpec(columns=columns),))
+    (finding,) = found(pd.DataFrame(pairs, columns=list(columns)), "untranslated", schema=schema)
+    assert finding.evidence["source"] == "Das Land soll für Hausärzte die Miete zahlen."
+    assert finding.score == 1

@@ -39,3 +39,33 @@ def test_texts_that_share_nothing_are_skipped_not_passed(tmp_path):
     schema = '[columns]\nquestion = { type = "text" }\nreason = { type = "text", about = "question" }'
     write(tmp_path, {"t.csv": quiz().assign(reason=quiz(seed=9)["reason"]), "curate.toml": schema})
     assert check(tmp_path, "misassigned-text").status == "skipped"
+
+
+def test_only_the_judged_columns_are_covered(tmp_path):
+    schema = '[columns]\nquestion = { type = "text" }\n'
+    schema += "\n".join(f'{name} = {{ type = "text", about = "question" }}' for name in ("reason", "remark"))
+    write(tmp_path, {"t.csv": quiz().assign(remark=quiz(seed=9)["reason"]), "curate.toml": schema})
+    result = check(tmp_path, "misassigned-text")
+    assert [entry.columns for entry in result.covered] == [("question", "reason")]
+    assert result.reason.startswith("remark cannot be judged")
+
+
+def test_the_anchor_is_blamed_if_a_headline_stayed_with_the_other_texts(tmp_path):
+    frame = quiz(120)
+    words = frame["question"].str.split()
+    frame = frame.assign(remark=words.str[8:].str.join(" "), headline=words.str[:4].str.join(" "))
+    frame.loc[30:49, "question"] = frame["question"].iloc[[*range(31, 50), 30]].to_numpy()
+    schema = '[columns]\nquestion = { type = "text" }\n'
+    schema += "\n".join(
+        f'{name} = {{ type = "text", about = "question" }}' for name in ("reason", "remark", "headline")
+    )
+    (finding,) = found(write(tmp_path, {"t.csv": frame, "curate.toml": schema}), "misassigned-text")
+    assert (finding.kind, set(finding.cells.columns), rows([finding])) == ("anchor", {"question"}, [*range(31, 51)])
+
+
+def test_a_block_scores_higher_than_a_swap_and_says_how_badly_it_fits():
+    (block,) = found(moved(list(range(10, 25)), list(range(80, 95))), "misassigned-text")
+    (swap,) = found(moved([5, 100], [100, 5]), "misassigned-text")
+    assert 0 < swap.score < block.score < 1
+    assert "of these texts match their question; in the rest of the table 100% do." in block.detail
+    assert block.advice.options == ("reference",)
