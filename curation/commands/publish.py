@@ -1,3 +1,5 @@
+"""`curate publish`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -17,11 +19,12 @@ def command(
 ) -> None:
     """Verify a release, and archive or upload it."""
     from curation.release import open_release
-    from curation.release.publishing import archive, check_licence, upload
+    from curation.release.publishing import check_licence, upload, write_archive
 
-    found = open_release(release)
-    check_licence(found, allow_unknown_license)
+    verified = open_release(release)
+    if not allow_unknown_license:
+        check_licence(verified)
     if to:
-        say(upload(found, to, private))
+        say(upload(verified, to, private))
     if out or not to:
-        say(archive(found, out))
+        say(write_archive(verified, out or Path()))

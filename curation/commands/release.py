@@ -1,5 +1,9 @@
+"""`curate release`."""
+
+import shlex
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +13,12 @@ from curation.commands._audited import Auditing, Reading, with_option_groups
 from curation.commands._decisions import repaired_as_decided
 from curation.commands._terminal import say
 from curation.errors import CurateError
+from curation.hints import message_of
+
+if TYPE_CHECKING:
+    from curation.release.refusals import DecisionsLost, Refused
+    from curation.release.writing import ReleaseResult
+    from curation.repair import Repair
 
 
 @with_option_groups
@@ -27,19 +37,20 @@ def command(
     reading: Reading,
 ) -> None:
     """Repair, validate again, and write clean/NAME/VERSION/. Exits 1 if it refuses, as while an error is open."""
-    from curation.release.guards import OpenErrors, Refused
+    from curation.release.refusals import Refused
     from curation.release.writing import write_release
-    from curation.report.edits import issue_lines, refusal_lines, stale_lines
+    from curation.report.edits import stale_lines
 
-    audit, refused = auditing.audit(path, reading), False
+    audit = auditing.audit(path, reading)
     if name and len(audit.datasets) > 1:
-        raise CurateError(f"--name: {path} holds {len(audit.datasets)} datasets, and a name is for one")
+        raise CurateError(f"{path} holds {len(audit.datasets)} datasets, but --name can name only one.")
+    exit_status = 0
     for dataset_audit in audit.datasets:
         repair = repaired_as_decided(dataset_audit, decisions)
         for line in stale_lines(repair):
             progress.note(line)
         try:
-            outcome = write_release(
+            result = write_release(
                 repair,
                 out,
                 reading.read_options(),
@@ -49,10 +60,65 @@ def command(
                 allow_lost_decisions=allow_lost_decisions,
             )
         except Refused as refusal:
-            refused = True
-            say(refusal, *(refusal_lines(repair, path) if isinstance(refusal, OpenErrors) else ()))
-            continue
-        say(outcome.summary)
-        if outcome.is_new and repair.open_findings:
-            say("Open, and listed in its card:", *issue_lines(repair.open_findings))
-    raise typer.Exit(int(refused))
+            say(*_refusal_with_hint(refusal, repair, path))
+            exit_status = 1
+        else:
+            say(*_result_lines(result, repair))
+    raise typer.Exit(exit_status)
+
+
+def _result_lines(result: "ReleaseResult", repair: "Repair") -> Iterator[str]:
+    from curation.release import dropin
+    from curation.report.edits import issue_lines
+    from curation.text.phrases import count, listing
+
+    release, manifest = result.release, result.release.manifest
+    if not result.is_new:
+        yield f"Nothing changed since {release.path}; no new version was written."
+        return
+    facts = [
+        count(sum(table["rows"] for table in manifest["tables"]), "row"),
+        count(manifest["edits"], "ledger entry", "ledger entries"),
+    ]
+    if result.step:
+        facts.append(f"a {result.step} step from {manifest['previous']}")
+    yield f"Released {release.path}: {', '.join(facts)}"
+    yield f"sha256:{release.digest}"
+    if manifest["companions"]:
+        yield f"Copied along with the data into {dropin.FOLDER}/: {listing(manifest['companions'])}"
+    if result.files_left_out:
+        yield f"Not in the release: {listing(result.files_left_out)}"
+    if repair.open_findings:
+        yield "Open, and listed in its card:"
+        yield from issue_lines(repair.open_findings)
+
+
+def _refusal_with_hint(refusal: "Refused", repair: "Repair", path: str) -> list[str]:
+    """The library's account of the problem, and the remedy in terms of flags."""
+    from curation.release import refusals
+    from curation.report.edits import refusal_lines
+
+    match refusal:
+        case refusals.OpenErrors():
+            hint = list(refusal_lines(repair, path))
+        case refusals.TooManyRowsDropped():
+            hint = ["If this is meant, add --allow-dropped-rows."]
+        case refusals.PairedFilesBroken():
+            hint = ["Keep those rows or, if the two files are not paired, add --allow-dropped-rows."]
+        case refusals.NameTakenByOtherDataset():
+            hint = ["Give it a name of its own with --name or, if it is a new version, a number with --version."]
+        case refusals.DecisionsLost():
+            hint = [_hint_for_lost_decisions(refusal)]
+        case _:
+            return [message_of(refusal)]
+    return [refusal.problem, *hint]
+
+
+def _hint_for_lost_decisions(refusal: "DecisionsLost") -> str:
+    flags = f"--decisions {shlex.quote(str(refusal.decisions_file or 'FILE'))}"
+    if refusal.had_reference:
+        flags += " and its --reference"
+    return (
+        f"Give that version's decisions with {flags}, run the rules that they are about, and decide again on any that "
+        "are stale. If they are meant to go, add --allow-lost-decisions."
+    )

@@ -1,3 +1,5 @@
+"""`curate verify`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -14,12 +16,11 @@ def command(
     """Check a release's hashes and, given the raw data, its ledger. Exits 0 if it is intact, and 1 if not."""
     from curation.release.verifying import verify
 
-    found, problems = verify(release, raw, expect)
-    if problems or not found:
-        say(f"{found.path if found else release} is not intact:", *(f"  {problem}" for problem in problems))
+    checked, problems = verify(release, raw, expect)
+    if problems or not checked:
+        say(f"{checked.path if checked else release} is not intact:", *(f"  {problem}" for problem in problems))
         raise typer.Exit(1)
-    replayed = (
-        f"its {found.manifest['edits']:,} edits lead from the raw data to it" if raw else "--raw replays the ledger too"
-    )
-    say(f"{found.path} is intact: {len(found.manifest['outputs'])} files match their hashes; {replayed}.")
-    say(f"sha256:{found.digest}")
+    files, edits = len(checked.manifest["outputs"]), checked.manifest["edits"]
+    about_ledger = f"its {edits:,} edits lead from the raw data to it" if raw else "--raw replays the ledger too"
+    say(f"{checked.path} is intact: {files} files match their hashes; {about_ledger}.")
+    say(f"sha256:{checked.digest}")

@@ -1,4 +1,7 @@
-"""Write, verify, compare and publish releases."""
+"""Write, verify, compare and publish releases.
+
+Start at `writing.write_release`, `verifying.verify`, `diffing.diff_paths` or `publishing`.
+"""
 
 from curation.release.manifest import Release, is_release
 from curation.release.verifying import open_release

@@ -1,123 +1,138 @@
-"""The dataset card."""
+"""Write a release's dataset card, its `README.md`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from curation.checks import all_rules
-from curation.release.data import Released
-from curation.release.description import Description
+from curation.release.card_caveats import open_finding_lines, rule_setting_lines, unchecked_lines
+from curation.release.data import ReleasedTable
+from curation.release.description import ReleaseDescription
 from curation.release.front_matter import front_matter
 from curation.release.licences import names_licence
-from curation.repair import OpenFinding, Repair
-from curation.repair.cells import FlaggedCell
+from curation.repair import Repair
 from curation.repair.status import STATUSES, status_names
 from curation.report import summary
 from curation.report.edits import edit_counts
 from curation.report.markdown import escaped
-from curation.spec.export import described
-from curation.spec.model import Column
 from curation.text.phrases import count, listing
 
-# A rule with more open findings than this gets one line for all of them.
-_LISTED_FINDINGS = 6
+# Text above a source's table can be pages long. The card quotes this many characters, chosen by judgement.
+_QUOTED_CHARACTERS = 500
 
 
-def card(release: Description, repair: Repair) -> str:
+def dataset_card(release: ReleaseDescription, repair: Repair) -> str:
     schema = release.schema
-    edits = [f"- {number:,} × {escaped(what)}" for what, number in edit_counts(repair.ledger).items()]
-    sections = [
+    paragraphs = [
         front_matter(release),
         f"# {escaped(schema.title or schema.name)} {release.version}",
         escaped(schema.description),
         f"Audited and repaired with curate: {count(repair.before.rows, 'row')} in the source, "
         f"{repair.after.rows:,} here.",
-        "## Known open issues",
-        "\n".join([*_open_issues(repair), *_not_checked(repair)]) or "None was found.",
+        *_open_findings_section(repair),
+        *_rule_settings_section(repair),
+        *_contents_section(release.tables, repair),
+        *_changes_section(repair),
+        "## How the source was read",
+        _bullets(map(escaped, _reading_notes(release.tables, repair))) or "There is nothing to note.",
+        "## Credit and licence",
+        _bullets(map(escaped, _credits(release))),
+    ]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def _markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, ["---"] * len(header), *rows))
+
+
+def _open_findings_section(repair: Repair) -> Iterator[str]:
+    yield "## Known open issues"
+    yield _bullets([*open_finding_lines(repair), *unchecked_lines(repair.after)]) or "None was found."
+    yield (
         "Rows are numbered as in this release. `manifest.json` lists every affected cell, and `report.html` is the "
-        "audit of the source.",
-        "## Contents",
-        "\n".join(_contents(release.tables, repair)),
-        "## What was changed",
-        "\n".join(edits) or "Nothing.",
+        "audit of the source."
+    )
+
+
+def _rule_settings_section(repair: Repair) -> Iterator[str]:
+    if lines := list(rule_setting_lines(repair.after)):
+        yield "## Rules that the curator changed"
+        yield (
+            "The `[rules.NAME]` tables in `schema.toml` change these rules. Only an error blocks a release, so with "
+            "the default settings this one might have been refused, or might list other findings."
+        )
+        yield _bullets(lines)
+
+
+def _contents_section(tables: Sequence[ReleasedTable], repair: Repair) -> Iterator[str]:
+    yield "## Contents"
+    yield _markdown_table(["Table", "Rows"], ([escaped(table.path("parquet")), f"{table.rows:,}"] for table in tables))
+    yield (
+        "Each table is also there as CSV and JSON Lines. `drop-in/` has the same rows under the source's file names "
+        "and in its format, without any column that the release adds."
+    )
+    yield _column_table(tables)
+    for table in tables:
+        for column in status_names(repair.tables[table.source_name].sheet).values():
+            if column in table.text_view.frame:
+                yield _status_table(table, column)
+
+
+def _column_table(tables: Sequence[ReleasedTable]) -> str:
+    """List each column once. If several tables have it, the first one's type and meaning are shown."""
+    rows = {
+        field.name: [escaped(field.name), escaped(field.type), escaped(table.column_description(field.name))]
+        for table in reversed(tables)
+        for field in table.content.schema
+    }
+    return _markdown_table(["Column", "Type", "Meaning"], rows.values())
+
+
+def _status_table(table: ReleasedTable, column: str) -> str:
+    counts = Counter(table.text_view.frame[column])
+    rows = ([status, f"{counts[status]:,}", meaning] for status, meaning in STATUSES.items())
+    return _markdown_table([escaped(column), "Rows", "Meaning"], rows)
+
+
+def _changes_section(repair: Repair) -> Iterator[str]:
+    yield "## What was changed"
+    yield _bullets(f"{times:,} × {escaped(edit)}" for edit, times in edit_counts(repair.ledger).items()) or "Nothing."
+    yield (
         "`ledger.jsonl` holds each edit with its old value, and each row that was dropped with the reason. "
         "`decisions.toml` holds the decisions behind them. "
-        "`curate verify . --raw PATH` checks the hashes, and replays the ledger over the source.",
-        "## How the source was read",
-        "\n".join(f"- {escaped(line)}" for line in _reading(release.tables, repair)) or "There is nothing to note.",
-        "## Credit and licence",
-        "\n".join(f"- {escaped(line)}" for line in _credit(release) if line),
-    ]
-    return "\n\n".join(filter(None, sections)) + "\n"
-
-
-def _open_issues(repair: Repair) -> Iterator[str]:
-    rules: dict[str, list[OpenFinding]] = {}
-    for issue in repair.open_findings:
-        rules.setdefault(issue.finding.rule, []).append(issue)
-    for rule, own in rules.items():
-        for together in [[issue] for issue in own] if len(own) <= _LISTED_FINDINGS else [own]:
-            rows = (_row_title(flagged, repair) for issue in together for flagged in issue.cells)
-            names = [name for name in dict.fromkeys(rows) if name]
-            reasons = dict.fromkeys(decision.reason for issue in together for decision in issue.kept if decision)
-            what = together[0].finding.message if len(together) == 1 else count(len(together), "finding")
-            line = (
-                f"{what}"
-                + f" ({listing(names, 12)})" * bool(names)
-                + "."
-                + "".join(f" Kept: {r}" for r in list(reasons)[:3])
-            )
-            yield f"- **{together[0].finding.severity}** `{rule}`: {escaped(line)}"
-
-
-def _row_title(flagged: FlaggedCell, repair: Repair) -> str:
-    if flagged.row and not repair.tables[flagged.file].key(flagged.row):
-        return f"{flagged.file} row {repair.tables[flagged.file].released_row(flagged.row)}"
-    return flagged.name
-
-
-def _not_checked(repair: Repair) -> Iterator[str]:
-    yield from (f"- Not checked: {escaped(line)}" for line in summary.skipped(repair.after))
-    if left_out := sorted(all_rules().keys() - {check.rule for check in repair.after.checks}):
-        yield f"- Not checked, at the curator's choice: {', '.join(left_out)}"
-
-
-def _contents(tables: Sequence[Released], repair: Repair) -> Iterator[str]:
-    yield "| Table | Rows |\n| --- | --- |"
-    yield from (f"| {escaped(own.path('parquet'))} | {own.rows:,} |" for own in tables)
-    yield (
-        "\nEach table is also there as CSV and JSON Lines. `drop-in/` has the same rows under the source's file names "
-        "and in its format, without any column that the release adds.\n"
+        "`curate verify . --raw PATH` checks the hashes, and replays the ledger over the source."
     )
-    yield "| Column | Type | Meaning |\n| --- | --- | --- |"
-    columns = {field.name: (field.type, own.spec) for own in reversed(tables) for field in own.content.schema}
-    for name, (kind, spec) in columns.items():
-        yield f"| {escaped(name)} | {escaped(kind)} | {escaped(described(name, spec.columns.get(name, Column())))} |"
-    for own in tables:
-        for name in filter(own.table.frame.__contains__, status_names(repair.tables[own.table.file].sheet).values()):
-            counts = Counter(own.table.frame[name])
-            yield f"\n| {escaped(name)} | Rows | Meaning |\n| --- | --- | --- |"
-            yield from (f"| {status} | {counts[status]:,} | {meaning} |" for status, meaning in STATUSES.items())
 
 
-def _reading(tables: Sequence[Released], repair: Repair) -> Iterator[str]:
+def _reading_notes(tables: Sequence[ReleasedTable], repair: Repair) -> Iterator[str]:
     dataset = repair.before.dataset
     yield from summary.reading_notes(dataset, files_shown=len(dataset.sheets))
-    yield from dict.fromkeys(f"{name}: {how}" for own in tables for name, how in own.content.conversions.items())
-    if any(own.canary for own in tables):
+    conversions = (f"{column}: {note}" for table in tables for column, note in table.content.conversions.items())
+    yield from dict.fromkeys(conversions)
+    if any(table.canary for table in tables):
         yield "canary: CSV and JSON Lines have the source's canary string in every record, and Parquet in its metadata."
-    yield from (f"Not read: {line}" for line in summary.unread_files(dataset))
+    for line in summary.unread_files(dataset):
+        yield f"Not read: {line}"
 
 
-def _credit(release: Description) -> Iterator[str]:
+def _credits(release: ReleaseDescription) -> Iterator[str]:
     schema = release.schema
     yield f"Made by {', '.join(schema.creators)}." if schema.creators else "The creators are not recorded."
-    yield f"Source: {schema.homepage}" if schema.homepage else ""
-    yield f"Cite: {schema.citation}" if schema.citation else ""
-    yield f"Reference: {schema.reference.credit}" if schema.reference.credit else ""
-    yield f"Licence: {schema.license}." if names_licence(schema) else ""
+    for label, text in {
+        "Source": schema.homepage,
+        "Cite": schema.citation,
+        "Reference": schema.reference.credit,
+    }.items():
+        if text:
+            yield f"{label}: {text}"
+    if names_licence(schema):
+        yield f"Licence: {schema.license}."
     if release.licence_files:
         yield f"The source's licence is in {listing(release.licence_files)}."
     elif not names_licence(schema):
         yield "The source gives no licence, so none is claimed here. Ask its authors before you pass the data on."
-    carried = dict.fromkeys(f"{name}: {text}" for own in release.tables for name, text in own.table.preamble.items())
-    yield from (f"From the source files, {text[:500]}" for text in carried)
+    preambles = (f"{name}: {text}" for table in release.tables for name, text in table.text_view.preamble.items())
+    for preamble in dict.fromkeys(preambles):
+        yield f"From the source files, {preamble[:_QUOTED_CHARACTERS]}"

@@ -1,9 +1,8 @@
-"""Choose Arrow types for values from text files and sheets. A type is used only if every value comes back from it."""
+"""Choose Arrow types for values from text files and sheets. A type is used only if it holds every value exactly."""
 
 import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -12,23 +11,29 @@ import pyarrow as pa
 
 from curation.tables.values import NumberLiteral, has_surrogate
 
-# Parquet's readers give up on deeper nesting: pyarrow at 50 lists, and others sooner.
-_DEEPEST = 16
+# Parquet's readers give up on deep nesting: pyarrow at 50 lists, and others sooner. The margin is by judgement.
+_MAX_DEPTH = 16
 _LARGEST_EXACT_FLOAT = 2**53
+# Up to 18 digits always fit in 64 bits. Leading zeros and a plus sign would be lost, and so do not match.
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _SIMPLE_TYPES = {bool: pa.bool_(), date: pa.date32(), time: pa.time64("us"), timedelta: pa.duration("us")}
 
 
-def text_parser(cells: Sequence[str], declared: str) -> Callable[[str], Any] | None:
-    """The function that gives these texts their declared type, if each is then written as the same text."""
-    if declared == "boolean" and set(cells) <= {"true", "false"}:
+def lossless_parser(cells: Sequence[str], declared_type: str) -> Callable[[str], Any] | None:
+    """Return a function that parses the cells as their declared type, or None if that would change one.
+
+    For example, "7" can become an integer, but "007" would be written back as "7".
+    """
+    if declared_type == "boolean" and set(cells) <= {"true", "false"}:
         return lambda cell: cell == "true"
-    if declared in ("integer", "number") and all(map(_INTEGER.fullmatch, cells)):
+    if declared_type in ("integer", "number") and all(map(_INTEGER.fullmatch, cells)):
         return int
-    return float if declared == "number" and all(map(_is_float_text, cells)) else None
+    if declared_type == "number" and all(map(_survives_as_float, cells)):
+        return float
+    return None
 
 
-def _is_float_text(cell: str) -> bool:
+def _survives_as_float(cell: str) -> bool:
     try:
         return repr(float(cell)) == cell and math.isfinite(float(cell))
     except ValueError:
@@ -36,53 +41,63 @@ def _is_float_text(cell: str) -> bool:
 
 
 def arrow_type(values: Sequence[Any], depth: int = 0) -> pa.DataType | None:
-    """The one type that holds all these values as they are, or None if there is none."""
-    values = [value for value in values if value is not None]
-    kinds = set(map(type, values))
-    if depth > _DEEPEST:
+    """Return the one type that holds all these values exactly, or None if there is none."""
+    if depth > _MAX_DEPTH:
         return None
-    if kinds <= {str}:
+    values = [value for value in values if value is not None]
+    python_types = set(map(type, values))
+    if python_types <= {str}:
         return None if any(map(has_surrogate, values)) else pa.string()
-    if kinds == {int}:
-        low, high = min(values), max(values)
-        return pa.int64() if -(2**63) <= low <= high < 2**63 else pa.uint64() if 0 <= low <= high < 2**64 else None
-    if kinds <= {int, float, NumberLiteral}:
+    if python_types == {int}:
+        return _integer_type(min(values), max(values))
+    if python_types <= {int, float, NumberLiteral}:
         return pa.float64() if all(map(_fits_a_float, values)) else None
-    if kinds == {list}:
-        inner = arrow_type([item for value in values for item in value], depth + 1)
-        return None if inner is None else pa.list_(inner)
-    if kinds == {dict}:
+    if python_types == {list}:
+        item_type = arrow_type([item for value in values for item in value], depth + 1)
+        return None if item_type is None else pa.list_(item_type)
+    if python_types == {dict}:
         return _struct_type(values, depth)
-    if datetime in kinds and kinds <= {date, datetime}:
+    if datetime in python_types and python_types <= {date, datetime}:
         return pa.timestamp("us")
-    return _SIMPLE_TYPES.get(kinds.pop()) if len(kinds) == 1 else None
+    return _SIMPLE_TYPES.get(python_types.pop()) if len(python_types) == 1 else None
+
+
+def _integer_type(smallest: int, largest: int) -> pa.DataType | None:
+    if smallest >= -(2**63) and largest < 2**63:
+        return pa.int64()
+    if smallest >= 0 and largest < 2**64:
+        return pa.uint64()
+    return None
 
 
 def _fits_a_float(number: int | float | NumberLiteral) -> bool:
-    if isinstance(number, NumberLiteral):
-        with suppress(ArithmeticError):
-            return Decimal(repr(float(number))) == Decimal(number.text)
+    if not isinstance(number, NumberLiteral):
+        return isinstance(number, float) or abs(number) <= _LARGEST_EXACT_FLOAT
+    try:
+        return Decimal(repr(float(number))) == Decimal(number.text)
+    except ArithmeticError:
         return False
-    return isinstance(number, float) or abs(number) <= _LARGEST_EXACT_FLOAT
 
 
 def _struct_type(objects: Sequence[dict[str, Any]], depth: int) -> pa.DataType | None:
-    """Arrow would add null fields to objects of differing forms, and Parquet cannot hold an empty one."""
-    names = objects[0].keys()
-    if not names or any(map(has_surrogate, names)) or any(value.keys() != names for value in objects):
+    """All objects must have the same keys, or Arrow would add nulls. Parquet cannot hold an object without keys."""
+    keys = objects[0].keys()
+    if not keys or any(map(has_surrogate, keys)) or any(value.keys() != keys for value in objects):
         return None
-    fields = {name: arrow_type([value[name] for value in objects], depth + 1) for name in names}
-    return None if any(kind is None for kind in fields.values()) else pa.struct(fields)
+    member_types = {key: arrow_type([value[key] for value in objects], depth + 1) for key in keys}
+    if any(member_type is None for member_type in member_types.values()):
+        return None
+    return pa.struct(member_types)
 
 
-def for_arrow(value: Any, kind: pa.DataType) -> Any:
-    """The value as pyarrow takes it for a type that `arrow_type` chose."""
+def for_arrow(value: Any, data_type: pa.DataType) -> Any:
+    """Convert a value to what pyarrow accepts for a type that `arrow_type` chose."""
     if value is None:
         return None
     if isinstance(value, list):
-        return [for_arrow(item, kind.value_type) for item in value]
+        return [for_arrow(item, data_type.value_type) for item in value]
     if isinstance(value, dict):
-        return {name: for_arrow(item, kind.field(name).type) for name, item in value.items()}
-    if type(value) is date and pa.types.is_timestamp(kind):
+        return {key: for_arrow(member, data_type.field(key).type) for key, member in value.items()}
+    if type(value) is date and pa.types.is_timestamp(data_type):
         return datetime.combine(value, time())
     return float(value) if isinstance(value, NumberLiteral) else value

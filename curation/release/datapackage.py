@@ -1,57 +1,55 @@
-"""A release described as a Data Package v2, which is about its CSV files."""
+"""Describe a release's CSV files as a Data Package v2, the metadata format of Frictionless."""
 
 import re
 from typing import Any
 
 import pyarrow as pa
 
-from curation.release.data import Released
-from curation.release.description import Description
+from curation.release.data import ReleasedTable
+from curation.release.description import ReleaseDescription, without_empty_values
 from curation.release.licences import LICENCE_FILE, licence_url, names_licence
-from curation.spec.export import described
-from curation.spec.model import Column
 from curation.text.names import distinct
 
 
-def data_package(release: Description) -> dict[str, Any]:
+def data_package(release: ReleaseDescription) -> dict[str, Any]:
     schema = release.schema
-    names = distinct(_lowered(table.name) for table in release.tables)
-    licence = {
-        "name": re.sub(r"[^A-Za-z0-9._-]", "-", schema.license) * names_licence(schema),
-        "path": licence_url(schema.license) or LICENCE_FILE * bool(release.licence_files),
-    }
+    names = distinct(_identifier(table.name) for table in release.tables)
     package = {
         "$schema": "https://datapackage.org/profiles/2.0/datapackage.json",
-        "name": _lowered(schema.name),
+        "name": _identifier(schema.name),
         "title": schema.title or schema.name,
         "description": schema.description,
         "homepage": schema.homepage,
         "version": release.version,
-        "licenses": [_without_empty(licence)] * any(licence.values()),
+        "licenses": _licences(release),
         "contributors": [{"title": name, "roles": ["creator"]} for name in schema.creators],
         "resources": [_resource(name, table, release) for name, table in zip(names, release.tables, strict=True)],
     }
-    return _without_empty(package)
+    return without_empty_values(package)
 
 
-def _without_empty(document: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in document.items() if value}
-
-
-def _lowered(name: str) -> str:
+def _identifier(name: str) -> str:
     return re.sub(r"[^a-z0-9._-]", "-", name.lower())
 
 
-def _resource(name: str, table: Released, release: Description) -> dict[str, Any]:
-    kinds = {field.name: _field_type(field.type) for field in table.content.schema}
+def _licences(release: ReleaseDescription) -> list[dict[str, str]]:
+    licence = {}
+    if names_licence(release.schema):
+        licence["name"] = re.sub(r"[^A-Za-z0-9._-]", "-", release.schema.license)
+    if url := licence_url(release.schema.license):
+        licence["path"] = url
+    elif release.licence_files:
+        licence["path"] = LICENCE_FILE
+    return [licence] if licence else []
+
+
+def _resource(name: str, table: ReleasedTable, release: ReleaseDescription) -> dict[str, Any]:
+    types = {field.name: _field_type(field.type) for field in table.content.schema}
     fields = [
-        {
-            "name": column,
-            "type": kinds.get(column, "string"),
-            "description": described(column, table.spec.columns.get(column, Column())),
-        }
+        {"name": column, "type": types.get(column, "string"), "description": table.column_description(column)}
         for column in table.csv_columns
     ]
+    file_hash = release.hashes[table.path("csv")]
     return {
         "name": name,
         "type": "table",
@@ -59,14 +57,18 @@ def _resource(name: str, table: Released, release: Description) -> dict[str, Any
         "format": "csv",
         "mediatype": "text/csv",
         "encoding": "utf-8",
-        "bytes": release.hashes[table.path("csv")]["bytes"],
-        "hash": f"sha256:{release.hashes[table.path('csv')]['sha256']}",
+        "bytes": file_hash["bytes"],
+        "hash": f"sha256:{file_hash['sha256']}",
         "dialect": {"delimiter": ",", "header": True, "skipInitialSpace": False},
         "schema": {"fields": fields, "missingValues": [""]},
     }
 
 
-def _field_type(kind: pa.DataType) -> str:
-    if pa.types.is_integer(kind):
+def _field_type(data_type: pa.DataType) -> str:
+    if pa.types.is_integer(data_type):
         return "integer"
-    return "number" if pa.types.is_floating(kind) else "boolean" if pa.types.is_boolean(kind) else "string"
+    if pa.types.is_floating(data_type):
+        return "number"
+    if pa.types.is_boolean(data_type):
+        return "boolean"
+    return "string"

@@ -1,11 +1,14 @@
-"""Replay the ledger of a release of format 1, which has no `drop-in/` and was written from the text view."""
+"""Verify a release of format 1, which has no `drop-in/`, and whose `data/` was written from the cells' text.
+
+The readers have changed since, so this module reads the raw files as they were read then.
+"""
 
 import csv
 import io
 import json
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from curation.release.manifest import Release
+from curation.release.manifest import AUDIT, Release
 from curation.repair.draft import Draft
 from curation.tables import ReadOptions, Table, read_table, texts
 from curation.tables.base64_view import base64_frames
@@ -22,26 +25,44 @@ from curation.tables.decoding import read_text
 from curation.tables.dialect import sniff
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
 
+# How much of a file format 1 looked at to guess its delimiter.
+_SNIFFED_CHARACTERS = 256 * 1024
+# The error handler "surrogateescape" turns a byte that it cannot decode into this code point plus the byte.
+_SURROGATE_BASE = 0xDC00
 
-def read_as_then(release: Release, path: Path, file: str) -> Table:
-    """Read a raw file as format 1 did: in the encoding that its audit noted, with no plain text, and with base64."""
+
+def read_raw_table(release: Release, path: Path, file: str) -> Table:
+    """Read the file at `path`, which the release calls `file`, in the encoding that the release's audit noted."""
     options = ReadOptions(**release.manifest["read"])
-    audited = json.loads((release.path / "audit.json").read_bytes())["datasets"][0]["tables"]
-    notes = " ".join(note for table in audited if table["file"] == file for note in table["notes"])
-    if guessed := re.search(r"not UTF-8; read as (UTF-8|\w+)", notes):
-        # Bytes that the encoding does not define were read as Windows-1252, or else as Latin-1.
-        stray = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
-        with tempfile.TemporaryDirectory() as scratch:
-            copy = Path(scratch, path.name)
-            copy.write_bytes(read_bytes(path).decode(guessed[1], "surrogateescape").translate(stray).encode())
-            return _read(copy, replace(options, encoding="utf-8"), file)
-    return _read(path, options, file)
+    encoding = _guessed_encoding(release, file)
+    if not encoding:
+        return _read(path, options, file)
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, path.name)
+        copy.write_bytes(_decode(read_bytes(path), encoding).encode())
+        return _read(copy, replace(options, encoding="utf-8"), file)
+
+
+def _guessed_encoding(release: Release, file: str) -> str | None:
+    tables = json.loads((release.path / AUDIT).read_bytes())["datasets"][0]["tables"]
+    notes = " ".join(note for table in tables if table["file"] == file for note in table["notes"])
+    match = re.search(r"not UTF-8; read as (UTF-8|\w+)", notes)
+    return match[1] if match else None
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    """Bytes that the encoding does not define are read as Windows-1252, or else as Latin-1."""
+    fallback = {
+        _SURROGATE_BASE + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
+    }
+    return data.decode(encoding, "surrogateescape").translate(fallback)
 
 
 def _read(path: Path, options: ReadOptions, file: str) -> Table:
+    """Format 1 took plain text for a delimited file, saw no header in JSON, and held binary values as base64."""
     table = read_table(path, options, file)
     if PLAIN_TEXT_NOTE in table.notes:
-        delimiter = sniff(path, read_text(path)[: 256 << 10], None, tabs_expected=False).delimiter
+        delimiter = sniff(path, read_text(path)[:_SNIFFED_CHARACTERS], None, tabs_expected=False).delimiter
         return read_table(path, replace(options, delimiter=delimiter), file)
     if table.source and table.source.format == "json":
         return read_table(path, replace(options, header=False), file)
@@ -50,26 +71,36 @@ def _read(path: Path, options: ReadOptions, file: str) -> Table:
     return table
 
 
-def replay_problems(release: Release, drafts: Sequence[Draft]) -> Iterator[str]:
-    """The CSV file is the text view, byte for byte. The others held numbers as floats, and are compared by value."""
+def differing_files(release: Release, drafts: Sequence[Draft]) -> Iterator[str]:
+    """The files in `data/` that do not hold the repaired tables.
+
+    CSV is compared byte for byte. Parquet and JSON Lines held numbers as floats, and so are compared by value.
+    """
     for entry, draft in zip(release.manifest["tables"], drafts, strict=True):
         frame = draft.table().frame
-        columns = [texts(frame[name]) for name in frame]
-        expected = io.StringIO(newline="")
-        csv.writer(expected).writerows([list(frame), *zip(*columns, strict=True)])
-        wrong = [entry["csv"]] * ((release.path / entry["csv"]).read_bytes() != expected.getvalue().encode())
-        for name in (entry["parquet"], entry["jsonl"]) if len(frame) else ():
+        columns = {name: texts(frame[name]) for name in frame}
+        if (release.path / entry["csv"]).read_bytes() != _as_csv(columns):
+            yield entry["csv"]
+        if not len(frame):
+            continue
+        for name in (entry["parquet"], entry["jsonl"]):
             stored = read_table(release.path / name).frame
-            if len(stored) != len(frame) or not all(
-                column in stored and all(map(_same_value, cells, texts(stored[column])))
-                for column, cells in zip(frame, columns, strict=True)
-            ):
-                wrong.append(name)
-        yield from (f"{name}: is not what the ledger makes of the raw data" for name in wrong)
+            if len(stored) != len(frame) or not _has_values(stored, columns):
+                yield name
 
 
-def _same_value(one: str | None, other: str | None) -> bool:
-    return (one or None) == (other or None) or _parsed(one) == _parsed(other)
+def _as_csv(columns: Mapping[str, Sequence[str | None]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return text.getvalue().encode()
+
+
+def _has_values(stored: pd.DataFrame, columns: Mapping[str, Sequence[str | None]]) -> bool:
+    return all(name in stored and all(map(_same_value, cells, texts(stored[name]))) for name, cells in columns.items())
+
+
+def _same_value(expected: str | None, stored: str | None) -> bool:
+    return (expected or None) == (stored or None) or _parsed(expected) == _parsed(stored)
 
 
 def _parsed(text: str | None) -> Any:

@@ -4,38 +4,45 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import pyarrow as pa
 import yaml
 
-from curation.release.content import CHOICES
-from curation.release.data import Released
-from curation.release.description import Description
+from curation.release.configs import NO_SPLIT
+from curation.release.conversions import CHOICES_BECOME_LISTS
+from curation.release.data import ReleasedTable
+from curation.release.description import ReleaseDescription, without_empty_values
 from curation.release.licences import LICENCE_FILE, hub_id, names_licence
-from curation.release.manifest import digest_of
+from curation.release.manifest import digest_of, short_hash
 from curation.tables.hubcard import Config
 
+Feature = Mapping[str, Any]
+"""A column and its type in the notation of `datasets`, such as `{"name": "id", "dtype": "int64"}`."""
 
-def front_matter(release: Description) -> str:
-    tables = {table.table.file: table for table in release.tables}
-    languages = {table.spec.language for table in release.tables}
-    languages |= {column.language for table in release.tables for column in table.spec.columns.values()}
-    infos = [(config.name, _features(config, tables[config.files[0]])) for config in release.configs]
+
+def front_matter(release: ReleaseDescription) -> str:
+    tables = {table.source_name: table for table in release.tables}
+    features = [(config.name, _features(config, tables[config.files[0]])) for config in release.configs]
     document = _licence(release) | {
         "pretty_name": release.schema.title or release.schema.name,
-        "language": sorted(languages - {""}),
-        "configs": [_config(config, tables, release) for config in release.configs],
-        "dataset_info": [{"config_name": name, "features": features} for name, features in infos if features],
+        "language": _languages(release),
+        "configs": [_config_entry(config, tables, release) for config in release.configs],
+        "dataset_info": [{"config_name": name, "features": columns} for name, columns in features if columns],
     }
-    text = yaml.safe_dump(
-        {name: value for name, value in document.items() if value}, sort_keys=False, allow_unicode=True
-    )
+    text = yaml.safe_dump(without_empty_values(document), sort_keys=False, allow_unicode=True)
     return f"---\n{text}---"
 
 
-def _licence(release: Description) -> dict[str, Any]:
+def _languages(release: ReleaseDescription) -> list[str]:
+    of_tables = {table.spec.language for table in release.tables}
+    of_columns = {column.language for table in release.tables for column in table.spec.columns.values()}
+    return sorted((of_tables | of_columns) - {""})
+
+
+def _licence(release: ReleaseDescription) -> dict[str, Any]:
     schema = release.schema
-    ids = [hub_id(name) for name in schema.license.split(" AND ")]
-    if all(ids):
-        return {"license": ids[0] if len(ids) == 1 else ids}
+    hub_ids = [hub_id(name) for name in schema.license.split(" AND ")]
+    if all(hub_ids):
+        return {"license": hub_ids[0] if len(hub_ids) == 1 else hub_ids}
     if not names_licence(schema) and not release.licence_files:
         return {"license": "unknown"}
     name = re.sub(r"[^a-z0-9.]+", "-", schema.license.lower()).strip("-") if names_licence(schema) else ""
@@ -43,38 +50,60 @@ def _licence(release: Description) -> dict[str, Any]:
     return {"license": "other", "license_name": name or "see-license-file", "license_link": link}
 
 
-def _config(config: Config, tables: Mapping[str, Released], release: Description) -> dict[str, Any]:
-    """The data files are named, or the Hub would load the ledger as data. A split that the source lacks is not."""
-    # `datasets` cannot load a split without rows.
-    paths = {
-        split: [tables[f].path("parquet") for f in files if tables[f].rows] for split, files in config.splits.items()
+def _config_entry(config: Config, tables: Mapping[str, ReleasedTable], release: ReleaseDescription) -> dict[str, Any]:
+    # `datasets` caches a folder by its name and its configs. Without a hash here it would take one 1.0.0 for any other.
+    digest = digest_of([release.hashes[tables[file].path("parquet")] for file in config.files])
+    entry: dict[str, Any] = {
+        "config_name": config.name,
+        "description": f"{release.schema.name} {release.version}, data {short_hash(digest)}",
+        "data_files": _data_files(config, tables),
     }
-    paths = {split: split_paths for split, split_paths in paths.items() if split_paths} or {
-        "": [tables[config.files[0]].path("parquet")]
-    }
-    files: list[Any] = paths[""] if list(paths) == [""] else []
-    files = files or [
-        {"split": split or "train", "path": split_paths[0] if len(split_paths) == 1 else split_paths}
-        for split, split_paths in paths.items()
+    if config.is_default:
+        entry["default"] = True
+    return entry
+
+
+def _data_files(config: Config, tables: Mapping[str, ReleasedTable]) -> list[Any]:
+    """The Parquet files of each split. Unless they are listed, the Hub loads the ledger as data too."""
+    paths_by_split = {}
+    for split, files in config.splits.items():
+        # `datasets` cannot load a split without rows.
+        if paths := [tables[file].path("parquet") for file in files if tables[file].rows]:
+            paths_by_split[split] = paths
+    if not paths_by_split:
+        return [tables[config.files[0]].path("parquet")]
+    if list(paths_by_split) == [NO_SPLIT]:
+        return paths_by_split[NO_SPLIT]
+    return [
+        {"split": split or "train", "path": paths[0] if len(paths) == 1 else paths}
+        for split, paths in paths_by_split.items()
     ]
-    # `datasets` caches a folder by its name and its configs, and so would take one 1.0.0 for any other.
-    content = digest_of([release.hashes[tables[file].path("parquet")] for file in config.files])
-    description = f"{release.schema.name} {release.version}, data {content[:16]}"
-    entry = {"config_name": config.name, "description": description, "data_files": files}
-    return entry | ({"default": True} if config.is_default else {})
 
 
-def _features(config: Config, table: Released) -> list[Mapping[str, Any]]:
-    """The features that the source's card declares, such as the names of classes, for the released columns."""
+def _features(config: Config, table: ReleasedTable) -> list[Feature]:
+    """Carry over what the source's card declares about the columns, such as the names of classes.
+
+    `datasets` needs a feature for every column, so the list is empty if one column cannot be described.
+    """
     declared = {feature.get("name"): feature for feature in config.features if isinstance(feature, dict)}
-    features: list[Mapping[str, Any]] = []
-    for field in table.content.schema if declared else ():
-        if table.content.conversions.get(field.name) == CHOICES and str(field.type) == "list<item: string>":
-            features.append({"name": field.name, "list": "string"})
-        elif field.name in declared and not field.metadata and table.content.conversions.get(field.name) != CHOICES:
-            features.append(declared[field.name])
-        elif str(field.type) in ("string", "int64"):
-            features.append({"name": field.name, "dtype": str(field.type)})
-        else:
+    if not declared:
+        return []
+    features = []
+    for field in table.content.schema:
+        became_list = table.content.conversions.get(field.name) == CHOICES_BECOME_LISTS
+        feature = _feature(field, declared.get(field.name), became_list)
+        if feature is None:
             return []
+        features.append(feature)
     return features
+
+
+def _feature(field: pa.Field, declared: Feature | None, became_list: bool) -> Feature | None:
+    if became_list and str(field.type) == "list<item: string>":
+        return {"name": field.name, "list": "string"}
+    # A field has metadata if its values are of mixed types, and are stored as text.
+    if declared and not became_list and not field.metadata:
+        return declared
+    if str(field.type) in ("string", "int64"):
+        return {"name": field.name, "dtype": str(field.type)}
+    return None

@@ -1,93 +1,71 @@
-"""Refuse a release that would undo earlier work, or lose much of the data, unless that is meant."""
+"""The checks before a release is written. Each raises an error if the release must not go ahead."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Mapping
 
-from curation.checks import reference_rules
 from curation.errors import CurateError
-from curation.release.manifest import DECISIONS, Release
+from curation.release import dropin, refusals
+from curation.release.lost_decisions import lost_decisions
+from curation.release.manifest import FileHash, Release
 from curation.release.paired_files import broken_pairs
-from curation.release.undoing import lost_decisions
 from curation.repair import Repair
 from curation.spec.model import TableSpec
 from curation.tables import Table
-from curation.text.phrases import count, listing
+from curation.tables.filenames import shown_name
 
-# Two versions of one dataset share at least this part of the smaller one's items; unrelated ones share next to none.
-_SHARED_ITEMS = 0.05
-_LISTED_DECISIONS = 10
-
-
-class Refused(CurateError):
-    """The release was not written, for a reason that a curator must settle."""
-
-
-class OpenErrors(Refused):
-    """An error has neither a safe fix nor a decision."""
+# Two versions of a dataset must share this part of the smaller one's items. Chosen by judgement: it is low, because
+# unrelated datasets share next to none.
+_MIN_SHARED_ITEMS = 0.05
 
 
 def check_errors(repair: Repair) -> None:
-    if blocking := sum(issue.blocks for issue in repair.open_findings):
-        raise OpenErrors(
-            f"{repair.before.name} is not released: {count(blocking, 'error')} with neither a safe fix nor a decision"
-        )
+    repair.before.raise_if_crashed()
+    repair.after.raise_if_crashed()
+    if errors := sum(open_finding.blocks for open_finding in repair.open_findings):
+        raise refusals.OpenErrors(repair.before.name, errors)
     if not repair.tables:
-        raise Refused(f"{repair.before.name} is not released: none of its files could be read.")
+        raise refusals.Refused(repair.before.name, "none of its files could be read.")
 
 
 def check_dropped_rows(repair: Repair) -> None:
-    if not (loss := repair.heavy_loss):
+    if loss := repair.heavy_loss:
+        rules = list(dict.fromkeys(entry.rule for entry in repair.ledger if entry.op == "drop"))
+        raise refusals.TooManyRowsDropped(repair.before.name, loss, rules)
+    if pair := next(broken_pairs(repair), None):
+        raise refusals.PairedFilesBroken(repair.before.name, *pair)
+
+
+def check_file_names(repair: Repair) -> None:
+    """The manifest is UTF-8, and so cannot list a file whose name is not."""
+    location = repair.before.dataset.location
+    if not location:
         return
-    rules = list(dict.fromkeys(entry.rule for entry in repair.ledger if entry.op == "drop"))
-    message = f"{repair.before.name} is not released: it would drop {loss}, by decisions on {listing(rules)}."
-    if reference_rules().intersection(rules):
-        message += " A reference is a whole copy of the table; a list of errata is not, and lacks rows that are sound."
-    raise Refused(f"{message} If this is meant, add --allow-dropped-rows.")
+    for path in (*location.files, *dropin.companions(location.unread).values()):
+        name = os.path.relpath(path, location.root)
+        if shown_name(name) != name:
+            raise CurateError(f"{shown_name(str(path))}: the file's name is not UTF-8. Rename it to release it.")
 
 
-def check_paired_files(repair: Repair) -> None:
-    for file, other in broken_pairs(repair):
-        raise Refused(
-            f"{repair.before.name} is not released: it would drop rows from {file} but not from {other}, which has "
-            "as many and seems to go with it line by line. Every later pair would then be wrong. Keep those rows, "
-            "or, if the two files are not paired, add --allow-dropped-rows."
-        )
-
-
-def check_same_dataset(repair: Repair, previous: Release, inputs: dict[str, dict]) -> None:
+def check_same_dataset(repair: Repair, previous: Release, inputs: Mapping[str, FileHash]) -> None:
     """Datasets in different folders can have the same name, and must not become versions of each other."""
-    if any(fingerprint in previous.manifest["inputs"].values() for fingerprint in inputs.values()):
+    if any(file_hash in previous.manifest["inputs"].values() for file_hash in inputs.values()):
         return
-    ours = _items((sheet.table, sheet.spec) for sheet in repair.after.dataset.sheets)
-    theirs = _items((table, previous.schema.table(table.file) or TableSpec()) for table in previous.tables())
-    if ours and theirs and len(ours & theirs) < _SHARED_ITEMS * min(len(ours), len(theirs)):
-        raise Refused(
-            f"{repair.before.name} is not released: it has hardly an item in common with {previous.path}, so it seems "
-            "to be another dataset of the same name. Give it a name of its own with --name, or, if it is a new "
-            "version, a number with --version."
-        )
+    new_items: set[str] = set()
+    for sheet in repair.after.dataset.sheets:
+        new_items |= _item_texts(sheet.table, sheet.spec)
+    old_items: set[str] = set()
+    for table in previous.tables():
+        old_items |= _item_texts(table, previous.schema.table(table.file) or TableSpec())
+    if len(new_items & old_items) < _MIN_SHARED_ITEMS * min(len(new_items), len(old_items)):
+        raise refusals.NameTakenByOtherDataset(repair.before.name, previous)
 
 
-def _items(tables: Iterator[tuple[Table, TableSpec]]) -> set[str]:
-    return {
-        cell
-        for table, spec in tables
-        for name in spec.with_role("item") or table.frame
-        if name in table.frame
-        for cell in table.frame[name].dropna()
-    }
+def _item_texts(table: Table, spec: TableSpec) -> set[str]:
+    """The cells of the item columns, or of all columns if none is an item."""
+    columns = spec.with_role("item") or table.frame.columns
+    return {cell for column in columns if column in table.frame for cell in table.frame[column].dropna()}
 
 
 def check_decisions(repair: Repair, previous: Release) -> None:
-    if not (lost := lost_decisions(repair, previous)):
-        return
-    more = [f"and {len(lost) - _LISTED_DECISIONS:,} more"] if len(lost) > _LISTED_DECISIONS else []
-    held = str(previous.path / DECISIONS) if DECISIONS in previous.manifest["outputs"] else "FILE"
-    had_reference = bool(previous.manifest["reference"])
-    raise Refused(
-        f"{repair.before.name} is not released: it would lose {count(len(lost), 'decision')} of version "
-        f"{previous.version}:\n"
-        + "".join(f"  {line}\n" for line in (*lost[:_LISTED_DECISIONS], *more))
-        + f"Give that version's decisions with --decisions {held}{' and its --reference' if had_reference else ''}, "
-        "run the rules that they are about, and decide again on any that are stale. "
-        "If they are meant to go, add --allow-lost-decisions."
-    )
+    if lost := lost_decisions(repair, previous):
+        raise refusals.DecisionsLost(repair.before.name, previous, lost)

@@ -1,14 +1,15 @@
-"""A release on disk, and its manifest."""
+"""A release on disk. Its manifest says what it was made from, and has the hash of each of its files."""
 
 import hashlib
 import json
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from curation.errors import CurateError
+from curation.files import sha256
+from curation.release.versions import newest_version_folder
 from curation.repair.decisions import read_decisions
 from curation.repair.ledger import Entry, parse_ledger, undo
 from curation.spec.matching import declared_names
@@ -22,38 +23,45 @@ MANIFEST = "manifest.json"
 LEDGER = "ledger.jsonl"
 SCHEMA = "schema.toml"
 DECISIONS = "decisions.toml"
-Version = tuple[int, ...]
+AUDIT = "audit.json"
+
+
+class FileHash(TypedDict):
+    """What the manifest records of each input and output."""
+
+    sha256: str
+    bytes: int
+
+
+def hash_file(path: Path) -> FileHash:
+    return {"sha256": sha256(path), "bytes": path.stat().st_size}
 
 
 def digest_of(document: object) -> str:
+    """The SHA-256 of a JSON document, whatever the order of its keys."""
     return hashlib.sha256(json.dumps(document, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def parse_version(text: str) -> Version | None:
-    return tuple(map(int, text.split("."))) if re.fullmatch(r"(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}", text) else None
+def short_hash(digest: str) -> str:
+    """The first 64 bits, which are enough to tell releases apart in a cache."""
+    return digest[:16]
 
 
-def newest(folder: Path) -> Path | None:
-    versions = {
-        version: path for path in folder.glob("*.*.*") if path.is_dir() and (version := parse_version(path.name))
-    }
-    return versions[max(versions)] if versions else None
+def files_in(folder: Path) -> list[str]:
+    """The relative paths of all files under a release's folder, except its manifest."""
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return sorted(name for name in names if name != MANIFEST)
 
 
-def release_folder(path: Path | str) -> Path | None:
-    """The release at a path: a version's folder, or the newest under a dataset's."""
-    path = Path(path)
-    if (path / MANIFEST).is_file() or (path / LEDGER).is_file():
-        return path
-    return newest(path) if path.is_dir() else None
-
-
-def is_release(path: Path | str) -> bool:
-    return release_folder(path) is not None
+def is_hidden(name: str) -> bool:
+    """True if a part of the relative path begins with a dot, as in `.git/config`."""
+    return any(part.startswith(".") for part in name.split("/"))
 
 
 @dataclass(frozen=True)
 class Release:
+    """One version of a dataset, as `open_release` returns it."""
+
     path: Path
     manifest: dict[str, Any]
 
@@ -67,35 +75,43 @@ class Release:
 
     @property
     def digest(self) -> str:
-        """The release's hash: that of its manifest, which holds the hash of every file."""
+        """The hash by which the release is cited. It is that of the manifest, which holds the hash of every file."""
         return str(self.manifest["digest"])
 
     @property
     def open_issues(self) -> list[dict[str, Any]]:
+        """The findings that the repair left open, each with `rule`, `severity`, `message`, `cells` and `kept`."""
         return list(self.manifest["open_issues"])
 
     @cached_property
     def schema(self) -> Schema:
         return load_schema(self.path / SCHEMA)
 
+    @property
+    def configs(self) -> list[Config]:
+        return [Config(name, splits) for name, splits in self.manifest.get("configs", {}).items()]
+
+    def has_file(self, name: str) -> bool:
+        """True if the manifest lists this file."""
+        return name in self.manifest["outputs"]
+
     def tables(self) -> list[Table]:
         """The released tables, each under the name of the file that it came from."""
         return [self.table(entry, "parquet") for entry in self.manifest["tables"]]
 
     def table(self, entry: dict[str, Any], format: str) -> Table:
-        """One of the manifest's tables, read from its file in this format."""
-        options = ReadOptions(encoding="utf-8")
-        table = read_table(self.path / entry[format], options, entry["source"])
+        """Read one entry of the manifest's `tables` from its "parquet", "csv" or "jsonl" file."""
+        table = read_table(self.path / entry[format], ReadOptions(encoding="utf-8"), entry["source"])
+        return self.with_declared_names(table)
+
+    def with_declared_names(self, table: Table) -> Table:
+        """Return the table with its columns named as the release's schema names them."""
         spec = self.schema.table(table.file)
         return table.renamed(declared_names(table, spec)) if spec else table
 
-    @property
-    def configs(self) -> list[Config]:
-        return [Config(name, splits) for name, splits in self.manifest.get("configs", {}).items()]
-
     def decisions(self) -> list[Decision]:
         """The decisions that made the release. Format 1 did not keep them."""
-        return read_decisions(self.path / DECISIONS) if DECISIONS in self.manifest["outputs"] else []
+        return read_decisions(self.path / DECISIONS) if self.has_file(DECISIONS) else []
 
     def ledger(self) -> list[Entry]:
         with (self.path / LEDGER).open("rb") as stream:
@@ -103,33 +119,53 @@ class Release:
 
     def raw_tables(self) -> list[Table]:
         """The raw data, rebuilt by undoing the ledger."""
-        entries = self.ledger()
-        return [
-            replace(
-                undo(table, entries, [name for name in table.frame if name not in entry["added_columns"]]), path=None
-            )
-            for table, entry in zip(self.tables(), self.manifest["tables"], strict=True)
-        ]
+        ledger, raw_tables = self.ledger(), []
+        for table, entry in zip(self.tables(), self.manifest["tables"], strict=True):
+            raw_columns = [name for name in table.frame if name not in entry["added_columns"]]
+            raw_tables.append(replace(undo(table, ledger, raw_columns), path=None))
+        return raw_tables
 
 
 class Damaged(CurateError):
     """A release is not intact."""
 
 
+def release_folder(path: Path | str) -> Path | None:
+    """The folder of the release at `NAME/VERSION`, or of the newest under `NAME`. None if there is no release."""
+    path = Path(path)
+    if (path / MANIFEST).is_file() or (path / LEDGER).is_file():
+        return path
+    return newest_version_folder(path) if path.is_dir() else None
+
+
+def is_release(path: Path | str) -> bool:
+    return release_folder(path) is not None
+
+
 def read_release(path: Path | str) -> Release:
-    """A release with a sound manifest. Its other files are not looked at."""
+    """Read and check a release's manifest. Unlike `open_release`, this does not check the other files."""
+    if not Path(path).exists():
+        raise CurateError(f"{path}: no such file or folder")
     folder = release_folder(path)
     if folder is None:
-        cause = f"not a release: it has no {MANIFEST}" if Path(path).exists() else "no such file or folder"
-        raise CurateError(f"{path}: {cause}")
+        raise CurateError(f"{path} is not a release: it has no {MANIFEST}.")
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format_version"] > FORMAT_VERSION:
-            raise CurateError(f"{folder}: made by a newer curate (format_version {manifest['format_version']})")
-        sound = manifest["digest"] == digest_of({name: value for name, value in manifest.items() if name != "digest"})
-        sound = sound and all(table["parquet"] in manifest["outputs"] for table in manifest["tables"])
+            raise CurateError(
+                f"{folder} was made by a newer curate (format_version {manifest['format_version']}). Upgrade curate."
+            )
+        is_unchanged = _is_consistent(manifest)
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
         raise Damaged(f"{folder / MANIFEST}: missing or damaged ({error})") from error
-    if not sound:
+    if not is_unchanged:
         raise Damaged(f"{folder / MANIFEST}: was changed after the release")
     return Release(folder, manifest)
+
+
+def _is_consistent(manifest: dict[str, Any]) -> bool:
+    """True if the manifest matches its own digest, and has a hash for each table."""
+    without_digest = {key: value for key, value in manifest.items() if key != "digest"}
+    if manifest["digest"] != digest_of(without_digest):
+        return False
+    return all(table["parquet"] in manifest["outputs"] for table in manifest["tables"])

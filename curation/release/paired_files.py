@@ -9,21 +9,23 @@ from pathlib import Path
 
 from curation.dataset import Sheet
 from curation.repair import Repair
+from curation.tables import Unread
 from curation.tables.filenames import not_data
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
 
 
 def broken_pairs(repair: Repair) -> Iterator[tuple[str, str]]:
-    """Each table that loses rows, with each file that seems to be paired with it and does not lose the same."""
+    """Yield the file of a table that loses rows, and a file that seems paired with it but does not lose the same."""
     dataset = repair.before.dataset
-    dropped = {file: edited.draft.changes().dropped for file, edited in repair.tables.items()}
-    for sheet in (sheet for sheet in dataset.sheets if dropped[sheet.file]):
+    dropped = {file: table.draft.changes().dropped for file, table in repair.tables.items()}
+    for sheet in dataset.sheets:
+        if not dropped[sheet.file]:
+            continue
         for other in dataset.sheets:
             if dropped[other.file] != dropped[sheet.file] and _seem_paired(sheet, other):
                 yield sheet.file, other.file
         for unread in dataset.unread:
-            is_beside = Path(unread.file).parent == Path(sheet.table.source_file).parent
-            if unread.path and is_beside and _may_hold_records(unread.path) and _lines(unread.path) == sheet.rows:
+            if _has_a_line_for_each_row(unread, sheet):
                 yield sheet.file, unread.file
 
 
@@ -35,10 +37,12 @@ def _seem_paired(one: Sheet, other: Sheet) -> bool:
     return PLAIN_TEXT_NOTE in (*one.table.notes, *other.table.notes) or set(one.columns).isdisjoint(other.columns)
 
 
-def _may_hold_records(path: Path) -> bool:
-    return not not_data(path) and mimetypes.guess_type(path.name)[0] in (None, "text/plain")
-
-
-def _lines(path: Path) -> int:
-    with path.open("rb") as file:
-        return sum(1 for line in file if line.strip())
+def _has_a_line_for_each_row(unread: Unread, sheet: Sheet) -> bool:
+    """True for a text file beside the table, such as `dev-labels.lst`, with as many lines as the table has rows."""
+    if not unread.path or Path(unread.file).parent != Path(sheet.table.source_file).parent:
+        return False
+    media_type, _ = mimetypes.guess_type(unread.path.name)
+    if not_data(unread.path) or media_type not in (None, "text/plain"):
+        return False
+    with unread.path.open("rb") as file:
+        return sum(1 for line in file if line.strip()) == sheet.rows

@@ -1,15 +1,13 @@
 """The part of the manifest that says what a release was made from, how that was read, and what is still open."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from curation.checks import reference_rules
 from curation.dataset import Sheet
-from curation.files import sha256
 from curation.release import dropin
-from curation.release.data import FORMATS, Released
-from curation.release.manifest import FORMAT_VERSION
+from curation.release.data import FORMATS, ReleasedTable
+from curation.release.manifest import FORMAT_VERSION, hash_file
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
 from curation.spec.model import Schema
@@ -18,13 +16,10 @@ from curation.tables import ReadOptions
 from curation.tables.hubcard import Config
 
 
-def fingerprint(path: Path) -> dict[str, Any]:
-    return {"sha256": sha256(path), "bytes": path.stat().st_size}
-
-
 def provenance(
-    repair: Repair, schema: Schema, tables: Sequence[Released], configs: Sequence[Config], read: ReadOptions
+    repair: Repair, schema: Schema, tables: Sequence[ReleasedTable], configs: Sequence[Config], read: ReadOptions
 ) -> dict[str, Any]:
+    """The manifest's fields that do not depend on the version number or the date."""
     dataset = repair.before.dataset
     sources = {sheet.table.source_file: sheet.table.source for sheet in dataset.sheets}
     references = [sheet.reference for sheet in dataset.sheets if sheet.reference]
@@ -32,67 +27,73 @@ def provenance(
         "format_version": FORMAT_VERSION,
         "name": schema.name,
         "license": schema.license,
-        "inputs": {file: fingerprint(source.checked_path()) for file, source in sources.items() if source},
+        "inputs": {file: hash_file(source.checked_path()) for file, source in sources.items() if source},
         "reference": {
-            path.relative_to(reference.root).as_posix(): fingerprint(path)
+            path.relative_to(reference.root).as_posix(): hash_file(path)
             for reference in references
             for path in reference.files
         },
         "read": as_document(read),
-        "tables": [_table(released, sheet) for released, sheet in zip(tables, dataset.sheets, strict=True)],
+        "tables": [_table_entry(table, raw) for table, raw in zip(tables, dataset.sheets, strict=True)],
         "configs": {config.name: {split: list(files) for split, files in config.splits.items()} for config in configs},
         "companions": list(dropin.companions(dataset.unread)),
         "unread": [{"file": unread.file, "reason": unread.reason} for unread in dataset.unread],
         "edits": len(repair.ledger),
         "checks": [check.to_json() for check in repair.after.checks],
-        "open_issues": [_issue(issue, repair) for issue in repair.open_findings],
+        "open_issues": [_finding_entry(open_finding, repair) for open_finding in repair.open_findings],
     }
 
 
-def _table(released: Released, sheet: Sheet) -> dict[str, Any]:
-    table, source = sheet.table, sheet.table.source
+def _table_entry(table: ReleasedTable, raw: Sheet) -> dict[str, Any]:
+    """`source` names the table and `file` its file. They differ only for a workbook with several sheets."""
+    source = raw.table.source
     return {
-        "name": released.name,
-        "source": sheet.file,
-        "file": table.source_file,
-        "source_format": source and source.format,
-        "encoding": source and source.options.encoding,
+        "name": table.name,
+        "source": raw.file,
+        "file": raw.table.source_file,
+        "source_format": source.format if source else None,
+        "encoding": source.options.encoding if source else None,
         "sheet": source.options.sheet if source and source.format == "xlsx" else None,
-        "notes": list(table.notes),
-        "rows": released.rows,
-        "raw_rows": sheet.rows,
-        "added_columns": [name for name in released.table.frame if name not in sheet.columns],
-        "canary_column": next(iter(released.canary), None),
-        "conversions": released.content.conversions,
-        **{format: released.path(format) for format in FORMATS},
-        "drop_in": source and f"{dropin.FOLDER}/{table.source_file}",
+        "notes": list(raw.table.notes),
+        "rows": table.rows,
+        "raw_rows": raw.rows,
+        "added_columns": [name for name in table.text_view.frame if name not in raw.columns],
+        "canary_column": next(iter(table.canary), None),
+        "conversions": table.content.conversions,
+        **{format: table.path(format) for format in FORMATS},
+        "drop_in": f"{dropin.FOLDER}/{raw.table.source_file}" if source else None,
     }
 
 
-def _issue(issue: OpenFinding, repair: Repair) -> dict[str, Any]:
-    finding, cells = issue.finding, [_cell(flagged, repair) for flagged in issue.cells]
-    document = {
+def _finding_entry(open_finding: OpenFinding, repair: Repair) -> dict[str, Any]:
+    finding = open_finding.finding
+    cell_entries = [_cell_entry(cell, repair) for cell in open_finding.cells]
+    entry = {
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message,
-        "cells": cells,
-        "kept": list(dict.fromkeys(decision.reason for decision in issue.kept if decision)),
+        "cells": cell_entries,
+        "kept": list(dict.fromkeys(decision.reason for decision in open_finding.kept if decision)),
     }
     if finding.rule in reference_rules() and finding.kind == "label":
-        document["alternatives"] = [
-            {"key": cell["key"], "column": flagged.column, "value": flagged.edit.new}
-            for flagged, cell in zip(issue.cells, cells, strict=True)
-            if flagged.edit
+        # The labels that the reference gives instead, so that models can be scored under both.
+        entry["alternatives"] = [
+            {"key": cell_entry["key"], "column": cell.column, "value": cell.edit.new}
+            for cell, cell_entry in zip(open_finding.cells, cell_entries, strict=True)
+            if cell.edit
         ]
-    return document
+    return entry
 
 
-def _cell(flagged: FlaggedCell, repair: Repair) -> dict[str, Any]:
-    edited = repair.tables[flagged.file] if flagged.row else None
+def _cell_entry(cell: FlaggedCell, repair: Repair) -> dict[str, Any]:
+    key, released_row = cell.name or None, None
+    if cell.row:
+        table = repair.tables[cell.file]
+        key, released_row = table.key(cell.row), table.released_row(cell.row)
     return {
-        "file": flagged.file,
-        "key": edited.key(flagged.row) if edited else flagged.name or None,
-        "row": edited.released_row(flagged.row) if edited else None,
-        "raw_row": max(flagged.row, 0) or None,
-        "column": flagged.column or None,
+        "file": cell.file,
+        "key": key,
+        "row": released_row,
+        "raw_row": cell.row if cell.row > 0 else None,
+        "column": cell.column or None,
     }

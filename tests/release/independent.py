@@ -111,7 +111,7 @@ def assert_differ_in_the_ledgers_places(source, copy, entries):
             dropped.add(row)
         else:
             following.setdefault(entry["after"], []).append(row)
-    order = [own for row in range(len(source) + 1) for own in (row, *following.get(row, ())) if own]
+    order = [row for raw_row in range(len(source) + 1) for row in (raw_row, *following.get(raw_row, ())) if row]
     order = [row for row in order if row not in dropped]
     assert len(copy) == len(order)
     for row, record in zip(order, copy, strict=True):

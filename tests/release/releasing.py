@@ -1,6 +1,7 @@
 """Short ways to make a release in a test."""
 
 import json
+from dataclasses import replace
 
 import curation
 from curation.release.writing import write_release
@@ -19,13 +20,16 @@ def unchecked(path, read=None):
     return repaired(curation.validate(path, models=False, select="empty-table", read=read).datasets[0])
 
 
-def edit(repair, file, op, row, column=None, new=None, after=None):
-    """Add one entry to a repair's ledger, in place. An inserted row has a negative number."""
-    edited = repair.tables[file]
-    old = edited.draft.record(row) if op == "drop" else edited.draft.value(row, column) if op == "set" else None
+def with_edit(repair, file, op, row, column=None, new=None, after=None):
+    """Return the repair with one more ledger entry, without auditing it again. An inserted row has a negative id."""
+    draft, old = repair.tables[file].draft, None
+    if op == "drop":
+        old = draft.record(row)
+    elif op == "set":
+        old = draft.value(row, column)
     raw, inserted = (row, None) if row > 0 else (None, -row)
     entry = Entry(op, file, raw, None, column, old, new, "test", "decision", "", inserted, after)
-    object.__setattr__(repair, "plan", repair.plan.with_entries([entry]))
+    return replace(repair, plan=repair.plan.with_entries([entry]))
 
 
 def released(repair, out, read=None):

@@ -16,16 +16,16 @@ from curation.release.manifest import digest_of
 from curation.release.verifying import verify
 from curation.tables import ReadOptions
 from tests.making import quiz, write
-from tests.release.releasing import edit, release, released, unchecked
+from tests.release.releasing import release, released, unchecked, with_edit
 
 
 def patched(tmp_path, name, content, *edits, read=None):
     write(tmp_path / "set", {name: content})
     repair = unchecked(tmp_path / "set" / name, read)
-    for own in edits:
-        edit(repair, name, *own)
+    for edit in edits:
+        repair = with_edit(repair, name, *edit)
     made = released(repair, tmp_path / "out", read)
-    assert verify(made.path, tmp_path / "set")[1] == []
+    assert verify(made.path, tmp_path / "set").problems == []
     return made.path / "drop-in" / name
 
 
@@ -219,11 +219,11 @@ def test_verify_notices_a_change_in_drop_in_under_a_rewritten_manifest(tmp_path,
     files = {"t.csv": quiz(10), "t.jsonl": quiz(10), "t.json": quiz(10).to_json(orient="records"), "other.csv": quiz(9)}
     repair = unchecked(write(tmp_path / "set", files | {"LICENSE": "Use freely."}))
     for file in ("t.csv", "t.jsonl", "t.json"):
-        edit(repair, file, "set", 2, "label", "edited")
+        repair = with_edit(repair, file, "set", 2, "label", "edited")
     made = released(repair, tmp_path / "out")
     tamper(made, f"drop-in/{name}", lambda data: data.replace(old, new, 1))
-    assert verify(made.path)[1] == []
-    (problem,) = verify(made.path, tmp_path / "set")[1]
+    assert verify(made.path).problems == []
+    (problem,) = verify(made.path, tmp_path / "set").problems
     assert problem.startswith(f"drop-in/{name}: ")
 
 
@@ -235,10 +235,8 @@ def test_the_comparison_does_not_share_a_mistake_of_the_reader_or_the_writer(tmp
         (frame.to_excel if name == "t.xlsx" else frame.to_parquet)(path, index=False)
     else:
         write(tmp_path, {name: frame.to_json(orient="records") if name == "t.json" else frame})
-    honest, faulty = unchecked(path), unchecked(path)
-    for repair in (honest, faulty):
-        edit(repair, name, "set", 2, "label", "edited")
-    edit(faulty, name, "set", 7, "label", "misread")
+    honest = with_edit(unchecked(path), name, "set", 2, "label", "edited")
+    faulty = with_edit(honest, name, "set", 7, "label", "misread")
     drafts = [honest.tables[name].draft]
     places = dropin.write_file(drafts, tmp_path / "honest" / name)
     dropin.write_file([faulty.tables[name].draft], tmp_path / "faulty" / name)

@@ -22,7 +22,7 @@ import pytest
 from curation.release.verifying import verify
 from curation.tables import ReadOptions
 from tests.release import independent
-from tests.release.releasing import edit, ledger_of, released, unchecked
+from tests.release.releasing import ledger_of, released, unchecked, with_edit
 
 SEEDS = range(int(os.environ.get("PROPERTY_SEEDS", 5)))
 WORDS = ["alpha", "café", "NA", "007", "1.10", "=1+1", "it's", "a,b", "c;d", "x|y", "back\\slash", "null", " ", "ß"]
@@ -158,7 +158,7 @@ def from_columns(columns):
 
 def as_paragraphs(records):
     groups = [records[start : start + 2] for start in range(0, len(records), 2)]
-    return [{"context": f"passage {at}", "qas": own} for at, own in enumerate(groups)]
+    return [{"context": f"passage {at}", "qas": questions} for at, questions in enumerate(groups)]
 
 
 # Each layout: how records become a document, and how they are found in it again.
@@ -169,7 +169,7 @@ LAYOUTS = {
         lambda document: document["set"]["examples"],
     ),
     "by-id": (
-        lambda records: {own["id"]: {k: v for k, v in own.items() if k != "id"} for own in records},
+        lambda records: {record["id"]: {k: v for k, v in record.items() if k != "id"} for record in records},
         lambda document: [{"id": key} | record for key, record in document.items()],
     ),
     "columns": (by_column, from_columns),
@@ -178,14 +178,14 @@ LAYOUTS = {
         lambda document: from_columns({name: list(cells.values()) for name, cells in document.items()}),
     ),
     "arrays": (
-        lambda records: [list(records[0]), *(list(own.values()) for own in records)],
+        lambda records: [list(records[0]), *(list(record.values()) for record in records)],
         lambda document: [dict(zip(document[0], row, strict=True)) for row in document[1:]],
     ),
     "columns-and-data": (
         lambda records: {
             "columns": list(records[0]),
             "index": list(range(len(records))),
-            "data": [list(own.values()) for own in records],
+            "data": [list(record.values()) for record in records],
         },
         lambda document: [
             dict(zip(document["columns"], row, strict=True))
@@ -305,23 +305,25 @@ FORMATS |= {f"json-{layout}": partial(json_document, layout) for layout in LAYOU
 FORMATS |= {suffix: partial(columnar, suffix) for suffix in ("parquet", "arrow", "feather")}
 
 
-def make_random_edits(chance, repair, case, rows):
-    draft, columns = repair.tables[case.file].draft, list(case.new_texts)
+def with_random_edits(chance, repair, case, rows):
+    columns = list(case.new_texts)
     for step in range(1, chance.randint(2, 9)):
+        draft = repair.tables[case.file].draft
         row, op = chance.choice([1, rows, chance.randint(1, rows)]), chance.choice(["set", "set", "drop", "insert"])
         if op == "insert":
             after = chance.choice([0, row])
-            edit(repair, case.file, "insert", -step, after=after)
+            repair = with_edit(repair, case.file, "insert", -step, after=after)
             for column in case.lent:
-                edit(repair, case.file, "set", -step, column, draft.value(max(after, 1), column))
+                repair = with_edit(repair, case.file, "set", -step, column, draft.value(max(after, 1), column))
             for column in dict.fromkeys([columns[0], *chance.sample(columns, chance.randint(0, len(columns)))]):
-                edit(repair, case.file, "set", -step, column, case.new_texts[column]())
+                repair = with_edit(repair, case.file, "set", -step, column, case.new_texts[column]())
         elif op == "drop" and draft.has(row) and len(draft.dropped) < rows - 3:
-            edit(repair, case.file, "drop", row)
+            repair = with_edit(repair, case.file, "drop", row)
         elif draft.has(row):
             column = chance.choice(columns)
             is_null = column != columns[0] and chance.random() < 0.2
-            edit(repair, case.file, "set", row, column, None if is_null else case.new_texts[column]())
+            repair = with_edit(repair, case.file, "set", row, column, None if is_null else case.new_texts[column]())
+    return repair
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -336,7 +338,7 @@ def test_the_drop_in_is_the_source_plus_the_ledger(tmp_path, format, seed):
 
     repair = unchecked(source, case.options)
     assert repair.before.rows == len(case.read(source)) == rows
-    make_random_edits(chance, repair, case, rows)
+    repair = with_random_edits(chance, repair, case, rows)
     made = released(repair, tmp_path / "edited", case.options)
     copy = made.path / "drop-in" / case.file
     assert independent.assert_differ_in_the_ledgers_places(
@@ -344,4 +346,4 @@ def test_the_drop_in_is_the_source_plus_the_ledger(tmp_path, format, seed):
     )
     if case.also_check:
         case.also_check(source, copy)
-    assert verify(made.path, source)[1] == []
+    assert verify(made.path, source).problems == []

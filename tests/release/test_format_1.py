@@ -9,8 +9,8 @@ import pytest
 import curation
 from curation.audit.baseline import with_baseline
 from curation.files import sha256
-from curation.release.guards import Refused
 from curation.release.manifest import digest_of
+from curation.release.refusals import Refused
 from curation.release.verifying import verify
 from curation.repair import repaired
 from tests.release.releasing import release
@@ -21,7 +21,7 @@ RULES = "duplicate-row,invalid-value"
 
 @pytest.mark.parametrize(("name", "prefix"), [("quiz", ""), ("mixed", "mixed.")])
 def test_releases_baselines_and_decisions_still_open(name, prefix):
-    assert verify(STORED / "clean" / name, STORED / name)[1] == []
+    assert verify(STORED / "clean" / name, STORED / name).problems == []
     audit = curation.validate(STORED / name, models=False, select=RULES)
     assert audit.findings
     assert all(finding.known for finding in with_baseline(audit, STORED / f"{prefix}baseline.json")[0].findings)
@@ -42,7 +42,7 @@ def test_a_change_with_a_rewritten_manifest_is_still_noticed(tmp_path, name):
     manifest["outputs"][name]["sha256"] = sha256(copy / name)
     del manifest["digest"]
     (copy / "manifest.json").write_text(json.dumps(manifest | {"digest": digest_of(manifest)}))
-    assert verify(copy, STORED / "quiz")[1] == [f"{name}: is not what the ledger makes of the raw data"]
+    assert verify(copy, STORED / "quiz").problems == [f"{name}: is not what the ledger makes of the raw data"]
 
 
 def test_the_next_version_may_not_lose_the_decisions_in_its_ledger(tmp_path):

@@ -4,21 +4,21 @@ import pandas as pd
 import pytest
 
 import curation
-from curation.release.guards import Refused
+from curation.release.refusals import Refused
 from curation.release.writing import write_release
 from curation.repair.decisions import read_decisions, record_decisions
 from curation.review.deciding import Requests, decide
 from curation.spec.model import Decision
 from curation.tables import ReadOptions
 from tests.making import quiz, write
-from tests.release.releasing import edit, release, unchecked
+from tests.release.releasing import release, unchecked, with_edit
 
 
 def correct(folder, decisions, row, value):
-    edited = unchecked(folder).tables["t.csv"]
+    table = unchecked(folder).tables["t.csv"]
     record_decisions(
         decisions,
-        [Decision("edit", edited.name(row), edited.seen(row, "label"), "set", "Checked", "label", "t.csv", value)],
+        [Decision("edit", table.name(row), table.seen(row, "label"), "set", "Checked", "label", "t.csv", value)],
     )
 
 
@@ -34,12 +34,14 @@ def corrected(request, tmp_path):
 
 
 def test_a_release_holds_its_decisions_and_the_next_may_not_lose_them(curate, corrected, tmp_path):
-    held = tmp_path / "clean/set/2.0.0/decisions.toml"
-    assert read_decisions(held) == read_decisions(tmp_path / "d.toml")
+    stored = tmp_path / "clean/set/2.0.0/decisions.toml"
+    assert read_decisions(stored) == read_decisions(tmp_path / "d.toml")
     out = curate("release", corrected, "--no-models", status=1).stdout
     assert "lose 1 decision of version 2.0.0" in out
     assert "label (Checked)" in out
-    assert "Nothing changed" in curate("release", corrected, "--no-models", "--decisions", held).stdout
+    assert "--decisions clean/set/2.0.0/decisions.toml," in out
+    assert "--allow-lost-decisions" in out
+    assert "Nothing changed" in curate("release", corrected, "--no-models", "--decisions", stored).stdout
     assert "3.0.0" in curate("release", corrected, "--no-models", "--allow-lost-decisions").stdout
 
 
@@ -73,6 +75,7 @@ def test_more_than_a_fifth_of_the_rows_go_only_with_the_flag(curate, tmp_path, r
     out = curate("release", "set", "--no-models", status=status).stdout
     assert ("drop 11 of 51 rows" in out, (tmp_path / "clean").exists()) == (bool(status), not status)
     if status:
+        assert "add --allow-dropped-rows" in out
         assert "40 rows" in curate("release", "set", "--no-models", "--allow-dropped-rows").stdout
 
 
@@ -95,7 +98,10 @@ def test_datasets_of_one_name_are_not_versions_of_each_other(curate, faithful, t
     assert sorted(path.name for path in (tmp_path / "both").iterdir()) == ["easy-math", "hard-math"]
     release(faithful / "same-name/easy/math", tmp_path / "clean")
     hard = ("release", faithful / "same-name/hard/math", "--no-models")
-    assert "another dataset of the same name" in curate(*hard, status=1).stdout
+    out = curate(*hard, status=1).stdout
+    assert "another dataset of the same name" in out
+    assert "with --name" in out
+    assert "with --version" in out
     assert "clean/hard/1.0.0" in curate(*hard, "--name", "hard").stdout
 
 
@@ -125,7 +131,7 @@ def test_a_small_split_is_not_emptied_without_the_flag(tmp_path):
     folder = write(tmp_path / "set", {"train.csv": quiz(100), "test.csv": quiz(10)})
     repair = unchecked(folder)
     for row in range(1, 7):
-        edit(repair, "test.csv", "drop", row)
+        repair = with_edit(repair, "test.csv", "drop", row)
     with pytest.raises(Refused, match=r"6 of the 10 rows of test\.csv"):
         write_release(repair, tmp_path / "clean", ReadOptions())
 
@@ -140,13 +146,14 @@ def test_a_dropped_row_does_not_come_back_with_a_new_column(tmp_path):
         release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml")
 
 
-def test_what_a_reference_restored_is_not_lost_by_leaving_it_out(tmp_path):
+def test_what_a_reference_restored_is_not_lost_by_leaving_it_out(curate, tmp_path):
     damaged = quiz(30)[:29].copy()
     damaged.loc[3, "reason"] = "Lost"
     write(tmp_path, {"set/t.csv": damaged, "whole.csv": quiz(30)})
     release(tmp_path / "set", tmp_path / "clean", reference=tmp_path / "whole.csv", trust_reference=True)
-    with pytest.raises(Refused, match=r"(?s)lose 2 decisions.*insert t\.csv 30.*set t\.csv 4 reason.*its --reference"):
+    with pytest.raises(Refused, match=r"(?s)lose 2 decisions.*insert t\.csv 30.*set t\.csv 4 reason.*its reference"):
         release(tmp_path / "set", tmp_path / "clean")
+    assert "decisions.toml and its --reference" in curate("release", "set", "--no-models", status=1).stdout
 
 
 def lines(cells):
@@ -164,18 +171,18 @@ def lines(cells):
 def test_a_row_is_not_dropped_from_one_of_two_files_that_go_together_by_line(tmp_path, files):
     first, second = files
     repair = unchecked(write(tmp_path / "set", files))
-    edit(repair, first, "drop", 3)
+    repair = with_edit(repair, first, "drop", 3)
     with pytest.raises(Refused, match=f"from {first} but not from {second}"):
         write_release(repair, tmp_path / "clean", ReadOptions())
     if second in repair.tables:
-        edit(repair, second, "drop", 3)
+        repair = with_edit(repair, second, "drop", 3)
         assert write_release(repair, tmp_path / "clean", ReadOptions()).is_new
 
 
 def test_splits_of_the_same_length_are_not_paired(tmp_path):
     files = {"dev.txt": lines(quiz(20)["question"]), "test.txt": lines(quiz(20, 1)["question"])}
     repair = unchecked(write(tmp_path / "set", files))
-    edit(repair, "test.txt", "drop", 3)
+    repair = with_edit(repair, "test.txt", "drop", 3)
     assert write_release(repair, tmp_path / "clean", ReadOptions()).is_new
 
 

@@ -12,7 +12,7 @@ from curation.release.verifying import verify
 from curation.review.deciding import Requests, decide
 from tests.hub_stand_in import hub
 from tests.making import quiz, write
-from tests.release.releasing import edit, loaded, release, released, unchecked
+from tests.release.releasing import loaded, release, released, unchecked, with_edit
 
 CARD = """---
 license: cc-by-2.0
@@ -56,12 +56,12 @@ def front_matter(made):
 
 def test_a_folder_with_a_card_is_released_with_its_configs_splits_features_and_licence(subjects, tmp_path):
     audit = curation.validate(subjects, models=False, select="duplicate-row")
-    assert [(own.name, own.rows) for own in audit.datasets] == [("subjects", 34), ("subjects-all", 34)]
+    assert [(dataset.name, dataset.rows) for dataset in audit.datasets] == [("subjects", 34), ("subjects-all", 34)]
     assert {"file": "extra.csv", "reason": "no config of the dataset card lists it"} in audit.datasets[0].to_json()[
         "unread"
     ]
     repair = unchecked(subjects)
-    edit(repair, "art/a-1.csv", "drop", 2)
+    repair = with_edit(repair, "art/a-1.csv", "drop", 2)
     made = released(repair, tmp_path / "clean")
     source = loaded(subjects, tmp_path / "cache", "art")
     for folder in (made.path, made.path / "drop-in"):
@@ -70,7 +70,7 @@ def test_a_folder_with_a_card_is_released_with_its_configs_splits_features_and_l
         assert (art["holdout"].features, art["holdout"][:]) == (source["holdout"].features, source["holdout"][:])
     assert len(loaded(made.path, tmp_path / "cache", "law")["train"]) == 6
     assert front_matter(made)["license"] == "cc-by-2.0"
-    assert verify(made.path, subjects)[1] == []
+    assert verify(made.path, subjects).problems == []
 
 
 def files_of(folder):
@@ -88,7 +88,11 @@ def test_each_config_on_the_hub_is_a_dataset(curate, subjects, tmp_path):
         every = audited(curate, server, "hf://owner/set")
         curate("release", "hf://owner/set/art", "--no-models", "--select", "duplicate-row", env=server.env)
         curate("verify", "clean/set-art", "--raw", "hf://owner/set/art", env=server.env)
-    assert [(own["name"], own["rows"]) for own in every] == [("set-all", 34), ("set-art", 28), ("set-law", 6)]
+    assert [(dataset["name"], dataset["rows"]) for dataset in every] == [
+        ("set-all", 34),
+        ("set-art", 28),
+        ("set-law", 6),
+    ]
     assert [table["inferred"]["split"] for table in every[1]["tables"]] == ["train", "train", "holdout"]
     assert "extra.csv" in {unread["file"] for unread in every[0]["unread"]}
     assert not any(path.endswith("extra.csv") for path in server.paths)
@@ -105,7 +109,7 @@ def test_the_hubs_own_conversion_and_a_gated_repository(curate, tmp_path):
         server.gated = True
         assert "is gated. Accept its terms" in curate("validate", "hf://owner/set", env=server.env, status=2).stderr
         server.gated = False
-        assert [own["name"] for own in audited(curate, server, "hf://owner/set@refs/convert/parquet")] == [
+        assert [dataset["name"] for dataset in audited(curate, server, "hf://owner/set@refs/convert/parquet")] == [
             "set-a",
             "set-b",
         ]
@@ -119,11 +123,11 @@ def test_an_upload_reads_back_as_its_rows_and_respects_visibility(curate, sample
         assert "exists and is public" in curate(*publish, "--private", env=server.env, status=2).stderr
         assert (server.created, list(server.files)) == ([], ["drop-in/outdated.csv"])
         curate(*publish, env=server.env)
-        assert [own["rows"] for own in audited(curate, server, "hf://owner/set")] == [40]
+        assert [dataset["rows"] for dataset in audited(curate, server, "hf://owner/set")] == [40]
         assert "drop-in/outdated.csv" not in server.files
         server.private, server.tags = True, []
         curate(*publish, "--private", env=server.env)
-    asked = [own.get("visibility", own.get("private")) for own in server.created]
+    asked = [request.get("visibility", request.get("private")) for request in server.created]
     assert asked in ([None, "private"], [None, True])
 
 
@@ -153,9 +157,9 @@ def test_the_cache_of_datasets_tells_releases_apart(tmp_path):
     card = "---\nconfigs:\n- config_name: default\n  data_files: t.csv\n---\n"
     for name in ("first", "second"):
         repair = unchecked(write(tmp_path / name, {"t.csv": quiz(9), "README.md": card}))
-        edit(repair, "t.csv", "set", 1, "label", name)
+        repair = with_edit(repair, "t.csv", "set", 1, "label", name)
         made = released(repair, tmp_path / "clean")
-        assert verify(made.path, tmp_path / name)[1] == []
+        assert verify(made.path, tmp_path / name).problems == []
         for folder in (made.path, made.path / "drop-in"):
             assert loaded(folder, tmp_path / "cache")["train"][0]["label"] == name
 
@@ -210,7 +214,7 @@ def test_croissant_reads_parquet_under_distinct_ids(tmp_path):
         "https://example.org/set",
     )
     dataset = mlcroissant.Dataset(made.path / "croissant.json")
-    first, second = (list(dataset.records(own["@id"])) for own in document["recordSet"])
+    first, second = (list(dataset.records(record_set["@id"])) for record_set in document["recordSet"])
     code, percent, number, tags, turns, _, more, _ = first[0].values()
     assert (len(first), len(second), code, percent, number, tags) == (6, 5, b"007", 1, 2, [b"a", b"b"])
     assert (list(turns[0].values()), next(iter(more.values()))) == ([b"x", b"y"], 1)

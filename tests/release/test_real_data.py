@@ -9,7 +9,7 @@ import curation
 from curation.release.verifying import verify
 from curation.repair import make_plan, recheck, repaired
 from tests.release import independent
-from tests.release.releasing import edit, ledger_of, loaded, released
+from tests.release.releasing import ledger_of, loaded, released, with_edit
 
 BENCHMARKS = ["bbh", "gsm8k", "mgsm", "mmlu_redux"]
 WILD = "aqua banking77 bfcl bigbench_date cmmlu covidqa glaive_chat humaneval mawps mtbench ntrex pubmedqa spider svamp"
@@ -39,7 +39,9 @@ def json_records(path):
     if "data" in document:
         paragraphs = (paragraph for article in document["data"] for paragraph in article["paragraphs"])
         return [
-            {k: v for k, v in own.items() if k != "qas"} | question for own in paragraphs for question in own["qas"]
+            {key: value for key, value in paragraph.items() if key != "qas"} | question
+            for paragraph in paragraphs
+            for question in paragraph["qas"]
         ]
     if all(isinstance(value, dict) for value in document.values()):
         return [{"id": key} | record for key, record in document.items()]
@@ -61,15 +63,13 @@ def reader_for(table, encoding):
 
 def with_edits(audit):
     """With every fix accepted and the rest kept, and in each table one more cell set and one more row dropped."""
-    decisions = [
-        flagged.decided("accept" if flagged.edit else "keep", "A test") for flagged in repaired(audit).undecided
-    ]
+    decisions = [cell.decided("accept" if cell.edit else "keep", "A test") for cell in repaired(audit).undecided]
     repair = recheck(make_plan(audit, decisions))
-    for file, edited in repair.tables.items():
-        texts = [name for name in edited.sheet.columns if name not in edited.sheet.table.native]
-        if edited.sheet.rows > 4 and texts and edited.draft.has(2) and edited.draft.has(3):
-            edit(repair, file, "set", 2, texts[-1], "A new text, with a comma")
-            edit(repair, file, "drop", 3)
+    for file, table in repair.tables.items():
+        texts = [name for name in table.sheet.columns if name not in table.sheet.table.native]
+        if table.sheet.rows > 4 and texts and table.draft.has(2) and table.draft.has(3):
+            repair = with_edit(repair, file, "set", 2, texts[-1], "A new text, with a comma")
+            repair = with_edit(repair, file, "drop", 3)
     return repair
 
 
@@ -78,7 +78,7 @@ def test_a_release_is_its_source_plus_its_ledger(data, tmp_path, name):
     entries = 0
     for audit in curation.validate(data / name, models=False, select=RULES).datasets:
         made = released(with_edits(audit), tmp_path)
-        assert verify(made.path, data / name)[1] == []
+        assert verify(made.path, data / name).problems == []
         for sheet, entry in zip(audit.dataset.sheets, made.manifest["tables"], strict=True):
             read, source = reader_for(sheet.table, entry["encoding"]), sheet.table.path
             records = read(source)

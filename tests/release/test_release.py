@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import curation
-from curation.release.differences import differences, differences_at, side_at
-from curation.release.publishing import archive
+from curation.release.diffing import diff_paths
+from curation.release.publishing import write_archive
 from curation.release.verifying import verify
 from curation.repair import make_plan, recheck, repaired
 from tests.hub_stand_in import hub
@@ -60,7 +60,7 @@ def test_versions_follow_the_diff_and_are_never_overwritten(tmp_path):
     assert versions == ["1.0.0", "1.1.0", "1.1.1", "2.0.0"]
     with pytest.raises(curation.CurateError, match="never overwritten"):
         release(tmp_path / "set", out, "1.1.0")
-    (difference,) = differences(side_at(out / "set" / "1.0.0"), side_at(out / "set" / "1.1.0"))
+    (difference,) = diff_paths(out / "set" / "1.0.0", out / "set" / "1.1.0")
     assert (difference.added_rows, difference.changed_cells) == ([str(n) for n in range(51, 61)], [])
 
 
@@ -69,7 +69,7 @@ def test_verify_notices_any_change(released, tmp_path, name):
     copy = shutil.copytree(released.path, tmp_path / "copy")
     target = copy / name
     target.write_text(target.read_text().replace("40", "41", 1).replace("OW7", "OW8", 1) if target.exists() else "x")
-    assert name in verify(copy)[1][0]
+    assert name in verify(copy).problems[0]
     with pytest.raises(curation.CurateError):
         curation.open_release(copy)
 
@@ -78,7 +78,7 @@ def test_verify_exits_1_for_other_raw_data_and_2_for_no_release(curate, released
     write(tmp_path, {"positions.csv": "id\n1\n"})
     assert "hash" in curate("verify", released.path, "--raw", "positions.csv", status=1).stdout
     curate("verify", "nowhere", status=2)
-    assert verify(released.path, expected="0" * 64)[1]
+    assert verify(released.path, expected="0" * 64).problems
 
 
 @pytest.mark.parametrize("nested", [False, True])
@@ -147,9 +147,9 @@ def test_the_ledger_replayed_over_raw_equals_the_release(tmp_path_factory, harms
     folder = write(tmp_path_factory.mktemp("set"), {name: frame, f"reference/{name}": sound})
     audit = curation.validate(folder, models=False, trust_reference=True).datasets[0]
     first = repaired(audit)
-    decisions = [flagged.decided("accept" if flagged.edit else "keep", "Planted") for flagged in first.undecided]
+    decisions = [cell.decided("accept" if cell.edit else "keep", "Planted") for cell in first.undecided]
     made = releasing.released(recheck(make_plan(audit, decisions)), tmp_path_factory.mktemp("out"))
-    assert verify(made.path, folder / name)[1] == []
+    assert verify(made.path, folder / name).problems == []
     assert made.raw_tables()[0].frame.fillna("").equals(audit.dataset.sheets[0].table.frame.fillna(""))
 
 
@@ -188,9 +188,9 @@ def test_a_kill_or_a_full_disk_leaves_earlier_releases_whole_and_no_half_one(tmp
             break
         failures += 1
         assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
-        assert (list(earlier.path.parent.iterdir()), verify(earlier.path)[1]) == ([earlier.path], [])
+        assert (list(earlier.path.parent.iterdir()), verify(earlier.path).problems) == ([earlier.path], [])
     assert failures >= 6
-    assert verify(earlier.path.parent / "1.1.0")[1] == []
+    assert verify(earlier.path.parent / "1.1.0").problems == []
     assert not list((tmp_path / "clean").glob(".staging-*/release"))
 
 
@@ -201,16 +201,16 @@ def test_releases_at_once_do_not_collide(curate, tmp_path):
         list(pool.map(lambda n: curate("release", f"{n}/set", "--no-models"), range(3)))
     versions = list((tmp_path / "clean" / "set").iterdir())
     assert len(versions) in (2, 3)
-    assert all(verify(path)[1] == [] for path in versions)
+    assert all(verify(path).problems == [] for path in versions)
 
 
 def test_an_archive_is_reproducible_and_verifies(released, sample, tmp_path):
-    one, other = (archive(released, tmp_path / name) for name in ("a.zip", "b.zip"))
+    one, other = (write_archive(released, tmp_path / name) for name in ("a.zip", "b.zip"))
     assert one.read_bytes() == other.read_bytes()
-    assert verify(one, sample)[1] == []
-    assert [table.changed_cells for table in differences_at(one, released.path)] == [[]]
+    assert verify(one, sample).problems == []
+    assert [table.changed_cells for table in diff_paths(one, released.path)] == [[]]
     zipfile.ZipFile(one).extractall(tmp_path)
-    assert verify(tmp_path / "sample-1.0.0")[1] == []
+    assert verify(tmp_path / "sample-1.0.0").problems == []
 
 
 def test_an_unknown_licence_needs_the_flag(curate, tmp_path):
@@ -227,4 +227,4 @@ def test_an_upload(curate, released, tmp_path):
         curate(*command, env=server.env)
         assert "never overwritten" in curate(*command, env=server.env, status=2).stderr
     assert server.tags == ["v1.0.0"]
-    assert verify(write(tmp_path / "downloaded", server.files))[1] == []
+    assert verify(write(tmp_path / "downloaded", server.files)).problems == []

@@ -11,16 +11,16 @@ import pyarrow.parquet as pq
 import pytest
 
 import curation
-from curation.release.differences import differences, side_at
+from curation.release.diffing import diff_paths
 from curation.release.verifying import verify
 from tests.making import found, quiz, rows, write
 from tests.release.independent import exact_json
-from tests.release.releasing import edit, loaded, records_of, release, released, unchecked
+from tests.release.releasing import loaded, records_of, release, released, unchecked, with_edit
 
 
 def data_of(path, out, suffix="parquet", **options):
     made = release(path, out, **options).release
-    assert verify(made.path, path)[1] == []
+    assert verify(made.path, path).problems == []
     return made.path / made.manifest["tables"][0][suffix]
 
 
@@ -55,7 +55,7 @@ def test_mixed_types_are_told_apart_in_parquet_and_the_manifest_says_how(faithfu
 
 
 def test_another_type_or_digit_is_a_difference_and_a_major_step(faithful, tmp_path):
-    (difference,) = differences(side_at(faithful / "retyped-a.jsonl"), side_at(faithful / "retyped-b.jsonl"))
+    (difference,) = diff_paths(faithful / "retyped-a.jsonl", faithful / "retyped-b.jsonl")
     assert [(cell["old"], cell["new"]) for cell in difference.changed_cells[:2]] == [('"0"', "0"), ('"3"', "3")]
     exact = (faithful / "precision.jsonl").read_text()
     steps = [
@@ -80,8 +80,8 @@ def test_features_survive_a_drop(faithful, tmp_path):
     import datasets
 
     repair = unchecked(faithful / "hf.parquet")
-    edit(repair, "hf.parquet", "drop", 2)
-    edit(repair, "hf.parquet", "set", 3, "label", "0")
+    repair = with_edit(repair, "hf.parquet", "drop", 2)
+    repair = with_edit(repair, "hf.parquet", "set", 3, "label", "0")
     split = loaded(released(repair, tmp_path / "out").path, tmp_path / "cache")["train"]
     source = datasets.Dataset.from_parquet(str(faithful / "hf.parquet"), cache_dir=str(tmp_path / "cache"))
     assert (split.features, len(split), split[1]) == (source.features, 29, source[2] | {"label": 0})
@@ -92,11 +92,11 @@ def test_a_pandas_index_keeps_its_ids_when_a_row_goes(tmp_path, index):
     frame = quiz(10).drop(columns="id").set_axis(index)
     frame.to_parquet(tmp_path / "t.parquet")
     repair = unchecked(tmp_path / "t.parquet")
-    edit(repair, "t.parquet", "drop", 3)
+    repair = with_edit(repair, "t.parquet", "drop", 3)
     made = released(repair, tmp_path / "out")
     for name in ("data/t.parquet", "drop-in/t.parquet"):
         pd.testing.assert_frame_equal(pd.read_parquet(made.path / name), frame.drop(index[2]), check_index_type=False)
-    assert verify(made.path, tmp_path / "t.parquet")[1] == []
+    assert verify(made.path, tmp_path / "t.parquet").problems == []
 
 
 def test_binary_cells_are_hashed_for_repeats_and_have_no_size_limit(tmp_path):
@@ -118,7 +118,7 @@ def test_each_sheet_is_a_table_in_its_own_types(faithful, tmp_path):
         "train": 30,
         "test": 10,
     }
-    assert differences(side_at(faithful / "two-sheets.xlsx"), side_at(made.path))[1].changed_cells == []
+    assert diff_paths(faithful / "two-sheets.xlsx", made.path)[1].changed_cells == []
     book = openpyxl.Workbook()
     for row in (["id", "code", "day"], [1, "123", date(2020, 1, 2)], [2, "456", date(2020, 1, 3)]):
         book.active.append(row)
@@ -136,7 +136,7 @@ def test_printed_choices_are_real_lists_in_data_and_text_in_drop_in(tmp_path, na
     assert [row["choices"][row["answer"]] for row in split.select(range(4))] == ["a, b", "2", "it's", "1.10"]
     assert "real lists" in made.manifest["tables"][0]["conversions"]["choices"]
     assert (made.path / "drop-in" / name).read_bytes() == (tmp_path / name).read_bytes()
-    assert verify(made.path, tmp_path / name)[1] == []
+    assert verify(made.path, tmp_path / name).problems == []
 
 
 def test_choices_stay_text_if_reading_them_would_change_one(tmp_path):
@@ -150,7 +150,7 @@ def test_a_canary_is_in_every_data_file(tmp_path):
     made = release(write(tmp_path / "set", {"t.json": document}), tmp_path / "out").release
     for name in ("README.md", "data/t.csv", "data/t.jsonl", "data/t.parquet", "drop-in/t.json"):
         assert b"DO NOT TRAIN 1234" in (made.path / name).read_bytes()
-    assert differences(side_at(tmp_path / "set"), side_at(made.path))[0].added_columns == []
+    assert diff_paths(tmp_path / "set", made.path)[0].added_columns == []
 
 
 def test_a_status_column_of_the_source_is_left_as_it_is(faithful, tmp_path):
@@ -170,7 +170,7 @@ def test_a_file_that_changes_after_its_audit_is_not_released(tmp_path):
 def test_a_release_has_every_row_and_repeats_every_note(faithful, tmp_path, name):
     (audit,) = curation.validate(faithful / name, models=False).datasets
     made = release(faithful / name, tmp_path).release
-    assert verify(made.path, faithful / name)[1] == []
+    assert verify(made.path, faithful / name).problems == []
     assert len({table["parquet"].lower() for table in made.manifest["tables"]}) == len(audit.dataset.sheets)
     card = (made.path / "README.md").read_text().replace("\\", "")
     for table, entry in zip(audit.to_json()["tables"], made.manifest["tables"], strict=True):

@@ -1,155 +1,192 @@
-"""Compare two Parquet or Arrow files a few rows at a time."""
+"""Compare two Parquet or Arrow files, a batch of rows at a time."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from curation.release.comparing.expected import Expected, Mismatch
+from curation.release.comparing.expected import CopyMismatch, ExpectedChanges
 from curation.tables.compression import is_compressed, read_bytes
 from curation.tables.patching import Place
 
+# These bound the memory that a comparison takes, even with images in the rows. They were chosen by judgement.
 _BATCH_BYTES = 8 << 20
+_MAX_BATCH_ROWS = 4096
+_READ_BUFFER_BYTES = 1 << 20
 
 
-class _Rows:
-    """A file's rows, to be taken in order."""
+class _RowCursor:
+    """Hands out a file's rows in order."""
 
-    def __init__(self, path: Path, stack: ExitStack) -> None:
-        import pyarrow.parquet as pq
-
-        stream = stack.enter_context(pa.BufferReader(read_bytes(path)) if is_compressed(path) else path.open("rb"))
-        magic = stream.read(4)
-        stream.seek(0)
-        self._batches: Iterator[pa.RecordBatch]
-        if magic == b"PAR1":
-            file = pq.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 20)
-            rows = min(max(_BATCH_BYTES * file.metadata.num_rows // path.stat().st_size, 1), 4096)
-            groups = (file.iter_batches(rows, [at], use_threads=False) for at in range(file.num_row_groups))
-            self.schema, self._batches = file.schema_arrow, (batch for group in groups for batch in group)
-        elif magic == b"ARRO":
-            reader = pa.ipc.open_file(stream)
-            self.schema, self._batches = reader.schema, map(reader.get_batch, range(reader.num_record_batches))
-        else:
-            reader = pa.ipc.open_stream(stream)
-            self.schema, self._batches = reader.schema, iter(reader)
+    def __init__(self, schema: pa.Schema, batches: Iterator[pa.RecordBatch]) -> None:
+        self.schema = schema
+        self.rows_taken = 0
+        self._batches = batches
         self._batch: pa.RecordBatch | None = None
-        self.taken = 0
 
-    def ready(self) -> int:
-        """How many rows can be taken at once; 0 at the end."""
-        while not self._batch and (batch := next(self._batches, None)) is not None:
-            self._batch = batch
-        return len(self._batch or ())
+    def rows_ready(self) -> int:
+        """How many rows can be taken at once. It is 0 only at the end of the file."""
+        while not self._batch:
+            self._batch = next(self._batches, None)
+            if self._batch is None:
+                return 0
+        return len(self._batch)
 
     def take(self, count: int) -> pa.RecordBatch:
-        if self.ready() < count or self._batch is None:
-            raise Mismatch("has fewer rows than the raw file and the ledger give")
-        rows, self._batch = self._batch.slice(0, count), self._batch.slice(count)
-        self.taken += count
+        if self.rows_ready() < count or self._batch is None:
+            raise CopyMismatch("has fewer rows than the raw file and the ledger give")
+        rows = self._batch.slice(0, count)
+        self._batch = self._batch.slice(count)
+        self.rows_taken += count
         return rows
 
 
-def same_content(one: Path, other: Path) -> bool:
+@contextmanager
+def _open_rows(path: Path) -> Iterator[_RowCursor]:
+    with pa.BufferReader(read_bytes(path)) if is_compressed(path) else path.open("rb") as stream:
+        magic = stream.read(4)
+        stream.seek(0)
+        if magic == b"PAR1":
+            yield _parquet_rows(stream, path.stat().st_size)
+        elif magic == b"ARRO":
+            reader = pa.ipc.open_file(stream)
+            yield _RowCursor(reader.schema, map(reader.get_batch, range(reader.num_record_batches)))
+        else:
+            reader = pa.ipc.open_stream(stream)
+            yield _RowCursor(reader.schema, iter(reader))
+
+
+def _parquet_rows(stream: Any, file_bytes: int) -> _RowCursor:
+    import pyarrow.parquet as pq
+
+    file = pq.ParquetFile(stream, pre_buffer=False, buffer_size=_READ_BUFFER_BYTES)
+    batch_rows = min(max(_BATCH_BYTES * file.metadata.num_rows // file_bytes, 1), _MAX_BATCH_ROWS)
+    batches = (
+        batch
+        for row_group in range(file.num_row_groups)
+        for batch in file.iter_batches(batch_rows, [row_group], use_threads=False)
+    )
+    return _RowCursor(file.schema_arrow, batches)
+
+
+def same_columnar_content(one: Path, other: Path) -> bool:
     """True if two files have the same schema, metadata and values. Their bytes depend on the writer's version."""
     try:
-        compare_columnar(one, other, [], Expected([], {}))
-    except (Mismatch, pa.ArrowException):
+        compare_columnar(one, other, [], ExpectedChanges([], {}))
+    except (CopyMismatch, pa.ArrowException):
         return False
     return True
 
 
-def compare_columnar(source: Path, copy: Path, places: Sequence[Place], expected: Expected) -> None:
-    with ExitStack() as stack:
-        old, new = _Rows(source, stack), _Rows(copy, stack)
-        _check_schema(old.schema, new.schema, rows_moved=any(place.operation != "set" for place in places))
-        by_row: dict[tuple[int, bool], list[Place]] = {}
-        for place in places:
-            is_insert = place.operation == "insert"
-            by_row.setdefault((place.path[0] if is_insert else place.row, is_insert), []).append(place)
-        for (row, is_insert), row_places in sorted(by_row.items()):
-            _compare_untouched(old, new, until=row if is_insert else row - 1)
+def compare_columnar(raw_path: Path, copy_path: Path, places: Sequence[Place], expected: ExpectedChanges) -> None:
+    with _open_rows(raw_path) as raw, _open_rows(copy_path) as copy:
+        _check_schema(raw.schema, copy.schema, rows_moved=any(place.operation != "set" for place in places))
+        for (row, is_insert), row_places in _places_by_row(places):
+            _compare_untouched(raw, copy, last_row=row if is_insert else row - 1)
             if is_insert:
                 for place in row_places:
-                    _check_whole_row(place, new.take(1), expected)
+                    _check_whole_row(place, copy.take(1), expected)
             elif row_places[0].operation == "drop":
-                _check_whole_row(row_places[0], old.take(1), expected)
+                _check_whole_row(row_places[0], raw.take(1), expected)
             else:
-                _compare_edited(old.take(1), new.take(1), row_places, expected)
-        _compare_untouched(old, new, until=None)
-        if new.ready():
-            raise Mismatch("has more rows than the raw file and the ledger give")
+                _compare_edited_row(raw.take(1), copy.take(1), row_places, expected)
+        _compare_untouched(raw, copy, last_row=None)
+        if copy.rows_ready():
+            raise CopyMismatch("has more rows than the raw file and the ledger give")
 
 
-def _check_schema(old: pa.Schema, new: pa.Schema, rows_moved: bool) -> None:
-    # Once rows have moved, an index that pandas saved as a range must be a column.
-    if rows_moved and len(new) == len(old) + 1 and b'"range"' in (old.metadata or {}).get(b"pandas", b""):
-        new = new.remove(len(old)).with_metadata({**new.metadata, b"pandas": old.metadata[b"pandas"]})
-    same_fields = old.equals(new) and all(a.metadata == b.metadata for a, b in zip(old, new, strict=True))
-    if not same_fields or (old.metadata or {}) != (new.metadata or {}):
-        raise Mismatch("has another schema or other metadata than the raw file")
+def _places_by_row(places: Sequence[Place]) -> list[tuple[tuple[int, bool], list[Place]]]:
+    """Group the places in file order. The key is a raw row, and whether these are rows that are inserted after it."""
+    by_row: dict[tuple[int, bool], list[Place]] = {}
+    for place in places:
+        is_insert = place.operation == "insert"
+        row = place.path[0] if is_insert else place.row
+        by_row.setdefault((row, is_insert), []).append(place)
+    return sorted(by_row.items())
 
 
-def _compare_untouched(old: _Rows, new: _Rows, until: int | None) -> None:
-    while count := old.ready() if until is None else min(old.ready(), until - old.taken):
-        count = min(count, new.ready() or 1)
-        before, after = old.take(count), new.take(count)
-        for name, ours, theirs in zip(old.schema.names, before.columns, after.columns, strict=False):
-            if not _same(ours, theirs):
-                rows = f"rows {old.taken - count + 1} to {old.taken}"
-                raise Mismatch(f"{name} differs from the raw file in {rows}, with no ledger entry")
+def _check_schema(raw: pa.Schema, copy: pa.Schema, rows_moved: bool) -> None:
+    # Once rows have moved, an index that pandas saved as a range becomes one more column.
+    has_range_index = b'"range"' in (raw.metadata or {}).get(b"pandas", b"")
+    if rows_moved and has_range_index and len(copy) == len(raw) + 1:
+        copy = copy.remove(len(raw)).with_metadata({**copy.metadata, b"pandas": raw.metadata[b"pandas"]})
+    same_fields = raw.equals(copy) and [field.metadata for field in raw] == [field.metadata for field in copy]
+    if not same_fields or (raw.metadata or {}) != (copy.metadata or {}):
+        raise CopyMismatch("has another schema or other metadata than the raw file")
 
 
-def _same(one: pa.Array, other: pa.Array) -> bool:
-    """To Arrow, NaN is not equal to NaN, and equal values with different dictionaries differ."""
-    return bool(one.equals(other)) or repr(_values(one)) == repr(_values(other))
+def _compare_untouched(raw: _RowCursor, copy: _RowCursor, last_row: int | None) -> None:
+    """Compare the rows up to this row of the raw file, or to its end."""
+    while raw.rows_ready() and raw.rows_taken != last_row:
+        # If the copy has ended, asking it for one row raises the error.
+        count = min(raw.rows_ready(), copy.rows_ready() or 1)
+        if last_row is not None:
+            count = min(count, last_row - raw.rows_taken)
+        raw_rows, copy_rows = raw.take(count), copy.take(count)
+        for name, raw_cells, copy_cells in zip(raw.schema.names, raw_rows.columns, copy_rows.columns, strict=False):
+            if not _same_cells(raw_cells, copy_cells):
+                rows = f"rows {raw.rows_taken - count + 1} to {raw.rows_taken}"
+                raise CopyMismatch(f"{name} differs from the raw file in {rows}, with no ledger entry")
 
 
-def _values(cells: pa.Array) -> list[Any]:
-    try:
-        return list(cells.to_pylist())
-    except (OverflowError, ValueError):
-        return [_value(cell) for cell in cells]
+def _check_whole_row(place: Place, row: pa.RecordBatch, expected: ExpectedChanges) -> None:
+    for name, cell in zip(row.schema.names, row.columns, strict=True):
+        is_pandas_index = name.startswith("__index_level_")
+        if not is_pandas_index and not any(_is_float_for(cell, text) for text in expected.row_texts(place)):
+            expected.check_row([place], _python_values(cell)[0])
 
 
-def _value(cell: pa.Scalar) -> Any:
-    """A time that Python cannot hold is given as NumPy writes it."""
-    with suppress(OverflowError, ValueError):
-        return cell.as_py()
-    if isinstance(cell, pa.StructScalar):
-        return {name: _value(inner) for name, inner in cell.items()}
-    if isinstance(cell, pa.ListScalar):
-        return _values(cell.values)
-    return str(pa.array([cell]).to_numpy(zero_copy_only=False)[0])
-
-
-def _check_whole_row(place: Place, row: pa.RecordBatch, expected: Expected) -> None:
-    for name, cells in zip(row.schema.names, row.columns, strict=True):
-        is_index = name.startswith("__index_level_")
-        if not is_index and not any(_casts_to(text, cells) for text in expected.row_texts(place)):
-            expected.check_row([place], _values(cells)[0])
-
-
-def _compare_edited(old: pa.RecordBatch, new: pa.RecordBatch, places: Sequence[Place], expected: Expected) -> None:
+def _compare_edited_row(
+    raw: pa.RecordBatch, copy: pa.RecordBatch, places: Sequence[Place], expected: ExpectedChanges
+) -> None:
     edits = {place.path: place for place in places}
-    pending: list[tuple[tuple[Any, ...], pa.Array, pa.Array]]
-    pending = [((at,), cells, new.column(at)) for at, cells in enumerate(old.columns)]
-    for path, before, after in pending:
-        if place := edits.get(path):
-            text = expected.edit(place)[1]
-            expected.check_edit(place, _values(before)[0], text if _casts_to(text, after) else _values(after)[0])
-        elif any(other[:-1] == path for other in edits):
-            pending += [
-                ((*path, member.name), before.field(member.name), after.field(member.name)) for member in before.type
-            ]
-        elif not _same(before, after):
-            raise Mismatch(f"row {places[0].row} differs from the raw file in a cell that has no ledger entry")
+    for position, raw_cell in enumerate(raw.columns):
+        _compare_cell(raw_cell, copy.column(position), (position,), edits, expected)
 
 
-def _casts_to(text: str | None, cell: pa.Array) -> bool:
-    """True if the cell is what Arrow makes of the text, as 0.1 is of a number with fewer bits."""
+def _compare_cell(
+    raw: pa.Array, copy: pa.Array, path: tuple[Any, ...], edits: Mapping[tuple, Place], expected: ExpectedChanges
+) -> None:
+    """The arrays have one value each. `path` is the column's position, then the names that lead into a struct."""
+    if place := edits.get(path):
+        new_text = expected.cell_texts(place).released
+        new_value = new_text if _is_float_for(copy, new_text) else _python_values(copy)[0]
+        expected.check_cell(place, _python_values(raw)[0], new_value)
+    elif any(edited_path[:-1] == path for edited_path in edits):
+        for member in raw.type:
+            _compare_cell(raw.field(member.name), copy.field(member.name), (*path, member.name), edits, expected)
+    elif not _same_cells(raw, copy):
+        row = next(iter(edits.values())).row
+        raise CopyMismatch(f"row {row} differs from the raw file in a cell that has no ledger entry")
+
+
+def _is_float_for(cell: pa.Array, text: str | None) -> bool:
+    """True if the cell is the float that Arrow makes of the text. In 32 bits, "0.1" becomes 0.10000000149."""
     with suppress(pa.ArrowException):
         return bool(pa.types.is_floating(cell.type) and pa.array([text], pa.string()).cast(cell.type).equals(cell))
     return False
+
+
+def _same_cells(raw: pa.Array, copy: pa.Array) -> bool:
+    """`equals` alone is too strict: to Arrow, NaN is not NaN, and equal values with different dictionaries differ."""
+    return bool(raw.equals(copy)) or repr(_python_values(raw)) == repr(_python_values(copy))
+
+
+def _python_values(cells: pa.Array) -> list[Any]:
+    try:
+        return list(cells.to_pylist())
+    except (OverflowError, ValueError):
+        return [_python_value(cell) for cell in cells]
+
+
+def _python_value(cell: pa.Scalar) -> Any:
+    """A time that Python cannot hold, such as one after the year 9999, is given as NumPy writes it."""
+    with suppress(OverflowError, ValueError):
+        return cell.as_py()
+    if isinstance(cell, pa.StructScalar):
+        return {name: _python_value(member) for name, member in cell.items()}
+    if isinstance(cell, pa.ListScalar):
+        return _python_values(cell.values)
+    return str(pa.array([cell]).to_numpy(zero_copy_only=False)[0])

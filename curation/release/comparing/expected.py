@@ -1,118 +1,106 @@
-"""What the ledger says about one file, and whether a value is the one that it names."""
+"""The changes that the ledger makes to one file, and checks of a file's values against them."""
 
-import hashlib
-import json
-import math
 from collections.abc import Container, Iterable, Mapping, Sequence
-from datetime import date, datetime, time
-from typing import Any
+from typing import Any, NamedTuple
 
+from curation.release.comparing.ledger_text import matches_text
 from curation.repair.ledger import Entry
 from curation.tables.patching import Place
 
+RowId = tuple[str, int]
+"""A table's name, and the id of one of its rows."""
 
-class Mismatch(Exception):
-    """The copy is not its source plus the ledger. The message says where."""
+
+class CopyMismatch(Exception):
+    """The copy is not its source plus the ledger. The message says where, and follows the file's name."""
 
 
-class Expected:
-    def __init__(self, entries: Iterable[Entry], columns: Mapping[str, Container[str]]) -> None:
-        """`columns` has the source's own columns for each table in the file. Entries on others are passed over."""
-        self.cells: dict[tuple[str, int], dict[str, tuple[str | None, str | None]]] = {}
-        """The raw and the released text of each edited cell, by table, row id and column."""
-        self.dropped: dict[tuple[str, int], Any] = {}
-        """The raw cells of each dropped row, or the text of a broken record."""
-        self.inserted: set[tuple[str, int]] = set()
-        for entry in (entry for entry in entries if entry.file in columns):
+class CellTexts(NamedTuple):
+    raw: str | None
+    released: str | None
+
+
+class ExpectedChanges:
+    """The net effect of the ledger. For example, a cell that is set twice has its first old and its last new text."""
+
+    def __init__(self, ledger: Iterable[Entry], source_columns: Mapping[str, Container[str]]) -> None:
+        """`source_columns` has the columns of each table in the file. Entries on anything else are ignored."""
+        self._edited: dict[RowId, dict[str, CellTexts]] = {}
+        self._inserted: set[RowId] = set()
+        self._dropped: dict[RowId, Any] = {}
+        """The raw cells of each dropped row by column, or the text of a malformed record."""
+        for entry in ledger:
+            if entry.file not in source_columns:
+                continue
             row = (entry.file, entry.row_id)
             if entry.op == "insert":
-                self.inserted.add(row)
+                self._inserted.add(row)
             elif entry.op == "drop":
-                raw = {column: old for column, (old, _) in self.cells.pop(row, {}).items()}
-                if row in self.inserted:
-                    self.inserted.remove(row)
-                else:
-                    self.dropped[row] = entry.old | raw if isinstance(entry.old, dict) else entry.old
-            elif entry.column is not None and entry.column in columns[entry.file]:
-                cells = self.cells.setdefault(row, {})
-                cells[entry.column] = (cells.get(entry.column, (entry.old,))[0], entry.new)
+                self._add_drop(row, entry.old)
+            elif entry.column is not None and entry.column in source_columns[entry.file]:
+                cells = self._edited.setdefault(row, {})
+                raw_text = cells[entry.column].raw if entry.column in cells else entry.old
+                cells[entry.column] = CellTexts(raw_text, entry.new)
+
+    def _add_drop(self, row: RowId, record: Any) -> None:
+        """`record` is the row as it was when it was dropped, and so has any earlier edits."""
+        before_edits = {column: texts.raw for column, texts in self._edited.pop(row, {}).items()}
+        if row in self._inserted:
+            self._inserted.remove(row)
+        else:
+            self._dropped[row] = record | before_edits if isinstance(record, dict) else record
 
     def check_places(self, places: Sequence[Place]) -> None:
-        """Every change in the ledger must have a place, and every place a change."""
-        wanted: set[tuple[Any, ...]] = {("drop", *row, None) for row in self.dropped}
-        wanted |= {("insert", *row, None) for row in self.inserted}
-        wanted |= {
-            ("set", *row, name) for row, cells in self.cells.items() if row not in self.inserted for name in cells
-        }
-        for _, _, row, column in wanted ^ {(place.operation, place.file, place.row, place.column) for place in places}:
-            raise Mismatch(f"row {row}{f', {column}' if column else ''}: the ledger and the file disagree on an edit")
+        """The writer must have reported a place for each change in the ledger, and for nothing else."""
+        in_ledger: set[tuple[Any, ...]] = {("drop", *row, None) for row in self._dropped}
+        in_ledger |= {("insert", *row, None) for row in self._inserted}
+        for row, cells in self._edited.items():
+            if row not in self._inserted:
+                in_ledger |= {("set", *row, column) for column in cells}
+        reported = {(place.operation, place.file, place.row, place.column) for place in places}
+        if disagreements := in_ledger ^ reported:
+            _operation, _file, row_id, column = min(disagreements, key=str)
+            where = f"row {row_id}, {column}" if column else f"row {row_id}"
+            raise CopyMismatch(f"{where}: the ledger and the file disagree on an edit")
 
-    def edit(self, place: Place) -> tuple[str | None, str | None]:
-        return self.cells[place.file, place.row][place.column or ""]
+    def cell_texts(self, place: Place) -> CellTexts:
+        return self._edited[place.file, place.row][place.column or ""]
 
-    def check_edit(self, place: Place, old: Any, new: Any) -> None:
-        for side, value, text in zip(("raw", "released"), (old, new), self.edit(place), strict=True):
-            if not agrees(value, text):
-                raise Mismatch(f"row {place.row}, {place.column}: the {side} file does not hold the ledger's value")
+    def check_cell(self, place: Place, raw_value: Any, released_value: Any) -> None:
+        texts, where = self.cell_texts(place), f"row {place.row}, {place.column}"
+        if not matches_text(raw_value, texts.raw):
+            raise CopyMismatch(f"{where}: the raw file does not hold the ledger's value")
+        if not matches_text(released_value, texts.released):
+            raise CopyMismatch(f"{where}: the released file does not hold the ledger's value")
 
     def row_texts(self, place: Place) -> list[str]:
-        """The filled cells of a dropped or an inserted row."""
+        """The cells of a dropped or an inserted row that are not empty."""
         row = (place.file, place.row)
-        cells = self.dropped.get(row) or {name: new for name, (_, new) in self.cells.get(row, {}).items()}
-        return [cells] if isinstance(cells, str) else [text for text in cells.values() if text]
+        record = self._dropped.get(row)
+        if isinstance(record, str) and record:
+            return [record]
+        if record:
+            return [text for text in record.values() if text]
+        return [texts.released for texts in self._edited.get(row, {}).values() if texts.released]
 
     def check_row(self, places: Sequence[Place], value: Any) -> None:
-        """A dropped or an inserted piece may hold nothing but what the ledger has for its rows."""
-        texts = [text for place in places for text in self.row_texts(place)]
-        if not places[0].is_index and not _is_accounted_for(value, texts):
-            which = f"the dropped row {places[0].row}" if places[0].operation == "drop" else "a restored row"
-            raise Mismatch(f"{which} holds a value that the ledger lacks")
+        """Check that a value which is dropped or inserted holds only what the ledger has for its rows.
+
+        There are several places if the value holds several rows, as a passage does with its questions.
+        """
+        place = places[0]
+        texts = [text for row_place in places for text in self.row_texts(row_place)]
+        if not place.is_index and not _consists_of(value, texts):
+            row = f"the dropped row {place.row}" if place.operation == "drop" else "a restored row"
+            raise CopyMismatch(f"{row} holds a value that the ledger lacks")
 
 
-def _is_accounted_for(value: Any, texts: Sequence[str]) -> bool:
-    if agrees(value, None) or (isinstance(value, str) and not value.strip()):
+def _consists_of(value: Any, texts: Sequence[str]) -> bool:
+    """True if the value is blank, matches one of the texts, or is a list or an object of such values."""
+    if matches_text(value, None) or (isinstance(value, str) and not value.strip()):
         return True
-    if any(agrees(value, text) for text in texts):
+    if any(matches_text(value, text) for text in texts):
         return True
-    members = value.values() if isinstance(value, dict) else value
-    return isinstance(value, dict | list | tuple) and all(_is_accounted_for(member, texts) for member in members)
-
-
-def agrees(value: Any, text: str | None) -> bool:
-    """Whether a ledger's text names a value: text as itself, a time in ISO form, and anything else as JSON."""
-    if text is None or value is None or value == "":
-        return not text and (value in (None, "") or value != value)
-    if _as_json(value) == text:
-        return True
-    try:
-        if isinstance(value, date):
-            return datetime.fromisoformat(text) == datetime.fromisoformat(value.isoformat())
-        parsed = json.loads(text)
-        return _same(_as_json(value), parsed) or (not isinstance(value, str | dict | list) and float(value) == parsed)
-    except (ValueError, TypeError, OverflowError):
-        return False
-
-
-def _as_json(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_as_json, value))
-    if isinstance(value, bytes):
-        return f"sha256:{hashlib.sha256(value).hexdigest()}"
-    if isinstance(value, str):
-        return value.encode(errors="backslashreplace").decode()
-    if value is None or isinstance(value, int | float):
-        return value
-    return value.isoformat() if isinstance(value, date | time) or hasattr(value, "isoformat") else str(value)
-
-
-def _same(one: Any, other: Any) -> bool:
-    if isinstance(one, dict) and isinstance(other, dict):
-        # Arrow gives an object every field of its column, and the ones that it lacks are null.
-        return all(_same(one.get(key), other.get(key)) for key in one | other)
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_same, one, other))
-    if isinstance(one, float) and isinstance(other, float) and math.isnan(one):
-        return math.isnan(other)
-    return bool(one == _as_json(other)) and isinstance(one, bool) == isinstance(other, bool)
+        return all(_consists_of(member, texts) for member in value.values())
+    return isinstance(value, list | tuple) and all(_consists_of(item, texts) for item in value)

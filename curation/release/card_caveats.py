@@ -1,0 +1,94 @@
+"""The Markdown lines of the dataset card that say what is still wrong, what was not checked, and by which rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from curation.audit import DatasetAudit
+from curation.audit.settings import ConfiguredRule
+from curation.checks import all_rules
+from curation.repair import OpenFinding, Repair
+from curation.repair.cells import FlaggedCell
+from curation.report import summary
+from curation.report.markdown import escaped
+from curation.text.phrases import count, listing
+
+# These keep the card short, and were chosen by judgement. The manifest has every finding, row and reason.
+_LISTED_FINDINGS = 6
+_LISTED_ROWS = 12
+_LISTED_REASONS = 3
+
+_EFFECT_OF_SEVERITY = {
+    "error": "each of its findings needed a fix or a decision",
+    "warning": "its findings did not block the release",
+    "info": "its findings did not block the release, and need not be listed above",
+}
+
+
+def open_finding_lines(repair: Repair) -> Iterator[str]:
+    """One line for each open finding. A rule that has many gets one line for all of them."""
+    by_rule: dict[str, list[OpenFinding]] = {}
+    for open_finding in repair.open_findings:
+        by_rule.setdefault(open_finding.finding.rule, []).append(open_finding)
+    for open_findings in by_rule.values():
+        if len(open_findings) > _LISTED_FINDINGS:
+            yield _line_for(open_findings, repair)
+        else:
+            yield from (_line_for([open_finding], repair) for open_finding in open_findings)
+
+
+def _line_for(open_findings: Sequence[OpenFinding], repair: Repair) -> str:
+    first = open_findings[0].finding
+    text = first.message if len(open_findings) == 1 else count(len(open_findings), "finding")
+    titles = (_row_title(cell, repair) for open_finding in open_findings for cell in open_finding.cells)
+    if rows := list(dict.fromkeys(filter(None, titles))):
+        text += f" ({listing(rows, _LISTED_ROWS)})"
+    text += "."
+    reasons = (decision.reason for open_finding in open_findings for decision in open_finding.kept if decision)
+    for reason in list(dict.fromkeys(reasons))[:_LISTED_REASONS]:
+        text += f" Kept: {reason}"
+    return f"**{first.severity}** `{first.rule}`: {escaped(text)}"
+
+
+def _row_title(cell: FlaggedCell, repair: Repair) -> str:
+    """The row's key, or else its number in the release. It is empty if the finding is about a whole table."""
+    if cell.row and not repair.tables[cell.file].key(cell.row):
+        return f"{cell.file} row {repair.tables[cell.file].released_row(cell.row)}"
+    return cell.name
+
+
+def unchecked_lines(audit: DatasetAudit) -> Iterator[str]:
+    """The rules that were skipped, with the reasons, and those that were left out."""
+    for line in summary.skipped(audit):
+        yield f"Not checked: {escaped(line)}"
+    if left_out := sorted(all_rules().keys() - {check.rule for check in audit.checks}):
+        yield f"Not checked, at the curator's choice: {', '.join(left_out)}"
+
+
+def rule_setting_lines(audit: DatasetAudit) -> Iterator[str]:
+    """One line for each rule that the schema's `[rules.NAME]` tables change.
+
+    A rule that was left out of the audit gets none, since its settings had no effect.
+    """
+    settings = audit.dataset.schema.rules
+    for configured in audit.rules:
+        name = configured.rule.name
+        if name in settings and (changes := list(_changes_to(configured, settings[name]))):
+            yield f"`{name}`: {' '.join(changes)}"
+
+
+def _changes_to(configured: ConfiguredRule, settings: Mapping[str, Any]) -> Iterator[str]:
+    if configured.is_off:
+        yield "It is turned off, so the data was not checked for this."
+        return
+    if settings.get("severity") == "off":
+        yield "The schema turns it off, but it was selected by name for this release."
+    elif not configured.rule.runs_by_default:
+        yield "It is turned on, which it is not by default."
+    if configured.severity:
+        yield f"Its severity is set to {configured.severity}, so {_EFFECT_OF_SEVERITY[configured.severity]}."
+    if configured.rule.options:
+        defaults = asdict(configured.rule.options())
+        for option, value in asdict(configured.options).items():
+            if value != defaults[option]:
+                yield f"Its option `{option}` is {escaped(value)}, where the default is {escaped(defaults[option])}."

@@ -1,0 +1,47 @@
+"""Find the files that a release was made from, and read them as they were read then."""
+
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from curation.errors import CurateError
+from curation.files import sha256
+from curation.release import format1
+from curation.release.manifest import Damaged, Release
+from curation.tables import ReadOptions, Table, read_tables
+
+
+def find_inputs(release: Release, raw: Path) -> dict[str, Path]:
+    """The path of each of the manifest's `inputs`. `raw` is the only input, or a folder that has them at any depth."""
+    if not raw.exists():
+        raise CurateError(f"{raw}: no such file or folder")
+    paths_by_name: dict[str, list[Path]] = {}
+    for path in raw.rglob("*"):
+        if path.is_file() and not path.resolve().is_relative_to(release.path.resolve()):
+            paths_by_name.setdefault(path.name, []).append(path)
+    inputs = {}
+    for file, file_hash in release.manifest["inputs"].items():
+        candidates = [raw] if raw.is_file() else paths_by_name.get(PurePosixPath(file).name, [])
+        # Of identical files, prefer one in the same folders as the input, and then the least deeply nested.
+        candidates.sort(key=lambda path: (not path.as_posix().endswith(file), len(path.parts)))
+        match = next((path for path in candidates if sha256(path) == file_hash["sha256"]), None)
+        if match is None:
+            raise Damaged(f"{raw} has no {file} with the hash that the release was made from")
+        inputs[file] = match
+    return inputs
+
+
+def read_inputs(release: Release, inputs: Mapping[str, Path]) -> list[Table]:
+    """The raw tables, in the manifest's order."""
+    tables = {table.file: table for file, path in inputs.items() for table in _read_input(release, file, path)}
+    if list(tables) != [entry["source"] for entry in release.manifest["tables"]]:
+        raise Damaged("the manifest's tables are not those of the raw data")
+    return [release.with_declared_names(table) for table in tables.values()]
+
+
+def _read_input(release: Release, file: str, path: Path) -> list[Table]:
+    if release.manifest["format_version"] == 1:
+        return [format1.read_raw_table(release, path, file)]
+    # Use the encoding that was detected then, since a later detector might choose another.
+    encoding = next(entry["encoding"] for entry in release.manifest["tables"] if entry["file"] == file)
+    options = ReadOptions(**(release.manifest["read"] | {"encoding": encoding}))
+    return list(read_tables(path, options, file))
