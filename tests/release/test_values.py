@@ -56,7 +56,7 @@ def test_mixed_types_are_told_apart_in_parquet_and_the_manifest_says_how(faithfu
 
 def test_another_type_or_digit_is_a_difference_and_a_major_step(faithful, tmp_path):
     (difference,) = diff_paths(faithful / "retyped-a.jsonl", faithful / "retyped-b.jsonl")
-    assert [(cell["old"], cell["new"]) for cell in difference.changed_cells[:2]] == [('"0"', "0"), ('"3"', "3")]
+    assert [(cell.old, cell.new) for cell in difference.changed_cells[:2]] == [('"0"', "0"), ('"3"', "3")]
     exact = (faithful / "precision.jsonl").read_text()
     steps = [
         release(write(tmp_path / "set", {"t.jsonl": text}), tmp_path / "out").step
