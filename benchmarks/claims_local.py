@@ -58,7 +58,7 @@ def main() -> None:
     options = parser.parse_args()
     progress.enable()
     for name, claims, corpus in trials(options.data, options.tuning):
-        [method] = methods.Setup(corpus=corpus).open(["local"])
+        [method] = methods.MethodSetup(corpus=corpus).open(["local"])
         predictions = methods.predict(method, [claim.text for claim in claims])
         card = scorecard(claims, predictions)
         over = card["over_majority"]

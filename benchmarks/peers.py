@@ -64,7 +64,8 @@ def _timed_encoding(path: str, encode: object) -> None:
 def plain_encode(path: str) -> None:
     from sentence_transformers import SentenceTransformer
 
-    from curation.models.encoder import DEFAULT_MODEL, model_folder
+    from curation.models.encoder import DEFAULT_MODEL
+    from curation.models.loading import model_folder
 
     _timed_encoding(path, SentenceTransformer(model_folder(DEFAULT_MODEL)).encode)
 

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from curation.printable import printable, printable_lines
@@ -11,22 +11,24 @@ T = TypeVar("T")
 # Work that ends sooner than this shows no progress at all. In a log, it is also the time between two lines.
 _QUIET_SECONDS_IN_TERMINAL = 2
 _QUIET_SECONDS_IN_LOG = 10
-_enabled = False
+# None while notes are off.
+_format_note: Callable[[str], str] | None = None
 
 
-def enable() -> None:
-    global _enabled
-    _enabled = True
+def enable(format_note: Callable[[str], str] = str) -> None:
+    """Turn notes and progress on. Each note passes through `format_note`, which can add hints to it."""
+    global _format_note
+    _format_note = format_note
 
 
 def note(message: str) -> None:
-    if _enabled:
-        print(printable_lines(message), file=sys.stderr, flush=True)
+    if _format_note:
+        print(printable_lines(_format_note(message)), file=sys.stderr, flush=True)
 
 
 def track(steps: Sequence[T], what: str) -> Iterator[T]:
     """Yield the steps. If they prove slow, show a bar in a terminal, or else print a line now and then."""
-    in_terminal = _enabled and sys.stderr.isatty()
+    in_terminal = _format_note is not None and sys.stderr.isatty()
     last_shown = time.monotonic()
     for done, step in enumerate(steps):
         waited = time.monotonic() - last_shown

@@ -11,13 +11,13 @@ from pathlib import Path
 import pandas as pd
 
 from curation import progress
-from curation.analysis.repeats import with_items
+from curation.analysis.repeats import sheets_with_items
 from curation.analysis.splits import TRAINING, has_splits, split_stage
 from curation.dataset import Dataset, Part
 from curation.dataset.engine import stacked
 from curation.tables import texts
 from curation.tables.corpus import batches, corpus_files
-from curation.text.containment import Finder
+from curation.text.containment import TextFinder
 
 # Chosen by judgement, to bound the memory that long items take.
 _MAX_CHARACTERS = 1500
@@ -27,7 +27,7 @@ _BATCHES_BETWEEN_NOTES = 100
 def held_out_texts(dataset: Dataset) -> pd.DataFrame:
     """Each text of each item that is not in a training split. Columns: `sheet`, `row`, `column` and `text`."""
     item_texts = partial(_item_texts, has_splits(dataset))
-    return stacked([sheet.scan(item_texts) for sheet in with_items(dataset)])
+    return stacked([sheet.scan(item_texts) for sheet in sheets_with_items(dataset)])
 
 
 def _item_texts(without_training: bool, part: Part) -> pd.DataFrame:
@@ -48,14 +48,14 @@ def corpus_hits(dataset: Dataset, sought: pd.DataFrame, corpora: Sequence[str]) 
     text that is there word for word.
     """
     dataset_files = {sheet.sample.path.resolve() for sheet in dataset.sheets if sheet.sample.path}
-    finder = Finder(texts(sought["text"]))
+    finder = TextFinder(texts(sought["text"]))
     for corpus in corpora:
         for path in corpus_files(corpus):
             if path.resolve() not in dataset_files:
                 yield path, _search_file(finder, path).join(sought, on="position")
 
 
-def _search_file(finder: Finder, path: Path) -> pd.DataFrame:
+def _search_file(finder: TextFinder, path: Path) -> pd.DataFrame:
     """Columns: the `position` of a sought text, the `record` that holds it, and their `similarity`."""
     hits = []
     for batch_number, batch in enumerate(batches(path), 1):

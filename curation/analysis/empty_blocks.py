@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from curation.analysis.flags import flag, flags
+from curation.analysis.flags import concat_flags, flag_cells
 from curation.dataset import Dataset, Part, Sheet
-from curation.text.phrases import count
+from curation.wording import count
 
 # Chosen by judgement, with the development sets in view.
 MIN_RUN_LENGTH = 10
@@ -199,8 +199,8 @@ def _absent_cells(names: list[str], part: Part) -> pd.DataFrame:
     for name in names:
         is_absent = _is_absent(part, name)
         kinds = np.where(part.blank(name)[is_absent], "blank", "placeholder")
-        frames.append(flag(part.frame[name][is_absent], kinds))
-    cells = flags(frames)
+        frames.append(flag_cells(part.frame[name][is_absent], kinds))
+    cells = concat_flags(frames)
     return cells.assign(group=part.groups.loc[cells["row"]].array)
 
 

@@ -20,13 +20,13 @@ from curation.dataset import Sheet
 from curation.dataset.engine import stacked
 from curation.findings import Cells, Proposal
 from curation.tables import TEXT, texts
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 _QUOTED_LENGTH = 40
 _MAX_VALUES_SORTED = 1000  # Spares sorting every value of a large column only to show a few.
 
 
-def flag(cells: pd.Series, kind: Any = "", new: Any = None) -> pd.DataFrame:
+def flag_cells(cells: pd.Series, kind: Any = "", new: Any = None) -> pd.DataFrame:
     """Flag these cells of one column. `kind` and `new` are each one value for all cells, or one for each cell."""
     flagged = pd.DataFrame({"row": cells.index.to_numpy(np.int64), "value": cells.astype(TEXT).array})
     size = len(flagged)
@@ -40,15 +40,15 @@ def _text_array(values: Any, size: int) -> Any:
     return pd.array([values] * size if is_single_value else list(values), TEXT)
 
 
-_NO_FLAGS = flag(pd.Series([], dtype=TEXT))
+_NO_FLAGS = flag_cells(pd.Series([], dtype=TEXT))
 
 
-def flags(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+def concat_flags(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """Concatenate frames of flagged cells. The result has the usual columns even if there are no frames."""
     return stacked([_NO_FLAGS, *frames])
 
 
-def causes(flagged: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+def by_column_and_kind(flagged: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Group flagged cells by column and kind, and yield `(column, kind, cells)` in order of first appearance."""
     for (column, kind), cells in flagged.groupby(["column", "kind"], sort=False):
         yield str(column), str(kind), cells
@@ -59,12 +59,12 @@ def cells_of(sheet: Sheet, flagged: pd.DataFrame) -> Cells:
     return Cells.at(sheet.file, flagged["row"], flagged["column"])
 
 
-def setting(flagged: pd.DataFrame, safe: bool, origin: str = "rule") -> Proposal:
+def fix_that_sets(flagged: pd.DataFrame, safe: bool, origin: str = "rule") -> Proposal:
     """The fix that sets each flagged cell to its `new` text."""
     return Proposal("set", safe, texts(flagged["new"]), origin)
 
 
-def quoted(values: pd.Series, most: int = 4) -> str:
+def quoted_values(values: pd.Series, most: int = 4) -> str:
     """Quote the most frequent values for a message: "'NA', 'todo' and 3 more"."""
     counts = values.fillna("").value_counts()
     by_frequency = sorted(counts.head(_MAX_VALUES_SORTED).items(), key=lambda entry: (-entry[1], entry[0]))
@@ -77,7 +77,7 @@ def _shortened(value: str) -> str:
     return value if len(value) < _QUOTED_LENGTH else excerpt(value, _QUOTED_LENGTH)
 
 
-def runs(frame: pd.DataFrame, column: str) -> Iterator[slice]:
+def equal_runs(frame: pd.DataFrame, column: str) -> Iterator[slice]:
     """One slice of positions for each run of equal values in a column: a, a, b gives 0:2 and 2:3."""
     values = frame[column].to_numpy()
     edges = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.part import combined, hashed
-from curation.spec.matching import numbered
+from curation.dataset.hashing import combined, hashed
+from curation.spec.matching import split_numbered_keys
 from curation.spec.model import TableSpec
 from curation.tables import TEXT
 
@@ -97,7 +97,7 @@ def _broken_rows_without_key(sheet: Sheet) -> int:
 
 
 def _declared_bounds(keys: Iterable[str]) -> pd.DataFrame:
-    numbers = numbered(pd.Series(list(keys), dtype=TEXT)).groupby("prefix", sort=False)["number"]
+    numbers = split_numbered_keys(pd.Series(list(keys), dtype=TEXT)).groupby("prefix", sort=False)["number"]
     return pd.DataFrame({"low": numbers.min(), "high": numbers.max()})
 
 
@@ -146,7 +146,7 @@ def _spans_of_table(dataset: Dataset, *shards: Sheet) -> pd.DataFrame:
 def _spans_of_part(part: Part) -> pd.DataFrame:
     """The spans of a part's keys, with the `hash` by which `Dataset.shuffle` brings neighbours together."""
     assert part.keys is not None
-    keys = numbered(part.keys.dropna())
+    keys = split_numbered_keys(part.keys.dropna())
     spans = _merged(keys.assign(low=keys["number"], high=keys["number"]))
     buckets = (spans["low"].to_numpy() >> _BUCKET_BITS).astype(np.uint64)
     return spans.assign(hash=combined([hashed(spans["prefix"]), buckets]))

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from curation.analysis.flags import cells_of, flag
+from curation.analysis.flags import cells_of, flag_cells
 from curation.analysis.label_spellings import LabelSpellings
 from curation.dataset import Part, Sheet
 from curation.findings import Cells
@@ -87,4 +87,4 @@ def _count_values(name: str, part: Part) -> pd.DataFrame:
 
 def _flag_values(name: str, values: Sequence[str], part: Part) -> pd.DataFrame:
     cells = part.frame[name]
-    return flag(cells[cells.isin(values)])
+    return flag_cells(cells[cells.isin(values)])

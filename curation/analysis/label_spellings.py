@@ -7,7 +7,7 @@ import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from curation.text.cells import differ_in_style_only, spelling, whole_numbers
+from curation.text.cells import differ_in_style_only, label_key, whole_numbers
 
 # All thresholds here were chosen by judgement, with the development sets in view.
 # The rarer of two spellings in one file may be a label of its own from this many cells, and this share of the other's.
@@ -53,7 +53,7 @@ class LabelSpellings:
         self.cells_by_label: dict[str, int] = {}
         label_by_spelling: dict[str, str] = {}
         for value, cells in self.counts.items():
-            label = label_by_spelling.setdefault(spelling(self._trimmed[value]), self._trimmed[value])
+            label = label_by_spelling.setdefault(label_key(self._trimmed[value]), self._trimmed[value])
             self.label_of[value] = label
             self.cells_by_label[label] = self.cells_by_label.get(label, 0) + int(cells)
 

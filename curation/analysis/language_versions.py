@@ -29,7 +29,7 @@ _MIN_ROWS_PER_LABEL = 3
 _MAX_SHARE_OF_EXCEPTIONS = 0.2
 
 
-def versions(dataset: Dataset) -> list[tuple[Sheet, Sheet]]:
+def translations_with_sources(dataset: Dataset) -> list[tuple[Sheet, Sheet]]:
     """Each translated table with its source, as `(translation, source)`. Tables without rows are left out."""
     # A release may hold the source in another format, and with its folders as part of its name.
     by_name = {stem(file): sheet for file, sheet in dataset.by_file.items()} | dataset.by_file
@@ -42,7 +42,7 @@ def versions(dataset: Dataset) -> list[tuple[Sheet, Sheet]]:
     return pairs
 
 
-def aligned(translation: Sheet, source: Sheet) -> pd.Series:
+def paired_rows(translation: Sheet, source: Sheet) -> pd.Series:
     """The translation's row number for each row number of the source, or `ABSENT` where it lacks the row."""
     keys, source_keys = translation.whole.keys, source.whole.keys
     has_keys = keys is not None and source_keys is not None

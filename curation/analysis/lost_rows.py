@@ -7,7 +7,7 @@ import pandas as pd
 from curation.analysis.reference_comparison import ReferenceComparison
 from curation.dataset import Sheet
 from curation.findings import ABSENT
-from curation.spec.matching import numbered
+from curation.spec.matching import split_numbered_keys
 from curation.tables import TEXT, texts
 
 # Chosen by judgement, with GermanPartiesQA in view.
@@ -73,13 +73,13 @@ def _copied_from(sheet: Sheet, comparison: ReferenceComparison, key: str) -> str
 
     If B4 and B6 hold the texts of A4 and A6, then the lost row B5 would have held the text of A5.
     """
-    lost_key = numbered(pd.Series([key], dtype=TEXT))
+    lost_key = split_numbered_keys(pd.Series([key], dtype=TEXT))
     misplaced = comparison.differences[comparison.differences["kind"] == "misplaced"]
     if lost_key.empty or misplaced.empty or comparison.keys is None or sheet.whole.keys is None:
         return None
     prefix, number = lost_key.at[0, "prefix"], lost_key.at[0, "number"]
-    holders = numbered(sheet.whole.keys.loc[misplaced["row"]].reset_index(drop=True))
-    origins = numbered(comparison.keys.loc[misplaced["origin"]].reset_index(drop=True))
+    holders = split_numbered_keys(sheet.whole.keys.loc[misplaced["row"]].reset_index(drop=True))
+    origins = split_numbered_keys(comparison.keys.loc[misplaced["origin"]].reset_index(drop=True))
     pairs = holders.join(origins.add_prefix("origin_"), how="inner")
     neighbours = pairs[(pairs["prefix"] == prefix) & ((pairs["number"] - number).abs() <= _NEIGHBOUR_DISTANCE)]
     offsets = neighbours["origin_number"] - neighbours["number"]

@@ -12,7 +12,7 @@ from curation.dataset import Dataset, Sheet
 from curation.dataset.pairing import pair_rows
 from curation.findings import ABSENT
 from curation.tables import texts
-from curation.text.cells import NUMBER, is_blank, is_placeholder, spelling
+from curation.text.cells import NUMBER, is_blank, is_placeholder, label_key
 from curation.text.choices import parse_list
 from curation.text.normalise import spelled_out, unaccented
 
@@ -57,7 +57,7 @@ class ReferenceComparison:
         return sheet.reference.table.frame[column].loc[paired.index].set_axis(paired.to_numpy())
 
 
-def compare(sheet: Sheet) -> ReferenceComparison:
+def compare_with_reference(sheet: Sheet) -> ReferenceComparison:
     """Compare a sheet with its reference. Rules share the result through `dataset.shared(compare, sheet)`."""
     assert sheet.reference
     table, reference = sheet.table.frame, sheet.reference.table.frame
@@ -77,9 +77,13 @@ def compare(sheet: Sheet) -> ReferenceComparison:
 
 def count_in_reference(dataset: Dataset, sheet: Sheet, absent_cells: pd.DataFrame) -> int | None:
     """For how many of these flagged cells, all without a value, the reference has one. None if it cannot say."""
-    if not sheet.reference or not sheet.held or not set(absent_cells["column"]) <= set(sheet.reference.table.frame):
+    if (
+        not sheet.reference
+        or not sheet.is_in_memory
+        or not set(absent_cells["column"]) <= set(sheet.reference.table.frame)
+    ):
         return None
-    differences = dataset.shared(compare, sheet).differences
+    differences = dataset.shared(compare_with_reference, sheet).differences
     differing = set(zip(differences["row"], differences["column"], strict=True))
     return sum(place in differing for place in zip(absent_cells["row"], absent_cells["column"], strict=True))
 
@@ -118,7 +122,7 @@ def _mean_the_same(value: str, expected: str) -> bool:
     if re.fullmatch(NUMBER, value.strip()) and re.fullmatch(NUMBER, expected.strip()):
         return float(value) == float(expected) and ("." in value + expected or value.strip() == expected.strip())
     as_list = parse_list(value)
-    return spelling(value) == spelling(expected) or (as_list is not None and as_list == parse_list(expected))
+    return label_key(value) == label_key(expected) or (as_list is not None and as_list == parse_list(expected))
 
 
 def _how_text_differs(value: str, expected: str) -> str:

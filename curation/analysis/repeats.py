@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from curation.analysis.flags import runs
+from curation.analysis.flags import equal_runs
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.engine import repeated
-from curation.dataset.part import combined, hashed
+from curation.dataset.hashing import combined, hashed
 from curation.findings import Cells
 from curation.tables import texts
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 NO_LABEL = 0
 """The label hash of a row that has no label."""
@@ -39,7 +39,7 @@ class MatchingRows(NamedTuple):
     splits: list[str]
 
 
-def with_items(dataset: Dataset) -> list[Sheet]:
+def sheets_with_items(dataset: Dataset) -> list[Sheet]:
     """The tables that have rows, and a column with an item's text."""
     return [sheet for sheet in dataset.sheets if sheet.rows and sheet.head.item_columns]
 
@@ -133,7 +133,7 @@ def matching_rows(
     cells = dataset.cells(rows["sheet"], rows["row"], column)
     item_texts, labels, splits = (texts(rows[name]) for name in ("text", "label_text", "split_name"))
     label_hashes = rows["label"].tolist() if "label" in rows else []
-    for span in runs(rows, "set_number"):
+    for span in equal_runs(rows, "set_number"):
         yield MatchingRows(cells[span], item_texts[span], labels[span], label_hashes[span], splits[span])
 
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 from curation.dataset import Sheet
 from curation.spec.infer.columns import Profile
-from curation.spec.infer.keys import ABOUT_THE_WORK, COMMENTARY, GROUP, LABEL
+from curation.spec.infer.names import BOOKKEEPING, COMMENTARY, GROUP, LABEL
 
 _CATEGORY_NAMES = f"{GROUP}|{LABEL}|(.* )?(type|kind|status|tag)"
-_REMARK_NAMES = f"{COMMENTARY}|{ABOUT_THE_WORK}"
+_REMARK_NAMES = f"{COMMENTARY}|{BOOKKEEPING}"
 
 
 def are_remarks(sheet: Sheet, columns: Iterable[str]) -> bool:

@@ -5,9 +5,9 @@ from functools import partial
 
 import pandas as pd
 
-from curation.analysis.repeats import in_file_order, repeated_items, row_hashes, with_items
+from curation.analysis.repeats import in_file_order, repeated_items, row_hashes, sheets_with_items
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.part import combined
+from curation.dataset.hashing import combined
 
 TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
@@ -30,7 +30,7 @@ def split_stage(split: str) -> int:
 
 def has_splits(dataset: Dataset) -> bool:
     """True if the items are divided into splits, by file or by a column."""
-    sheets = with_items(dataset)
+    sheets = sheets_with_items(dataset)
     return len({sheet.spec.split for sheet in sheets}) > 1 or any(sheet.spec.with_role("split") for sheet in sheets)
 
 
@@ -45,7 +45,7 @@ def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str
     A passage is a long text that is only part of an item, such as the context of a question. `items` are the
     `leaked_items`: a passage that only they have is left out. The rows have the same columns as they do.
     """
-    sheets = [sheet for sheet in with_items(dataset) if len(sheet.head.item_columns) > 1]
+    sheets = [sheet for sheet in sheets_with_items(dataset) if len(sheet.head.item_columns) > 1]
     for column in dict.fromkeys(name for sheet in sheets for name in sheet.head.item_columns):
         sheets_with_column = [sheet for sheet in sheets if column in sheet.head.item_columns]
         if _holds_passages(sheets_with_column[0], column):

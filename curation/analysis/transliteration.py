@@ -9,7 +9,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-from curation.analysis.flags import causes, flag, flags
+from curation.analysis.flags import by_column_and_kind, concat_flags, flag_cells
 from curation.analysis.word_lists import SIGN_OF_ENGLISH
 from curation.dataset import Part, Sheet
 from curation.text.cells import contains
@@ -76,7 +76,7 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
     """Which of these columns were folded, and how."""
     proven = {
         (name, kind): cells
-        for name, kind, cells in causes(sheet.scan(partial(_cells_with_telltales, names)))
+        for name, kind, cells in by_column_and_kind(sheet.scan(partial(_cells_with_telltales, names)))
         if len(cells) >= _cells_needed_as_proof(sheet.rows)
     }
     # Headlines are too short to have telltale words, but were probably folded along with the columns beside them.
@@ -88,7 +88,7 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
     ]
     flagged = dict(proven)
     if folded_throughout:
-        for name, kind, cells in causes(sheet.scan(partial(_cells_with_traces, folded_throughout))):
+        for name, kind, cells in by_column_and_kind(sheet.scan(partial(_cells_with_traces, folded_throughout))):
             flagged[name, kind] = cells
     return [
         FoldedColumn(name, _FOLDINGS[kind], cells, (name, kind) in proven) for (name, kind), cells in flagged.items()
@@ -123,15 +123,15 @@ def _cells_with_telltales(names: list[str], part: Part) -> pd.DataFrame:
         for folding in _FOLDINGS.values():
             if folding.applies_to(part.spec.columns[name].language):
                 frames.append(_flag_folded(candidates, folding, folding.telltale_pattern))
-    return flags(frames)
+    return concat_flags(frames)
 
 
 def _cells_with_traces(names_and_kinds: list[tuple[str, str]], part: Part) -> pd.DataFrame:
-    return flags(
+    return concat_flags(
         _flag_folded(part.frame[name], _FOLDINGS[kind], _FOLDINGS[kind].traces) for name, kind in names_and_kinds
     )
 
 
 def _flag_folded(cells: pd.Series, folding: Folding, pattern: str) -> pd.DataFrame:
     """Flag the cells that match the pattern, in any case, and have none of the folding's letters."""
-    return flag(cells[contains(cells, f"(?i){pattern}") & ~folding.has_letters(cells)], folding.kind)
+    return flag_cells(cells[contains(cells, f"(?i){pattern}") & ~folding.has_letters(cells)], folding.kind)

@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 
-from curation.analysis.flags import causes, flag, flags
+from curation.analysis.flags import by_column_and_kind, concat_flags, flag_cells
 from curation.analysis.word_lists import JOINING_WORD, SIGN_OF_ENGLISH
 from curation.dataset import Part, Sheet
 from curation.text.cells import ENDS_SENTENCE, contains
@@ -69,7 +69,7 @@ def _cut_at_limit(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
     """The unfinished texts that pile up at a column's greatest length."""
     longest = sheet.scan(partial(_greatest_lengths, names)).max()
     limits = {name: int(longest[name]) for name in names if longest[name] >= _MIN_LIMIT}
-    for name, kind, at_limit in causes(sheet.scan(partial(_cells_at_limit, limits))):
+    for name, kind, at_limit in by_column_and_kind(sheet.scan(partial(_cells_at_limit, limits))):
         cut = at_limit[~contains(at_limit["value"], ENDS_SENTENCE) | contains(at_limit["value"], _ELLIPSIS_AT_END)]
         sample = sheet.head.filled(name)
         shorter = sample[sample.str.len() <= limits[name] - _LENGTHS_AT_LIMIT]
@@ -93,8 +93,8 @@ def _cells_at_limit(limits: dict[str, int], part: Part) -> pd.DataFrame:
     frames = []
     for name, limit in limits.items():
         cells = part.frame[name]
-        frames.append(flag(cells[(cells.str.len() > limit - _LENGTHS_AT_LIMIT).fillna(False)], "cap"))
-    return flags(frames)
+        frames.append(flag_cells(cells[(cells.str.len() > limit - _LENGTHS_AT_LIMIT).fillna(False)], "cap"))
+    return concat_flags(frames)
 
 
 def _should_end_in_full(head: Part, name: str, max_unfinished_share: float) -> bool:
@@ -109,7 +109,7 @@ def _should_end_in_full(head: Part, name: str, max_unfinished_share: float) -> b
 
 
 def _cut_elsewhere(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
-    for name, kind, unfinished in causes(sheet.scan(partial(_unfinished_cells, names))):
+    for name, kind, unfinished in by_column_and_kind(sheet.scan(partial(_unfinished_cells, names))):
         if kind == "options":
             yield CutTexts(name, kind, unfinished)
             continue
@@ -125,10 +125,10 @@ def _unfinished_cells(names: list[str], part: Part) -> pd.DataFrame:
         if name == part.spec.inline_choices:
             options = pd.Series([len(choices or []) for choices in part.choices], part.frame.index).loc[cells.index]
             stops_at_heading = (options == 0) & contains(cells, _HEADING_OF_OPTIONS_AT_END)
-            frames.append(flag(cells[(options == 1) | stops_at_heading], "options"))
+            frames.append(flag_cells(cells[(options == 1) | stops_at_heading], "options"))
         else:
-            frames.append(flag(cells[~contains(cells, ENDS_SENTENCE)], "sentence"))
-    return flags(frames)
+            frames.append(flag_cells(cells[~contains(cells, ENDS_SENTENCE)], "sentence"))
+    return concat_flags(frames)
 
 
 def _shows_second_sign(sheet: Sheet, name: str, unfinished: pd.Series) -> pd.Series:

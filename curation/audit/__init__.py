@@ -13,7 +13,7 @@ from curation.audit.running import audit_dataset
 from curation.audit.settings import check_rule_settings, configured_rules, rule_names
 from curation.checks import Resources
 from curation.dataset import Dataset
-from curation.dataset.opening import Opening, from_tables, read_dataset
+from curation.dataset.opening import OpenOptions, from_tables, read_dataset
 from curation.errors import CurateError
 from curation.models.encoder import Encoder
 from curation.spec.model import Schema
@@ -61,7 +61,7 @@ def validate(
     if engine not in ("pandera", "gx"):
         raise CurateError(f"{engine!r} is not an engine; choose pandera or gx.")
     selected, ignored = rule_names(select), rule_names(ignore)
-    opening = Opening(schema, no_schema, reference, trust_reference, read or ReadOptions())
+    opening = OpenOptions(schema, no_schema, reference, trust_reference, read or ReadOptions())
     resources = Resources(Encoder() if models else None, _corpora(against), engine)
     audits = []
     with ExitStack() as stack:
@@ -80,7 +80,7 @@ def _corpora(against: str | Path | Iterable[str | Path]) -> tuple[str, ...]:
     return corpora
 
 
-def _datasets(source: Data, opening: Opening, scheduler: str | None, stack: ExitStack) -> Iterator[Dataset]:
+def _datasets(source: Data, opening: OpenOptions, scheduler: str | None, stack: ExitStack) -> Iterator[Dataset]:
     """Open the datasets one at a time. A connection to a cluster stays open on `stack`."""
     if isinstance(source, pd.DataFrame):
         if scheduler:
@@ -89,9 +89,9 @@ def _datasets(source: Data, opening: Opening, scheduler: str | None, stack: Exit
         return
     places = locations([source] if isinstance(source, str | Path) else source, opening.reference)
     if scheduler:
-        from curation.dataset.cluster import connected, spread_dataset
+        from curation.dataset.cluster import connected, open_on_cluster
 
         cluster = stack.enter_context(connected(scheduler))
-        yield from (spread_dataset(location, opening, cluster) for location in places)
+        yield from (open_on_cluster(location, opening, cluster) for location in places)
     else:
         yield from (read_dataset(location, opening) for location in places)

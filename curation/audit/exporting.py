@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from curation.audit import open_dataset
-from curation.dataset.drafting import drafted
+from curation.dataset.drafting import draft_schema
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.spec.expectations import exported_suite
@@ -44,7 +44,7 @@ def _schema_of(source: str) -> Schema:
             )
         return schema
     dataset = open_dataset(source)
-    return dataset.schema if dataset.schema.path else drafted(dataset)
+    return dataset.schema if dataset.schema.path else draft_schema(dataset)
 
 
 def _chosen_table(schema: Schema, source: str, file: str | None) -> TableSpec:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curation.dataset import Dataset
-from curation.dataset.opening import Opening, read_dataset
+from curation.dataset.opening import OpenOptions, read_dataset
 from curation.errors import CurateError
 from curation.hints import with_hints_of
 from curation.reference import is_reference
@@ -50,7 +50,7 @@ def open_dataset(
     if others:
         example = f"{path}/{first.configs[0].name}" if str(path).startswith("hf:") else first.root
         raise CurateError(f"{path}: holds {len(others) + 1} datasets; name one, such as {example}")
-    dataset = read_dataset(first, Opening(schema, no_schema, reference, read=read or ReadOptions()))
+    dataset = read_dataset(first, OpenOptions(schema, no_schema, reference, read=read or ReadOptions()))
     for unread in dataset.unread:
         if unread.failed:
             raise CurateError(with_hints_of(f"{first.root / unread.file}: {unread.reason}", unread.reason))

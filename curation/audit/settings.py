@@ -9,7 +9,7 @@ from curation.errors import CurateError
 from curation.findings import SEVERITIES, Severity
 from curation.hints import with_hints_of
 from curation.spec.model import Schema
-from curation.text.phrases import listing
+from curation.wording import listing
 
 _OFF = "off"
 

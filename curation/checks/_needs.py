@@ -1,11 +1,11 @@
 """The needs that several rules have."""
 
-from curation.analysis.repeats import with_items
+from curation.analysis.repeats import sheets_with_items
 from curation.analysis.translation.pairs import translation_pairs
 from curation.checks._rule import Need
 from curation.hints import Hinted
 
-ITEMS = Need("no column holds an item's text", lambda dataset, _: with_items(dataset))
+ITEMS = Need("no column holds an item's text", lambda dataset, _: sheets_with_items(dataset))
 PROSE = Need("no column holds prose", lambda dataset, _: any(sheet.spec.of_type("text") for sheet in dataset.sheets))
 TRANSLATIONS = Need(
     "no text is a translation of another", lambda dataset, _: dataset.shared(translation_pairs, dataset)

@@ -62,7 +62,7 @@ for _name in COMMANDS:
 
 
 def main() -> None:
-    progress.enable()
+    progress.enable(with_flags)
     # Libraries leave millions of lasting objects, and walking them over and over is a fifth of a short run.
     gc.set_threshold(200_000, 20, 100)
     prepare_standard_output()

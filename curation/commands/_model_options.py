@@ -1,9 +1,12 @@
 """The options of every command that asks a model. Give each its default from `curation.models.chat.settings`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+LOG_DIR = Path("logs")
 
 Model = Annotated[
     str | None,
@@ -36,3 +39,11 @@ LogDir = Annotated[
     Path, typer.Option("--log-dir", metavar="DIR", help="Logs and finished requests; a run goes on from what is here.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Count the requests and send none.")]
+
+
+def load_env_file() -> None:
+    """Read API keys from a `.env` file in the current folder or above it."""
+    with suppress(ImportError):  # without the extra `eval`, the library says what to install
+        from dotenv import find_dotenv, load_dotenv
+
+        load_dotenv(find_dotenv(usecwd=True))

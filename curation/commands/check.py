@@ -9,9 +9,10 @@ import typer
 from curation import progress
 from curation.commands import _claim_options as claims
 from curation.commands import _model_options as opt
+from curation.commands._model_options import LOG_DIR
 from curation.commands._options import split
 from curation.commands._outputs import as_json
-from curation.models.chat.settings import LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
+from curation.models.chat.settings import RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 
 def command(
@@ -50,8 +51,9 @@ def command(
     from curation.factcheck import methods
     from curation.factcheck.records import FORMAT_VERSION
 
-    claim, settings = methods.one_claim(claim), None
+    claim, settings = methods.clean_claim(claim), None
     if model is not None:
+        opt.load_env_file()
         arguments = parse_model_args(model_arg or ())
         settings = ModelSettings(
             model, base_url, arguments, temperature, max_tokens, 1, retries, timeout, log_dir=log_dir
@@ -61,7 +63,9 @@ def command(
     if name == "local" and corpus is None:
         progress.note("There is no --corpus, so only the bundled sample is searched: 40 passages of general knowledge.")
         corpus = Path("sample")
-    setup = methods.Setup(settings, corpus, embeddings, entailment_model, split(tools), online, tool_calls, results)
+    setup = methods.MethodSetup(
+        settings, corpus, embeddings, entailment_model, split(tools), online, tool_calls, results, log_dir
+    )
     [checker] = setup.open([name])
     scale = load_calibration(calibration, methods.signature(checker)) if calibration else None
     [prediction] = methods.predict(checker, [claim])

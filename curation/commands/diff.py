@@ -63,7 +63,7 @@ def _cell_lines(difference: "TableDifference", show_all: bool) -> Iterator[str]:
 
 
 def _summary_lines(difference: "TableDifference", show_all: bool) -> Iterator[str]:
-    from curation.text.phrases import count, listing
+    from curation.wording import count, listing
 
     heading = f"{difference.table}: {count(len(difference.changed_cells), 'cell')} changed"
     if len(difference.changed_cells) > _SHOWN_CELLS and not show_all:

@@ -9,11 +9,12 @@ import typer
 from curation import progress
 from curation.commands import _claim_options as claims
 from curation.commands import _model_options as opt
+from curation.commands._model_options import LOG_DIR
 from curation.commands._options import split
 from curation.commands._outputs import as_json, check_outputs, is_page
 from curation.errors import CurateError
 from curation.files import write_text
-from curation.models.chat.settings import CONNECTIONS, LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
+from curation.models.chat.settings import CONNECTIONS, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 
 def command(
@@ -91,6 +92,7 @@ def command(
 
     files, settings = predictions or [], None
     if model is not None:
+        opt.load_env_file()
         arguments = parse_model_args(model_arg or ())
         settings = ModelSettings(
             model, base_url, arguments, temperature, max_tokens, connections, retries, timeout, keep_going, log_dir
@@ -111,7 +113,9 @@ def command(
     spellings = Spellings.parse(column or (), label or ())
     opened = benchmark.open_benchmark(path, spellings, limit, calibrate or (benchmark.HALF if max_risk else ""))
     corpus = corpus or (path if is_sample(path) else None)
-    setup = methods.Setup(settings, corpus, embeddings, entailment_model, split(tools), online, tool_calls, results)
+    setup = methods.MethodSetup(
+        settings, corpus, embeddings, entailment_model, split(tools), online, tool_calls, results, log_dir
+    )
     checkers = setup.open(names)
     if checkers and setup.index:
         opened = benchmark.held_against(opened, setup.index.corpus)

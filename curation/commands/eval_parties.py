@@ -9,11 +9,12 @@ import typer
 
 from curation import progress
 from curation.commands import _model_options as opt
+from curation.commands._model_options import LOG_DIR
 from curation.commands._options import split
 from curation.commands._outputs import as_json, check_outputs, is_page
 from curation.errors import CurateError
 from curation.files import write_text
-from curation.models.chat.settings import CONNECTIONS, LOG_DIR, RETRIES, TIMEOUT, ModelSettings, parse_model_args
+from curation.models.chat.settings import CONNECTIONS, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 MAX_TOKENS = 256
 # Options that shape the questions, and so cannot apply to answers that were already given.
@@ -87,6 +88,7 @@ def command(
     temperatures = _temperatures(split(temperature))
     settings = None
     if model is not None:
+        opt.load_env_file()
         arguments = parse_model_args(model_arg or ())
         settings = ModelSettings(
             model, base_url, arguments, None, max_tokens, connections, retries, timeout, keep_going, log_dir

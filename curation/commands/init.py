@@ -26,12 +26,12 @@ def command(
     from curation.audit import open_dataset
     from curation.commands.printing.audit import print_inferred
     from curation.commands.printing.console import Printer
-    from curation.dataset.drafting import drafted
+    from curation.dataset.drafting import draft_schema
     from curation.files import write_text
     from curation.spec.storage import dump_schema
 
     dataset = open_dataset(path, no_schema=True, read=reading.read_options())
-    schema = drafted(dataset)
+    schema = draft_schema(dataset)
     print_inferred(Printer(sys.stderr), dataset, everything=True)
     if out == Path("-"):
         print(dump_schema(schema), end="")

@@ -37,9 +37,9 @@ def command(
     reading: Reading,
 ) -> None:
     """Repair, validate again, and write clean/NAME/VERSION/. Exits 1 if it refuses, as while an error is open."""
+    from curation.commands.printing.repair import stale_lines
     from curation.release.refusals import Refused
     from curation.release.writing import write_release
-    from curation.commands.printing.repair import stale_lines
 
     audit = auditing.audit(path, reading)
     if name and len(audit.datasets) > 1:
@@ -68,9 +68,9 @@ def command(
 
 
 def _result_lines(result: "ReleaseResult", repair: "Repair") -> Iterator[str]:
-    from curation.release import dropin
     from curation.commands.printing.repair import open_finding_lines
-    from curation.text.phrases import count, listing
+    from curation.release import dropin
+    from curation.wording import count, listing
 
     release, manifest = result.release, result.release.manifest
     if not result.is_new:
@@ -95,8 +95,8 @@ def _result_lines(result: "ReleaseResult", repair: "Repair") -> Iterator[str]:
 
 def _refusal_with_hint(refusal: "Refused", repair: "Repair", path: str) -> list[str]:
     """The library's account of the problem, and the remedy in terms of flags."""
-    from curation.release import refusals
     from curation.commands.printing.repair import refusal_lines
+    from curation.release import refusals
 
     match refusal:
         case refusals.OpenErrors():

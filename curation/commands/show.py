@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Print a file's records as they were read."""
     from curation.tables import read_table
-    from curation.tables.writing import json_lines, preview
+    from curation.tables.preview import json_lines, preview
 
     table = read_table(file, reading.read_options())
     for note in (*table.notes, *(f"line {bad.line}: {bad.cause}" for bad in table.malformed[:20])):

@@ -14,7 +14,7 @@ import numpy as np
 
 from curation.dataset.dask_engine import DaskEngine
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
-from curation.dataset.opening import Opening, attach_reference
+from curation.dataset.opening import OpenOptions, attach_reference
 from curation.dataset.part import Part
 from curation.dataset.reading import read_each
 from curation.dataset.schema_choice import MatchedSpec, choose_schema
@@ -22,8 +22,8 @@ from curation.errors import CurateError, require
 from curation.hints import Hinted
 from curation.tables import TEXT, Location, Malformed, Table
 from curation.tables.delimited import without_padding
-from curation.tables.records import joined
-from curation.tables.slices import Slice, cut
+from curation.tables.records import concatenated
+from curation.tables.slices import Slice, slices_of
 
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKER_SECONDS = 60
@@ -94,7 +94,7 @@ class _SliceReader:
         return Part(table.renamed(self.match.renames), self.match.spec, self.sheet)
 
 
-def spread_dataset(location: Location, opening: Opening, engine: DaskEngine) -> Dataset:
+def open_on_cluster(location: Location, opening: OpenOptions, engine: DaskEngine) -> Dataset:
     """Open a dataset on a cluster. This process keeps only the first rows of each table."""
     tables, location = read_each(location, partial(_slice_file, location, opening, engine))
     samples = [table.sample for table in tables]
@@ -107,10 +107,10 @@ def spread_dataset(location: Location, opening: Opening, engine: DaskEngine) -> 
     return dataset
 
 
-def _slice_file(location: Location, opening: Opening, engine: DaskEngine, path: Path) -> list[_SlicedTable]:
+def _slice_file(location: Location, opening: OpenOptions, engine: DaskEngine, path: Path) -> list[_SlicedTable]:
     """Cut each table of a file into slices, and have the workers count their rows."""
     tables = []
-    for slices in cut(path, opening.read):
+    for slices in slices_of(path, opening.read):
         summaries = engine.run(_summarise, slices)
         columns = list(dict.fromkeys(name for summary in summaries for name in summary.columns))
         tables.append(_SlicedTable(slices, summaries, _first_rows(slices, location.name_of(path), columns)))
@@ -129,7 +129,7 @@ def _first_rows(slices: Sequence[Slice], file: str, columns: Sequence[str]) -> T
         tables.append(_with_columns(table, f"{file}#{table.sheet}" if file_slice.sheet else file, columns))
         if sum(len(table.frame) for table in tables) >= SAMPLE_ROWS:
             break
-    return replace(joined(tables).rows(0, SAMPLE_ROWS), path=slices[0].path)
+    return replace(concatenated(tables).rows(0, SAMPLE_ROWS), path=slices[0].path)
 
 
 def _with_columns(table: Table, file: str, columns: Sequence[str]) -> Table:

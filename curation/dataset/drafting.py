@@ -7,10 +7,10 @@ from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import folder_name
 from curation.spec.validating import run_pandera
-from curation.text.cells import spelling
+from curation.text.cells import label_key
 
 
-def drafted(dataset: Dataset) -> Schema:
+def draft_schema(dataset: Dataset) -> Schema:
     """Return the inferred schema as a declared one.
 
     Breaking a declared constraint is an error, so the constraints that the data already breaks are left out.
@@ -26,7 +26,7 @@ def _values_of_all_files(dataset: Dataset) -> dict[str, tuple[str, ...]]:
     for sheet in sorted(dataset.sheets, key=lambda sheet: -sheet.rows):
         for name, column in sheet.spec.columns.items():
             for value in column.values:
-                by_spelling.setdefault(name, {}).setdefault(spelling(value), value)
+                by_spelling.setdefault(name, {}).setdefault(label_key(value), value)
     return {name: tuple(sorted(values.values())) for name, values in by_spelling.items()}
 
 
@@ -50,6 +50,6 @@ def _relaxed(spec: TableSpec, sheet: Sheet) -> TableSpec:
             columns[name] = replace(column, type="string")
         else:
             forbidden = prepared_text(frame.loc[rows, [name]], spec)[name].unique()
-            if not set(map(spelling, forbidden)) <= set(map(spelling, column.values)):
+            if not set(map(label_key, forbidden)) <= set(map(label_key, column.values)):
                 columns[name] = replace(column, values=(), type="string")
     return replace(spec, columns=columns)

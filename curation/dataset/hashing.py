@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from curation.text.normalise import arrow
-from curation.text.shingles import mixed
+from curation.text.normalise import to_arrow
+from curation.text.shingles import scrambled
 
 _WORD_BYTES = 8
 
 
 def hashed(cells: pd.Series) -> np.ndarray:
     """Return a hash of each text. A null counts as empty."""
-    array = arrow(cells).fill_null("")
+    array = to_arrow(cells).fill_null("")
     offsets = np.frombuffer(array.buffers()[1], np.int64)[array.offset : array.offset + len(array) + 1]
     is_short = np.diff(offsets) < _WORD_BYTES
     hashes = np.empty(len(array), np.uint64)
@@ -37,12 +37,12 @@ def _hashed_in_place(array: pa.Array, offsets: np.ndarray, is_short: np.ndarray)
     lengths = np.diff(offsets)[is_short].astype(np.uint64)
     text_bits = (np.uint64(1) << lengths * np.uint64(8)) - np.uint64(1)
     length_byte = (lengths + np.uint64(1)) << np.uint64(56)
-    return mixed(mixed((words & text_bits) | length_byte))
+    return scrambled(scrambled((words & text_bits) | length_byte))
 
 
 def combined(hashes: Sequence[np.ndarray]) -> np.ndarray:
     """Combine the hashes of several columns into one for each row. The order of the columns matters."""
     total = np.zeros(len(hashes[0]), np.uint64)
     for column in hashes:
-        total = mixed(total + np.uint64(1)) ^ column
+        total = scrambled(total + np.uint64(1)) ^ column
     return total

@@ -54,7 +54,7 @@ class Sheet:
     reference: Reference | None = None
 
     @staticmethod
-    def holding(index: int, table: Table, spec: TableSpec) -> "Sheet":
+    def from_table(index: int, table: Table, spec: TableSpec) -> "Sheet":
         """Make a sheet of a table that is in memory."""
         rows = len(table.frame)
         # A table that is larger than the sample gets at least two parts, so that two cores have work.
@@ -88,8 +88,6 @@ class Sheet:
     def is_in_memory(self) -> bool:
         """False on a cluster, where `table` and `whole` raise `Skip`."""
         return self.table_in_memory is not None
-
-    held = is_in_memory
 
     @property
     def table(self) -> Table:

@@ -14,14 +14,14 @@ from curation.reference import load_reference
 from curation.spec.model import Schema
 from curation.spec.to_pandera import import_pandera
 from curation.tables import Location, ReadOptions, Table
-from curation.tables.folders import REFERENCE_FOLDER
+from curation.tables.location import REFERENCE_FOLDER
 
 # From this size on, reading takes long enough to import pandera meanwhile. Chosen by judgement.
 _LARGE_DATASET_BYTES = 32 << 20
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpenOptions:
     """How to open a dataset. The fields are the arguments of `validate` that have these names."""
 
     schema: str | Path | Schema | None = None
@@ -36,7 +36,7 @@ class Opening:
             raise CurateError(Hinted(message, "schema", "no_schema"))
 
 
-def read_dataset(location: Location, opening: Opening) -> Dataset:
+def read_dataset(location: Location, opening: OpenOptions) -> Dataset:
     """Read a dataset's files into memory."""
     if sum(path.stat().st_size for path in location.files if path.exists()) > _LARGE_DATASET_BYTES:
         # Arrow reads without the interpreter lock, so the import runs at the same time.
@@ -45,12 +45,12 @@ def read_dataset(location: Location, opening: Opening) -> Dataset:
     return from_tables(location.name, tables, opening, location)
 
 
-def from_tables(name: str, tables: Sequence[Table], opening: Opening, location: Location | None = None) -> Dataset:
+def from_tables(name: str, tables: Sequence[Table], opening: OpenOptions, location: Location | None = None) -> Dataset:
     """Make a dataset of tables that are in memory."""
     samples = [table.rows(0, SAMPLE_ROWS) for table in tables]
     schema, matched = choose_schema(name, samples, location, opening.schema, opening.no_schema)
     sheets = [
-        Sheet.holding(index, table.renamed(match.renames), match.spec)
+        Sheet.from_table(index, table.renamed(match.renames), match.spec)
         for index, (table, match) in enumerate(zip(tables, matched, strict=True))
     ]
     dataset = Dataset(schema.name, schema, sheets, location)
@@ -58,7 +58,7 @@ def from_tables(name: str, tables: Sequence[Table], opening: Opening, location: 
     return dataset
 
 
-def attach_reference(dataset: Dataset, opening: Opening) -> None:
+def attach_reference(dataset: Dataset, opening: OpenOptions) -> None:
     """Set `reference` on each sheet that has one."""
     path = _reference_path(dataset, opening)
     if path is None:
@@ -73,7 +73,7 @@ def attach_reference(dataset: Dataset, opening: Opening) -> None:
             raise CurateError(f"{path}: shares no column with {sheet.file}, so it cannot be its reference.")
 
 
-def _reference_path(dataset: Dataset, opening: Opening) -> Path | None:
+def _reference_path(dataset: Dataset, opening: OpenOptions) -> Path | None:
     """Return the reference that the user named, or else the folder of references beside the tables."""
     if opening.reference:
         path = Path(opening.reference)

@@ -12,8 +12,8 @@ from curation.dataset.hashing import combined, hashed
 from curation.spec.matching import row_keys
 from curation.spec.model import TARGET_ROLES, TableSpec
 from curation.tables import TEXT, Table, texts
-from curation.text.cells import is_blank, is_placeholder, spelling, whole_numbers
-from curation.text.choices import Choices, chosen, inline_choices, letter, listed_choices
+from curation.text.cells import is_blank, is_placeholder, label_key, whole_numbers
+from curation.text.choices import Choices, chosen_position, inline_choices, letter, listed_choices
 from curation.text.normalise import folded, squeezed
 
 T = TypeVar("T")
@@ -167,7 +167,7 @@ class Part:
             return folded(results.where(results.str.len() <= _MAX_ANSWER_LENGTH, "…"))
         codes, values = pd.factorize(whole_numbers(cells).fillna(""))
         # A comma in a number separates thousands.
-        spellings = [spelling(value.replace(",", "") if value[:1].isdigit() else value) for value in values]
+        spellings = [label_key(value.replace(",", "") if value[:1].isdigit() else value) for value in values]
         return self._series(np.array(spellings, object)[codes])
 
     def _series(self, values: Any) -> pd.Series:
@@ -191,7 +191,7 @@ def _accepted_forms(answer_form: str) -> list[str]:
 
 def _pick(answer: str, choices: Choices, forms: Sequence[str]) -> int | None:
     for form in forms:
-        if (position := chosen(answer, choices, form)) is not None:
+        if (position := chosen_position(answer, choices, form)) is not None:
             return position
     return None
 

@@ -9,7 +9,7 @@ from curation.spec.matching import applies, declared_names, split_named
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import as_document, find_schema, load_schema, shipped_schemas
 from curation.tables import Location, Table, header_key
-from curation.tables.folders import SCHEMA_FILE
+from curation.tables.location import SCHEMA_FILE
 from curation.tables.table import stem
 
 

@@ -38,7 +38,7 @@ from curation.factcheck.replies import Conclusion, UnreadableError, find_step, r
 from curation.factcheck.tools import Tool
 from curation.models.chat.client import explain
 from curation.models.chat.runs import request_cache
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 # A round is one request to the model. The limits are fixed choices, and were not tuned.
 MAX_ROUNDS = 8

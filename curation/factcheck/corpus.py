@@ -15,7 +15,7 @@ from curation.factcheck.sample import SAMPLE, is_sample
 from curation.factcheck.table_text import table_blocks
 from curation.models.chat.journal import digest
 from curation.tables import read_table, table_files
-from curation.text.phrases import listing
+from curation.wording import listing
 
 if TYPE_CHECKING:
     from curation.release import Release
@@ -47,7 +47,7 @@ def read_corpus(path: Path, log_dir: Path | None = None) -> Corpus:
 
     `log_dir` is left out if it lies inside the folder. Otherwise one run's verdicts would be the next one's evidence.
     """
-    name, release = str(path), release_at(path)
+    name, release = str(path), open_if_release(path)
     if release:
         name = f"{release.name} {release.version}"
         blocks = _release_blocks(release)
@@ -67,7 +67,7 @@ def read_corpus(path: Path, log_dir: Path | None = None) -> Corpus:
     return Corpus(name, passages, release)
 
 
-def release_at(path: Path) -> "Release | None":
+def open_if_release(path: Path) -> "Release | None":
     """Open the release in this folder, or return None if the path is not a release."""
     if not path.is_dir():
         return None

@@ -18,7 +18,7 @@ from curation.factcheck.records import (
 )
 from curation.factcheck.tools import ONLINE_TOOLS, Tool
 from curation.models.chat.keys import redact
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 # In characters, chosen by judgement.
 _LONGEST_INPUT = 8000

@@ -14,7 +14,7 @@ from curation import progress
 from curation.errors import CurateError, require
 from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention, encodable
 from curation.hints import Hinted, with_hints_of
-from curation.models.chat.settings import LOG_DIR, ModelSettings
+from curation.models.chat.settings import ModelSettings
 
 if TYPE_CHECKING:
     from curation.factcheck.retrieval import Index
@@ -39,7 +39,7 @@ class Method(Protocol):
 
 
 @dataclass(frozen=True)
-class Setup:
+class MethodSetup:
     """The user's choices, which all methods of a run share."""
 
     model: ModelSettings | None = None
@@ -58,7 +58,7 @@ class Setup:
     """How the chat model calls tools: "native", "json" or "auto"."""
     results: int = 5
     """The number of results that one search returns at most."""
-    log_dir: Path | None = LOG_DIR
+    log_dir: Path | None = None
     """A folder of earlier runs' logs, to leave out of the corpus. With a chat model, its log folder is used instead."""
 
     @cached_property
@@ -99,13 +99,10 @@ class Setup:
             require("inspect_ai", "eval", f"The method {name}")
         except CurateError as error:
             raise CurateError(Hinted(f"{error}\nOr choose the method local.", "method")) from error
-        from dotenv import find_dotenv, load_dotenv
-
         from curation.factcheck.agent import Agent
         from curation.factcheck.prompts import PROMPTS
         from curation.factcheck.tools import CORPUS_TOOLS, open_tools
 
-        load_dotenv(find_dotenv(usecwd=True))
         allowed = self._allowed_tools()
         tool_names = [tool for tool in PROMPTS[name].tools if tool in allowed]
         tools, tools_off = open_tools(tool_names, self.index if tool_names else None, self.results)
@@ -139,7 +136,7 @@ class Setup:
         progress.note("; ".join([f"{method}: tools {', '.join(available)}", *reasons]))
 
 
-def one_claim(text: str) -> str:
+def clean_claim(text: str) -> str:
     """Return the text as a claim, with its whitespace collapsed. Raises `CurateError` if it is empty or too long."""
     claim = " ".join(encodable(text).split())
     if not claim:
@@ -149,14 +146,14 @@ def one_claim(text: str) -> str:
     return claim
 
 
-def askable(claims: Sequence[str]) -> list[str]:
+def askable_claims(claims: Sequence[str]) -> list[str]:
     """The distinct claims that are neither empty nor too long."""
     return [claim for claim in dict.fromkeys(claims) if 0 < len(claim) <= LONGEST_CLAIM]
 
 
 def predict(method: Method, claims: Sequence[str]) -> list[Prediction]:
     """One prediction for each claim. A repeated claim is asked once, and an empty or overlong one is an abstention."""
-    to_ask = askable(claims)
+    to_ask = askable_claims(claims)
     predictions = dict(zip(to_ask, method.predict(to_ask), strict=True)) if to_ask else {}
     return [predictions.get(claim) or abstention(TOO_LONG if claim else EMPTY_CLAIM) for claim in claims]
 

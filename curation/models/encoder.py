@@ -11,7 +11,6 @@ import numpy as np
 from curation.errors import CurateError
 from curation.models.cache import ResultCache, Row
 from curation.models.loading import load_sentence_encoder
-from curation.models.loading import model_folder as model_folder
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The languages that the default model was trained on, from its card.

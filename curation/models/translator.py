@@ -7,7 +7,7 @@ from curation import progress
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.models.loading import load_translator
-from curation.text.language import title
+from curation.text.language import language_name
 
 # Chosen by judgement. A translation may have twice the tokens of its source, and ten more.
 _BATCH_SIZE = 16
@@ -22,7 +22,9 @@ def translate(texts: Sequence[str], source: str, target: str, model: str) -> lis
     except CurateError as error:
         raise CurateError(Hinted(f"{error}\nNo translations can be proposed with this model.", "translate")) from error
     # T5 reads the languages from a prefix, and M2M100 from special tokens. A Marian model knows only one pair.
-    prefix = f"translate {title(source)} to {title(target)}: " if "t5" in network.config.model_type else ""
+    prefix = (
+        f"translate {language_name(source)} to {language_name(target)}: " if "t5" in network.config.model_type else ""
+    )
     options = {}
     if hasattr(tokenizer, "get_lang_id"):
         tokenizer.src_lang = source

@@ -9,7 +9,7 @@ from curation.hints import Hinted
 from curation.reference import qualomat
 from curation.spec.model import Schema
 from curation.spec.storage import dump_schema, find_schema, folder_name, shipped_schemas
-from curation.tables.folders import SCHEMA_FILE
+from curation.tables.location import SCHEMA_FILE
 
 
 def build_table(root: Path, elections: Sequence[str], out: Path, like: str | None) -> int:

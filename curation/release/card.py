@@ -13,7 +13,7 @@ from curation.repair.status import STATUSES, status_names
 from curation.report import summary
 from curation.report.edits import edit_counts
 from curation.report.markdown import escaped
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 # Text above a source's table can be pages long. The card quotes this many characters, chosen by judgement.
 _QUOTED_CHARACTERS = 500

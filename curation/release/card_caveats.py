@@ -11,7 +11,7 @@ from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
 from curation.report import summary
 from curation.report.markdown import escaped
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 # These keep the card short, and were chosen by judgement. The manifest has every finding, row and reason.
 _LISTED_FINDINGS = 6

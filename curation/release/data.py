@@ -14,7 +14,7 @@ from curation.release.content import TableContent, TableToRelease, is_columnar
 from curation.release.conversions import printed_choice_columns
 from curation.release.record_content import RecordContent, assign_types
 from curation.repair.draft import Draft
-from curation.spec.export import described
+from curation.spec.export import column_description
 from curation.spec.model import Column, TableSpec
 from curation.tables import Table
 from curation.tables.columnar import OUR_METADATA
@@ -74,7 +74,7 @@ class ReleasedTable:
         return columns | {name: (name,) for name in all_fields if name not in covered_fields}
 
     def column_description(self, column: str) -> str:
-        return described(column, self.spec.columns.get(column, Column()))
+        return column_description(column, self.spec.columns.get(column, Column()))
 
 
 def released_tables(

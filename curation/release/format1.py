@@ -22,7 +22,7 @@ from curation.tables import ReadOptions, Table, read_table, texts
 from curation.tables.base64_view import base64_frames
 from curation.tables.compression import read_bytes
 from curation.tables.decoding import read_text
-from curation.tables.dialect import sniff
+from curation.tables.dialect import sniff_dialect
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
 
 # How much of a file format 1 looked at to guess its delimiter.
@@ -62,7 +62,7 @@ def _read(path: Path, options: ReadOptions, file: str) -> Table:
     """Format 1 took plain text for a delimited file, saw no header in JSON, and held binary values as base64."""
     table = read_table(path, options, file)
     if PLAIN_TEXT_NOTE in table.notes:
-        delimiter = sniff(path, read_text(path)[:_SNIFFED_CHARACTERS], None, tabs_expected=False).delimiter
+        delimiter = sniff_dialect(path, read_text(path)[:_SNIFFED_CHARACTERS], None, tabs_expected=False).delimiter
         return read_table(path, replace(options, delimiter=delimiter), file)
     if table.source and table.source.format == "json":
         return read_table(path, replace(options, header=False), file)

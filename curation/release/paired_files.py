@@ -10,7 +10,7 @@ from pathlib import Path
 from curation.dataset import Sheet
 from curation.repair import Repair
 from curation.tables import Unread
-from curation.tables.filenames import not_data
+from curation.tables.filenames import non_data_kind
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
 
 
@@ -42,7 +42,7 @@ def _has_a_line_for_each_row(unread: Unread, sheet: Sheet) -> bool:
     if not unread.path or Path(unread.file).parent != Path(sheet.table.source_file).parent:
         return False
     media_type, _ = mimetypes.guess_type(unread.path.name)
-    if not_data(unread.path) or media_type not in (None, "text/plain"):
+    if non_data_kind(unread.path) or media_type not in (None, "text/plain"):
         return False
     with unread.path.open("rb") as file:
         return sum(1 for line in file if line.strip()) == sheet.rows

@@ -6,7 +6,7 @@ from pathlib import Path
 from curation.checks import reference_rules
 from curation.errors import CurateError
 from curation.release.manifest import DECISIONS, Release
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 # Chosen by judgement, to fit a screen.
 _LISTED_DECISIONS = 10

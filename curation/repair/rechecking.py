@@ -41,7 +41,7 @@ def audit_tables(before: DatasetAudit, tables: Sequence[Table], rules: Sequence[
     """Audit edited copies of a dataset's tables, under its schemas and with its references and resources."""
     raw = before.dataset
     sheets = [
-        replace(Sheet.holding(sheet.index, table, sheet.spec), reference=sheet.reference)
+        replace(Sheet.from_table(sheet.index, table, sheet.spec), reference=sheet.reference)
         for sheet, table in zip(raw.sheets, tables, strict=True)
     ]
     return audit_dataset(Dataset(raw.name, raw.schema, sheets, raw.location), rules, before.resources)

@@ -10,7 +10,7 @@ from curation.repair.edited_table import EditedTable
 from curation.repair.ledger import Entry
 from curation.repair.plan import Plan
 from curation.spec.model import Decision
-from curation.text.phrases import count
+from curation.wording import count
 
 MOST_DROPPED = 0.2
 """The share of a dataset's rows that a release may drop unasked. It is a policy, not a measurement."""

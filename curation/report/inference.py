@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from curation.dataset import Dataset
 from curation.spec.model import Role, TableSpec
-from curation.text.language import title
-from curation.text.phrases import listing
+from curation.text.language import language_name
+from curation.wording import listing
 
 HEADER = ("Column", "Role")
 _ROLES: dict[Role, str] = {
@@ -24,7 +24,7 @@ RoleRows = tuple[tuple[str, str], ...]
 class RoleTable:
     """The roles of the columns, for all the files that have the same."""
 
-    title: str
+    language_name: str
     files: list[str]
     rows: RoleRows
     """Names of columns, and their role."""
@@ -81,6 +81,6 @@ def relations(dataset: Dataset) -> list[str]:
     if splits := list(dict.fromkeys(spec.split for spec in specs if spec.split)):
         sentences.append(f"The files' names give the splits: {listing(splits, 6)}.")
     if versions := [spec for spec in specs if spec.parallel]:
-        languages = listing([title(spec.language) for spec in versions], 3)
+        languages = listing([language_name(spec.language) for spec in versions], 3)
         sentences.append(f"{versions[0].parallel} has versions in other languages: {languages}.")
     return sentences

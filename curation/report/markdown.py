@@ -8,7 +8,7 @@ from curation.dataset import Dataset
 from curation.findings import Finding
 from curation.printable import printable
 from curation.report import inference, summary
-from curation.text.phrases import count
+from curation.wording import count
 
 _LISTED_FINDINGS = 10
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from curation.audit import DatasetAudit
 from curation.dataset import Dataset
 from curation.findings import ABSENT, Cells, Finding
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 # To name a few rows, it is enough to look at a finding's first cells.
 _CELLS_LOOKED_AT = 5000

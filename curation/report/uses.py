@@ -7,8 +7,8 @@ from curation.audit import DatasetAudit
 from curation.checks import Use, all_rules
 from curation.findings import Finding
 from curation.repair import Repair
-from curation.text.language import title
-from curation.text.phrases import count, listing
+from curation.text.language import language_name
+from curation.wording import count, listing
 
 # If warnings touch more than this share of the rows, care is no longer enough. It is a judgement, not a measurement.
 _DOUBTFUL_SHARE = 1 / 3
@@ -65,7 +65,7 @@ def _possible_uses(audit: DatasetAudit) -> Iterator[_PossibleUse]:
         yield _PossibleUse(Use.RATIONALES, "Reading the rationales", rationales)
     for name, column in columns.items():
         if column.translates:
-            yield _PossibleUse(Use.TRANSLATIONS, f"Asking in {title(column.language) or name}", {name})
+            yield _PossibleUse(Use.TRANSLATIONS, f"Asking in {language_name(column.language) or name}", {name})
 
 
 def _suitability(use: _PossibleUse, findings: Iterable[Finding], not_run: Sequence[str], size: int) -> Suitability:

@@ -9,7 +9,7 @@ from curation.repair.cells import subject_of
 from curation.repair.result import MOST_DROPPED
 from curation.review.records import ReviewRecord
 from curation.spec.model import Decision
-from curation.text.phrases import count
+from curation.wording import count
 
 
 def is_named(record: ReviewRecord, name: str) -> bool:

@@ -16,7 +16,7 @@ from curation.review import bulk
 from curation.review.records import review_records
 from curation.review.sheet import export_sheet, import_sheet
 from curation.spec.model import Decision
-from curation.text.phrases import count
+from curation.wording import count
 
 
 @dataclass(frozen=True)

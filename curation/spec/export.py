@@ -7,7 +7,7 @@ from curation.spec.model import Column, TableSpec
 _NUMBER_TYPES = {"integer": int, "number": float}
 
 
-def described(name: str, column: Column) -> str:
+def column_description(name: str, column: Column) -> str:
     """Say in one line what a column holds, such as "The position of SPD (0 = disagree, 1 = agree)"."""
     meanings = ", ".join(f"{code} = {meaning}" for code, meaning in column.meanings.items())
     description = column.description or _default_description(name, column)
@@ -40,7 +40,7 @@ def table_schema(spec: TableSpec) -> dict[str, Any]:
 
 def _field(name: str, column: Column) -> dict[str, Any]:
     field_type = column.type if column.type in ("integer", "number", "boolean") else "string"
-    field: dict[str, Any] = {"name": name, "type": field_type, "description": described(name, column)}
+    field: dict[str, Any] = {"name": name, "type": field_type, "description": column_description(name, column)}
     if field_constraints := _field_constraints(column, field_type):
         field["constraints"] = field_constraints
     return field

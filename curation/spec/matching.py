@@ -57,7 +57,7 @@ def applies(spec: TableSpec, table: Table) -> bool:
     return bool(is_expected.sum() > _MIN_SHARE_OF_KEYS * len(frame))
 
 
-def numbered(keys: pd.Series) -> pd.DataFrame:
+def split_numbered_keys(keys: pd.Series) -> pd.DataFrame:
     """Split the keys that end in a number into the columns `prefix`, `number` and `width`.
 
     "Q007" gives "Q", 7 and 3. The width is 0 unless zeros pad the number. Other keys are left out.

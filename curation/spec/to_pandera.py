@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from curation.spec.constraints import TYPE_PATTERNS, Constraint, column_constraints
-from curation.spec.export import described
+from curation.spec.export import column_description
 from curation.spec.model import Column, TableSpec
 
 NUMERIC_DTYPES = ("Int64", "Float64")
@@ -48,7 +48,7 @@ def pandera_schema(spec: TableSpec, name: str | None = None) -> Any:
             unique=spec.is_unique(column_name),
             required=column.required,
             coerce=True,
-            description=described(column_name, column),
+            description=column_description(column_name, column),
         )
         for column_name, column in spec.columns.items()
     }

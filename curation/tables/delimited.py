@@ -9,7 +9,7 @@ import pandas as pd
 
 from curation.tables import limits
 from curation.tables.arrow_csv import read_regular_csv
-from curation.tables.dialect import sniff
+from curation.tables.dialect import sniff_dialect
 from curation.tables.header import is_blank
 from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
 from curation.tables.plaintext import plain_text_dialect, plain_text_layout
@@ -50,7 +50,7 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
 
     suffix = _TABLE_SUFFIX.search(place.lower())
     text_dialect = None if delimiter or suffix else plain_text_dialect(place, lines)
-    dialect = text_dialect or sniff(place, head, delimiter, tabs_expected=bool(suffix and suffix[1] != "csv"))
+    dialect = text_dialect or sniff_dialect(place, head, delimiter, tabs_expected=bool(suffix and suffix[1] != "csv"))
 
     records = list(islice(split_records(place, lines, dialect), LAYOUT_ROWS + (options.skip_rows or 0)))
     rows = [record.fields for record in records]

@@ -35,7 +35,7 @@ class Regularity(NamedTuple):
     includes_first_record: bool
 
 
-def sniff(place: object, head: str, delimiter: str | None, tabs_expected: bool) -> Dialect:
+def sniff_dialect(place: object, head: str, delimiter: str | None, tabs_expected: bool) -> Dialect:
     """Return the dialect that splits the start of a file most evenly. Without `delimiter`, it is detected too."""
     lines = physical_lines(head)
     if delimiter is None:

@@ -99,7 +99,7 @@ def _holds_settings(path: Path) -> bool:
     )
 
 
-def not_data(path: Path) -> NotData | None:
+def non_data_kind(path: Path) -> NotData | None:
     """If a file is of a kind that is never data, that kind."""
     if is_licence(path.name):
         return NotData("a licence", is_released=True)
@@ -113,12 +113,12 @@ def has_table_suffix(name: str) -> bool:
 
 
 def is_table(path: Path) -> bool:
-    return has_table_suffix(path.name) and not not_data(path) and not path.is_dir()
+    return has_table_suffix(path.name) and not non_data_kind(path) and not path.is_dir()
 
 
 def is_plain_text(path: Path) -> bool:
     """True for a file that may be data with one record a line, such as `dev.txt` or `train.de`."""
-    if has_table_suffix(path.name) or not_data(path) or path.is_dir():
+    if has_table_suffix(path.name) or non_data_kind(path) or path.is_dir():
         return False
     if _TEXT.fullmatch(path.name):
         return True

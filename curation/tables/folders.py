@@ -9,9 +9,12 @@ from pathlib import Path
 from curation.errors import CurateError
 from curation.tables.filenames import SPLIT_NAME, has_table_suffix, is_plain_text, is_table, shown_name
 from curation.tables.hubcard import Card, Config, matches, read_card
-from curation.tables.location import REFERENCE_FOLDER as REFERENCE_FOLDER
-from curation.tables.location import SCHEMA_FILE as SCHEMA_FILE
-from curation.tables.location import Location, is_release_folder, relative_name, release_location
+from curation.tables.location import (
+    Location,
+    is_release_folder,
+    relative_name,
+    release_location,
+)
 from curation.tables.table import stem
 from curation.tables.unread import (
     IsReference,

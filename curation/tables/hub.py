@@ -8,7 +8,7 @@ from types import ModuleType
 from urllib.parse import unquote
 
 from curation.errors import CurateError, require
-from curation.tables.filenames import TABLE_SUFFIXES, TEXT_SUFFIXES, not_data
+from curation.tables.filenames import TABLE_SUFFIXES, TEXT_SUFFIXES, non_data_kind
 from curation.tables.folders import FolderSearch
 from curation.tables.hubcard import CARD_FILE, Card, Config, read_card
 from curation.tables.location import SCHEMA_FILE, Location, Unread, is_release_folder, release_location
@@ -96,7 +96,7 @@ def _not_downloaded(root: Path, files: Sequence[str], subpath: str) -> Iterator[
     for file in files:
         is_in_subpath = not subpath or file == subpath or file.startswith(f"{subpath}/")
         if is_in_subpath and not (root / file).exists():
-            kind = not_data(root / file)
+            kind = non_data_kind(root / file)
             yield Unread(file, kind.reason if kind else "it is not a table of any config, and was not downloaded")
 
 
@@ -146,6 +146,8 @@ def _path_datasets(repository: HubRepository, name: str, card: Card, subpath: st
 def _without_other_paths(location: Location, subpath: str) -> Location:
     """Do not list as unread the data that the cache holds from other paths of the repository."""
     unread = (
-        entry for entry in location.unread if entry.file.startswith(subpath) or not_data(location.root / entry.file)
+        entry
+        for entry in location.unread
+        if entry.file.startswith(subpath) or non_data_kind(location.root / entry.file)
     )
     return replace(location, unread=tuple(unread))

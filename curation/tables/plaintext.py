@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from curation.hints import Hinted
-from curation.tables.dialect import MIN_REGULAR_SHARE, is_punctuation, regularity, sniff
+from curation.tables.dialect import MIN_REGULAR_SHARE, is_punctuation, regularity, sniff_dialect
 from curation.tables.header import Row, has_common_name, header_votes, is_blank
 from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
 from curation.tables.splitting import Dialect, split_records
@@ -37,7 +37,7 @@ def plain_text_dialect(place: str, lines: list[str]) -> Dialect | None:
 
 
 def _is_table(place: str, lines: list[str]) -> bool:
-    dialect = sniff(place, "".join(lines), None, tabs_expected=False)
+    dialect = sniff_dialect(place, "".join(lines), None, tabs_expected=False)
     fit = regularity(place, lines, dialect)
     header = _clear_header([record.fields for record in islice(split_records(place, lines, dialect), LAYOUT_ROWS)])
     if len(header) == fit.width > 1 and fit.share >= MIN_REGULAR_SHARE and has_common_name(header):

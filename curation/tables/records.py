@@ -84,7 +84,7 @@ def from_records(place: str, records: Iterable[Mapping[str, Any]]) -> Table:
         limits.check_columns(place, len(names))
         columns = {name: text_column(place, [record.get(name) for record in batch]) for name in names}
         pieces.append(from_text_columns(place, columns, len(batch)))
-    return joined(pieces) if pieces else from_text_columns(place, {}, 0)
+    return concatenated(pieces) if pieces else from_text_columns(place, {}, 0)
 
 
 def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
@@ -102,7 +102,7 @@ def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
     return with_nested_columns(replace(table, opaque=frozenset(binary_columns)))
 
 
-def joined(tables: list[Table]) -> Table:
+def concatenated(tables: list[Table]) -> Table:
     """Concatenate the pieces of one table, and number their rows through."""
     if len(tables) == 1:
         return tables[0]

@@ -79,7 +79,7 @@ class Slice:
             ) from error
 
 
-def cut(path: Path, options: ReadOptions) -> list[list[Slice]]:
+def slices_of(path: Path, options: ReadOptions) -> list[list[Slice]]:
     """Return the slices of each table in a file."""
     path = path.absolute()
     format = format_of(path, read_head(path))

@@ -11,7 +11,7 @@ from curation.tables.filenames import (
     is_code,
     is_legal_notice,
     is_plain_text,
-    not_data,
+    non_data_kind,
     shown_name,
 )
 from curation.tables.hubcard import CARD_FILE, read_card
@@ -112,7 +112,7 @@ def _classify(root: Path, path: Path) -> NotData:
     # In a subfolder, code may be what the rows are about.
     if path.parent == root and is_code(path.name):
         return NotData("code or its settings", is_released=False)
-    kind = not_data(path) or NotData(_why_not_read(path), is_released=path.parent.name != "reports")
+    kind = non_data_kind(path) or NotData(_why_not_read(path), is_released=path.parent.name != "reports")
     if path.name == CARD_FILE and (problem := read_card(path.parent).problem):
         return kind._replace(reason=problem)
     return kind

@@ -6,10 +6,6 @@ from typing import IO
 
 import pyarrow as pa
 
-from curation.tables.preview import json_lines as json_lines
-from curation.tables.preview import preview as preview
-from curation.tables.preview import records_as_read as records_as_read
-
 # Chosen by judgement, to bound the use of memory.
 _ROW_GROUP_BYTES = 32 << 20
 

@@ -11,7 +11,7 @@ from curation.text.wordlists import in_all_languages
 # Patterns for `matches` and `contains`.
 INTEGER = r"[-+]?\d+(?:\.0+)?"
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-FORMATTED = r"[-+−]?\d{1,3}(?:[,.' \xa0]\d{3})+(?:[.,]\d+)?|[-+−]?\d+(?:[.,]\d+)?"
+FORMATTED_NUMBER = r"[-+−]?\d{1,3}(?:[,.' \xa0]\d{3})+(?:[.,]\d+)?|[-+−]?\d+(?:[.,]\d+)?"
 """A number as it is written for people, perhaps with separators of thousands or a decimal comma: "1.234,5"."""
 BOOLEAN = r"(?i:true|false)"
 ENDS_SENTENCE = r"""[.!?…。！？؟।:;][\s"'”“’»«)\]*]*$|["”“»)\]][\s\x{a0}]*$"""
@@ -67,7 +67,7 @@ def whole_numbers(cells: pd.Series) -> pd.Series:
     return cells.str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True) if may_have_zero_decimals.any() else cells
 
 
-def spelling(label: str) -> str:
+def label_key(label: str) -> str:
     """Return a key that all spellings of a label share: "Not sure." and "not_sure" both give "notsure".
 
     A mark between two digits and a leading sign are kept: "1-2 years" is not "12 years", and "-ve" is not "ve".

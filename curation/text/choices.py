@@ -169,7 +169,7 @@ def _last_sequence(labels: list[str], allow_numbers: bool) -> list[int]:
     return sequence
 
 
-def chosen(answer: str, choices: Choices, form: str) -> int | None:
+def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     """Return the position of the choice that an answer names, or None if it names none.
 
     `form` says how answers are written: as the choice's "text", its "letter", or its position from 0 ("index0")

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz import fuzz
 
-from curation.text.shingles import mixed
+from curation.text.shingles import scrambled
 
 # Lengths are in bytes of reduced text. A window is hashed as two 64-bit words, which fixes the first two.
 _WINDOW = 16
@@ -46,7 +46,7 @@ class Occurrence:
     """How closely it matches, up to 1."""
 
 
-class Finder:
+class TextFinder:
     """An index of known texts. Call `search` with one batch of the stream after another."""
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -153,7 +153,7 @@ def _digits(text: bytes) -> bytes:
 def _window_hashes(data: bytes, start: int = 0) -> np.ndarray:
     """The hash of the window at every eighth byte from `start`."""
     words = np.frombuffer(data, "<u8", count=max(0, len(data) - start) // _STRIDE, offset=min(start, len(data)))
-    return mixed(mixed(words[:-1]) ^ words[1:])
+    return scrambled(scrambled(words[:-1]) ^ words[1:])
 
 
 def _all_windows(data: bytes) -> tuple[np.ndarray, np.ndarray]:

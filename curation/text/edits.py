@@ -46,7 +46,7 @@ def is_negated(words: list[str]) -> bool:
     return sum(word in _NEGATIONS for word in words) % 2 == 1
 
 
-def changes_meaning(one: list[str], other: list[str]) -> bool:
+def has_opposites(one: list[str], other: list[str]) -> bool:
     """True if one text has a word where the other has its opposite, such as "more" and "less"."""
     only_in_one, only_in_other = set(one) - set(other), set(other) - set(one)
     return any(pair & only_in_one and pair & only_in_other for pair in _OPPOSITES)
@@ -69,7 +69,7 @@ def is_reworded(one: list[str], other: list[str], fewest: int = _MIN_LENGTH_TO_R
         old, new = one[edit.src_start : edit.src_end], other[edit.dest_start : edit.dest_end]
         if edit.tag != "equal" and not _is_harmless_edit(old, new, length, fewest):
             return False
-    if changes_meaning(one, other):
+    if has_opposites(one, other):
         return False
     return length >= _MIN_LENGTH_TO_DIFFER_IN_NEGATION or is_negated(one) == is_negated(other)
 

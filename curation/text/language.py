@@ -23,7 +23,7 @@ _CHARACTERS_TO_DETECT_FROM = 400
 _SHORTEST_PART_OF_COMPOUND = 4
 
 
-def title(code: str) -> str:
+def language_name(code: str) -> str:
     """Return a language's English name, such as "German" for "de". An unknown code is returned as it is."""
     return _NAMES.get(code, code)
 
@@ -42,7 +42,7 @@ def named_language(name: str) -> tuple[str, str]:
     return "", name
 
 
-def detect(texts: Iterable[str]) -> str:
+def detect_language(texts: Iterable[str]) -> str:
     """Return the code of the language that most of these texts are written in."""
     from statistics import mode
 

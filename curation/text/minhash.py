@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from curation.text.shingles import mixed, shingles
+from curation.text.shingles import scrambled, shingles
 
 # Chosen by judgement. With four values to a band, texts of Jaccard similarity s share a band with the probability
 # 1 - (1 - s⁴)³², which is 0.87 for s = 0.5. The code below relies on there being four.
@@ -39,10 +39,10 @@ def _min_hashes(texts: Sequence[str]) -> np.ndarray:
 def _band_hashes(minima: np.ndarray) -> np.ndarray:
     """Hash each band's four values, read as two 64-bit words, together with the band's number."""
     words = minima.view(np.uint64)
-    return mixed(mixed(words[:, ::2] + np.arange(BANDS, dtype=np.uint64)) ^ words[:, 1::2])
+    return scrambled(scrambled(words[:, ::2] + np.arange(BANDS, dtype=np.uint64)) ^ words[:, 1::2])
 
 
 def _sketches(minima: np.ndarray) -> np.ndarray:
     """Pack one bit of every second value into 64 bits for each text."""
-    bits = (mixed(minima[:, ::2].astype(np.uint64)) >> np.uint64(63)).astype(np.uint8)
+    bits = (scrambled(minima[:, ::2].astype(np.uint64)) >> np.uint64(63)).astype(np.uint8)
     return np.packbits(bits, axis=1).view(np.uint64)[:, 0]

@@ -11,8 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from curation.text.wordlists import data_file
-from curation.wording import contrast as contrast
-from curation.wording import excerpt as excerpt
 
 _ASCII_SPELLINGS: dict[str, str] = {
     letter: spelling for letters in data_file("transliteration.toml").values() for letter, spelling in letters.items()
@@ -35,7 +33,7 @@ _FORMULA = "|".join(
 )
 
 
-def arrow(cells: pd.Series) -> pa.Array:
+def to_arrow(cells: pd.Series) -> pa.Array:
     """Return a column of text as one contiguous Arrow array."""
     array = pa.array(cells, pa.large_string())
     return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
@@ -55,7 +53,7 @@ def _to_nfc(array: pa.Array) -> pa.Array:
 
 def squeezed(cells: pd.Series) -> pd.Series:
     """Trim the cells, turn each run of white space into one space, and compose accents (Unicode NFC)."""
-    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(_to_nfc(arrow(cells))))
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(_to_nfc(to_arrow(cells))))
     return _to_series(pc.binary_join(words, pa.scalar(" ", pa.large_string())), cells)
 
 
@@ -65,7 +63,7 @@ def folded(cells: pd.Series) -> pd.Series:
     Signs and operators stay, since "2+3" and "2-3" are different items. A formula, or a text that is more than half
     punctuation and spaces, keeps all its punctuation.
     """
-    lower = pc.utf8_lower(_to_nfc(arrow(cells)))
+    lower = pc.utf8_lower(_to_nfc(to_arrow(cells)))
     result = pc.replace_substring_regex(lower, _MINUS, "\\1\\3−\\2\\4")
     result = pc.replace_substring_regex(result, _MARK_BETWEEN_DIGITS, "\\1\x01\\2")
     result = pc.replace_substring_regex(pc.replace_substring(result, " ", ""), _PROSE_PUNCTUATION, "")
@@ -79,7 +77,7 @@ def folded(cells: pd.Series) -> pd.Series:
 
 def words_only(cells: pd.Series) -> pd.Series:
     """Keep only words and numbers, in lower case and one space apart: "It's 5 o'clock!" becomes "it s 5 o clock"."""
-    array = arrow(cells)
+    array = to_arrow(cells)
     letters = "a-z0-9" if _is_ascii(array) else r"\pL\pN\pM"
     # A single space between words is not matched, which saves most of the replacements.
     between_words = f" ?[^{letters} ][^{letters}]*|  [^{letters}]*"
@@ -89,7 +87,7 @@ def words_only(cells: pd.Series) -> pd.Series:
 
 def vocabulary(cells: pd.Series) -> list[str]:
     """The distinct words of a column, in lower case."""
-    return pc.unique(pc.list_flatten(pc.split_pattern(arrow(words_only(cells)), " "))).to_pylist()
+    return pc.unique(pc.list_flatten(pc.split_pattern(to_arrow(words_only(cells)), " "))).to_pylist()
 
 
 def spelled_out(text: str) -> str:

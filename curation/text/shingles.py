@@ -20,7 +20,7 @@ _COMMON_ROWS = 4
 _IDF_EXPONENT = 1.5
 
 
-def mixed(values: np.ndarray) -> np.ndarray:
+def scrambled(values: np.ndarray) -> np.ndarray:
     """Hash 64-bit integers, so that each bit of a value affects many bits of the result."""
     values = (values ^ (values >> np.uint64(31))) * _MULTIPLIER
     return values ^ (values >> np.uint64(29))
@@ -40,7 +40,7 @@ def shingles(texts: Sequence[str], size: int = _NGRAM_LENGTH) -> tuple[np.ndarra
     offsets = np.concatenate([[0], np.cumsum(counts)])
     # For all texts at once: range(text_start, text_start + count).
     positions = np.repeat(text_starts - offsets[:-1], counts) + np.arange(offsets[-1])
-    return mixed(_ngram_hashes(code_points, size)[positions]), offsets
+    return scrambled(_ngram_hashes(code_points, size)[positions]), offsets
 
 
 def _ngram_hashes(code_points: np.ndarray, size: int) -> np.ndarray:

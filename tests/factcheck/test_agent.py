@@ -5,7 +5,7 @@ import pytest
 from curation.errors import CurateError
 from curation.factcheck import records
 from curation.factcheck.evidence_log import EvidenceLog
-from curation.factcheck.methods import Setup, predict
+from curation.factcheck.methods import MethodSetup, predict
 from curation.factcheck.prompts import PROMPTS
 from curation.factcheck.records import Evidence, Prediction
 from curation.factcheck.replies import UnreadableError, find_step, read_verdict
@@ -41,7 +41,7 @@ def check(scripted, tmp_path):
     def run(*replies, method="ece", **options):
         server = scripted(lambda _: replies[min(len(server.requests), len(replies)) - 1])
         settings = ModelSettings("scripted", server.url, retries=0, log_dir=tmp_path / "logs")
-        [agent] = Setup(settings, **options).open([method])
+        [agent] = MethodSetup(settings, **options).open([method])
         for tool in agent.tools:
             if client := getattr(tool.run, "func", None):
                 client.service.sleep = lambda seconds: None
@@ -94,7 +94,7 @@ def test_a_claim_is_asked_again_once_its_service_is_back(scripted, services, tmp
         return submit(verdict="uncertain" if '"failed"' in request.text else "confirmed")
 
     server, services.faults, services.total = scripted(reply), [(403, {}, "")], 5
-    setup = Setup(ModelSettings("scripted", server.url, log_dir=tmp_path), tools=["web_search"])
+    setup = MethodSetup(ModelSettings("scripted", server.url, log_dir=tmp_path), tools=["web_search"])
     verdicts = [predict(setup.open(["ece"])[0], [CLAIM])[0].verdict for _ in range(3)]
     assert verdicts == ["uncertain", "confirmed", "confirmed"]
     assert (len(server.requests), len(services.requests)) == (3, 2)
@@ -185,7 +185,7 @@ def test_with_a_corpus_nothing_leaves_the_machine_unasked(tmp_path, monkeypatch)
     model = ModelSettings("unused", "http://127.0.0.1/v1")
 
     def tools(method="ece", **options):
-        return {tool.name for tool in Setup(model, **options).open([method])[0].tools}
+        return {tool.name for tool in MethodSetup(model, **options).open([method])[0].tools}
 
     assert tools(corpus=tmp_path) == {"corpus_search", "code_execute"}
     assert "web_search" in tools(corpus=tmp_path, online=True)

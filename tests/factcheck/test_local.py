@@ -1,7 +1,7 @@
 import pytest
 
 from curation.factcheck import records
-from curation.factcheck.methods import Setup, predict
+from curation.factcheck.methods import MethodSetup, predict
 from curation.models.entailment import DEFAULT_MODEL
 
 
@@ -16,7 +16,7 @@ def test_local_confirms_refutes_and_abstains(tmp_path):
         "The reservoir behind the dam supplies three towns with drinking water.\n\n"
         "Boats are not allowed on the reservoir."
     )
-    [local] = Setup(corpus=notes).open(["local"])
+    [local] = MethodSetup(corpus=notes).open(["local"])
     claims = [
         "The Orlen dam is 80 metres high.",
         "Boats are allowed on the reservoir.",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from curation.text.choices import chosen, inline_choices, letter, listed_choices, parse_list, printed_choices
+from curation.text.choices import chosen_position, inline_choices, letter, listed_choices, parse_list, printed_choices
 
 COLOURS = [("A", "red"), ("B", "Dark blue")]
 
@@ -76,11 +76,11 @@ def test_numbered_lines_are_choices_only_under_a_heading():
     ],
 )
 def test_the_choice_that_an_answer_names(answer, form, position):
-    assert chosen(answer, COLOURS, form) == position
+    assert chosen_position(answer, COLOURS, form) == position
 
 
 def test_an_exact_answer_wins_over_one_in_another_case():
-    assert chosen("CO", [("A", "Co"), ("B", "CO")], "text") == 1
+    assert chosen_position("CO", [("A", "Co"), ("B", "CO")], "text") == 1
 
 
 def test_numbers_follow_the_last_letter():

@@ -1,6 +1,6 @@
 import pytest
 
-from curation.text.edits import changes_meaning, is_negated, is_reworded, numbers, tokens
+from curation.text.edits import has_opposites, is_negated, is_reworded, numbers, tokens
 
 SHORT = "which river flows through the city of paris"
 LONG = "a farmer sells 12 eggs at the market every day and wants to know how much more he earns in one week"
@@ -16,8 +16,8 @@ def test_numbers_and_negations():
 
 
 def test_only_a_swap_of_opposites_changes_the_meaning():
-    assert changes_meaning(["more", "eggs"], ["fewer", "eggs"])
-    assert not changes_meaning(["more", "or", "less"], ["less"])
+    assert has_opposites(["more", "eggs"], ["fewer", "eggs"])
+    assert not has_opposites(["more", "or", "less"], ["less"])
 
 
 @pytest.mark.parametrize(

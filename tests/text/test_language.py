@@ -1,6 +1,6 @@
 import pytest
 
-from curation.text.language import detect, is_english, named_language, title
+from curation.text.language import detect_language, is_english, language_name, named_language
 
 
 @pytest.mark.parametrize(
@@ -20,12 +20,13 @@ def test_the_language_that_a_name_mentions(name, code, rest):
 
 
 def test_an_unknown_code_is_its_own_title():
-    assert (title("de"), title("no"), title("xx")) == ("German", "Norwegian", "xx")
+    assert (language_name("de"), language_name("no"), language_name("xx")) == ("German", "Norwegian", "xx")
 
 
 def test_the_language_of_most_texts_is_detected():
     assert (
-        detect(["This is an English sentence.", "Das ist ein deutscher Satz.", "Wir gehen heute nach Hause."]) == "de"
+        detect_language(["This is an English sentence.", "Das ist ein deutscher Satz.", "Wir gehen heute nach Hause."])
+        == "de"
     )
 
 

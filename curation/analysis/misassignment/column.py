@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from curation.analysis.misassignment.evidence import SMALL_SHIFTS, rank_odds
 from curation.analysis.misassignment.fit import SHIFTS, ColumnFit
 from curation.analysis.misassignment.runs import UNSHIFTED, MisplacedRun
-from curation.dataset.part import hashed
+from curation.dataset.hashing import hashed
 from curation.tables import texts
 
 NOWHERE = -1

@@ -14,7 +14,7 @@ from curation.analysis.misassignment.column import MIN_TEXTS, DependentColumn
 from curation.analysis.misassignment.fit import measure_fits
 from curation.analysis.misassignment.single_cells import MisplacedCell, find_misplaced_cells
 from curation.analysis.misassignment.table import AnchoredTable
-from curation.analysis.reference_comparison import compare
+from curation.analysis.reference_comparison import compare_with_reference
 from curation.dataset import Dataset
 
 # Chosen by judgement.
@@ -74,7 +74,7 @@ def _reference_confirms(dataset: Dataset, table: AnchoredTable, cell: MisplacedC
     sheet, row = table.sheet, table.row_numbers[cell.position]
     if not (sheet.reference and sheet.reference.trusted and cell.column in sheet.reference.table.frame):
         return False
-    comparison = dataset.shared(compare, sheet)
+    comparison = dataset.shared(compare_with_reference, sheet)
     differences = comparison.differences
     kinds = differences["kind"][(differences["row"] == row) & (differences["column"] == cell.column)]
     return bool((comparison.rows == row).any() and not kinds.isin(_OTHER_TEXT).any())

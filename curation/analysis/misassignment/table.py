@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from curation.dataset import Dataset, Sheet
 from curation.findings import Cells
-from curation.spec.matching import numbered
-from curation.text.normalise import arrow
+from curation.spec.matching import split_numbered_keys
+from curation.text.normalise import to_arrow
 
 TextPlace = tuple[int, str]
 """A cell of an `AnchoredTable`: its position and its column."""
@@ -35,7 +35,7 @@ class AnchoredTable:
         frame = pd.DataFrame(columns, index=part.frame.index)
         if not self.sheet.spec.sequence or part.keys is None:
             return frame
-        order = numbered(part.keys.loc[frame.index]).sort_values(["prefix", "number"], kind="stable").index
+        order = split_numbered_keys(part.keys.loc[frame.index]).sort_values(["prefix", "number"], kind="stable").index
         return frame.loc[order.append(frame.index.difference(order))]
 
     @cached_property
@@ -49,7 +49,7 @@ class AnchoredTable:
     @cached_property
     def _arrays(self) -> dict[str, pa.Array]:
         """Single cells are read faster from Arrow than through pandas."""
-        return {name: arrow(self.frame[name]) for name in self.frame}
+        return {name: to_arrow(self.frame[name]) for name in self.frame}
 
     def text(self, position: int, column: str) -> str:
         return self._arrays[column][position].as_py() or ""

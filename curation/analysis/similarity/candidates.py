@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from curation.analysis.repeats import with_items
+from curation.analysis.repeats import sheets_with_items
 from curation.analysis.similarity.items import comparable_rows, exact_repeat_ids, item_words
 from curation.dataset import Dataset, Part
 from curation.tables import texts
@@ -26,7 +26,7 @@ _MAX_DIFFERING_BITS = 22
 
 def candidate_pairs(dataset: Dataset) -> pd.DataFrame:
     """Columns: the row ids `first` and `later`, and the number of `differing_bits` in their sketches."""
-    pairs = dataset.shuffle(with_items(dataset), partial(_bands, exact_repeat_ids(dataset)), _pairs_in_buckets)
+    pairs = dataset.shuffle(sheets_with_items(dataset), partial(_bands, exact_repeat_ids(dataset)), _pairs_in_buckets)
     return _closest_pairs(pairs).reset_index(drop=True)
 
 

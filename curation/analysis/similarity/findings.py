@@ -10,7 +10,7 @@ from curation.analysis.similarity.items import rows_of, sheets_of
 from curation.analysis.splits import split_stage
 from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
-from curation.text.normalise import contrast
+from curation.wording import contrast
 
 
 class PairedItem(NamedTuple):

@@ -10,7 +10,7 @@ import pandas as pd
 
 from curation.analysis.repeats import repeated_items, row_hashes
 from curation.dataset import Dataset, Part
-from curation.dataset.part import combined, hashed
+from curation.dataset.hashing import combined, hashed
 from curation.text.normalise import words_only
 
 _ROW_BITS = 40

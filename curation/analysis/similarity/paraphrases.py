@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
-from curation.analysis.repeats import NO_LABEL, with_items
+from curation.analysis.repeats import NO_LABEL, sheets_with_items
 from curation.analysis.similarity.edited import find_edited_copies
 from curation.analysis.similarity.items import comparable_rows, exact_repeat_ids, item_words, pair_frame
 from curation.dataset import Dataset, Part, Skip
@@ -20,7 +20,7 @@ from curation.errors import CurateError
 from curation.hints import Hinted, with_hints_of
 from curation.models.encoder import Encoder
 from curation.tables import texts
-from curation.text.edits import changes_meaning, is_negated, numbers, tokens
+from curation.text.edits import has_opposites, is_negated, numbers, tokens
 
 # These were chosen by judgement, for the default encoder, on the development sets of docs/accuracy.md.
 MIN_COSINE = 0.95
@@ -46,7 +46,7 @@ def find_paraphrases(dataset: Dataset, encoder: Encoder | None, min_cosine: floa
     if encoder is None:
         return Paraphrases(pair_frame(), Hinted("paraphrases need a model", "models"))
     edited = dataset.shared(find_edited_copies, dataset)
-    sheets = [sheet for sheet in with_items(dataset) if not edited.is_templated[sheet.index]]
+    sheets = [sheet for sheet in sheets_with_items(dataset) if not edited.is_templated[sheet.index]]
     if not sheets:
         return Paraphrases(pair_frame())
     if sum(sheet.rows for sheet in sheets) > _MAX_ITEMS:
@@ -112,4 +112,4 @@ def _is_paraphrase(one: list[str], other: list[str]) -> bool:
     if Levenshtein.distance(one, other) <= _MAX_WORDS_IN_SMALL_EDIT or sorted(one) == sorted(other):
         return False
     longest_shared = max((block.size for block in Levenshtein.editops(one, other).as_matching_blocks()), default=0)
-    return longest_shared < _MIN_TEMPLATE_WORDS and not changes_meaning(one, other)
+    return longest_shared < _MIN_TEMPLATE_WORDS and not has_opposites(one, other)

@@ -5,7 +5,7 @@ from typing import Any
 from curation.analysis.translation.pairs import TranslationPairs
 from curation.findings import Finding
 from curation.hints import Hinted
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 _ADVICE = Hinted(
     "Correct it with a decision, or have a model propose a new translation.", "translate", command="repair"

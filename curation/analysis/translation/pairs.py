@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from curation.analysis.language_versions import aligned, versions
-from curation.analysis.reference_comparison import compare
+from curation.analysis.language_versions import paired_rows, translations_with_sources
+from curation.analysis.reference_comparison import compare_with_reference
 from curation.analysis.translation.languages import WORD, without_transliteration
 from curation.dataset import Dataset, Sheet
 from curation.findings import Cells
@@ -88,8 +88,8 @@ def _between_columns(dataset: Dataset) -> Iterator[TranslationPairs]:
 
 
 def _between_files(dataset: Dataset) -> Iterator[TranslationPairs]:
-    for sheet, source_sheet in versions(dataset):
-        target_rows = dataset.shared(aligned, sheet, source_sheet)
+    for sheet, source_sheet in translations_with_sources(dataset):
+        target_rows = dataset.shared(paired_rows, sheet, source_sheet)
         for name in source_sheet.spec.of_type("text"):
             # Other columns, such as notes, are often carried over untranslated on purpose.
             is_item_or_answer = source_sheet.spec.columns[name].role in ("item", "answer")
@@ -120,5 +120,10 @@ def _restored(dataset: Dataset, column: _LanguageColumn, cells: pd.Series) -> pd
     """These cells of the column as they should be."""
     sheet = column.sheet
     if sheet.reference and column.name in sheet.reference.table.frame:
-        return dataset.shared(compare, sheet).expected(sheet, column.name).reindex(cells.index).fillna(cells)
+        return (
+            dataset.shared(compare_with_reference, sheet)
+            .expected(sheet, column.name)
+            .reindex(cells.index)
+            .fillna(cells)
+        )
     return without_transliteration(cells, column.language)

@@ -16,9 +16,8 @@ from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
 from curation.tables import texts
-from curation.text.choices import Choices, chosen, parse_list
-from curation.text.normalise import excerpt
-from curation.text.phrases import listing
+from curation.text.choices import Choices, chosen_position, parse_list
+from curation.wording import excerpt, listing
 
 
 def _answer_columns(part: Part) -> list[str]:
@@ -63,7 +62,7 @@ def _is_list_of_choices(answer: str, choices: Choices, answer_form: str) -> bool
     if not parsed:
         return False
     answers = parsed if isinstance(parsed, list) else [answer]
-    return all(chosen(str(single), choices, answer_form) is not None for single in answers)
+    return all(chosen_position(str(single), choices, answer_form) is not None for single in answers)
 
 
 def _finding(sheet: Sheet, row: int, answer: str, choices: Choices | None) -> Finding:

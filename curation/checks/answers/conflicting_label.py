@@ -27,8 +27,7 @@ from curation.analysis.repeats import (
 from curation.checks import Covered, Need, Result, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW, Finding, Severity
-from curation.text.normalise import excerpt
-from curation.text.phrases import listing
+from curation.wording import excerpt, listing
 
 # These three were chosen by judgement.
 _SHARE_OF_SEVERAL_JUDGES = 0.25

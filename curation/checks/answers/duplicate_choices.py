@@ -17,7 +17,7 @@ import pandas as pd
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, NO_CELLS
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 
 class _RepeatedChoice(NamedTuple):

@@ -17,7 +17,7 @@ from curation.analysis.repeats import MatchingRows, in_file_order, matching_rows
 from curation.checks import Covered, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.engine import repeated
-from curation.dataset.part import hashed
+from curation.dataset.hashing import hashed
 from curation.findings import DROP_ROW, Finding
 
 _KEY = Need("no column is a key", lambda dataset, _: _unique_columns(dataset))

@@ -15,7 +15,7 @@ Fix (unsafe): keep the first row and drop the other.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from curation.analysis.repeats import with_items
+from curation.analysis.repeats import sheets_with_items
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
@@ -46,7 +46,7 @@ class NearDuplicateOptions:
 def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions) -> Iterator[Result]:
     edited = dataset.shared(find_edited_copies, dataset)
     paraphrases = dataset.shared(find_paraphrases, dataset, resources.encoder, options.min_paraphrase_cosine)
-    for sheet in with_items(dataset):
+    for sheet in sheets_with_items(dataset):
         if not edited.is_templated[sheet.index]:
             yield Covered(sheet.file, sheet.head.item_columns)
     if paraphrases.why_not_sought:

@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.contamination import corpus_hits, held_out_texts
-from curation.analysis.repeats import MatchingRows, matching_rows, quoted_item, with_items
+from curation.analysis.repeats import MatchingRows, matching_rows, quoted_item, sheets_with_items
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
@@ -32,7 +32,7 @@ from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted
 from curation.models.encoder import Encoder
-from curation.text.phrases import listing
+from curation.wording import listing
 
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),
@@ -69,7 +69,7 @@ def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) 
 
 
 def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
-    for sheet in with_items(dataset):
+    for sheet in sheets_with_items(dataset):
         # A language version of another table is compared with no other file.
         if not sheet.spec.parallel or sheet.spec.with_role("split"):
             yield Covered(sheet.file, sheet.head.item_columns)

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from curation.checks import Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Sheet
 from curation.spec.model import Count
-from curation.text.phrases import listing
+from curation.wording import listing
 
 _DOCUMENTED_COUNTS = Need(
     "the schema records no documented number of columns",

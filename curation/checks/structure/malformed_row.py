@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from curation.checks import Cells, Covered, Finding, Result, rule
 from curation.dataset import Dataset
 from curation.findings import DROP_ROW
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 
 @rule("malformed-row", "row", category="structure", rank=4)

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from curation.checks import Cells, Covered, Finding, Result, Use, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import ABSENT, Severity
-from curation.text.phrases import listing
+from curation.wording import listing
 
 # Chosen by judgement. One other file shows no pattern, and a file that lacks most columns is another kind of table.
 _MIN_OTHER_FILES = 2

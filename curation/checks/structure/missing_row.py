@@ -16,12 +16,12 @@ from typing import Any
 
 from curation.analysis.gaps import missing_keys
 from curation.analysis.lost_rows import DelimiterCause, LostRows, delimiter_cause, lost_rows
-from curation.analysis.reference_comparison import compare
+from curation.analysis.reference_comparison import compare_with_reference
 from curation.checks import Cells, Covered, DroppedRows, Finding, Need, Proposal, Result, Use, option, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import ABSENT
 from curation.hints import Hinted
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 _DELIMITER_NAMES = {";": "semicolon", ",": "comma", "\t": "tab", "|": "vertical bar"}
 
@@ -42,7 +42,7 @@ def _has_numbered_keys(sheet: Sheet) -> bool:
 
 def _has_usable_reference(sheet: Sheet) -> bool:
     """Comparing with a reference needs the whole table in one process."""
-    return bool(sheet.reference and sheet.held)
+    return bool(sheet.reference and sheet.is_in_memory)
 
 
 def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
@@ -76,7 +76,7 @@ def check(dataset: Dataset, options: MissingRowOptions) -> Iterator[Result]:
         restorable_keys: set[str] = set()
         if _has_usable_reference(sheet) and sheet.rows:
             yield Covered(sheet.file, sheet.head.present([sheet.spec.key]))
-            comparison = dataset.shared(compare, sheet)
+            comparison = dataset.shared(compare_with_reference, sheet)
             if lost := lost_rows(sheet, comparison):
                 yield _reference_finding(sheet, lost, delimiter_cause(sheet, comparison, lost))
                 restorable_keys = set(lost.keys)

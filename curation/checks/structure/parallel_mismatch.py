@@ -17,13 +17,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from curation.analysis.flags import quoted
-from curation.analysis.language_versions import aligned, differing_values, versions
+from curation.analysis.flags import quoted_values
+from curation.analysis.language_versions import differing_values, paired_rows, translations_with_sources
 from curation.checks import Cells, Covered, Finding, Need, Proposal, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import ABSENT
 from curation.tables import texts
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 # Chosen by judgement. If this share of a column differs and it is not a label, it is meant to differ by language.
 _MAX_SHARE_DIFFERING = 0.1
@@ -54,15 +54,17 @@ class _ColumnComparison:
 
 def _same_row_in_other_languages(dataset: Dataset, file: str, row: int) -> Iterator[tuple[str, int]]:
     """The file and number of this row in each version that is paired with its table."""
-    for translation, source in versions(dataset):
+    for translation, source in translations_with_sources(dataset):
         if file == source.file:
-            yield translation.file, int(dataset.shared(aligned, translation, source)[row])
+            yield translation.file, int(dataset.shared(paired_rows, translation, source)[row])
         elif file == translation.file:
-            rows = dataset.shared(aligned, translation, source)
+            rows = dataset.shared(paired_rows, translation, source)
             yield from ((source.file, int(source_row)) for source_row in rows.index[rows == row])
 
 
-_LANGUAGE_VERSIONS = Need("no files are language versions of each other", lambda dataset, _: versions(dataset))
+_LANGUAGE_VERSIONS = Need(
+    "no files are language versions of each other", lambda dataset, _: translations_with_sources(dataset)
+)
 
 
 @rule(
@@ -74,9 +76,9 @@ _LANGUAGE_VERSIONS = Need("no files are language versions of each other", lambda
     rows_dropped_with=_same_row_in_other_languages,
 )
 def check(dataset: Dataset) -> Iterator[Result]:
-    for translation, source in versions(dataset):
+    for translation, source in translations_with_sources(dataset):
         # Here and below, `rows` holds the translation's row numbers, indexed by those of the source.
-        rows = dataset.shared(aligned, translation, source)
+        rows = dataset.shared(paired_rows, translation, source)
         yield from _unpaired_columns(translation, source)
         yield from _unpaired_rows(translation, source, rows)
         well_formed = rows[rows.isin(translation.whole.frame.index) & rows.index.isin(source.whole.frame.index)]
@@ -155,7 +157,7 @@ def _values_finding(translation: Sheet, source: Sheet, rows: pd.Series, comparis
         message,
         Cells.at(translation.file, rows, name),
         Cells.at(source.file, rows.index, name),
-        detail=f"{quoted(values[:1])} in {translation.file}, but {quoted(source_values[:1])} in {source.file}",
+        detail=f"{quoted_values(values[:1])} in {translation.file}, but {quoted_values(source_values[:1])} in {source.file}",
         advice="Decide which version is right.",
         proposal=Proposal("set", False, texts(source_values), source.file) if comparison.is_label else None,
         kind="values",

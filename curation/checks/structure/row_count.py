@@ -16,7 +16,7 @@ import pandas as pd
 from curation.checks import Covered, DroppedRows, Finding, Need, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.spec.model import TableSpec
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 
 class _GroupSize(NamedTuple):

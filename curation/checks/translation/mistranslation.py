@@ -34,8 +34,8 @@ from curation.errors import CurateError
 from curation.findings import Finding
 from curation.hints import message_of
 from curation.models.encoder import Encoder
-from curation.text.language import title
-from curation.text.phrases import listing
+from curation.text.language import language_name
+from curation.wording import listing
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,9 @@ def check(dataset: Dataset, resources: Resources, options: MistranslationOptions
     columns, encoder = dataset.shared(translation_pairs, dataset), resources.encoder
     assert encoder
     readable = [pairs for pairs in columns if encoder.knows(*pairs.languages)]
-    if unknown := sorted({title(code) for pairs in columns for code in pairs.languages if not encoder.knows(code)}):
+    if unknown := sorted(
+        {language_name(code) for pairs in columns for code in pairs.languages if not encoder.knows(code)}
+    ):
         reason = f"the model does not know {listing(unknown)}"
         if not readable:
             raise Skip(reason)

@@ -23,15 +23,15 @@ from curation.checks import Covered, Note, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
 from curation.findings import Finding
-from curation.text.language import title
-from curation.text.phrases import listing
+from curation.text.language import language_name
+from curation.wording import listing
 
 
 @rule("untranslated", category="translation", needs=(needs.TRANSLATIONS,))
 def check(dataset: Dataset) -> Iterator[Result]:
     columns = dataset.shared(translation_pairs, dataset)
     if without_dictionary := {pairs.language for pairs in columns} - {LANGUAGE_WITH_DICTIONARY}:
-        languages = listing(sorted(title(code) or "an unknown language" for code in without_dictionary), 3)
+        languages = listing(sorted(language_name(code) or "an unknown language" for code in without_dictionary), 3)
         yield Note(f"in {languages}, only untranslated phrases are found; single words are found only in English")
     for pairs in columns:
         yield Covered(pairs.file, [pairs.column])
@@ -65,6 +65,6 @@ def _copied_text(pairs: TranslationPairs, position: int, similarity: float) -> F
 
 def _leftover(pairs: TranslationPairs, position: int, leftover: Leftover) -> Finding:
     words = listing([repr(word) for word in leftover.words], 3)
-    message = f"the translation leaves {words} in {title(pairs.source_language) or 'the source language'}"
+    message = f"the translation leaves {words} in {language_name(pairs.source_language) or 'the source language'}"
     evidence = {"kind": "words", "words": leftover.words}
     return translation_finding(pairs, position, message, evidence, leftover.similarity)

@@ -20,8 +20,8 @@ import pyarrow.compute as pc
 from curation.checks import Cells, Covered, Finding, Result, option, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.tables import texts
-from curation.text.normalise import arrow, excerpt
-from curation.text.phrases import count
+from curation.text.normalise import to_arrow
+from curation.wording import count, excerpt
 
 # Chosen by judgement, with the development sets in view.
 _MIN_FILLED_SHARE = 0.9  # A column with more empty cells than this allows is a flag, and not a constant.
@@ -86,7 +86,7 @@ def _summary_of_part(names: list[str], part: Part) -> pd.DataFrame:
     group_codes, groups = pd.factorize(part.groups)
     group_names, lines = texts(pd.Series(groups)), []
     for name in names:
-        cells = arrow(part.filled(name))
+        cells = to_arrow(part.filled(name))
         is_filled = ~(part.blank(name) | part.placeholders(name)).to_numpy()
         codes, first_positions, group_of_cell, sizes = np.unique(
             group_codes[is_filled], return_index=True, return_inverse=True, return_counts=True

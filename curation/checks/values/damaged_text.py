@@ -19,14 +19,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from curation.analysis.flags import causes, cells_of, flag, flags, setting
+from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, fix_that_sets, flag_cells
 from curation.analysis.safety import are_remarks
 from curation.checks import Covered, Finding, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.tables import texts
 from curation.text.cells import contains
 from curation.text.latex import DAMAGED_COMMAND, with_backslashes
-from curation.text.phrases import count
+from curation.wording import count
 
 # What the later bytes of a UTF-8 character look like in Latin-1 and Windows-1252.
 _LATER_BYTES = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
@@ -104,12 +104,12 @@ _ANY_DAMAGE = "|".join(damage.pattern for damage in _DAMAGES.values())
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file, sheet.columns)
-        for column, kind, flagged in causes(sheet.scan(_damaged_cells)):
+        for column, kind, flagged in by_column_and_kind(sheet.scan(_damaged_cells)):
             yield _finding(sheet, column, kind, flagged)
 
 
 def _damaged_cells(part: Part) -> pd.DataFrame:
-    return flags(flagged for name in part.frame for flagged in _damaged_in_column(part.frame[name]))
+    return concat_flags(flagged for name in part.frame for flagged in _damaged_in_column(part.frame[name]))
 
 
 def _damaged_in_column(cells: pd.Series) -> Iterator[pd.DataFrame]:
@@ -119,12 +119,12 @@ def _damaged_in_column(cells: pd.Series) -> Iterator[pd.DataFrame]:
     for kind, damage in _DAMAGES.items():
         matching = candidates[contains(candidates, damage.pattern)]
         if damage.fix is None:
-            yield flag(matching, kind)
+            yield flag_cells(matching, kind)
             continue
         fixed = pd.Series([damage.fix(text) for text in texts(matching)], matching.index, matching.dtype)
         is_changed = fixed != matching
         # Since a cell gets only one fix, each fix also takes out zero-width characters.
-        yield flag(matching[is_changed], kind, [_without_zero_width(text) for text in fixed[is_changed]])
+        yield flag_cells(matching[is_changed], kind, [_without_zero_width(text) for text in fixed[is_changed]])
         candidates = candidates.drop(matching.index[is_changed])
 
 
@@ -146,7 +146,7 @@ def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Fin
         evidence={"kind": kind},
         detail=repr(_around_first_match(damage.pattern, flagged["value"].iloc[0])),
         advice=damage.advice,
-        proposal=setting(flagged, _is_safe_to_fix(sheet, column, kind, flagged)) if damage.fix else None,
+        proposal=fix_that_sets(flagged, _is_safe_to_fix(sheet, column, kind, flagged)) if damage.fix else None,
         kind=kind,
         is_cosmetic=True,
     )

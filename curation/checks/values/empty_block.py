@@ -20,7 +20,7 @@ from curation.analysis.safety import are_remarks
 from curation.checks import Covered, Finding, Proposal, Result, option, rule
 from curation.dataset import Dataset, Sheet
 from curation.tables import texts
-from curation.text.phrases import listing
+from curation.wording import listing
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from functools import partial
 
 import pandas as pd
 
-from curation.analysis.flags import causes, cells_of, flag, flags, quoted, setting
+from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, fix_that_sets, flag_cells, quoted_values
 from curation.analysis.inferred_values import CategoryColumn, category_columns
 from curation.analysis.safety import holds_categories
 from curation.checks import Resources, Result, Use, rule
@@ -29,8 +29,8 @@ from curation.spec.expectations import run_suite
 from curation.spec.model import TARGET_ROLES, Column
 from curation.spec.validating import run_pandera
 from curation.tables import texts
-from curation.text.cells import differ_in_style_only, spelling
-from curation.text.phrases import count, listing
+from curation.text.cells import differ_in_style_only, label_key
+from curation.wording import count, listing
 
 _ENGINES = {"pandera": run_pandera, "gx": run_suite}
 # If more cells of one part lie outside the inferred values, the first rows did not show all the values. Such cells
@@ -49,7 +49,7 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
         failures[sheet] = sheet.scan(partial(_failed_cells, resources.engine))
         if binding := on_columns(binding_constraints(sheet.spec), sheet.sample.frame):
             yield Covered(sheet.file, [constraint.column for constraint in binding])
-        for name, kind, flagged in causes(failures[sheet]):
+        for name, kind, flagged in by_column_and_kind(failures[sheet]):
             if kind != "values":
                 yield _broken_constraint(sheet, name, kind, flagged)
             elif not sheet.spec.inferred:
@@ -66,8 +66,8 @@ def _failed_cells(engine: str, part: Part) -> pd.DataFrame:
     Of an inferred schema, only empty cells and cells outside the values are kept. `type-drift` judges the types.
     """
     binding = binding_constraints(part.spec)
-    return flags(
-        flag(part.frame[constraint.column].loc[rows], constraint.kind)
+    return concat_flags(
+        flag_cells(part.frame[constraint.column].loc[rows], constraint.kind)
         for constraint, rows in _ENGINES[engine](part.frame, part.spec).items()
         if constraint in binding or (constraint.kind == "values" and len(rows) <= _MAX_CELLS_OUTSIDE_INFERRED_VALUES)
     )
@@ -79,7 +79,7 @@ def _broken_constraint(sheet: Sheet, name: str, kind: str, flagged: pd.DataFrame
         f"{name}: {count(len(flagged), 'cell is', 'cells are')} {_fault(sheet.spec.columns[name], kind)}",
         cells_of(sheet, flagged),
         evidence={"constraint": kind, "values": texts(flagged["value"].drop_duplicates().head(_VALUES_IN_EVIDENCE))},
-        detail="" if kind == "null" else quoted(flagged["value"]),
+        detail="" if kind == "null" else quoted_values(flagged["value"]),
         advice="Set the right value with a decision, or drop the row.",
         proposal=DROP_ROW,
         kind=kind,
@@ -101,20 +101,20 @@ def _fault(column: Column, kind: str) -> str:
 def _outside_declared_values(sheet: Sheet, name: str, flagged: pd.DataFrame) -> Iterator[Finding]:
     """Report other spellings of an allowed value, which have a fix, apart from values that are simply wrong."""
     allowed = sheet.spec.columns[name].values
-    by_spelling = {spelling(value): value for value in allowed}
-    flagged = flagged.assign(new=flagged["value"].map(lambda value: by_spelling.get(spelling(value))))
+    by_spelling = {label_key(value): value for value in allowed}
+    flagged = flagged.assign(new=flagged["value"].map(lambda value: by_spelling.get(label_key(value))))
     variants, wrong = flagged[flagged["new"].notna()], flagged[flagged["new"].isna()]
     if len(by_spelling) < len(allowed):
         # Two allowed values differ only in spelling, so it is unclear which one a variant means.
         wrong = pd.concat([variants, wrong])
     elif len(variants):
-        safe = all(differ_in_style_only(value, by_spelling[spelling(value)]) for value in variants["value"].unique())
+        safe = all(differ_in_style_only(value, by_spelling[label_key(value)]) for value in variants["value"].unique())
         yield Finding(
             "error",
             f"{name}: {count(len(variants), 'cell has', 'cells have')} another spelling of an allowed value",
             cells_of(sheet, variants),
-            detail=quoted(variants["value"]),
-            proposal=setting(variants, safe),
+            detail=quoted_values(variants["value"]),
+            proposal=fix_that_sets(variants, safe),
             kind="spelling",
             is_cosmetic=True,
         )

@@ -27,8 +27,7 @@ from curation.checks import Covered, Need, Note, Result, Use, rule
 from curation.dataset import Dataset, Skip
 from curation.findings import Finding, Proposal
 from curation.hints import Hinted
-from curation.text.normalise import excerpt
-from curation.text.phrases import count, listing
+from curation.wording import count, excerpt, listing
 
 _MIN_ROWS_OF_CERTAIN_SHIFT = 5  # chosen by judgement
 

@@ -16,12 +16,12 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.empty_blocks import AbsentBlock, absent_blocks, can_hold_placeholders
-from curation.analysis.flags import cells_of, flag, flags, quoted
+from curation.analysis.flags import cells_of, concat_flags, flag_cells, quoted_values
 from curation.analysis.reference_comparison import count_in_reference
 from curation.analysis.safety import are_remarks
 from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 
 @rule("placeholder", "group", category="values")
@@ -48,7 +48,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 
 def _placeholder_cells(names: list[str], part: Part) -> pd.DataFrame:
-    return flags(flag(part.frame[name][part.placeholders(name)]) for name in names if part.placeholders(name).any())
+    return concat_flags(
+        flag_cells(part.frame[name][part.placeholders(name)]) for name in names if part.placeholders(name).any()
+    )
 
 
 def _outside_blocks(flagged: pd.DataFrame, blocks: list[AbsentBlock]) -> pd.DataFrame:
@@ -62,7 +64,7 @@ def _places(flagged: pd.DataFrame) -> pd.MultiIndex:
 
 
 def _block_finding(dataset: Dataset, sheet: Sheet, block: AbsentBlock) -> Finding:
-    placeholders = quoted(block.cells["value"], 1)
+    placeholders = quoted_values(block.cells["value"], 1)
     message = f"{block.columns[0]} reads {placeholders} in {block.place(sheet)}"
     return _finding(dataset, sheet, block.cells, message, block.group)
 
@@ -70,7 +72,7 @@ def _block_finding(dataset: Dataset, sheet: Sheet, block: AbsentBlock) -> Findin
 def _scattered_finding(dataset: Dataset, sheet: Sheet, cells: pd.DataFrame) -> Finding:
     columns = list(cells["column"].unique())
     subject = f"{listing(columns, 3)} {'has' if len(columns) == 1 else 'have'}"
-    message = f"{subject} {quoted(cells['value'], 2)} in place of a value in {count(len(cells), 'cell')}"
+    message = f"{subject} {quoted_values(cells['value'], 2)} in place of a value in {count(len(cells), 'cell')}"
     return _finding(dataset, sheet, cells, message, group=None)
 
 

@@ -18,14 +18,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from curation.analysis.reference_comparison import compare
+from curation.analysis.reference_comparison import compare_with_reference
 from curation.checks import Cells, Covered, Finding, Note, Proposal, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW
 from curation.tables import texts
-from curation.text.normalise import contrast
-from curation.text.phrases import count, listing
+from curation.wording import contrast, count, listing
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if not sheet.reference:
             continue
-        comparison = dataset.shared(compare, sheet)
+        comparison = dataset.shared(compare_with_reference, sheet)
         yield Covered(sheet.file, comparison.columns)
         for kind in _MISMATCHES:
             differences = comparison.differences[comparison.differences["kind"] == kind]

@@ -14,12 +14,12 @@ from functools import partial
 
 import pandas as pd
 
-from curation.analysis.flags import causes, cells_of, flag, flags, quoted
+from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, flag_cells, quoted_values
 from curation.analysis.word_lists import MONTH, SPREADSHEET_ERROR
 from curation.checks import Covered, Finding, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.text.cells import contains, matches
-from curation.text.phrases import count
+from curation.wording import count
 
 _SHORT_DATE = rf"\d\d?(?:-|\. ){MONTH}|{MONTH}-\d\d"
 _FULL_DATE = r"\d{4}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?/\d\d?/\d{4}|\d\d\.\d\d\.\d{4}"
@@ -45,7 +45,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         yield Covered(sheet.file, sheet.columns)
         names = [name for name in sheet.columns if name not in sheet.head.choice_columns]
         patterns_by_column = {name: _suspect_patterns(sheet.head, name) for name in names}
-        for column, kind, flagged in causes(sheet.scan(partial(_damaged_cells, patterns_by_column))):
+        for column, kind, flagged in by_column_and_kind(sheet.scan(partial(_damaged_cells, patterns_by_column))):
             yield _finding(sheet, column, kind, flagged)
 
 
@@ -68,10 +68,10 @@ def _damaged_cells(patterns_by_column: dict[str, dict[str, str]], part: Part) ->
     for name, patterns in patterns_by_column.items():
         candidates = part.frame[name][matches(part.frame[name], "|".join(patterns.values()))]
         if len(candidates):
-            frames += [flag(candidates[matches(candidates, pattern)], kind) for kind, pattern in patterns.items()]
+            frames += [flag_cells(candidates[matches(candidates, pattern)], kind) for kind, pattern in patterns.items()]
     for name in part.choice_columns:
         frames += _damaged_choices(part, name)
-    return flags(frames)
+    return concat_flags(frames)
 
 
 def _damaged_choices(part: Part, name: str) -> Iterator[pd.DataFrame]:
@@ -83,7 +83,7 @@ def _damaged_choices(part: Part, name: str) -> Iterator[pd.DataFrame]:
         for kind, pattern in _PATTERNS.items():
             suspects = [choice for choice in in_this_column if re.fullmatch(pattern, choice)]
             if suspects and not _are_like_other_choices(suspects, kind, choices):
-                yield flag(pd.Series(suspects[:1], part.frame.index[[position]], name=name), kind)
+                yield flag_cells(pd.Series(suspects[:1], part.frame.index[[position]], name=name), kind)
 
 
 def _are_like_other_choices(suspects: list[str], kind: str, choices: list[str]) -> bool:
@@ -99,7 +99,7 @@ def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Fin
         f"{column} has {count(len(flagged), 'value')} that a spreadsheet {_DESCRIPTIONS[kind]}",
         cells_of(sheet, flagged),
         evidence={"kind": kind, "values": flagged["value"].unique().tolist()[:_MAX_VALUES_IN_EVIDENCE]},
-        detail=quoted(flagged["value"]),
+        detail=quoted_values(flagged["value"]),
         advice="Look the original up in the source, and set the cell to it.",
         kind=kind,
     )

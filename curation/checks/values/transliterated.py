@@ -18,7 +18,7 @@ from curation.checks import Covered, Finding, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Sheet
 from curation.hints import Hinted
-from curation.text.phrases import count
+from curation.wording import count
 
 
 @rule("transliterated", "row", category="values", needs=(needs.PROSE,))

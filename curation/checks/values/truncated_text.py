@@ -22,7 +22,7 @@ from curation.checks import Covered, Finding, Result, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW
-from curation.text.phrases import count
+from curation.wording import count
 
 _DESCRIPTIONS = {
     "cap": "cut off at a length limit",

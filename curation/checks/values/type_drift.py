@@ -14,14 +14,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from curation.analysis.flags import causes, cells_of, flag, flags, quoted, setting
+from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, fix_that_sets, flag_cells, quoted_values
 from curation.analysis.safety import is_read_as_text
 from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.text.cells import BOOLEAN, FORMATTED, NUMBER, matches, whole_numbers
-from curation.text.phrases import count
+from curation.text.cells import BOOLEAN, FORMATTED_NUMBER, NUMBER, matches, whole_numbers
+from curation.wording import count
 
-_PATTERN_OF_TYPE = {"integer": f"{NUMBER}|{FORMATTED}", "number": f"{NUMBER}|{FORMATTED}", "boolean": BOOLEAN}
+_PATTERN_OF_TYPE = {
+    "integer": f"{NUMBER}|{FORMATTED_NUMBER}",
+    "number": f"{NUMBER}|{FORMATTED_NUMBER}",
+    "boolean": BOOLEAN,
+}
 # Not "1.000", which is more likely a thousand.
 _INTEGER_AS_FLOAT = r"\s*[-+]?\d+\.00?\s*"
 # Not "007" or "+3", which JSON cannot write, nor "3.10", which is more likely a version than the number 3.1.
@@ -39,7 +43,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if names := _columns_to_check(sheet.head):
             yield Covered(sheet.file, names)
-        for column, kind, flagged in causes(sheet.scan(_drifting_cells)):
+        for column, kind, flagged in by_column_and_kind(sheet.scan(_drifting_cells)):
             if kind != "quoted" or len(flagged) <= _MAX_SHARE_QUOTED * sheet.rows:
                 yield _finding(sheet, column, kind, flagged)
 
@@ -59,26 +63,26 @@ def _reports_other_types(part: Part, name: str) -> bool:
 
 
 def _drifting_cells(part: Part) -> pd.DataFrame:
-    return flags(flagged for name in _columns_to_check(part) for flagged in _drifting_in_column(part, name))
+    return concat_flags(flagged for name in _columns_to_check(part) for flagged in _drifting_in_column(part, name))
 
 
 def _drifting_in_column(part: Part, name: str) -> Iterator[pd.DataFrame]:
     column_type, cells = part.spec.columns[name].type, part.frame[name]
     if column_type == "integer" and cells.str.contains(".", regex=False).any():
         floats = cells[matches(cells, _INTEGER_AS_FLOAT)]
-        yield flag(floats, "float", whole_numbers(floats))
+        yield flag_cells(floats, "float", whole_numbers(floats))
     # In formats such as JSON, `native` tells which cells the source holds as something other than text.
     if name in part.table.native:
         filled = part.filled(name)
         is_native = part.table.native[name].loc[filled.index]
         is_quoted = ~is_native & matches(filled.str.strip(), BOOLEAN if column_type == "boolean" else NUMBER)
-        yield flag(filled[is_quoted], "quoted", filled[is_quoted].str.strip().str.lower())
+        yield flag_cells(filled[is_quoted], "quoted", filled[is_quoted].str.strip().str.lower())
         if _reports_other_types(part, name):
             fits = is_quoted | (is_native & matches(filled, _PATTERN_OF_TYPE[column_type]))
-            yield flag(filled[~fits], "other")
+            yield flag_cells(filled[~fits], "other")
     elif _reports_other_types(part, name):
         filled = part.filled(name)
-        yield flag(filled[~matches(filled.str.strip(), _PATTERN_OF_TYPE[column_type])], "other")
+        yield flag_cells(filled[~matches(filled.str.strip(), _PATTERN_OF_TYPE[column_type])], "other")
 
 
 def _fix(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Proposal | None:
@@ -89,7 +93,9 @@ def _fix(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Proposa
     keeps_meaning = kind == "float" or bool(matches(flagged["new"], _SAME_WITHOUT_QUOTES).all())
     # A source that can hold numbers, and yet has "2.0" as text throughout a column, may mean it as text.
     may_be_meant_as_text = sheet.spec.inferred and sheet.sample.typed and column not in sheet.sample.native
-    return setting(flagged, safe=keeps_meaning and not may_be_meant_as_text and not is_read_as_text(sheet, column))
+    return fix_that_sets(
+        flagged, safe=keeps_meaning and not may_be_meant_as_text and not is_read_as_text(sheet, column)
+    )
 
 
 def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Finding:
@@ -100,7 +106,7 @@ def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Fin
         _MESSAGES[kind].format(column=column, type=type_in_words, cells=count(len(flagged), "cell")),
         cells_of(sheet, flagged),
         evidence={"type": column_type},
-        detail=quoted(flagged["value"]),
+        detail=quoted_values(flagged["value"]),
         advice="Check these cells against the source." if kind == "other" else "",
         proposal=_fix(sheet, column, kind, flagged),
         kind=kind,

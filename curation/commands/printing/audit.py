@@ -9,7 +9,7 @@ from curation.commands.printing.console import Printer
 from curation.dataset import Dataset
 from curation.findings import Finding
 from curation.report import inference, summary
-from curation.text.phrases import count, listing
+from curation.wording import count, listing
 
 # These limits keep the usual audit on one screen. `--all` lifts them.
 _LISTED_FINDINGS = 6

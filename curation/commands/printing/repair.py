@@ -10,8 +10,7 @@ from curation.repair.cells import FlaggedCell
 from curation.repair.ledger import Entry
 from curation.repair.translating import NEW_TRANSLATION
 from curation.report.edits import edit_counts, kind_of_edit
-from curation.text.normalise import contrast, excerpt
-from curation.text.phrases import count, listing
+from curation.wording import contrast, count, excerpt, listing
 
 # Without `--all`, so many edits of each kind are shown, and values are cut to this length.
 _SHOWN_CELLS = 3

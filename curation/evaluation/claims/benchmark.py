@@ -23,13 +23,13 @@ from curation.evaluation.claims.metrics import BINS, Outcomes
 from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.factcheck import methods
-from curation.factcheck.corpus import Corpus, release_at
+from curation.factcheck.corpus import Corpus, open_if_release
 from curation.factcheck.records import FORMAT_VERSION, Claim, Prediction
 from curation.factcheck.sample import SAMPLE, is_sample
 from curation.files import sha256, write_text
 from curation.spec.model import Role
 from curation.tables import read_table, table_files
-from curation.text.phrases import listing
+from curation.wording import listing
 
 HALF = "0.5"
 
@@ -85,7 +85,7 @@ def open_benchmark(path: Path, spellings: Spellings, limit: int | None = None, c
 
 
 def _open(path: Path, spellings: Spellings) -> tuple[Path, dict[str, Any], ClaimSet]:
-    release = release_at(path)
+    release = open_if_release(path)
     if path.is_dir():
         files = sorted((release.path / "data").glob("*.parquet")) if release else table_files(path)
         if len(files) != 1:
@@ -138,7 +138,7 @@ def held_against(benchmark: Benchmark, corpus: Corpus) -> Benchmark:
 
 
 def plans(benchmark: Benchmark, checkers: Sequence[methods.Method]) -> dict[str, str]:
-    asked = methods.askable([claim.text for claim in benchmark.claims])
+    asked = methods.askable_claims([claim.text for claim in benchmark.claims])
     return {method.name: method.plan(asked) for method in checkers}
 
 

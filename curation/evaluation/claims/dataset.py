@@ -23,8 +23,8 @@ from curation.factcheck.records import (
     abstention,
 )
 from curation.tables import Table, header_key, read_table, texts
-from curation.text.normalise import excerpt, folded
-from curation.text.phrases import listing
+from curation.text.normalise import folded
+from curation.wording import excerpt, listing
 
 # The names that each field goes by, likeliest first.
 COLUMNS = {

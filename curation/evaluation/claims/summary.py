@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from curation.evaluation.claims.metrics import METRICS
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 Result = Mapping[str, Any]
 SHARES = ("accuracy", "coverage", "selective_accuracy")

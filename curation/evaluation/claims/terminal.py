@@ -6,7 +6,7 @@ from curation.evaluation.claims import summary
 from curation.evaluation.claims.summary import Grid, Result
 from curation.factcheck.records import LEVELS, Prediction
 from curation.printable import printable
-from curation.text.normalise import excerpt
+from curation.wording import excerpt
 
 _WIDTH = 100
 

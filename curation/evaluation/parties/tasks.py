@@ -19,7 +19,7 @@ from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, re
 from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
 from curation.evaluation.parties.statements import open_benchmark
 from curation.models.chat import runs
-from curation.models.chat.journal import Outcome
+from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
 
 VERSION = 1
@@ -54,7 +54,7 @@ def _identity(planned: Design) -> dict[str, Any]:
     return {"constrain": planned.constrain}
 
 
-def _read(outcome: Outcome, statement: str, options: dict[str, str]) -> str:
+def _read(outcome: SampleOutcome, statement: str, options: dict[str, str]) -> str:
     if outcome.error is not None:
         return FAILED
     return REFUSAL if outcome.stop_reason == "content_filter" else read_reply(outcome.completion, statement, options)
@@ -109,7 +109,7 @@ def agreement(options: dict[str, str], parties: list[str]) -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         asked = state.metadata
-        outcome = Outcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
+        outcome = SampleOutcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
         read = _read(outcome, asked["statement"], options)
         credit = EXACT if asked["experiment"] == "factuality" else WAHL_O_MAT
         value = dict.fromkeys(parties, math.nan) | {REFUSAL: read == REFUSAL, UNREADABLE: read == UNREADABLE}

@@ -6,7 +6,6 @@ import re
 import time
 from typing import Any
 
-from dotenv import find_dotenv, load_dotenv
 from inspect_ai.model import GenerateConfig, Model, ModelAPI, ModelOutput, get_model
 from rich.errors import MarkupError
 from rich.text import Text
@@ -30,7 +29,6 @@ class UnreachableError(CurateError):
 
 
 def open_model(settings: ModelSettings) -> Model:
-    load_dotenv(find_dotenv(usecwd=True))
     name = settings.model
     if "/" not in name and not settings.base_url:
         message = (

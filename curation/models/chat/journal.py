@@ -30,9 +30,6 @@ class SampleOutcome:
     """Why the request failed. Failures are not written to the journal, so the next run asks again."""
 
 
-Outcome = SampleOutcome
-
-
 def digest(*parts: Any) -> str:
     """A short hash of JSON values. Stored journals are found by it, so it must not change."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:24]

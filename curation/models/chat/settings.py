@@ -13,7 +13,6 @@ from curation.files import cache_folder
 from curation.hints import Hinted
 from curation.models.chat.keys import is_secret_name, public_url, redact
 
-LOG_DIR = Path("logs")
 # The defaults were chosen by judgement.
 CONNECTIONS = 8
 RETRIES = 6

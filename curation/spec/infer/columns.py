@@ -15,8 +15,8 @@ from curation.text.cells import (
     contains,
     is_blank,
     is_placeholder,
+    label_key,
     matches,
-    spelling,
     whole_numbers,
 )
 from curation.text.choices import parse_list
@@ -115,7 +115,7 @@ class Profile:
         counts = whole_numbers(self.filled).value_counts()
         by_spelling: dict[str, str] = {}
         for value in sorted(counts.index, key=lambda value: (-counts[value], value)):
-            by_spelling.setdefault(spelling(value), value)
+            by_spelling.setdefault(label_key(value), value)
         values_recur = len(by_spelling) <= min(_MAX_CATEGORIES, len(self.filled) / 2)
         is_binary = len(by_spelling) <= 2 < len(self.filled)
         return tuple(sorted(by_spelling.values())) if values_recur or is_binary else ()

@@ -6,7 +6,7 @@ import pandas as pd
 
 from curation.spec.infer import names
 from curation.spec.infer.columns import Profile, Profiles
-from curation.spec.matching import numbered
+from curation.spec.matching import split_numbered_keys
 from curation.spec.model import TARGET_ROLES, Role
 
 # All thresholds were chosen by judgement.
@@ -28,7 +28,7 @@ def find_group(profiles: Profiles, key: str, taken: Collection[str]) -> str:
     The best evidence is that a column follows the key's prefix, then that it is named as a group, then that its
     values stand in blocks. Of equal columns, the one with the most groups wins, then the leftmost.
     """
-    prefixes = numbered(profiles[key].filled)["prefix"] if key else pd.Series()
+    prefixes = split_numbered_keys(profiles[key].filled)["prefix"] if key else pd.Series()
     ranks = {}
     for name, profile in profiles.items():
         if name in taken or name == key or not _can_be_group(profile):
@@ -42,7 +42,7 @@ def find_group(profiles: Profiles, key: str, taken: Collection[str]) -> str:
 def _can_be_group(profile: Profile) -> bool:
     if profile.type not in ("string", "integer") or profile.named(names.LABEL, names.ANSWER):
         return False
-    if profile.named(names.ABOUT_THE_WORK) and not profile.named("year"):
+    if profile.named(names.BOOKKEEPING) and not profile.named("year"):
         return False
     return 2 <= profile.distinct <= len(profile.filled) / 2 and profile.is_filled_to(_MIN_FILLED_SHARE)
 

@@ -62,7 +62,7 @@ def find_labelled_words(candidates: Profiles) -> list[str]:
         for name, profile in candidates.items()
         if profile.type == "string"
         and not profile.categories
-        and not profile.named(names.COMMENTARY, names.ABOUT_THE_WORK, names.ENDS_IN_ID)
+        and not profile.named(names.COMMENTARY, names.BOOKKEEPING, names.ENDS_IN_ID)
         and profile.distinct > len(profile.cells) / 2
     ]
 
@@ -78,7 +78,7 @@ def find_completing_column(profiles: Profiles, items: list[str], group: str, tak
     if frame.duplicated().mean() < _MIN_REPEATS_WITHOUT_COLUMN:
         return ""
     for name, profile in profiles.items():
-        if name in taken or name in frame or not profile.categories or profile.named(names.ABOUT_THE_WORK):
+        if name in taken or name in frame or not profile.categories or profile.named(names.BOOKKEEPING):
             continue
         if frame.assign(**{name: profile.cells}).duplicated().mean() < _MAX_REPEATS_WITH_COLUMN:
             return name

@@ -5,8 +5,7 @@ import pandas as pd
 
 from curation.spec.infer import names
 from curation.spec.infer.columns import Profile, Profiles
-from curation.spec.infer.names import ABOUT_THE_WORK, COMMENTARY, GROUP, LABEL  # noqa: F401
-from curation.spec.matching import numbered
+from curation.spec.matching import split_numbered_keys
 from curation.text.cells import whole_numbers
 
 # All thresholds were chosen by judgement.
@@ -40,7 +39,7 @@ _MIN_SHARE_OF_CODES = 0.95
 
 def counts_up(keys: pd.Series) -> bool:
     """True if the keys end in numbers that mostly rise by 1 under each prefix, as A1, A2, B1, B2 do."""
-    parts = numbered(keys).drop_duplicates().sort_values(["prefix", "number"])
+    parts = split_numbered_keys(keys).drop_duplicates().sort_values(["prefix", "number"])
     if len(parts) < _MIN_SHARE_NUMBERED * keys.nunique():
         return False
     steps = parts.groupby("prefix")["number"].diff().dropna().to_numpy()
@@ -52,7 +51,7 @@ def counts_up(keys: pd.Series) -> bool:
 
 def first_number(keys: pd.Series) -> int:
     """Return the number at which the keys start under most prefixes."""
-    return int(numbered(keys).groupby("prefix")["number"].min().mode().min())
+    return int(split_numbered_keys(keys).groupby("prefix")["number"].min().mode().min())
 
 
 def find_key(profiles: Profiles) -> str:
@@ -74,7 +73,7 @@ def _key_rank(profile: Profile) -> tuple[bool, ...]:
 def _can_be_key(profile: Profile, is_first: bool) -> bool:
     if not len(profile.cells) or not profile.is_filled_to(_MIN_FILLED_SHARE) or profile.mean_length > _MAX_KEY_LENGTH:
         return False
-    if profile.type not in ("string", "integer") or profile.named(names.LABEL, names.ANSWER, names.ABOUT_THE_WORK):
+    if profile.type not in ("string", "integer") or profile.named(names.LABEL, names.ANSWER, names.BOOKKEEPING):
         return False
     unique = profile.distinct / len(profile.filled)
     repeats = len(profile.filled) - profile.distinct

@@ -61,7 +61,7 @@ def _can_be_label(profile: Profile, groups: pd.Series | None) -> bool:
     """True for a column of a few classes that varies within a group, and is not named as something else."""
     return (
         2 <= len(profile.categories) <= _MAX_CLASSES
-        and not profile.named(names.ABOUT_THE_WORK, names.GROUP, names.ENDS_IN_ID)
+        and not profile.named(names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID)
         and profile.is_filled_to(_MIN_FILLED_SHARE_OF_POSITION)
         and (groups is None or profile.cells.groupby(groups).nunique().max() > 1)
     )
@@ -85,6 +85,6 @@ def may_be_sorted_label(group: Profile) -> bool:
 
 def is_unnamed_answer(profile: Profile, about_item: Collection[str]) -> bool:
     """True if the only column beside the items can be their answer. Prose must be among the texts `about_item`."""
-    if profile.named(names.COMMENTARY, names.ABOUT_THE_WORK, names.GROUP, names.ENDS_IN_ID) or profile.distinct < 2:
+    if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID) or profile.distinct < 2:
         return False
     return profile.type != "text" or profile.name in about_item

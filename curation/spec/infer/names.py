@@ -24,7 +24,7 @@ LABEL = r"(.* )?(label|labels|class|stance|verdict|gold|sentiment|judge?ment|ver
 MAIN_LABEL = r"(gold )?label"
 ANSWER = r"(correct |gold |final |right )?(answer|target|output|solution|response|completion)s?( ?(key|idx|index))?|cop"
 
-ABOUT_THE_WORK = (
+BOOKKEEPING = (
     r"(.* )?(annotator|worker|rater|author|user|writer|judge|reviewer|labell?er|batch|round|source|url|date|day|time"
     r"|timestamp|year|version|difficulty|level|lang|language|licen[cs]e|fold)( .*)?"
 )

@@ -10,7 +10,7 @@ import pandas as pd
 from curation.spec.infer import names
 from curation.spec.infer.columns import Profile, Profiles, evenly_spaced
 from curation.spec.model import Role
-from curation.text.language import detect, named_language
+from curation.text.language import detect_language, named_language
 from curation.text.normalise import words_only
 from curation.text.shingles import tfidf
 
@@ -46,7 +46,7 @@ class ColumnTranslations:
 
 
 def language_of(profile: Profile) -> str:
-    return detect(evenly_spaced(profile.sample, _CELLS_FOR_LANGUAGE))
+    return detect_language(evenly_spaced(profile.sample, _CELLS_FOR_LANGUAGE))
 
 
 def find_translations(prose: Profiles) -> ColumnTranslations:

@@ -11,7 +11,7 @@ from curation.spec.infer import names
 from curation.spec.infer.columns import Profile, Profiles, evenly_spaced
 from curation.spec.model import AnswerForm, Role
 from curation.tables import texts
-from curation.text.choices import Choices, chosen, inline_choices, letter, listed_choices
+from curation.text.choices import Choices, chosen_position, inline_choices, letter, listed_choices
 
 Layout = Literal["list", "columns", "inline"]
 """Choices stand in one cell as a list, in one column each, or inside the text of the question."""
@@ -149,7 +149,7 @@ def _find_answer(profiles: Profiles, key: str, candidate: _ChoiceCandidate) -> t
     """
     ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
     for name, profile in profiles.items():
-        if name in candidate.columns or name == key or profile.named(names.ABOUT_THE_WORK):
+        if name in candidate.columns or name == key or profile.named(names.BOOKKEEPING):
             continue
         answered = [(cell, row) for cell, row in zip(_sampled(profile), candidate.rows, strict=True) if cell.strip()]
         if len(answered) < _MIN_SHARE_ANSWERED * len(candidate.rows):
@@ -157,7 +157,7 @@ def _find_answer(profiles: Profiles, key: str, candidate: _ChoiceCandidate) -> t
         is_named = profile.named(names.ANSWER, names.LABEL, "correct")
         min_share = _MIN_SHARE_PICKING_IF_NAMED if is_named else _MIN_SHARE_PICKING
         for form in _ANSWER_FORMS:
-            picks = [chosen(answer, choices, form) for answer, choices in answered]
+            picks = [chosen_position(answer, choices, form) for answer, choices in answered]
             share = sum(pick is not None for pick in picks) / len(picks)
             if share >= min_share and (candidate.is_named or _picks_confirm_choices(candidate, form, picks)):
                 ranks[name, form] = (is_named, share)
