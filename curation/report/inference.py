@@ -24,7 +24,7 @@ RoleRows = tuple[tuple[str, str], ...]
 class RoleTable:
     """The roles of the columns, for all the files that have the same."""
 
-    language_name: str
+    title: str
     files: list[str]
     rows: RoleRows
     """Names of columns, and their role."""

@@ -152,12 +152,13 @@ def _values_finding(translation: Sheet, source: Sheet, rows: pd.Series, comparis
     message = _MESSAGES[comparison.aspect].format(
         column=name, source=source.file, rows=count(len(rows), "row"), have="has" if len(rows) == 1 else "have"
     )
+    example, source_example = quoted_values(values[:1]), quoted_values(source_values[:1])
     return Finding(
         "error" if comparison.is_certain else "warning",
         message,
         Cells.at(translation.file, rows, name),
         Cells.at(source.file, rows.index, name),
-        detail=f"{quoted_values(values[:1])} in {translation.file}, but {quoted_values(source_values[:1])} in {source.file}",
+        detail=f"{example} in {translation.file}, but {source_example} in {source.file}",
         advice="Decide which version is right.",
         proposal=Proposal("set", False, texts(source_values), source.file) if comparison.is_label else None,
         kind="values",
