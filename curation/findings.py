@@ -74,6 +74,8 @@ class Proposal:
     """Where the new values come from: "rule", "reference", or another file of the dataset."""
     safe_cells: frozenset[int] = frozenset()
     """In a proposal that is not safe as a whole, the positions of the cells for which it is."""
+    offers_other_labels: bool = False
+    """True if the values are labels by another source. If they are not applied, a release lists them for scoring."""
 
     @property
     def is_partly_safe(self) -> bool:
@@ -157,7 +159,7 @@ class Finding:
         return {
             "rule": self.rule,
             "severity": self.severity,
-            "message": self.message,
+            "message": str(self.message),
             "fingerprint": self.fingerprint,
             "cells": list(self.cells),
             "related": list(self.related),
@@ -165,7 +167,7 @@ class Finding:
             "fix": self.fix,
             "file": self.file,
             "detail": self.detail,
-            "advice": self.advice,
+            "advice": str(self.advice),
             "known": self.known,
             "score": self.score,
         }

@@ -11,15 +11,17 @@ class Hinted(str):
     """A message, with the options and the command that would act on it. It can stand wherever a message can.
 
     Options go by their names in Python: `Hinted("Name the right encoding.", "encoding")`.
+    A note that is also stored, as in a release's card, states only a fact. Its `remedy` is shown with the flags.
     Formatting it into another string gives a plain `str`, so use `with_hints_of` to keep the hints.
     """
 
     options: tuple[str, ...]
     command: str
+    remedy: str
 
-    def __new__(cls, text: str, *options: str, command: str = "") -> Self:
+    def __new__(cls, text: str, *options: str, command: str = "", remedy: str = "") -> Self:
         message = super().__new__(cls, text)
-        message.options, message.command = options, command
+        message.options, message.command, message.remedy = options, command, remedy
         return message
 
 

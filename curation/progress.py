@@ -3,9 +3,15 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from contextlib import closing
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from curation.printable import printable, printable_lines
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 T = TypeVar("T")
 # Work that ends sooner than this shows no progress at all. In a log, it is also the time between two lines.
@@ -27,25 +33,52 @@ def note(message: str) -> None:
 
 
 def track(steps: Sequence[T], what: str) -> Iterator[T]:
-    """Yield the steps. If they prove slow, show a bar in a terminal, or else print a line now and then."""
-    in_terminal = _format_note is not None and sys.stderr.isatty()
-    last_shown = time.monotonic()
-    for done, step in enumerate(steps):
-        waited = time.monotonic() - last_shown
-        if in_terminal and waited > _QUIET_SECONDS_IN_TERMINAL:
-            yield from _with_bar(steps, done, what)
+    """Yield the steps, and show their progress if they prove slow."""
+    with closing(StepCounter(what, len(steps))) as counter:
+        for step in steps:
+            yield step
+            counter.advance()
+
+
+class StepCounter:
+    """Counts finished steps. If they prove slow, it shows a bar in a terminal, or else prints a line now and then."""
+
+    def __init__(self, what: str, total: int, done: int = 0) -> None:
+        self.what, self.total, self.done = what, total, done
+        self._done_at_start = done
+        self._start_time = self._last_note_time = time.monotonic()
+        self._bar: TaskID | None = None
+
+    def advance(self) -> None:
+        self.done += 1
+        now = time.monotonic()
+        if _format_note is None or self.done == self.total:
             return
-        if waited > _QUIET_SECONDS_IN_LOG:
-            note(f"{what}: {done:,} of {len(steps):,}")
-            last_shown = time.monotonic()
-        yield step
+        if self._bar is not None:
+            _display().update(self._bar, completed=self.done)
+        elif now - self._start_time > _QUIET_SECONDS_IN_TERMINAL and _display().console.is_interactive:
+            self._bar = _display().add_task(printable(self.what), total=self.total, completed=self.done)
+            _display().start()
+        elif now - self._last_note_time > _QUIET_SECONDS_IN_LOG:
+            seconds_a_step = (now - self._start_time) / (self.done - self._done_at_start)
+            time_left = timedelta(seconds=round(seconds_a_step * (self.total - self.done)))
+            note(f"{self.what}: {self.done:,} of {self.total:,}, about {time_left} to go")
+            self._last_note_time = now
+
+    def close(self) -> None:
+        if self._bar is not None:
+            _display().remove_task(self._bar)
+            if not _display().tasks:
+                _display().stop()
 
 
-def _with_bar(steps: Sequence[T], done: int, what: str) -> Iterator[T]:
+@cache
+def _display() -> "Progress":
+    """The one display for all bars, so that nested ones stand below each other."""
     from rich import progress
     from rich.console import Console
 
     title = progress.TextColumn("{task.description}", markup=False)
-    columns = (title, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(steps[done:], total=len(steps), completed=done, description=printable(what))
+    columns = (title, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    console = Console(stderr=True, force_terminal=sys.stderr.isatty())
+    return progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)

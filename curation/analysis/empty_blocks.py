@@ -146,7 +146,9 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
         if filled_elsewhere >= _MIN_FILLED_SHARE and not _is_rare_remark(sheet, name, other_rows / rows):
             for group, group_cells in cells[in_absent_group].groupby("group"):
                 blocks.append(AbsentBlock(group_cells, filled_elsewhere, group=str(group)))
-        blocks += _long_runs(other_cells, other_rows, min_run_length)
+        # If shorter runs are too many to report, those of the default length still are.
+        runs = list(_long_runs(other_cells, other_rows, min_run_length))
+        blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
     return blocks
 
 

@@ -58,7 +58,7 @@ class ReferenceComparison:
 
 
 def compare_with_reference(sheet: Sheet) -> ReferenceComparison:
-    """Compare a sheet with its reference. Rules share the result through `dataset.shared(compare, sheet)`."""
+    """Compare a table with its reference. Call it through `dataset.shared`, so that this is done once."""
     assert sheet.reference
     table, reference = sheet.table.frame, sheet.reference.table.frame
     columns = [name for name in table if name in reference]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from curation.audit.settings import ConfiguredRule
 from curation.checks import Resources
-from curation.dataset import Dataset
+from curation.dataset import Dataset, Sheet
 from curation.errors import CurateError
 from curation.findings import SEVERITIES, Covered, Finding
 from curation.hints import Hinted
@@ -35,7 +35,8 @@ class Check:
         return any(entry.file == file and column in entry.columns for entry in self.covered)
 
     def to_json(self) -> dict[str, Any]:
-        document = {"rule": self.rule, "status": self.status, "reason": self.reason, "applies": self.applies}
+        reason = self.reason and str(self.reason)
+        document = {"rule": self.rule, "status": self.status, "reason": reason, "applies": self.applies}
         covered = [{"file": entry.file, "columns": list(entry.columns)} for entry in self.covered]
         return document | {"covered": covered} | ({"crashed": True} if self.crashed else {})
 
@@ -76,15 +77,17 @@ class DatasetAudit:
             "name": self.name,
             "rows": self.rows,
             "schema": self.dataset.schema.name if self.dataset.schema.path else None,
-            "tables": [
-                {"file": sheet.file, "rows": sheet.rows, "columns": sheet.columns, "notes": list(sheet.sample.notes)}
-                | ({"inferred": as_document(sheet.spec)} if sheet.spec.inferred else {})
-                for sheet in self.dataset.sheets
-            ],
-            "unread": [{"file": unread.file, "reason": unread.reason} for unread in self.dataset.unread],
+            "tables": list(map(_table_json, self.dataset.sheets)),
+            "unread": [{"file": unread.file, "reason": str(unread.reason)} for unread in self.dataset.unread],
             "checks": [check.to_json() for check in self.checks],
             "findings": [finding.to_json() for finding in self.findings],
         }
+
+
+def _table_json(sheet: Sheet) -> dict[str, Any]:
+    notes = list(map(str, sheet.sample.notes))
+    document = {"file": sheet.file, "rows": sheet.rows, "columns": sheet.columns, "notes": notes}
+    return document | ({"inferred": as_document(sheet.spec)} if sheet.spec.inferred else {})
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,7 @@ class Audit:
         """Refuse an output that would replace one of the audited files."""
         paths = [sheet.sample.path for audit in self.datasets for sheet in audit.dataset.sheets]
         if out.exists() and any(path and out.samefile(path) for path in paths):
-            raise CurateError(f"{out}: is one of the dataset's files, which are never written to")
+            raise CurateError(f"{out} is one of the dataset's files, which are never written to.")
 
     def to_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, "datasets": [audit.to_json() for audit in self.datasets]}

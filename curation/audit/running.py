@@ -47,8 +47,12 @@ def _run(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> 
         if isinstance(result, Finding)
     ]
     left_out = joined(result.text for result in results if isinstance(result, Note))
+    covered = _coverage(results)
+    # Rules without a category may be older plug-ins, which do not say what they cover.
+    if not (covered or findings or configured.rule.category == "other"):
+        return Check(name, "skipped", left_out or "no column is of a kind that it checks", applies=bool(left_out)), []
     failed = any(finding.severity != "info" for finding in findings)
-    return Check(name, "failed" if failed else "passed", left_out or None, covered=_coverage(results)), findings
+    return Check(name, "failed" if failed else "passed", left_out or None, covered=covered), findings
 
 
 def _check_needs(rule: Rule, dataset: Dataset, resources: Resources) -> None:

@@ -1,17 +1,21 @@
 """Choose the rules for an audit, and apply the `[rules.NAME]` tables of its schema."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from curation import progress
 from curation.checks import Rule, all_rules, find_rule
 from curation.errors import CurateError
 from curation.findings import SEVERITIES, Severity
 from curation.hints import with_hints_of
 from curation.spec.model import Schema
+from curation.tables.location import is_release_folder
 from curation.wording import listing
 
 _OFF = "off"
+_TYPES_IN_WORDS = {int: "a whole number", float: "a number", bool: "true or false"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ def rule_names(entries: str | Iterable[str]) -> frozenset[str]:
 
 def configured_rules(schema: Schema, selected: frozenset[str], ignored: frozenset[str]) -> list[ConfiguredRule]:
     """The rules to run. A rule that is selected by name runs even if the schema turns it off."""
-    configured = {name: _configured(name, settings, name in selected) for name, settings in schema.rules.items()}
+    installed = schema.rules.keys() & all_rules().keys()
+    configured = {name: _configured(name, schema.rules[name], name in selected) for name in installed}
     wanted = selected or {name for name, rule in all_rules().items() if rule.runs_by_default or name in configured}
     return [configured.get(name) or _configured(name, {}, False) for name in sorted(wanted - ignored)]
 
@@ -52,13 +57,19 @@ def _configured(name: str, settings: Mapping[str, Any], is_selected: bool) -> Co
 
 
 def check_rule_settings(schema: Schema) -> None:
-    """Raise a `CurateError` that names the file and the table, if a `[rules.NAME]` table is not valid."""
+    """Raise a `CurateError` that names the file and the table, if a `[rules.NAME]` table is not valid.
+
+    A release cannot be edited, so a rule that only its publisher had installed gets a note instead.
+    """
     for name, settings in schema.rules.items():
+        path = schema.rule_files.get(name, schema.path)
+        if name not in all_rules() and path and is_release_folder(path.parent):
+            progress.note(f"{path} has settings for the rule {name}, which is not installed and so does not run.")
+            continue
         try:
             _configured(name, settings, False)
         except CurateError as error:
-            place = schema.rules_path or schema.path or schema.name
-            raise CurateError(with_hints_of(f"{place}: [rules.{name}]: {error}", error)) from error
+            raise CurateError(with_hints_of(f"{path or schema.name}: [rules.{name}]: {error}", error)) from error
 
 
 def _check_options(rule: Rule, values: Mapping[str, Any]) -> None:
@@ -69,7 +80,9 @@ def _check_options(rule: Rule, values: Mapping[str, Any]) -> None:
         option = known[name]
         kinds = (int, float) if isinstance(option.default, float) else (type(option.default),)
         if type(value) not in kinds:
-            raise CurateError(f"{name} is {value!r}, but must be of the same type as its default, {option.default!r}.")
-        if "minimum" in option.metadata and not option.metadata["minimum"] <= value <= option.metadata["maximum"]:
-            limits = f"{option.metadata['minimum']} and {option.metadata['maximum']}"
-            raise CurateError(f"{name} is {value!r}, but must be between {limits}.")
+            wanted = _TYPES_IN_WORDS.get(type(option.default), f"a value such as {option.default!r}")
+            raise CurateError(f"{name} is {value!r}, but must be {wanted}.")
+        least, most = option.metadata.get("minimum"), option.metadata.get("maximum")
+        if least is not None and not least <= value <= most:
+            wanted = f"{least} or more" if most == math.inf else f"between {least} and {most}"
+            raise CurateError(f"{name} is {value!r}, but must be {wanted}.")

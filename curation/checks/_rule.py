@@ -74,7 +74,11 @@ class Rule:
     doc: str
     run: RuleFunction
     category: Category = "other"
-    """What it protects. A shipped rule stands in the folder of this name."""
+    """What it protects. A shipped rule stands in the folder of this name.
+
+    A rule with a category must yield `Covered`. If it covers nothing, it is shown as skipped. A translation counts as
+    checked only if every rule of the category `translation` covers its column.
+    """
     needs: tuple[Need, ...] = ()
     needs_rows: bool = True
     """False if it has something to say about a dataset without rows."""
@@ -108,7 +112,7 @@ def rule(name: str, scope: Scope = "dataset", **facts: Any) -> Callable[[RuleFun
     leave out. If it finds out only while running that it cannot judge the data, it raises `Skip`.
 
     A `row` rule sees one part at a time through `Sheet.scan`, and a `group` rule sees rows that belong together
-    through `Dataset.shuffle`. Both run on a cluster. A `dataset` rule may read `Sheet.table`, and is skipped there.
+    through `Dataset.shuffle`. Both run on a cluster. A `dataset` rule may read `Sheet.table`, which skips it there.
     """
 
     def declare(function: RuleFunction) -> Rule:

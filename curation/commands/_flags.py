@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 # The options whose flag is not simply their name with dashes.
 _FLAGS = {
     "models": "--no-models",
-    "header": "--header or --no-header",
     "mirror": "--from",
     "import_from": "--import",
     "export_to": "--export",
@@ -24,11 +23,12 @@ def with_flags(message: str) -> str:
         return message
     flags = ", ".join(_FLAGS.get(option, "--" + option.replace("_", "-")) for option in message.options)
     hint = f"`curate {message.command}{' ' if flags else ''}{flags}`" if message.command else flags
-    return f"{message[:-1]} ({hint})." if message.endswith(".") else f"{message} ({hint})"
+    text = f"{message} {message.remedy}".rstrip()
+    return f"{text[:-1]} ({hint})." if text.endswith(".") else f"{text} ({hint})"
 
 
 def audit_with_flags(audit: "Audit") -> "Audit":
-    """Return a copy of the audit for display, with flags in its notes, reasons and advice."""
+    """Return a copy of the audit for display, with flags in its notes, reasons and findings."""
     return replace(audit, datasets=tuple(map(_dataset_audit_with_flags, audit.datasets)))
 
 
@@ -45,7 +45,7 @@ def _dataset_audit_with_flags(audit: "DatasetAudit") -> "DatasetAudit":
         dataset=replace(dataset, sheets=sheets, location=location),
         checks=tuple(replace(check, reason=check.reason and with_flags(check.reason)) for check in audit.checks),
         findings=tuple(
-            replace(finding, advice=with_flags(finding.advice)) if isinstance(finding.advice, Hinted) else finding
+            replace(finding, message=with_flags(finding.message), advice=with_flags(finding.advice))
             for finding in audit.findings
         ),
     )

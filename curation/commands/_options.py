@@ -25,7 +25,11 @@ Decisions = Annotated[
 ]
 
 AllowDroppedRows = Annotated[
-    bool, typer.Option("--allow-dropped-rows", help="Go on although more than a fifth of the rows are dropped.")
+    bool,
+    typer.Option(
+        "--allow-dropped-rows",
+        help="Allow dropping over a fifth of the rows, over half of a table, or rows of one of two paired files.",
+    ),
 ]
 
 Delimiter = Annotated[str | None, typer.Option("--delimiter", help="The separator: one character, or 'tab'.")]

@@ -28,13 +28,13 @@ def command(
     from curation.report.markdown import as_markdown
     from curation.spec.storage import folder_name
 
-    audit = auditing.audit(path, reading)
+    audit = audit_with_flags(auditing.audit(path, reading))
     markdown = format == "markdown" or (format is None and out is not None and out.suffix.lower() == ".md")
     name = folder_name(audit.datasets[0].name if len(audit.datasets) == 1 else Path(path).resolve().name)
     out = out or Path("reports", f"{name}.{'md' if markdown else 'html'}")
     audit.guard_inputs(out)
     if markdown:
-        write_text(out, as_markdown(audit_with_flags(audit)) + "\n")
+        write_text(out, as_markdown(audit) + "\n")
     else:
         write_text(out, as_html([repaired_as_decided(dataset, decisions) for dataset in audit.datasets]))
     say(out)

@@ -45,7 +45,7 @@ def command(
         audit, stale = baselines.with_baseline(audit, known)
         if stale:
             progress.note(f"{known}: {stale:,} of its cells are no longer flagged; --write-baseline drops them")
-    _print(audit_with_flags(audit), format, fail_on, everything)
+    _print(audit, format, fail_on, everything)
     audit.raise_if_crashed()
     raise typer.Exit(int(audit.fails(fail_on)))
 
@@ -53,19 +53,20 @@ def command(
 def _print(audit: "Audit", format: Format, fail_on: str, everything: bool) -> None:
     from curation.report import formats, markdown, summary
 
+    hinted = audit_with_flags(audit)
     if format == "text":
         from curation.commands.printing.audit import print_audit
 
-        print_audit(audit, everything=everything)
+        print_audit(hinted, everything=everything)
         return
-    for dataset_audit in audit.datasets:
+    for dataset_audit in hinted.datasets:
         for note in summary.reading_notes(dataset_audit.dataset):
             progress.note(note)
     writers = {
         "json": lambda: formats.as_json(audit),
-        "sarif": lambda: formats.as_sarif(audit, Path.cwd()),
-        "junit": lambda: formats.as_junit(audit, fail_on),
-        "github": lambda: formats.as_github(audit, Path.cwd()),
-        "markdown": lambda: markdown.as_markdown(audit),
+        "sarif": lambda: formats.as_sarif(hinted, Path.cwd()),
+        "junit": lambda: formats.as_junit(hinted, fail_on),
+        "github": lambda: formats.as_github(hinted, Path.cwd()),
+        "markdown": lambda: markdown.as_markdown(hinted),
     }
     print(writers[format]())

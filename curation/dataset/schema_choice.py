@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from curation.dataset.settings_files import with_rules_from_folders, with_settings
 from curation.errors import CurateError
 from curation.spec.matching import applies, declared_names, split_named
 from curation.spec.model import Schema, TableSpec
-from curation.spec.storage import as_document, find_schema, load_schema, shipped_schemas
+from curation.spec.storage import find_schema, load_schema, shipped_schemas
 from curation.tables import Location, Table, header_key
 from curation.tables.location import SCHEMA_FILE
 from curation.tables.table import stem
@@ -46,7 +47,9 @@ def choose_schema(
     matched = _completed_by_inference(samples, specs, location)
     schema = schema or Schema(name, tuple(match.spec for match in matched))
     if from_user and not from_user.tables:
-        schema = _with_settings(schema, from_user)
+        schema = with_settings(schema, from_user)
+    if location and not infer_all:
+        schema = with_rules_from_folders(schema, location)
     if location and location.license and schema.license == "unknown":
         schema = replace(schema, license=location.license)
     return schema, matched
@@ -119,9 +122,3 @@ def _common_column_names(samples: Sequence[Table]) -> list[dict[str, str]]:
         new_names = {column: first_spelling.setdefault(key, column) for key, column in columns_by_key.items()}
         renames.append({old: new for old, new in new_names.items() if new not in table.frame})
     return renames
-
-
-def _with_settings(schema: Schema, settings: Schema) -> Schema:
-    """Apply a file that describes no table, and holds only such things as `[rules.NAME]` or a licence."""
-    stated = {name: getattr(settings, name) for name in as_document(replace(settings, path=None))}
-    return replace(replace(schema, **stated), name=settings.name or schema.name, rules_path=settings.path)

@@ -83,7 +83,7 @@ class LocalMethod:
         if lean < REFUTE_BELOW and relevance.max() > _MIN_RELEVANCE_TO_REFUTE:
             return Prediction("refuted", 1 - probability_true, DOCUMENTS, summary, deciding_sources or sources)
         if not self._are_about(claim, passages):
-            reasoning = f"{summary} They miss much of what it names."
+            reasoning = f"{summary} The passages lack many of the claim's words or numbers."
             return Prediction("uncertain", 0.0, DOCUMENTS, reasoning, sources, cause=NO_EVIDENCE)
         if lean > CONFIRM_ABOVE:
             reasoning = f"{summary} None states the claim outright; together they lean towards it."

@@ -1,6 +1,6 @@
 """Set up fact-checking methods from the user's choices, and run them. A method's libraries are imported on use.
 
-[method] = Setup(corpus=Path("notes")).open(["local"])
+[method] = MethodSetup(corpus=Path("notes")).open(["local"])
 [prediction] = predict(method, ["The dam was finished in 1962."])
 """
 

@@ -28,7 +28,7 @@ def check_errors(repair: Repair) -> None:
 
 
 def check_dropped_rows(repair: Repair) -> None:
-    if loss := repair.heavy_loss:
+    if loss := repair.describe_excess_drops():
         rules = list(dict.fromkeys(entry.rule for entry in repair.ledger if entry.op == "drop"))
         raise refusals.TooManyRowsDropped(repair.before.name, loss, rules)
     if pair := next(broken_pairs(repair), None):

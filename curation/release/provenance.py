@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from curation.checks import reference_rules
 from curation.dataset import Sheet
 from curation.release import dropin
 from curation.release.data import FORMATS, ReleasedTable
@@ -75,7 +74,7 @@ def _finding_entry(open_finding: OpenFinding, repair: Repair) -> dict[str, Any]:
         "cells": cell_entries,
         "kept": list(dict.fromkeys(decision.reason for decision in open_finding.kept if decision)),
     }
-    if finding.rule in reference_rules() and finding.kind == "label":
+    if finding.proposal and finding.proposal.offers_other_labels:
         # The labels that the reference gives instead, so that models can be scored under both.
         entry["alternatives"] = [
             {"key": cell_entry["key"], "column": cell.column, "value": cell.edit.new}

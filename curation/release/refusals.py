@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from curation.checks import reference_rules
 from curation.errors import CurateError
@@ -19,6 +20,10 @@ class Refused(CurateError):
         self.problem = f"{dataset} is not released: {cause}"
         self.remedy = remedy
         super().__init__(f"{self.problem}\n{remedy}" if remedy else self.problem)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Let pickle pass by `__init__`, whose arguments are not the exception's `args`."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__
 
 
 class OpenErrors(Refused):

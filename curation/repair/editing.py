@@ -6,6 +6,7 @@ from typing import Any
 
 from curation.checks import all_rules
 from curation.findings import Operation
+from curation.repair.edited_table import EditedTable
 from curation.repair.ledger import Entry
 from curation.repair.plan import Plan
 from curation.spec.model import Decision
@@ -20,12 +21,16 @@ class Cause:
     reason: str = ""
 
 
+def _copies(tables: Mapping[str, EditedTable]) -> dict[str, EditedTable]:
+    return {file: replace(table, draft=table.draft.copy()) for file, table in tables.items()}
+
+
 class Editor:
     """Collects edits on copies of a plan's tables. `plan()` returns a new plan that has them."""
 
     def __init__(self, start: Plan) -> None:
         self._start = start
-        self._tables = {file: replace(table, draft=table.draft.copy()) for file, table in start.tables.items()}
+        self._tables = _copies(start.tables)
         self._entries: list[Entry] = []
         self._used_decisions = set(start.used_decisions)
         self.set_by_decisions = set(start.set_by_decisions)
@@ -33,7 +38,7 @@ class Editor:
     def plan(self) -> Plan:
         return replace(
             self._start,
-            tables=self._tables,
+            tables=_copies(self._tables),
             ledger=(*self._start.ledger, *self._entries),
             used_decisions=frozenset(self._used_decisions),
             set_by_decisions=frozenset(self.set_by_decisions),

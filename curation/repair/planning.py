@@ -1,4 +1,7 @@
-"""Plan a repair from an audit and decisions. Nothing here runs a rule, reads a file or changes its arguments."""
+"""Plan a repair from an audit and decisions. Planning runs no rule and changes nothing.
+
+It reads no file either, except to hash rows that have binary cells, which are not kept in memory.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -51,7 +51,10 @@ def _result(plan: Plan, after: DatasetAudit) -> Repair:
     unedited = {file: EditedTable.unedited(table.raw_rows) for file, table in plan.tables.items()}
     judged_translations = translation_rules()
     earlier = _with_cells(plan, (f for f in plan.audit.findings if f.rule in judged_translations), unedited)
-    present = _with_cells(plan, (finding for finding in after.findings if finding.severity != "info"), plan.tables)
+    # An info finding is never open, but it can keep a decision in use or a translation suspect.
+    rules_with_relevant_info = judged_translations | {decision.rule for decision in plan.decisions}
+    relevant = (f for f in after.findings if f.severity != "info" or f.rule in rules_with_relevant_info)
+    present = _with_cells(plan, relevant, plan.tables)
     used = plan.used_decisions | {
         decision
         for entry in (*earlier, *present)
@@ -59,8 +62,10 @@ def _result(plan: Plan, after: DatasetAudit) -> Repair:
         if (decision := plan.decision_on(cell)) and takes_effect(decision, cell)
     }
     present = [entry for entry in present if not _is_intended(plan, entry)]
-    still_open = (*present, *_translations_still_suspect(plan, earlier, present))
-    return Repair(replace(plan, used_decisions=used), after, still_open)
+    remaining = (*present, *_translations_still_suspect(plan, earlier, present))
+    still_open = tuple(entry for entry in remaining if entry.finding.severity != "info")
+    suspect = (cell.place for entry in remaining if entry.finding.rule in judged_translations for cell in entry.cells)
+    return Repair(replace(plan, used_decisions=used), after, still_open, frozenset(suspect))
 
 
 def _with_cells(plan: Plan, findings: Iterable[Finding], tables: Mapping[str, EditedTable]) -> list[OpenFinding]:

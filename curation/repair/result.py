@@ -45,6 +45,8 @@ class Repair:
     after: DatasetAudit
     """The audit of the repaired data."""
     open_findings: tuple[OpenFinding, ...]
+    suspect_translations: frozenset[tuple[str, int, str]]
+    """The file, row id and column of each translation that is still flagged, with whatever severity."""
 
     @property
     def before(self) -> DatasetAudit:
@@ -74,9 +76,8 @@ class Repair:
         unused = (decision for decision in self.plan.decisions if decision not in self.plan.used_decisions)
         return [decision for decision in unused if decision.action == "set" or decision.rule in ran]
 
-    @property
-    def heavy_loss(self) -> str:
-        """If more rows are dropped than a release allows unasked, says how many. Otherwise it is empty."""
+    def describe_excess_drops(self) -> str:
+        """If more rows are dropped than a release allows unasked, say how many. Otherwise return an empty text."""
         dropped = {file: sum(row > 0 for row in table.draft.dropped) for file, table in self.tables.items()}
         if (total := sum(dropped.values())) > MOST_DROPPED * self.before.rows:
             return f"{total:,} of {count(self.before.rows, 'row')}, more than a fifth"

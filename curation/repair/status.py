@@ -46,7 +46,7 @@ def status_columns(sheet: Sheet) -> dict[str, Column]:
 def with_statuses(repair: Repair) -> Repair:
     """Return the repair with a ledger entry for the status of each translation."""
     rules, editor = translation_rules(), Editor(repair.plan)
-    flagged = {cell.place for entry in repair.open_findings if entry.finding.rule in rules for cell in entry.cells}
+    flagged = repair.suspect_translations
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
     for file, table in repair.tables.items():
         for column, status_column in status_names(table.sheet).items():

@@ -8,7 +8,6 @@ from curation.audit.settings import configured_rules
 from curation.checks import translation_rules
 from curation.errors import CurateError
 from curation.findings import Edit, Finding
-from curation.hints import Hinted
 from curation.models.translator import translate
 from curation.repair.cells import FlaggedCell
 from curation.repair.edited_table import EditedTable
@@ -38,7 +37,7 @@ def propose_translations(repair: Repair, model: str) -> list[FlaggedCell]:
         if column.translates in table.sheet.columns and name in table.sheet.columns
     ]
     if not columns:
-        raise CurateError(Hinted("No column translates another. Say so in the schema, with `translates`.", "translate"))
+        raise CurateError("There is nothing to translate: no column has `translates` in the schema.")
     translations = [new for table, name in columns for new in _translate_column(repair, table, name, model)]
     audit = _audit_with(repair, translations)
     faults = {
@@ -63,7 +62,7 @@ def _translate_column(repair: Repair, table: EditedTable, column: str, model: st
     specs, file = table.sheet.spec.columns, table.sheet.file
     source = specs[column].translates
     if not (specs[source].language and specs[column].language):
-        raise CurateError(Hinted(f"The schema must give the `language` of {source} and of {column}.", "translate"))
+        raise CurateError(f"To translate, the schema must give the `language` of {source} and of {column}.")
     rules = translation_rules()
     suspect = {cell.place for cell in repair.undecided if cell.finding.rule in rules}
     source_texts = {

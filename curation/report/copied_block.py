@@ -26,8 +26,8 @@ class CopiedBlock:
 
 
 def copied_block(audit: DatasetAudit, finding: Finding) -> CopiedBlock | None:
-    """Return None unless the finding is about a copied block."""
-    if finding.kind != "copied" or "pairs" not in finding.evidence:
+    """Return None unless the evidence pairs the rows of a block with the rows that they copy."""
+    if not (finding.file and {"pairs", "origin", "mean_similarity"} <= finding.evidence.keys()):
         return None
     frame, pairs = audit.dataset.by_file[finding.file].table.frame, finding.evidence["pairs"][:_MOST_ROWS]
     numbers = {cell["key"] or f"row {cell['row']}": cell["row"] for cell in (*finding.cells, *finding.related)}

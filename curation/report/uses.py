@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from curation.audit import DatasetAudit
+from curation.audit import Check, DatasetAudit
 from curation.checks import Use, all_rules
 from curation.findings import Finding
 from curation.repair import Repair
@@ -41,13 +41,22 @@ class _PossibleUse:
 def uses(repair: Repair) -> list[JudgedUse]:
     """Judge each use that the dataset seems made for, as it is and after the repair."""
     audit, still_open = repair.before, [entry.finding for entry in repair.open_findings]
-    ran = {check.rule for check in audit.checks if check.status != "skipped" or not check.applies}
     judged = []
     for use in _possible_uses(audit):
+        ran = {check.rule for check in audit.checks if _has_checked(check, use)}
         not_run = [name for name, rule in all_rules().items() if use.kind in rule.required_for and name not in ran]
         now, repaired = (_suitability(use, findings, not_run, audit.rows) for findings in (audit.findings, still_open))
         judged.append(JudgedUse(use.what, now, repaired))
     return judged
+
+
+def _has_checked(check: Check, use: _PossibleUse) -> bool:
+    """True if a rule ran, or had nothing to check. For a translation, it must have covered that column."""
+    if check.status == "skipped":
+        return not check.applies
+    if use.kind is Use.TRANSLATIONS and use.columns:
+        return any(use.columns.issubset(entry.columns) for entry in check.covered)
+    return True
 
 
 def _possible_uses(audit: DatasetAudit) -> Iterator[_PossibleUse]:

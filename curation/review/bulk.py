@@ -18,23 +18,24 @@ def is_named(record: ReviewRecord, name: str) -> bool:
 
 
 def keep_all(records: Sequence[ReviewRecord], name: str, reason: str) -> list[Decision]:
-    return [record.keep(reason) for record in _named(records, name, "keep")]
+    return [record.keep(reason) for record in _named(records, name)]
 
 
 def accept_all(records: Sequence[ReviewRecord], name: str, reason: str) -> list[Decision]:
     """A proposed translation that was flagged again is left out."""
-    proposing = [record for record in _named(records, name, "accept") if record.cell.edit]
+    proposing = [record for record in _named(records, name) if record.cell.edit]
     if not proposing:
         message = f"{name} proposes no edit to accept. Keep its cells, or set their values in a review sheet."
         raise CurateError(Hinted(message, "keep", "export_to"))
     return [record.accept(reason) for record in proposing if not record.cell.finding.evidence.get("flagged")]
 
 
-def _named(records: Sequence[ReviewRecord], name: str, action: str) -> list[ReviewRecord]:
+def _named(records: Sequence[ReviewRecord], name: str) -> list[ReviewRecord]:
     if named := [record for record in records if is_named(record, name)]:
         return named
-    open_rules = ", ".join(dict.fromkeys(record.cell.finding.rule for record in records)) or "none"
-    raise CurateError(f"There is nothing of {name!r} to {action}. The rules with open findings are: {open_rules}.")
+    open_rules = ", ".join(dict.fromkeys(record.cell.finding.rule for record in records))
+    others = f"These rules have some: {open_rules}." if open_rules else "None is open."
+    raise CurateError(f"No open error or warning has the rule or fingerprint {name!r}. {others}")
 
 
 def refuse_errata_as_reference(records: Sequence[ReviewRecord], decisions: Sequence[Decision], rows: int) -> None:
@@ -49,7 +50,7 @@ def refuse_errata_as_reference(records: Sequence[ReviewRecord], decisions: Seque
     if dropped <= MOST_DROPPED * rows:
         return
     corrections = dict.fromkeys(cell.finding.fingerprint for cell, edit in edits if edit and edit.operation != "drop")
-    which = f"the findings that it corrects: {','.join(corrections)}" if corrections else "the cells that it corrects"
+    which = "its corrections" + (f", by their fingerprints: {','.join(corrections)}" if corrections else "")
     message = (
         f"This would drop {dropped:,} of {count(rows, 'row')}, because the reference lacks them, so nothing was "
         f"recorded. A reference is a whole copy of the table. If yours is a list of errata, accept only {which}. "

@@ -34,7 +34,7 @@ class Requests:
 
     def __post_init__(self) -> None:
         if (self.accept or self.keep) and not self.reason.strip():
-            raise CurateError(Hinted("To accept or keep, give a reason. It is recorded with each decision.", "reason"))
+            raise CurateError(Hinted("Each decision is recorded with a reason, so give one.", "reason"))
 
     @property
     def makes_decisions(self) -> bool:
@@ -63,7 +63,7 @@ def decide_each(datasets: Sequence[tuple[DatasetAudit, Path]], requests: Request
     shares = [_open_in(repair, requests) for repair in repairs]
     for name in (*requests.accept, *requests.keep):
         if not any(name in (*share.accept, *share.keep) for share in shares):
-            raise CurateError(f"Nothing of {name!r} is open in any of the {len(datasets)} datasets.")
+            raise CurateError(f"No open finding in the {len(datasets)} datasets has the rule or fingerprint {name!r}.")
     for repair, (_, file), share in zip(repairs, datasets, shares, strict=True):
         yield _carry_out(repair, file, share)
 

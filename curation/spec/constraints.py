@@ -51,7 +51,7 @@ def column_constraints(name: str, column: Column) -> Iterator[Constraint]:
     elif column.type in TYPE_PATTERNS:
         yield Constraint(name, "type", _anchored(TYPE_PATTERNS[column.type]))
     if column.pattern:
-        yield Constraint(name, "pattern", _anchored(column.pattern))
+        yield Constraint(name, "pattern", _anchored(column.pattern, end=r"\Z"))
     if column.min is not None:
         yield Constraint(name, "min", column.min)
     if column.max is not None:
@@ -71,11 +71,14 @@ def on_columns(table_constraints: Iterable[Constraint], frame: pd.DataFrame) -> 
     return [constraint for constraint in table_constraints if constraint.column in frame]
 
 
-def _anchored(pattern: str) -> str:
-    """Make a pattern match whole cells only. Flags such as `(?i)` must stand first, so they go before the anchor."""
+def _anchored(pattern: str, end: str = "$") -> str:
+    r"""Make a pattern match whole cells only. Flags such as `(?i)` must stand first, so they go before the anchor.
+
+    In Python, `$` also matches before a final line break, and `\Z` does not.
+    """
     flags = re.match(r"(?:\(\?[aiLmsux]+\))*", pattern)
     start = flags.end() if flags else 0
-    return f"{pattern[:start]}^(?:{pattern[start:]})$"
+    return f"{pattern[:start]}^(?:{pattern[start:]}){end}"
 
 
 def prepared_text(frame: pd.DataFrame, spec: TableSpec) -> pd.DataFrame:

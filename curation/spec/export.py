@@ -34,7 +34,8 @@ def table_schema(spec: TableSpec) -> dict[str, Any]:
         "missingValues": [""],
     }
     if spec.key:
-        document["primaryKey"] = [spec.groups.column, spec.key] if spec.groups and spec.key_in_group else [spec.key]
+        group = [spec.groups.column] if spec.groups and spec.key_in_group else []
+        document["primaryKey"] = list(dict.fromkeys([*spec.with_role("split"), *group, spec.key]))
     return document
 
 

@@ -124,7 +124,9 @@ class TableSpec(_Strict):
         return [name for name, column in self.columns.items() if column.type in types]
 
     def is_unique(self, name: str) -> bool:
-        """True if no value may repeat in this column, because it is declared so or is the key of the whole table."""
+        """True if no value may repeat anywhere in this column. Where a column names splits, each may reuse values."""
+        if self.with_role("split"):
+            return False
         return self.columns[name].unique or (name == self.key and not self.key_in_group)
 
     def describes(self, file: str) -> bool:
@@ -201,8 +203,8 @@ class Schema(_Strict):
     """Where it was read from; None when it was inferred."""
     rules: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The `[rules.NAME]` tables: each rule's severity and options."""
-    rules_path: Path | None = None
-    """Where `rules` was read from, if that file describes no table."""
+    rule_files: Mapping[str, Path] = field(default_factory=dict)
+    """For each of `rules` that was read from another file than `path`, that file."""
 
     def table(self, file: str) -> TableSpec | None:
         """The description of a file: the one that names it exactly, or else the first whose patterns match it."""

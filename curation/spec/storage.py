@@ -54,6 +54,12 @@ def checked(kind: type[T], value: Any, path: Path, under: str = "") -> T:
 def load_schema(path: Path) -> Schema:
     """Read and check a schema file. One that holds only settings gives a schema with no tables."""
     document = read_toml(path, FORMAT_VERSION)
+    if internal := {"path", "rule_files"} & document.keys():
+        raise CurateError(f"{path}: {min(internal)}: not a known key")
+    rules = document.get("rules")
+    for name, settings in rules.items() if isinstance(rules, dict) else ():
+        if not isinstance(settings, dict):
+            raise CurateError(f'{path}: rules.{name}: write [rules.{name}], and under it, say, severity = "off".')
     tables = _pop_tables(document, path)
     default_name = folder_name(path.name.split(".")[0]) if tables else ""
     schema = checked(Schema, {"name": default_name} | document, path)
@@ -140,7 +146,7 @@ def dump_schema(schema: Schema) -> str:
     """Write a schema as TOML. If all its tables have one form, their keys stand at the top of the file."""
     import tomli_w
 
-    document = {"format_version": FORMAT_VERSION} | as_document(replace(schema, path=None, rules_path=None))
+    document = {"format_version": FORMAT_VERSION} | as_document(replace(schema, path=None, rule_files={}))
     document["license"] = schema.license
     tables = _merged_by_form(document.pop("tables", []))
     if len(tables) == 1:

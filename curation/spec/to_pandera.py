@@ -104,8 +104,7 @@ def builtin_check(constraint: Constraint, dtype: str) -> Any:
     if constraint.kind == "values":
         return checks.isin([typed_value(value, dtype) for value in argument])
     if constraint.kind == "pattern":
-        # pandas lets `$` match before a final line break, where RE2 does not. \Z keeps RE2's meaning.
-        return checks.str_matches(argument.removesuffix("$") + r"\Z" if dtype == _ARROW_TEXT else argument)
+        return checks.str_matches(argument)
     return checks.ge(argument) if constraint.kind == "min" else checks.le(argument)
 
 

@@ -18,7 +18,7 @@ from curation.tables.values import to_json
 _QUESTION_FIELDS = ("question", "query", "claim", "input", "prompt")
 # An object with such a field is a benchmark's item, and not a wrapper around items.
 _ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FIELDS)}", re.IGNORECASE)
-_HEADER_NOTE = Hinted("The first list is read as the header. If it is a record, say so.", "header")
+_HEADER_NOTE = Hinted("The first list is read as the header.", "no_header", remedy="If it is a record, say so.")
 
 # Both were chosen by judgement.
 _RIVAL_SHARE = 0.5  # another list with this share of the largest one's records could as well be the data

@@ -11,8 +11,10 @@ from curation.tables.table import ReadOptions, column_names
 from curation.wording import count
 
 COMMENT = "# "
-NO_HEADER_NOTE = Hinted("It seems to have no header, so its columns are numbered. If it has one, say so.", "header")
-_UNCLEAR_HEADER_NOTE = Hinted("The first row is read as the header. If it is a record, say so.", "header")
+NO_HEADER_NOTE = Hinted(
+    "It seems to have no header, so its columns are numbered.", "header", remedy="If it has one, say so."
+)
+_UNCLEAR_HEADER_NOTE = Hinted("The first row is read as the header.", "no_header", remedy="If it is a record, say so.")
 _TITLE_EXCERPT_LENGTH = 40
 
 # These were chosen by judgement, with the development sets in view.
@@ -59,7 +61,9 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> GridLayout:
 
 def _titles_note(titles: Sequence[str]) -> Hinted:
     skipped = f"{count(len(titles), 'title row')}, beginning with {titles[0][:_TITLE_EXCERPT_LENGTH]!r}"
-    return Hinted(f"The table is read from below {skipped}. If that is wrong, say how many rows to skip.", "skip_rows")
+    return Hinted(
+        f"The table is read from below {skipped}.", "skip_rows", remedy="If that is wrong, say how many rows to skip."
+    )
 
 
 def _most_common_width(rows: Sequence[Row]) -> int:

@@ -41,6 +41,8 @@ class Location:
     """True if the user named one file, and not a folder."""
     short_name: str = ""
     """The name without the folder or config that was added to make it unique. Older stored files may use this one."""
+    top: Path | None = None
+    """The folder that the user named, if the dataset was found in or below one."""
 
     def name_of(self, path: Path) -> str:
         return relative_name(path, self.root)

@@ -13,9 +13,10 @@ from curation.tables.splitting import Dialect, split_records
 from curation.tables.table import COMPRESSION_SUFFIX, ReadOptions, column_names
 
 PLAIN_TEXT_NOTE = Hinted(
-    "It is read as plain text, one record a line. If it is a table, name its separator or say that it has a header.",
+    "It is read as plain text, one record a line.",
     "delimiter",
     "header",
+    remedy="If it is a table, name its separator or say that it has a header.",
 )
 """Other modules recognise plain text by this note."""
 # The share of lines that must have the same number of fields; the rest may be titles, comments or broken records.

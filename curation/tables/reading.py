@@ -67,7 +67,7 @@ def read_table(path: Path | str, options: ReadOptions | None = None, file: str |
     if not others:
         return table
     names = ", ".join(repr(other.sheet) for other in others)
-    note = Hinted(f"These sheets were not read: {names}. To read one of them, name it.", "sheet")
+    note = Hinted(f"These sheets were not read: {names}.", "sheet", remedy="To read one of them, name it.")
     return replace(table, sheet="").with_notes(note)
 
 

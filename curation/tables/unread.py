@@ -60,7 +60,9 @@ def with_unread(locations: Sequence[Location], top: Path, is_reference: IsRefere
                 unread[position].append(_entry(location.root, path, reason, link_targets))
             elif nearest_root is None and position == 0:
                 unread[position].append(replace(_entry(location.root, path, reason, [top.resolve()]), path=None))
-    return [replace(location, unread=tuple(entries)) for location, entries in zip(locations, unread, strict=True)]
+    return [
+        replace(location, unread=tuple(entries), top=top) for location, entries in zip(locations, unread, strict=True)
+    ]
 
 
 def all_unread(folder: Path, is_reference: IsReference) -> list[Unread]:

@@ -61,7 +61,7 @@ def read_workbook(place: str, data: bytes, options: ReadOptions) -> dict[str, Ta
         tables |= {name: table for name, table in other_tables.items() if len(table.frame)}
     if unread := ", ".join(repr(name) for name in others if name not in tables):
         verdict = "were not read" if options.sheet else "have no records, and were not read"
-        note = Hinted(f"These sheets {verdict}: {unread}. To read one of them, name it.", "sheet")
+        note = Hinted(f"These sheets {verdict}: {unread}.", "sheet", remedy="To read one of them, name it.")
         tables[first] = tables[first].with_notes(note)
     return tables
 

@@ -1,6 +1,6 @@
 """What the runner does with a rule's facts, and with the `[rules.NAME]` tables of a schema."""
 
-from dataclasses import FrozenInstanceError, dataclass
+from dataclasses import FrozenInstanceError, dataclass, replace
 
 import pandas as pd
 import pytest
@@ -8,7 +8,9 @@ import pytest
 import curation
 from curation.checks import Cells, Covered, Finding, Need, all_rules, option, rule
 from curation.report.rules import explanation
-from tests.making import quiz, write
+from curation.spec.storage import find_schema
+from tests.making import found, quiz, write
+from tests.release.releasing import release
 
 
 @dataclass(frozen=True)
@@ -101,9 +103,10 @@ def test_the_runner_skips_a_rule_whose_need_is_not_met(tmp_path, add_rule, is_ab
         ("[rules.long-questoin]", "did you mean 'long-question'"),
         ('[rules.long-question]\nseverity = "loud"', "must be off, info, warning or error"),
         ("[rules.long-question]\nshortest = 1", "takes severity, longest"),
-        ('[rules.long-question]\nlongest = "9"', "same type as its default"),
+        ('[rules.long-question]\nlongest = "9"', "must be a whole number"),
         ("[rules.long-question]\nlongest = 0", "between 1 and 1000"),
-        ('[rules]\nlong-question = "off"', "rules.long-question"),
+        ("rule_files = {}", "not a known key"),
+        ('[rules]\nlong-question = "off"', r"write \[rules.long-question]"),
     ],
 )
 def test_bad_settings_name_the_file_and_the_cause(tmp_path, add_rule, settings, cause):
@@ -125,3 +128,50 @@ def test_every_shipped_rule_says_what_it_covered_and_scores_within_bounds(sample
         assert all(finding.score is None or 0 <= finding.score <= 1 for finding in audit.findings)
     ran = {check.rule for audit in audits for check in audit.checks if check.status != "skipped"}
     assert {check.rule for audit in audits for check in audit.checks if check.covered} == ran
+
+
+def test_settings_change_only_the_keys_that_they_state(sample, tmp_path):
+    settings = """
+        [reference]
+        trusted = false
+        [[decisions]]
+        rule = "placeholder"
+        key = "OW10"
+        seen = "0"
+        action = "keep"
+        reason = "Meant"
+    """
+    write(tmp_path, {"positions.csv": (sample / "positions.csv").read_bytes(), "curate.toml": settings})
+    shipped, applied = find_schema("sample"), curation.validate(tmp_path, select="row-count").datasets[0].dataset.schema
+    assert shipped.reference.trusted and shipped.decisions
+    assert applied.reference == replace(shipped.reference, trusted=False)
+    assert applied.decisions[:-1] == shipped.decisions
+
+
+def test_the_nearest_settings_apply_to_every_dataset_in_the_named_folder(tmp_path):
+    repeated = pd.concat([quiz(30), quiz(30)[:1].assign(id=31)])
+    files = {f"all/{name}/t.csv": repeated for name in "ab"}
+    for folder, severity in (("all", "error"), ("all/b", "info")):
+        files[f"{folder}/curate.toml"] = f'[rules.duplicate-row]\nseverity = "{severity}"'
+    write(tmp_path, files | {"schema.toml": '[columns]\nquestion = { type = "text", role = "item" }'})
+
+    def severities(path, **arguments):
+        return [finding.severity for finding in found(tmp_path / path, "duplicate-row", **arguments)]
+
+    assert severities("all") == severities("all", schema=tmp_path / "schema.toml") == ["error", "info"]
+    assert severities("all/a") == ["warning"]
+    assert severities("all", no_schema=True) == ["warning", "warning"]
+
+
+def test_a_release_can_be_audited_without_its_publishers_rule(tmp_path, add_rule, monkeypatch):
+    add_rule()
+    folder = write(tmp_path / "set", {"t.csv": quiz(30), "curate.toml": "[rules.long-question]\nlongest = 900"})
+    published = release(folder, tmp_path / "clean").release.path
+    monkeypatch.delitem(all_rules(), "long-question")
+    assert curation.validate(published, models=False).ok
+
+
+def test_a_rule_that_covers_nothing_has_not_passed():
+    audit = curation.validate(pd.DataFrame({"a": ["1"] * 3, "b": ["x"] * 3}), models=False)
+    result = checks_of(audit.datasets[0])["duplicate-row"]
+    assert (result.status, result.applies) == ("skipped", False)

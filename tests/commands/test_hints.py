@@ -4,6 +4,7 @@ import json
 import pickle
 
 import pytest
+import yaml
 
 import curation
 from curation.commands._flags import with_flags
@@ -31,10 +32,24 @@ def test_an_error_names_its_flag_only_on_the_command_line(curate, tmp_path):
 
 def test_notes_and_reasons_name_their_flags_only_on_the_command_line(curate, tmp_path):
     write(tmp_path, {"t.csv": quiz().to_csv(index=False).encode("utf-16")})
-    assert "--" not in json.dumps(curation.validate(tmp_path / "t.csv", models=False).to_json())
-    for format in ("text", "json"):
-        printed = curate("validate", "t.csv", "--no-models", "--format", format).stdout
-        assert all(flag in printed for flag in ("--encoding", "--no-models", "--reference"))
+    document = curation.validate(tmp_path / "t.csv", models=False).to_json()
+    assert "--" not in yaml.safe_dump(document)
+    assert json.loads(curate("validate", "t.csv", "--no-models", "--format", "json").stdout) == document
+    curate("report", "t.csv", "--no-models", "--out", "report.html")
+    for shown in (curate("validate", "t.csv", "--no-models").stdout, (tmp_path / "report.html").read_text()):
+        assert all(flag in shown for flag in ("--encoding", "--no-models", "--reference"))
+
+
+def test_a_repair_names_the_flag_that_would_read_a_file(curate, tmp_path):
+    write(tmp_path / "set", {"a.csv": quiz(), "b.csv": "a,b;c\n1,2;3\n"})
+    assert "--delimiter" in curate("repair", "set", "--no-models").stdout
+
+
+def test_a_card_states_how_a_file_was_read_and_gives_no_orders(curate, tmp_path):
+    write(tmp_path, {"t.csv": quiz().to_csv(index=False).encode("utf-16")})
+    curate("release", "t.csv", "--no-models")
+    card = (tmp_path / "clean/t/1.0.0/README.md").read_text()
+    assert "It is not UTF-8" in card and "If that is wrong" not in card
 
 
 def test_only_the_command_line_looks_for_decisions_in_the_current_folder(curate, tmp_path, monkeypatch):

@@ -186,7 +186,7 @@ def test_the_card_numbers_rows_as_the_release_does(tmp_path):
     audit = curation.validate(folder, models=False).datasets[0]
     decide(audit, tmp_path / "d.toml", Requests(accept=["duplicate-row"], reason="Repeat"))
     made = release(folder, tmp_path / "clean", decisions=tmp_path / "d.toml").release
-    assert "characters lost in decoding (t.csv row 20)" in (made.path / "README.md").read_text()
+    assert "lost in decoding in 1 cell (t.csv row 20)" in (made.path / "README.md").read_text()
     (cell,) = next(issue["cells"] for issue in made.open_issues if issue["rule"] == "damaged-text")
     assert (cell["row"], cell["raw_row"]) == (20, 21)
 

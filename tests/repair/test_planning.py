@@ -75,3 +75,15 @@ def test_a_translation_that_a_rule_did_not_cover_is_unchecked(sample, tmp_path):
     german, zulu = with_statuses(repaired(curation.validate(folder).datasets[0])).plan.repaired_tables()
     assert "unflagged" in set(german.frame["statement_en_status"])
     assert {"unchecked", "unflagged"} & set(zulu.frame["statement_en_status"]) == {"unchecked"}
+
+
+def test_an_info_finding_is_not_open_but_keeps_its_decision_and_its_status(sample, tmp_path):
+    write(tmp_path, {"positions.csv": (sample / "positions.csv").read_bytes()})
+    records = review_records(repaired(curation.validate(tmp_path, models=False).datasets[0]))
+    keep = next(record.keep("Known") for record in records if record.cell.finding.rule == "missing-row")
+    write(tmp_path, {"curate.toml": '[rules.missing-row]\nseverity = "info"\n[rules.untranslated]\nseverity = "info"'})
+    repair = recheck(make_plan(curation.validate(tmp_path, models=False).datasets[0], [keep]))
+    assert (repair.applied, repair.stale) == ([keep], [])
+    assert "info" not in {entry.finding.severity for entry in repair.open_findings}
+    (table,) = with_statuses(repair).plan.repaired_tables()
+    assert table.frame.set_index("id")["statement_en_status"]["OW10"] == "suspect"

@@ -10,6 +10,7 @@ import curation
 from curation.audit.exporting import exported
 from curation.errors import CurateError
 from curation.spec.expectations import run_suite
+from curation.spec.export import table_schema
 from curation.spec.model import Column, TableSpec
 from curation.spec.to_pandera import pandera_schema
 from curation.spec.validating import run_pandera
@@ -102,8 +103,16 @@ def test_both_engines_fail_the_same_rows(engine, column, cells, expected):
     assert failures(column, cells, engine) == expected
 
 
-def test_a_final_line_break_does_not_match_a_pattern():
-    assert failures(Column(pattern="[A-Z][0-9]"), ["A1", "A2\n"]) == {"pattern": [2]}
+@pytest.mark.parametrize("engine", [run_pandera, run_suite])
+@pytest.mark.parametrize("pattern", ["[A-Z][0-9]", r"\w\d"])
+def test_a_final_line_break_does_not_match_a_pattern(engine, pattern):
+    assert failures(Column(pattern=pattern), ["A1", "A2\n"], engine) == {"pattern": [2]}
+
+
+def test_each_split_may_reuse_keys_in_the_exports_too():
+    spec = TableSpec(columns={"id": Column(), "split": Column(role="split")}, key="id")
+    assert len(pandera_schema(spec).validate(pd.DataFrame({"id": ["1", "1"], "split": ["train", "test"]}))) == 2
+    assert table_schema(spec)["primaryKey"] == ["split", "id"]
 
 
 def test_repeats_and_missing_columns_are_left_to_their_own_rules(tmp_path):

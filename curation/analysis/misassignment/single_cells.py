@@ -38,7 +38,7 @@ _MIN_STRAY_GAIN = 4
 _MIN_LENGTH_WEIGHT_OF_STRAY = 0.5
 _MAX_SIMILARITY_OF_ANCHORS = 0.15  # above this, two rows are on one subject, and fit each other's texts by nature
 # A column is judged only if a text that shares nothing with its row has odds below -(1.2 + log(texts) / 5).
-_TELLING_ODDS, _TELLING_DIVISOR = 1.2, 5
+_MIN_ODDS_AGAINST_UNRELATED_TEXT, _LOG_SIZE_DIVISOR = 1.2, 5
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def find_misplaced_cells(
         if (column.has_text & is_free[column.name]).sum() >= MIN_TEXTS and len(column.fit.other_similarities)
     ]
     judges = [_CellJudge(column, is_free[column.name], _MAX_SUSPECTS // len(usable)) for column in usable]
-    judges = [judge for judge in judges if judge.is_mismatch_telling]
+    judges = [judge for judge in judges if judge.can_judge_single_cells]
     if not judges:
         return
     # A sample of sound rows joins the suspects, so that words are as rare as in the table, and strays can find a home.
@@ -89,10 +89,12 @@ class _CellJudge:
         self.suspects = self._worst_fitting(max_suspects)
 
     @property
-    def is_mismatch_telling(self) -> bool:
+    def can_judge_single_cells(self) -> bool:
         """False if many sound texts share nothing with their row. Chance alone then makes pairs that look swapped."""
         lowest_odds = self._scale.odds[0]
-        return bool(lowest_odds <= -_TELLING_ODDS - np.log(self._is_judged.sum()) / _TELLING_DIVISOR)
+        return bool(
+            lowest_odds <= -_MIN_ODDS_AGAINST_UNRELATED_TEXT - np.log(self._is_judged.sum()) / _LOG_SIZE_DIVISOR
+        )
 
     def misplaced_cells(self, vectors: TextVectors, anchor: str, compared: np.ndarray) -> list[MisplacedCell]:
         """Copies, then swaps, then strays, with no text twice. `compared` has the position of each row of `vectors`."""

@@ -24,7 +24,8 @@ _WEIGHTS = np.array([1.79, 7.93])
 LIKELY_WRONG = 0.8
 """The probability above which a translation is reported."""
 _COSINE_CEILING = 1.02  # just above 1, so that the log of the distance is finite
-_MIN_STUMBLES, _MIN_SHARE_OF_STUMBLES = 2, 0.03
+# How many translations must have leftovers, to show that the translator was given ASCII. Chosen by judgement.
+_MIN_WITH_LEFTOVERS, _MIN_SHARE_WITH_LEFTOVERS = 2, 0.03
 
 
 def pair_cosines(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
@@ -38,8 +39,8 @@ def was_translated_from_ascii(pairs: TranslationPairs, positions_with_leftovers:
 
     The translator then stumbled over the spelling. Otherwise it probably had the source before it was transliterated.
     """
-    stumbles = sum(bool(pairs.transliterated_words[position]) for position in positions_with_leftovers)
-    return stumbles >= max(_MIN_STUMBLES, _MIN_SHARE_OF_STUMBLES * len(pairs))
+    with_leftovers = sum(bool(pairs.transliterated_words[position]) for position in positions_with_leftovers)
+    return with_leftovers >= max(_MIN_WITH_LEFTOVERS, _MIN_SHARE_WITH_LEFTOVERS * len(pairs))
 
 
 def error_probabilities(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:

@@ -53,7 +53,7 @@ def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
 
 
 _NUMBERED_KEYS_OR_REFERENCE = Need(
-    "no ids count up, and there is no reference",
+    "no ids count up, and there is no reference that it can compare with",
     lambda dataset, _: any(_has_numbered_keys(sheet) or _has_usable_reference(sheet) for sheet in dataset.sheets),
 )
 

@@ -108,7 +108,7 @@ def _finding(sheet: Sheet, rows: int, wrong_groups: list[_GroupSize]) -> Finding
             "found": rows,
             "groups": {size.group: {"found": size.actual, "documented": size.documented} for size in wrong_groups},
         },
-        detail=f"The group {listing(details)}." if details else "",
+        detail=f"{listing(details)}." if details else "",
         file=sheet.file,
         kind=str(rows),
     )

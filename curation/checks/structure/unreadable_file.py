@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from curation.checks import Covered, Finding, Result, rule
 from curation.dataset import Dataset
-from curation.hints import Hinted, with_hints_of
+from curation.hints import with_hints_of
 from curation.tables import Unread
 
 
@@ -26,13 +26,10 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 
 def _finding(unread: Unread) -> Finding:
-    advice = "Correct the file or download it again. If it is not data, move it out of the folder."
-    if isinstance(unread.reason, Hinted) and unread.reason.options:
-        advice = with_hints_of(f"{advice} If it is sound, say how to read it.", unread.reason)
     return Finding(
         "error",
-        f"{unread.file} was not read: {unread.reason}",
-        evidence={"reason": unread.reason},
-        advice=advice,
+        with_hints_of(f"{unread.file} was not read: {unread.reason}", unread.reason),
+        evidence={"reason": str(unread.reason)},
+        advice="Correct the file or download it again. If it is not data, move it out of the folder.",
         file=unread.file,
     )

@@ -75,10 +75,10 @@ def _misplaced_anchor(block: MisplacedBlock) -> Finding:
 
 def _shifted_block(block: MisplacedBlock) -> Finding:
     run, places = block.run, block.places()
-    distance = f"{count(abs(run.shift), 'row')} too {'high' if run.shift > 0 else 'low'}"
+    distance = f"{count(abs(run.shift), 'row')} further {'down' if run.shift > 0 else 'up'}"
     return Finding(
         "error" if run.size >= _MIN_ROWS_OF_CERTAIN_SHIFT else "warning",
-        f"{listing(block.column_names, 2)}: {count(len(places), 'text')} in {_rows(block)} stand {distance}",
+        f"{listing(block.column_names, 2)}: {count(len(places), 'text')} in {_rows(block)} belong {distance}",
         block.table.cells(places),
         block.table.cells(block.intended_anchors()),
         evidence={"kind": "shifted", "shift": run.shift} | _block_evidence(block),
@@ -106,7 +106,7 @@ def _unrelated_block(block: MisplacedBlock) -> Finding:
 
 def _copied_block(block: MisplacedBlock, trace: CopyTrace) -> Finding:
     places, copies = block.places(), trace.evidence()
-    which = "" if copies["from_origin"] == len(places) else f", {copies['from_origin']:,} of them"
+    which = "" if copies["from_origin"] == len(places) else f" from other rows, {copies['from_origin']:,} of them"
     detail = (
         f"{_match_rates_in_words(block)} {copies['pairs_above_0.95']:,} of {count(copies['row_pairs'], 'row')} are "
         f"over {NEARLY_IDENTICAL:.0%} the same as the row that they copy (mean {copies['mean_similarity']:.1%})."
@@ -115,7 +115,7 @@ def _copied_block(block: MisplacedBlock, trace: CopyTrace) -> Finding:
         detail += f" Copied from other places: {listing(others, 3)}."
     return Finding(
         "error",
-        f"{count(len(places), 'text')} in {_rows(block)} are copies{which} from {copies['origin']}",
+        f"{count(len(places), 'text')} in {_rows(block)} are copied{which} from {copies['origin']}",
         block.table.cells(places),
         block.table.cells([(original, name) for (_, name), original in trace.originals.items()]),
         evidence={"kind": "copied"} | _block_evidence(block) | copies,

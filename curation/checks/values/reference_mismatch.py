@@ -94,7 +94,7 @@ def _cells_finding(sheet: Sheet, kind: str, differences: pd.DataFrame) -> Findin
         evidence={"kind": mismatch.evidence_name, "columns": cells_by_column.to_dict(), "reference": expected},
         detail=f"“{in_table}” here, “{in_reference}” in the reference",
         advice="" if is_safe else "Decide which is right: accept the reference's value, or keep this one.",
-        proposal=Proposal("set", is_safe, expected, "reference", safe_positions),
+        proposal=Proposal("set", is_safe, expected, "reference", safe_positions, offers_other_labels=kind == "label"),
         kind=kind,
         is_cosmetic=mismatch.is_cosmetic,
     )

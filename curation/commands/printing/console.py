@@ -1,6 +1,8 @@
 """Print labelled, wrapped and coloured lines with rich."""
 
+import os
 import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -21,7 +23,10 @@ class Printer:
 
     def __init__(self, file: TextIO | None = None) -> None:
         columns = shutil.get_terminal_size((_WIDTH_OF_A_FILE, 24)).columns
-        self._console = Console(file=file, theme=_THEME, width=min(max(columns, _NARROWEST), _WIDEST))
+        # Left to itself, rich would keep bold and dim text under NO_COLOR.
+        is_styled = (file or sys.stdout).isatty() and not os.environ.get("NO_COLOR")
+        width = min(max(columns, _NARROWEST), _WIDEST)
+        self._console = Console(file=file, theme=_THEME, width=width, color_system="auto" if is_styled else None)
 
     def line(self, text: str = "", style: str = "") -> None:
         self._print(Text(printable(text), style).wrap(self._console, self._console.width))

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from curation.commands._flags import with_flags
 from curation.printable import printable
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
@@ -12,7 +13,7 @@ from curation.repair.translating import NEW_TRANSLATION
 from curation.report.edits import edit_counts, kind_of_edit
 from curation.wording import contrast, count, excerpt, listing
 
-# Without `--all`, so many edits of each kind are shown, and values are cut to this length.
+# How many edits of each kind are shown without `--all`, and the length to which values are cut.
 _SHOWN_CELLS = 3
 _SHOWN_ROWS = 10
 _SHOWN_PROPOSALS = 12
@@ -33,8 +34,8 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
         yield "Still open:"
         yield from open_finding_lines(repair.open_findings)
     yield from stale_lines(repair)
-    if repair.heavy_loss:
-        yield printable(f"This drops {repair.heavy_loss}, so `curate release` needs --allow-dropped-rows.")
+    if drops := repair.describe_excess_drops():
+        yield printable(f"This drops {drops}, so `curate release` needs --allow-dropped-rows.")
     if errors := sum(entry.blocks for entry in repair.open_findings):
         ways = "--accept RULE or --keep RULE with --reason, or --export FILE"
         yield f"Before a release, decide on {count(errors, 'error')}: {ways}."
@@ -100,7 +101,8 @@ def open_finding_lines(open_findings: Sequence[OpenFinding]) -> Iterator[str]:
     for entry in open_findings:
         groups.setdefault((entry.finding.severity, entry.finding.rule, bool(entry.undecided)), []).append(entry)
     for (severity, rule, is_undecided), group in groups.items():
-        line = f"  {severity} {rule}: {group[0].finding.message if len(group) == 1 else count(len(group), 'finding')}"
+        summary = with_flags(group[0].finding.message) if len(group) == 1 else count(len(group), "finding")
+        line = f"  {severity} {rule}: {summary}"
         if rows := dict.fromkeys(cell.title for entry in group for cell in entry.cells if cell.row or cell.name):
             line += f" ({listing(list(rows), 3)})"
         if not is_undecided:

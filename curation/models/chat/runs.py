@@ -1,10 +1,7 @@
 """Run an inspect-ai task so that the same call resumes where the last one stopped. The package shows an example."""
 
-import sys
-import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import timedelta
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +22,6 @@ PROVISIONAL = "provisional"
 # inspect-ai's memory grows with the samples in one log, so a long run is split. The size was chosen by judgement,
 # after benchmarks/parties_speed.py measured a peak of 674 MB for 12,920 samples.
 SAMPLES_PER_LOG = 15_000
-_SECONDS_BETWEEN_NOTES_IN_TERMINAL = 2
-_SECONDS_BETWEEN_NOTES_IN_LOG = 10
 
 
 def run(
@@ -49,7 +44,7 @@ def run(
     outcomes = {sample_id: finished[digest] for sample_id, digest in digests.items() if digest in finished}
     if outcomes:
         progress.note(f"{what}: {len(outcomes):,} of {len(digests):,} are already in {settings.log_dir}")
-    counter = _RunCounter(what, total=len(digests), done=len(outcomes))
+    counter = progress.StepCounter(what, total=len(digests), done=len(outcomes))
 
     def record(outcome: SampleOutcome) -> None:
         outcomes[outcome.id] = outcome
@@ -60,11 +55,14 @@ def run(
 
     waiting = [sample for sample in task.dataset if str(sample.id) not in outcomes]
     batch_error = None
-    for start in range(0, len(waiting), SAMPLES_PER_LOG):
-        batch = waiting[start : start + SAMPLES_PER_LOG]
-        batch_error = run_batch(task, batch, settings, record)
-        if batch_error or any(str(sample.id) not in outcomes for sample in batch):
-            break
+    with closing(counter):
+        for start in range(0, len(waiting), SAMPLES_PER_LOG):
+            batch = waiting[start : start + SAMPLES_PER_LOG]
+            batch_error = run_batch(task, batch, settings, record)
+            if batch_error or any(str(sample.id) not in outcomes for sample in batch):
+                break
+    if waiting and counter.done == counter.total:
+        progress.note(f"{what}: {counter.done:,} of {counter.total:,}")
     _report_failures(list(outcomes.values()), batch_error, counter, settings)
     return [outcomes[sample_id] for sample_id in digests]
 
@@ -93,33 +91,8 @@ def _journal_path(task: Task, settings: ModelSettings, identity: Mapping[str, An
     return settings.log_dir / f"{name}-{journal.digest(task.version, settings.describe(), identity or {})}.jsonl"
 
 
-@dataclass
-class _RunCounter:
-    """Counts the finished samples, and notes now and then how long the rest will take."""
-
-    what: str
-    total: int
-    done: int
-    done_in_this_run: int = 0
-    start_time: float = field(default_factory=time.monotonic)
-    last_note_time: float = field(default_factory=time.monotonic)
-
-    def advance(self) -> None:
-        self.done += 1
-        self.done_in_this_run += 1
-        now = time.monotonic()
-        interval = _SECONDS_BETWEEN_NOTES_IN_TERMINAL if sys.stderr.isatty() else _SECONDS_BETWEEN_NOTES_IN_LOG
-        if self.done == self.total:
-            progress.note(f"{self.what}: {self.done:,} of {self.total:,}")
-        elif now - self.last_note_time > interval:
-            seconds_per_sample = (now - self.start_time) / self.done_in_this_run
-            time_left = timedelta(seconds=round(seconds_per_sample * (self.total - self.done)))
-            progress.note(f"{self.what}: {self.done:,} of {self.total:,}, about {time_left} to go")
-            self.last_note_time = now
-
-
 def _report_failures(
-    outcomes: list[SampleOutcome], batch_error: str | None, counter: _RunCounter, settings: ModelSettings
+    outcomes: list[SampleOutcome], batch_error: str | None, counter: progress.StepCounter, settings: ModelSettings
 ) -> None:
     """Raise an error if the run stopped early or has failures. Failures that the settings allow only get a note."""
     errors = [outcome.error for outcome in outcomes if outcome.error]

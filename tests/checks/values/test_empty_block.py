@@ -35,3 +35,11 @@ def test_a_longer_minimum_hides_no_placeholder(tmp_path):
     frame.loc[40:59, "reason"] = [""] * 19 + ["TODO"]
     write(tmp_path, {"t.csv": frame, "curate.toml": "[rules.empty-block]\nmin_run_length = 50\n"})
     assert 60 in rows(found(tmp_path, "empty-block,placeholder"))
+
+
+def test_a_shorter_minimum_loses_no_long_run(tmp_path):
+    frame = quiz(400)
+    is_empty = frame["id"].between(300, 339) | ((frame["id"] % 10 < 2) & (frame["id"] < 280))
+    frame = frame.assign(reason=frame["reason"].mask(is_empty))
+    write(tmp_path, {"t.csv": frame, "curate.toml": "[rules.empty-block]\nmin_run_length = 2\n"})
+    assert rows(found(tmp_path, "empty-block")) == list(range(300, 340))

@@ -1,0 +1,42 @@
+"""Apply settings files: schema files that describe no table, and hold only `[rules.NAME]`, a licence or the like."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from curation.spec.model import FORMAT_VERSION, Schema
+from curation.spec.storage import as_document, load_schema, read_toml
+from curation.tables import Location
+from curation.tables.location import SCHEMA_FILE
+
+
+def with_settings(schema: Schema, settings: Schema) -> Schema:
+    """Return the schema with each key that the settings state. Their decisions and rules add to the schema's."""
+    # Only the file tells a key that is set to its default, such as `trusted = false`, from one that is absent.
+    stated = read_toml(settings.path, FORMAT_VERSION) if settings.path else as_document(settings)
+    values = {key: getattr(settings, key) for key in stated.keys() - {"tables"}}
+    reference_values = {key: getattr(settings.reference, key) for key in stated.get("reference", ())}
+    return replace(
+        replace(schema, **values),
+        name=settings.name or schema.name,
+        reference=replace(schema.reference, **reference_values),
+        decisions=(*schema.decisions, *settings.decisions),
+        rules={**schema.rules, **settings.rules},
+        rule_files=dict.fromkeys(settings.rules, settings.path) if settings.path else {},
+    )
+
+
+def with_rules_from_folders(schema: Schema, location: Location) -> Schema:
+    """Add the `[rules.NAME]` tables that the schema lacks, from the nearest settings file that has each."""
+    rules, rule_files = dict(schema.rules), dict(schema.rule_files)
+    for folder in _folders_up_to_top(location):
+        path = folder / SCHEMA_FILE
+        if path.is_file() and not (settings := load_schema(path)).tables:
+            rule_files |= dict.fromkeys(settings.rules.keys() - rules.keys(), path)
+            rules = {**settings.rules, **rules}
+    return replace(schema, rules=rules, rule_files=rule_files)
+
+
+def _folders_up_to_top(location: Location) -> list[Path]:
+    """The dataset's folder and those above it, up to the one that the user named."""
+    folders = [location.root, *location.root.parents]
+    return folders[: folders.index(location.top) + 1] if location.top in folders else [location.root]
