@@ -32,7 +32,7 @@ _MIN_PREFIXES = 3
 _MIN_SHARE_WITH_COMMON_END = 0.5
 # Another file continues the same sequence if at least this share of its numbers is new.
 _MIN_SHARE_OF_NEW_NUMBERS = 0.9
-# A gap of up to three numbers always counts. One of 20 or more that ends at a round hundred never does.
+# A gap of up to three numbers is always reported. One of 20 or more never is if the next key ends in 00 or 01.
 _MAX_SHORT_GAP = 3
 _MIN_JUMP_TO_HUNDRED = 20
 
@@ -50,7 +50,7 @@ def missing_keys(dataset: Dataset, shards: list[Sheet]) -> list[str]:
         if len(keys) >= _MAX_LISTED_KEYS:
             break
         keys += [f"{gap.prefix}{number:0{gap.width}d}" for number in gap.numbers]
-    # A broken line of JSON has lost its key, but its row is there.
+    # A line of JSON that cannot be parsed has no key. Report nothing if such lines could account for every gap.
     return keys if len(keys) > sum(map(_broken_rows_without_key, shards)) else []
 
 

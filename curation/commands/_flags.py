@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 # The options whose flag is not simply their name with dashes.
 _FLAGS = {
-    "models": "--no-models",
+    "models": "turned off by --no-models",
     "mirror": "--from",
     "import_from": "--import",
     "export_to": "--export",

@@ -14,7 +14,7 @@ T = TypeVar("T")
 Emit = Callable[[Part], pd.DataFrame]
 """Returns records about the rows of a part. For a shuffle they need a uint64 column `hash`."""
 Reduce = Callable[[pd.DataFrame], pd.DataFrame]
-"""Takes a batch of records, which holds all that share a hash with any of them."""
+"""Takes a batch of records. Records with the same hash are always in the same batch."""
 
 # These sizes were chosen by judgement.
 _RECORDS_IN_BUCKET = 1_000_000

@@ -15,7 +15,7 @@ from curation.factcheck.records import DOCUMENTS, NO_EVIDENCE, UNDECIDED, Predic
 from curation.factcheck.retrieval import Index, RankedPassage
 from curation.models.entailment import CONTRADICTS, DEFAULT_MODEL, ENTAILS, MULTILINGUAL_MODEL, NEUTRAL, Entailment
 
-# These were set on development data: a third of Climate-FEVER, 150 claims of CREAK and the sample. See
+# These were set on development data: a third of Climate-FEVER, 150 claims of CREAK and the bundled sample. See
 # benchmarks/claims_local.py. Refuting takes a far stronger lean than confirming, because entailment models often take
 # a passage about something else for a contradiction, and seldom for support.
 CONFIRM_ABOVE = 0.0
@@ -50,7 +50,8 @@ class LocalMethod:
         }
 
     def plan(self, claims: Sequence[str]) -> str:
-        return f"{len(claims):,} claims, with up to {len(claims) * self.results:,} passages to judge, and no requests"
+        passages = len(claims) * self.results
+        return f"{len(claims):,} claims, with up to {passages:,} passages to judge, and no network requests"
 
     def predict(self, claims: Sequence[str]) -> list[Prediction]:
         retrieved = list(zip(claims, self.index.search(claims, self.results), strict=True))

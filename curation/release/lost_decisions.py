@@ -15,9 +15,9 @@ from curation.tables import Table, texts
 
 
 def lost_decisions(repair: Repair, previous: Release) -> list[str]:
-    """One line for each decided edit that would be undone, and for each missing decision to keep something."""
+    """One line for each edit by a decision or a reference that would be undone, and for each lost `keep`."""
     undone = map(_edit_line, _undone_edits(repair, previous))
-    missing = map(_keep_line, _missing_keeps(repair, previous))
+    missing = map(_keep_line, _lost_keep_decisions(repair, previous))
     return [*undone, *missing]
 
 
@@ -90,6 +90,7 @@ class _VersionComparison:
             return self._new_row_of.get(entry.row_id) == ABSENT
         if entry.op == "set":
             return self._has_old_value(entry)
+        # The row was dropped. `old` is its raw text if it was malformed, and otherwise its cells.
         if isinstance(entry.old, str):
             return entry.old in self._malformed_texts
         return self._has_added_row_with(entry.old)
@@ -116,7 +117,7 @@ class _VersionComparison:
         return tuple(record[column] or "" for column in columns) in self._added_cells_by_columns[columns]
 
 
-def _missing_keeps(repair: Repair, previous: Release) -> Iterator[Decision]:
+def _lost_keep_decisions(repair: Repair, previous: Release) -> Iterator[Decision]:
     """The old decisions to keep something that is still there, and that no present decision replaces."""
     decided = {(decision.file, decision.key, decision.rule) for decision in repair.plan.decisions}
     edited_rows = {(decision.file, decision.key) for decision in repair.applied if decision.action != "keep"}

@@ -53,8 +53,8 @@ class PairedFilesBroken(Refused):
         self.file = file
         self.paired_file = paired_file
         cause = (
-            f"it would drop rows from {file} but not from {paired_file}, which has as many and seems to go with it "
-            "line by line. Every later pair would then be wrong."
+            f"it would drop rows from {file} but not from {paired_file}, which has as many rows and seems to go with "
+            "it line by line. Every later pair would then be wrong."
         )
         super().__init__(dataset, cause, "Keep those rows or, if the two files are not paired, allow dropped rows.")
 

@@ -20,10 +20,10 @@ _FURTHER_ROUNDS = 2
 
 
 def recheck(plan: Plan) -> Repair:
-    """Audit the repaired data once, with the rules of the first audit. A plan without edits needs no audit.
+    """Audit the repaired data with the rules of the first audit. A plan without edits needs no audit.
 
-    An edit can uncover a finding, as when mending an accent makes two rows the same. Only if a decision accepts the
-    fix of such a finding does the plan grow, and is audited again.
+    One audit is usually all. But an edit can uncover a finding, as when mending an accent makes two rows the same.
+    If a decision accepts the fix of such a finding, the plan grows and is audited again, up to twice.
     """
     if not plan.ledger:
         return _result(plan, plan.audit)
@@ -49,12 +49,12 @@ def audit_tables(before: DatasetAudit, tables: Sequence[Table], rules: Sequence[
 
 def _result(plan: Plan, after: DatasetAudit) -> Repair:
     unedited = {file: EditedTable.unedited(table.raw_rows) for file, table in plan.tables.items()}
-    judged_translations = translation_rules()
-    earlier = _with_cells(plan, (f for f in plan.audit.findings if f.rule in judged_translations), unedited)
-    # An info finding is never open, but it can keep a decision in use or a translation suspect.
-    rules_with_relevant_info = judged_translations | {decision.rule for decision in plan.decisions}
+    translation_rule_names = translation_rules()
+    earlier = _located(plan, (f for f in plan.audit.findings if f.rule in translation_rule_names), unedited)
+    # An info finding needs no action, but it can show that a decision still applies, or that a translation is suspect.
+    rules_with_relevant_info = translation_rule_names | {decision.rule for decision in plan.decisions}
     relevant = (f for f in after.findings if f.severity != "info" or f.rule in rules_with_relevant_info)
-    present = _with_cells(plan, relevant, plan.tables)
+    present = _located(plan, relevant, plan.tables)
     used = plan.used_decisions | {
         decision
         for entry in (*earlier, *present)
@@ -64,11 +64,13 @@ def _result(plan: Plan, after: DatasetAudit) -> Repair:
     present = [entry for entry in present if not _is_intended(plan, entry)]
     remaining = (*present, *_translations_still_suspect(plan, earlier, present))
     still_open = tuple(entry for entry in remaining if entry.finding.severity != "info")
-    suspect = (cell.place for entry in remaining if entry.finding.rule in judged_translations for cell in entry.cells)
+    suspect = (
+        cell.place for entry in remaining if entry.finding.rule in translation_rule_names for cell in entry.cells
+    )
     return Repair(replace(plan, used_decisions=used), after, still_open, frozenset(suspect))
 
 
-def _with_cells(plan: Plan, findings: Iterable[Finding], tables: Mapping[str, EditedTable]) -> list[OpenFinding]:
+def _located(plan: Plan, findings: Iterable[Finding], tables: Mapping[str, EditedTable]) -> list[OpenFinding]:
     entries = []
     for finding in findings:
         cells = tuple(flagged_cells(finding, tables))
@@ -97,9 +99,10 @@ def _translations_still_suspect(
 
     Repairing a source text can remove the sign by which its translation was flagged, but not the fault.
     """
-    judged_translations = translation_rules()
+    translation_rule_names = translation_rules()
+    # A rule's own fix only tidies a text. Any other origin brings a new one.
     replaced = {(edit.file, edit.row_id, edit.column) for edit in plan.ledger if edit.origin != "rule"}
-    flagged = {cell.place for entry in present if entry.finding.rule in judged_translations for cell in entry.cells}
+    flagged = {cell.place for entry in present if entry.finding.rule in translation_rule_names for cell in entry.cells}
     settled = replaced | flagged
     for entry in earlier:
         if all(cell.place not in settled and plan.tables[cell.file].draft.has(cell.row) for cell in entry.cells):

@@ -20,7 +20,7 @@ MIN_REGULAR_SHARE = 0.5
 """A separator is plausible if it gives this share of the records the same number of fields."""
 _WEIGHT_WITH_STRAY_QUOTE = 0.5
 _BONUS_FOR_FIRST_RECORD = 0.3
-_PUNCTUATION_SHARE = 0.8  # of a mark's occurrences are followed by a space
+_PUNCTUATION_SHARE = 0.8  # A mark is punctuation if a space follows more than this share of its occurrences.
 _MANY_FIELDS = 4
 _NEARLY_ALL = 0.9
 
@@ -91,7 +91,7 @@ def _detect_delimiter(place: object, lines: list[str], tabs_expected: bool) -> s
         return "\t"
     candidates = [mark for mark in _DELIMITERS if _could_be_delimiter(mark, lines, fits[mark])]
     if not candidates:
-        # The file has one column, so any mark will do that it does not hold.
+        # The file has one column, so use any delimiter that is absent from it.
         return next((mark for mark in "\t|;," if not any(mark in line for line in lines)), _UNIT_SEPARATOR)
 
     def rank(mark: str) -> tuple[float, bool, int]:
@@ -108,7 +108,7 @@ def _could_be_delimiter(mark: str, lines: list[str], fit: Regularity) -> bool:
     first_line = next((line for line in lines if line.strip()), "")
     if mark in first_line:
         return True
-    # The first line is then a title, or else the header of one column whose text has this mark as punctuation.
+    # The first line lacks the mark. Either it is a title, or the file has one column and the mark is punctuation.
     if fit.width >= _MANY_FIELDS and fit.share > _NEARLY_ALL:
         return True
     return fit.share >= MIN_REGULAR_SHARE and not is_punctuation(lines, mark)

@@ -8,13 +8,13 @@ import numpy as np
 # 2⁶⁴ divided by the golden ratio, as in Fibonacci hashing.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 # Chinese, Japanese and Korean.
-_FIRST_IDEOGRAPH, _LAST_IDEOGRAPH = 0x2E80, 0xD7AF
-# `tfidf` keeps a text's number in these low bits of each n-gram's hash.
-_TEXT_ID_BITS = np.uint64((1 << 24) - 1)
+_FIRST_CJK, _LAST_CJK = 0x2E80, 0xD7AF
+# `tfidf` keeps a text's number in these low bits of each n-gram's hash, so it takes at most 2²⁴ texts.
+_TEXT_ID_MASK = np.uint64((1 << 24) - 1)
 
 # These were chosen by judgement, with the development sets in view.
 _NGRAM_LENGTH = 5
-# An n-gram gets no weight if it is in more than this share of the cells, and in more cells than this many rows have.
+# An n-gram gets no weight if it is in more than this share of the cells, and in more than this many rows' cells.
 _COMMON_SHARE = 0.25
 _COMMON_ROWS = 4
 _IDF_EXPONENT = 1.5
@@ -51,13 +51,13 @@ def _ngram_hashes(code_points: np.ndarray, size: int) -> np.ndarray:
     count = len(code_points) - size + 1
     first = code_points[:count]
     hashes = first * _MULTIPLIER + code_points[1 : count + 1]
-    bigram_hashes = hashes.copy() if code_points.max() >= _FIRST_IDEOGRAPH else None
+    bigram_hashes = hashes.copy() if code_points.max() >= _FIRST_CJK else None
     for step in range(2, size):
         hashes *= _MULTIPLIER
         hashes += code_points[step : count + step]
     if bigram_hashes is None:
         return hashes
-    return np.where((first >= _FIRST_IDEOGRAPH) & (first <= _LAST_IDEOGRAPH), bigram_hashes, hashes)
+    return np.where((first >= _FIRST_CJK) & (first <= _LAST_CJK), bigram_hashes, hashes)
 
 
 def tfidf(columns: Sequence[Sequence[str]]) -> list[Any]:
@@ -68,17 +68,17 @@ def tfidf(columns: Sequence[Sequence[str]]) -> list[Any]:
     from scipy import sparse
 
     texts = [f" {text} " if text else "" for column in columns for text in column]
-    text_ids, term_counts, text_counts = _count_ngrams(texts)
-    is_informative = text_counts <= max(_COMMON_SHARE * len(texts), _COMMON_ROWS * len(columns))
-    idf = (np.log((len(texts) + 1) / text_counts, dtype=np.float32) ** _IDF_EXPONENT) * is_informative
-    weights = (1 + np.log(term_counts, dtype=np.float32)) * np.repeat(idf, text_counts)
+    text_ids, term_counts, document_frequencies = _count_ngrams(texts)
+    is_informative = document_frequencies <= max(_COMMON_SHARE * len(texts), _COMMON_ROWS * len(columns))
+    idf = (np.log((len(texts) + 1) / document_frequencies, dtype=np.float32) ** _IDF_EXPONENT) * is_informative
+    weights = (1 + np.log(term_counts, dtype=np.float32)) * np.repeat(idf, document_frequencies)
     norms = np.sqrt(np.bincount(text_ids, weights**2, len(texts))).clip(1e-9).astype(np.float32)
     weights /= norms[text_ids]
 
     # An n-gram that only one text has counts towards that text's norm, but adds to no product, so it is left out.
-    is_shared = is_informative & (text_counts > 1)
-    is_kept = np.repeat(is_shared, text_counts)
-    ngram_starts = np.append(0, np.cumsum(text_counts[is_shared])).astype(np.int32)
+    is_shared = is_informative & (document_frequencies > 1)
+    is_kept = np.repeat(is_shared, document_frequencies)
+    ngram_starts = np.append(0, np.cumsum(document_frequencies[is_shared])).astype(np.int32)
     shape = (len(texts), int(is_shared.sum()))
     matrix = sparse.csc_array((weights[is_kept], text_ids[is_kept], ngram_starts), shape=shape).tocsr()
     rows = len(columns[0])
@@ -92,11 +92,11 @@ def _count_ngrams(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndar
     and how often the n-gram occurs in it. The third has an entry for each n-gram: the number of texts that have it.
     """
     hashes, offsets = shingles(texts)
-    keys = np.sort((hashes & ~_TEXT_ID_BITS) | np.repeat(np.arange(len(texts), dtype=np.uint64), np.diff(offsets)))
+    keys = np.sort((hashes & ~_TEXT_ID_MASK) | np.repeat(np.arange(len(texts), dtype=np.uint64), np.diff(offsets)))
     starts = _run_starts(keys)
     keys, term_counts = keys[starts], np.diff(starts, append=len(keys))
-    text_counts = np.diff(_run_starts(keys & ~_TEXT_ID_BITS), append=len(keys))
-    return (keys & _TEXT_ID_BITS).astype(np.int32), term_counts, text_counts
+    document_frequencies = np.diff(_run_starts(keys & ~_TEXT_ID_MASK), append=len(keys))
+    return (keys & _TEXT_ID_MASK).astype(np.int32), term_counts, document_frequencies
 
 
 def _run_starts(values: np.ndarray) -> np.ndarray:

@@ -15,8 +15,8 @@ from tests.making import quiz, write
 
 
 def test_hints_survive_joining_and_the_way_back_from_a_worker():
-    assert with_flags(joined([Hinted("one", "skip_rows"), "two", Hinted("three", "models")])) == (
-        "one; two; three (--skip-rows, --no-models)"
+    assert with_flags(joined([Hinted("one", "skip_rows"), "two", Hinted("three", "mirror")])) == (
+        "one; two; three (--skip-rows, --from)"
     )
     error = pickle.loads(pickle.dumps(curation.CurateError(Hinted("Write a schema.", command="init"))))
     assert (str(error), with_flags(message_of(error))) == ("Write a schema.", "Write a schema (`curate init`).")

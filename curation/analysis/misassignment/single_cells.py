@@ -1,4 +1,4 @@
-"""Find single misplaced texts outside the blocks.
+"""Find single misplaced texts outside the *blocks*, which are the runs of misplaced rows that were already found.
 
 With no neighbours to add evidence, a text is judged by its similarity to whole rows. There are three kinds:
 
@@ -24,8 +24,8 @@ from curation.analysis.misassignment.table import AnchoredTable
 _MAX_SUSPECTS = 2400
 _SAMPLED_ROWS = 500
 
-# See the package for where the rest came from. "Odds" are the log odds that a text belongs in its own row, and a
-# "gain" is how much higher they are for another row.
+# The rest were chosen by judgement, on planted faults. "Odds" are the log odds that a text belongs in its own row,
+# and a "gain" is how much higher they are for another row.
 _MAX_ODDS_OF_SUSPECT = 2
 _MAX_ODDS_OF_COPY = 1.5
 _MAX_ODDS_OF_STRAY = -2
@@ -38,6 +38,7 @@ _MIN_STRAY_GAIN = 4
 _MIN_LENGTH_WEIGHT_OF_STRAY = 0.5
 _MAX_SIMILARITY_OF_ANCHORS = 0.15  # above this, two rows are on one subject, and fit each other's texts by nature
 # A column is judged only if a text that shares nothing with its row has odds below -(1.2 + log(texts) / 5).
+# The bar rises with the number of texts, since more of them give more false pairs.
 _MIN_ODDS_AGAINST_UNRELATED_TEXT, _LOG_SIZE_DIVISOR = 1.2, 5
 
 
@@ -55,21 +56,21 @@ class MisplacedCell:
 def find_misplaced_cells(
     table: AnchoredTable,
     columns: Sequence[DependentColumn],
-    is_free: Mapping[str, np.ndarray],
+    is_outside_blocks: Mapping[str, np.ndarray],
     vectors: TextVectors | None,
 ) -> Iterator[MisplacedCell]:
-    """`is_free` marks each column's cells outside the blocks. `vectors` are those of a short table, if at hand."""
+    """`is_outside_blocks` has a mask for each column. `vectors` are those of a short table, if at hand."""
     usable = [
         column
         for column in columns
-        if (column.has_text & is_free[column.name]).sum() >= MIN_TEXTS and len(column.fit.other_similarities)
+        if (column.has_text & is_outside_blocks[column.name]).sum() >= MIN_TEXTS and len(column.fit.other_similarities)
     ]
-    judges = [_CellJudge(column, is_free[column.name], _MAX_SUSPECTS // len(usable)) for column in usable]
+    judges = [_CellJudge(column, is_outside_blocks[column.name], _MAX_SUSPECTS // len(usable)) for column in usable]
     judges = [judge for judge in judges if judge.can_judge_single_cells]
     if not judges:
         return
-    # A sample of sound rows joins the suspects, so that words are as rare as in the table, and strays can find a home.
-    # A short table is taken whole.
+    # A sample of all rows joins the suspects, so that IDF weights are near the whole table's, and so that a stray's
+    # right row can be among them. A short table is taken whole.
     sample = np.arange(0, len(table.frame), max(1, len(table.frame) // _SAMPLED_ROWS))
     compared = np.unique(np.concatenate([sample, *(judge.suspects for judge in judges)]))
     vectors = vectors or TextVectors(table.frame.iloc[compared])
@@ -80,17 +81,17 @@ def find_misplaced_cells(
 class _CellJudge:
     """Judges the texts of one column that lie outside the blocks."""
 
-    def __init__(self, column: DependentColumn, is_free: np.ndarray, max_suspects: int) -> None:
+    def __init__(self, column: DependentColumn, is_outside_blocks: np.ndarray, max_suspects: int) -> None:
         self._column = column
-        self._is_judged = column.has_text & is_free
-        self._log_rows = np.log(len(is_free))
+        self._is_judged = column.has_text & is_outside_blocks
+        self._log_rows = np.log(len(is_outside_blocks))
         self._scale = similarity_scale(column.fit, self._is_judged)
-        self._own_odds = self._scale.odds_of(column.fit.own_similarity)
+        self._odds_by_similarity = self._scale.odds_of(column.fit.own_similarity)
         self.suspects = self._worst_fitting(max_suspects)
 
     @property
     def can_judge_single_cells(self) -> bool:
-        """False if many sound texts share nothing with their row. Chance alone then makes pairs that look swapped."""
+        """False if many texts in their right row share nothing with it. Chance then makes pairs look swapped."""
         lowest_odds = self._scale.odds[0]
         return bool(
             lowest_odds <= -_MIN_ODDS_AGAINST_UNRELATED_TEXT - np.log(self._is_judged.sum()) / _LOG_SIZE_DIVISOR
@@ -104,7 +105,7 @@ class _CellJudge:
         # These matrices have a line for each suspect, and a column for each compared row.
         suspect_rows = np.searchsorted(compared, self.suspects)
         similarities = vectors.similarity_to_rows(self._column.name, suspect_rows)
-        gains = self._scale.odds_of(similarities) - self._own_odds[self.suspects, None]
+        gains = self._scale.odds_of(similarities) - self._odds_by_similarity[self.suspects, None]
         # Neither a suspect's own row nor one on the same subject can be its home.
         gains[vectors.similarity_to_anchors(anchor, suspect_rows) > _MAX_SIMILARITY_OF_ANCHORS] = -np.inf
         gains[np.arange(len(suspect_rows)), suspect_rows] = -np.inf
@@ -121,14 +122,17 @@ class _CellJudge:
     def _worst_fitting(self, limit: int) -> np.ndarray:
         """The positions, in order, of the texts that fit their row poorly or fit another row better."""
         fit = self._column.fit
-        is_suspect = (fit.best_other_similarity > fit.own_similarity) | (self._own_odds < _MAX_ODDS_OF_SUSPECT)
+        is_suspect = (fit.best_other_similarity > fit.own_similarity) | (
+            self._odds_by_similarity < _MAX_ODDS_OF_SUSPECT
+        )
         positions = np.flatnonzero(self._is_judged & is_suspect)
-        return np.sort(positions[np.argsort(self._own_odds[positions], kind="stable")[:limit]])
+        return np.sort(positions[np.argsort(self._odds_by_similarity[positions], kind="stable")[:limit]])
 
     def _copies(self) -> Iterator[MisplacedCell]:
         """A copy must fit poorly by both measures, similarity and rank, and its original far better by one."""
         column = self._column
-        measures = (self._own_odds, column.own_odds)
+        odds_by_rank = column.own_odds
+        measures = (self._odds_by_similarity, odds_by_rank)
         for position in np.flatnonzero(self._is_judged & (column.originals != NOWHERE)).tolist():
             original = int(column.originals[position])
             gain = max(odds[original] - odds[position] for odds in measures)
@@ -148,7 +152,7 @@ class _CellJudge:
     def _strays(self, similarities: np.ndarray, gains: np.ndarray, compared: np.ndarray) -> Iterator[MisplacedCell]:
         best_rows = np.where(np.isfinite(gains), similarities, 0).argmax(axis=1)
         for at, position in enumerate(self.suspects.tolist()):
-            odds, gain = self._own_odds[position], float(gains[at, best_rows[at]])
+            odds, gain = self._odds_by_similarity[position], float(gains[at, best_rows[at]])
             fits_elsewhere = odds < _MAX_ODDS_OF_STRAY and gain > self._log_rows + _MIN_STRAY_GAIN
             is_long_enough = self._column.length_weights[position] > _MIN_LENGTH_WEIGHT_OF_STRAY
             if (odds < _MAX_ODDS_OF_CLEAR_STRAY or fits_elsewhere) and is_long_enough and np.isfinite(gain):

@@ -1,9 +1,10 @@
-"""Find edited copies: items that differ from an earlier item by a few words, and ask the same.
+"""Find edited copies: items that differ from an earlier item by a few words, and ask the same question.
 
 1. MinHash proposes candidate pairs (`candidates.py`).
 2. The texts of each pair are fetched, and rapidfuzz measures how similar their characters are.
-3. Before and after that, items that look alike by design are taken out (`templates.py`).
-4. So are *minimal pairs*, whose small difference is the point: another label, number or negation (`text/edits.py`).
+3. Items that look alike by design are left out, before and after that step (`templates.py`). They are known by
+   their large *family*, which is a cluster of items that are similar to each other.
+4. *Minimal pairs* are left out. Their small difference is the point: a label, number or negation (`text/edits.py`).
 5. Each remaining item is paired with its most similar earlier item.
 """
 
@@ -46,7 +47,8 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
     if candidates.empty:
         return EditedCopies(pair_frame(), is_templated)
 
-    pairs = _measured(dataset, candidates)
+    pairs = _with_pair_features(dataset, candidates)
+    # Within a split, an item may recur in another group on purpose.
     pairs = pairs[(pairs["similarity"] >= MIN_SIMILARITY) & (pairs["across_splits"] | pairs["same_group"])]
     is_templated |= templates.has_many_variants(dataset, pairs)
     pairs = pairs[templates.is_in_small_family(pairs) & ~is_templated[sheets_of(pairs["later"])]]
@@ -56,7 +58,7 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
     return EditedCopies(_most_similar(pairs), is_templated)
 
 
-def _measured(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFrame:
+def _with_pair_features(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFrame:
     """Add `first_words`, `later_words`, `similarity`, `across_splits`, `same_group` and `labels_differ`."""
     items = _fetch_items(dataset, np.union1d(candidates["first"], candidates["later"]))
     first, later = (items.loc[candidates[side]].set_axis(candidates.index) for side in ("first", "later"))

@@ -125,5 +125,5 @@ def stale_lines(repair: Repair) -> Iterator[str]:
         place = " ".join(filter(None, [decision.file, decision.key, decision.column]))
         yield printable(
             f"A stale decision is not applied: {decision.action} {decision.rule} on {place}. "
-            "The value has changed, or is no longer flagged."
+            "The data there has changed, or is no longer flagged. Decide again, or delete the decision."
         )

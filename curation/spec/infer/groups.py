@@ -13,7 +13,7 @@ from curation.spec.model import TARGET_ROLES, Role
 _MIN_FILLED_SHARE = 0.95
 # A column that follows the key's prefix may have a few rows in the wrong group.
 _MAX_PREFIXES_PER_GROUP = 1.1
-# A column stands in blocks if each value has about one run of rows, the runs are long, and no value fills the table.
+# Equal values are contiguous if each has about one run of rows, the runs are long, and no value fills the table.
 _MAX_RUNS_PER_GROUP = 1.2
 _SPARE_RUNS = 2
 _MIN_BLOCK_ROWS = 4
@@ -26,7 +26,7 @@ def find_group(profiles: Profiles, key: str, taken: Collection[str]) -> str:
     """Return the column of groups, or "". Columns in `taken` have another role.
 
     The best evidence is that a column follows the key's prefix, then that it is named as a group, then that its
-    values stand in blocks. Of equal columns, the one with the most groups wins, then the leftmost.
+    equal values are contiguous. Of equal columns, the one with the most groups wins, then the leftmost.
     """
     prefixes = split_numbered_keys(profiles[key].filled)["prefix"] if key else pd.Series()
     ranks = {}
@@ -65,7 +65,9 @@ def _stands_in_blocks(profile: Profile) -> bool:
 
 
 def labels_depend_on_group(frame: pd.DataFrame, group: str, roles: Mapping[str, Role], about: Collection[str]) -> bool:
-    """True unless items recur across groups, and nearly always with the same label.
+    """False only if items recur across groups, and nearly always keep their label.
+
+    A party's position can always change between groups, such as elections.
 
     `about` names the columns of texts about the item, such as rationales. They count as part of the label.
     """
