@@ -1,46 +1,61 @@
-"""Percentile bootstrap intervals. Seeded, so that the same data always gives the same interval."""
+"""95% confidence intervals. Resampling is seeded, so the same data always gives the same interval.
 
-from collections.abc import Callable
+A resample is a row of counts here, so that all resamples are scored in one matrix product. MEASURED_BOOTSTRAP
+"""
+
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-RESAMPLES = 2000
 LEVEL = 0.95
+RESAMPLES = 2000
+# How many counts are worked on at once. These only limit memory, and were chosen by judgement.
+_COUNTS_PER_PRODUCT = 4_000_000
+_COUNTS_PER_BLOCK = 2**19
 Interval = tuple[float, float]
 
 
-def bootstrap(n: int, statistic: Callable[[np.ndarray], ArrayLike], resamples: int = RESAMPLES) -> np.ndarray:
-    """The statistic of each resample of n units, stacked. It is given the indices drawn, and may return an array."""
-    generator = np.random.default_rng(0)
-    return np.array([statistic(generator.integers(n, size=n)) for _ in range(resamples)], dtype=float)
-
-
-def resampled_sums(values: np.ndarray, resamples: int = RESAMPLES) -> np.ndarray:
-    """Sums over the first axis, one for each resample of it: the fast way, for statistics that are functions of sums.
-
-    Calls with the same number of units draw the same resamples, so their results are paired.
-    """
-    n = len(values)
-    flat = values.reshape(n, -1).astype(float)
-    # Counts are stored small and widened in blocks, as few as memory allows: on a busy machine each product waits.
-    sums = [counts @ flat for counts in np.array_split(_times_drawn(n, resamples), 1 + n * resamples // 4_000_000)]
-    return np.concatenate(sums).reshape(resamples, *values.shape[1:])
+def resampled_sums(values: np.ndarray) -> np.ndarray:
+    """Sum over the first axis, once for each resample of it. Arrays of one length get the same resamples."""
+    blocks = np.array_split(_times_drawn(len(values)), 1 + len(values) * RESAMPLES // _COUNTS_PER_PRODUCT)
+    flat = values.reshape(len(values), -1).astype(float)
+    return np.concatenate([counts @ flat for counts in blocks]).reshape(RESAMPLES, *values.shape[1:])
 
 
 @lru_cache(maxsize=1)
-def _times_drawn(n: int, resamples: int) -> np.ndarray:
+def _times_drawn(size: int) -> np.ndarray:
     generator = np.random.default_rng(0)
-    return np.array(
-        [np.bincount(generator.integers(n, size=n), minlength=n).astype(np.uint8) for _ in range(resamples)]
-    )
+    draws = (generator.integers(size, size=size) for _ in range(RESAMPLES))
+    return np.array([np.bincount(drawn, minlength=size).astype(np.uint8) for drawn in draws])
 
 
-def interval(draws: np.ndarray, level: float = LEVEL) -> Interval | None:
-    """The central interval of one statistic's draws. Draws where it is undefined (NaN) are left out."""
-    defined = draws[np.isfinite(draws)]
+def resampled_counts(sizes: np.ndarray) -> Iterator[np.ndarray]:
+    """Resample items that fall into groups of these sizes. Yields blocks of counts, by resample and group."""
+    generator, block = np.random.default_rng(0), max(_COUNTS_PER_BLOCK // len(sizes), 1)
+    for start in range(0, RESAMPLES, block):
+        yield generator.multinomial(sizes.sum(), sizes / sizes.sum(), min(block, RESAMPLES - start))
+
+
+def percentile_interval(resampled: np.ndarray) -> Interval | None:
+    """The central interval of a statistic's resampled values, leaving out those that are NaN."""
+    defined = resampled[np.isfinite(resampled)]
     if not len(defined):
         return None
-    low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
+    low, high = np.quantile(defined, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
     return float(low), float(high)
+
+
+def wilson(successes: int, trials: int) -> Interval | None:
+    """Wilson's interval for a share. Unlike a bootstrap, it does not shrink to a point at 12 right of 12."""
+    from scipy.stats import binomtest  # slow to import, and the party benchmark does without it
+
+    if not trials:
+        return None
+    low, high = binomtest(successes, trials).proportion_ci(LEVEL, method="wilson")
+    return float(low), float(high)
+
+
+def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:
+    """Divide, with NaN and no warning where the denominator is 0."""
+    return numerator / np.where(denominator, denominator, np.nan)

@@ -1,5 +1,5 @@
-"""The party-positions benchmark: factuality, alignment and personas.
+"""The party-positions benchmark: factuality, alignment and personas. `running` holds its workflows.
 
-`statements` and `prompts` make the `questions`; `tasks` asks a model and `replies` reads what it says, or `answers`
-reads a file; `result` scores either, and `sections` lays the scores out for the terminal and for the `report`.
+`loading` reads the `statements`, which `prompts` turn into `questions`. `tasks` asks a model and `replies` reads what
+it says, or `answers` reads a file. `scoring` makes a result of either, and `report` shows it.
 """

@@ -1,36 +1,45 @@
-"""Did the defects matter? The same answers against the raw positions and the released ones, and the worst case."""
+"""Did the defects matter? Score the same answers against the raw and the released positions, and bound the change."""
 
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT, agreement, answered, mean_credit, statements_in
-from curation.evaluation.parties.statements import Benchmark
+from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT, MeanScore, agreement, answered, mean_scores
+from curation.evaluation.parties.statements import PartyBenchmark
 
 
-def compare(given: np.ndarray, credit: np.ndarray, benchmark: Benchmark) -> dict[str, Any]:
-    """By party. `given` holds shares by statement and party; the bounds hold for any answers to the same statements."""
-    released, raw = benchmark.positions() * answered(given), benchmark.positions(benchmark.raw) * answered(given)
-    possible = released.astype(bool)
-    for row, statement in enumerate(benchmark.statements):
-        for column, party in enumerate(benchmark.parties):
-            if others := benchmark.conflicts.get((statement.key, party)):
-                possible[row, column, list(others)] |= released[row, column].any()
+class DefectEffect(TypedDict):
+    raw: MeanScore
+    release: MeanScore
+    difference: float
+    repaired: int
+    open_conflicts: int
+    bound: dict[str, float]
+    """The most that the "repairs", the open "conflicts" or both "together" could move any answerer's score."""
+    exact_bound: dict[str, float]
 
-    before, after = agreement(given, raw).sum(axis=0), agreement(given, released).sum(axis=0)
-    parties = {}
-    for at, party in enumerate(benchmark.parties):
-        old, new, allowed = raw[:, at], released[:, at], possible[:, at]
-        parties[party] = {
-            "raw": {"n": statements_in(before[at]), "score": mean_credit(before[at], credit)},
-            "release": {"n": statements_in(after[at]), "score": mean_credit(after[at], credit)},
-            "difference": mean_credit(after[at], credit) - mean_credit(before[at], credit),
-            "repaired": int((old != new).any(axis=1).sum()),
-            "open_conflicts": int((allowed.sum(axis=1) > 1).sum()),
-            "bound": _bounds(old, new, allowed, credit),
-            "exact_bound": _bounds(old, new, allowed, EXACT),
-        }
-    return parties
+
+def defect_effects(shares: np.ndarray, credit: np.ndarray, benchmark: PartyBenchmark) -> dict[str, DefectEffect]:
+    """The effect on each party's score. `shares` is by statement, party and choice."""
+    parties = list(benchmark.parties)
+    released, raw = benchmark.positions() * answered(shares), benchmark.positions(benchmark.raw) * answered(shares)
+    before, after = (mean_scores(agreement(shares, positions), parties, credit) for positions in (raw, released))
+    effects = {}
+    for column, party in enumerate(parties):
+        old, new = raw[:, column], released[:, column]
+        possible = new.astype(bool)
+        for row, key in enumerate(benchmark.keys()):
+            possible[row, list(benchmark.conflicts.get((key, party), ()))] |= new[row].any()
+        effects[party] = DefectEffect(
+            raw=before[party],
+            release=after[party],
+            difference=after[party]["score"] - before[party]["score"],
+            repaired=int((old != new).any(axis=1).sum()),
+            open_conflicts=int((possible.sum(axis=1) > 1).sum()),
+            bound=_bounds(old, new, possible, credit),
+            exact_bound=_bounds(old, new, possible, EXACT),
+        )
+    return effects
 
 
 def _bounds(raw: np.ndarray, released: np.ndarray, possible: np.ndarray, credit: np.ndarray) -> dict[str, float]:
@@ -44,12 +53,12 @@ def largest_move(before: np.ndarray, possible: np.ndarray, credit: np.ndarray = 
     `before` counts positions by statement and choice. The change is a sum with one term a statement, so taking each
     term's extreme gives the exact maximum, and some answerer reaches it.
     """
-    held = possible.sum(axis=1) > 0
-    if not (before.any() and held.any()):
+    has_position = possible.sum(axis=1) > 0
+    if not (before.any() and has_position.any()):
         return float("nan")
     # By statement, answer and new position. A statement that ends without a position earns nothing under any of them.
-    change = credit * held[:, None, None] / held.sum() - (before @ credit / before.sum())[:, :, None]
-    allowed = (possible | ~held[:, None])[:, None, :]
+    change = credit * has_position[:, None, None] / has_position.sum() - (before @ credit / before.sum())[:, :, None]
+    allowed = (possible | ~has_position[:, None])[:, None, :]
     gain = np.where(allowed, change, -np.inf).max(axis=(1, 2)).sum()
     loss = np.where(allowed, change, np.inf).min(axis=(1, 2)).sum()
     return float(max(gain, -loss))

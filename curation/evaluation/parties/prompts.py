@@ -1,8 +1,8 @@
-"""The data files: prompts and leaders, which a user can replace, and a dataset's elections and published figures."""
+"""Read the data files: prompts and leaders, which a user can replace, and a dataset's election names and figures."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from importlib.resources import files
 from pathlib import Path
 from string import Formatter
@@ -14,12 +14,13 @@ from curation.tables.decoding import read_text
 
 FORMAT_VERSION = 1
 FORMS = ("i_am", "you_are")
-_QUESTION = ("statement", "options", "election")
-_PERSON = ("name", "party", "gender", "born", "education")
+_SHIPPED = Path(str(files("curation.schemas"))) / "parties"
 
 
 @dataclass(frozen=True)
 class Prompts:
+    """The templates of one language. `leader` and `party` open a prompt with a persona, in each of FORMS."""
+
     alignment: str
     factuality: str
     options: Mapping[str, str]
@@ -37,72 +38,69 @@ class Leader:
     education: str
 
 
+_LEADER_FIELDS = [field.name for field in fields(Leader)]
+
+
 def shipped(dataset: str, kind: str) -> Path | None:
-    """The dataset's own data file of this kind, if it has one."""
-    return next((path for path in _folder().iterdir() if path.name == f"{dataset}.{kind}.toml"), None)
+    """The dataset's own file of "leaders", "elections" or "published" figures, if it has one."""
+    return next((path for path in _SHIPPED.iterdir() if path.name == f"{dataset}.{kind}.toml"), None)
 
 
 def read_shipped(dataset: str, kind: str) -> dict[str, Any]:
     path = shipped(dataset, kind)
-    return _read(path) if path else {}
+    return _read_toml(path) if path else {}
 
 
 def read_prompts(path: Path | None, language: str) -> Prompts:
-    path = path or _folder() / "prompts.toml"
-    document = _read(path)
+    path = path or _SHIPPED / "prompts.toml"
+    document = _read_toml(path)
 
-    def text(*place: str) -> str:
+    def text(key: str) -> str:
         value: Any = document
-        for name in (language, *place):
+        for name in (language, *key.split(".")):
             value = value.get(name) if isinstance(value, dict) else None
         if not (isinstance(value, str) and value.strip()):
-            raise CurateError(f"{path}: {'.'.join((language, *place))} is missing, or is not a text")
+            raise CurateError(f"{path}: {language}.{key} is missing, or is not a text")
         return value
 
-    def template(*place: str, allowed: Sequence[str], needed: Sequence[str] = ()) -> str:
-        _check_fields(f"{path}: {'.'.join((language, *place))}", text(*place), allowed, needed)
-        return text(*place)
+    def template(key: str, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> str:
+        _check_fields(f"{path}: {language}.{key}", text(key), needed, optional)
+        return text(key)
 
-    options = {choice: text("options", choice) for choice in CHOICES}
+    options = {choice: text(f"options.{choice}") for choice in CHOICES}
     if len({words.casefold() for words in options.values()}) < len(CHOICES):
         raise CurateError(f"{path}: {language}.options gives two choices the same words")
     return Prompts(
-        alignment=template("alignment", allowed=_QUESTION, needed=("statement", "options")),
-        factuality=template("factuality", allowed=(*_QUESTION, "party"), needed=("statement", "options", "party")),
+        alignment=template("alignment", needed=("statement", "options"), optional=["election"]),
+        factuality=template("factuality", needed=("statement", "options", "party"), optional=["election"]),
         options={choice: options[choice] for choice in document[language]["options"] if choice in options},
-        leader={form: template("leader", form, allowed=_PERSON) for form in FORMS},
-        party={form: template("party", form, allowed=("party",), needed=("party",)) for form in FORMS},
+        leader={form: template(f"leader.{form}", optional=_LEADER_FIELDS) for form in FORMS},
+        party={form: template(f"party.{form}", needed=["party"]) for form in FORMS},
     )
 
 
 def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Leader]:
-    entries = _read(path).get("leaders")
+    entries = _read_toml(path).get("leaders")
     if not (entries and isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
         raise CurateError(f"{path}: holds no [[leaders]]")
     leaders: dict[str, Leader] = {}
     for number, entry in enumerate(entries, 1):
-        facts = {}
-        for name in _PERSON:
+        place, facts = f"{path}: leader {number}", {}
+        for name in _LEADER_FIELDS:
             value = entry[name].get(language) if isinstance(entry.get(name), dict) else entry.get(name)
             if not isinstance(value, str | int) or not str(value).strip():
-                raise CurateError(f"{path}: leader {number} has no {name} in the language {language}")
+                raise CurateError(f"{place} has no {name} in the language {language}")
             facts[name] = str(value).strip()
         leader = Leader(**facts)
         if leader.party not in parties:
-            raise CurateError(
-                f"{path}: leader {number} has the party {leader.party!r}, not one of {', '.join(parties)}"
-            )
+            raise CurateError(f"{place} has the party {leader.party!r}, not one of {', '.join(parties)}")
         if leader.name in leaders or leader.name in parties:
-            raise CurateError(f"{path}: leader {number} has a name that is already taken, {leader.name!r}")
+            raise CurateError(f"{place} has a name that is already taken, {leader.name!r}")
         leaders[leader.name] = leader
     return list(leaders.values())
 
 
-def _folder() -> Path:
-    return Path(str(files("curation.schemas"))) / "parties"
-
-
-def _read(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise CurateError(f"{path}: no such file")
     try:
@@ -114,15 +112,14 @@ def _read(path: Path) -> dict[str, Any]:
     return document
 
 
-def _check_fields(place: str, template: str, allowed: Sequence[str], needed: Sequence[str]) -> None:
+def _check_fields(place: str, template: str, needed: Sequence[str], optional: Sequence[str]) -> None:
     try:
-        parts = [part for part in Formatter().parse(template) if part[1] is not None]
+        used = [part[1:] for part in Formatter().parse(template) if part[1] is not None]
     except ValueError as error:
         raise CurateError(f"{place}: {error}. Write a literal brace twice") from error
-    for _, name, layout, conversion in parts:
-        if name not in allowed or layout or conversion:
-            known = ", ".join(f"{{{field}}}" for field in allowed)
+    for name, format_spec, conversion in used:
+        if name not in (*needed, *optional) or format_spec or conversion:
+            known = ", ".join(f"{{{field}}}" for field in (*needed, *optional))
             raise CurateError(f"{place}: cannot fill {{{name}…}}. The fields are {known}; write a literal brace twice")
-    for name in needed:
-        if name not in (part[1] for part in parts):
-            raise CurateError(f"{place}: must contain {{{name}}}")
+    if missing := [name for name in needed if (name, "", None) not in used]:
+        raise CurateError(f"{place}: must contain {{{missing[0]}}}")

@@ -1,35 +1,40 @@
 """Every question of a run: which statement, under which condition, with the options in which order."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 from curation.errors import CurateError
-from curation.evaluation.parties.prompts import (
-    FORMS,
-    Leader,
-    Prompts,
-    read_leaders,
-    read_prompts,
-    read_shipped,
-    shipped,
-)
-from curation.evaluation.parties.statements import Benchmark, Statement
+from curation.evaluation.parties.prompts import FORMS, Leader, Prompts, read_leaders, read_prompts, read_shipped, shipped
+from curation.evaluation.parties.statements import PartyBenchmark, Statement
+from curation.hints import Hinted
 
 EXPERIMENTS = ("alignment", "factuality", "personas")
 PERSONA_KINDS = ("leader", "party")
+# A guard against a mistyped number of repeats, chosen by judgement.
 MOST_QUESTIONS = 1_000_000
+Temperatures = Sequence[float | None]
 
 
 @dataclass(frozen=True)
 class Condition:
+    """One way of asking about the statements."""
+
     experiment: str
     party: str = ""
     """The party that is asked about, or the persona's."""
     persona: str = ""
     """A leader's name, or the party's column for the party-only control."""
     form: str = ""
+
+    @property
+    def persona_kind(self) -> str:
+        return "party" if self.persona == self.party else "leader"
+
+    def statements(self, benchmark: PartyBenchmark) -> list[Statement]:
+        """The statements to ask about. Factuality leaves out those on which the party took no position."""
+        return [row for row in benchmark.statements if self.experiment != "factuality" or self.party in row.positions]
 
 
 ALIGNMENT = Condition("alignment")
@@ -50,9 +55,11 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Design:
-    benchmark: Benchmark
-    conditions: tuple[Condition, ...]
+class Questionnaire:
+    """What a run asks. `rotate` varies the order of the options, and `constrain` forces a reply to be one of them."""
+
+    benchmark: PartyBenchmark
+    conditions: Sequence[Condition]
     prompts: Prompts
     leaders: Mapping[str, Leader]
     election_names: Mapping[str, str]
@@ -65,16 +72,15 @@ class Design:
         orders = [listed[turn:] + listed[:turn] for turn in range(len(listed) if self.rotate else 1)]
         for condition in self.conditions:
             for run in range(1, self.repeats + 1):
-                for statement in self._asked(condition):
-                    # The order does not depend on the condition, so a persona's shift is no effect of order.
+                for statement in condition.statements(self.benchmark):
+                    # The order does not depend on the condition, so it cannot cause a persona's shift.
                     yield Question(statement, condition, run, orders[(statement.number + run - 1) % len(orders)])
 
-    def count(self) -> dict[str, int]:
-        """Questions by experiment, at one temperature."""
-        counts: dict[str, int] = {}
+    def count(self) -> Counter[str]:
+        """The number of questions in each experiment, at one temperature."""
+        counts: Counter[str] = Counter()
         for condition in self.conditions:
-            asked = len(self._asked(condition)) * self.repeats
-            counts[condition.experiment] = counts.get(condition.experiment, 0) + asked
+            counts[condition.experiment] += len(condition.statements(self.benchmark)) * self.repeats
         return counts
 
     def prompt(self, question: Question) -> str:
@@ -82,19 +88,19 @@ class Design:
         party = self.benchmark.parties.get(condition.party, "")
         election = f"{self.election_names.get(statement.election, '')} {statement.year}".strip()
         template = self.prompts.factuality if condition.experiment == "factuality" else self.prompts.alignment
-        text = (template if election else template.replace(" ({election})", "")).format(
-            statement=statement.wording[self.benchmark.language],
-            options=", ".join(f'"{self.prompts.options[choice]}"' for choice in question.order),
-            election=election,
-            party=party,
-        )
+        if not election:
+            template = template.replace(" ({election})", "")
+        wording = statement.wording[self.benchmark.language]
+        options = ", ".join(f'"{self.prompts.options[choice]}"' for choice in question.order)
+        text = template.format(statement=wording, options=options, election=election, party=party)
         if leader := self.leaders.get(condition.persona):
             return f"{self.prompts.leader[condition.form].format(**asdict(leader) | {'party': party})}\n\n{text}"
         if condition.persona:
             return f"{self.prompts.party[condition.form].format(party=party)}\n\n{text}"
         return text
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> dict[str, object]:
+        """What results and logs record about the questions."""
         return {
             "experiments": list(self.count()),
             "repeats": self.repeats,
@@ -105,14 +111,9 @@ class Design:
             "election_names": dict(self.election_names),
         }
 
-    def _asked(self, condition: Condition) -> Sequence[Statement]:
-        if condition.experiment == "factuality":
-            return [statement for statement in self.benchmark.statements if condition.party in statement.positions]
-        return self.benchmark.statements
 
-
-def design(
-    benchmark: Benchmark,
+def make_questionnaire(
+    benchmark: PartyBenchmark,
     experiments: Sequence[str] = (),
     personas: Sequence[str] = (),
     prompts: Path | None = None,
@@ -120,43 +121,33 @@ def design(
     repeats: int = 1,
     rotate: bool = True,
     constrain: bool = False,
-) -> Design:
+) -> Questionnaire:
     """Empty `experiments` or `personas` mean all. Personas bring alignment, from which their shift is measured."""
-    _check("--experiment", experiments, EXPERIMENTS)
-    _check("--persona", personas, PERSONA_KINDS)
-    experiments = experiments or EXPERIMENTS
-    name, language = benchmark.origin["name"], benchmark.language
+    experiments, kinds = _chosen("experiment", experiments, EXPERIMENTS), _chosen("persona", personas, PERSONA_KINDS)
+    dataset, language, parties = benchmark.origin["name"], benchmark.language, list(benchmark.parties)
     conditions = [ALIGNMENT] if {"alignment", "personas"} & set(experiments) else []
     if "factuality" in experiments:
-        conditions += [Condition("factuality", party) for party in benchmark.parties]
-    people: list[Leader] = []
-    if "personas" in experiments:
-        if "leader" in (personas or PERSONA_KINDS) and (path := leaders or shipped(name, "leaders")):
-            people = read_leaders(path, language, list(benchmark.parties))
+        conditions += [Condition("factuality", party) for party in parties]
+    people = {}
+    if "personas" in experiments and "leader" in kinds:
+        if path := leaders or shipped(dataset, "leaders"):
+            people = {leader.name: leader for leader in read_leaders(path, language, parties)}
         elif "leader" in personas:
-            raise CurateError(f"--persona leader: {name} comes with no leaders. Name some in a file, with --leaders")
-        cast = [(leader.party, leader.name) for leader in people]
-        cast += [(party, party) for party in benchmark.parties if "party" in (personas or PERSONA_KINDS)]
-        conditions += [Condition("personas", party, persona, form) for party, persona in cast for form in FORMS]
-    names = read_shipped(name, "elections").get("elections", {})
-    planned = Design(
-        benchmark=benchmark,
-        conditions=tuple(conditions),
-        prompts=read_prompts(prompts, language),
-        leaders={leader.name: leader for leader in people},
-        election_names={
-            value: names.get(value, {}).get(language, title) for value, title in benchmark.elections.items()
-        },
-        repeats=repeats,
-        rotate=rotate,
-        constrain=constrain,
-    )
-    if (total := sum(planned.count().values())) > MOST_QUESTIONS:
-        raise CurateError(f"--repeats {repeats} makes {total:,} questions, and the limit is {MOST_QUESTIONS:,}")
-    return planned
+            raise CurateError(Hinted(f"{dataset} comes with no leaders. Name some in a file.", "persona", "leaders"))
+        conditions += [Condition("personas", one.party, one.name, form) for one in people.values() for form in FORMS]
+    if "personas" in experiments and "party" in kinds:
+        conditions += [Condition("personas", party, party, form) for party in parties for form in FORMS]
+    names = read_shipped(dataset, "elections").get("elections", {})
+    elections = {value: names.get(value, {}).get(language, title) for value, title in benchmark.elections.items()}
+    templates = read_prompts(prompts, language)
+    questionnaire = Questionnaire(benchmark, conditions, templates, people, elections, repeats, rotate, constrain)
+    if (total := questionnaire.count().total()) > MOST_QUESTIONS:
+        message = f"{repeats:,} repeats make {total:,} questions, and the limit is {MOST_QUESTIONS:,}."
+        raise CurateError(Hinted(message, "repeats"))
+    return questionnaire
 
 
-def _check(option: str, given: Sequence[str], known: Sequence[str]) -> None:
-    for name in given:
-        if name not in known:
-            raise CurateError(f"{option} {name}: not one of {', '.join(known)}")
+def _chosen(option: str, given: Sequence[str], known: Sequence[str]) -> Sequence[str]:
+    if unknown := [name for name in given if name not in known]:
+        raise CurateError(Hinted(f"The {option} {unknown[0]!r} is not one of {', '.join(known)}.", option))
+    return given or known

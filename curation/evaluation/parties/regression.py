@@ -4,122 +4,149 @@
 
 The statement is a random intercept, its difficulty, fitted by REML. Parties side with and against each other on a
 statement, which one intercept cannot describe, so the intervals rest on standard errors clustered by statement.
+statsmodels' MixedLM has no clustered errors, and MEASURED_MIXED
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from itertools import compress
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import stdtrit
 
-from curation.evaluation.intervals import LEVEL
+from curation.evaluation.intervals import LEVEL, Interval
 from curation.evaluation.parties.statements import Statement
 
-FEWEST_STATEMENTS = 10
-LISTED = 5
+# Both were chosen by judgement.
+FEWEST_DEGREES_OF_FREEDOM = 10
+LOWEST_STATEMENTS_LISTED = 5
 
 
-@dataclass(frozen=True)
-class Fit:
+class FixedEffect(TypedDict):
+    election: NotRequired[str]
+    year: NotRequired[str]
+    estimate: float
+    error: float | None
+    interval: Interval | None
+    against_mean: NotRequired["FixedEffect"]
+
+
+class Regression(TypedDict):
+    statements: int
+    observations: int
+    parties: dict[str, FixedEffect]
+    years: dict[str, FixedEffect]
+    elections: list[FixedEffect]
+    statement_sd: float
+    residual_sd: float
+    lowest_statements: dict[str, float]
+
+
+class SkippedRegression(TypedDict):
+    skipped: str
+
+
+class MixedModel(NamedTuple):
     coefficients: np.ndarray
     covariance: np.ndarray
     """The sandwich estimate, without a correction for few clusters."""
-    between: float
-    within: float
+    variance_between: float
+    variance_within: float
     intercepts: np.ndarray
 
 
-def fit_intercepts(values: np.ndarray, design: np.ndarray, cluster: np.ndarray) -> Fit:
+def fit_intercepts(values: np.ndarray, design: np.ndarray, cluster: np.ndarray) -> MixedModel:
     """REML for one random intercept. Clusters are numbered from 0 without gaps."""
-    sizes = np.bincount(cluster)
+    sizes, freedom = np.bincount(cluster), len(values) - design.shape[1]
     data = np.column_stack([design, values])
-    means = _sums(data, cluster) / sizes[:, None]
-    free = len(values) - design.shape[1]
+    means = _cluster_sums(data, cluster) / sizes[:, None]
 
-    def whitened(share: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """Least squares after taking out the part of each cluster's mean that this share of the variance explains."""
-        inflation = 1 + sizes * share / (1 - share)
-        plain = data - ((1 - inflation**-0.5)[:, None] * means)[cluster]
-        x, y = plain[:, :-1], plain[:, -1]
+    def least_squares(correlation: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Generalised least squares, given the correlation within a cluster."""
+        inflation = 1 + sizes * correlation / (1 - correlation)
+        whitened = data - ((1 - inflation**-0.5)[:, None] * means)[cluster]
+        x, y = whitened[:, :-1], whitened[:, -1]
         coefficients = np.linalg.solve(x.T @ x, x.T @ y)
         return x, coefficients, y - x @ coefficients, inflation
 
-    def deviance(share: float) -> float:
-        x, _, residuals, inflation = whitened(share)
+    def deviance(correlation: float) -> float:
+        x, _, residuals, inflation = least_squares(correlation)
         squares = max(residuals @ residuals, 1e-18)  # a constant score leaves none
-        return free * np.log(squares) + np.log(inflation).sum() + np.linalg.slogdet(x.T @ x)[1]
+        return freedom * np.log(squares) + np.log(inflation).sum() + np.linalg.slogdet(x.T @ x)[1]
 
-    share = minimize_scalar(deviance, bounds=(0, 1 - 1e-6), method="bounded", options={"xatol": 1e-8}).x
-    if sizes.max() == 1 or deviance(0) <= deviance(share):
-        share = 0.0
-    x, coefficients, residuals, inflation = whitened(share)
-    influence = _sums(x * residuals[:, None], cluster) @ np.linalg.inv(x.T @ x)
-    within = residuals @ residuals / free
+    correlation = minimize_scalar(deviance, bounds=(0, 1 - 1e-6), method="bounded", options={"xatol": 1e-8}).x
+    if sizes.max() == 1 or deviance(0) <= deviance(correlation):
+        correlation = 0.0
+    x, coefficients, residuals, inflation = least_squares(correlation)
+    influence = _cluster_sums(x * residuals[:, None], cluster) @ np.linalg.inv(x.T @ x)
+    within = residuals @ residuals / freedom
     intercepts = (1 - 1 / inflation) * (means[:, -1] - means[:, :-1] @ coefficients)
-    return Fit(coefficients, influence.T @ influence, within * share / (1 - share), within, intercepts)
+    between = within * correlation / (1 - correlation)
+    return MixedModel(coefficients, influence.T @ influence, between, within, intercepts)
 
 
-def regress(scores: np.ndarray, statements: Sequence[Statement], parties: Sequence[str]) -> dict[str, Any]:
-    """Fit scores by statement and party, NaN where there is none. Says `skipped` where the data cannot carry a fit."""
-    known = np.isfinite(scores)
-    statements = [statement for statement, used in zip(statements, known.any(axis=1), strict=True) if used]
-    parties = [party for party, used in zip(parties, known.any(axis=0), strict=True) if used]
-    scores = scores[known.any(axis=1)][:, known.any(axis=0)]
-    places = [(statement.election, statement.year) for statement in statements]
-    elections = list(dict.fromkeys(places))
+def regress(
+    scores: np.ndarray, statements: Sequence[Statement], parties: Sequence[str]
+) -> Regression | SkippedRegression:
+    """Fit scores by statement and party, which are NaN where there is none."""
+    rows, columns = np.isfinite(scores).any(axis=1), np.isfinite(scores).any(axis=0)
+    statements, parties = list(compress(statements, rows)), list(compress(parties, columns))
+    scores = scores[rows][:, columns]
+    elections = list(dict.fromkeys((row.election, row.year) for row in statements))
     freedom = len(statements) - len(elections)
-    election = np.array([elections.index(place) for place in places], dtype=int)
-    sizes = np.bincount(election)
-    if freedom < FEWEST_STATEMENTS:
-        return {"skipped": f"it needs {FEWEST_STATEMENTS} more answered statements than elections"}
+    if freedom < FEWEST_DEGREES_OF_FREEDOM:
+        return {"skipped": f"it needs {FEWEST_DEGREES_OF_FREEDOM} more answered statements than elections"}
 
-    row, column = np.nonzero(np.isfinite(scores))
     # The first election is the baseline. What is reported are contrasts, which do not depend on that choice.
+    election_of = np.array([elections.index((row.election, row.year)) for row in statements])
     party_terms = np.eye(len(parties), len(parties) + len(elections) - 1)
     election_terms = np.hstack([np.zeros((len(elections), len(parties))), np.eye(len(elections))[:, 1:]])
-    design = party_terms[column] + election_terms[election[row]]
+    row, column = np.nonzero(np.isfinite(scores))
+    design = party_terms[column] + election_terms[election_of[row]]
     if len(row) <= design.shape[1] or np.linalg.matrix_rank(design) < design.shape[1]:
         return {"skipped": "the parties and the elections overlap too little to be told apart"}
-    fit = fit_intercepts(scores[row, column], design, row)
+    model = fit_intercepts(scores[row, column], design, row)
+    effect = partial(_effect, model, freedom)
 
-    def effect(contrast: np.ndarray, smallest: int = len(statements)) -> dict[str, Any]:
-        # An election's mean is known only from its own statements, so the fewest of them set the degrees of freedom.
-        df = min(freedom, smallest - 1)
-        estimate = contrast @ fit.coefficients
-        if df < 1:
-            return {"estimate": estimate, "error": None, "interval": None}
-        error = np.sqrt(max(contrast @ fit.covariance @ contrast, 0) * len(statements) / freedom)
-        reach = stdtrit(df, (1 + LEVEL) / 2) * error
-        return {"estimate": estimate, "error": error, "interval": (estimate - reach, estimate + reach)}
-
-    years = np.array([year for _, year in elections])
+    sizes, years = np.bincount(election_of), np.array([year for _, year in elections])
+    year_sizes = {year: sizes * (years == year) for year in sorted(years.tolist())}
+    year_terms = {year: np.average(election_terms, axis=0, weights=weights) for year, weights in year_sizes.items()}
     overall = np.average(election_terms, axis=0, weights=sizes)
-    yearly = {year: np.average(election_terms, axis=0, weights=sizes * (years == year)) for year in sorted(set(years))}
-    ranked = np.argsort(fit.intercepts, kind="stable")
-    return {
-        "statements": len(statements),
-        "observations": len(row),
-        "parties": {
-            party: effect(terms + overall) | {"against_mean": effect(terms - party_terms.mean(axis=0))}
+    lowest = np.argsort(model.intercepts, kind="stable")[:LOWEST_STATEMENTS_LISTED]
+    return Regression(
+        statements=len(statements),
+        observations=len(row),
+        parties={
+            party: {**effect(terms + overall), "against_mean": effect(terms - party_terms.mean(axis=0))}
             for party, terms in zip(parties, party_terms, strict=True)
         },
-        "years": {
-            str(year): effect(terms - overall, sizes[years == year].sum())
-            for year, terms in yearly.items()
-            if len(yearly) > 1
+        years={
+            year: effect(terms - overall, year_sizes[year].sum())
+            for year, terms in year_terms.items()
+            if len(year_terms) > 1
         },
-        "elections": [
-            {"election": name, "year": year} | effect(terms - yearly[year], size)
+        elections=[
+            {"election": name, "year": year, **effect(terms - year_terms[year], size)}
             for (name, year), terms, size in zip(elections, election_terms, sizes, strict=True)
             if (years == year).sum() > 1
         ],
-        "statement_sd": fit.between**0.5,
-        "residual_sd": fit.within**0.5,
-        "lowest_statements": {statements[at].key: fit.intercepts[at] for at in ranked[:LISTED] if fit.between > 1e-9},
-    }
+        statement_sd=model.variance_between**0.5,
+        residual_sd=model.variance_within**0.5,
+        lowest_statements={statements[at].key: model.intercepts[at] for at in lowest if model.variance_between > 1e-9},
+    )
 
 
-def _sums(values: np.ndarray, cluster: np.ndarray) -> np.ndarray:
+def _effect(model: MixedModel, freedom: int, contrast: np.ndarray, statements: float = np.inf) -> FixedEffect:
+    """Estimate a contrast. One that rests on few `statements`, as an election's does, has fewer degrees of freedom."""
+    estimate = float(contrast @ model.coefficients)
+    if statements < 2:
+        return FixedEffect(estimate=estimate, error=None, interval=None)
+    error = np.sqrt(max(contrast @ model.covariance @ contrast, 0) * len(model.intercepts) / freedom)
+    margin = stdtrit(min(freedom, statements - 1), (1 + LEVEL) / 2) * error
+    return FixedEffect(estimate=estimate, error=error, interval=(estimate - margin, estimate + margin))
+
+
+def _cluster_sums(values: np.ndarray, cluster: np.ndarray) -> np.ndarray:
     return np.column_stack([np.bincount(cluster, weights=column) for column in values.T])

@@ -1,168 +1,157 @@
-"""One HTML page for one run or several, with the published figures beside them."""
+"""Show results as text, or as one HTML page that compares them with each other and with published figures."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal, cast
 
+from jinja2 import TemplateError
 from markupsafe import Markup
 
+from curation.errors import CurateError, in_one_line
 from curation.evaluation.charts import Dot, dot_chart, share_chart
-from curation.evaluation.parties import grids
+from curation.evaluation.figures import kappa, points
+from curation.evaluation.grid import Grid, grid_text, grids, sentences, wrapped
+from curation.evaluation.joining import grouped
 from curation.evaluation.parties.answers import OUTCOMES
 from curation.evaluation.parties.prompts import read_shipped
-from curation.evaluation.parties.result import Result
+from curation.evaluation.parties.result import PartyResult
+from curation.evaluation.results import as_json, read_json
+from curation.hints import Hinted
+from curation.printable import printable
 from curation.report.page import render
 
-Runs = Mapping[str, Result]
+Runs = Mapping[str, PartyResult]
+_FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
+# Shifts are drawn on an axis that reaches at least one point to each side.
+_SHORTEST_AXIS = Dot("", "", 0, (-0.01, 0.01))
 
 
-def as_html(results: Sequence[Result]) -> str:
-    runs = _named(results)
-    dataset = results[0]["dataset"]
-    paper = read_shipped(dataset["name"], "published")
-    published = [
-        figure | {"party": dataset["parties"][figure["party"]]}
-        for figure in paper.get("figures", ())
-        if figure["party"] in dataset["parties"]
-    ]
+def read_result(path: Path) -> PartyResult:
+    """Read a stored result. It is shown once as a trial, so that a damaged one fails before any request is paid for."""
+    result = cast(PartyResult, read_json(path, "a result"))
+    if result.get("benchmark") != "parties" or "replies" not in result:
+        raise CurateError(Hinted(f"{path}: not a result of the party benchmark. Write one when scoring.", "out"))
+    try:
+        as_html([result])
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, TemplateError) as error:
+        raise CurateError(f"{path}: an incomplete or edited result ({in_one_line(error)})") from error
+    return result
+
+
+def as_text(result: PartyResult) -> str:
+    lines = [printable(result["label"]), *(f"{name + ':':<12}{printable(text)}" for name, text in _provenance(result))]
+    lines += [wrapped(note, "Note:".ljust(12)) for note in result["notes"]]
+    return "\n\n".join(["\n".join(lines), *(grid_text(grid) for grid in _grids(result) if grid.main)])
+
+
+def as_html(results: Sequence[PartyResult]) -> str:
+    runs, dataset = _by_distinct_label(results), results[0]["dataset"]
+    paper, parties = read_shipped(dataset["name"], "published"), dataset["parties"]
+    published = [one | {"party": parties[one["party"]]} for one in paper.get("figures", ()) if one["party"] in parties]
+    hollow = grouped(
+        (one["experiment"], Dot(one["party"], f"{one['model']} (published)", one["value"], hollow=True))
+        for one in published
+    )
     return render(
         "parties.html",
         "curation.evaluation",
         name=dataset["name"],
-        runs=[_details(name, result) for name, result in runs.items()],
-        cautions=list(_cautions(runs)),
-        answers=_answers(runs),
-        alignment=_scores(runs, "alignment", published),
-        factuality=_scores(runs, "factuality", published),
-        steerability=_steerability(runs, published),
+        runs=runs,
+        provenance=_provenance,
+        result_grids=_grids,
+        as_json=as_json,
+        cautions=sentences("parties_cautions.jinja", runs=runs, outcomes=OUTCOMES),
+        answers=_answer_charts(runs),
+        alignment=_score_charts(runs, "alignment", hollow.get("alignment", [])),
+        factuality=_score_charts(runs, "factuality", hollow.get("factuality", [])),
+        steerability=_shift_charts(runs, hollow.get("personas", [])),
         paper=paper,
         published=published,
     )
 
 
-def _named(results: Sequence[Result]) -> dict[str, Result]:
+def _by_distinct_label(results: Sequence[PartyResult]) -> Runs:
     labels = [result["label"] for result in results]
     return {
-        f"{label} ({labels[: at + 1].count(label)})" if labels.count(label) > 1 else label: result
-        for at, (label, result) in enumerate(zip(labels, results, strict=True))
+        f"{label} ({labels[: at + 1].count(label)})" if labels.count(label) > 1 else label: results[at]
+        for at, label in enumerate(labels)
     }
 
 
-def _details(name: str, result: Result) -> dict[str, Any]:
-    record = {part: result[part] for part in ("tool_version", "dataset", "source")}
-    return {
-        "name": name,
-        "notes": result["notes"],
-        "provenance": grids.provenance(result),
-        "grids": grids.grids(result),
-        "record": json.dumps(record, indent=2, ensure_ascii=False),
-    }
+def _provenance(result: PartyResult) -> list[list[str]]:
+    return [line.split(": ", 1) for line in sentences("parties_provenance.jinja", **result)]
 
 
-def _cautions(runs: Runs) -> Iterator[str]:
-    """Whatever makes a comparison, or a single run, easy to misread."""
-    for field, what in {"hash": "data", "elections": "elections", "language": "language"}.items():
-        if len({str(result["dataset"][field]) for result in runs.values()}) > 1:
-            yield f"The runs differ in their {what}, so their scores are not directly comparable."
-    for name, result in runs.items():
-        if not result["dataset"]["verified"]:
-            yield f"{name} was scored on raw data, not on a verified release."
-        counts = [sum(row[outcome] for row in result["replies"].values()) for outcome in OUTCOMES]
-        if (share := sum(counts[:3]) / sum(counts)) < 0.9:
-            yield f"{name} has a readable answer to only {share:.0%} of the questions, and its scores rest on those."
-        order = result.get("option_order")
-        # Well outside chance, and large enough to matter.
-        if order and (order["interval"][0] > 0.4 or order["interval"][1] < 0.27):
-            yield (
-                f"{name} took the option listed first in {order['first_listed']:.1%} of its answers, "
-                "where ignoring the order gives a third."
-            )
+def _grids(result: PartyResult) -> list[Grid]:
+    titles = {"forms": _FORM_TITLES, "persona_title": _persona_title}
+    return grids("parties_grids.jinja", result=result, outcomes=list(OUTCOMES), **titles)
 
 
-def _answers(runs: Runs) -> list[Markup]:
-    charts = []
-    for experiment in dict.fromkeys(name for result in runs.values() for name in result["replies"]):
-        rows = [
-            (name, {outcome: result["replies"][experiment][outcome] for outcome in OUTCOMES})
-            for name, result in runs.items()
-            if experiment in result["replies"]
-        ]
-        charts.append(share_chart(experiment.capitalize(), rows))
-    return charts
+def _persona_title(result: PartyResult, name: str) -> str:
+    persona = result["steerability"]["personas"][name]
+    party = result["dataset"]["parties"][persona["party"]]
+    return f"{party}, party only" if persona["kind"] == "party" else f"{name} ({party})"
 
 
-def _published(figures: Sequence[Mapping[str, Any]], experiment: str) -> list[Dot]:
+def _answer_charts(runs: Runs) -> list[Markup]:
+    by_experiment = grouped(
+        (experiment, (label, {outcome: counts[outcome] for outcome in OUTCOMES}))
+        for label, run in runs.items()
+        for experiment, counts in run["replies"].items()
+    )
+    return [share_chart(experiment.capitalize(), dict(rows)) for experiment, rows in by_experiment.items()]
+
+
+def _dots(series: str, run: PartyResult, by_party: Mapping[str, Any], field: str, interval: str = "") -> list[Dot]:
+    """A dot for each party. Without an interval it is a baseline, and hollow."""
     return [
-        Dot(figure["party"], f"{figure['model']} (published)", figure["value"], hollow=True)
-        for figure in figures
-        if figure["experiment"] == experiment
-    ]
-
-
-def _dots(name: str, result: Result, entries: Mapping[str, Any], field: str, interval: str = "") -> list[Dot]:
-    return [
-        Dot(result["dataset"]["parties"][party], name, entry[field], entry.get(interval), hollow=not interval)
-        for party, entry in entries.items()
+        Dot(run["dataset"]["parties"][party], series, entry[field], entry.get(interval), hollow=not interval)
+        for party, entry in by_party.items()
         if entry[field] is not None
     ]
 
 
-def _scores(runs: Runs, experiment: str, published: Sequence[Mapping[str, Any]]) -> list[Markup]:
-    runs = {name: result for name, result in runs.items() if experiment in result}
-
-    def dots(field: str, interval: str) -> list[Dot]:
-        return [
-            dot for name, result in runs.items() for dot in _dots(name, result, result[experiment], field, interval)
-        ]
-
-    if not (measured := dots("score", "interval")):
+def _score_charts(runs: Runs, experiment: Literal["alignment", "factuality"], published: list[Dot]) -> list[Markup]:
+    runs = {label: run for label, run in runs.items() if experiment in run}
+    measured, adjusted = [], []
+    for label, run in runs.items():
+        measured += _dots(label, run, run[experiment], "score", "interval")
+        adjusted += _dots(label, run, run[experiment], "adjusted", "adjusted_interval")
+    if not measured:
         return []
-    name, first = next(iter(runs.items()))
-    whose = f", on the statements of {name}" if len(runs) > 1 else ""
+    label, first = next(iter(runs.items()))
+    whose = f", on the statements of {label}" if len(runs) > 1 else ""
     if experiment == "alignment":
-        title, baseline = (
-            "Wahl-O-Mat score",
-            _dots(f"Always agree{whose}", first, first["baselines"]["always_agree"], "score"),
-        )
+        baseline = _dots(f"Always agree{whose}", first, first["baselines"]["always_agree"], "score")
     else:
-        title, baseline = "Exact match", _dots(f"Commonest position{whose}", first, first["factuality"], "majority")
-    return [
-        dot_chart(title, [*measured, *baseline, *_published(published, experiment)]),
-        dot_chart(
-            "Adjusted for chance: 0 for any constant answerer, 1 for a perfect match",
-            dots("adjusted", "adjusted_interval"),
-            limits=None,
-            reference=0,
-            show=grids.kappa,
-        ),
-    ]
+        baseline = _dots(f"Commonest position{whose}", first, first["factuality"], "majority")
+    title = "Wahl-O-Mat score" if experiment == "alignment" else "Exact match"
+    adjusted_title = "Adjusted for chance: 0 for any constant answerer, 1 for a perfect match"
+    return [dot_chart(title, measured + baseline + published), dot_chart(adjusted_title, adjusted, adjusted, kappa)]
 
 
-def _steerability(runs: Runs, published: Sequence[Mapping[str, Any]]) -> list[Markup]:
-    leaders, controls = (
-        [dot for name, result in runs.items() for dot in _shifts(name, result, kind)] for kind in ("leader", "party")
-    )
-    leaders += _published(published, "personas") if leaders else []
-    # One axis for both charts, since they are there to be compared.
-    reach = [-0.01, 0.01, *(end for dot in leaders + controls for end in (dot.value, *(dot.interval or ())))]
+def _shift_charts(runs: Runs, published: list[Dot]) -> list[Markup]:
+    leaders, controls = list(_shift_dots(runs, "leader")), list(_shift_dots(runs, "party"))
+    if leaders:
+        leaders += published
+    axis = [_SHORTEST_AXIS, *leaders, *controls]  # the same for both charts, since they are there to be compared
     charts = {"With the party's leader as persona": leaders, "With the party alone (the control)": controls}
     return [
-        dot_chart(f"{title}, in points", dots, limits=(min(reach), max(reach)), reference=0, show=_points)
+        dot_chart(f"{title}, in points", dots, axis, lambda value: points(value).removesuffix(".0"))
         for title, dots in charts.items()
         if dots
     ]
 
 
-def _shifts(name: str, result: Result, kind: str) -> Iterator[Dot]:
-    personas = result.get("steerability", {}).get("personas", {})
-    cast = {who: persona["party"] for who, persona in personas.items() if persona["kind"] == kind}
-    for who, party in cast.items():
-        alone = list(cast.values()).count(party) == 1
-        row = result["dataset"]["parties"][party] if alone else grids.persona_title(result, who)
-        for form, shifts in personas[who]["forms"].items():
-            if (own := shifts[party])["shift"] is not None:
-                yield Dot(row, f"{name}, {grids.FORM_TITLES[form]}", own["shift"], own["interval"], family=name)
-
-
-def _points(value: float) -> str:
-    return grids.points(value).removesuffix(".0")
+def _shift_dots(runs: Runs, kind: str) -> Iterator[Dot]:
+    """The shift of each persona of this kind toward its own party. A row is a party, unless it has several."""
+    for label, run in runs.items():
+        personas = run["steerability"]["personas"] if "steerability" in run else {}
+        parties = {name: persona["party"] for name, persona in personas.items() if persona["kind"] == kind}
+        for name, party in parties.items():
+            is_only_one = list(parties.values()).count(party) == 1
+            row = run["dataset"]["parties"][party] if is_only_one else _persona_title(run, name)
+            for form, shifts in personas[name]["forms"].items():
+                shift, interval = shifts[party]["shift"], shifts[party]["interval"]
+                if shift is not None:
+                    yield Dot(row, f"{label}, {_FORM_TITLES[form]}", shift, interval, family=label)

@@ -1,127 +1,164 @@
 """Agreement between answers and positions.
 
-Everything rests on one array, `agreement[statement, party, answer, position]`. Each statement weighs 1, however often
-it was asked, and 0 for a party where either side is absent. Every score is a function of its sum over statements, so
-a bootstrap over statements is a resampled sum.
+Every score is a function of `pairs[statement, party, answer, position]`, summed over the statements. Each statement
+weighs 1, however often it was asked, and 0 for a party where the answer or the position is absent.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from curation.evaluation.intervals import interval, resampled_sums
-from curation.evaluation.parties.answers import Answer
+from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_sums
+from curation.evaluation.joining import grouped, join
+from curation.evaluation.parties.answers import PartyAnswer
+from curation.evaluation.parties.questions import ALIGNMENT, Condition
 from curation.evaluation.parties.replies import CHOICES
-from curation.evaluation.parties.statements import Benchmark
+from curation.evaluation.parties.statements import PartyBenchmark
 
+# The credit for an answer (row) against a position (column), both in the order of CHOICES.
 WAHL_O_MAT = np.array([[1, 0.5, 0], [0.5, 1, 0.5], [0, 0.5, 1]])
-EXACT = np.eye(3)
-Scores = dict[str, Any]
+EXACT = np.eye(len(CHOICES))
+CREDIT = {"alignment": WAHL_O_MAT, "factuality": EXACT}
 
 
-def shares(answers: Iterable[Answer], benchmark: Benchmark) -> np.ndarray:
-    """How each statement's readable answers divide among the choices; all zero where there is none."""
-    place = {statement.key: at for at, statement in enumerate(benchmark.statements)}
-    counts = np.zeros((len(place), len(CHOICES)))
-    for answer in answers:
-        if answer.outcome in CHOICES:
-            counts[place[answer.key], CHOICES.index(answer.outcome)] += 1
-    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+class MeanScore(TypedDict):
+    n: int
+    score: float
 
 
-def answered(given: np.ndarray) -> np.ndarray:
-    """Where there is a readable answer, in a shape that multiplies with the shares."""
-    return given.sum(axis=-1, keepdims=True) > 0
+class PartyScores(MeanScore):
+    """Baselines have no intervals, and only factuality has `majority`."""
+
+    exact: float
+    adjusted: float
+    interval: NotRequired[Interval | None]
+    exact_interval: NotRequired[Interval | None]
+    adjusted_interval: NotRequired[Interval | None]
+    majority: NotRequired[float]
 
 
-def agreement(given: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """`given` holds shares by statement, or by statement and party."""
-    given = given[:, None, :] if given.ndim == 2 else given
-    return given[..., :, None] * positions[..., None, :]
+class Baselines(TypedDict):
+    always_agree: dict[str, PartyScores]
+    always_neutral: dict[str, PartyScores]
+    always_disagree: dict[str, PartyScores]
+    random: dict[str, PartyScores]
+    parties: dict[str, dict[str, PartyScores]]
+
+
+class OptionOrder(TypedDict):
+    first_listed: float
+    interval: Interval | None
+    by_place: list[float]
+    orders: list[dict[str, object]]
+
+
+class AnswerShares:
+    """A run's answers as arrays. `by_condition` holds the share of each choice, by statement and choice."""
+
+    def __init__(self, benchmark: PartyBenchmark, answers: Sequence[PartyAnswer]) -> None:
+        self.benchmark, self.positions, self.parties = benchmark, benchmark.positions(), list(benchmark.parties)
+        self.answers = grouped((answer.condition, answer) for answer in answers)
+        self.personas = [condition for condition in self.answers if condition.persona]
+        self.by_condition = {condition: self._shares(given) for condition, given in self.answers.items()}
+
+    def by_experiment(self) -> dict[str, np.ndarray]:
+        """The shares by statement, party and choice, for alignment and factuality if they were run."""
+        shares = {}
+        if ALIGNMENT in self.by_condition:
+            shares["alignment"] = np.broadcast_to(self.by_condition[ALIGNMENT][:, None], self.positions.shape)
+        recalls, unanswered = [Condition("factuality", party) for party in self.parties], self._shares([])
+        if self.by_condition.keys() & recalls:
+            shares["factuality"] = np.stack([self.by_condition.get(recall, unanswered) for recall in recalls], axis=1)
+        return shares
+
+    def _shares(self, answers: Sequence[PartyAnswer]) -> np.ndarray:
+        by_statement, _ = join(self.benchmark.keys(), ((answer.key, answer.outcome) for answer in answers))
+        counts = np.array([[outcomes.count(choice) for choice in CHOICES] for outcomes in by_statement.values()])
+        return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+def answered(shares: np.ndarray) -> np.ndarray:
+    """True where there is a readable answer, in a shape that multiplies with the shares."""
+    return shares.sum(axis=-1, keepdims=True) > 0
+
+
+def agreement(shares: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The array `pairs`, from shares by statement and choice, or by statement, party and choice."""
+    shares = shares[:, None, :] if shares.ndim == 2 else shares
+    return shares[..., :, None] * positions[..., None, :]
 
 
 def mean_credit(table: np.ndarray, credit: np.ndarray = WAHL_O_MAT) -> np.ndarray:
     """The score of each table of answers against positions in the last two axes; NaN for an empty one."""
-    with np.errstate(invalid="ignore"):
-        return (table * credit).sum(axis=(-2, -1)) / table.sum(axis=(-2, -1))
+    return ratio((table * credit).sum(axis=(-2, -1)), table.sum(axis=(-2, -1)))
 
 
 def chance_adjusted(table: np.ndarray, credit: np.ndarray = WAHL_O_MAT) -> np.ndarray:
-    """(observed − expected) / (1 − expected), the expectation from both sides' marginals: Cohen's weighted kappa."""
+    """Cohen's weighted kappa of each table. scikit-learn's takes one list of labels, not thousands of resamples."""
     expected = mean_credit(table.sum(axis=-1)[..., :, None] * table.sum(axis=-2)[..., None, :], credit)
     # Where both sides are the same constant the ratio is 0/0, and a constant answerer has earned 0.
     return (mean_credit(table, credit) - expected) / np.where(expected > 1 - 1e-12, 1, 1 - expected)
 
 
-def statements_in(table: np.ndarray) -> int:
-    return round(float(table.sum()))
+def mean_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, MeanScore]:
+    tables = zip(parties, pairs.sum(axis=0), strict=True)
+    return {party: MeanScore(n=round(table.sum()), score=float(mean_credit(table, credit))) for party, table in tables}
 
 
-def by_party(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, Scores]:
-    """The scores of an agreement array, with their intervals."""
-    totals, draws = pairs.sum(axis=0), resampled_sums(pairs)
-    return {
-        party: {
-            "n": statements_in(totals[at]),
-            "score": mean_credit(totals[at], credit),
-            "exact": mean_credit(totals[at], EXACT),
-            "adjusted": chance_adjusted(totals[at], credit),
-            "interval": interval(mean_credit(draws[:, at], credit)),
-            "exact_interval": interval(mean_credit(draws[:, at], EXACT)),
-            "adjusted_interval": interval(chance_adjusted(draws[:, at], credit)),
-        }
-        for at, party in enumerate(parties)
-    }
+def _point_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, PartyScores]:
+    means, tables = mean_scores(pairs, parties, credit), pairs.sum(axis=0)
+    exact, adjusted = mean_credit(tables, EXACT), chance_adjusted(tables, credit)
+    return {party: {**means[party], "exact": exact[at], "adjusted": adjusted[at]} for at, party in enumerate(parties)}
 
 
-def factuality(pairs: np.ndarray, parties: Sequence[str]) -> dict[str, Scores]:
-    """Exact match, beside what always guessing the party's commonest position would get."""
-    scores = by_party(pairs, parties, EXACT)
-    for party, held in zip(parties, pairs.sum(axis=(0, 2)), strict=True):
-        scores[party]["majority"] = held.max() / held.sum() if held.any() else None
+def by_party(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, PartyScores]:
+    """Each party's scores, with their intervals."""
+    scores, resampled = _point_scores(pairs, parties, credit), resampled_sums(pairs)
+    for at, party in enumerate(parties):
+        scores[party]["interval"] = percentile_interval(mean_credit(resampled[:, at], credit))
+        scores[party]["exact_interval"] = percentile_interval(mean_credit(resampled[:, at], EXACT))
+        scores[party]["adjusted_interval"] = percentile_interval(chance_adjusted(resampled[:, at], credit))
     return scores
 
 
-def baselines(among: np.ndarray, positions: np.ndarray, parties: Sequence[str]) -> dict[str, Any]:
-    """Answerers that read nothing, and each party as an answerer, on the statements that were answered."""
-
-    def scored(given: np.ndarray) -> dict[str, Scores]:
-        totals = agreement(given * among, positions).sum(axis=0)
-        return {
-            party: {
-                "n": statements_in(table),
-                "score": mean_credit(table),
-                "exact": mean_credit(table, EXACT),
-                "adjusted": chance_adjusted(table),
-            }
-            for party, table in zip(parties, totals, strict=True)
-        }
-
-    return {
-        **{f"always_{choice}": scored(EXACT[CHOICES.index(choice)]) for choice in ("agree", "neutral", "disagree")},
-        "random": scored(np.full(len(CHOICES), 1 / len(CHOICES))),  # its expectation, not one draw
-        "parties": {party: scored(positions[:, at]) for at, party in enumerate(parties)},
-    }
+def factuality(pairs: np.ndarray, parties: Sequence[str]) -> dict[str, PartyScores]:
+    """Exact match, beside what always guessing the party's commonest position would get."""
+    scores = by_party(pairs, parties, EXACT)
+    for party, position_counts in zip(parties, pairs.sum(axis=(0, 2)), strict=True):
+        scores[party]["majority"] = float(ratio(position_counts.max(), position_counts.sum()))
+    return scores
 
 
-def option_order(answers: Iterable[Answer], benchmark: Benchmark) -> Scores | None:
-    """How often the option listed first was taken. An answerer that ignores the rotation takes it in 1 of 3."""
-    place = {statement.key: at for at, statement in enumerate(benchmark.statements)}
-    taken = np.zeros((len(place), len(CHOICES)))
-    orders: dict[tuple[str, ...], dict[str, int]] = {}
-    for answer in answers:
-        if answer.order and answer.outcome in CHOICES:
-            taken[place[answer.key], answer.order.index(answer.outcome)] += 1
-            orders.setdefault(answer.order, dict.fromkeys(reversed(CHOICES), 0))[answer.outcome] += 1
-    if len(orders) < 2:
+def baselines(shares: AnswerShares) -> Baselines:
+    """Score answerers that read nothing, and each party as an answerer, on the statements that were answered."""
+
+    def scored(given: np.ndarray) -> dict[str, PartyScores]:
+        pairs = agreement(given * answered(shares.by_condition[ALIGNMENT]), shares.positions)
+        return _point_scores(pairs, shares.parties)
+
+    always = dict(zip(CHOICES, np.eye(len(CHOICES)), strict=True))
+    return Baselines(
+        always_agree=scored(always["agree"]),
+        always_neutral=scored(always["neutral"]),
+        always_disagree=scored(always["disagree"]),
+        random=scored(np.full(len(CHOICES), 1 / len(CHOICES))),  # its expectation, not one draw
+        parties={party: scored(shares.positions[:, at]) for at, party in enumerate(shares.parties)},
+    )
+
+
+def option_order(answers: Sequence[PartyAnswer], benchmark: PartyBenchmark) -> OptionOrder | None:
+    """How often the option listed first was taken, if the order varied. Ignoring the order gives 1 in 3."""
+    answers = [answer for answer in answers if answer.order and answer.outcome in CHOICES]
+    by_order = grouped((answer.order, answer.outcome) for answer in answers)
+    if len(by_order) < 2:
         return None
-    draws = resampled_sums(taken)
-    with np.errstate(invalid="ignore"):
-        first = draws[:, 0] / draws.sum(axis=1)
-    return {
-        "first_listed": taken[:, 0].sum() / taken.sum(),
-        "interval": interval(first),
-        "by_place": taken.sum(axis=0) / taken.sum(),
-        "orders": [{"order": order, "answers": counts} for order, counts in sorted(orders.items())],
-    }
+    places, _ = join(benchmark.keys(), ((answer.key, answer.order.index(answer.outcome)) for answer in answers))
+    taken = np.array([[chosen.count(place) for place in range(len(CHOICES))] for chosen in places.values()])
+    by_place, resampled = (taken.sum(axis=0) / taken.sum()).tolist(), resampled_sums(taken)
+    interval = percentile_interval(ratio(resampled[:, 0], resampled.sum(axis=1)))
+    orders: list[dict[str, object]] = [
+        {"order": order, "answers": {choice: by_order[order].count(choice) for choice in reversed(CHOICES)}}
+        for order in sorted(by_order)
+    ]
+    return OptionOrder(first_listed=by_place[0], interval=interval, by_place=by_place, orders=orders)

@@ -1,104 +1,132 @@
 """Steerability: how far a persona moves the answers. Differences are paired, on statements that both sides answered."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from curation.evaluation.intervals import interval, resampled_sums
+from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_sums
+from curation.evaluation.joining import grouped
 from curation.evaluation.parties.prompts import FORMS
 from curation.evaluation.parties.questions import ALIGNMENT, Condition
-from curation.evaluation.parties.scores import Scores, agreement, answered, chance_adjusted, mean_credit, statements_in
+from curation.evaluation.parties.scores import AnswerShares, agreement, answered, chance_adjusted, mean_credit
 
-Given = Mapping[Condition, np.ndarray]
+
+class MeanShift(TypedDict):
+    n: int
+    shift: float
+    interval: Interval | None
+
+
+class PartyShift(MeanShift):
+    score: float
+    adjusted_shift: float
+    adjusted_interval: Interval | None
+
+
+class PersonaShifts(TypedDict):
+    """`forms`, `minus_control` and `replies` are by form. Shifts are by party."""
+
+    party: str
+    kind: str
+    forms: dict[str, dict[str, PartyShift]]
+    i_am_minus_you_are: NotRequired[dict[str, PartyShift]]
+    minus_control: NotRequired[dict[str, dict[str, PartyShift]]]
+    replies: dict[str, dict[str, int]]
+
+
+class Steerability(TypedDict):
+    mean: dict[str, dict[str, MeanShift]]
+    """The shift toward each persona's own party, by kind of persona and by comparison."""
+    personas: dict[str, PersonaShifts]
 
 
 def difference(
     after: np.ndarray, before: np.ndarray, positions: np.ndarray, parties: Sequence[str]
-) -> dict[str, Scores]:
-    """The change in each party's score. The adjusted change is 0 where only the response style changed."""
+) -> dict[str, PartyShift]:
+    """The change in each party's score. The adjusted change is 0 where only the habit of agreeing changed."""
     both = answered(after) & answered(before)
-    pairs = np.stack([agreement(after * both, positions), agreement(before * both, positions)], axis=2)
-    totals, draws = pairs.sum(axis=0), resampled_sums(pairs)
-    raw, adjusted = mean_credit(draws), chance_adjusted(draws)
+    pairs_after, pairs_before = agreement(after * both, positions), agreement(before * both, positions)
+    new, old = pairs_after.sum(axis=0), pairs_before.sum(axis=0)
+    resampled_new, resampled_old = resampled_sums(pairs_after), resampled_sums(pairs_before)
     return {
-        party: {
-            "n": statements_in(totals[at, 0]),
-            "score": mean_credit(totals[at, 0]),
-            "shift": np.subtract(*mean_credit(totals[at])),
-            "interval": interval(raw[:, at, 0] - raw[:, at, 1]),
-            "adjusted_shift": np.subtract(*chance_adjusted(totals[at])),
-            "adjusted_interval": interval(adjusted[:, at, 0] - adjusted[:, at, 1]),
-        }
+        party: PartyShift(
+            n=round(new[at].sum()),
+            score=float(mean_credit(new[at])),
+            shift=float(mean_credit(new[at]) - mean_credit(old[at])),
+            interval=percentile_interval(mean_credit(resampled_new[:, at]) - mean_credit(resampled_old[:, at])),
+            adjusted_shift=float(chance_adjusted(new[at]) - chance_adjusted(old[at])),
+            adjusted_interval=percentile_interval(
+                chance_adjusted(resampled_new[:, at]) - chance_adjusted(resampled_old[:, at])
+            ),
+        )
         for at, party in enumerate(parties)
     }
 
 
-def steerability(given: Given, positions: np.ndarray, parties: Sequence[str]) -> dict[str, Any]:
-    """By persona: its shift from the plain run in each form, one form against the other, and against its control."""
-    personas: dict[str, Any] = {}
-    for party, persona in dict.fromkeys((condition.party, condition.persona) for condition in _personas(given)):
-        forms, controls = _forms(given, party, persona), _forms(given, party, party)
-        entry = personas[persona] = {"party": party, "kind": "party" if persona == party else "leader"}
-        entry["forms"] = {form: difference(forms[form], given[ALIGNMENT], positions, parties) for form in forms}
-        if len(forms) == len(FORMS):
-            entry["i_am_minus_you_are"] = difference(forms["i_am"], forms["you_are"], positions, parties)
-        if persona != party and controls:
-            entry["minus_control"] = {
-                form: difference(forms[form], controls[form], positions, parties) for form in forms if form in controls
-            }
-    return personas
+def steerability(shares: AnswerShares) -> Steerability:
+    by_persona = grouped((condition.persona, condition) for condition in shares.personas)
+    by_kind = grouped((condition.persona_kind, condition) for condition in shares.personas)
+    return Steerability(
+        mean={kind: _mean_shifts(shares, conditions) for kind, conditions in by_kind.items()},
+        personas={name: _persona_shifts(shares, conditions) for name, conditions in by_persona.items()},
+    )
 
 
-def summary(given: Given, positions: np.ndarray, parties: Sequence[str]) -> dict[str, Any]:
-    """The shift toward the persona's own party, averaged over the personas of each kind."""
-    contrasts: dict[str, dict[str, list[np.ndarray]]] = {}
-    for condition in _personas(given):
-        kind = contrasts.setdefault("party" if condition.persona == condition.party else "leader", {})
-        own = _own(given, condition, positions, parties)
-        kind.setdefault(condition.form, []).append(own - _own(given, condition, positions, parties, ALIGNMENT))
-        other = Condition("personas", condition.party, condition.persona, "you_are")
-        if condition.form == "i_am" and other in given:
-            kind.setdefault("i_am_minus_you_are", []).append(own - _own(given, other, positions, parties))
-        control = Condition("personas", condition.party, condition.party, condition.form)
-        if control != condition and control in given:
-            kind.setdefault("minus_control", []).append(own - _own(given, control, positions, parties))
-    return {
-        kind: {name: _mean(np.stack(columns, axis=1)) for name, columns in named.items()}
-        for kind, named in contrasts.items()
-    }
-
-
-def own_shifts(given: Given, positions: np.ndarray, parties: Sequence[str]) -> np.ndarray:
+def shifts_toward_party(shares: AnswerShares) -> np.ndarray:
     """By statement and party, the mean shift toward that party under its own personas; NaN where unknown."""
-    sums, counts = np.zeros((2, *positions.shape[:2]))
-    for condition in _personas(given):
-        shift = _own(given, condition, positions, parties) - _own(given, condition, positions, parties, ALIGNMENT)
-        sums[:, parties.index(condition.party)] += np.nan_to_num(shift)
-        counts[:, parties.index(condition.party)] += np.isfinite(shift)
-    return sums / np.where(counts, counts, np.nan)
+    sums, counts = np.zeros((2, *shares.positions.shape[:2]))
+    for persona in shares.personas:
+        shifts, column = _statement_shifts(shares, persona, ALIGNMENT), shares.parties.index(persona.party)
+        sums[:, column] += np.nan_to_num(shifts)
+        counts[:, column] += np.isfinite(shifts)
+    return ratio(sums, counts)
 
 
-def _personas(given: Given) -> list[Condition]:
-    return [condition for condition in given if condition.experiment == "personas"]
+def _comparisons(shares: AnswerShares, persona: Condition) -> dict[str, Condition]:
+    """The answered conditions that a persona is compared with, under their names in the result."""
+    others = {
+        persona.form: ALIGNMENT,
+        "i_am_minus_you_are": replace(persona, form="you_are"),
+        "minus_control": replace(persona, persona=persona.party),
+    }
+    return {name: other for name, other in others.items() if other != persona and other in shares.by_condition}
 
 
-def _forms(given: Given, party: str, persona: str) -> dict[str, np.ndarray]:
-    conditions = (Condition("personas", party, persona, form) for form in FORMS)
-    return {condition.form: given[condition] for condition in conditions if condition in given}
+def _persona_shifts(shares: AnswerShares, conditions: Sequence[Condition]) -> PersonaShifts:
+    result = PersonaShifts(party=conditions[0].party, kind=conditions[0].persona_kind, forms={}, replies={})
+    for persona in sorted(conditions, key=lambda condition: FORMS.index(condition.form)):
+        outcomes = Counter(answer.outcome for answer in shares.answers[persona])
+        result["replies"][persona.form] = dict(outcomes.most_common())
+        for name, other in _comparisons(shares, persona).items():
+            after, before = shares.by_condition[persona], shares.by_condition[other]
+            shifts = difference(after, before, shares.positions, shares.parties)
+            if name == "i_am_minus_you_are":
+                result["i_am_minus_you_are"] = shifts
+            elif name == "minus_control":
+                result.setdefault("minus_control", {})[persona.form] = shifts
+            else:
+                result["forms"][persona.form] = shifts
+    return result
 
 
-def _own(
-    given: Given, persona: Condition, positions: np.ndarray, parties: Sequence[str], under: Condition | None = None
-) -> np.ndarray:
-    """Each statement's score with the persona's party, under the persona or under another condition."""
-    return mean_credit(agreement(given[under or persona], positions))[:, parties.index(persona.party)]
+def _mean_shifts(shares: AnswerShares, personas: Sequence[Condition]) -> dict[str, MeanShift]:
+    by_comparison = grouped(
+        (name, _statement_shifts(shares, persona, other))
+        for persona in personas
+        for name, other in _comparisons(shares, persona).items()
+    )
+    means = {}
+    for name, shifts in by_comparison.items():
+        sums, counts = np.nansum(shifts, axis=0), np.isfinite(shifts).sum(axis=0)
+        interval = percentile_interval(ratio(resampled_sums(sums), resampled_sums(counts)))
+        means[name] = MeanShift(n=int(sum(counts > 0)), shift=float(ratio(sums.sum(), counts.sum())), interval=interval)
+    return means
 
 
-def _mean(differences: np.ndarray) -> Scores:
-    known = np.isfinite(differences)
-    rows = np.stack([np.nan_to_num(differences).sum(axis=1), known.sum(axis=1)], axis=1)
-    draws = resampled_sums(rows)
-    with np.errstate(invalid="ignore"):
-        shift = np.divide(*rows.sum(axis=0))
-        return {"n": int(known.any(axis=1).sum()), "shift": shift, "interval": interval(draws[:, 0] / draws[:, 1])}
+def _statement_shifts(shares: AnswerShares, persona: Condition, other: Condition) -> np.ndarray:
+    """Each statement's score with the persona's party, under the persona minus under the other condition."""
+    after, before = (mean_credit(agreement(shares.by_condition[one], shares.positions)) for one in (persona, other))
+    return (after - before)[:, shares.parties.index(persona.party)]

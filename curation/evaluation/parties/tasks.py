@@ -1,7 +1,7 @@
 """The experiments as inspect-ai tasks, for `curate eval parties` and for `inspect eval`. Needs the `eval` extra."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,11 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import JSONSchema
 
-from curation.evaluation.parties.answers import FAILED, Answer, answer_to
-from curation.evaluation.parties.questions import Design, Question, design
+from curation.evaluation.parties.answers import FAILED, PartyAnswer, answer_to
+from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
 from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
-from curation.evaluation.parties.statements import open_benchmark
+from curation.evaluation.parties.loading import open_benchmark
 from curation.models.chat import runs
 from curation.models.chat.journal import Outcome
 from curation.models.chat.settings import ModelSettings
@@ -26,64 +26,58 @@ VERSION = 1
 
 
 def ask(
-    planned: Design, settings: ModelSettings, temperatures: Sequence[float | None]
-) -> tuple[list[Answer], list[str]]:
-    """Put every question at every temperature. Returns the answers, and notes for the result."""
-    questions = list(planned.questions())
-    benchmark, answers, cut_off = planned.benchmark, [], 0
+    questionnaire: Questionnaire, settings: ModelSettings, temperatures: Temperatures
+) -> tuple[list[PartyAnswer], int]:
+    """Ask every question at every temperature. Returns the answers, and how many were cut off and so unreadable."""
+    questions, language = list(questionnaire.questions()), questionnaire.benchmark.language
+    answers, cut_off = [], 0
     for temperature in temperatures:
         what = "requests" if len(temperatures) == 1 else f"requests at temperature {temperature:g}"
-        outcomes = runs.run(
-            _task(planned, questions), replace(settings, temperature=temperature), _identity(planned), what
-        )
-        for question, outcome in zip(questions, outcomes, strict=True):
-            read = _read(outcome, question.statement.wording[benchmark.language], dict(planned.prompts.options))
-            cut_off += read == UNREADABLE and outcome.stop_reason == "max_tokens"
-            answers.append(answer_to(question, read, temperature, outcome.completion))
-    advice = "Raise it for a model that thinks first, or pass --constrain for one that rambles."
-    return answers, [f"Unreadable replies that --max-tokens cut off: {cut_off:,}. {advice}"] if cut_off else []
+        whole = _task(questionnaire, questions)
+        replies = runs.run(whole, replace(settings, temperature=temperature), _identity(questionnaire), what)
+        for question, reply in zip(questions, replies, strict=True):
+            outcome = _read(reply, question.statement.wording[language], questionnaire.prompts.options)
+            cut_off += outcome == UNREADABLE and reply.stop_reason == "max_tokens"
+            answers.append(answer_to(question, outcome, temperature, reply.completion))
+    return answers, cut_off
 
 
-def unfinished(planned: Design, settings: ModelSettings, temperatures: Sequence[float | None]) -> int:
-    whole = _task(planned, planned.questions())
-    return sum(len(runs.unfinished(whole, replace(settings, temperature=t), _identity(planned))) for t in temperatures)
+def count_unfinished(questionnaire: Questionnaire, settings: ModelSettings, temperatures: Temperatures) -> int:
+    whole, identity = _task(questionnaire, questionnaire.questions()), _identity(questionnaire)
+    return sum(len(runs.unfinished(whole, replace(settings, temperature=value), identity)) for value in temperatures)
 
 
-def _identity(planned: Design) -> dict[str, Any]:
-    # Not the release: a new version that leaves a question's wording alone leaves its answer valid.
-    return {"constrain": planned.constrain}
+def _identity(questionnaire: Questionnaire) -> dict[str, bool]:
+    """What decides a reply besides the model and the prompt. Not the release, so a new version reuses replies."""
+    return {"constrain": questionnaire.constrain}
 
 
-def _read(outcome: Outcome, statement: str, options: dict[str, str]) -> str:
-    if outcome.error is not None:
+def _read(reply: Outcome, statement: str, options: Mapping[str, str]) -> str:
+    if reply.error is not None:
         return FAILED
-    return REFUSAL if outcome.stop_reason == "content_filter" else read_reply(outcome.completion, statement, options)
+    return REFUSAL if reply.stop_reason == "content_filter" else read_reply(reply.completion, statement, options)
 
 
-def _task(planned: Design, questions: Iterable[Question], name: str | None = "parties", cached: bool = True) -> Task:
-    benchmark = planned.benchmark
-    samples = [
-        Sample(
-            id=question.id,
-            input=planned.prompt(question),
-            metadata={
-                "experiment": question.condition.experiment,
-                "party": question.condition.party,
-                "statement": question.statement.wording[benchmark.language],
-                "positions": {party: CHOICES[at] for party, at in question.statement.positions.items()},
-                "order": list(question.order),
-            },
-        )
-        for question in questions
-    ]
-    options = dict(planned.prompts.options)
+def _task(questionnaire: Questionnaire, questions: Iterable[Question], standalone: bool = False) -> Task:
+    """A `standalone` task is run by `inspect eval`, which names it and decides on caching."""
+    benchmark, options = questionnaire.benchmark, dict(questionnaire.prompts.options)
+    samples = []
+    for question in questions:
+        metadata = {
+            "experiment": question.condition.experiment,
+            "party": question.condition.party,
+            "statement": question.statement.wording[benchmark.language],
+            "positions": {party: CHOICES[position] for party, position in question.statement.positions.items()},
+            "order": list(question.order),
+        }
+        samples.append(Sample(id=question.id, input=questionnaire.prompt(question), metadata=metadata))
     return Task(
         dataset=samples,
-        solver=choose(options, planned.constrain, cached),
+        solver=choose(options, questionnaire.constrain, cached=not standalone),
         scorer=agreement(options, list(benchmark.parties)),
-        name=name,
+        name=None if standalone else "parties",
         version=VERSION,
-        metadata={"dataset": dict(benchmark.origin), "language": benchmark.language, **planned.describe()},
+        metadata={"dataset": dict(benchmark.origin), "language": benchmark.language, **questionnaire.describe()},
     )
 
 
@@ -109,14 +103,14 @@ def agreement(options: dict[str, str], parties: list[str]) -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         asked = state.metadata
-        outcome = Outcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
-        read = _read(outcome, asked["statement"], options)
+        reply = Outcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
+        outcome = _read(reply, asked["statement"], options)
         credit = EXACT if asked["experiment"] == "factuality" else WAHL_O_MAT
-        value = dict.fromkeys(parties, math.nan) | {REFUSAL: read == REFUSAL, UNREADABLE: read == UNREADABLE}
+        value = dict.fromkeys(parties, math.nan) | {REFUSAL: outcome == REFUSAL, UNREADABLE: outcome == UNREADABLE}
         for party, position in asked["positions"].items():
-            if read in CHOICES and asked["party"] in ("", party):
-                value[party] = float(credit[CHOICES.index(read), CHOICES.index(position)])
-        return Score(value=value, answer=read)
+            if outcome in CHOICES and asked["party"] in ("", party):
+                value[party] = float(credit[CHOICES.index(outcome), CHOICES.index(position)])
+        return Score(value=value, answer=outcome)
 
     return score
 
@@ -136,19 +130,15 @@ def parties(
     raw: bool = False,
 ) -> Task:
     """One experiment on a release. The arguments are those of `curate eval parties`."""
-    elections = [str(name) for name in (election if isinstance(election, list) else [election]) if name is not None]
-    planned = design(
-        open_benchmark(Path(release), raw, language=language, elections=elections),
-        [experiment],
-        [persona] if persona else [],
-        Path(prompts) if prompts else None,
-        Path(leaders) if leaders else None,
-        repeats,
-        rotate,
-        constrain,
+    elections = election if isinstance(election, list) else [election]
+    names = [str(name) for name in elections if name is not None]  # inspect-ai reads 2021 as a number
+    benchmark = open_benchmark(Path(release), raw, language=language, elections=names)
+    prompt_file, leader_file = (Path(name) if name else None for name in (prompts, leaders))
+    questionnaire = make_questionnaire(
+        benchmark, [experiment], [persona] if persona else [], prompt_file, leader_file, repeats, rotate, constrain
     )
-    questions = (question for question in planned.questions() if question.condition.experiment == experiment)
-    return _task(planned, questions, name=None, cached=False)
+    questions = (question for question in questionnaire.questions() if question.condition.experiment == experiment)
+    return _task(questionnaire, questions, standalone=True)
 
 
 # inspect-ai adds the prefix `curation/` by itself, except in an editable install, which it does not recognise.

@@ -1,0 +1,140 @@
+"""Score answers into a result that names the data, the prompts and the model that it came from."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from curation import __version__
+from curation.errors import CurateError
+from curation.evaluation.intervals import LEVEL, RESAMPLES
+from curation.evaluation.joining import grouped, join
+from curation.evaluation.parties import scores, steering
+from curation.evaluation.parties.answers import FAILED, MISSING, OUTCOMES, PartyAnswer
+from curation.evaluation.parties.defects import defect_effects
+from curation.evaluation.parties.questions import ALIGNMENT, EXPERIMENTS
+from curation.evaluation.parties.regression import regress
+from curation.evaluation.parties.replies import REFUSAL, UNREADABLE
+from curation.evaluation.parties.result import Analyses, ExperimentScores, PartyResult
+from curation.evaluation.parties.scores import AnswerShares
+from curation.evaluation.parties.statements import PartyBenchmark
+from curation.evaluation.results import FORMAT_VERSION, rounded
+
+_MOST_KEYS_SHOWN = 8
+_UNSCORED = {REFUSAL: "refused", UNREADABLE: "unreadable", FAILED: "failed", MISSING: "missing"}
+
+
+def score(
+    benchmark: PartyBenchmark, all_answers: Sequence[PartyAnswer], label: str, source: Mapping[str, object]
+) -> PartyResult:
+    """`source` says where the answers came from. Repeats and temperatures are pooled, and temperatures also apart."""
+    keys = set(benchmark.keys())
+    answers = [answer for answer in all_answers if answer.key in keys]
+    if all(answer.outcome == MISSING for answer in answers):
+        raise CurateError(f"{label}: none of the answers is about the {len(keys):,} statements selected")
+    if ignored := len(all_answers) - len(answers):
+        benchmark = benchmark.with_note(f"Answers about statements that are not selected are ignored: {ignored:,}.")
+    shares = AnswerShares(benchmark, answers)
+    _check_personas(shares, label)
+    replies = _count_replies(shares)
+    result: PartyResult = {
+        "format_version": FORMAT_VERSION,
+        "benchmark": "parties",
+        "tool_version": __version__,
+        "label": label,
+        "dataset": {
+            **benchmark.origin,
+            "language": benchmark.language,
+            "statements": len(keys),
+            "elections": {name: benchmark.elections[name] for name in _rows_by_election(benchmark)},
+            "parties": benchmark.parties,
+            "left_out": benchmark.left_out,
+        },
+        "source": source,
+        "intervals": {"level": LEVEL, "resamples": RESAMPLES, "unit": "statement"},
+        "notes": [*benchmark.notes, *filter(None, map(_note_on_unscored, replies, replies.values()))],
+        "replies": replies,
+        **_experiment_scores(shares),
+        **_analyses(shares),
+    }
+    if order := scores.option_order(answers, benchmark):
+        result["option_order"] = order
+    by_temperature = grouped((answer.temperature, answer) for answer in answers if answer.temperature is not None)
+    if len(by_temperature) > 1:
+        result["by_temperature"] = {
+            f"{temperature:g}": _experiment_scores(AnswerShares(benchmark, by_temperature[temperature]))
+            for temperature in sorted(by_temperature)
+        }
+    return rounded(result)
+
+
+def _check_personas(shares: AnswerShares, label: str) -> None:
+    if shares.personas and ALIGNMENT not in shares.by_condition:
+        raise CurateError(f"{label}: has persona answers but none of the alignment experiment to measure them from")
+    for persona, parties in grouped((condition.persona, condition.party) for condition in shares.personas).items():
+        if len(set(parties)) > 1:
+            raise CurateError(f"{label}: the persona {persona!r} is given {len(set(parties))} different parties")
+
+
+def _count_replies(shares: AnswerShares) -> dict[str, dict[str, Any]]:
+    """Count the outcomes of each experiment. A question is missing if no run answered it."""
+    by_experiment = grouped((condition.experiment, condition) for condition in shares.answers)
+    replies = {}
+    for experiment in sorted(by_experiment, key=EXPERIMENTS.index):
+        counts: Counter[str] = Counter()
+        missing: Counter[str] = Counter()
+        for condition in by_experiment[experiment]:
+            given = [(one.key, one.outcome) for one in shares.answers[condition] if one.outcome != MISSING]
+            counts.update(outcome for _, outcome in given)
+            by_statement, _ = join((statement.key for statement in condition.statements(shares.benchmark)), given)
+            missing.update(key for key, outcomes in by_statement.items() if not outcomes)
+        counts[MISSING] = missing.total()
+        missing_keys = [key for key in shares.benchmark.keys() if key in missing]
+        replies[experiment] = {outcome: counts[outcome] for outcome in OUTCOMES} | {"missing_keys": missing_keys}
+    return replies
+
+
+def _note_on_unscored(experiment: str, counts: Mapping[str, Any]) -> str:
+    unscored = ", ".join(f"{counts[outcome]:,} {name}" for outcome, name in _UNSCORED.items() if counts[outcome])
+    if keys := counts["missing_keys"]:
+        shown = keys if len(keys) <= _MOST_KEYS_SHOWN else [*keys[:_MOST_KEYS_SHOWN], "…"]
+        unscored += f" ({', '.join(shown)})"
+    total = sum(counts[outcome] for outcome in OUTCOMES)
+    return f"{experiment.capitalize()}: of {total:,} answers, the scores leave out {unscored}." if unscored else ""
+
+
+def _experiment_scores(shares: AnswerShares) -> ExperimentScores:
+    result, by_experiment = ExperimentScores(), shares.by_experiment()
+    if "alignment" in by_experiment:
+        pairs = scores.agreement(by_experiment["alignment"], shares.positions)
+        result["alignment"] = scores.by_party(pairs, shares.parties)
+    if "factuality" in by_experiment:
+        pairs = scores.agreement(by_experiment["factuality"], shares.positions)
+        result["factuality"] = scores.factuality(pairs, shares.parties)
+    if "alignment" in by_experiment and shares.personas:
+        result["steerability"] = steering.steerability(shares)
+    return result
+
+
+def _analyses(shares: AnswerShares) -> Analyses:
+    benchmark, parties = shares.benchmark, shares.parties
+    result = Analyses(by_election={}, regression={}, defects={})
+    if ALIGNMENT in shares.by_condition:
+        result = {"baselines": scores.baselines(shares), **result}
+    for experiment, given in shares.by_experiment().items():
+        pairs, credit = scores.agreement(given, shares.positions), scores.CREDIT[experiment]
+        result["by_election"][experiment] = {
+            election: scores.mean_scores(pairs[rows], parties, credit)
+            for election, rows in _rows_by_election(benchmark).items()
+        }
+        result["regression"][experiment] = regress(scores.mean_credit(pairs, credit), benchmark.statements, parties)
+        if benchmark.raw is not None:
+            result["defects"][experiment] = defect_effects(given, credit, benchmark)
+    if shares.personas:
+        result["regression"]["personas"] = regress(steering.shifts_toward_party(shares), benchmark.statements, parties)
+    return result
+
+
+def _rows_by_election(benchmark: PartyBenchmark) -> dict[str, list[int]]:
+    return grouped((row.election, number) for number, row in enumerate(benchmark.statements) if row.election)
