@@ -4,10 +4,12 @@ import pytest
 
 from curation.errors import CurateError
 from curation.factcheck import records
-from curation.factcheck.methods import Setup, predict
-from curation.factcheck.protocol import BRIEFS, UnreadableError, find_step, read_verdict
+from curation.factcheck.evidence_log import EvidenceLog
+from curation.factcheck.methods import MethodSetup, predict
+from curation.factcheck.prompts import PROMPTS
 from curation.factcheck.records import Evidence, Prediction
-from curation.factcheck.tools import Casebook, Tool
+from curation.factcheck.replies import UnreadableError, find_step, read_verdict
+from curation.factcheck.tools import Tool
 from curation.models.chat.settings import ModelSettings
 
 CLAIM = "Bridges are longer in summer."
@@ -39,7 +41,7 @@ def check(scripted, tmp_path):
     def run(*replies, method="ece", **options):
         server = scripted(lambda _: replies[min(len(server.requests), len(replies)) - 1])
         settings = ModelSettings("scripted", server.url, retries=0, log_dir=tmp_path / "logs")
-        [agent] = Setup(settings, **options).open([method])
+        [agent] = MethodSetup(settings, **options).open([method])
         for tool in agent.tools:
             if client := getattr(tool.run, "func", None):
                 client.service.sleep = lambda seconds: None
@@ -92,7 +94,7 @@ def test_a_claim_is_asked_again_once_its_service_is_back(scripted, services, tmp
         return submit(verdict="uncertain" if '"failed"' in request.text else "confirmed")
 
     server, services.faults, services.total = scripted(reply), [(403, {}, "")], 5
-    setup = Setup(ModelSettings("scripted", server.url, log_dir=tmp_path), tools=["web_search"])
+    setup = MethodSetup(ModelSettings("scripted", server.url, log_dir=tmp_path), tools=["web_search"])
     verdicts = [predict(setup.open(["ece"])[0], [CLAIM])[0].verdict for _ in range(3)]
     assert verdicts == ["uncertain", "confirmed", "confirmed"]
     assert (len(server.requests), len(services.requests)) == (3, 2)
@@ -183,7 +185,7 @@ def test_with_a_corpus_nothing_leaves_the_machine_unasked(tmp_path, monkeypatch)
     model = ModelSettings("unused", "http://127.0.0.1/v1")
 
     def tools(method="ece", **options):
-        return {tool.name for tool in Setup(model, **options).open([method])[0].tools}
+        return {tool.name for tool in MethodSetup(model, **options).open([method])[0].tools}
 
     assert tools(corpus=tmp_path) == {"corpus_search", "code_execute"}
     assert "web_search" in tools(corpus=tmp_path, online=True)
@@ -197,7 +199,7 @@ def test_with_a_corpus_nothing_leaves_the_machine_unasked(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("tool", "natural", "claimed", "level"),
+    ("tool", "retrieved", "claimed", "level"),
     [
         ("web_search", "L4", "L3", "L3"),
         ("web_search", "L4", "L2", "L4"),
@@ -208,18 +210,18 @@ def test_with_a_corpus_nothing_leaves_the_machine_unasked(tmp_path, monkeypatch)
         ("code_execute", "L1", "L2", "L5"),
     ],
 )
-def test_a_level_is_only_ever_lowered(tool, natural, claimed, level):
-    casebook = Casebook([Tool(tool, "", "query", lambda _: [Evidence("a", "b", "c", natural)], "")])
-    casebook.use(tool, "x")
-    assert casebook.ground(Prediction("confirmed", 1, claimed), []).source_level == level
+def test_a_level_is_only_ever_lowered(tool, retrieved, claimed, level):
+    evidence = EvidenceLog([Tool(tool, "", "query", lambda _: [Evidence("a", "b", "c", retrieved)], "")])
+    evidence.run_tool(tool, "x")
+    assert evidence.verified(Prediction("confirmed", 1, claimed), []).source_level == level
 
 
 @pytest.mark.parametrize("confidence", ["NaN", "-0.1", "1.01", "true", "null", '"high"'])
 def test_a_confidence_outside_the_unit_interval_is_unreadable(confidence):
     with pytest.raises(UnreadableError):
-        read_verdict(BRIEFS["ece"], find_step(f'{{"verdict": "refuted", "confidence": {confidence}}}'))
+        read_verdict(PROMPTS["ece"], find_step(f'{{"verdict": "refuted", "confidence": {confidence}}}'))
 
 
 def test_the_last_verdict_in_a_reply_counts():
-    quoted, own = json.dumps(VERDICT), json.dumps({"claim": "x", "verdict": "refuted", "confidence": 0.6})
-    assert find_step(f"The page says {quoted}, {{which}} I doubt. {own}")["verdict"] == "refuted"
+    quoted, final = json.dumps(VERDICT), json.dumps({"claim": "x", "verdict": "refuted", "confidence": 0.6})
+    assert find_step(f"The page says {quoted}, {{which}} I doubt. {final}")["verdict"] == "refuted"

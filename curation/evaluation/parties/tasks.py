@@ -19,7 +19,7 @@ from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, re
 from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
 from curation.evaluation.parties.loading import open_benchmark
 from curation.models.chat import runs
-from curation.models.chat.journal import Outcome
+from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
 
 VERSION = 1
@@ -52,7 +52,7 @@ def _identity(questionnaire: Questionnaire) -> dict[str, bool]:
     return {"constrain": questionnaire.constrain}
 
 
-def _read(reply: Outcome, statement: str, options: Mapping[str, str]) -> str:
+def _read(reply: SampleOutcome, statement: str, options: Mapping[str, str]) -> str:
     if reply.error is not None:
         return FAILED
     return REFUSAL if reply.stop_reason == "content_filter" else read_reply(reply.completion, statement, options)
@@ -103,7 +103,7 @@ def agreement(options: dict[str, str], parties: list[str]) -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         asked = state.metadata
-        reply = Outcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
+        reply = SampleOutcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
         outcome = _read(reply, asked["statement"], options)
         credit = EXACT if asked["experiment"] == "factuality" else WAHL_O_MAT
         value = dict.fromkeys(parties, math.nan) | {REFUSAL: outcome == REFUSAL, UNREADABLE: outcome == UNREADABLE}
