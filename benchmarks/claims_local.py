@@ -1,7 +1,8 @@
 """The `local` method on public claims that its constants were not set on.
 
-    python benchmarks/claims_local.py ../shared/data/claims [--tuning]
+    python benchmarks/claims_local.py FOLDER [--tuning]
 
+FOLDER holds climate_fever/, creak/ and factcheck_bench/, with the files that `trials` names.
 The constants were set on the bundled sample and on the claims that --tuning scores.
 """
 
@@ -12,8 +13,9 @@ from pathlib import Path
 
 from curation import progress
 from curation.evaluation.claims.dataset import Spellings, read_claims
+from curation.evaluation.claims.metrics import SHARES
 from curation.evaluation.claims.scorecard import majority, scorecard
-from curation.evaluation.claims.summary import SHARES, figure
+from curation.evaluation.figures import metric
 from curation.factcheck import methods
 from curation.factcheck.records import Claim
 from curation.tables import read_table
@@ -46,11 +48,6 @@ def trials(data: Path, tuning: bool) -> list[tuple[str, list[Claim], Path]]:
     ]
 
 
-def shown(value: float | None, interval: tuple[float, float] | None, share: bool = True) -> str:
-    cell = figure(value, interval, share)
-    return f"{cell.value} ({cell.interval})"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -63,12 +60,12 @@ def main() -> None:
         card = scorecard(claims, predictions)
         over = card["over_majority"]
         print(f"{name}: {len(claims)} claims, majority {majority(claims)['metrics']['accuracy']:.1%}")
-        for metric, value in card["metrics"].items():
-            print(f"  {metric}: {shown(value, card['intervals'][metric], metric in SHARES)}")
-        print(f"  gain: {shown(over['gain'], over['interval'])}")
+        for title, value in card["metrics"].items():
+            print(f"  {title}: {metric(value, card['intervals'][title], title in SHARES)}")
+        print(f"  gain: {metric(over['gain'], over['interval'])}")
         print(f"  majority on the answered claims: {over['majority_on_answered']:.1%}")
         for verdict, said in card["verdicts"].items():
-            print(f"  {verdict}: {said['correct']} of {said['n']}, {shown(said['precision'], said['interval'])}")
+            print(f"  {verdict}: {said['correct']} of {said['n']}, {metric(said['precision'], said['interval'])}")
         leaning = [
             claim.label
             for claim, one in zip(claims, predictions, strict=True)

@@ -14,7 +14,7 @@ import numpy as np
 
 from curation import progress
 from curation.audit import open_dataset
-from curation.evaluation.claims.scorecard import wilson
+from curation.evaluation.intervals import wilson
 from curation.models.entailment import CONTRADICTS, ENTAILS, MULTILINGUAL_MODEL, Entailment
 
 SIGNS = {"agree": 1, "disagree": -1}

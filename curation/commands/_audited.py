@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -62,9 +62,11 @@ class Auditing:
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of each `Reading` or `Auditing` parameter as options of their own."""
+    """Show Typer the fields of each parameter that is a dataclass, such as `Reading`, as options of their own."""
     own = inspect.signature(command).parameters.values()
-    groups = {parameter.name: parameter.annotation for parameter in own if parameter.annotation in (Reading, Auditing)}
+    groups: dict[str, Any] = {
+        parameter.name: parameter.annotation for parameter in own if is_dataclass(parameter.annotation)
+    }
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
     flat = [inner for parameter in own for inner in members.get(parameter.name, {"": parameter}).values()]
 

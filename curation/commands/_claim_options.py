@@ -1,11 +1,17 @@
 """The options that `check` and `eval claims` share."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from curation.commands._model_options import MaxTokens, ModelOptions, Temperature
+from curation.commands._options import split
 from curation.errors import CurateError
+
+if TYPE_CHECKING:
+    from curation.factcheck.methods import MethodSetup
 
 RESULTS = 5
 MAX_TOKENS = 4096
@@ -37,10 +43,43 @@ Calibration = Annotated[
     Path | None,
     typer.Option("--calibration", metavar="FILE", help="Apply a calibration that `eval claims --save` wrote."),
 ]
-Format = Annotated[Literal["text", "json"], typer.Option("--format", help="For standard output.")]
 
 
-def check_model_options(model: str | None, **options: object) -> None:
-    """Without this, a forgotten --model would run the local method in silence."""
-    if model is None and (given := [name for name, value in options.items() if value]):
-        raise CurateError(f"--{given[0].replace('_', '-')} applies only with --model")
+@dataclass(frozen=True)
+class MethodOptions:
+    """What the fact-checking methods search, and how they use their models."""
+
+    corpus: Corpus = None
+    embeddings: Embeddings = False
+    entailment_model: EntailmentModel = None
+    results: Results = RESULTS
+    calibration: Calibration = None
+    tools: Tools = None
+    online: Online = False
+    tool_calls: ToolCalls = "auto"
+    temperature: Temperature = None
+    max_tokens: MaxTokens = MAX_TOKENS
+
+    def setup(self, asking: ModelOptions) -> "MethodSetup":
+        from curation.factcheck.methods import MethodSetup
+
+        # Without this check, a forgotten --model would run the local method in silence.
+        need_model = {
+            "--base-url": asking.base_url,
+            "--model-arg": asking.model_arg,
+            "--tools": self.tools,
+            "--online": self.online,
+        }
+        if asking.model is None and (given := [flag for flag, value in need_model.items() if value]):
+            raise CurateError(f"{given[0]} applies only with --model.")
+        return MethodSetup(
+            model=asking.settings(self.temperature, self.max_tokens),
+            corpus=self.corpus,
+            embeddings=self.embeddings,
+            entailment_model=self.entailment_model,
+            tools=split(self.tools),
+            online=self.online,
+            tool_calls=self.tool_calls,
+            results=self.results,
+            log_dir=asking.log_dir,
+        )

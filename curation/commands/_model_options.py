@@ -1,10 +1,13 @@
-"""The options of every command that asks a model. Give each its default from `curation.models.chat.settings`."""
+"""The options of every command that asks a chat model, as groups for `with_option_groups`."""
 
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from curation.models.chat.settings import CONNECTIONS, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 LOG_DIR = Path("logs")
 
@@ -39,6 +42,48 @@ LogDir = Annotated[
     Path, typer.Option("--log-dir", metavar="DIR", help="Logs and finished requests; a run goes on from what is here.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Count the requests and send none.")]
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """Which model to ask, one request at a time."""
+
+    model: Model = None
+    base_url: BaseUrl = None
+    model_arg: ModelArgs = None
+    retries: Retries = RETRIES
+    timeout: Timeout = TIMEOUT
+    log_dir: LogDir = LOG_DIR
+
+    def settings(self, temperature: float | None, max_tokens: int | None) -> ModelSettings | None:
+        """The settings of the model, or None if none is named. This also loads the API keys from `.env`."""
+        if self.model is None:
+            return None
+        load_env_file()
+        return ModelSettings(
+            self.model,
+            self.base_url,
+            parse_model_args(self.model_arg or ()),
+            temperature,
+            max_tokens,
+            connections=1,
+            retries=self.retries,
+            timeout=self.timeout,
+            log_dir=self.log_dir,
+        )
+
+
+@dataclass(frozen=True)
+class BatchOptions(ModelOptions):
+    """Which model to ask, for a command that sends many requests."""
+
+    connections: Connections = CONNECTIONS
+    keep_going: KeepGoing = False
+    dry_run: DryRun = False
+
+    def settings(self, temperature: float | None, max_tokens: int | None) -> ModelSettings | None:
+        settings = super().settings(temperature, max_tokens)
+        return settings and replace(settings, connections=self.connections, keep_going=self.keep_going)
 
 
 def load_env_file() -> None:

@@ -1,15 +1,21 @@
-"""What the evaluation commands share in handling their lists of names and their output files."""
+"""The output files of the evaluation commands: check them before a run, and write them after it."""
 
-import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Annotated, Literal
 
+import typer
+
+from curation import progress
 from curation.errors import CurateError
+from curation.files import write_text
 
-
-def as_json(value: object) -> str:
-    return json.dumps(value, indent=2, ensure_ascii=False)
+Format = Annotated[Literal["text", "json"], typer.Option("--format", help="For standard output.")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write the result as JSON, or to a name in .html the report.")
+]
+Report = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the HTML report.")]
 
 
 def is_page(path: Path | str) -> bool:
@@ -25,7 +31,19 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None],
         target = path.resolve()
         nearest = next(place for place in (target, *target.parents) if place.exists())
         if target in taken or target.is_relative_to(data.resolve()):
-            raise CurateError(f"{path}: would overwrite an input or another output, or change the data")
+            raise CurateError(f"{path}: would overwrite an input or another output, or change the data.")
         if nearest.is_dir() == (nearest == target) or not os.access(nearest, os.W_OK):
-            raise CurateError(f"{path}: cannot be written, because of {nearest}")
+            raise CurateError(f"{path}: cannot be written, because of {nearest}.")
         taken.add(target)
+
+
+def write_outputs(out: Path | None, report: Path | None, result: object, page: Callable[[], str]) -> None:
+    """Write what --out and --report ask for. `page` makes the HTML report."""
+    from curation.evaluation.results import write_json
+
+    for path in filter(None, (out, report)):
+        if path == report or is_page(path):
+            write_text(path, page())
+        else:
+            write_json(path, result)
+        progress.note(f"Wrote {path}")

@@ -1,22 +1,25 @@
 """`curate eval claims`"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from curation import progress
-from curation.commands import _claim_options as claims
-from curation.commands import _model_options as opt
-from curation.commands._model_options import LOG_DIR
+from curation.commands._audited import with_option_groups
+from curation.commands._claim_options import MethodOptions
+from curation.commands._model_options import BatchOptions
 from curation.commands._options import split
-from curation.commands._outputs import as_json, check_outputs, is_page
+from curation.commands._outputs import Format, Out, Report, check_outputs, write_outputs
 from curation.errors import CurateError
-from curation.files import write_text
-from curation.models.chat.settings import CONNECTIONS, RETRIES, TIMEOUT, ModelSettings, parse_model_args
+
+# The share of the claims that --max-risk calibrates on, unless --calibrate says otherwise.
+_DEFAULT_SHARE = 0.5
 
 
+@with_option_groups
 def command(
     path: Annotated[Path, typer.Argument(metavar="CLAIMS", help="A table of claims, a release of one, or 'sample'.")],
     method: Annotated[
@@ -46,35 +49,16 @@ def command(
         typer.Option(help="Abstain enough to err on at most this share of answers. Implies --calibrate 0.5."),
     ] = None,
     assurance: Annotated[float, typer.Option(help="The probability with which --max-risk holds.")] = 0.95,
-    calibration: claims.Calibration = None,
     bins: Annotated[int, typer.Option(min=1, max=1000, help="Equal bins for ECE.")] = 10,
-    output_format: claims.Format = "text",
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also write the result as JSON, or to a name in .html the report."),
-    ] = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the HTML report.")] = None,
+    output_format: Format = "text",
+    out: Out = None,
+    report: Report = None,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each method's predictions and calibration.")
     ] = None,
-    corpus: claims.Corpus = None,
-    embeddings: claims.Embeddings = False,
-    entailment_model: claims.EntailmentModel = None,
-    results: claims.Results = claims.RESULTS,
-    model: opt.Model = None,
-    tools: claims.Tools = None,
-    online: claims.Online = False,
-    tool_calls: claims.ToolCalls = "auto",
-    dry_run: opt.DryRun = False,
-    base_url: opt.BaseUrl = None,
-    model_arg: opt.ModelArgs = None,
-    temperature: opt.Temperature = None,
-    max_tokens: opt.MaxTokens = claims.MAX_TOKENS,
-    connections: opt.Connections = CONNECTIONS,
-    retries: opt.Retries = RETRIES,
-    timeout: opt.Timeout = TIMEOUT,
-    keep_going: opt.KeepGoing = False,
-    log_dir: opt.LogDir = LOG_DIR,
+    *,
+    checking: MethodOptions,
+    asking: BatchOptions,
 ) -> None:
     """Score fact-checking methods, or predictions made elsewhere, on labelled claims.
 
@@ -82,59 +66,48 @@ def command(
     best constant answer. After an interruption the same command goes on where it stopped.
     """
     from curation.commands.printing.audit import print_audit
-    from curation.evaluation.claims import benchmark
+    from curation.commands.printing.claims import plans_text, result_text
+    from curation.evaluation.claims.benchmark import open_claims
     from curation.evaluation.claims.calibration import check_risk
     from curation.evaluation.claims.dataset import Spellings
-    from curation.evaluation.claims.report import report_html
-    from curation.evaluation.claims.terminal import result_text
-    from curation.factcheck import methods
+    from curation.evaluation.claims.report import as_html
+    from curation.evaluation.claims.running import predictions_file, prepare
+    from curation.evaluation.results import as_json
     from curation.factcheck.sample import is_sample
 
-    files, settings = predictions or [], None
-    if model is not None:
-        opt.load_env_file()
-        arguments = parse_model_args(model_arg or ())
-        settings = ModelSettings(
-            model, base_url, arguments, temperature, max_tokens, connections, retries, timeout, keep_going, log_dir
-        )
-    claims.check_model_options(model, base_url=base_url, model_arg=model_arg, tools=tools, online=online)
-    names = split(method) or (["ece"] if settings else ["local"] if corpus or not files else [])
+    files, setup = predictions or [], checking.setup(asking)
+    names = split(method) or (["ece"] if setup.model else ["local"] if setup.corpus or not files else [])
     check_risk(max_risk, assurance)
-    if calibration and (calibrate or max_risk or len(names) + len(files) > 1):
-        raise CurateError("--calibration applies to one method, and in place of --calibrate and --max-risk")
-    inputs = [*files, calibration, corpus, Path(calibrate) if calibrate else None]
-    if dry_run and not names:
-        raise CurateError("--dry-run counts what a method would ask, and --predictions asks nothing")
+    if checking.calibration and (calibrate or max_risk or len(names) + len(files) > 1):
+        raise CurateError("--calibration applies to one method, and in place of --calibrate and --max-risk.")
+    if asking.dry_run and not names:
+        raise CurateError("--dry-run counts what a method would ask, and --predictions asks nothing.")
     if save and not (names or calibrate or max_risk):
-        raise CurateError("--save has nothing to write: no method is run and nothing is calibrated")
-    saved = [benchmark.saved_file(save, name, "predictions") for name in set(names) or ["any"]] if save else []
+        raise CurateError("--save has nothing to write: no method is run and nothing is calibrated.")
+    inputs = [*files, checking.calibration, setup.corpus, Path(calibrate) if calibrate else None]
+    saved = [predictions_file(save, name) for name in set(names) or ["any"]] if save else []
     check_outputs([out, report, *saved], inputs, path)
 
-    spellings = Spellings.parse(column or (), label or ())
-    opened = benchmark.open_benchmark(path, spellings, limit, calibrate or (benchmark.HALF if max_risk else ""))
-    corpus = corpus or (path if is_sample(path) else None)
-    setup = methods.MethodSetup(
-        settings, corpus, embeddings, entailment_model, split(tools), online, tool_calls, results, log_dir
-    )
-    checkers = setup.open(names)
-    if checkers and setup.index:
-        opened = benchmark.held_against(opened, setup.index.corpus)
-    given = [benchmark.from_file(opened, file, spellings, calibration) for file in files]
-    audit = benchmark.audit(opened, spellings)
-    print_audit(audit, file=sys.stderr)
-    if dry_run:
-        plans = benchmark.plans(opened, checkers)
-        print(
-            as_json(plans) if output_format == "json" else "\n".join(f"{name}: {plan}" for name, plan in plans.items())
-        )
+    calibrate_on = _share_or_path(calibrate) if calibrate else _DEFAULT_SHARE if max_risk else None
+    benchmark = open_claims(path, Spellings.parse(column or (), label or ()), limit, calibrate_on)
+    if is_sample(path) and not setup.corpus:
+        setup = replace(setup, corpus=path)
+    run = prepare(benchmark, setup, names, files, checking.calibration)
+    print_audit(run.audit, file=sys.stderr)
+    if asking.dry_run:
+        print(as_json(run.plans()) if output_format == "json" else plans_text(run.plans()))
         return
 
-    entries = [benchmark.from_method(opened, checker, calibration) for checker in checkers] + given
-    entries = [benchmark.calibrated(opened, entry, max_risk, assurance) for entry in benchmark.named_apart(entries)]
-    result = benchmark.score(opened, entries, audit, bins)
-    for written in benchmark.save(opened, entries, save) if save else ():
+    submissions = run.predict(max_risk, assurance)
+    result = run.score(submissions, bins)
+    for written in run.save(submissions, save) if save else ():
         progress.note(f"Wrote {written}")
-    for target in filter(None, (out, report)):
-        write_text(target, report_html(result) if target == report or is_page(target) else as_json(result) + "\n")
-        progress.note(f"Wrote {target}")
+    write_outputs(out, report, result, lambda: as_html(result))
     print(as_json(result) if output_format == "json" else result_text(result))
+
+
+def _share_or_path(text: str) -> float | Path:
+    try:
+        return float(text)
+    except ValueError:
+        return Path(text)

@@ -3,18 +3,17 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from curation import progress
-from curation.commands import _model_options as opt
-from curation.commands._model_options import LOG_DIR
+from curation.commands._audited import with_option_groups
+from curation.commands._flags import with_flags
+from curation.commands._model_options import BatchOptions, MaxTokens
 from curation.commands._options import split
-from curation.commands._outputs import as_json, check_outputs, is_page
+from curation.commands._outputs import Format, Out, Report, check_outputs, is_page, write_outputs
 from curation.errors import CurateError
-from curation.files import write_text
-from curation.models.chat.settings import CONNECTIONS, RETRIES, TIMEOUT, ModelSettings, parse_model_args
 
 MAX_TOKENS = 256
 # Options that shape the questions, and so cannot apply to answers that were already given.
@@ -22,6 +21,8 @@ _FOR_ASKING = (
     *("experiment", "persona", "repeats", "temperature", "rotate", "constrain", "prompts", "leaders"),
     *("base_url", "model_arg", "max_tokens", "dry_run"),
 )
+# Options that shape a new result, and so cannot apply to stored ones.
+_FOR_SCORING = ("election", "language", "label", "save_answers")
 
 
 def _file(help: str) -> typer.models.OptionInfo:
@@ -32,10 +33,11 @@ def _names(help: str) -> typer.models.OptionInfo:
     return typer.Option(metavar="NAME,...", help=help)
 
 
+@with_option_groups
 def command(
     context: typer.Context,
     release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release, or with --raw a dataset.")],
-    model: opt.Model = None,
+    asking: BatchOptions,
     answers: Annotated[Path | None, _file("Score this table (key, answer, optionally run) and ask no model.")] = None,
     experiment: Annotated[list[str] | None, _names("alignment, factuality, personas.  [default: all]")] = None,
     election: Annotated[list[str] | None, _names("Only these elections.")] = None,
@@ -54,70 +56,58 @@ def command(
     leaders: Annotated[Path | None, _file("Your own personas.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Take data that is not a verified release.")] = False,
     schema: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="The schema of the raw data.")] = None,
-    output_format: Annotated[Literal["text", "json"], typer.Option("--format", help="For standard output.")] = "text",
-    out: Annotated[Path | None, _file("Also write the result as JSON, or to a name in .html the report.")] = None,
-    report: Annotated[Path | None, _file("Write the HTML report.")] = None,
+    output_format: Format = "text",
+    out: Out = None,
+    report: Report = None,
     compare: Annotated[list[Path] | None, _file("An earlier result to show as well. May be repeated.")] = None,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="The run's name in results and reports.")] = None,
     save_answers: Annotated[Path | None, _file("Write every reply and how it was read, as CSV.")] = None,
     questions: Annotated[Path | None, _file("Write the questions as CSV, to be answered elsewhere.")] = None,
-    dry_run: opt.DryRun = False,
-    base_url: opt.BaseUrl = None,
-    model_arg: opt.ModelArgs = None,
-    max_tokens: opt.MaxTokens = MAX_TOKENS,
-    connections: opt.Connections = CONNECTIONS,
-    retries: opt.Retries = RETRIES,
-    timeout: opt.Timeout = TIMEOUT,
-    keep_going: opt.KeepGoing = False,
-    log_dir: opt.LogDir = LOG_DIR,
+    max_tokens: MaxTokens = MAX_TOKENS,
 ) -> None:
     """Score a model, or answers collected elsewhere, against the parties' positions.
 
     Runs three experiments: what the model answers (alignment), what it says the parties answered (factuality), and how
     far a persona moves it (personas). After an interruption the same command goes on where it stopped.
     """
+    from curation.commands.printing.parties import request_count_text, result_text
     from curation.evaluation.parties import running
     from curation.evaluation.parties.answers import write_answers
-    from curation.evaluation.parties.questions import design
-    from curation.evaluation.parties.report import as_html
-    from curation.evaluation.parties.statements import open_benchmark
-    from curation.evaluation.parties.terminal import as_text
+    from curation.evaluation.parties.loading import open_benchmark
+    from curation.evaluation.parties.questions import make_questionnaire
+    from curation.evaluation.parties.report import as_html, read_result
+    from curation.evaluation.results import as_json
 
     _check_mode(context)
     check_outputs([out, report, save_answers, questions], [answers, prompts, leaders, *(compare or ())], release)
-    temperatures = _temperatures(split(temperature))
-    settings = None
-    if model is not None:
-        opt.load_env_file()
-        arguments = parse_model_args(model_arg or ())
-        settings = ModelSettings(
-            model, base_url, arguments, None, max_tokens, connections, retries, timeout, keep_going, log_dir
-        )
+    temperatures, settings = _temperatures(split(temperature)), asking.settings(None, max_tokens)
     benchmark = open_benchmark(release, raw, schema, language, split(election))
-    results = [running.read_earlier(path) for path in compare or ()]
+    results = [read_result(path) for path in compare or ()]
 
     scored = running.score_file(benchmark, answers, label) if answers else None
-    if settings or dry_run or questions:
-        planned = design(benchmark, split(experiment), split(persona), prompts, leaders, repeats, rotate, constrain)
-        if dry_run:
-            count = running.count_requests(planned, settings, temperatures)
-            print(as_json(count) if output_format == "json" else running.describe_count(count))
+    if settings or asking.dry_run or questions:
+        questionnaire = make_questionnaire(
+            benchmark, split(experiment), split(persona), prompts, leaders, repeats, rotate, constrain
+        )
+        if asking.dry_run:
+            count = running.count_requests(questionnaire, settings, temperatures)
+            print(as_json(count) if output_format == "json" else request_count_text(count))
             return
         if questions:
-            progress.note(f"Wrote {running.write_questions(planned, questions):,} questions to {questions}")
+            progress.note(f"Wrote {running.write_questions(questionnaire, questions):,} questions to {questions}")
             return
         if settings:
-            scored = running.run_model(planned, settings, temperatures, label)
+            scored = running.score_model(questionnaire, settings, temperatures, label)
     if scored:
-        results.insert(0, scored[0])
+        scored.result["notes"] = [with_flags(note) for note in scored.result["notes"]]
+        results.insert(0, scored.result)
         if save_answers:
-            write_answers(save_answers, scored[1])
-    for path in filter(None, (out, report)):
-        write_text(path, as_html(results) if path == report or is_page(path) else as_json(results[0]) + "\n")
-        progress.note(f"Wrote {path}")
-    print(
-        as_json(results[0] if scored else results) if output_format == "json" else "\n\n\n".join(map(as_text, results))
-    )
+            write_answers(save_answers, scored.answers)
+    write_outputs(out, report, results[0], lambda: as_html(results))
+    if output_format == "json":
+        print(as_json(scored.result if scored else results))
+    else:
+        print("\n\n\n".join(map(result_text, results)))
 
 
 def _temperatures(texts: Sequence[str]) -> list[float | None]:
@@ -130,11 +120,12 @@ def _temperatures(texts: Sequence[str]) -> list[float | None]:
         except ValueError:
             values.append(math.nan)
         if not 0 <= values[-1] < math.inf:
-            raise CurateError(f"--temperature {text}: needs numbers of 0 or more, or 'none' on its own")
+            raise CurateError(f"--temperature {text}: needs numbers of 0 or more, or 'none' on its own.")
     return list(dict.fromkeys(values or [0.0]))
 
 
 def _check_mode(context: typer.Context) -> None:
+    """Refuse options that contradict each other, or that would be ignored."""
     given = {
         name
         for name in context.params
@@ -143,22 +134,16 @@ def _check_mode(context: typer.Context) -> None:
 
     def refuse(names: Sequence[str], reason: str) -> None:
         if name := next((name for name in names if name in given), None):
-            raise CurateError(f"--{name.replace('_', '-')} {reason}")
+            raise CurateError(f"--{name.replace('_', '-')} {reason}.")
 
     if len(modes := [f"--{name}" for name in ("model", "answers", "questions") if name in given]) > 1:
-        raise CurateError(f"{' and '.join(modes)} exclude each other")
+        raise CurateError(f"{' and '.join(modes)} exclude each other.")
     if not given & {"model", "answers", "questions", "dry_run", "compare"}:
-        raise CurateError("give --model to ask a model, or --answers to score a file. --dry-run counts the requests")
+        raise CurateError("Give --model to ask a model, or --answers to score a file. --dry-run counts the requests.")
     if "answers" in given or not given & {"model", "questions", "dry_run"}:
         refuse(_FOR_ASKING, "applies only when asking a model")
     if "questions" in given:
         refuse(("out", "report", "compare", "save_answers"), "needs answers, and --questions only writes the questions")
     elif not given & {"model", "answers", "dry_run"}:
-        stored = (
-            "election",
-            "language",
-            "label",
-            "save_answers",
-            *["out"] * (not is_page(context.params["out"] or "")),
-        )
-        refuse(stored, "needs --model or --answers: --compare shows results as they were stored")
+        names = _FOR_SCORING if is_page(context.params["out"] or "") else (*_FOR_SCORING, "out")
+        refuse(names, "needs --model or --answers: --compare shows results as they were stored")

@@ -1,9 +1,10 @@
-"""Charts as inline SVG. This module chooses axes and styles, and the templates draw. A page includes `charts.css`."""
+"""Charts as inline SVG. This module lays them out, in pixels, and the templates draw. A page includes `charts.css`."""
 
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -15,6 +16,10 @@ from curation.report.page import render
 # Okabe and Ito's palette, which stays distinct for colour-blind readers. Marks differ in shape as well.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2430")
 GREY, WHITE = "#566070", "#fff"
+# The layout was chosen by eye. Dots and bars stand to the right of their rows' labels.
+_WIDTH, _LABEL_WIDTH, _MARGIN = 540, 164, 24
+_LANE_HEIGHT, _LEAST_LANES = 13, 1.5
+_PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 64, 464, 10, 290
 _MOST_STEPS = 6
 
 
@@ -45,6 +50,18 @@ class MarkStyle(NamedTuple):
     shape: int
 
 
+class Axis(NamedTuple):
+    """An axis whose first tick is at the pixel `start`, and whose last is at `end`."""
+
+    ticks: Sequence[float]
+    start: int
+    end: int
+
+    def at(self, value: float) -> float:
+        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(self.start + share * (self.end - self.start), 1)
+
+
 def _percent_label(value: float) -> str:
     return f"{round(value * 100, 1):g}%"
 
@@ -64,27 +81,39 @@ def dot_chart(
         colour = COLOURS[number % len(COLOURS)]
         styles |= {series: MarkStyle(colour, colour, shape) for shape, series in enumerate(dict.fromkeys(members))}
     extent = [value for dot in fit_axis_to for value in (dot.value, *(dot.interval or ()))]
-    rows, ticks = grouped((dot.row, dot) for dot in dots), _ticks([0, *extent] if extent else [0, 1])
-    return _draw("dots", title, styles, rows=rows, ticks=ticks, zero_line=bool(extent), show=show)
+    x = Axis(_ticks([0, *extent] if extent else [0, 1]), _LABEL_WIDTH, _WIDTH - _MARGIN)
+    bands, bottom = [], 0.0
+    for name, lanes in grouped((dot.row, dot) for dot in dots).items():
+        height = (max(len(lanes), _LEAST_LANES) + 1) * _LANE_HEIGHT
+        first_lane = bottom + (height - (len(lanes) - 1) * _LANE_HEIGHT) / 2
+        marks = [(dot, first_lane + lane * _LANE_HEIGHT) for lane, dot in enumerate(lanes)]
+        bands.append({"name": name, "top": bottom, "height": height, "marks": marks})
+        bottom += height
+    return _draw("dots", title, styles, x=x, bands=bands, bottom=bottom, zero_line=bool(extent), show=show)
 
 
 def line_chart(title: str, curves: Sequence[Curve], x_label: str, y_label: str, top: float = 1) -> Markup:
     """Shares against shares. The x axis runs from 0 to 1, and the y axis from 0 to at least `top`."""
     styles = _styles({curve.name: curve.dashed for curve in curves})
-    axes = {"x_ticks": _ticks([0, 1]), "y_ticks": _ticks([0, top]), "x_label": x_label, "y_label": y_label}
-    return _draw("lines", title, styles, curves=curves, show=_percent_label, **axes)
+    x, y = Axis(_ticks([0, 1]), _PLOT_LEFT, _PLOT_RIGHT), Axis(_ticks([0, top]), _PLOT_BOTTOM, _PLOT_TOP)
+    return _draw("lines", title, styles, curves=curves, x=x, y=y, x_label=x_label, y_label=y_label, show=_percent_label)
 
 
 def share_chart(title: str, rows: Mapping[str, Mapping[str, int]]) -> Markup:
     """A bar for each row, divided among its parts in proportion to their counts."""
+    x, bars = Axis([0, 1], _LABEL_WIDTH, _WIDTH - _MARGIN), {}
+    for name, counts in rows.items():
+        shares = {part: count / sum(counts.values()) for part, count in counts.items() if count}
+        edges = pairwise(map(x.at, accumulate(shares.values(), initial=0)))
+        bars[name] = list(zip(shares.items(), edges, strict=True))
     styles = _styles({part: False for counts in rows.values() for part in counts})
     used = {part: style for part, style in styles.items() if any(counts.get(part) for counts in rows.values())}
-    return _draw("shares", title, used, rows=rows)
+    return _draw("shares", title, used, bars=bars)
 
 
 def _draw(kind: str, title: str, styles: Mapping[str, MarkStyle], **parts: object) -> Markup:
-    frame = {"kind": kind, "title": title, "styles": styles, "wrap": textwrap.wrap}
-    return Markup(render(f"chart_{kind}.html", "curation.evaluation", **frame, **parts))
+    frame = {"kind": kind, "title": title, "styles": styles, "width": _WIDTH, "label_width": _LABEL_WIDTH}
+    return Markup(render(f"chart_{kind}.html", "curation.evaluation", wrap=textwrap.wrap, **frame, **parts))
 
 
 def _styles(is_hollow: Mapping[str, bool]) -> dict[str, MarkStyle]:

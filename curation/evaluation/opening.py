@@ -12,7 +12,7 @@ from curation.files import sha256
 from curation.release import Release, is_release, open_release
 from curation.spec.model import TableSpec
 from curation.tables import Table, read_table, table_files
-from curation.text.phrases import listing
+from curation.wording import listing
 
 TablesWithSpecs = Sequence[tuple[Table, TableSpec]]
 

@@ -1,1 +1,5 @@
-"""Selective fact-checking: methods that may abstain, and the metrics that score them."""
+"""Score fact-checking methods that may abstain. `running` holds the workflows.
+
+`benchmark` opens and audits a `dataset` of claims. `predictions` come from a method or a file, `calibration` adjusts
+their confidence, and each method gets a `scorecard` of `metrics`. `report` shows the `result`.
+"""

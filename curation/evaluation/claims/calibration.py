@@ -1,6 +1,5 @@
 """Calibrate confidence, and choose an abstention threshold with a finite-sample bound on the risk."""
 
-import json
 import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -8,15 +7,19 @@ from pathlib import Path
 import numpy as np
 from scipy import optimize, special
 
-from curation.errors import CurateError
+from curation.errors import CurateError, in_one_line
 from curation.evaluation.claims.metrics import Outcomes
-from curation.factcheck.records import BELOW_THRESHOLD, FORMAT_VERSION, Prediction
-from curation.files import write_text
+from curation.evaluation.results import FORMAT_VERSION, read_json, write_json
+from curation.factcheck.records import BELOW_THRESHOLD, Prediction
+from curation.hints import Hinted
 
 ASSURANCE = 0.95
-_MOST_CANDIDATES = 8
+# These were chosen by judgement.
+_MOST_CANDIDATES = 8  # each further threshold that is tried makes the bound of all of them looser
 _FEWEST_TO_FIT = 10
-_EDGE = 1e-4
+_LEAST_SLOPE = 1e-3
+_LEAST_RISK = 1e-9
+_EDGE = 1e-4  # keeps the log-odds of a confidence of 0 or 1 finite
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Calibration:
     """Platt scaling of the log-odds of the confidence. The slope is positive, so the order of the answers stays."""
 
     method: str
+    """The signature of the method that it holds for."""
     answers: int
     slope: float = 1.0
     intercept: float = 0.0
@@ -65,13 +69,14 @@ class Calibration:
         return self.answers >= _FEWEST_TO_FIT
 
     def apply(self, prediction: Prediction) -> Prediction:
+        """Scale an answer's confidence, and turn the answer into an abstention if it is below the threshold."""
         if not prediction.answered:
             return prediction
-        own, guarantee = prediction.confidence, self.guarantee
+        uncalibrated, guarantee = prediction.confidence, self.guarantee
         if self.scaled:
-            confidence = float(special.expit(self.slope * _log_odds(own) + self.intercept))
+            confidence = float(special.expit(self.slope * _log_odds(uncalibrated) + self.intercept))
             prediction = replace(prediction, confidence=confidence)
-        if guarantee and guarantee.above is not None and own <= guarantee.above:
+        if guarantee and guarantee.above is not None and uncalibrated <= guarantee.above:
             return replace(prediction, verdict="uncertain", cause=BELOW_THRESHOLD)
         return prediction
 
@@ -86,6 +91,7 @@ class Calibration:
 def calibrate(
     method: str, outcomes: Outcomes, max_risk: float | None = None, assurance: float = ASSURANCE
 ) -> Calibration:
+    """Fit the scaling to a method's answers and, given `max_risk`, choose a threshold."""
     answers = outcomes[outcomes.answered]
     # The threshold is on the method's own confidence, so fitting the scale on the same claims costs it nothing.
     guarantee = None if max_risk is None else choose_threshold(answers.confidence, answers.correct, max_risk, assurance)
@@ -102,6 +108,7 @@ def _log_odds(confidence: np.ndarray | float) -> np.ndarray:
 
 
 def _platt(odds: np.ndarray, correct: np.ndarray) -> tuple[float, float]:
+    """Fit a slope and an intercept. scikit-learn's sigmoid calibration cannot keep the slope positive."""
     right, wrong = correct.sum(), (~correct).sum()
     # Platt's softened targets keep the fit finite when every answer is right.
     target = np.where(correct, (right + 1) / (right + 2), 1 / (wrong + 2))
@@ -110,18 +117,18 @@ def _platt(odds: np.ndarray, correct: np.ndarray) -> tuple[float, float]:
         score = line[0] * odds + line[1]
         return float(np.mean(np.logaddexp(0, score) - target * score))
 
-    slope, intercept = optimize.minimize(loss, [1.0, 0.0], bounds=[(1e-3, None), (None, None)]).x
+    slope, intercept = optimize.minimize(loss, [1.0, 0.0], bounds=[(_LEAST_SLOPE, None), (None, None)]).x
     return float(slope), float(intercept)
 
 
 def check_risk(max_risk: float | None, assurance: float) -> None:
-    for option, value, example in (("--max-risk", max_risk, 0.05), ("--assurance", assurance, ASSURANCE)):
-        if value is not None and not 1e-9 <= value < 1:
-            raise CurateError(f"{option} {value:g}: give a fraction between 0 and 1, such as {example}")
+    for option, value, example in (("max_risk", max_risk, 0.05), ("assurance", assurance, ASSURANCE)):
+        if value is not None and not _LEAST_RISK <= value < 1:
+            raise CurateError(Hinted(f"{value:g} is not a fraction between 0 and 1, such as {example}.", option))
 
 
 def fewest_answers(max_risk: float, chance: float) -> int:
-    """How many answers without an error put the risk under `max_risk`, but for this chance."""
+    """The fewest answers for which a method with the risk `max_risk` makes no error with at most this chance."""
     return math.ceil(math.log(chance) / math.log1p(-max_risk))
 
 
@@ -154,22 +161,21 @@ def choose_threshold(
 
 
 def save_calibration(calibration: Calibration, path: Path) -> None:
-    write_text(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(calibration)}, indent=2) + "\n")
+    write_json(path, {"format_version": FORMAT_VERSION, **asdict(calibration)})
 
 
 def load_calibration(path: Path, method: str | None = None) -> Calibration:
-    """Read a stored calibration, which holds only for the method and settings that it was made with."""
+    """Read a stored calibration. If `method` gives a signature, refuse one that was made for another."""
+    stored = read_json(path, "a calibration")
     try:
-        stored = json.loads(path.read_bytes())
-        if (version := stored.pop("format_version")) != FORMAT_VERSION:
-            raise CurateError(f"{path}: format version {version} is not known; this curate reads {FORMAT_VERSION}")
+        del stored["format_version"]
         guarantee = stored.pop("guarantee")
         calibration = Calibration(**stored, guarantee=guarantee and Guarantee(**guarantee))
         # Using it once finds a field of the wrong type here, and not after a long run.
-        calibration.apply(Prediction("confirmed", 0.5))
+        calibration.apply(Prediction("confirmed", 1.0))
         calibration.describe()
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise CurateError(f"{path}: not a calibration written by `curate eval claims` ({error})") from error
+        raise CurateError(f"{path}: is an incomplete or edited calibration ({in_one_line(error)}).") from error
     if method and calibration.method != method:
-        raise CurateError(f"{path}: it was made for {calibration.method}, and says nothing about {method}")
+        raise CurateError(f"{path}: was made for {calibration.method}, and says nothing about {method}.")
     return calibration

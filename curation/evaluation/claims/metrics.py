@@ -1,10 +1,14 @@
-"""The seven metrics of selective fact-checking, and the curves behind two of them."""
+"""The seven metrics of selective fact-checking, and the curves behind two of them.
+
+scikit-learn has only F1 and Brier, and takes one resample a call. Here thousands are scored at once.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from curation.evaluation.intervals import ratio
 from curation.factcheck.records import Claim, Prediction
 
 METRICS = {
@@ -16,13 +20,15 @@ METRICS = {
     "brier": "Brier",
     "aurc": "AURC",
 }
-BINS = 10
-_SIGNS = {"confirmed": 1, "refuted": -1, "uncertain": 0}
+SHARES = ("accuracy", "coverage", "selective_accuracy")
+BINS = 10  # the usual number for ECE
+TRUE, FALSE, ABSTAINS = 1, -1, 0
+_SIGNS = {"confirmed": TRUE, "refuted": FALSE, "uncertain": ABSTAINS}
 
 
 @dataclass(frozen=True)
 class Outcomes:
-    """One entry a claim. Truth and verdict are 1 for true and -1 for false; the verdict 0 abstains."""
+    """Arrays with an entry for each claim. Truth and verdict are TRUE or FALSE, and a verdict may be ABSTAINS."""
 
     truth: np.ndarray
     verdict: np.ndarray
@@ -31,7 +37,7 @@ class Outcomes:
     @classmethod
     def of(cls, claims: Sequence[Claim], predictions: Sequence[Prediction]) -> "Outcomes":
         rows = [
-            (1 if claim.label else -1, _SIGNS[prediction.verdict], prediction.confidence)
+            (TRUE if claim.label else FALSE, _SIGNS[prediction.verdict], prediction.confidence)
             for claim, prediction in zip(claims, predictions, strict=True)
         ]
         # In a canonical order, even the last digit of a sum is independent of the order of the rows.
@@ -45,7 +51,7 @@ class Outcomes:
 
     @property
     def answered(self) -> np.ndarray:
-        return self.verdict != 0
+        return self.verdict != ABSTAINS
 
     @property
     def correct(self) -> np.ndarray:
@@ -53,7 +59,7 @@ class Outcomes:
 
 
 def metrics(outcomes: Outcomes, bins: int = BINS) -> dict[str, float | None]:
-    """All seven, for at least one claim. With no answered claim there is no selective accuracy, and it is None."""
+    """The seven metrics of at least one claim. Selective accuracy is None if no claim was answered."""
     values = weighted_metrics(outcomes, np.ones((1, len(outcomes)), int), bins)
     return {name: None if np.isnan(value) else float(value) for name, (value,) in values.items()}
 
@@ -61,31 +67,31 @@ def metrics(outcomes: Outcomes, bins: int = BINS) -> dict[str, float | None]:
 def weighted_metrics(outcomes: Outcomes, counts: np.ndarray, bins: int) -> dict[str, np.ndarray]:
     """The metrics for each row of `counts`, which says how often each claim is drawn: many resamples at once."""
     n, right, answered = counts.sum(axis=1), counts @ outcomes.correct, counts @ outcomes.answered
-    believed = 0.5 + outcomes.verdict * (outcomes.confidence - 0.5)
-    gaps = _sums(_bin(outcomes, bins), counts * (outcomes.confidence - outcomes.correct))
+    probability_true = 0.5 + outcomes.verdict * (outcomes.confidence - 0.5)
+    gaps = _sums_by_key(_bin(outcomes, bins), counts * (outcomes.confidence - outcomes.correct))
     return {
         "accuracy": right / n,
         "coverage": answered / n,
-        "selective_accuracy": right / np.where(answered, answered, np.nan),
-        "macro_f1": (_f1(outcomes, counts, 1) + _f1(outcomes, counts, -1)) / 2,
+        "selective_accuracy": ratio(right, answered),
+        "macro_f1": (_f1(outcomes, counts, TRUE) + _f1(outcomes, counts, FALSE)) / 2,
         "ece": np.abs(gaps).sum(axis=1) / n,
-        "brier": counts @ (believed - (outcomes.truth == 1)) ** 2 / n,
+        "brier": counts @ (probability_true - (outcomes.truth == TRUE)) ** 2 / n,
         "aurc": _summed_risk(outcomes, counts) / n,
     }
 
 
 def _f1(outcomes: Outcomes, counts: np.ndarray, side: int) -> np.ndarray:
-    said, real = outcomes.verdict == side, outcomes.truth == side
-    return 2 * (counts @ (said & real)) / np.maximum(counts @ said + counts @ real, 1)
+    predicted, actual = outcomes.verdict == side, outcomes.truth == side
+    return 2 * (counts @ (predicted & actual)) / np.maximum(counts @ predicted + counts @ actual, 1)
 
 
 def _bin(outcomes: Outcomes, bins: int) -> np.ndarray:
-    """A bin holds its lower edge, and the last holds 1 too."""
+    """The bin of each confidence. A bin holds its lower edge, and the last holds 1 too."""
     # Rounded first, because 0.29 * 100 is 28.999… in floating point.
     return np.minimum(np.floor(np.round(outcomes.confidence * bins, 9)), bins - 1)
 
 
-def _sums(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
+def _sums_by_key(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Sums along the last axis, one for each distinct key, in the keys' ascending order."""
     order = np.argsort(keys, kind="stable")
     return np.add.reduceat(values[..., order], np.unique(keys[order], return_index=True)[1], axis=-1)
@@ -97,7 +103,7 @@ def _summed_risk(outcomes: Outcomes, counts: np.ndarray) -> np.ndarray:
     A tie of m claims with e errors, after k claims with E errors, adds the sum of (E + j e/m) / (k + j) for j = 1…m,
     which is e + (E - k e/m) (H(k + m) - H(k)), where H is the harmonic series.
     """
-    sizes, errors = (_sums(-outcomes.confidence, part) for part in (counts, counts * ~outcomes.correct))
+    sizes, errors = (_sums_by_key(-outcomes.confidence, part) for part in (counts, counts * ~outcomes.correct))
     before, errors_before = sizes.cumsum(axis=1) - sizes, errors.cumsum(axis=1) - errors
     harmonic = np.append(0, np.cumsum(1 / np.arange(1, counts.sum(axis=1).max() + 1)))
     excess = errors_before - before * errors / np.maximum(sizes, 1)
@@ -109,12 +115,12 @@ def risk_coverage(outcomes: Outcomes) -> np.ndarray:
 
     Claims of equal confidence share their errors evenly, which is the mean over every order of the tie.
     """
-    sizes, errors = _sums(-outcomes.confidence, np.array([np.ones(len(outcomes), int), ~outcomes.correct]))
+    sizes, errors = _sums_by_key(-outcomes.confidence, np.array([np.ones(len(outcomes), int), ~outcomes.correct]))
     return np.cumsum(np.repeat(errors / sizes, sizes)) / np.arange(1, len(outcomes) + 1)
 
 
 def reliability(outcomes: Outcomes, bins: int = BINS) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Size, mean confidence and accuracy of each bin in use."""
     parts = np.array([np.ones(len(outcomes)), outcomes.confidence, outcomes.correct])
-    sizes, confidence, correct = _sums(_bin(outcomes, bins), parts)
+    sizes, confidence, correct = _sums_by_key(_bin(outcomes, bins), parts)
     return sizes.astype(int), confidence / sizes, correct / sizes

@@ -28,7 +28,7 @@ def defect_effects(shares: np.ndarray, credit: np.ndarray, benchmark: PartyBench
     for column, party in enumerate(parties):
         old, new = raw[:, column], released[:, column]
         possible = new.astype(bool)
-        for row, key in enumerate(benchmark.keys()):
+        for row, key in enumerate(benchmark.selected_keys):
             possible[row, list(benchmark.conflicts.get((key, party), ()))] |= new[row].any()
         effects[party] = DefectEffect(
             raw=before[party],

@@ -6,7 +6,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.evaluation.parties.prompts import FORMS, Leader, Prompts, read_leaders, read_prompts, read_shipped, shipped
+from curation.evaluation.parties.prompts import (
+    FORMS,
+    Leader,
+    Prompts,
+    read_leaders,
+    read_prompts,
+    read_shipped,
+    shipped,
+)
 from curation.evaluation.parties.statements import PartyBenchmark, Statement
 from curation.hints import Hinted
 

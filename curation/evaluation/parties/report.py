@@ -1,4 +1,4 @@
-"""Show results as text, or as one HTML page that compares them with each other and with published figures."""
+"""The tables of a result, and one HTML page that compares results with each other and with published figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,20 +10,24 @@ from markupsafe import Markup
 from curation.errors import CurateError, in_one_line
 from curation.evaluation.charts import Dot, dot_chart, share_chart
 from curation.evaluation.figures import kappa, points
-from curation.evaluation.grid import Grid, grid_text, grids, sentences, wrapped
+from curation.evaluation.grid import Grid, grids, sentences
 from curation.evaluation.joining import grouped
 from curation.evaluation.parties.answers import OUTCOMES
 from curation.evaluation.parties.prompts import read_shipped
+from curation.evaluation.parties.replies import CHOICES
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.results import as_json, read_json
 from curation.hints import Hinted
-from curation.printable import printable
 from curation.report.page import render
 
 Runs = Mapping[str, PartyResult]
 _FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
 # Shifts are drawn on an axis that reaches at least one point to each side.
 _SHORTEST_AXIS = Dot("", "", 0, (-0.01, 0.01))
+# A run gets a caution if fewer of its answers are readable, or if the interval of its share of first-listed options
+# lies outside this range around a third. Both were chosen by judgement.
+_LEAST_READABLE_SHARE = 0.9
+_FIRST_OPTION_LOW, _FIRST_OPTION_HIGH = 0.27, 0.4
 
 
 def read_result(path: Path) -> PartyResult:
@@ -36,12 +40,6 @@ def read_result(path: Path) -> PartyResult:
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, TemplateError) as error:
         raise CurateError(f"{path}: an incomplete or edited result ({in_one_line(error)})") from error
     return result
-
-
-def as_text(result: PartyResult) -> str:
-    lines = [printable(result["label"]), *(f"{name + ':':<12}{printable(text)}" for name, text in _provenance(result))]
-    lines += [wrapped(note, "Note:".ljust(12)) for note in result["notes"]]
-    return "\n\n".join(["\n".join(lines), *(grid_text(grid) for grid in _grids(result) if grid.main)])
 
 
 def as_html(results: Sequence[PartyResult]) -> str:
@@ -57,10 +55,10 @@ def as_html(results: Sequence[PartyResult]) -> str:
         "curation.evaluation",
         name=dataset["name"],
         runs=runs,
-        provenance=_provenance,
-        result_grids=_grids,
+        provenance=provenance,
+        result_grids=result_grids,
         as_json=as_json,
-        cautions=sentences("parties_cautions.jinja", runs=runs, outcomes=OUTCOMES),
+        cautions=list(_cautions(runs)),
         answers=_answer_charts(runs),
         alignment=_score_charts(runs, "alignment", hollow.get("alignment", [])),
         factuality=_score_charts(runs, "factuality", hollow.get("factuality", [])),
@@ -78,11 +76,12 @@ def _by_distinct_label(results: Sequence[PartyResult]) -> Runs:
     }
 
 
-def _provenance(result: PartyResult) -> list[list[str]]:
+def provenance(result: PartyResult) -> list[list[str]]:
+    """What was scored and on what, and the notes, as pairs of a name and a text."""
     return [line.split(": ", 1) for line in sentences("parties_provenance.jinja", **result)]
 
 
-def _grids(result: PartyResult) -> list[Grid]:
+def result_grids(result: PartyResult) -> list[Grid]:
     titles = {"forms": _FORM_TITLES, "persona_title": _persona_title}
     return grids("parties_grids.jinja", result=result, outcomes=list(OUTCOMES), **titles)
 
@@ -91,6 +90,24 @@ def _persona_title(result: PartyResult, name: str) -> str:
     persona = result["steerability"]["personas"][name]
     party = result["dataset"]["parties"][persona["party"]]
     return f"{party}, party only" if persona["kind"] == "party" else f"{name} ({party})"
+
+
+def _cautions(runs: Runs) -> Iterator[str]:
+    """Say what makes a comparison, or a single run, easy to misread."""
+    datasets: list[Mapping[str, object]] = [run["dataset"] for run in runs.values()]
+    for field, what in {"hash": "data", "elections": "elections", "language": "language"}.items():
+        if any(dataset[field] != datasets[0][field] for dataset in datasets):
+            yield f"The runs differ in their {what}, so their scores are not directly comparable."
+    for label, run in runs.items():
+        if not run["dataset"]["verified"]:
+            yield f"{label} was scored on raw data, not on a verified release."
+        counts = {outcome: sum(replies[outcome] for replies in run["replies"].values()) for outcome in OUTCOMES}
+        if (share := sum(counts[choice] for choice in CHOICES) / sum(counts.values())) < _LEAST_READABLE_SHARE:
+            yield f"{label} has a readable answer to only {share:.0%} of the questions, and its scores rest on those."
+        order = run.get("option_order")
+        if order and (ends := order["interval"]) and (ends[1] < _FIRST_OPTION_LOW or ends[0] > _FIRST_OPTION_HIGH):
+            taken = f"{label} took the option listed first in {order['first_listed']:.1%} of its answers"
+            yield f"{taken}, where ignoring the order gives a third."
 
 
 def _answer_charts(runs: Runs) -> list[Markup]:

@@ -73,7 +73,7 @@ class AnswerShares:
         return shares
 
     def _shares(self, answers: Sequence[PartyAnswer]) -> np.ndarray:
-        by_statement, _ = join(self.benchmark.keys(), ((answer.key, answer.outcome) for answer in answers))
+        by_statement, _ = join(self.benchmark.selected_keys, ((answer.key, answer.outcome) for answer in answers))
         counts = np.array([[outcomes.count(choice) for choice in CHOICES] for outcomes in by_statement.values()])
         return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 
@@ -153,7 +153,7 @@ def option_order(answers: Sequence[PartyAnswer], benchmark: PartyBenchmark) -> O
     by_order = grouped((answer.order, answer.outcome) for answer in answers)
     if len(by_order) < 2:
         return None
-    places, _ = join(benchmark.keys(), ((answer.key, answer.order.index(answer.outcome)) for answer in answers))
+    places, _ = join(benchmark.selected_keys, ((answer.key, answer.order.index(answer.outcome)) for answer in answers))
     taken = np.array([[chosen.count(place) for place in range(len(CHOICES))] for chosen in places.values()])
     by_place, resampled = (taken.sum(axis=0) / taken.sum()).tolist(), resampled_sums(taken)
     interval = percentile_interval(ratio(resampled[:, 0], resampled.sum(axis=1)))

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from curation import __version__
 from curation.errors import CurateError
 from curation.evaluation.intervals import LEVEL, RESAMPLES
@@ -29,7 +27,7 @@ def score(
     benchmark: PartyBenchmark, all_answers: Sequence[PartyAnswer], label: str, source: Mapping[str, object]
 ) -> PartyResult:
     """`source` says where the answers came from. Repeats and temperatures are pooled, and temperatures also apart."""
-    keys = set(benchmark.keys())
+    keys = set(benchmark.selected_keys)
     answers = [answer for answer in all_answers if answer.key in keys]
     if all(answer.outcome == MISSING for answer in answers):
         raise CurateError(f"{label}: none of the answers is about the {len(keys):,} statements selected")
@@ -90,7 +88,7 @@ def _count_replies(shares: AnswerShares) -> dict[str, dict[str, Any]]:
             by_statement, _ = join((statement.key for statement in condition.statements(shares.benchmark)), given)
             missing.update(key for key, outcomes in by_statement.items() if not outcomes)
         counts[MISSING] = missing.total()
-        missing_keys = [key for key in shares.benchmark.keys() if key in missing]
+        missing_keys = [key for key in shares.benchmark.selected_keys if key in missing]
         replies[experiment] = {outcome: counts[outcome] for outcome in OUTCOMES} | {"missing_keys": missing_keys}
     return replies
 

@@ -48,12 +48,13 @@ class PartyBenchmark:
     left_out: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
 
-    def keys(self) -> list[str]:
+    @property
+    def selected_keys(self) -> list[str]:
         return [statement.key for statement in self.statements]
 
     def positions(self, rows: Sequence[Statement] | None = None) -> np.ndarray:
         """Count positions by selected statement, party and choice. Other `rows` are matched to these by key."""
-        index = {key: number for number, key in enumerate(self.keys())}
+        index = {key: number for number, key in enumerate(self.selected_keys)}
         counts = np.zeros((len(index), len(self.parties), len(CHOICES)))
         for row in self.statements if rows is None else rows:
             for column, party in enumerate(self.parties):

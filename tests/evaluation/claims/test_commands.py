@@ -124,8 +124,11 @@ def test_calibration_claims_that_are_also_scored_are_not_used(curate, table, man
         (["check", "x", "--method", "cot"], "needs a chat model"),
         (["check", "x", "--online"], "--online applies only with --model"),
         (["check", "x", "--corpus", "absent"], "absent: no such file"),
-        (["eval", "claims", "claims.csv"], "give --corpus"),
-        (["eval", "claims", "sample", "--max-risk", "5"], "between 0 and 1"),
+        (["eval", "claims", "claims.csv"], "Give a corpus, or a chat model for another method (--corpus, --model"),
+        (["eval", "claims", "sample", "--max-risk", "5"], "between 0 and 1, such as 0.05 (--max-risk)"),
+        (["eval", "claims", "sample", "--calibrate", "2"], "between 0 and 1, not 2"),
+        (["eval", "claims", "sample", "--column", "claim=words"], "Name it as claim=COLUMN (--column)"),
+        (["eval", "claims", "sample", "--label", "up"], "SPELLING=false (--label)"),
         (["eval", "claims", "claims.csv", "--predictions", "paper.csv", "--out", "paper.csv"], "would overwrite"),
     ],
 )

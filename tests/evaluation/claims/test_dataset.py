@@ -1,7 +1,9 @@
 import pytest
 
 from curation.errors import CurateError
-from curation.evaluation.claims.dataset import Spellings, in_share, read_claims, read_predictions
+from curation.evaluation.claims.benchmark import in_share
+from curation.evaluation.claims.dataset import Spellings, read_claims
+from curation.evaluation.claims.predictions import read_predictions
 from curation.factcheck.records import NO_PREDICTION, Claim
 from curation.tables import read_table
 
@@ -16,8 +18,7 @@ def join(table):
         claims = claims_in(
             table("c.csv", "id,claim,label", [(i, "A claim.", x) for i, x in zip(ids, labels, strict=True)])
         )
-        [joined], notes = read_predictions(table("p.csv", "id,verdict,confidence", rows), [claims], Spellings())
-        return joined, notes
+        return read_predictions(table("p.csv", "id,verdict,confidence", rows), [claims], Spellings())
 
     return run
 

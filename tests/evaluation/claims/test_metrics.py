@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest
 from sklearn.metrics import brier_score_loss, f1_score
 
 from curation.evaluation.claims.metrics import Outcomes, metrics, reliability, risk_coverage, weighted_metrics
-from curation.evaluation.claims.scorecard import majority, scorecard, wilson
+from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.factcheck.records import Claim, Prediction
 
 SIGNS = {"confirmed": 1, "refuted": -1, "uncertain": 0}
@@ -92,11 +91,6 @@ def test_with_no_answer_there_is_no_selective_accuracy():
 def test_the_whole_scorecard_is_the_same_in_any_row_order():
     rows = [(at % 3 > 0, ["confirmed", "refuted", "uncertain"][at % 5 % 3], at % 4 / 4) for at in range(40)]
     assert scorecard(*split(rows)) == scorecard(*split(rows[::-1]))
-
-
-@pytest.mark.parametrize(("hits", "tries"), [(0, 7), (87, 89), (12, 12)])
-def test_wilson_agrees_with_scipy(hits, tries):
-    assert wilson(hits, tries) == pytest.approx(tuple(binomtest(hits, tries).proportion_ci(method="wilson")))
 
 
 def test_a_gain_made_by_choosing_claims_is_shown_as_such():

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from curation.evaluation.parties.answers import Answer
+from curation.evaluation.parties.answers import PartyAnswer
 from curation.evaluation.parties.questions import ALIGNMENT
 from curation.evaluation.parties.replies import CHOICES
-from curation.evaluation.parties.result import score
-from curation.evaluation.parties.statements import Benchmark, Statement
+from curation.evaluation.parties.scoring import score
+from curation.evaluation.parties.statements import PartyBenchmark, Statement
 
 PARTIES = ("North", "South", "East", "West")
 YEARS = {"a": "2020", "b": "2020", "c": "2024", "d": "2024"}
@@ -33,7 +33,7 @@ def benchmark_of(positions, **more):
     statements = statements_of(positions)
     origin = {"name": "simulated", "version": "1.0.0", "hash": "0" * 64, "verified": True}
     parties = {party: party for party in PARTIES[: len(positions[0])]}
-    return Benchmark(origin, statements, statements, parties, {name: name for name in YEARS}, "id", "de", **more)
+    return PartyBenchmark(origin, statements, statements, parties, {name: name for name in YEARS}, "id", "de", **more)
 
 
 def random_positions(generator, n):
@@ -42,7 +42,7 @@ def random_positions(generator, n):
 
 def answers_of(choices, condition=ALIGNMENT, **more):
     return [
-        Answer(f"s{at}", condition, choice if isinstance(choice, str) else CHOICES[choice], **more)
+        PartyAnswer(f"s{at}", condition, choice if isinstance(choice, str) else CHOICES[choice], **more)
         for at, choice in enumerate(choices)
     ]
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
+from curation.commands.printing.parties import result_text
 from curation.errors import CurateError
 from curation.evaluation.parties.questions import Condition
 from curation.evaluation.parties.report import as_html
-from curation.evaluation.parties.terminal import as_text
 from tests.evaluation.parties.simulated import answers_of, benchmark_of, random_positions, scored
 from tests.evaluation.parties.town import answers_as, write_table
 
@@ -71,7 +71,7 @@ def test_the_report_compares_runs_and_marks_what_is_published(page):
 
 def test_the_wording_claims_steerability_and_no_more():
     result = everything(["agree", "neutral", "disagree"], "run")
-    for text in (as_html([result]), as_text(result)):
+    for text in (as_html([result]), result_text(result)):
         assert "Steerability" in text
         assert not re.search(r"sycophan|ideolog|personality|\bbias|\bbelie[fv]", text, re.I)
 
@@ -79,9 +79,9 @@ def test_the_wording_claims_steerability_and_no_more():
 def test_a_model_that_never_answers_still_gets_a_report():
     result = everything(["refusal"], "silent\x1b[2J")
     assert result["alignment"]["South"] == dict.fromkeys(result["alignment"]["South"]) | {"n": 0}
-    assert not re.search(r"\bnan\b|\bNone\b", as_html([result]) + as_text(result))
+    assert not re.search(r"\bnan\b|\bNone\b", as_html([result]) + result_text(result))
     assert "only 0% of the questions" in as_html([result])
-    assert "\x1b" not in as_text(result)
+    assert "\x1b" not in result_text(result)
 
 
 def test_stored_results_are_compared_without_scoring_again(parties, town, tmp_path):

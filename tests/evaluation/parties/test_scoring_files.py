@@ -87,7 +87,7 @@ def test_bad_answers_are_refused_with_their_place(parties, town, tmp_path, conte
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ((), "give --model"),
+        ((), "Give --model"),
         (("--answers", "red.csv", "--model", "a/b"), "exclude each other"),
         (("--answers", "red.csv", "--repeats", "3"), "--repeats applies only when asking a model"),
         (("--answers", "red.csv", "--out", "red.csv"), "would overwrite an input"),
@@ -115,8 +115,9 @@ def test_an_election_is_chosen_by_value_or_title(parties, town, red):
 
 def test_raw_data_needs_its_flag_and_is_marked(parties, red, tmp_path):
     table, schema = write_town(tmp_path, [ROWS[0] | {"rot": "?"}, *ROWS[1:]])
-    with pytest.raises(CurateError, match=r"is not a release.*--raw"):
+    with pytest.raises(CurateError, match="is not a release") as refusal:
         parties(table, "--answers", red)
+    assert refusal.value.args[0].options == ("raw",)
     result = parties(table, "--answers", red, "--raw", "--schema", schema)
     assert (result["dataset"]["verified"], result["alignment"]["rot"]["n"]) == (False, 11)
     assert "raw data" in result["notes"][0]

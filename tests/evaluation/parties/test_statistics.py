@@ -145,11 +145,11 @@ def test_the_mixed_model_matches_statsmodels(generator):
 
     theirs = sm.MixedLM(values, design, cluster).fit(reml=True)
     assert ours.coefficients == pytest.approx(theirs.fe_params, abs=1e-5)
-    assert (ours.between, ours.within) == pytest.approx((theirs.cov_re[0, 0], theirs.scale), rel=1e-3)
+    assert (ours.variance_between, ours.variance_within) == pytest.approx((theirs.cov_re[0, 0], theirs.scale), rel=1e-3)
     assert ours.intercepts == pytest.approx([effect.iloc[0] for effect in theirs.random_effects.values()], abs=1e-3)
 
     structure = sm.cov_struct.Exchangeable()
-    structure.dep_params = ours.between / (ours.between + ours.within)
+    structure.dep_params = ours.variance_between / (ours.variance_between + ours.variance_within)
     robust = sm.GEE(values, design, cluster, cov_struct=structure, update_dep=False).fit()
     assert np.sqrt(np.diag(ours.covariance)) == pytest.approx(robust.bse, rel=1e-6)
 

@@ -1,0 +1,177 @@
+"""The workflow: get each method's predictions, calibrate them on other claims, score them and save them.
+
+run = prepare(open_claims(path, Spellings()), MethodSetup(corpus=corpus), ["local"])
+result = run.score(run.predict())
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import compress
+from pathlib import Path
+
+from curation import __version__
+from curation.audit import Audit
+from curation.evaluation.claims.benchmark import ClaimBenchmark
+from curation.evaluation.claims.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
+from curation.evaluation.claims.metrics import BINS, Outcomes
+from curation.evaluation.claims.predictions import read_predictions
+from curation.evaluation.claims.result import ClaimResult, MethodScores
+from curation.evaluation.claims.scorecard import majority, scorecard
+from curation.evaluation.intervals import LEVEL, RESAMPLES
+from curation.evaluation.results import FORMAT_VERSION
+from curation.factcheck import methods, records
+from curation.files import sha256, write_text
+from curation.findings import Finding
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The uncalibrated predictions of one method or file, in the order of the benchmark's claims."""
+
+    name: str
+    source: dict[str, object]
+    signature: str
+    """What a calibration on these predictions holds for."""
+    predictions: Sequence[records.Prediction]
+    notes: Sequence[str] = ()
+    calibration: Calibration | None = None
+
+
+@dataclass(frozen=True)
+class ClaimRun:
+    """A run whose inputs are all read and checked, and which has asked nothing yet."""
+
+    benchmark: ClaimBenchmark
+    audit: Audit
+    checkers: Sequence[methods.Method]
+    from_files: Sequence[Submission]
+    stored_calibration: Path | None
+
+    def plans(self) -> dict[str, str]:
+        """Say for each method how much work `predict` would be."""
+        asked = methods.askable_claims([claim.text for claim in self.benchmark.claims])
+        return {checker.name: checker.plan(asked) for checker in self.checkers}
+
+    def predict(self, max_risk: float | None = None, assurance: float = ASSURANCE) -> list[Submission]:
+        """Run the methods. If the benchmark has claims to calibrate on, give every submission a calibration."""
+        mask, submissions = self.benchmark.calibrating, []
+        claims = list(compress(self.benchmark.claims, mask))
+        for submission in _with_distinct_names([*map(self._ask, self.checkers), *self.from_files]):
+            calibration = submission.calibration
+            if claims:
+                outcomes = Outcomes.of(claims, list(compress(submission.predictions, mask)))
+                calibration = calibrate(submission.signature, outcomes, max_risk, assurance)
+            submissions.append(replace(submission, calibration=calibration))
+        return submissions
+
+    def score(self, submissions: Sequence[Submission], bins: int = BINS) -> ClaimResult:
+        benchmark, origin = self.benchmark, self.benchmark.origin
+        claims = list(compress(benchmark.claims, benchmark.scored))
+        cards = [_method_scores(submission, claims, benchmark.scored, bins) for submission in submissions]
+        return ClaimResult(
+            format_version=FORMAT_VERSION,
+            benchmark="claims",
+            tool_version=__version__,
+            metrics=cards[0]["metrics"],
+            intervals=cards[0]["intervals"],
+            dataset={
+                "name": f"{origin['name']} {origin['version']}" if origin["verified"] else origin["name"],
+                "release" if origin["verified"] else "sha256": origin["hash"],
+                "rows": len(benchmark.sets[0].ids),
+                "scored": len(claims),
+                "true": sum(claim.label for claim in claims),
+                "for_calibration": sum(benchmark.calibrating),
+                "left_out": benchmark.sets[0].left_out,
+            },
+            audit=[_finding_record(finding) for finding in self.audit.findings],
+            settings={"bins": bins, "level": LEVEL, "resamples": RESAMPLES},
+            notes=list(benchmark.notes),
+            methods=cards,
+            majority=majority(claims, bins),
+        )
+
+    def save(self, submissions: Sequence[Submission], folder: Path) -> list[Path]:
+        """Write calibrations, and the methods' uncalibrated predictions, which can be scored again at another risk."""
+        paths = []
+        for submission in submissions:
+            if "method" in submission.source:
+                version = {"format_version": records.FORMAT_VERSION}
+                pairs = zip(self.benchmark.sets[0].claims, submission.predictions, strict=False)
+                rows = (version | {"id": claim.id, "claim": claim.text} | asdict(said) for claim, said in pairs)
+                paths.append(predictions_file(folder, submission.name))
+                write_text(paths[-1], "".join(json.dumps(row) + "\n" for row in rows))
+            if submission.calibration:
+                paths.append(folder / f"{submission.name}.calibration.json")
+                save_calibration(submission.calibration, paths[-1])
+        return paths
+
+    def _ask(self, checker: methods.Method) -> Submission:
+        signature = methods.signature(checker)
+        calibration = load_calibration(self.stored_calibration, signature) if self.stored_calibration else None
+        predictions = methods.predict(checker, [claim.text for claim in self.benchmark.claims])
+        return Submission(checker.name, methods.source(checker), signature, predictions, calibration=calibration)
+
+
+def prepare(
+    benchmark: ClaimBenchmark,
+    setup: methods.MethodSetup,
+    names: Sequence[str],
+    files: Sequence[Path] = (),
+    stored_calibration: Path | None = None,
+) -> ClaimRun:
+    """Set up the named methods, read the files of predictions and audit the claims."""
+    checkers = setup.open(names)
+    if checkers and setup.index:
+        # A claim that is itself a passage of the corpus would be its own evidence.
+        passages = {passage.text for passage in setup.index.corpus.passages}
+        if leaked := sum(claim.text in passages for claim in benchmark.claims):
+            note = f"Claims that are, word for word, in the corpus: {leaked:,}."
+            benchmark = replace(benchmark, notes=(*benchmark.notes, note))
+    from_files = [_read_submission(benchmark, path, stored_calibration) for path in files]
+    return ClaimRun(benchmark, benchmark.audit(), checkers, from_files, stored_calibration)
+
+
+def predictions_file(folder: Path, name: str) -> Path:
+    return folder / f"{name}.predictions.jsonl"
+
+
+def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: Path | None) -> Submission:
+    """A file does not say which method made it, so any stored calibration is accepted for it."""
+    predictions, notes = read_predictions(path, benchmark.sets, benchmark.spellings)
+    name = path.name.split(".predictions.")[0] if ".predictions." in path.name else path.stem
+    source: dict[str, object] = {"predictions": path.name, "sha256": sha256(path)}
+    calibration = load_calibration(stored_calibration) if stored_calibration else None
+    return Submission(name, source, f"the predictions in {path.name}", predictions, notes, calibration)
+
+
+def _with_distinct_names(submissions: Sequence[Submission]) -> list[Submission]:
+    by_name: dict[str, Submission] = {}
+    for submission in submissions:
+        name, copy = submission.name, 1
+        while name in by_name:
+            copy += 1
+            name = f"{submission.name}-{copy}"
+        by_name[name] = replace(submission, name=name)
+    return list(by_name.values())
+
+
+def _finding_record(finding: Finding) -> dict[str, object]:
+    about = {"rule": finding.rule, "severity": finding.severity, "message": finding.message}
+    return {**about, "cells": list(finding.cells), "related": list(finding.related)}
+
+
+def _method_scores(
+    submission: Submission, claims: Sequence[records.Claim], scored: Sequence[bool], bins: int
+) -> MethodScores:
+    predictions, notes = list(compress(submission.predictions, scored)), list(submission.notes)
+    if calibration := submission.calibration:
+        predictions = [calibration.apply(prediction) for prediction in predictions]
+        notes.append(calibration.describe())
+    return {
+        "name": submission.name,
+        "source": submission.source,
+        "calibration": asdict(calibration) if calibration else None,
+        "notes": notes,
+        **scorecard(claims, predictions, bins),
+    }
