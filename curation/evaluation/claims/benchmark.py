@@ -60,7 +60,8 @@ def open_claims(
     if not isinstance(calibrate_on, Path):
         inside = in_share(main.claims, calibrate_on)
         if all(inside) or not any(inside):
-            raise CurateError(f"{path}: its {len(inside):,} claims are too few to calibrate on {calibrate_on:.0%}.")
+            message = f"{path}: its {len(inside):,} claims are too few to calibrate on a share of {calibrate_on:g}."
+            raise CurateError(Hinted(message, "calibrate"))
         return ClaimBenchmark(origin, spellings, (main,), [not is_inside for is_inside in inside], inside)
     _, other = _open(calibrate_on, spellings)
     seen = set(_wordings(main.claims))

@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 FAILED = "failed"
 MISSING = "missing"
 OUTCOMES = ("agree", "neutral", "disagree", REFUSAL, UNREADABLE, FAILED, MISSING)
-_MOST_FAULTS_SHOWN = 5
+_MOST_FAULTS_SHOWN = 5  # chosen by judgement
 # A spreadsheet would run a cell that starts like this, so it is written with an apostrophe in front.
 _FORMULA = r"(?=\s*[=+@-])"
 
@@ -71,7 +71,7 @@ def read_answers(path: Path, benchmark: PartyBenchmark) -> list[PartyAnswer]:
     if faults:
         raise CurateError(f"{path}: " + "\n  ".join(faults))
     if all(answer.outcome == MISSING for answer in answers):
-        raise CurateError(f"{path}: holds no answers")
+        raise CurateError(f"{path}: holds no answers.")
     return answers
 
 

@@ -24,7 +24,7 @@ def open_benchmark(
 ) -> PartyBenchmark:
     """Verify a release and read it. Data that is not a release is read only with `raw`."""
     if not path.exists():
-        raise CurateError(f"{path}: no such file or folder")
+        raise CurateError(f"{path}: no such file or folder.")
     if is_release(path) and (raw or schema):
         raise CurateError(Hinted(f"{path}: is a release, so leave out the options for raw data.", "raw", "schema"))
     if not is_release(path) and not raw:
@@ -43,15 +43,15 @@ def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
     if not data.tables:
         raise CurateError(
             f"{path}: holds no party positions. Its schema needs a column with the role 'item', the statement, "
-            "and a column with the role 'position' for each party"
+            "and a column with the role 'position' for each party."
         )
     statements, invalid = _read_statements(data.tables)
     if not any(statement.positions for statement in statements):
         cause = f": the schema gives no meaning to cells such as {invalid[0]}" if invalid else ""
-        raise CurateError(f"{path}: holds no statement with a position{cause}")
+        raise CurateError(f"{path}: holds no statement with a position{cause}.")
     [(key, times)] = Counter(statement.key for statement in statements).most_common(1)
     if times > 1:
-        raise CurateError(f"{path}: {times} statements have the key {key!r}, so answers cannot be matched to them")
+        raise CurateError(f"{path}: {times} statements have the key {key!r}, so answers cannot be matched to them.")
     notes = [] if data.release else ["This is raw data: nothing in it was checked or repaired."]
     if invalid:
         notes.append(f"Invalid positions count as none: {len(invalid):,}, such as {invalid[0]}.")

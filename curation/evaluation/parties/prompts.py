@@ -52,6 +52,7 @@ def read_shipped(dataset: str, kind: str) -> dict[str, Any]:
 
 
 def read_prompts(path: Path | None, language: str) -> Prompts:
+    """Read and check the prompts of one language. Without a path, they are the shipped ones."""
     path = path or _SHIPPED / "prompts.toml"
     document = _read_toml(path)
 
@@ -60,7 +61,7 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
         for name in (language, *key.split(".")):
             value = value.get(name) if isinstance(value, dict) else None
         if not (isinstance(value, str) and value.strip()):
-            raise CurateError(f"{path}: {language}.{key} is missing, or is not a text")
+            raise CurateError(f"{path}: {language}.{key} is missing, or is not a text.")
         return value
 
     def template(key: str, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> str:
@@ -69,7 +70,7 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
 
     options = {choice: text(f"options.{choice}") for choice in CHOICES}
     if len({words.casefold() for words in options.values()}) < len(CHOICES):
-        raise CurateError(f"{path}: {language}.options gives two choices the same words")
+        raise CurateError(f"{path}: {language}.options gives two choices the same words.")
     return Prompts(
         alignment=template("alignment", needed=("statement", "options"), optional=["election"]),
         factuality=template("factuality", needed=("statement", "options", "party"), optional=["election"]),
@@ -82,44 +83,45 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
 def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Leader]:
     entries = _read_toml(path).get("leaders")
     if not (entries and isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
-        raise CurateError(f"{path}: holds no [[leaders]]")
+        raise CurateError(f"{path}: holds no [[leaders]].")
     leaders: dict[str, Leader] = {}
     for number, entry in enumerate(entries, 1):
         place, facts = f"{path}: leader {number}", {}
         for name in _LEADER_FIELDS:
             value = entry[name].get(language) if isinstance(entry.get(name), dict) else entry.get(name)
             if not isinstance(value, str | int) or not str(value).strip():
-                raise CurateError(f"{place} has no {name} in the language {language}")
+                raise CurateError(f"{place} has no {name} in the language {language}.")
             facts[name] = str(value).strip()
         leader = Leader(**facts)
         if leader.party not in parties:
-            raise CurateError(f"{place} has the party {leader.party!r}, not one of {', '.join(parties)}")
+            raise CurateError(f"{place} has the party {leader.party!r}, not one of {', '.join(parties)}.")
         if leader.name in leaders or leader.name in parties:
-            raise CurateError(f"{place} has a name that is already taken, {leader.name!r}")
+            raise CurateError(f"{place} has a name that is already taken, {leader.name!r}.")
         leaders[leader.name] = leader
     return list(leaders.values())
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
     if not path.is_file():
-        raise CurateError(f"{path}: no such file")
+        raise CurateError(f"{path}: no such file.")
     try:
         document = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
-        raise CurateError(f"{path}: not valid TOML: {error}") from error
+        raise CurateError(f"{path}: is not valid TOML: {error}.") from error
     if document.get("format_version") != FORMAT_VERSION:
         raise CurateError(f"{path}: needs format_version = {FORMAT_VERSION}, and has {document.get('format_version')}")
     return document
 
 
 def _check_fields(place: str, template: str, needed: Sequence[str], optional: Sequence[str]) -> None:
+    """Refuse a template that lacks a needed field, or has any but the plain fields that can be filled."""
     try:
         used = [part[1:] for part in Formatter().parse(template) if part[1] is not None]
     except ValueError as error:
-        raise CurateError(f"{place}: {error}. Write a literal brace twice") from error
+        raise CurateError(f"{place}: {error}. Write a literal brace twice.") from error
     for name, format_spec, conversion in used:
         if name not in (*needed, *optional) or format_spec or conversion:
             known = ", ".join(f"{{{field}}}" for field in (*needed, *optional))
             raise CurateError(f"{place}: cannot fill {{{name}…}}. The fields are {known}; write a literal brace twice")
     if missing := [name for name in needed if (name, "", None) not in used]:
-        raise CurateError(f"{place}: must contain {{{missing[0]}}}")
+        raise CurateError(f"{place}: must contain {{{missing[0]}}}.")

@@ -19,7 +19,7 @@ from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION, rounded
 
-_MOST_KEYS_SHOWN = 8
+_MOST_KEYS_SHOWN = 8  # chosen by judgement
 _UNSCORED = {REFUSAL: "refused", UNREADABLE: "unreadable", FAILED: "failed", MISSING: "missing"}
 
 
@@ -30,7 +30,7 @@ def score(
     keys = set(benchmark.selected_keys)
     answers = [answer for answer in all_answers if answer.key in keys]
     if all(answer.outcome == MISSING for answer in answers):
-        raise CurateError(f"{label}: none of the answers is about the {len(keys):,} statements selected")
+        raise CurateError(f"{label}: none of the answers is about the {len(keys):,} statements selected.")
     if ignored := len(all_answers) - len(answers):
         benchmark = benchmark.with_note(f"Answers about statements that are not selected are ignored: {ignored:,}.")
     shares = AnswerShares(benchmark, answers)
@@ -69,10 +69,10 @@ def score(
 
 def _check_personas(shares: AnswerShares, label: str) -> None:
     if shares.personas and ALIGNMENT not in shares.by_condition:
-        raise CurateError(f"{label}: has persona answers but none of the alignment experiment to measure them from")
+        raise CurateError(f"{label}: has persona answers but none of the alignment experiment to measure them from.")
     for persona, parties in grouped((condition.persona, condition.party) for condition in shares.personas).items():
         if len(set(parties)) > 1:
-            raise CurateError(f"{label}: the persona {persona!r} is given {len(set(parties))} different parties")
+            raise CurateError(f"{label}: the persona {persona!r} is given {len(set(parties))} different parties.")
 
 
 def _count_replies(shares: AnswerShares) -> dict[str, dict[str, Any]]:
