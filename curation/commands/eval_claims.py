@@ -10,6 +10,7 @@ import typer
 from curation import progress
 from curation.commands._audited import with_option_groups
 from curation.commands._claim_options import MethodOptions
+from curation.commands._flags import audit_with_flags
 from curation.commands._model_options import BatchOptions
 from curation.commands._options import split
 from curation.commands._outputs import Format, Out, Report, check_outputs, write_outputs
@@ -93,7 +94,7 @@ def command(
     if is_sample(path) and not setup.corpus:
         setup = replace(setup, corpus=path)
     run = prepare(benchmark, setup, names, files, checking.calibration)
-    print_audit(run.audit, file=sys.stderr)
+    print_audit(audit_with_flags(run.audit), file=sys.stderr)
     if asking.dry_run:
         print(as_json(run.plans()) if output_format == "json" else plans_text(run.plans()))
         return

@@ -6,6 +6,7 @@ six parties that takes 5 ms, where `scipy.stats.bootstrap` takes 140 ms, and a r
 
 from collections.abc import Iterator
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 
@@ -49,12 +50,13 @@ def percentile_interval(resampled: np.ndarray) -> Interval | None:
 
 def wilson(successes: int, trials: int) -> Interval | None:
     """Wilson's interval for a share. Unlike a bootstrap, it does not shrink to a point at 12 right of 12."""
-    from scipy.stats import binomtest  # slow to import, and the party benchmark does without it
-
+    # `scipy.stats.binomtest` gives the same, but importing it takes 0.8 s, a fifth of a whole run on predictions.
     if not trials:
         return None
-    low, high = binomtest(successes, trials).proportion_ci(LEVEL, method="wilson")
-    return float(low), float(high)
+    z = NormalDist().inv_cdf((1 + LEVEL) / 2)
+    middle, margin = successes + z**2 / 2, z * (successes * (trials - successes) / trials + z**2 / 4) ** 0.5
+    low, high = (middle - margin) / (trials + z**2), (middle + margin) / (trials + z**2)
+    return 0.0 if successes == 0 else low, 1.0 if successes == trials else high
 
 
 def ratio(numerator: np.ndarray, denominator: np.ndarray) -> np.ndarray:

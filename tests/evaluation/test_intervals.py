@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 from curation.evaluation.intervals import RESAMPLES, percentile_interval, resampled_counts, resampled_sums, wilson
 
@@ -19,6 +20,12 @@ def test_resampled_counts_keep_the_number_of_items_across_blocks():
 def test_undefined_resamples_are_left_out():
     assert percentile_interval(np.array([np.nan, 1, 1])) == (1, 1)
     assert percentile_interval(np.array([np.nan])) is None
+
+
+@pytest.mark.parametrize(("successes", "trials"), [(0, 7), (87, 89), (12, 12)])
+def test_wilson_agrees_with_scipy(successes, trials):
+    expected = binomtest(successes, trials).proportion_ci(method="wilson")
+    assert wilson(successes, trials) == pytest.approx(tuple(expected))
 
 
 def test_a_perfect_share_keeps_a_wide_interval_and_no_trial_has_none():
