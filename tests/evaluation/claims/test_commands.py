@@ -67,6 +67,7 @@ def test_climate_fever_is_audited_before_it_is_scored_and_loses_no_claim(curate,
     conflicts = [one for one in result["audit"] if one["rule"] == "conflicting-label"]
     named = {cell["key"] for one in conflicts for cell in one["cells"] + one["related"]}
     assert "conflicting-label" in done.stderr
+    assert "(--reference)" in done.stderr
     assert {"100", "1507", "1544", "2090", "1548", "2092"} <= named
     assert (result["dataset"]["scored"], sum(result["dataset"]["left_out"].values())) == (907, 628)
     assert result["metrics"]["accuracy"] == 654 / 907
@@ -124,8 +125,11 @@ def test_calibration_claims_that_are_also_scored_are_not_used(curate, table, man
         (["check", "x", "--method", "cot"], "needs a chat model"),
         (["check", "x", "--online"], "--online applies only with --model"),
         (["check", "x", "--corpus", "absent"], "absent: no such file"),
-        (["eval", "claims", "claims.csv"], "give --corpus"),
-        (["eval", "claims", "sample", "--max-risk", "5"], "between 0 and 1"),
+        (["eval", "claims", "claims.csv"], "Give a corpus, or a chat model for another method (--corpus, --model"),
+        (["eval", "claims", "sample", "--max-risk", "5"], "between 0 and 1, such as 0.05 (--max-risk)"),
+        (["eval", "claims", "sample", "--calibrate", "2"], "between 0 and 1, not 2"),
+        (["eval", "claims", "sample", "--column", "claim=words"], "Name it as claim=COLUMN (--column)"),
+        (["eval", "claims", "sample", "--label", "up"], "SPELLING=false (--label)"),
         (["eval", "claims", "claims.csv", "--predictions", "paper.csv", "--out", "paper.csv"], "would overwrite"),
     ],
 )
