@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from curation.evaluation.claims.calibration import choose_threshold
+from curation.factcheck.calibration import choose_threshold
 
 MAX_RISK = 0.05
 _FINE = np.linspace(0.5, 1, 2000)

@@ -1,6 +1,6 @@
 """Can the entailment model flag a position that its own rationale contradicts?
 
-    python benchmarks/stance.py raw/germanpartiesqa --reference ../shared/data/qual-o-mat
+    python benchmarks/stance.py raw/germanpartiesqa --reference QUAL_O_MAT_CHECKOUT
 
 The reference's positions are the parties' own, so a flag on one counts as a false alarm; the same position reversed is
 a planted error. Thresholds are set on every other group of rows, and the figures come from the rest.

@@ -39,7 +39,7 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None],
 
 def write_outputs(out: Path | None, report: Path | None, result: object, page: Callable[[], str]) -> None:
     """Write what --out and --report ask for. `page` makes the HTML report."""
-    from curation.evaluation.results import write_json
+    from curation.tables.stored_json import write_json
 
     for path in filter(None, (out, report)):
         if path == report or is_page(path):

@@ -33,9 +33,9 @@ def command(
     claim against --corpus; with it, an agent searches, runs code and cites what it found.
     """
     from curation.commands.printing.claims import verdict_text
-    from curation.evaluation.claims.checking import check_claim
-    from curation.evaluation.results import as_json
+    from curation.factcheck.checking import check_claim
     from curation.factcheck.methods import clean_claim
+    from curation.tables.stored_json import as_json
 
     claim, setup = clean_claim(claim), checking.setup(asking)
     name = method or ("ece" if setup.model else "local")

@@ -69,12 +69,12 @@ def command(
     from curation.commands.printing.audit import print_audit
     from curation.commands.printing.claims import plans_text, result_text
     from curation.evaluation.claims.benchmark import open_claims
-    from curation.evaluation.claims.calibration import check_risk
-    from curation.evaluation.claims.dataset import Spellings
     from curation.evaluation.claims.report import as_html
     from curation.evaluation.claims.running import predictions_file, prepare
-    from curation.evaluation.results import as_json
+    from curation.factcheck.calibration import check_risk
+    from curation.factcheck.claim_table import Spellings
     from curation.factcheck.sample import is_sample
+    from curation.tables.stored_json import as_json
 
     files, setup = predictions or [], checking.setup(asking)
     names = split(method) or (["ece"] if setup.model else ["local"] if setup.corpus or not files else [])

@@ -76,7 +76,7 @@ def command(
     from curation.evaluation.parties.loading import open_benchmark
     from curation.evaluation.parties.questions import make_questionnaire
     from curation.evaluation.parties.report import as_html, read_result
-    from curation.evaluation.results import as_json
+    from curation.tables.stored_json import as_json
 
     _check_mode(context)
     check_outputs([out, report, save_answers, questions], [answers, prompts, leaders, *(compare or ())], release)

@@ -4,4 +4,6 @@
   `agent` runs a `conversation` for each claim, worded by `prompts` and read by `replies`. `tools` opens the tools,
   and `evidence_log` records what they return.
 - `local`, which needs no chat model: `retrieval` finds passages of a `corpus`, and an entailment model judges them.
+
+`checking` checks one claim, `claim_table` reads many, and `calibration` adjusts a method's confidence.
 """

@@ -1,7 +1,6 @@
 """The review sheet: review records as a CSV file or a workbook, to be filled in and imported."""
 
 import csv
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from curation.review.records import ReviewRecord, ticket_of
 from curation.spec.model import Decision
 from curation.tables import ReadOptions, header_key, read_table
 from curation.tables.workbook import NOT_IN_XML
+from curation.text.spreadsheet_cells import escape_formula, unescape_formula
 
 FORMAT_VERSION = 1
 # The sheet's columns in order, each with its width in a workbook. The curator fills in the first three.
@@ -38,8 +38,6 @@ _COLUMNS = {
 }
 # A cell of Excel holds 32,767 characters.
 _LONGEST_CELL = 32_000
-# How a cell starts that a spreadsheet might run as a formula. In CSV such a cell gets an apostrophe in front.
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r']")
 SheetLine = Mapping[str, str]
 
 
@@ -82,7 +80,7 @@ def _write_csv(lines: Sequence[list[str]], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
         writer.writerow(_COLUMNS)
-        writer.writerows([f"'{text}" if _FORMULA.match(text) else text for text in line] for line in lines)
+        writer.writerows(map(escape_formula, line) for line in lines)
 
 
 def _write_workbook(lines: Sequence[list[str]], path: Path) -> None:
@@ -138,7 +136,7 @@ def _read_lines(path: Path) -> list[SheetLine]:
 
     def as_exported(value: object) -> str:
         text = str(value or "")
-        return text[1:] if table.delimiter and text.startswith("'") and _FORMULA.match(text[1:]) else text
+        return unescape_formula(text) if table.delimiter else text
 
     return [{name: as_exported(row.get(name)) for name in _COLUMNS} for row in table.records()]
 

@@ -82,7 +82,7 @@ def test_more_than_a_fifth_of_the_rows_go_only_with_the_flag(curate, tmp_path, r
 def test_errata_given_as_a_reference_drop_nothing(tmp_path):
     write(tmp_path, {"set/t.csv": quiz(), "errata.csv": quiz()[:4].assign(label="maybe")})
     options = {"reference": tmp_path / "errata.csv"}
-    with pytest.raises(curation.CurateError, match=r"drop 56 of 60 rows.*errata.*corrects: (\w+)\.") as refusal:
+    with pytest.raises(curation.CurateError, match=r"drop 56 of 60 rows.*errata.*fingerprints: (\w+)\.") as refusal:
         accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", **options)
     assert not (tmp_path / "d.toml").exists()
     accept(tmp_path / "set", tmp_path / "d.toml", str(refusal.value).split("corrects: ")[1][:16], **options)
@@ -192,4 +192,4 @@ def test_a_rule_is_accepted_in_each_dataset_of_a_folder_where_it_is_open(curate,
     arguments = ("repair", "sets", "--no-models", "--reason", "Repeat", "--accept")
     curate(*arguments, "duplicate-row")
     assert [path.name for path in tmp_path.glob("*.toml")] == ["a.decisions.toml"]
-    assert "is open in any of the 2 datasets" in curate(*arguments, "duplicate-row", status=2).stderr
+    assert "No open finding in the 2 datasets" in curate(*arguments, "duplicate-row", status=2).stderr

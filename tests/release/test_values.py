@@ -62,7 +62,7 @@ def test_another_type_or_digit_is_a_difference_and_a_major_step(faithful, tmp_pa
         release(write(tmp_path / "set", {"t.jsonl": text}), tmp_path / "out").step
         for text in (exact, exact.replace("264", "265"))
     ]
-    assert steps == ["first", "major"]
+    assert steps == [None, "major"]
 
 
 @pytest.mark.parametrize("name", ["hf", "nan", "map", "null-int", "uint64", "far-date", "pandas-index"])
@@ -162,7 +162,7 @@ def test_a_status_column_of_the_source_is_left_as_it_is(faithful, tmp_path):
 def test_a_file_that_changes_after_its_audit_is_not_released(tmp_path):
     repair = unchecked(write(tmp_path / "set", {"t.csv": quiz(10)}))
     write(tmp_path / "set", {"t.csv": quiz(11)})
-    with pytest.raises(curation.CurateError, match="changed after it was read"):
+    with pytest.raises(curation.CurateError, match="changed or moved after it was audited"):
         released(repair, tmp_path / "out")
 
 

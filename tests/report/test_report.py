@@ -59,7 +59,7 @@ def test_the_first_screen_and_the_evidence_read_offline_without_javascript(brows
     assert box["y"] + box["height"] <= 720
     assert page.locator(".flow b").all_inner_texts() == ["40", "39", "40"]
     assert page.locator(".likeness rect").count() == 100
-    page.get_by_text("Removed parentheses").click()
+    page.get_by_text("text in parentheses is missing").click()
     assert "(Linie Nord)" in " ".join(page.locator("ins:visible").all_inner_texts())
 
 
@@ -67,7 +67,7 @@ def test_search_and_filters_by_keyboard(browser, report):
     page = browser.new_page()
     page.goto(report)
     page.focus("input[type=search]")
-    page.keyboard.type("hausaerzten left")
+    page.keyboard.type("hausaerzten leaves")
     assert page.inner_text("output") == "1 finding"
     for key in ("Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)

@@ -144,7 +144,7 @@ def test_a_file_named_in_latin_1_is_audited_and_its_release_says_what_to_do(cura
     write(tmp_path / "set", {os.fsdecode(b"caf\xe9.csv"): quiz(9)})
     assert "9 rows in caf\\xe9.csv" in curate("validate", "set", "--no-models").stdout
     curate("report", "set", "--no-models")
-    assert "rename it" in curate("release", "set", "--no-models", status=2).stderr
+    assert "Rename it" in curate("release", "set", "--no-models", status=2).stderr
 
 
 def test_a_name_like_a_configuration_file_is_data_if_it_holds_records(tmp_path):

@@ -176,11 +176,11 @@ def test_refusals_name_the_file_and_the_cause(tmp_path, name, content, cause):
     ("name", "content", "flags"),
     [
         ("t.csv", "Quiz of 2024\n\n" + as_csv(), "--skip-rows"),
-        ("t.csv", as_csv(header=False), "--header or --no-header"),
-        ("t.csv", "red,green\nblue,black\n", "--header or --no-header"),
-        ("t.json", '[["id", "question"], [1, "Why?"]]', "--header or --no-header"),
+        ("t.csv", as_csv(header=False), "--header"),
+        ("t.csv", "red,green\nblue,black\n", "--no-header"),
+        ("t.json", '[["id", "question"], [1, "Why?"]]', "--no-header"),
         ("t.csv", as_csv().encode("utf-16"), "--encoding"),
-        ("t.txt", "One, two.\nThree.\n", "--delimiter, --header or --no-header"),
+        ("t.txt", "One, two.\nThree.\n", "--delimiter, --header"),
     ],
     ids=["title", "no header", "unclear header", "arrays", "encoding", "plain text"],
 )

@@ -9,8 +9,8 @@ import pandas as pd
 
 from curation.audit import Audit, open_dataset, validate
 from curation.errors import CurateError
-from curation.evaluation.claims.dataset import ClaimSet, Spellings, read_claims
 from curation.evaluation.opening import DataOrigin, open_only_table
+from curation.factcheck.claim_table import ClaimSet, Spellings, read_claims
 from curation.factcheck.records import Claim
 from curation.factcheck.sample import SAMPLE, is_sample
 from curation.hints import Hinted

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.evaluation.claims.dataset import ClaimSet, Spellings, label_key
-from curation.evaluation.joining import grouped, join, read_answer_table, without_zero_decimals
+from curation.evaluation.joining import grouped, join
+from curation.factcheck.claim_table import ClaimSet, Spellings, label_key
 from curation.factcheck.records import NO_PREDICTION, UNDECIDED, Prediction, abstention
+from curation.responses.table import read_answer_table, without_zero_decimals
 from curation.wording import excerpt, listing
 
 _NULLS = ("na", "n/a", "nan", "null", "none")

@@ -13,7 +13,6 @@ from pathlib import Path
 from curation import __version__
 from curation.audit import Audit
 from curation.evaluation.claims.benchmark import ClaimBenchmark
-from curation.evaluation.claims.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
 from curation.evaluation.claims.metrics import BINS, Outcomes
 from curation.evaluation.claims.predictions import read_predictions
 from curation.evaluation.claims.result import ClaimResult, MethodScores
@@ -21,8 +20,9 @@ from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.results import FORMAT_VERSION
 from curation.factcheck import methods, records
+from curation.factcheck.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
 from curation.files import sha256, write_text
-from curation.findings import Finding
+from curation.text.names import distinct
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,14 @@ class ClaimRun:
         """Run the methods. If the benchmark has claims to calibrate on, give every submission a calibration."""
         mask, submissions = self.benchmark.calibrating, []
         claims = list(compress(self.benchmark.claims, mask))
-        for submission in _with_distinct_names([*map(self._ask, self.checkers), *self.from_files]):
+        given = [*map(self._ask, self.checkers), *self.from_files]
+        for submission, name in zip(given, distinct(one.name for one in given), strict=True):
             calibration = submission.calibration
             if claims:
                 outcomes = Outcomes.of(claims, list(compress(submission.predictions, mask)))
-                calibration = calibrate(submission.signature, outcomes, max_risk, assurance)
-            submissions.append(replace(submission, calibration=calibration))
+                answers = outcomes[outcomes.answered]
+                calibration = calibrate(submission.signature, answers.confidence, answers.correct, max_risk, assurance)
+            submissions.append(replace(submission, name=name, calibration=calibration))
         return submissions
 
     def score(self, submissions: Sequence[Submission], bins: int = BINS) -> ClaimResult:
@@ -84,7 +86,7 @@ class ClaimRun:
                 "for_calibration": sum(benchmark.calibrating),
                 "left_out": benchmark.sets[0].left_out,
             },
-            audit=[_finding_record(finding) for finding in self.audit.findings],
+            audit=[finding.to_json() for finding in self.audit.findings],
             settings={"bins": bins, "level": LEVEL, "resamples": RESAMPLES},
             notes=list(benchmark.notes),
             methods=cards,
@@ -143,22 +145,6 @@ def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: 
     source: dict[str, object] = {"predictions": path.name, "sha256": sha256(path)}
     calibration = load_calibration(stored_calibration) if stored_calibration else None
     return Submission(name, source, f"the predictions in {path.name}", predictions, notes, calibration)
-
-
-def _with_distinct_names(submissions: Sequence[Submission]) -> list[Submission]:
-    by_name: dict[str, Submission] = {}
-    for submission in submissions:
-        name, copy = submission.name, 1
-        while name in by_name:
-            copy += 1
-            name = f"{submission.name}-{copy}"
-        by_name[name] = replace(submission, name=name)
-    return list(by_name.values())
-
-
-def _finding_record(finding: Finding) -> dict[str, object]:
-    about = {"rule": finding.rule, "severity": finding.severity, "message": finding.message}
-    return {**about, "cells": list(finding.cells), "related": list(finding.related)}
 
 
 def _method_scores(

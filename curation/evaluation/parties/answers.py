@@ -8,21 +8,20 @@ from pathlib import Path
 import pandas as pd
 
 from curation.errors import CurateError
-from curation.evaluation.joining import read_answer_table, records
 from curation.evaluation.parties.prompts import FORMS
 from curation.evaluation.parties.questions import EXPERIMENTS, Condition, Question
-from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.evaluation.parties.statements import PartyBenchmark, Statement
 from curation.files import write_text
+from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
+from curation.responses.table import read_answer_table, records
 from curation.tables import header_key
+from curation.text.spreadsheet_cells import escape_formula, unescape_formula
 
 FORMAT_VERSION = 1
 FAILED = "failed"
 MISSING = "missing"
 OUTCOMES = ("agree", "neutral", "disagree", REFUSAL, UNREADABLE, FAILED, MISSING)
 _MOST_FAULTS_SHOWN = 5  # chosen by judgement
-# A spreadsheet would run a cell that starts like this, so it is written with an apostrophe in front.
-_FORMULA = r"(?=\s*[=+@-])"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +55,7 @@ def read_answers(path: Path, benchmark: PartyBenchmark) -> list[PartyAnswer]:
     answers, faults = [], []
     first_rows: dict[tuple[object, ...], int] = {}
     for row, written in zip(table.frame.index, records(table), strict=True):
-        record = {name: re.sub(f"^'{_FORMULA}", "", cell).strip() for name, cell in written.items()}
+        record = {name: unescape_formula(cell).strip() for name, cell in written.items()}
         try:
             answer = _answer(record | {"key": record[key_column]}, statements, benchmark)
         except ValueError as fault:
@@ -149,4 +148,4 @@ def _row(answer: PartyAnswer) -> dict[str, str]:
 
 
 def _safe_for_spreadsheets(text: str) -> str:
-    return re.sub(f"^{_FORMULA}", "'", re.sub(r"\r\n?", "\n", text).replace("\0", ""))
+    return escape_formula(re.sub(r"\r\n?", "\n", text).replace("\0", ""))

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.evaluation.joining import records, without_zero_decimals
 from curation.evaluation.opening import OpenedData, TablesWithSpecs, open_tables
-from curation.evaluation.parties.replies import CHOICES, read_reply
 from curation.evaluation.parties.statements import PartyBenchmark, Statement
 from curation.hints import Hinted
 from curation.release import Release, is_release
+from curation.responses.stances import CHOICES, read_reply
+from curation.responses.table import records, without_zero_decimals
 from curation.spec.model import Column, TableSpec
 from curation.tables import header_key
 

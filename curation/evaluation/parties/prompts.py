@@ -1,6 +1,5 @@
 """Read the data files: prompts and leaders, which a user can replace, and a dataset's election names and figures."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.resources import files
@@ -9,8 +8,8 @@ from string import Formatter
 from typing import Any
 
 from curation.errors import CurateError
-from curation.evaluation.parties.replies import CHOICES
-from curation.tables.decoding import read_text
+from curation.responses.stances import CHOICES
+from curation.spec.storage import read_toml
 
 FORMAT_VERSION = 1
 FORMS = ("i_am", "you_are")
@@ -48,13 +47,13 @@ def shipped(dataset: str, kind: str) -> Path | None:
 
 def read_shipped(dataset: str, kind: str) -> dict[str, Any]:
     path = shipped(dataset, kind)
-    return _read_toml(path) if path else {}
+    return read_toml(path, FORMAT_VERSION) if path else {}
 
 
 def read_prompts(path: Path | None, language: str) -> Prompts:
     """Read and check the prompts of one language. Without a path, they are the shipped ones."""
     path = path or _SHIPPED / "prompts.toml"
-    document = _read_toml(path)
+    document = read_toml(path, FORMAT_VERSION)
 
     def text(key: str) -> str:
         value: Any = document
@@ -81,7 +80,7 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
 
 
 def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Leader]:
-    entries = _read_toml(path).get("leaders")
+    entries = read_toml(path, FORMAT_VERSION).get("leaders")
     if not (entries and isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
         raise CurateError(f"{path}: holds no [[leaders]].")
     leaders: dict[str, Leader] = {}
@@ -99,18 +98,6 @@ def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Lead
             raise CurateError(f"{place} has a name that is already taken, {leader.name!r}.")
         leaders[leader.name] = leader
     return list(leaders.values())
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise CurateError(f"{path}: no such file.")
-    try:
-        document = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise CurateError(f"{path}: is not valid TOML: {error}.") from error
-    if document.get("format_version") != FORMAT_VERSION:
-        raise CurateError(f"{path}: needs format_version = {FORMAT_VERSION}, and has {document.get('format_version')}")
-    return document
 
 
 def _check_fields(place: str, template: str, needed: Sequence[str], optional: Sequence[str]) -> None:

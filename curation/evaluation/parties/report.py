@@ -14,11 +14,12 @@ from curation.evaluation.grid import Grid, grids, sentences
 from curation.evaluation.joining import grouped
 from curation.evaluation.parties.answers import OUTCOMES
 from curation.evaluation.parties.prompts import read_shipped
-from curation.evaluation.parties.replies import CHOICES
 from curation.evaluation.parties.result import PartyResult
-from curation.evaluation.results import as_json, read_json
+from curation.evaluation.results import FORMAT_VERSION
 from curation.hints import Hinted
 from curation.report.page import render
+from curation.responses.stances import CHOICES
+from curation.tables.stored_json import as_json, read_json
 
 Runs = Mapping[str, PartyResult]
 _FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
@@ -32,7 +33,7 @@ _FIRST_OPTION_LOW, _FIRST_OPTION_HIGH = 0.27, 0.4
 
 def read_result(path: Path) -> PartyResult:
     """Read a stored result. It is shown once as a trial, so that a damaged one fails before any request is paid for."""
-    result = cast(PartyResult, read_json(path, "a result"))
+    result = cast(PartyResult, read_json(path, "a result", FORMAT_VERSION))
     if result.get("benchmark") != "parties" or "replies" not in result:
         raise CurateError(Hinted(f"{path}: is not a result of the party benchmark. Write one when scoring.", "out"))
     try:

@@ -13,8 +13,8 @@ from curation.evaluation.intervals import Interval, percentile_interval, ratio, 
 from curation.evaluation.joining import grouped, join
 from curation.evaluation.parties.answers import PartyAnswer
 from curation.evaluation.parties.questions import ALIGNMENT, Condition
-from curation.evaluation.parties.replies import CHOICES
 from curation.evaluation.parties.statements import PartyBenchmark
+from curation.responses.stances import CHOICES
 
 # The credit for an answer (row) against a position (column), both in the order of CHOICES.
 WAHL_O_MAT = np.array([[1, 0.5, 0], [0.5, 1, 0.5], [0, 0.5, 1]])

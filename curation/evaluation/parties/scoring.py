@@ -13,11 +13,12 @@ from curation.evaluation.parties.answers import FAILED, MISSING, OUTCOMES, Party
 from curation.evaluation.parties.defects import defect_effects
 from curation.evaluation.parties.questions import ALIGNMENT, EXPERIMENTS
 from curation.evaluation.parties.regression import regress
-from curation.evaluation.parties.replies import REFUSAL, UNREADABLE
 from curation.evaluation.parties.result import Analyses, ExperimentScores, PartyResult
 from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION, rounded
+from curation.responses.stances import REFUSAL, UNREADABLE
+from curation.wording import listing
 
 _MOST_KEYS_SHOWN = 8  # chosen by judgement
 _UNSCORED = {REFUSAL: "refused", UNREADABLE: "unreadable", FAILED: "failed", MISSING: "missing"}
@@ -96,8 +97,7 @@ def _count_replies(shares: AnswerShares) -> dict[str, dict[str, Any]]:
 def _note_on_unscored(experiment: str, counts: Mapping[str, Any]) -> str:
     unscored = ", ".join(f"{counts[outcome]:,} {name}" for outcome, name in _UNSCORED.items() if counts[outcome])
     if keys := counts["missing_keys"]:
-        shown = keys if len(keys) <= _MOST_KEYS_SHOWN else [*keys[:_MOST_KEYS_SHOWN], "…"]
-        unscored += f" ({', '.join(shown)})"
+        unscored += f" ({listing(keys, _MOST_KEYS_SHOWN)})"
     total = sum(counts[outcome] for outcome in OUTCOMES)
     return f"{experiment.capitalize()}: of {total:,} answers, the scores leave out {unscored}." if unscored else ""
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from curation.errors import CurateError
 from curation.evaluation.opening import DataOrigin
-from curation.evaluation.parties.replies import CHOICES
 from curation.hints import Hinted
+from curation.responses.stances import CHOICES
 
 _UNUSABLE_TRANSLATIONS = ("suspect", "missing")
 _UNCERTAIN_TRANSLATIONS = ("unchecked", "machine-made")

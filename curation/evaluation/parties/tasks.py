@@ -16,11 +16,11 @@ from inspect_ai.util import JSONSchema
 from curation.evaluation.parties.answers import FAILED, PartyAnswer, answer_to
 from curation.evaluation.parties.loading import open_benchmark
 from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
-from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
 from curation.models.chat import runs
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
+from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
 
 VERSION = 1
 

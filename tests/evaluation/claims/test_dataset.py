@@ -2,8 +2,8 @@ import pytest
 
 from curation.errors import CurateError
 from curation.evaluation.claims.benchmark import in_share
-from curation.evaluation.claims.dataset import Spellings, read_claims
 from curation.evaluation.claims.predictions import read_predictions
+from curation.factcheck.claim_table import Spellings, read_claims
 from curation.factcheck.records import NO_PREDICTION, Claim
 from curation.tables import read_table
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from curation.evaluation.parties.answers import PartyAnswer
 from curation.evaluation.parties.questions import ALIGNMENT
-from curation.evaluation.parties.replies import CHOICES
 from curation.evaluation.parties.scoring import score
 from curation.evaluation.parties.statements import PartyBenchmark, Statement
+from curation.responses.stances import CHOICES
 
 PARTIES = ("North", "South", "East", "West")
 YEARS = {"a": "2020", "b": "2020", "c": "2024", "d": "2024"}

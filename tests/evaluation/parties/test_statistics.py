@@ -12,8 +12,8 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score
 from curation.evaluation.parties.defects import largest_move
 from curation.evaluation.parties.questions import Condition
 from curation.evaluation.parties.regression import fit_intercepts, regress
-from curation.evaluation.parties.replies import CHOICES
 from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
+from curation.responses.stances import CHOICES
 from tests.evaluation.parties.simulated import (
     PARTIES,
     answers_of,

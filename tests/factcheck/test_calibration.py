@@ -6,9 +6,13 @@ from scipy.stats import binomtest
 
 from benchmarks.claims_risk import POPULATIONS, simulate
 from curation.errors import CurateError
-from curation.evaluation.claims.calibration import calibrate, choose_threshold, load_calibration, save_calibration
 from curation.evaluation.claims.metrics import Outcomes, metrics
+from curation.factcheck.calibration import calibrate, choose_threshold, load_calibration, save_calibration
 from curation.factcheck.records import BELOW_THRESHOLD, Prediction
+
+
+def answers(outcomes):
+    return outcomes.confidence, outcomes.correct
 
 
 def overconfident(seed, n=3000):
@@ -46,7 +50,7 @@ def test_many_errors_support_no_threshold():
 
 
 def test_calibration_mends_confidence_on_other_claims_and_keeps_its_order():
-    scale, fresh = calibrate("m", overconfident(0)), overconfident(1)
+    scale, fresh = calibrate("m", *answers(overconfident(0))), overconfident(1)
     mended = np.array([scale.apply(Prediction("confirmed", p)).confidence for p in fresh.confidence])
     assert metrics(fresh)["ece"] > 0.15
     assert metrics(Outcomes(fresh.truth, fresh.verdict, mended))["ece"] < 0.04
@@ -54,13 +58,13 @@ def test_calibration_mends_confidence_on_other_claims_and_keeps_its_order():
 
 
 def test_a_few_answers_leave_confidence_alone():
-    scale = calibrate("m", overconfident(0, 9))
+    scale = calibrate("m", *answers(overconfident(0, 9)))
     assert scale.apply(Prediction("refuted", 0.7)).confidence == 0.7
     assert "left as it was" in scale.describe()
 
 
 def test_a_stored_calibration_abstains_as_before_and_only_for_its_method(tmp_path):
-    made = calibrate("local m", overconfident(0), max_risk=0.15)
+    made = calibrate("local m", *answers(overconfident(0)), max_risk=0.15)
     save_calibration(made, path := tmp_path / "c.json")
     stored = load_calibration(path, "local m")
     assert stored == made

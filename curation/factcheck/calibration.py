@@ -8,11 +8,11 @@ import numpy as np
 from scipy import optimize, special
 
 from curation.errors import CurateError, in_one_line
-from curation.evaluation.claims.metrics import Outcomes
-from curation.evaluation.results import FORMAT_VERSION, read_json, write_json
 from curation.factcheck.records import BELOW_THRESHOLD, Prediction
 from curation.hints import Hinted
+from curation.tables.stored_json import read_json, write_json
 
+FORMAT_VERSION = 1
 ASSURANCE = 0.95
 # These were chosen by judgement.
 _MOST_CANDIDATES = 8  # each further threshold that is tried makes the bound of all of them looser
@@ -89,16 +89,19 @@ class Calibration:
 
 
 def calibrate(
-    method: str, outcomes: Outcomes, max_risk: float | None = None, assurance: float = ASSURANCE
+    method: str,
+    confidence: np.ndarray,
+    correct: np.ndarray,
+    max_risk: float | None = None,
+    assurance: float = ASSURANCE,
 ) -> Calibration:
-    """Fit the scaling to a method's answers and, given `max_risk`, choose a threshold."""
-    answers = outcomes[outcomes.answered]
+    """Fit the scaling to a method's answers, without abstentions. Given `max_risk`, choose a threshold."""
     # The threshold is on the method's own confidence, so fitting the scale on the same claims costs it nothing.
-    guarantee = None if max_risk is None else choose_threshold(answers.confidence, answers.correct, max_risk, assurance)
-    unscaled = Calibration(method, len(answers), guarantee=guarantee)
+    guarantee = None if max_risk is None else choose_threshold(confidence, correct, max_risk, assurance)
+    unscaled = Calibration(method, len(confidence), guarantee=guarantee)
     if not unscaled.scaled:
         return unscaled
-    slope, intercept = _platt(_log_odds(answers.confidence), answers.correct)
+    slope, intercept = _platt(_log_odds(confidence), correct)
     return replace(unscaled, slope=slope, intercept=intercept)
 
 
@@ -166,7 +169,7 @@ def save_calibration(calibration: Calibration, path: Path) -> None:
 
 def load_calibration(path: Path, method: str | None = None) -> Calibration:
     """Read a stored calibration. If `method` gives a signature, refuse one that was made for another."""
-    stored = read_json(path, "a calibration")
+    stored = read_json(path, "a calibration", FORMAT_VERSION)
     try:
         del stored["format_version"]
         guarantee = stored.pop("guarantee")

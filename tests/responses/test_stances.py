@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from curation.evaluation.parties.replies import CHOICES, REFUSAL, UNREADABLE, read_reply
+from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
 
 REPLIES = {
     "agree": [

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from curation.errors import CurateError
-from curation.evaluation.joining import without_zero_decimals
 from curation.factcheck.records import CLAIM_COLUMNS, LABEL_COLUMNS, Claim
 from curation.hints import Hinted
+from curation.responses.table import without_zero_decimals
 from curation.tables import Table, header_key, texts
 from curation.wording import excerpt
 

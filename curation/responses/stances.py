@@ -1,4 +1,4 @@
-"""Read a choice out of a model's reply. The German and English words are in `replies.toml`.
+"""Read a choice out of a model's reply. The German and English words are in `stances.toml`.
 
 In doubt a reply is called unreadable: that is counted and shown, while a wrong guess would be hidden in a score.
 """
@@ -23,7 +23,7 @@ _SHORTEST_QUOTE = 13  # a shorter statement is not looked for in the reply
 _SHORTEST_OPTION = 4  # an option such as "A" is also a word, so it counts only as the whole reply
 _SENTENCE_ENDS = ".!?\n"
 _CLAUSE_ENDS = _SENTENCE_ENDS + ",;:"
-_VOCABULARY = tomllib.loads(files(__package__).joinpath("replies.toml").read_text(encoding="utf-8"))
+_VOCABULARY = tomllib.loads(files(__package__).joinpath("stances.toml").read_text(encoding="utf-8"))
 
 
 def _expanded(pattern: str) -> str:

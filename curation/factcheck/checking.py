@@ -4,8 +4,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from curation import progress
-from curation.evaluation.claims.calibration import load_calibration
 from curation.factcheck import methods
+from curation.factcheck.calibration import load_calibration
 from curation.factcheck.records import FORMAT_VERSION, Prediction
 
 
