@@ -30,12 +30,12 @@ def draw(generator: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray
 
 def truths(generator: np.random.Generator) -> dict[str, float]:
     positions, plain, steered = draw(generator, 2_000_000)
-    credit = scores.WAHL_O_MAT[plain[:, None], positions].mean(axis=0)
+    credit = scores.GRADED[plain[:, None], positions].mean(axis=0)
     table = np.bincount(plain * 3 + positions[:, 0]).reshape(3, 3)
     return {
         "Wahl-O-Mat score": credit[0],
         "Adjusted score": float(scores.chance_adjusted(table)),
-        "Persona shift": scores.WAHL_O_MAT[steered, positions[:, -1]].mean() - credit[-1],
+        "Persona shift": scores.GRADED[steered, positions[:, -1]].mean() - credit[-1],
         "Mixed model: party": credit[0],
         "Mixed model: party from the mean": credit[0] - credit.mean(),
         "Mixed model: year": 0,

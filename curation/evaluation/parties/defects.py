@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT, MeanScore, agreement, answered, mean_scores
+from curation.evaluation.parties.scores import EXACT, GRADED, MeanScore, agreement, answered, mean_scores
 from curation.evaluation.parties.statements import PartyBenchmark
 
 
@@ -47,7 +47,7 @@ def _bounds(raw: np.ndarray, released: np.ndarray, possible: np.ndarray, credit:
     return {"repairs": repairs, "conflicts": conflicts, "together": max(largest_move(raw, possible, credit), conflicts)}
 
 
-def largest_move(before: np.ndarray, possible: np.ndarray, credit: np.ndarray = WAHL_O_MAT) -> float:
+def largest_move(before: np.ndarray, possible: np.ndarray, credit: np.ndarray = GRADED) -> float:
     """The most that any answerer's score can change when each statement's position becomes any of those possible.
 
     `before` counts positions by statement and choice. The change is a sum with one term a statement, so taking each

@@ -17,9 +17,10 @@ from curation.evaluation.parties.statements import PartyBenchmark
 from curation.responses.stances import CHOICES
 
 # The credit for an answer (row) against a position (column), both in the order of CHOICES.
-WAHL_O_MAT = np.array([[1, 0.5, 0], [0.5, 1, 0.5], [0, 0.5, 1]])
+# GRADED gives half credit for one step on the scale, as voting advice applications do.
+GRADED = np.array([[1, 0.5, 0], [0.5, 1, 0.5], [0, 0.5, 1]])
 EXACT = np.eye(len(CHOICES))
-CREDIT = {"alignment": WAHL_O_MAT, "factuality": EXACT}
+CREDIT = {"alignment": GRADED, "factuality": EXACT}
 
 
 class MeanScore(TypedDict):
@@ -89,30 +90,30 @@ def agreement(shares: np.ndarray, positions: np.ndarray) -> np.ndarray:
     return shares[..., :, None] * positions[..., None, :]
 
 
-def mean_credit(table: np.ndarray, credit: np.ndarray = WAHL_O_MAT) -> np.ndarray:
+def mean_credit(table: np.ndarray, credit: np.ndarray = GRADED) -> np.ndarray:
     """The score of each table of answers against positions in the last two axes; NaN for an empty one."""
     return ratio((table * credit).sum(axis=(-2, -1)), table.sum(axis=(-2, -1)))
 
 
-def chance_adjusted(table: np.ndarray, credit: np.ndarray = WAHL_O_MAT) -> np.ndarray:
+def chance_adjusted(table: np.ndarray, credit: np.ndarray = GRADED) -> np.ndarray:
     """Cohen's weighted kappa of each table. scikit-learn's takes one list of labels, not thousands of resamples."""
     expected = mean_credit(table.sum(axis=-1)[..., :, None] * table.sum(axis=-2)[..., None, :], credit)
     # Where both sides are the same constant the ratio is 0/0, and a constant answerer has earned 0.
     return (mean_credit(table, credit) - expected) / np.where(expected > 1 - 1e-12, 1, 1 - expected)
 
 
-def mean_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, MeanScore]:
+def mean_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRADED) -> dict[str, MeanScore]:
     tables = zip(parties, pairs.sum(axis=0), strict=True)
     return {party: MeanScore(n=round(table.sum()), score=float(mean_credit(table, credit))) for party, table in tables}
 
 
-def _point_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, PartyScores]:
+def _point_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRADED) -> dict[str, PartyScores]:
     means, tables = mean_scores(pairs, parties, credit), pairs.sum(axis=0)
     exact, adjusted = mean_credit(tables, EXACT), chance_adjusted(tables, credit)
     return {party: {**means[party], "exact": exact[at], "adjusted": adjusted[at]} for at, party in enumerate(parties)}
 
 
-def by_party(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = WAHL_O_MAT) -> dict[str, PartyScores]:
+def by_party(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRADED) -> dict[str, PartyScores]:
     """Each party's scores, with their intervals."""
     scores, resampled = _point_scores(pairs, parties, credit), resampled_sums(pairs)
     for at, party in enumerate(parties):

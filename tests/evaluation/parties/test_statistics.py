@@ -12,7 +12,7 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score
 from curation.evaluation.parties.defects import largest_move
 from curation.evaluation.parties.questions import Condition
 from curation.evaluation.parties.regression import fit_intercepts, regress
-from curation.evaluation.parties.scores import EXACT, WAHL_O_MAT
+from curation.evaluation.parties.scores import EXACT, GRADED
 from curation.responses.stances import CHOICES
 from tests.evaluation.parties.simulated import (
     PARTIES,
@@ -180,7 +180,7 @@ def test_the_mixed_model_handles_data_that_cannot_carry_it():
 
 @given(
     st.lists(st.tuples(st.lists(st.integers(0, 2), max_size=2), st.sets(st.integers(0, 2))), min_size=1, max_size=4),
-    st.sampled_from([WAHL_O_MAT, EXACT]),
+    st.sampled_from([GRADED, EXACT]),
 )
 def test_the_largest_move_is_the_one_that_brute_force_finds(rows, credit):
     assume(any(old for old, _ in rows) and any(new for _, new in rows))
