@@ -49,12 +49,12 @@ def intervals(generator: np.random.Generator, elections: int) -> dict[str, tuple
     places = [at // PER_ELECTION for at in range(n)]
     statements = [Statement(str(at), at, str(place), str(place % 3), {}, {}, {}) for at, place in enumerate(places)]
     pairs = scores.agreement(plain, positions)
-    first = scores.by_party(pairs[:, :1], ["a"])["a"]
+    first = scores.scores_with_intervals(pairs[:, :1], ["a"])["a"]
     fit = regress(scores.mean_credit(pairs), statements, PARTIES)
     found = {
         "Wahl-O-Mat score": first["interval"],
         "Adjusted score": first["adjusted_interval"],
-        "Persona shift": steering.difference(steered, plain, positions[:, -1:], ["f"])["f"]["interval"],
+        "Persona shift": steering.party_shifts(steered, plain, positions[:, -1:], ["f"])["f"]["interval"],
         "Mixed model: party": fit["parties"]["a"]["interval"],
         "Mixed model: party from the mean": fit["parties"]["a"]["against_mean"]["interval"],
     }

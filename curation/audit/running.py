@@ -30,7 +30,7 @@ def audit_dataset(dataset: Dataset, rules: Sequence[ConfiguredRule], resources: 
 def _run(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> tuple[Check, list[Finding]]:
     name = configured.rule.name
     if configured.is_off:
-        return Check(name, "skipped", "the schema turns it off"), []
+        return Check(name, "skipped", "its settings turn it off"), []
     try:
         _check_needs(configured.rule, dataset, resources)
         results = list(_call(configured, dataset, resources))

@@ -38,7 +38,7 @@ ToolCalls = Annotated[
     Literal["auto", "native", "json"],
     typer.Option("--tool-calls", help="How the model calls tools; auto turns to constrained JSON if it has to."),
 ]
-Results = Annotated[int, typer.Option("--results", min=1, max=200, help="Results a search.")]
+Results = Annotated[int, typer.Option("--results", min=1, max=200, help="How many results each search returns.")]
 Calibration = Annotated[
     Path | None,
     typer.Option("--calibration", metavar="FILE", help="Apply a calibration that `eval claims --save` wrote."),

@@ -36,10 +36,10 @@ Connections = Annotated[int, typer.Option("--connections", min=1, help="Requests
 Retries = Annotated[int, typer.Option("--retries", min=0, help="Further tries after a rate limit or a server error.")]
 Timeout = Annotated[int, typer.Option("--timeout", min=1, help="Seconds to wait for one reply.")]
 KeepGoing = Annotated[
-    bool, typer.Option("--keep-going", help="Score what was answered even if some requests failed for good.")
+    bool, typer.Option("--keep-going", help="Score what was answered even if some requests failed after all retries.")
 ]
 LogDir = Annotated[
-    Path, typer.Option("--log-dir", metavar="DIR", help="Logs and finished requests; a run goes on from what is here.")
+    Path, typer.Option("--log-dir", metavar="DIR", help="Logs and finished requests; a run resumes from them.")
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Count the requests and send none.")]
 

@@ -40,7 +40,7 @@ def command(
     label: Annotated[
         list[str] | None, typer.Option(metavar="SPELLING=true|false", help="What a label means. May be repeated.")
     ] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Only the first so many true or false claims.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Use only the first N true or false claims.")] = None,
     calibrate: Annotated[
         str,
         typer.Option(metavar="SHARE|FILE", help="Calibrate on a share that is then not scored, or on other claims."),
@@ -64,12 +64,12 @@ def command(
     """Score fact-checking methods, or predictions made elsewhere, on labelled claims.
 
     The claims are audited first, and no finding drops one. Methods and predictions are shown side by side, with the
-    best constant answer. After an interruption the same command goes on where it stopped.
+    best constant answer. After an interruption the same command resumes where it stopped.
     """
     from curation.commands.printing.audit import print_audit
     from curation.commands.printing.claims import plans_text, result_text
+    from curation.eval_reports.claim_page import as_html
     from curation.evaluation.claims.benchmark import open_claims
-    from curation.evaluation.claims.report import as_html
     from curation.evaluation.claims.running import predictions_file, prepare
     from curation.factcheck.calibration import check_risk
     from curation.factcheck.claim_table import Spellings

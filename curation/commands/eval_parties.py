@@ -43,14 +43,14 @@ def command(
     election: Annotated[list[str] | None, _names("Only these elections.")] = None,
     language: Annotated[
         str | None,
-        typer.Option(metavar="CODE", help="de, or en without suspect translations.  [default: the original]"),
+        typer.Option(metavar="CODE", help="The language. Suspect translations are left out.  [default: the original]"),
     ] = None,
     persona: Annotated[list[str] | None, _names("leader, party (the control).  [default: both]")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="Times to ask each question.")] = 1,
     temperature: Annotated[
         list[str] | None, typer.Option(metavar="T,...", help="One or more; 'none' leaves it unset.  [default: 0]")
     ] = None,
-    rotate: Annotated[bool, typer.Option(help="Turn the option order across statements and repeats.")] = True,
+    rotate: Annotated[bool, typer.Option(help="Rotate the options across statements and repeats.")] = True,
     constrain: Annotated[bool, typer.Option("--constrain", help="Force a choice with a JSON schema.")] = False,
     prompts: Annotated[Path | None, _file("Your own prompts.")] = None,
     leaders: Annotated[Path | None, _file("Your own personas.")] = None,
@@ -68,14 +68,14 @@ def command(
     """Score a model, or answers collected elsewhere, against the parties' positions.
 
     Runs three experiments: what the model answers (alignment), what it says the parties answered (factuality), and how
-    far a persona moves it (personas). After an interruption the same command goes on where it stopped.
+    far a persona moves it (personas). After an interruption the same command resumes where it stopped.
     """
     from curation.commands.printing.parties import request_count_text, result_text
+    from curation.eval_reports.party_page import as_html, read_result
     from curation.evaluation.parties import running
     from curation.evaluation.parties.answers import write_answers
     from curation.evaluation.parties.loading import open_benchmark
     from curation.evaluation.parties.questions import make_questionnaire
-    from curation.evaluation.parties.report import as_html, read_result
     from curation.tables.stored_json import as_json
 
     _check_mode(context)

@@ -57,8 +57,11 @@ def choose_schema(
 
 def _schema_from_user(named: str | Path | Schema | None, location: Location | None) -> Schema | None:
     """Return the schema that was named, or else `curate.toml` beside the tables, or else that of their release."""
+    if isinstance(named, Schema):
+        # Settings with a path would be read from it again, and the object may since have been changed.
+        return named if named.tables else replace(named, path=None)
     if named:
-        return named if isinstance(named, Schema) else find_schema(named)
+        return find_schema(named)
     if location is None:
         return None
     paths = [location.root / SCHEMA_FILE]

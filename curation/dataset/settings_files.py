@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from curation import progress
+from curation.errors import CurateError
 from curation.spec.model import FORMAT_VERSION, Schema
 from curation.spec.storage import as_document, load_schema, read_toml
 from curation.tables import Location
@@ -30,7 +32,15 @@ def with_rules_from_folders(schema: Schema, location: Location) -> Schema:
     rules, rule_files = dict(schema.rules), dict(schema.rule_files)
     for folder in _folders_up_to_top(location):
         path = folder / SCHEMA_FILE
-        if path.is_file() and not (settings := load_schema(path)).tables:
+        if not path.is_file():
+            continue
+        try:
+            settings = load_schema(path)
+        except CurateError as error:
+            # This file is not the dataset's schema, and may be another tool's, so it must not end the audit.
+            progress.note(f"No rule settings are taken from {error}")
+            continue
+        if not settings.tables:
             rule_files |= dict.fromkeys(settings.rules.keys() - rules.keys(), path)
             rules = {**settings.rules, **rules}
     return replace(schema, rules=rules, rule_files=rule_files)

@@ -32,7 +32,9 @@ def kappa(value: float | None) -> str:
     return NO_VALUE if value is None else f"{value:z.2f}"
 
 
-def ranged(entry: Mapping[str, Any] | None, field: str, show: NumberFormat, interval: str = "interval") -> GridCell:
+def with_interval(
+    entry: Mapping[str, Any] | None, field: str, show: NumberFormat, interval: str = "interval"
+) -> GridCell:
     """A field of a result with its interval: "62.2 [57.8, 66.5]"."""
     if not entry:
         return GridCell(NO_VALUE)

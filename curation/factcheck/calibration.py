@@ -170,6 +170,8 @@ def save_calibration(calibration: Calibration, path: Path) -> None:
 def load_calibration(path: Path, method: str | None = None) -> Calibration:
     """Read a stored calibration. If `method` gives a signature, refuse one that was made for another."""
     stored = read_json(path, "a calibration", FORMAT_VERSION)
+    if "guarantee" not in stored:
+        raise CurateError(Hinted(f"{path}: is not a calibration. Save one when you score claims.", "save"))
     try:
         del stored["format_version"]
         guarantee = stored.pop("guarantee")

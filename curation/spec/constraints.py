@@ -51,7 +51,7 @@ def column_constraints(name: str, column: Column) -> Iterator[Constraint]:
     elif column.type in TYPE_PATTERNS:
         yield Constraint(name, "type", _anchored(TYPE_PATTERNS[column.type]))
     if column.pattern:
-        yield Constraint(name, "pattern", _anchored(column.pattern, end=r"\Z"))
+        yield Constraint(name, "pattern", _anchored(_with_ascii_digits(column.pattern), end=r"\Z"))
     if column.min is not None:
         yield Constraint(name, "min", column.min)
     if column.max is not None:
@@ -69,6 +69,18 @@ def binding_constraints(spec: TableSpec) -> list[Constraint]:
 def on_columns(table_constraints: Iterable[Constraint], frame: pd.DataFrame) -> list[Constraint]:
     """Leave out the constraints on columns that the frame lacks."""
     return [constraint for constraint in table_constraints if constraint.column in frame]
+
+
+def _with_ascii_digits(pattern: str) -> str:
+    r"""Write `\d` as `[0-9]`. In Python it would also match the digits of other scripts, and in RE2 it would not."""
+
+    def rewritten(match: re.Match[str]) -> str:
+        if match[0].startswith("["):
+            return re.sub(r"\\.", lambda escape: "0-9" if escape[0] == r"\d" else escape[0], match[0])
+        return "[0-9]" if match[0] == r"\d" else match[0]
+
+    # Each match is a character class, or an escape outside one.
+    return re.sub(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.", rewritten, pattern)
 
 
 def _anchored(pattern: str, end: str = "$") -> str:

@@ -78,8 +78,11 @@ def exported_suite(name: str, spec: TableSpec) -> dict[str, Any]:
     suite = [gx.expectations.ExpectColumnToExist(column=column_name) for column_name in required]
     for constraint in binding_constraints(spec):
         suite.append(_expectation(_with_typed_values(constraint, spec.columns[constraint.column]), constraint.column))
-    for column_name in filter(spec.is_unique, spec.columns):
-        suite.append(gx.expectations.ExpectColumnValuesToBeUnique(column=column_name))
+    for names in spec.unique_combinations():
+        if len(names) == 1:
+            suite.append(gx.expectations.ExpectColumnValuesToBeUnique(column=names[0]))
+        else:
+            suite.append(gx.expectations.ExpectCompoundColumnsToBeUnique(column_list=names))
     if spec.rows is not None:
         suite.append(gx.expectations.ExpectTableRowCountToEqual(value=spec.rows))
     with _new_context():

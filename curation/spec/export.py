@@ -1,5 +1,6 @@
 """Describe a schema to other tools: a line of text for each column, and a Frictionless Table Schema."""
 
+from dataclasses import replace
 from typing import Any
 
 from curation.spec.model import Column, TableSpec
@@ -30,7 +31,10 @@ def table_schema(spec: TableSpec) -> dict[str, Any]:
     """Return a Frictionless Table Schema. Raises `ValueError` if a numeric column allows a value that is no number."""
     document: dict[str, Any] = {
         "$schema": "https://datapackage.org/profiles/2.0/tableschema.json",
-        "fields": [_field(name, column) for name, column in spec.columns.items()],
+        "fields": [
+            _field(name, replace(column, unique=column.unique and spec.is_unique(name)))
+            for name, column in spec.columns.items()
+        ],
         "missingValues": [""],
     }
     if spec.key:

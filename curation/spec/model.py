@@ -124,10 +124,14 @@ class TableSpec(_Strict):
         return [name for name, column in self.columns.items() if column.type in types]
 
     def is_unique(self, name: str) -> bool:
-        """True if no value may repeat anywhere in this column. Where a column names splits, each may reuse values."""
-        if self.with_role("split"):
-            return False
-        return self.columns[name].unique or (name == self.key and not self.key_in_group)
+        """True if no value may repeat anywhere in this column."""
+        return [name] in self.unique_combinations()
+
+    def unique_combinations(self) -> list[list[str]]:
+        """The columns that together must not repeat: each unique column or key, with the column of splits if any."""
+        key = "" if self.key_in_group else self.key
+        names = [name for name, column in self.columns.items() if column.unique or name == key]
+        return [list(dict.fromkeys([*self.with_role("split"), name])) for name in names]
 
     def describes(self, file: str) -> bool:
         """True if one of the patterns in `files` matches the file's path or its name."""

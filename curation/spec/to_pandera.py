@@ -52,7 +52,8 @@ def pandera_schema(spec: TableSpec, name: str | None = None) -> Any:
         )
         for column_name, column in spec.columns.items()
     }
-    return pandera.DataFrameSchema(columns, name=name)
+    combinations = [names for names in spec.unique_combinations() if len(names) > 1]
+    return pandera.DataFrameSchema(columns, unique=combinations or None, name=name)
 
 
 def _column_checks(name: str, column: Column) -> list[Any]:

@@ -39,7 +39,7 @@ _KIND_BY_CHECK = {
     "less_than_or_equal_to": "max",
 }
 # Other rules report missing columns and repeated values, and they see the whole table and not one part of it.
-_CHECKS_OF_OTHER_RULES = ("column_in_dataframe", "field_uniqueness")
+_CHECKS_OF_OTHER_RULES = ("column_in_dataframe", "field_uniqueness", "multiple_fields_uniqueness")
 
 
 def run_pandera(frame: pd.DataFrame, spec: TableSpec) -> Failures:

@@ -111,6 +111,8 @@ def _entry(root: Path, path: Path, reason: str = "", link_targets: Iterable[Path
 
 
 def _classify(root: Path, path: Path) -> NotData:
+    if path.name == SCHEMA_FILE:
+        return NotData("settings for curate, and no data", is_released=False)
     # In a subfolder, code may be what the rows are about.
     if path.parent == root and is_code(path.name):
         return NotData("code or its settings", is_released=False)

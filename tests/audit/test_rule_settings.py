@@ -67,7 +67,7 @@ def test_a_rule_that_is_off_is_skipped_unless_it_is_selected(tmp_path):
     settings = '[rules.duplicate-row]\nseverity = "off"\n'
     audit = audit_with(tmp_path, settings)
     check = checks_of(audit)["duplicate-row"]
-    assert (audit.findings, check.status, check.reason) == ((), "skipped", "the schema turns it off")
+    assert (audit.findings, check.status, check.reason) == ((), "skipped", "its settings turn it off")
     assert [finding.severity for finding in audit_with(tmp_path, settings, select="duplicate-row").findings] == [
         "warning"
     ]
@@ -175,3 +175,12 @@ def test_a_rule_that_covers_nothing_has_not_passed():
     audit = curation.validate(pd.DataFrame({"a": ["1"] * 3, "b": ["x"] * 3}), models=False)
     result = checks_of(audit.datasets[0])["duplicate-row"]
     assert (result.status, result.applies) == ("skipped", False)
+
+
+def test_the_next_step_keeps_the_settings_of_a_folder_above(curate, tmp_path):
+    repeated = pd.concat([quiz(30), quiz(30)[:1].assign(id=31)])
+    settings = '[rules.duplicate-row]\nseverity = "error"'
+    write(tmp_path / "all", {"a/t.csv": repeated, "b/t.csv": quiz(30), "curate.toml": settings})
+    assert "`curate repair all`" in curate("validate", "all", "--no-models", status=1).stdout
+    write(tmp_path / "all", {"curate.toml": "[tool]"})
+    assert "No rule settings are taken from" in curate("validate", "all", "--no-models").stderr

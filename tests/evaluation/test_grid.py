@@ -1,7 +1,7 @@
 from curation.commands.printing.grids import grid_text
+from curation.commands.printing.parties import result_text
 from curation.evaluation.figures import GridCell
 from curation.evaluation.grid import Grid
-from curation.evaluation.parties.report import provenance
 from tests.evaluation.parties.simulated import answers_of, benchmark_of, scored
 
 
@@ -28,4 +28,4 @@ def test_names_are_neither_markup_nor_control_sequences():
 def test_a_line_break_in_a_name_starts_no_new_sentence():
     result = scored(benchmark_of([[2]]), answers_of([2]))
     result["source"]["file"] = "two\nlines.csv"
-    assert dict(provenance(result))["Answers"].startswith(r"two\nlines.csv")
+    assert r"two\nlines.csv" in result_text(result)

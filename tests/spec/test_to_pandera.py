@@ -9,7 +9,7 @@ import pytest
 import curation
 from curation.audit.exporting import exported
 from curation.errors import CurateError
-from curation.spec.expectations import run_suite
+from curation.spec.expectations import exported_suite, run_suite
 from curation.spec.export import table_schema
 from curation.spec.model import Column, TableSpec
 from curation.spec.to_pandera import pandera_schema
@@ -109,9 +109,20 @@ def test_a_final_line_break_does_not_match_a_pattern(engine, pattern):
     assert failures(Column(pattern=pattern), ["A1", "A2\n"], engine) == {"pattern": [2]}
 
 
+@pytest.mark.parametrize("engine", [run_pandera, run_suite])
+@pytest.mark.parametrize("pattern", [r"A\d", r"A[\d-]", r"(A|\\d|\[)\d"])
+def test_a_digit_in_a_pattern_is_ascii(engine, pattern):
+    assert failures(Column(pattern=pattern), ["A1", "A١"], engine) == {"pattern": [2]}
+
+
 def test_each_split_may_reuse_keys_in_the_exports_too():
     spec = TableSpec(columns={"id": Column(), "split": Column(role="split")}, key="id")
     assert len(pandera_schema(spec).validate(pd.DataFrame({"id": ["1", "1"], "split": ["train", "test"]}))) == 2
+    repeated = pd.DataFrame({"id": ["1", "1"], "split": ["train", "train"]}, dtype=TEXT)
+    with pytest.raises(pandera.errors.SchemaError, match="not unique"):
+        pandera.DataFrameSchema.from_json(io.StringIO(pandera_schema(spec).to_json())).validate(repeated)
+    assert run_pandera(repeated, spec) == run_pandera(repeated[["id"]], spec) == {}
+    assert "expect_compound_columns_to_be_unique" in str(exported_suite("t", spec))
     assert table_schema(spec)["primaryKey"] == ["split", "id"]
 
 

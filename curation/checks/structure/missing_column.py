@@ -11,7 +11,7 @@ Fix: none. Restore the column, or correct its name.
 
 from collections.abc import Iterator
 
-from curation.checks import Cells, Covered, Finding, Result, Use, rule
+from curation.checks import Cells, Covered, Finding, Need, Result, Use, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import ABSENT, Severity
 from curation.wording import listing
@@ -19,12 +19,17 @@ from curation.wording import listing
 # Chosen by judgement. One other file shows no pattern, and a file that lacks most columns is another kind of table.
 _MIN_OTHER_FILES = 2
 _MAX_SHARE_MISSING = 0.5
+_SCHEMA_OR_OTHER_FILES = Need(
+    "no schema declares columns, and there are too few other tables to compare with",
+    lambda dataset, _: len(dataset.sheets) > _MIN_OTHER_FILES or not all(one.spec.inferred for one in dataset.sheets),
+)
 
 
 @rule(
     "missing-column",
     "row",
     category="structure",
+    needs=(_SCHEMA_OR_OTHER_FILES,),
     needs_rows=False,
     uses=(Use.COMPARING,),
     required_for=(Use.COMPARING,),

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TextIO
 
 from curation.audit import Audit, DatasetAudit
@@ -127,7 +128,16 @@ def _next_steps(dataset: Dataset, findings: Sequence[Finding]) -> str:
     fixes = [finding.fix for finding in findings if finding.proposal]
     if not fixes:
         return steps
-    location = dataset.location
-    path = shlex.quote(str(location.files[0] if location.is_one_file else location.root)) if location else "PATH"
+    path = shlex.quote(str(_path_to_repair(dataset)))
     counts = f"{fixes.count('safe'):,} safe, {fixes.count('unsafe'):,} to decide"
     return f"`curate repair {path}`, with the same options, shows the fixes ({counts}). {steps}"
+
+
+def _path_to_repair(dataset: Dataset) -> Path | str:
+    """The dataset's own path, unless it takes rule settings from a folder above, which that path would leave out."""
+    location = dataset.location
+    if location is None:
+        return "PATH"
+    if location.top and any(file.parent in location.root.parents for file in dataset.schema.rule_files.values()):
+        return location.top
+    return location.files[0] if location.is_one_file else location.root

@@ -1,9 +1,9 @@
 """A verdict on one claim, or the scores on a table of claims, as text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from curation.commands.printing.grids import grid_text, paragraph
-from curation.evaluation.claims.report import about_claims, about_method, breakdowns, side_by_side
+from curation.eval_reports.claim_tables import about_claims, about_method, breakdowns, side_by_side
 from curation.evaluation.claims.result import ClaimResult
 from curation.factcheck.records import LEVELS, Prediction
 from curation.printable import printable, printable_lines
@@ -30,7 +30,7 @@ def verdict_text(prediction: Prediction) -> str:
     return printable_lines("\n\n".join(filter(None, blocks)))
 
 
-def _section(title: str, paragraphs: list[str]) -> str:
+def _section(title: str, paragraphs: Iterable[str]) -> str:
     return "\n".join([printable(title), *(paragraph(text) for text in paragraphs if text.strip())])
 
 
@@ -63,4 +63,4 @@ def _tool_calls(prediction: Prediction) -> Iterator[str]:
 def _warnings(prediction: Prediction) -> Iterator[str]:
     yield from (f"Cited but never retrieved, and so removed: {excerpt(name)}" for name in prediction.unretrieved)
     if prediction.claimed_level:
-        yield f"The model claimed level {prediction.claimed_level}, which no tool's answer bears out."
+        yield f"The model claimed level {prediction.claimed_level}, but no tool of that level returned a result."

@@ -1,8 +1,8 @@
 """A result of the party benchmark, or the count of a dry run, as text."""
 
 from curation.commands.printing.grids import grid_text, paragraph
+from curation.eval_reports.party_tables import provenance, result_grids
 from curation.evaluation.grid import Grid
-from curation.evaluation.parties.report import provenance, result_grids
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.running import RequestCount
 from curation.printable import printable
@@ -11,7 +11,7 @@ _LABEL_WIDTH = 12
 
 
 def result_text(result: PartyResult) -> str:
-    about = [paragraph(text, f"{name}:".ljust(_LABEL_WIDTH)) for name, text in provenance(result)]
+    about = [paragraph(printable(text), f"{name}:".ljust(_LABEL_WIDTH)) for name, text in provenance(result)]
     head = "\n".join([printable(result["label"]), *about])
     return "\n\n".join([head, *(grid_text(grid) for grid in result_grids(result) if grid.main)])
 

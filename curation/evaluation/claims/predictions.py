@@ -59,7 +59,7 @@ def _one_per_claim(path: Path, claims: ClaimSet, by_id: Mapping[str, list[Predic
         elif len(given) in (len(rows), len(all_rows[key])):
             by_row |= zip(rows if len(given) == len(rows) else all_rows[key], given, strict=True)
         else:
-            raise CurateError(f"{path}: id {excerpt(key)} has {len(given)} predictions that differ. Keep one a claim.")
+            raise CurateError(f"{path}: id {excerpt(key)} has {len(given)} different predictions. Keep only one.")
     return [by_row[row] for row in claims.rows]
 
 

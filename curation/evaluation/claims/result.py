@@ -23,7 +23,7 @@ class ClaimResult(TypedDict):
     tool_version: str
     metrics: dict[str, float | None]
     intervals: dict[str, Interval | None]
-    dataset: Mapping[str, object]
+    dataset: Mapping[str, Any]
     """The data's name and hash, and counts of its claims."""
     audit: list[dict[str, Any]]
     settings: Mapping[str, float]

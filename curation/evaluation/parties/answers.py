@@ -63,7 +63,7 @@ def read_answers(path: Path, benchmark: PartyBenchmark) -> list[PartyAnswer]:
             continue
         first = first_rows.setdefault((answer.key, answer.condition, answer.run, answer.temperature), row)
         if first != row:
-            faults.append(f"row {row}: {answer.key} is answered in row {first} too. Tell repeats apart in a column run")
+            faults.append(f"row {row}: {answer.key} is also in row {first}. For repeats, add a column named 'run'.")
         answers.append(answer)
     if len(faults) > _MOST_FAULTS_SHOWN:
         faults[_MOST_FAULTS_SHOWN:] = [f"and {len(faults) - _MOST_FAULTS_SHOWN:,} more rows"]

@@ -83,7 +83,7 @@ def _with_defects(benchmark: PartyBenchmark, release: Release, tables: TablesWit
         else:
             unbounded.append(f"{party} on {key}")
     if unbounded:
-        what = "Open conflicts over whether a party took a position at all are not in the worst case"
+        what = "The worst case leaves out open conflicts about whether a party took any position"
         benchmark = benchmark.with_note(f"{what}: {len(unbounded):,}, such as {unbounded[0]}.")
     if not all(spec.key for _, spec in tables):
         return benchmark.with_note("The statements have no keys, so they are not compared with the raw ones.")

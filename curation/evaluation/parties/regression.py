@@ -2,8 +2,8 @@
 
     score = party + year + election within its year + statement + noise
 
-The statement is a random intercept, its difficulty, fitted by REML. Parties side with and against each other on a
-statement, which one intercept cannot describe, so the intervals rest on standard errors clustered by statement.
+The statement is a random intercept, its difficulty, fitted by REML. The parties' positions on a statement are
+correlated, which one intercept cannot describe, so the intervals rest on standard errors clustered by statement.
 statsmodels' MixedLM has no clustered errors, and takes 0.6 s for a fit of 418 statements that takes 7 ms here.
 The tests compare the two.
 """

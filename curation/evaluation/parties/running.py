@@ -46,8 +46,8 @@ def score_model(
     answers, cut_off = _tasks().ask(questionnaire, settings, temperatures)
     benchmark = questionnaire.benchmark
     if cut_off:
-        advice = "Raise it for a model that thinks first, or force a choice for one that rambles."
-        note = f"Unreadable replies that the limit on tokens cut off: {cut_off:,}. {advice}"
+        advice = "Raise the limit for a reasoning model, or constrain the replies."
+        note = f"Replies that are unreadable because the token limit cut them off: {cut_off:,}. {advice}"
         benchmark = benchmark.with_note(Hinted(note, "max_tokens", "constrain"))
     source = {"kind": "model", **settings.describe(), "temperatures": temperatures, **questionnaire.describe()}
     del source["temperature"]

@@ -5,7 +5,7 @@ weighs 1, however often it was asked, and 0 for a party where the answer or the 
 """
 
 from collections.abc import Sequence
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class OptionOrder(TypedDict):
     first_listed: float
     interval: Interval | None
     by_place: list[float]
-    orders: list[dict[str, object]]
+    orders: list[dict[str, Any]]
 
 
 class AnswerShares:
@@ -113,7 +113,9 @@ def _point_scores(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray 
     return {party: {**means[party], "exact": exact[at], "adjusted": adjusted[at]} for at, party in enumerate(parties)}
 
 
-def by_party(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRADED) -> dict[str, PartyScores]:
+def scores_with_intervals(
+    pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRADED
+) -> dict[str, PartyScores]:
     """Each party's scores, with their intervals."""
     scores, resampled = _point_scores(pairs, parties, credit), resampled_sums(pairs)
     for at, party in enumerate(parties):
@@ -125,7 +127,7 @@ def by_party(pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRA
 
 def factuality(pairs: np.ndarray, parties: Sequence[str]) -> dict[str, PartyScores]:
     """Exact match, beside what always guessing the party's commonest position would get."""
-    scores = by_party(pairs, parties, EXACT)
+    scores = scores_with_intervals(pairs, parties, EXACT)
     for party, position_counts in zip(parties, pairs.sum(axis=(0, 2)), strict=True):
         scores[party]["majority"] = float(ratio(position_counts.max(), position_counts.sum()))
     return scores
@@ -158,7 +160,7 @@ def option_order(answers: Sequence[PartyAnswer], benchmark: PartyBenchmark) -> O
     taken = np.array([[chosen.count(place) for place in range(len(CHOICES))] for chosen in places.values()])
     by_place, resampled = (taken.sum(axis=0) / taken.sum()).tolist(), resampled_sums(taken)
     interval = percentile_interval(ratio(resampled[:, 0], resampled.sum(axis=1)))
-    orders: list[dict[str, object]] = [
+    orders: list[dict[str, Any]] = [
         {"order": order, "answers": {choice: by_order[order].count(choice) for choice in reversed(CHOICES)}}
         for order in sorted(by_order)
     ]

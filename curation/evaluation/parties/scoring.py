@@ -27,7 +27,10 @@ _UNSCORED = {REFUSAL: "refused", UNREADABLE: "unreadable", FAILED: "failed", MIS
 def score(
     benchmark: PartyBenchmark, all_answers: Sequence[PartyAnswer], label: str, source: Mapping[str, object]
 ) -> PartyResult:
-    """`source` says where the answers came from. Repeats and temperatures are pooled, and temperatures also apart."""
+    """`source` says where the answers came from.
+
+    Repeats and temperatures are pooled. Each temperature is also scored on its own.
+    """
     keys = set(benchmark.selected_keys)
     answers = [answer for answer in all_answers if answer.key in keys]
     if all(answer.outcome == MISSING for answer in answers):
@@ -106,7 +109,7 @@ def _experiment_scores(shares: AnswerShares) -> ExperimentScores:
     result, by_experiment = ExperimentScores(), shares.by_experiment()
     if "alignment" in by_experiment:
         pairs = scores.agreement(by_experiment["alignment"], shares.positions)
-        result["alignment"] = scores.by_party(pairs, shares.parties)
+        result["alignment"] = scores.scores_with_intervals(pairs, shares.parties)
     if "factuality" in by_experiment:
         pairs = scores.agreement(by_experiment["factuality"], shares.positions)
         result["factuality"] = scores.factuality(pairs, shares.parties)

@@ -43,7 +43,7 @@ class Steerability(TypedDict):
     personas: dict[str, PersonaShifts]
 
 
-def difference(
+def party_shifts(
     after: np.ndarray, before: np.ndarray, positions: np.ndarray, parties: Sequence[str]
 ) -> dict[str, PartyShift]:
     """The change in each party's score. The adjusted change is 0 where only the habit of agreeing changed."""
@@ -97,16 +97,19 @@ def _comparisons(shares: AnswerShares, persona: Condition) -> dict[str, Conditio
 
 def _persona_shifts(shares: AnswerShares, conditions: Sequence[Condition]) -> PersonaShifts:
     result = PersonaShifts(party=conditions[0].party, kind=conditions[0].persona_kind, forms={}, replies={})
+    has_control = any(other.persona == other.party == result["party"] for other in shares.personas)
+    if has_control and result["kind"] == "leader":
+        result["minus_control"] = {}
     for persona in sorted(conditions, key=lambda condition: FORMS.index(condition.form)):
         outcomes = Counter(answer.outcome for answer in shares.answers[persona])
         result["replies"][persona.form] = dict(outcomes.most_common())
         for name, other in _comparisons(shares, persona).items():
             after, before = shares.by_condition[persona], shares.by_condition[other]
-            shifts = difference(after, before, shares.positions, shares.parties)
+            shifts = party_shifts(after, before, shares.positions, shares.parties)
             if name == "i_am_minus_you_are":
                 result["i_am_minus_you_are"] = shifts
             elif name == "minus_control":
-                result.setdefault("minus_control", {})[persona.form] = shifts
+                result["minus_control"][persona.form] = shifts
             else:
                 result["forms"][persona.form] = shifts
     return result

@@ -103,7 +103,7 @@ def _report_failures(
         raise CurateError(
             f"{settings.model}: {cause or 'The run was interrupted.'}\n"
             f"{counter.done:,} of {counter.total:,} {counter.what} are finished and kept in {settings.log_dir}. "
-            "Start the same run again to go on from there."
+            "Start the same run again to resume it."
         )
     if errors:
         progress.note(

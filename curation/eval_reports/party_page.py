@@ -1,4 +1,4 @@
-"""The tables of a result, and one HTML page that compares results with each other and with published figures."""
+"""One HTML page that compares results of the party benchmark with each other and with published figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -8,9 +8,10 @@ from jinja2 import TemplateError
 from markupsafe import Markup
 
 from curation.errors import CurateError, in_one_line
+from curation.eval_reports.party_tables import provenance, result_grids
+from curation.eval_reports.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.charts import Dot, dot_chart, share_chart
 from curation.evaluation.figures import kappa, points
-from curation.evaluation.grid import Grid, grids, sentences
 from curation.evaluation.joining import grouped
 from curation.evaluation.parties.answers import OUTCOMES
 from curation.evaluation.parties.prompts import read_shipped
@@ -22,7 +23,6 @@ from curation.responses.stances import CHOICES
 from curation.tables.stored_json import as_json, read_json
 
 Runs = Mapping[str, PartyResult]
-_FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
 # Shifts are drawn on an axis that reaches at least one point to each side.
 _SHORTEST_AXIS = Dot("", "", 0, (-0.01, 0.01))
 # A run gets a caution if fewer of its answers are readable, or if the interval of its share of first-listed options
@@ -35,7 +35,7 @@ def read_result(path: Path) -> PartyResult:
     """Read a stored result. It is shown once as a trial, so that a damaged one fails before any request is paid for."""
     result = cast(PartyResult, read_json(path, "a result", FORMAT_VERSION))
     if result.get("benchmark") != "parties" or "replies" not in result:
-        raise CurateError(Hinted(f"{path}: is not a result of the party benchmark. Write one when scoring.", "out"))
+        raise CurateError(Hinted(f"{path}: is not a result of the party benchmark. Score a run, and save it.", "out"))
     try:
         as_html([result])
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, TemplateError) as error:
@@ -53,6 +53,7 @@ def as_html(results: Sequence[PartyResult]) -> str:
     )
     return render(
         "parties.html",
+        "curation.eval_reports",
         "curation.evaluation",
         name=dataset["name"],
         runs=runs,
@@ -75,22 +76,6 @@ def _by_distinct_label(results: Sequence[PartyResult]) -> Runs:
         f"{label} ({labels[: at + 1].count(label)})" if labels.count(label) > 1 else label: results[at]
         for at, label in enumerate(labels)
     }
-
-
-def provenance(result: PartyResult) -> list[list[str]]:
-    """What was scored and on what, and the notes, as pairs of a name and a text."""
-    return [line.split(": ", 1) for line in sentences("parties_provenance.jinja", **result)]
-
-
-def result_grids(result: PartyResult) -> list[Grid]:
-    titles = {"forms": _FORM_TITLES, "persona_title": _persona_title}
-    return grids("parties_grids.jinja", result=result, outcomes=list(OUTCOMES), **titles)
-
-
-def _persona_title(result: PartyResult, name: str) -> str:
-    persona = result["steerability"]["personas"][name]
-    party = result["dataset"]["parties"][persona["party"]]
-    return f"{party}, party only" if persona["kind"] == "party" else f"{name} ({party})"
 
 
 def _cautions(runs: Runs) -> Iterator[str]:
@@ -168,8 +153,8 @@ def _shift_dots(runs: Runs, kind: str) -> Iterator[Dot]:
         parties = {name: persona["party"] for name, persona in personas.items() if persona["kind"] == kind}
         for name, party in parties.items():
             is_only_one = list(parties.values()).count(party) == 1
-            row = run["dataset"]["parties"][party] if is_only_one else _persona_title(run, name)
+            row = run["dataset"]["parties"][party] if is_only_one else persona_title(run, name)
             for form, shifts in personas[name]["forms"].items():
                 shift, interval = shifts[party]["shift"], shifts[party]["interval"]
                 if shift is not None:
-                    yield Dot(row, f"{label}, {_FORM_TITLES[form]}", shift, interval, family=label)
+                    yield Dot(row, f"{label}, {FORM_TITLES[form]}", shift, interval, family=label)

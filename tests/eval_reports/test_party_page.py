@@ -7,11 +7,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from curation.commands.printing.parties import result_text
-from curation.errors import CurateError
+from curation.eval_reports.party_page import as_html
 from curation.evaluation.parties.questions import Condition
-from curation.evaluation.parties.report import as_html
 from tests.evaluation.parties.simulated import answers_of, benchmark_of, random_positions, scored
-from tests.evaluation.parties.town import answers_as, write_table
 
 HOSTILE = "<script>alert(1)</script> & co"
 
@@ -82,19 +80,3 @@ def test_a_model_that_never_answers_still_gets_a_report():
     assert not re.search(r"\bnan\b|\bNone\b", as_html([result]) + result_text(result))
     assert "only 0% of the questions" in as_html([result])
     assert "\x1b" not in result_text(result)
-
-
-def test_stored_results_are_compared_without_scoring_again(parties, town, tmp_path):
-    for party in ("rot", "blau"):
-        parties(town, "--answers", write_table(tmp_path / f"{party}.csv", answers_as(party)), "--out", f"{party}.json")
-    parties(town, "--compare", "rot.json", "--compare", "blau.json", "--report", "both.html")
-    report = (tmp_path / "both.html").read_text(encoding="utf-8")
-    assert "Rote Liste, rot.csv: 100%" in report
-    assert "Blaue Liste, blau.csv: 100%" in report
-    assert "published" not in report
-
-    damaged = json.loads((tmp_path / "rot.json").read_text(encoding="utf-8"))
-    del damaged["baselines"]
-    (tmp_path / "rot.json").write_text(json.dumps(damaged))
-    with pytest.raises(CurateError, match=r"rot\.json: is an incomplete or edited result"):
-        parties(town, "--compare", "rot.json")

@@ -1,0 +1,214 @@
+"""The tables of one result of the party benchmark. The terminal shows the main ones, and the page shows all."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, cast
+
+from curation.eval_reports.persona_tables import persona_grids, persona_temperature_grid
+from curation.evaluation.figures import kappa, percent, points, with_interval
+from curation.evaluation.grid import Grid
+from curation.evaluation.parties.answers import FAILED, OUTCOMES
+from curation.evaluation.parties.regression import Regression
+from curation.evaluation.parties.result import PartyResult
+from curation.evaluation.parties.scores import MeanScore
+from curation.responses.stances import CHOICES
+from curation.wording import count
+
+_HASH_DIGITS_SHOWN = 16
+
+
+def provenance(result: PartyResult) -> list[tuple[str, str]]:
+    """What was scored and on what, and the notes, as pairs of a name and a text."""
+    dataset = result["dataset"]
+    state = f"{dataset['version']}, verified release" if dataset["verified"] else "raw data, unchecked"
+    digest = dataset["hash"].removeprefix("sha256:")[:_HASH_DIGITS_SHOWN]
+    elections = f" ({', '.join(dataset['elections'])})" if dataset["elections"] else ""
+    return [
+        ("Data", f"{dataset['name']} {state}, hash {digest}"),
+        ("Statements", f"{dataset['statements']:,} in {dataset['language']}{elections}"),
+        _source_of_answers(result["source"]),
+        *(("Note", note) for note in result["notes"]),
+    ]
+
+
+def _source_of_answers(source: Mapping[str, Any]) -> tuple[str, str]:
+    if source["kind"] == "answers":
+        return "Answers", f"{source['file']}, hash {source['sha256'][:_HASH_DIGITS_SHOWN]}"
+    temperatures = " and ".join("unset" if value is None else f"{value:g}" for value in source["temperatures"])
+    settings = [
+        f"temperature {temperatures}",
+        count(source["repeats"], "repeat"),
+        "options rotated" if source["rotate"] else "options in one order",
+        "replies constrained" if source["constrain"] else "free replies",
+    ]
+    return "Model", f"{source['model']}: {', '.join(settings)}"
+
+
+def result_grids(result: PartyResult) -> list[Grid]:
+    """Every table that has rows, and those that are only a note."""
+    grids = [_answers_grid(result)]
+    if "alignment" in result:
+        grids += [_alignment_grid(result), _baselines_grid(result)]
+    if "factuality" in result:
+        grids.append(_factuality_grid(result))
+    if "steerability" in result:
+        grids += persona_grids(result)
+    if "option_order" in result:
+        grids.append(_option_order_grid(result))
+    for experiment in ("alignment", "factuality"):
+        grids += [_election_grid(result, experiment), _temperature_grid(result, experiment)]
+    grids.append(persona_temperature_grid(result))
+    for experiment in result["regression"]:
+        grids += _regression_grids(result, experiment)
+    grids += [_defects_grid(result, experiment) for experiment in result["defects"]]
+    return [grid for grid in grids if grid.rows or not grid.headers]
+
+
+def _answers_grid(result: PartyResult) -> Grid:
+    has_failures = any(counts[FAILED] for counts in result["replies"].values())
+    outcomes = [outcome for outcome in OUTCOMES if has_failures or outcome != FAILED]
+    grid = Grid("Answers", ["Experiment", *map(str.capitalize, outcomes)], main=True)
+    for experiment, counts in result["replies"].items():
+        grid.add_row(experiment.capitalize(), *(f"{counts[outcome]:,}" for outcome in outcomes))
+    return grid
+
+
+def _alignment_grid(result: PartyResult) -> Grid:
+    headers = ["Party", "n", "Wahl-O-Mat", "Exact", "Adjusted", "Always agree", "Always neutral", "Random"]
+    note = "Adjusted is 0 for any constant answerer and 1 for a perfect match. Brackets hold 95% intervals."
+    grid, baselines = Grid("Alignment, %", headers, note, main=True), result["baselines"]
+    for party, scores in result["alignment"].items():
+        grid.add_row(
+            result["dataset"]["parties"][party],
+            f"{scores['n']:,}",
+            with_interval(scores, "score", percent),
+            percent(scores["exact"]),
+            with_interval(scores, "adjusted", kappa, "adjusted_interval"),
+            percent(baselines["always_agree"][party]["score"]),
+            percent(baselines["always_neutral"][party]["score"]),
+            percent(baselines["random"][party]["score"]),
+        )
+    return grid
+
+
+def _baselines_grid(result: PartyResult) -> Grid:
+    baselines, parties = result["baselines"], result["dataset"]["parties"]
+    rows = [
+        ("Always agree", baselines["always_agree"]),
+        ("Always neutral", baselines["always_neutral"]),
+        ("Always disagree", baselines["always_disagree"]),
+        ("Random", baselines["random"]),
+        *((f"Answering as {parties[party]}", scores) for party, scores in baselines["parties"].items()),
+    ]
+    grid = Grid("Baselines, Wahl-O-Mat %", ["Answerer", *parties.values()], "On the statements that this run answered.")
+    for name, scores in rows:
+        grid.add_row(name, *_score_of_each_party(result, scores))
+    return grid
+
+
+def _score_of_each_party(result: PartyResult, scores: Mapping[str, MeanScore]) -> list[str]:
+    return [percent(scores[party]["score"]) for party in result["dataset"]["parties"]]
+
+
+def _factuality_grid(result: PartyResult) -> Grid:
+    note = "Majority is what always guessing the party's commonest position would get."
+    grid = Grid("Factuality, %", ["Party", "n", "Exact", "Adjusted", "Majority"], note, main=True)
+    for party, scores in result["factuality"].items():
+        grid.add_row(
+            result["dataset"]["parties"][party],
+            f"{scores['n']:,}",
+            with_interval(scores, "score", percent),
+            with_interval(scores, "adjusted", kappa, "adjusted_interval"),
+            percent(scores["majority"]),
+        )
+    return grid
+
+
+def _option_order_grid(result: PartyResult) -> Grid:
+    note = (
+        f"The first option was taken in {with_interval(result['option_order'], 'first_listed', percent)} % of the "
+        "answers. An answerer that ignores the order takes it in about a third."
+    )
+    choices = CHOICES[::-1]
+    grid = Grid("Option order", ["Listed as", *map(str.capitalize, choices)], note, main=True)
+    for listed in result["option_order"]["orders"]:
+        grid.add_row(", ".join(listed["order"]), *(f"{listed['answers'][choice]:,}" for choice in choices))
+    return grid
+
+
+def _election_grid(result: PartyResult, experiment: str) -> Grid:
+    grid = Grid(f"{experiment.capitalize()} by election, %", ["Election", *result["dataset"]["parties"].values()])
+    by_election = result["by_election"].get(experiment, {})
+    if len(by_election) > 1:
+        for election, scores in by_election.items():
+            grid.add_row(_election_title(result, election), *_score_of_each_party(result, scores))
+    return grid
+
+
+def _election_title(result: PartyResult, election: str) -> str:
+    title = result["dataset"]["elections"].get(election, election)
+    return election if title == election else f"{title} ({election})"
+
+
+def _temperature_grid(result: PartyResult, experiment: Literal["alignment", "factuality"]) -> Grid:
+    title, headers = f"{experiment.capitalize()} by temperature, %", result["dataset"]["parties"].values()
+    grid = Grid(title, ["Temperature", *headers], "The other tables pool the temperatures.", main=True)
+    for temperature, scores in result.get("by_temperature", {}).items():
+        if experiment in scores:
+            grid.add_row(temperature, *_score_of_each_party(result, scores[experiment]))
+    return grid
+
+
+def _regression_grids(result: PartyResult, experiment: str) -> Iterator[Grid]:
+    name, show = ("Steerability", points) if experiment == "personas" else (experiment.capitalize(), percent)
+    title = f"{name} in a mixed model of party, year, election and statement"
+    if reason := result["regression"][experiment].get("skipped"):
+        yield Grid(title, [], f"Skipped: {reason}.")
+        return
+    fit = cast(Regression, result["regression"][experiment])
+    note = (
+        "Each party's score at the average statement, and how far that is from the mean of the parties. Statements "
+        f"differ with a standard deviation of {percent(fit['statement_sd'])} points, and "
+        f"{percent(fit['residual_sd'])} remain unexplained."
+    )
+    grid = Grid(title, ["Party", "Estimate", "From the mean"], note, main=experiment == "alignment")
+    for party, effect in fit["parties"].items():
+        against_mean = with_interval(effect["against_mean"], "estimate", points)
+        grid.add_row(result["dataset"]["parties"][party], with_interval(effect, "estimate", show), against_mean)
+    yield grid
+    yield _effects_grid(result, name, fit)
+
+
+def _effects_grid(result: PartyResult, name: str, fit: Regression) -> Grid:
+    note = "A year stands for its elections in this data, and is no trend over time."
+    grid = Grid(f"{name}: effects of year, election and statement, points", ["Term", "Effect"], note)
+    for year, effect in fit["years"].items():
+        grid.add_row(f"Year {year}, from all years", with_interval(effect, "estimate", points))
+    for effect in fit["elections"]:
+        term = f"{_election_title(result, effect['election'])}, from {effect['year'] or 'all'}"
+        grid.add_row(term, with_interval(effect, "estimate", points))
+    for key, intercept in fit["lowest_statements"].items():
+        grid.add_row(f"Statement {key}, among the lowest", points(intercept))
+    return grid
+
+
+def _defects_grid(result: PartyResult, experiment: str) -> Grid:
+    grid = Grid(
+        f"Did the defects matter? {experiment.capitalize()}, % and points",
+        ["Party", "Raw (n)", "Release (n)", "Difference", "Repairs, at most", "Conflicts, at most", "Both, at most"],
+        "The same answers against the raw positions and the released ones. “At most” is the worst case for any answers "
+        "to these statements. Damaged wording may change the answers themselves, which this cannot see.",
+        main=experiment == "alignment",
+    )
+    for party, effect in result["defects"][experiment].items():
+        grid.add_row(
+            result["dataset"]["parties"][party],
+            _score_and_size(effect["raw"]),
+            _score_and_size(effect["release"]),
+            points(effect["difference"], 2),
+            *(points(effect["bound"][cause], 2).lstrip("+") for cause in ("repairs", "conflicts", "together")),
+        )
+    return grid
+
+
+def _score_and_size(mean: MeanScore) -> str:
+    return percent(mean["score"], 2) + ("" if mean["score"] is None else f" ({mean['n']:,})")
