@@ -33,7 +33,7 @@ def _run(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> 
         return Check(name, "skipped", "its settings turn it off"), []
     try:
         _check_needs(configured.rule, dataset, resources)
-        results = list(_call(configured, dataset, resources))
+        results = list(map(_checked, _call(configured, dataset, resources)))
     except Skip as skip:
         return Check(name, "skipped", message_of(skip), applies=not isinstance(skip, NotApplicable)), []
     except CurateError:
@@ -69,6 +69,12 @@ def _call(configured: ConfiguredRule, dataset: Dataset, resources: Resources) ->
     parameters = inspect.signature(configured.rule.run).parameters
     offered = {"resources": resources, "options": configured.options}
     return configured.rule.run(dataset, **{name: value for name, value in offered.items() if name in parameters})
+
+
+def _checked(result: Result) -> Result:
+    if isinstance(result, Finding) and result.severity not in SEVERITIES:
+        raise ValueError(f"the severity {result.severity!r} is not error, warning or info")
+    return result
 
 
 def _coverage(results: Sequence[Result]) -> tuple[Covered, ...]:

@@ -94,7 +94,7 @@ def command(
     if is_sample(path) and not setup.corpus:
         setup = replace(setup, corpus=path)
     run = prepare(benchmark, setup, names, files, checking.calibration)
-    print_audit(audit_with_flags(run.audit), file=sys.stderr)
+    print_audit(audit_with_flags(run.audit), file=sys.stderr, next_steps=False)
     if asking.dry_run:
         print(as_json(run.plans()) if output_format == "json" else plans_text(run.plans()))
         return

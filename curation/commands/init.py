@@ -26,9 +26,10 @@ def command(
     from curation.audit import open_dataset
     from curation.commands.printing.audit import print_inferred
     from curation.commands.printing.console import Printer
-    from curation.dataset.drafting import draft_schema
+    from curation.dataset.drafting import draft_schema, with_settings_of
     from curation.files import write_text
     from curation.spec.storage import dump_schema
+    from curation.tables.location import SCHEMA_FILE
 
     dataset = open_dataset(path, no_schema=True, read=reading.read_options())
     schema = draft_schema(dataset)
@@ -39,5 +40,8 @@ def command(
     out = out or Path(f"{schema.name}.schema.toml")
     if out.exists() and not force:
         raise CurateError(f"{out}: already exists; --force replaces it")
-    write_text(out, dump_schema(schema))
-    say(f"Wrote {out}. Edit it, and use it with --schema {out}, or save it beside the data as curate.toml.")
+    write_text(out, dump_schema(with_settings_of(schema, out)))
+    if out.name == SCHEMA_FILE:
+        say(f"Wrote {out}. Edit it; it applies to the tables beside it.")
+    else:
+        say(f"Wrote {out}. Edit it, and use it with --schema {out}, or save it beside the data as curate.toml.")

@@ -1,11 +1,13 @@
 """Turn what was inferred into a schema that a curator can adopt."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from curation.dataset.model import Dataset, Sheet
+from curation.errors import CurateError
 from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
-from curation.spec.storage import folder_name
+from curation.spec.storage import folder_name, load_schema
 from curation.spec.validating import run_pandera
 from curation.text.cells import label_key
 
@@ -18,6 +20,14 @@ def draft_schema(dataset: Dataset) -> Schema:
     values = _values_of_all_files(dataset)
     tables = tuple(_relaxed(_declared(sheet.spec, values), sheet) for sheet in dataset.sheets if sheet.columns)
     return replace(dataset.schema, name=folder_name(dataset.name), tables=tables)
+
+
+def with_settings_of(schema: Schema, replaced: Path) -> Schema:
+    """Keep the rule settings of the file that a draft is about to replace, since they cannot be inferred."""
+    try:
+        return replace(schema, rules=load_schema(replaced).rules)
+    except CurateError:  # there is no such file, or it is no schema
+        return schema
 
 
 def _values_of_all_files(dataset: Dataset) -> dict[str, tuple[str, ...]]:

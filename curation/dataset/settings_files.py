@@ -43,6 +43,9 @@ def with_rules_from_folders(schema: Schema, location: Location) -> Schema:
         if not settings.tables:
             rule_files |= dict.fromkeys(settings.rules.keys() - rules.keys(), path)
             rules = {**settings.rules, **rules}
+    above = (location.top or location.root).resolve().parent / SCHEMA_FILE
+    if above.is_file():
+        progress.note(f"{above} is not applied, because it is above the folder that is audited.")
     return replace(schema, rules=rules, rule_files=rule_files)
 
 

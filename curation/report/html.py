@@ -67,6 +67,7 @@ def _dataset_part(repair: Repair, datasets: int) -> dict[str, Any]:
         "copies": list(islice(copies, _COPIED_BLOCKS)),
         "sections": _rule_sections(audit, datasets),
         "notes": summary.reading_notes(dataset) + inference.relations(dataset),
+        "rule_settings": summary.rule_settings(audit),
         "role_tables": inference.role_tables(dataset),
         "unread": summary.unread_files(dataset, _UNREAD_FILES_A_REASON),
         "files": [

@@ -81,6 +81,6 @@ def relations(dataset: Dataset) -> list[str]:
     if splits := list(dict.fromkeys(spec.split for spec in specs if spec.split)):
         sentences.append(f"The files' names give the splits: {listing(splits, 6)}.")
     if versions := [spec for spec in specs if spec.parallel]:
-        languages = listing([language_name(spec.language) for spec in versions], 3)
+        languages = listing(list(dict.fromkeys(language_name(spec.language) for spec in versions)), 3)
         sentences.append(f"{versions[0].parallel} has versions in other languages: {languages}.")
     return sentences

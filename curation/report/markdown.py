@@ -36,6 +36,7 @@ def _blocks(audit: DatasetAudit) -> Iterator[str]:
             yield findings[0].advice
     idle = [f"{check.rule}: {check.reason}" for check in audit.checks if not check.applies]
     yield from _section("Skipped", summary.skipped(audit) + idle)
+    yield from _section("Rule settings", summary.rule_settings(audit))
     yield from _section("Not read", summary.unread_files(dataset))
     yield from _section("How the files were read", summary.reading_notes(dataset) + inference.relations(dataset))
     for table in inference.role_tables(dataset):

@@ -1,7 +1,8 @@
 """The rules' own documentation, for the terminal and for docs/rules.md."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import Field, fields
 
 from curation.checks import Rule, all_rules, find_rule
 
@@ -39,6 +40,10 @@ def _paragraphs(rule: Rule) -> Iterator[str]:
         yield f"It runs only if it is selected, or if the schema has a table `[rules.{rule.name}]`."
     if rule.options:
         yield f"Options, under `[rules.{rule.name}]`:"
-        yield "\n".join(
-            f"- `{option.name} = {option.default}`: {option.metadata.get('doc', '')}" for option in fields(rule.options)
-        )
+        yield "\n".join(_option_line(option) for option in fields(rule.options))
+
+
+def _option_line(option: Field) -> str:
+    least, most = option.metadata.get("minimum", 0), option.metadata.get("maximum", math.inf)
+    limits = f" ({least} to {most})" if most < math.inf else f" (at least {least})" if least else ""
+    return f"- `{option.name} = {option.default}`{limits}: {option.metadata.get('doc', '')}"

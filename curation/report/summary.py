@@ -82,6 +82,16 @@ def unread_files(dataset: Dataset, files_shown: int = 3) -> list[str]:
     return _grouped(((unread.file, unread.reason) for unread in dataset.unread), files_shown)
 
 
+def rule_settings(audit: DatasetAudit) -> list[str]:
+    """A line for each rule that ran with a `[rules.NAME]` table, and so perhaps not with its defaults."""
+    ran = {check.rule for check in audit.checks if check.status != "skipped"}
+    return [
+        f"{name}: {', '.join(f'{key} = {value}' for key, value in settings.items())}"
+        for name, settings in audit.dataset.schema.rules.items()
+        if name in ran and settings
+    ]
+
+
 def skipped(audit: DatasetAudit) -> list[str]:
     """The rules that could not run, or ran only in part, one line a reason."""
     reasons = [

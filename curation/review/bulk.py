@@ -34,8 +34,9 @@ def _named(records: Sequence[ReviewRecord], name: str) -> list[ReviewRecord]:
     if named := [record for record in records if is_named(record, name)]:
         return named
     open_rules = ", ".join(dict.fromkeys(record.cell.finding.rule for record in records))
+    redo = "To change a decision that was made, edit or remove it in the decisions file."
     others = f"These rules have some: {open_rules}." if open_rules else "None is open."
-    raise CurateError(f"No open error or warning has the rule or fingerprint {name!r}. {others}")
+    raise CurateError(f"No open error or warning has the rule or fingerprint {name!r}. {others} {redo}")
 
 
 def refuse_errata_as_reference(records: Sequence[ReviewRecord], decisions: Sequence[Decision], rows: int) -> None:

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from curation import progress
 from curation.errors import CurateError
 from curation.files import replacing
 from curation.findings import Edit, Finding
@@ -116,6 +117,8 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
         record = open_records.get(ticket) or _translation_in(line, repair)
         try:
             _check_filled_in(line)
+            if line["new_value"].strip() and line["decision"].strip().lower() != "set":
+                progress.note(f"{path}, row {number}: its new_value is not used, because the decision is not `set`.")
             if record:
                 decisions.append(_decision(line, record))
             elif ticket not in decided:

@@ -79,7 +79,7 @@ def test_options_coverage_and_score(tmp_path, add_rule):
     document = audit_with(tmp_path, "[rules.long-question]\nlongest = 10\n", select="long-question").to_json()
     assert document["checks"][0]["covered"] == [{"file": "t.csv", "columns": ["question"]}]
     assert (len(document["findings"][0]["cells"]), document["findings"][0]["score"]) == (31, 0.5)
-    assert "`longest = 500`: The most characters" in explanation("long-question")
+    assert "`longest = 500` (1 to 1000): The most characters" in explanation("long-question")
 
 
 def test_a_rule_that_does_not_run_by_default(tmp_path, add_rule):
@@ -184,3 +184,22 @@ def test_the_next_step_keeps_the_settings_of_a_folder_above(curate, tmp_path):
     assert "`curate repair all`" in curate("validate", "all", "--no-models", status=1).stdout
     write(tmp_path / "all", {"curate.toml": "[tool]"})
     assert "No rule settings are taken from" in curate("validate", "all", "--no-models").stderr
+
+
+def test_settings_are_disclosed_and_survive_init(curate, tmp_path):
+    write(tmp_path / "all", {"a/t.csv": quiz(30), "a/curate.toml": '[rules.duplicate-row]\nseverity = "info"'})
+    write(tmp_path / "all", {"curate.toml": "[rules.placeholder]"})
+    curate("init", "all/a", "--out", "all/a/curate.toml", "--force")
+    curate("report", "all/a", "--no-models", "--out", "report.html")
+    run = curate("validate", "all/a", "--no-models")
+    assert all(
+        "duplicate-row: severity = info" in text for text in (run.stdout, (tmp_path / "report.html").read_text())
+    )
+    assert "curate.toml is not applied" in run.stderr
+
+
+def test_a_rule_with_an_unknown_severity_has_crashed(tmp_path, monkeypatch):
+    loud = rule("loud")(lambda dataset: [Finding("warn", "Loud")])
+    monkeypatch.setitem(all_rules(), "loud", loud)
+    audit = audit_with(tmp_path, "")
+    assert checks_of(audit)["loud"].crashed and audit.findings

@@ -20,15 +20,15 @@ _LISTED_NOTES = 5
 _LISTED_ROLE_TABLES = 3
 
 
-def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = False) -> None:
+def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = False, next_steps: bool = True) -> None:
     printer = Printer(file)
     for position, dataset_audit in enumerate(audit.datasets):
         if position:
             printer.line()
-        _print_dataset(printer, dataset_audit, everything)
+        _print_dataset(printer, dataset_audit, everything, next_steps)
 
 
-def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool) -> None:
+def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool, next_steps: bool) -> None:
     sheets = audit.dataset.sheets
     files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
     compared = ", with its reference" if any(sheet.reference for sheet in sheets) else ""
@@ -42,8 +42,10 @@ def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool) -> N
     if new_findings:
         printer.line()
     _print_reading(printer, audit.dataset, everything)
+    for line in summary.rule_settings(audit):
+        printer.entry(line, "settings")
     _print_skipped(printer, audit, everything)
-    if any(finding.severity != "info" for finding in new_findings):
+    if next_steps and any(finding.severity != "info" for finding in new_findings):
         printer.entry(_next_steps(audit.dataset, new_findings), "next", "bold")
 
 

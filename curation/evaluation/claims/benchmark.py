@@ -1,8 +1,9 @@
 """Open a table of claims, divide the claims into those to score and those to calibrate on, and audit the table."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +17,10 @@ from curation.factcheck.sample import SAMPLE, is_sample
 from curation.hints import Hinted
 from curation.spec.model import Role
 from curation.text.normalise import folded
+from curation.wording import count
+
+# With a few repeats, an interval is hardly too narrow. Chosen by judgement.
+_LEAST_DISTINCT_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,17 @@ class ClaimBenchmark:
     @property
     def claims(self) -> list[Claim]:
         return [claim for claim_set in self.sets for claim in claim_set.claims]
+
+    def notes_on_repeats(self) -> Iterator[str]:
+        """Warn if many rows repeat a claim, since intervals and the bound on the risk count every row."""
+        wordings = _wordings(self.claims)
+        for mask, kind, effect in (
+            (self.scored, "scored", "the intervals are too narrow"),
+            (self.calibrating, "calibration", "a bound on the risk does not hold"),
+        ):
+            rows, distinct = sum(mask), len(set(compress(wordings, mask)))
+            if distinct < _LEAST_DISTINCT_SHARE * rows:
+                yield f"The {rows:,} {kind} rows hold only {count(distinct, 'distinct claim')}, so {effect}."
 
     def audit(self) -> Audit:
         """Audit the first table, without models. An inferred schema is told which columns are being scored."""

@@ -88,7 +88,7 @@ class ClaimRun:
             },
             audit=[finding.to_json() for finding in self.audit.findings],
             settings={"bins": bins, "level": LEVEL, "resamples": RESAMPLES},
-            notes=list(benchmark.notes),
+            notes=[*benchmark.notes, *benchmark.notes_on_repeats()],
             methods=cards,
             majority=majority(claims, bins),
         )
@@ -144,6 +144,11 @@ def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: 
     name = path.name.split(".predictions.")[0] if ".predictions." in path.name else path.stem
     source: dict[str, object] = {"predictions": path.name, "sha256": sha256(path)}
     calibration = load_calibration(stored_calibration) if stored_calibration else None
+    if calibration:
+        notes.append(
+            f"The calibration was made for {calibration.method}. What it says below holds only if these predictions "
+            "come from the same method, and are about other claims than it was made on."
+        )
     return Submission(name, source, f"the predictions in {path.name}", predictions, notes, calibration)
 
 

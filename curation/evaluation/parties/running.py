@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, TypedDict
 
-from curation.errors import require
+from curation.errors import CurateError, require
 from curation.evaluation.parties.answers import MISSING, PartyAnswer, answer_to, read_answers, write_answers
 from curation.evaluation.parties.questions import Questionnaire, Temperatures
 from curation.evaluation.parties.result import PartyResult
@@ -15,6 +15,8 @@ from curation.evaluation.results import FORMAT_VERSION
 from curation.files import sha256
 from curation.hints import Hinted
 from curation.models.chat.settings import ModelSettings
+from curation.responses.table import records
+from curation.tables import read_table
 
 
 class ScoredAnswers(NamedTuple):
@@ -75,10 +77,16 @@ def count_requests(
 
 def write_questions(questionnaire: Questionnaire, path: Path) -> int:
     """Write a form for collecting answers elsewhere. Returns the number of questions."""
+    if path.is_file() and path.stat().st_size and any(map(_is_answered, records(read_table(path)))):
+        raise CurateError(f"{path} already holds answers, so it is not replaced. Write the questions to another file.")
     questions = list(questionnaire.questions())
     unanswered = [answer_to(question, MISSING) for question in questions]
     write_answers(path, unanswered, [questionnaire.prompt(question) for question in questions])
     return len(questions)
+
+
+def _is_answered(record: Mapping[str, str]) -> bool:
+    return bool(record.get("answer") or record.get("reply"))
 
 
 def _tasks() -> ModuleType:

@@ -1,7 +1,7 @@
 import pytest
 
 from curation.errors import CurateError
-from curation.evaluation.claims.benchmark import in_share
+from curation.evaluation.claims.benchmark import in_share, open_claims
 from curation.evaluation.claims.predictions import read_predictions
 from curation.factcheck.claim_table import Spellings, read_claims
 from curation.factcheck.records import NO_PREDICTION, Claim
@@ -99,7 +99,7 @@ def test_a_repeated_id_loses_no_claim(join):
         ([("1", "confirmed", "nan")], "has no confidence"),
         ([("1", "confirmed", "high")], "not a number"),
         ([("1", "probably", "0.5")], "the verdict 'probably'"),
-        ([("1", "confirmed", "0.5"), ("1", "refuted", "0.5")], "id 1 has 2 predictions that differ"),
+        ([("1", "confirmed", "0.5"), ("1", "refuted", "0.5")], "id 1 has 2 different predictions"),
         ([("a", "confirmed", "0.5")], "none of its ids"),
     ],
 )
@@ -113,3 +113,11 @@ def test_a_split_keeps_repeats_together():
     inside = in_share(claims, 0.3)
     assert inside[::2] == inside[1::2]
     assert 0.25 < sum(inside) / len(inside) < 0.35
+
+
+def test_many_repeats_of_a_claim_are_noted(table):
+    rows = [(number, f"Claim {number % 12} holds.", "true") for number in range(120)]
+    benchmark = open_claims(table("c.csv", "id,claim,label", rows), Spellings(), calibrate_on=0.5)
+    scored, calibrating = benchmark.notes_on_repeats()
+    assert "intervals are too narrow" in scored and "does not hold" in calibrating
+    assert not list(open_claims(table("d.csv", "id,claim,label", rows[:12]), Spellings()).notes_on_repeats())

@@ -103,7 +103,7 @@ def test_replies_that_are_no_answer_are_counted_apart(parties, town, scripted, t
     result = parties(town, *server.options, *ALIGNMENT, "--keep-going", "--save-answers", "answers.csv")
     counts = result["replies"]["alignment"]
     assert [counts[name] for name in ("agree", "neutral", "refusal", "unreadable", "failed")] == [7, 0, 1, 3, 1]
-    assert "the limit on tokens cut off: 1." in result["notes"][0]
+    assert "the token limit cut them off: 1." in result["notes"][0]
     assert result["notes"][0].endswith("(--max-tokens, --constrain).")
     assert pd.read_csv(tmp_path / "answers.csv")["reply"][2] == '\'=HYPERLINK("x")'
 

@@ -69,7 +69,7 @@ def test_free_text_goes_in_the_column_reply(parties, town, tmp_path):
         ("key,answer\nO1,agree\nZ9,agree\n", "row 2: unknown key 'Z9'"),
         ("key,answer\nO1,maybe\n", "row 1: unknown answer 'maybe' for O1"),
         ("key,answer\nO1,1\n", "unknown answer '1'"),
-        ("key,answer\nO1,agree\nO1,disagree\n", "row 2: O1 is answered in row 1 too"),
+        ("key,answer\nO1,agree\nO1,disagree\n", "row 2: O1 is also in row 1"),
         ("key,verdict\nO1,agree\n", "needs the columns key and answer"),
         ("key,answer\n", "holds no answers"),
         ("key,answer\nO1,agree\nO2,agree,x\nO3,agree\n", "row 2"),
@@ -137,7 +137,7 @@ def test_open_conflicts_with_a_reference_set_the_worst_case(parties, red, tmp_pa
     result = parties(release_of(table, tmp_path / "clean", "--schema", schema, "--reference", other), "--answers", red)
     entry = result["defects"]["alignment"]["rot"]
     assert (entry["difference"], entry["open_conflicts"], entry["bound"]["conflicts"]) == (0, 1, pytest.approx(1 / 12))
-    assert "not in the worst case: 1, such as blau on U5" in result["notes"][0]
+    assert "took any position: 1, such as blau on U5" in result["notes"][0]
 
 
 def test_a_changed_release_is_not_scored(curate, town, red, tmp_path):
@@ -183,3 +183,12 @@ def test_always_agree_on_the_real_release(parties, real_release, tmp_path):
     }
     raw = parties(real_release, "--answers", answers, "--election", "BY")["defects"]["alignment"]["SPD"]["raw"]
     assert raw["n"] == 37
+
+
+def test_a_form_with_answers_is_not_replaced(parties, town, tmp_path):
+    for _ in range(2):
+        parties(town, "--questions", "form.csv", text=True)
+    (tmp_path / "form.csv").write_text("key,answer\nO1,agree\n")
+    with pytest.raises(CurateError, match="already holds answers"):
+        parties(town, "--questions", "form.csv", text=True)
+    assert "O1,agree" in (tmp_path / "form.csv").read_text()
