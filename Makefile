@@ -13,7 +13,7 @@ audit: .venv/core.done
 	@$(BIN)/curate validate raw/ --fail-on never
 
 test: .venv/dev.done
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

@@ -1,7 +1,5 @@
 import csv
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +8,7 @@ from hypothesis import settings
 from tests.factcheck.stand_ins import StandIns
 from tests.models.scripted_server import ScriptedServer
 from tests.models.small_model import UnavailableError, install, serve
+from tests.running import run_forked, run_fresh
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -44,14 +43,9 @@ def curate(tmp_path):
     """Run the command as a user would, in an empty folder, and check its exit status."""
 
     def run(*arguments, status=0, env=None):
-        done = subprocess.run(
-            [sys.executable, str(ROOT / "cli.py"), *map(str, arguments)],
-            cwd=tmp_path,
-            env=os.environ | {"COLUMNS": "120"} | (env or {}),
-            capture_output=True,
-            text=True,
-            check=False,
-        )
+        # Settings such as PYTHONPATH count only when Python starts, and Dask starts processes of its own.
+        start = run_fresh if env or "--scheduler" in arguments else run_forked
+        done = start(list(map(str, arguments)), tmp_path, os.environ | {"COLUMNS": "120"} | (env or {}))
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout[-2000:] + done.stderr[-2000:]
         return done

@@ -85,7 +85,7 @@ def test_errata_given_as_a_reference_drop_nothing(tmp_path):
     with pytest.raises(curation.CurateError, match=r"drop 56 of 60 rows.*errata.*fingerprints: (\w+)\.") as refusal:
         accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", **options)
     assert not (tmp_path / "d.toml").exists()
-    accept(tmp_path / "set", tmp_path / "d.toml", str(refusal.value).split("corrects: ")[1][:16], **options)
+    accept(tmp_path / "set", tmp_path / "d.toml", str(refusal.value).split("fingerprints: ")[1][:16], **options)
     made = release(tmp_path / "set", tmp_path / "clean", decisions=tmp_path / "d.toml", **options).release
     assert (made.manifest["tables"][0]["rows"], made.manifest["edits"]) == (60, 4)
     accept(tmp_path / "set", tmp_path / "d.toml", "reference-mismatch", allow=True, **options)

@@ -1,6 +1,7 @@
-"""Every public dataset is released, and its drop-in/ compared with its source by the standard readers."""
+"""The public datasets are released, and each drop-in/ is compared with its source by the standard readers."""
 
 import csv
+import os
 from functools import partial
 
 import pytest
@@ -22,6 +23,10 @@ SETS = [
     "responses/mmlu",
     "responses/tacred/items",
 ]
+# These take three minutes together, and their formats are among the others or in the property test.
+LARGE_SETS = {"benchmarks/mmlu_redux", "responses/mmlu", "wild/cmmlu", "wild/covidqa", "wild/pubmedqa"}
+if not os.environ.get("ALL_DATASETS"):
+    SETS = [name for name in SETS if name not in LARGE_SETS]
 # The rules with fixes that change cells, and two that drop rows.
 RULES = "damaged-text,invalid-value,placeholder,type-drift,duplicate-choices,malformed-row,unreadable-file"
 
