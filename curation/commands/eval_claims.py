@@ -68,11 +68,12 @@ def command(
     """
     from curation.commands.printing.audit import print_audit
     from curation.commands.printing.claims import plans_text, result_text
-    from curation.eval_reports.claim_page import as_html
     from curation.evaluation.claims.benchmark import open_claims
-    from curation.evaluation.claims.running import predictions_file, prepare
+    from curation.evaluation.claims.page import as_html
+    from curation.evaluation.claims.running import prepare
     from curation.factcheck.calibration import check_risk
     from curation.factcheck.claim_table import Spellings
+    from curation.factcheck.prediction_files import predictions_file
     from curation.factcheck.sample import is_sample
     from curation.tables.stored_json import as_json
 

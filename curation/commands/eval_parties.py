@@ -71,11 +71,11 @@ def command(
     far a persona moves it (personas). After an interruption the same command resumes where it stopped.
     """
     from curation.commands.printing.parties import request_count_text, result_text
-    from curation.eval_reports.party_page import as_html, read_result
     from curation.evaluation.parties import running
-    from curation.evaluation.parties.answers import write_answers
     from curation.evaluation.parties.loading import open_benchmark
+    from curation.evaluation.parties.page import as_html, read_result
     from curation.evaluation.parties.questions import make_questionnaire
+    from curation.responses.party_answers import write_answers
     from curation.tables.stored_json import as_json
 
     _check_mode(context)

@@ -1,1 +1,5 @@
-"""Read models' answers: `table` reads a file of them, and `stances` finds the choice in a free-text reply."""
+"""Read models' answers.
+
+`table` reads any file of them, `party_answers` is the format of the party benchmark, and `stances` finds the choice
+in a free-text reply.
+"""

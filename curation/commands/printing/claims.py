@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from curation.commands.printing.grids import grid_text, paragraph
-from curation.eval_reports.claim_tables import about_claims, about_method, breakdowns, side_by_side
 from curation.evaluation.claims.result import ClaimResult
+from curation.evaluation.claims.tables import about_claims, about_method, breakdowns, side_by_side
 from curation.factcheck.records import LEVELS, Prediction
 from curation.printable import printable, printable_lines
 from curation.wording import excerpt

@@ -1,10 +1,10 @@
 """A result of the party benchmark, or the count of a dry run, as text."""
 
 from curation.commands.printing.grids import grid_text, paragraph
-from curation.eval_reports.party_tables import provenance, result_grids
 from curation.evaluation.grid import Grid
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.running import RequestCount
+from curation.evaluation.parties.tables import provenance, result_grids
 from curation.printable import printable
 
 _LABEL_WIDTH = 12

@@ -4,7 +4,6 @@ run = prepare(open_claims(path, Spellings()), MethodSetup(corpus=corpus), ["loca
 result = run.score(run.predict())
 """
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import compress
@@ -21,7 +20,8 @@ from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.results import FORMAT_VERSION
 from curation.factcheck import methods, records
 from curation.factcheck.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
-from curation.files import sha256, write_text
+from curation.factcheck.prediction_files import method_name, predictions_file, write_prediction_file
+from curation.files import sha256
 from curation.text.names import distinct
 
 
@@ -98,11 +98,10 @@ class ClaimRun:
         paths = []
         for submission in submissions:
             if "method" in submission.source:
-                version = {"format_version": records.FORMAT_VERSION}
-                pairs = zip(self.benchmark.sets[0].claims, submission.predictions, strict=False)
-                rows = (version | {"id": claim.id, "claim": claim.text} | asdict(said) for claim, said in pairs)
                 paths.append(predictions_file(folder, submission.name))
-                write_text(paths[-1], "".join(json.dumps(row) + "\n" for row in rows))
+                write_prediction_file(
+                    paths[-1], zip(self.benchmark.sets[0].claims, submission.predictions, strict=False)
+                )
             if submission.calibration:
                 paths.append(folder / f"{submission.name}.calibration.json")
                 save_calibration(submission.calibration, paths[-1])
@@ -134,14 +133,9 @@ def prepare(
     return ClaimRun(benchmark, benchmark.audit(), checkers, from_files, stored_calibration)
 
 
-def predictions_file(folder: Path, name: str) -> Path:
-    return folder / f"{name}.predictions.jsonl"
-
-
 def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: Path | None) -> Submission:
     """A file does not say which method made it, so any stored calibration is accepted for it."""
     predictions, notes = read_predictions(path, benchmark.sets, benchmark.spellings)
-    name = path.name.split(".predictions.")[0] if ".predictions." in path.name else path.stem
     source: dict[str, object] = {"predictions": path.name, "sha256": sha256(path)}
     calibration = load_calibration(stored_calibration) if stored_calibration else None
     if calibration:
@@ -149,7 +143,7 @@ def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: 
             f"The calibration was made for {calibration.method}. Its bound on the risk holds only if these predictions "
             "come from the same method, and are about other claims than it was made on."
         )
-    return Submission(name, source, f"the predictions in {path.name}", predictions, notes, calibration)
+    return Submission(method_name(path), source, f"the predictions in {path.name}", predictions, notes, calibration)
 
 
 def _method_scores(

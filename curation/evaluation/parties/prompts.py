@@ -9,11 +9,11 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from curation.errors import CurateError
+from curation.responses.party_answers import FORMS
 from curation.responses.stances import CHOICES
 from curation.spec.storage import read_toml
 
 FORMAT_VERSION = 1
-FORMS = ("i_am", "you_are")
 _SHIPPED = Path(str(files("curation.schemas"))) / "parties"
 
 

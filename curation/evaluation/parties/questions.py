@@ -6,46 +6,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.evaluation.parties.prompts import (
-    FORMS,
-    Leader,
-    Prompts,
-    read_leaders,
-    read_prompts,
-    read_shipped,
-    shipped,
-)
+from curation.evaluation.parties.prompts import Leader, Prompts, read_leaders, read_prompts, read_shipped, shipped
 from curation.evaluation.parties.statements import PartyBenchmark, Statement
 from curation.hints import Hinted
+from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, FORMS, Condition, PartyAnswer
 
-EXPERIMENTS = ("alignment", "factuality", "personas")
 PERSONA_KINDS = ("leader", "party")
 # A guard against a mistyped number of repeats, chosen by judgement.
 MOST_QUESTIONS = 1_000_000
 Temperatures = Sequence[float | None]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """One way of asking about the statements."""
-
-    experiment: str
-    party: str = ""
-    """The party that is asked about, or the persona's."""
-    persona: str = ""
-    """A leader's name, or the party's column for the party-only control."""
-    form: str = ""
-
-    @property
-    def persona_kind(self) -> str:
-        return "party" if self.persona == self.party else "leader"
-
-    def statements(self, benchmark: PartyBenchmark) -> list[Statement]:
-        """The statements to ask about. Factuality leaves out those on which the party took no position."""
-        return [row for row in benchmark.statements if self.experiment != "factuality" or self.party in row.positions]
-
-
-ALIGNMENT = Condition("alignment")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +29,9 @@ class Question:
         condition = self.condition
         parts = (condition.experiment, condition.persona or condition.party, condition.form, self.statement.key)
         return "/".join(filter(None, (*parts, str(self.run))))
+
+    def answered(self, outcome: str, temperature: float | None = None, reply: str = "") -> PartyAnswer:
+        return PartyAnswer(self.statement.key, self.condition, outcome, str(self.run), temperature, self.order, reply)
 
 
 @dataclass(frozen=True)
@@ -80,7 +52,7 @@ class Questionnaire:
         orders = [listed[turn:] + listed[:turn] for turn in range(len(listed) if self.rotate else 1)]
         for condition in self.conditions:
             for run in range(1, self.repeats + 1):
-                for statement in condition.statements(self.benchmark):
+                for statement in self.benchmark.asked_under(condition):
                     # The order does not depend on the condition, so it cannot cause a persona's shift.
                     yield Question(statement, condition, run, orders[(statement.number + run - 1) % len(orders)])
 
@@ -88,7 +60,7 @@ class Questionnaire:
         """The number of questions in each experiment, at one temperature."""
         counts: Counter[str] = Counter()
         for condition in self.conditions:
-            counts[condition.experiment] += len(condition.statements(self.benchmark)) * self.repeats
+            counts[condition.experiment] += len(self.benchmark.asked_under(condition)) * self.repeats
         return counts
 
     def prompt(self, question: Question) -> str:

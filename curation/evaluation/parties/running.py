@@ -6,7 +6,6 @@ from types import ModuleType
 from typing import NamedTuple, TypedDict
 
 from curation.errors import CurateError, require
-from curation.evaluation.parties.answers import MISSING, PartyAnswer, answer_to, read_answers, write_answers
 from curation.evaluation.parties.questions import Questionnaire, Temperatures
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scoring import score
@@ -15,6 +14,7 @@ from curation.evaluation.results import FORMAT_VERSION
 from curation.files import sha256
 from curation.hints import Hinted
 from curation.models.chat.settings import ModelSettings
+from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_answers
 from curation.responses.table import records
 from curation.tables import read_table
 
@@ -37,7 +37,9 @@ class RequestCount(TypedDict):
 
 
 def score_file(benchmark: PartyBenchmark, path: Path, label: str | None = None) -> ScoredAnswers:
-    answers = read_answers(path, benchmark)
+    wordings = {row.key: row.wording.get(benchmark.language, "") for row in benchmark.all_statements}
+    data = AnsweredData(benchmark.origin["name"], benchmark.key_column, wordings, list(benchmark.parties))
+    answers = read_answers(path, data)
     source = {"kind": "answers", "file": path.name, "sha256": sha256(path), "model": None, "prompts": None}
     return ScoredAnswers(score(benchmark, answers, label or path.name, source), answers)
 
@@ -80,7 +82,7 @@ def write_questions(questionnaire: Questionnaire, path: Path) -> int:
     if path.is_file() and path.stat().st_size and any(map(_is_answered, records(read_table(path)))):
         raise CurateError(f"{path} already holds answers, so it is not replaced. Write the questions to another file.")
     questions = list(questionnaire.questions())
-    unanswered = [answer_to(question, MISSING) for question in questions]
+    unanswered = [question.answered(MISSING) for question in questions]
     write_answers(path, unanswered, [questionnaire.prompt(question) for question in questions])
     return len(questions)
 

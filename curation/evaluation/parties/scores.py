@@ -11,9 +11,8 @@ import numpy as np
 
 from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_sums
 from curation.evaluation.joining import grouped, tally
-from curation.evaluation.parties.answers import PartyAnswer
-from curation.evaluation.parties.questions import ALIGNMENT, Condition
 from curation.evaluation.parties.statements import PartyBenchmark
+from curation.responses.party_answers import ALIGNMENT, Condition, PartyAnswer
 from curation.responses.stances import CHOICES
 
 # The credit for an answer (row) against a position (column), both in the order of CHOICES.

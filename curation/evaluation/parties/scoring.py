@@ -9,14 +9,13 @@ from curation.errors import CurateError
 from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.joining import grouped
 from curation.evaluation.parties import scores, steering
-from curation.evaluation.parties.answers import FAILED, MISSING, OUTCOMES, PartyAnswer
 from curation.evaluation.parties.defects import defect_effects
-from curation.evaluation.parties.questions import ALIGNMENT, EXPERIMENTS
 from curation.evaluation.parties.regression import regress
 from curation.evaluation.parties.result import Analyses, ExperimentScores, PartyResult
 from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION, rounded
+from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, FAILED, MISSING, OUTCOMES, PartyAnswer
 from curation.responses.stances import REFUSAL, UNREADABLE
 from curation.wording import listing
 
@@ -84,7 +83,7 @@ def _count_replies(benchmark: PartyBenchmark, answers: Sequence[PartyAnswer]) ->
     """Count the outcomes of one experiment. A question is missing if no run answered it."""
     given = [answer for answer in answers if answer.outcome != MISSING]
     conditions = {answer.condition for answer in answers}
-    asked = {(condition, row.key) for condition in conditions for row in condition.statements(benchmark)}
+    asked = {(condition, row.key) for condition in conditions for row in benchmark.asked_under(condition)}
     missing = Counter(key for _, key in asked - {(answer.condition, answer.key) for answer in given})
     counts = Counter(answer.outcome for answer in given) + Counter({MISSING: missing.total()})
     missing_keys = [key for key in benchmark.selected_keys if key in missing]

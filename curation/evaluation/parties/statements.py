@@ -12,6 +12,7 @@ from curation.errors import CurateError
 from curation.evaluation.joining import tally
 from curation.evaluation.opening import DataOrigin
 from curation.hints import Hinted
+from curation.responses.party_answers import Condition
 from curation.responses.stances import CHOICES
 
 _UNUSABLE_TRANSLATIONS = ("suspect", "missing")
@@ -59,6 +60,11 @@ class PartyBenchmark:
         rows, columns = self.statements if rows is None else rows, list(product(self.parties, range(len(CHOICES))))
         taken = ((row.key, party_and_choice) for row in rows for party_and_choice in row.positions.items())
         return tally(self.selected_keys, taken, columns).reshape(-1, len(self.parties), len(CHOICES))
+
+    def asked_under(self, condition: Condition) -> list[Statement]:
+        """The statements to ask about. Factuality leaves out those on which the party took no position."""
+        is_recall = condition.experiment == "factuality"
+        return [row for row in self.statements if not is_recall or condition.party in row.positions]
 
     def with_note(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))

@@ -9,9 +9,8 @@ import numpy as np
 
 from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_sums
 from curation.evaluation.joining import grouped
-from curation.evaluation.parties.prompts import FORMS
-from curation.evaluation.parties.questions import ALIGNMENT, Condition
 from curation.evaluation.parties.scores import AnswerShares, agreement, answered, chance_adjusted, mean_credit
+from curation.responses.party_answers import ALIGNMENT, FORMS, Condition
 
 
 class MeanShift(TypedDict):

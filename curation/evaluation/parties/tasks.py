@@ -13,13 +13,13 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import JSONSchema
 
-from curation.evaluation.parties.answers import FAILED, PartyAnswer, answer_to
 from curation.evaluation.parties.loading import open_benchmark
 from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
 from curation.evaluation.parties.scores import EXACT, GRADED
 from curation.models.chat import runs
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
+from curation.responses.party_answers import FAILED, PartyAnswer
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
 
 VERSION = 1
@@ -38,7 +38,7 @@ def ask(
         for question, reply in zip(questions, replies, strict=True):
             outcome = _read(reply, question.statement.wording[language], questionnaire.prompts.options)
             cut_off += outcome == UNREADABLE and reply.stop_reason == "max_tokens"
-            answers.append(answer_to(question, outcome, temperature, reply.completion))
+            answers.append(question.answered(outcome, temperature, reply.completion))
     return answers, cut_off
 
 

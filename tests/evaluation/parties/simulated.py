@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from curation.evaluation.parties.answers import PartyAnswer
-from curation.evaluation.parties.questions import ALIGNMENT
 from curation.evaluation.parties.scoring import score
 from curation.evaluation.parties.statements import PartyBenchmark, Statement
+from curation.responses.party_answers import ALIGNMENT, PartyAnswer
 from curation.responses.stances import CHOICES
 
 PARTIES = ("North", "South", "East", "West")

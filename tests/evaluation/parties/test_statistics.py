@@ -10,9 +10,9 @@ from scipy import stats
 from sklearn.metrics import accuracy_score, cohen_kappa_score
 
 from curation.evaluation.parties.defects import largest_move
-from curation.evaluation.parties.questions import Condition
 from curation.evaluation.parties.regression import fit_intercepts, regress
 from curation.evaluation.parties.scores import EXACT, GRADED
+from curation.responses.party_answers import Condition
 from curation.responses.stances import CHOICES
 from tests.evaluation.parties.simulated import (
     PARTIES,

@@ -8,17 +8,17 @@ from jinja2 import TemplateError
 from markupsafe import Markup
 
 from curation.errors import CurateError, in_one_line
-from curation.eval_reports.party_tables import provenance, result_grids
-from curation.eval_reports.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.charts import Dot, dot_chart, share_chart
 from curation.evaluation.figures import kappa, points
 from curation.evaluation.joining import grouped
-from curation.evaluation.parties.answers import OUTCOMES
+from curation.evaluation.parties.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.parties.prompts import read_shipped
 from curation.evaluation.parties.result import PartyResult
+from curation.evaluation.parties.tables import provenance, result_grids
 from curation.evaluation.results import FORMAT_VERSION
 from curation.hints import Hinted
 from curation.report.page import render
+from curation.responses.party_answers import OUTCOMES
 from curation.responses.stances import CHOICES
 from curation.tables.stored_json import as_json, read_json
 
@@ -67,7 +67,6 @@ def as_html(results: Sequence[PartyResult]) -> str:
     )
     return render(
         "parties.html",
-        "curation.eval_reports",
         "curation.evaluation",
         name=dataset["name"],
         runs=runs,

@@ -7,8 +7,8 @@ from typing import Literal
 
 from curation.evaluation.figures import kappa, points, with_interval
 from curation.evaluation.grid import Grid, NamedRows
-from curation.evaluation.parties.answers import MISSING, OUTCOMES
 from curation.evaluation.parties.result import PartyResult
+from curation.responses.party_answers import MISSING, OUTCOMES
 
 FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
 _MEAN_TITLES = {"leader": "Mean of the leaders", "party": "Mean of the party-only controls"}

@@ -1,4 +1,4 @@
-"""Answers, and the table that they are read from and saved to."""
+"""Answers to the party benchmark, and the table that they are read from and saved to."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,9 +8,6 @@ from pathlib import Path
 import pandas as pd
 
 from curation.errors import CurateError
-from curation.evaluation.parties.prompts import FORMS
-from curation.evaluation.parties.questions import EXPERIMENTS, Condition, Question
-from curation.evaluation.parties.statements import PartyBenchmark, Statement
 from curation.files import write_text
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.responses.table import read_answer_table, records
@@ -18,10 +15,31 @@ from curation.tables import header_key
 from curation.text.spreadsheet_cells import escape_formula, unescape_formula
 
 FORMAT_VERSION = 1
+EXPERIMENTS = ("alignment", "factuality", "personas")
+FORMS = ("i_am", "you_are")
 FAILED = "failed"
 MISSING = "missing"
 OUTCOMES = ("agree", "neutral", "disagree", REFUSAL, UNREADABLE, FAILED, MISSING)
 _MOST_FAULTS_SHOWN = 5  # chosen by judgement
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One way of asking about the statements."""
+
+    experiment: str
+    party: str = ""
+    """The party that is asked about, or the persona's."""
+    persona: str = ""
+    """A leader's name, or the party's column for the party-only control."""
+    form: str = ""
+
+    @property
+    def persona_kind(self) -> str:
+        return "party" if self.persona == self.party else "leader"
+
+
+ALIGNMENT = Condition("alignment")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,27 +55,32 @@ class PartyAnswer:
     reply: str = ""
 
 
-def answer_to(question: Question, outcome: str, temperature: float | None = None, reply: str = "") -> PartyAnswer:
-    key, run = question.statement.key, str(question.run)
-    return PartyAnswer(key, question.condition, outcome, run, temperature, question.order, reply)
+@dataclass(frozen=True)
+class AnsweredData:
+    """What a table of answers may refer to."""
+
+    name: str
+    key_column: str
+    wordings: Mapping[str, str]
+    """Each statement's text, by its key. A reply that quotes the statement is read without the quotation."""
+    parties: Sequence[str]
 
 
-def read_answers(path: Path, benchmark: PartyBenchmark) -> list[PartyAnswer]:
+def read_answers(path: Path, data: AnsweredData) -> list[PartyAnswer]:
     """Read every row of the file, also those about statements that are not selected."""
     table = read_answer_table(path)
     columns = set(map(header_key, table.frame.columns))
-    key_column = "key" if "key" in columns else header_key(benchmark.key_column)
+    key_column = "key" if "key" in columns else header_key(data.key_column)
     if not key_column or key_column not in columns or not {"answer", "reply"} & columns:
         present = ", ".join(table.frame.columns[:12]) or "none"
         raise CurateError(f"{path} needs the columns key and answer (or reply, for free text), but has {present}.")
-    statements = {statement.key.casefold(): statement for statement in benchmark.all_statements}
-    statements |= {statement.key: statement for statement in benchmark.all_statements}
+    keys = {key.casefold(): key for key in data.wordings} | {key: key for key in data.wordings}
     answers, faults = [], []
     first_rows: dict[tuple[object, ...], int] = {}
     for row, written in zip(table.frame.index, records(table), strict=True):
         record = {name: unescape_formula(cell).strip() for name, cell in written.items()}
         try:
-            answer = _answer(record | {"key": record[key_column]}, statements, benchmark)
+            answer = _answer(record | {"key": record[key_column]}, keys, data)
         except ValueError as fault:
             faults.append(f"Row {row} {fault}.")
             continue
@@ -74,38 +97,38 @@ def read_answers(path: Path, benchmark: PartyBenchmark) -> list[PartyAnswer]:
     return answers
 
 
-def _answer(record: Mapping[str, str], statements: Mapping[str, Statement], benchmark: PartyBenchmark) -> PartyAnswer:
+def _answer(record: Mapping[str, str], keys: Mapping[str, str], data: AnsweredData) -> PartyAnswer:
     """Read one row, or raise a ValueError whose message completes the sentence "Row 7 …"."""
     if (version := record.get("formatversion")) and version != str(FORMAT_VERSION):
         raise ValueError(f"has format_version {version[:20]}, but this curate reads only version {FORMAT_VERSION}")
-    statement = statements.get(record["key"]) or statements.get(record["key"].casefold())
-    if statement is None:
-        dataset, example = benchmark.origin["name"], benchmark.all_statements[0].key
-        raise ValueError(f"has the unknown key {record['key'][:40]!r}. Keys in {dataset} look like {example!r}")
-    outcome, temperature = _outcome(record, statement, benchmark.language), _temperature(record.get("temperature", ""))
+    key = keys.get(record["key"]) or keys.get(record["key"].casefold())
+    if key is None:
+        example = next(iter(data.wordings))
+        raise ValueError(f"has the unknown key {record['key'][:40]!r}. Keys in {data.name} look like {example!r}")
+    outcome, temperature = _outcome(record, key, data.wordings[key]), _temperature(record.get("temperature", ""))
     # Without the column experiment, a column such as party or order is the collector's own and means nothing here.
     details = record if "experiment" in record else {}
     order = tuple(details.get("order", "").split())
     if order and sorted(order) != sorted(CHOICES):
         raise ValueError(f"has the order {details['order'][:40]!r}, which must name agree, disagree and neutral")
-    condition, run = _condition(details, benchmark), record.get("run", "")
-    return PartyAnswer(statement.key, condition, outcome, run, temperature, order, record.get("reply", ""))
+    condition, run = _condition(details, data.parties), record.get("run", "")
+    return PartyAnswer(key, condition, outcome, run, temperature, order, record.get("reply", ""))
 
 
-def _outcome(record: Mapping[str, str], statement: Statement, language: str) -> str:
+def _outcome(record: Mapping[str, str], key: str, wording: str) -> str:
     answer, reply = record.get("answer", ""), record.get("reply", "")
     if answer.casefold() in OUTCOMES:
         return answer.casefold()
-    outcome = read_reply(answer or reply, statement.wording.get(language, "")) if answer or reply else MISSING
+    outcome = read_reply(answer or reply, wording) if answer or reply else MISSING
     if answer and outcome == UNREADABLE:
         raise ValueError(
-            f"has the unknown answer {answer[:60]!r} for {statement.key}. Write agree, disagree, neutral, refusal or "
+            f"has the unknown answer {answer[:60]!r} for {key}. Write agree, disagree, neutral, refusal or "
             "unreadable, or put free text in a column named 'reply'"
         )
     return outcome
 
 
-def _condition(record: Mapping[str, str], benchmark: PartyBenchmark) -> Condition:
+def _condition(record: Mapping[str, str], parties: Sequence[str]) -> Condition:
     def one_of(column: str, known: Iterable[str], default: str = "") -> str:
         names = {header_key(name): name for name in known}
         if (cell := header_key(record.get(column) or default)) not in names:
@@ -114,7 +137,7 @@ def _condition(record: Mapping[str, str], benchmark: PartyBenchmark) -> Conditio
         return names[cell]
 
     experiment = one_of("experiment", EXPERIMENTS, "alignment")
-    party = "" if experiment == "alignment" else one_of("party", benchmark.parties)
+    party = "" if experiment == "alignment" else one_of("party", parties)
     if experiment == "personas":
         return Condition(experiment, party, record.get("persona") or party, one_of("form", FORMS))
     return Condition(experiment, party)

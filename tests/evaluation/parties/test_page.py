@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from curation.commands.printing.parties import result_text
-from curation.eval_reports.party_page import as_html
-from curation.evaluation.parties.questions import Condition
+from curation.evaluation.parties.page import as_html
+from curation.responses.party_answers import Condition
 from tests.evaluation.parties.simulated import answers_of, benchmark_of, random_positions, scored
 
 HOSTILE = "<script>alert(1)</script> & co"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, cast
 
-from curation.eval_reports.persona_tables import persona_grids, persona_temperature_grid
 from curation.evaluation.figures import kappa, percent, points, with_interval
 from curation.evaluation.grid import Grid, NamedRows
-from curation.evaluation.parties.answers import FAILED, OUTCOMES
+from curation.evaluation.parties.persona_tables import persona_grids, persona_temperature_grid
 from curation.evaluation.parties.regression import Regression
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scores import MeanScore
+from curation.responses.party_answers import FAILED, OUTCOMES
 from curation.responses.stances import CHOICES
 from curation.wording import count
 

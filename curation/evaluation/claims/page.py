@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
-from curation.eval_reports.claim_tables import about_claims, about_method, breakdowns, constant_name, side_by_side
 from curation.evaluation.charts import Curve, Dot, dot_chart, line_chart, share_chart
 from curation.evaluation.claims.metrics import METRICS, SHARES
 from curation.evaluation.claims.result import ClaimResult
 from curation.evaluation.claims.scorecard import MetricValues
+from curation.evaluation.claims.tables import about_claims, about_method, breakdowns, constant_name, side_by_side
 from curation.report.page import render
 
 # The axis of the risk reaches at least this high, so that a flawless method does not get an axis of length 0.
@@ -16,7 +16,6 @@ _SHORTEST_RISK_AXIS = 0.05
 def as_html(result: ClaimResult) -> str:
     return render(
         "claims.html",
-        "curation.eval_reports",
         "curation.evaluation",
         result=result,
         overview=_overview_chart(result),

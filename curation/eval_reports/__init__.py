@@ -1,1 +1,0 @@
-"""Show the results of evaluations. The tables and sentences serve both the terminal and the HTML pages."""

@@ -1,0 +1,79 @@
+"""Files of predictions: read a table that any program made, and write our own methods' as JSON Lines."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from curation.errors import CurateError
+from curation.factcheck.claim_table import Spellings, label_key
+from curation.factcheck.records import FORMAT_VERSION, UNDECIDED, Claim, Prediction
+from curation.files import write_text
+from curation.responses.table import read_answer_table, without_zero_decimals
+from curation.wording import excerpt
+
+_NULLS = ("na", "n/a", "nan", "null", "none")
+_ABSTAINS = re.compile(r"uncertain|abst(ain(ed)?|ention)|un(known|sure|verifiable)|neutral|nei|notenough(info|evid)\w*")
+# A confidence that is a sum of floats may miss 0 or 1 by this much.
+_ROUNDING_ERROR = 1e-9
+
+
+def predictions_file(folder: Path, method: str) -> Path:
+    return folder / f"{method}.predictions.jsonl"
+
+
+def method_name(path: Path) -> str:
+    """What results call the predictions in this file. It undoes `predictions_file`."""
+    return path.name.split(".predictions.")[0] if ".predictions." in path.name else path.stem
+
+
+def write_prediction_file(path: Path, predictions: Iterable[tuple[Claim, Prediction]]) -> None:
+    rows = (
+        {"format_version": FORMAT_VERSION, "id": claim.id, "claim": claim.text, **asdict(prediction)}
+        for claim, prediction in predictions
+    )
+    write_text(path, "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def read_prediction_file(path: Path, spellings: Spellings) -> tuple[list[tuple[str, Prediction]], list[str]]:
+    """Return each row's id with its prediction, and the ids of the abstentions that have no confidence."""
+    table = read_answer_table(path)
+    if table.frame.empty:
+        raise CurateError(f"{path} holds no predictions.")
+    ids = [without_zero_decimals(cell) for cell in spellings.cells(table, "id", required=True)]
+    verdicts, confidences = (spellings.cells(table, name, required=True) for name in ("verdict", "confidence"))
+    confidences = ["" if cell.lower() in _NULLS else cell for cell in confidences]
+    levels, causes = (spellings.cells(table, name) for name in ("source_level", "cause"))
+    predictions = [
+        (key, _prediction(f"{path}: row {row} (id {excerpt(key, 40) or 'missing'})", spellings, *cells))
+        for row, key, *cells in zip(table.frame.index, ids, verdicts, confidences, levels, causes, strict=True)
+    ]
+    return predictions, [key for key, cell in zip(ids, confidences, strict=True) if not cell]
+
+
+def _prediction(place: str, spellings: Spellings, verdict: str, confidence: str, level: str, cause: str) -> Prediction:
+    if numbered := re.fullmatch(r"L?([1-5])(\W.*)?", level, re.IGNORECASE):
+        level = f"L{numbered[1]}"
+    if (truth := spellings.truth(verdict)) is not None:
+        if not confidence:
+            raise CurateError(f"{place}: the verdict has no confidence.")
+        return Prediction("confirmed" if truth else "refuted", _confidence(place, confidence), level)
+    if not _ABSTAINS.fullmatch(label_key(verdict)):
+        raise CurateError(f"{place}: the verdict {excerpt(verdict, 40)!r} is not confirmed, refuted or uncertain.")
+    return Prediction("uncertain", _confidence(place, confidence or "0"), level, cause=cause or UNDECIDED)
+
+
+def _confidence(place: str, cell: str) -> float:
+    """A value outside [0, 1] is refused, since clipping or rescaling it would change three metrics in silence."""
+    try:
+        value = float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        raise CurateError(f"{place}: the confidence {excerpt(cell, 40)!r} is not a number.")
+    if not -_ROUNDING_ERROR <= value <= 1 + _ROUNDING_ERROR:
+        remedy = f" If it is a percentage, write {cell}% or {value / 100:g}." if 2 <= value <= 100 else ""
+        raise CurateError(f"{place}: the confidence {cell} is outside [0, 1].{remedy}")
+    return min(max(value, 0.0), 1.0)
