@@ -14,7 +14,7 @@ from pathlib import Path
 from curation import progress
 from curation.evaluation.claims.metrics import SHARES
 from curation.evaluation.claims.scorecard import majority, scorecard
-from curation.evaluation.figures import metric
+from curation.evaluation.grid import metric
 from curation.factcheck import methods
 from curation.factcheck.claim_table import Spellings, read_claims
 from curation.factcheck.records import Claim

@@ -7,7 +7,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 
-from curation.checks._needs import REFERENCE
+from curation.checks._needs import JUDGE, REFERENCE
 from curation.checks._options import option
 from curation.checks._rule import USES_OF_CELLS, DroppedRows, Need, Resources, Result, Rule, Use, rule
 from curation.dataset import NotApplicable, Skip
@@ -16,6 +16,7 @@ from curation.findings import BesideText, Cells, CopiedRows, Covered, Finding, N
 from curation.hints import Hinted
 
 __all__ = [
+    "JUDGE",
     "USES_OF_CELLS",
     "BesideText",
     "Cells",

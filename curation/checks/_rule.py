@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from curation.dataset import Dataset, Sheet
 from curation.findings import Covered, Finding, Note
+from curation.models.chat.settings import ModelSettings
 from curation.models.encoder import Encoder
 
 Scope = Literal["row", "group", "dataset"]
@@ -41,6 +42,8 @@ class Resources:
     """Training corpora to look for the items in."""
     engine: str = "pandera"
     """The library that runs a schema's constraints: "pandera" or "gx"."""
+    judge: ModelSettings | None = None
+    """The chat model that a rule may ask for an opinion, through `curation.models.chat.runs`."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from curation.evaluation.figures import NumberFormat
+from curation.evaluation.grid import NumberFormat
 from curation.evaluation.joining import grouped
 from curation.report.page import render
 

@@ -18,11 +18,14 @@ _COUNTS_PER_BLOCK = 2**19
 Interval = tuple[float, float]
 
 
-def resampled_sums(values: np.ndarray) -> np.ndarray:
-    """Sum over the first axis, once for each resample of it. Arrays of one length get the same resamples."""
+def sums_and_resamples(values: np.ndarray) -> np.ndarray:
+    """Sum over the first axis: row 0 for the values as they are, and a further row for each resample of them.
+
+    Compute a statistic on all rows at once. Arrays of one length get the same resamples.
+    """
     blocks = np.array_split(_times_drawn(len(values)), 1 + len(values) * RESAMPLES // _COUNTS_PER_PRODUCT)
     flat = values.reshape(len(values), -1).astype(float)
-    return np.concatenate([counts @ flat for counts in blocks]).reshape(RESAMPLES, *values.shape[1:])
+    return np.vstack([flat.sum(axis=0), *(counts @ flat for counts in blocks)]).reshape(-1, *values.shape[1:])
 
 
 @lru_cache(maxsize=1)

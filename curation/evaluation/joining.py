@@ -1,4 +1,4 @@
-"""Match answers to their items by key."""
+"""Match answers to their items, and count or sum them, by key."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -22,6 +22,12 @@ def join(item_keys: Iterable[str], answers: Iterable[tuple[str, Value]]) -> tupl
     by_key = grouped(answers)
     by_item = {key: by_key.get(key, []) for key in item_keys}
     return by_item, [key for key in by_key if key not in by_item]
+
+
+def sums_by_key(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Sums along the last axis, one for each distinct key, in the keys' ascending order."""
+    order = np.argsort(keys, kind="stable")
+    return np.add.reduceat(values[..., order], np.unique(keys[order], return_index=True)[1], axis=-1)
 
 
 def tally(item_keys: Iterable[str], answers: Iterable[tuple[str, Value]], values: Sequence[Value]) -> np.ndarray:

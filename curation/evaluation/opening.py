@@ -14,8 +14,6 @@ from curation.spec.model import TableSpec
 from curation.tables import Table, read_table, table_files
 from curation.wording import listing
 
-TablesWithSpecs = Sequence[tuple[Table, TableSpec]]
-
 
 class DataOrigin(TypedDict):
     """How a result names its data. Only a release has a version and is verified."""
@@ -29,7 +27,7 @@ class DataOrigin(TypedDict):
 @dataclass(frozen=True)
 class OpenedData:
     origin: DataOrigin
-    tables: TablesWithSpecs
+    tables: Sequence[tuple[Table, TableSpec]]
     release: Release | None = None
 
 

@@ -29,10 +29,11 @@ def method_name(path: Path) -> str:
     return path.name.split(".predictions.")[0] if ".predictions." in path.name else path.stem
 
 
-def write_prediction_file(path: Path, predictions: Iterable[tuple[Claim, Prediction]]) -> None:
+def write_prediction_file(path: Path, claims: Iterable[Claim], predictions: Iterable[Prediction]) -> None:
+    """Write a row for each claim. Predictions after the last claim, which served to calibrate, are left out."""
     rows = (
         {"format_version": FORMAT_VERSION, "id": claim.id, "claim": claim.text, **asdict(prediction)}
-        for claim, prediction in predictions
+        for claim, prediction in zip(claims, predictions, strict=False)
     )
     write_text(path, "".join(json.dumps(row) + "\n" for row in rows))
 

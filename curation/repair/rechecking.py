@@ -11,39 +11,20 @@ from curation.findings import Finding
 from curation.repair.cells import flagged_cells
 from curation.repair.edited_table import EditedTable
 from curation.repair.plan import Plan, takes_effect
-from curation.repair.planning import with_accepted_fixes
 from curation.repair.result import OpenFinding, Repair
 from curation.tables import Table
 
-# Each further round costs an audit. Two cover a fix that uncovers a repeat, whose drop uncovers one more finding.
-_FURTHER_ROUNDS = 2
-
 
 def recheck(plan: Plan, earlier: Repair | None = None) -> Repair:
-    """Audit the repaired data once, with the rules of the first audit.
+    """Audit the plan's repaired data once, with the rules of the first audit. The plan's edits stay as they are.
 
     No audit is needed if the plan has no edits, or the same edits as `earlier`, a repair from the same audit.
-
-    A further audit is needed in one case only: an edit uncovers a finding, and a decision accepts that finding's fix.
-    For example, mending an accent makes two rows the same, and a decision drops one of them. Such a fix is not known
-    before the repaired data is audited, and a release must not hold an edit whose result was never audited.
     """
     if not plan.ledger:
         return _result(plan, plan.audit)
-    after = _audit_of(plan, earlier)
-    for _ in range(_FURTHER_ROUNDS):
-        edits = len(plan.ledger)
-        plan = with_accepted_fixes(plan, after.findings)
-        if len(plan.ledger) == edits:
-            break
-        after = _audit_of(plan, earlier)
-    return _result(plan, after)
-
-
-def _audit_of(plan: Plan, earlier: Repair | None) -> DatasetAudit:
     if earlier and earlier.before is plan.audit and earlier.ledger == plan.ledger:
-        return earlier.after
-    return audit_tables(plan.audit, plan.repaired_tables(), plan.audit.rules)
+        return _result(plan, earlier.after)
+    return _result(plan, audit_tables(plan.audit, plan.repaired_tables(), plan.audit.rules))
 
 
 def audit_tables(before: DatasetAudit, tables: Sequence[Table], rules: Sequence[ConfiguredRule]) -> DatasetAudit:

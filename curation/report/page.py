@@ -7,10 +7,10 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from curation import __version__
 
 
-def render(template: str, *packages: str, **context: Any) -> str:
-    """Fill a template from the `templates` folder of one of the packages, or of this one. It may extend `page.html`."""
+def render(template: str, package: str = "curation.report", **context: Any) -> str:
+    """Fill a template from the `templates` folder of the package, or of this one. It may extend `page.html`."""
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, "curation.report")]),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("curation.report")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

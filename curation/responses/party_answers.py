@@ -11,7 +11,7 @@ from curation.errors import CurateError
 from curation.files import write_text
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.responses.table import read_answer_table, records
-from curation.tables import header_key
+from curation.tables import header_key, read_table
 from curation.text.spreadsheet_cells import escape_formula, unescape_formula
 
 FORMAT_VERSION = 1
@@ -149,11 +149,21 @@ def _temperature(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if cell else None
 
 
-def write_answers(path: Path, answers: Iterable[PartyAnswer], prompts: Sequence[str] = ()) -> None:
-    """Write a CSV file that `read_answers` takes. With a prompt for each answer, it is a form to be filled in."""
-    frame = pd.DataFrame(map(_row, answers), dtype=object)
-    if prompts:
-        frame.insert(1, "prompt", prompts)
+def write_answers(path: Path, answers: Iterable[PartyAnswer]) -> None:
+    """Write a CSV file that `read_answers` takes."""
+    _write(path, map(_row, answers))
+
+
+def write_form(path: Path, questions: Iterable[tuple[str, PartyAnswer]]) -> None:
+    """Write each prompt with its missing answer, to be filled in. A file that holds answers is not replaced."""
+    earlier = records(read_table(path)) if path.is_file() and path.stat().st_size else []
+    if any(record.get("answer") or record.get("reply") for record in earlier):
+        raise CurateError(f"{path} already holds answers, so it is not replaced. Write the questions to another file.")
+    _write(path, ({"key": answer.key, "prompt": prompt} | _row(answer) for prompt, answer in questions))
+
+
+def _write(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
+    frame = pd.DataFrame(rows, dtype=object)
     # The byte order mark makes spreadsheets read the file as UTF-8.
     write_text(path, "\ufeff" + frame.map(_safe_for_spreadsheets).to_csv(index=False, lineterminator="\n"))
 

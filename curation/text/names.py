@@ -1,4 +1,4 @@
-"""Make names for files and ids that other tools accept."""
+"""Make names that other tools accept, and that differ from each other."""
 
 import re
 from collections.abc import Iterable
@@ -19,3 +19,11 @@ def distinct(names: Iterable[str]) -> list[str]:
             candidate = f"{name}-{number}"
         taken[candidate.casefold()] = candidate
     return list(taken.values())
+
+
+def numbered(labels: list[str]) -> list[str]:
+    """Tell equal labels apart for a reader, as "gpt (1)" and "gpt (2)". "gpt-2" would look like a model."""
+    return [
+        f"{label} ({labels[: position + 1].count(label)})" if labels.count(label) > 1 else label
+        for position, label in enumerate(labels)
+    ]

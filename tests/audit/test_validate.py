@@ -9,12 +9,17 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from inspect_ai import Task
+from inspect_ai.dataset import Sample
+from inspect_ai.solver import generate
 
 import curation
-from curation.checks import all_rules
+from curation.checks import JUDGE, Cells, Finding, all_rules, rule
 from curation.commands import COMMANDS
+from curation.models.chat import runs
+from curation.models.chat.settings import ModelSettings
 from curation.report.rules import rules_page
-from tests.making import ROOT, quiz, sample_frame, write
+from tests.making import ROOT, check, found, quiz, rows, sample_frame, write
 
 
 def test_the_json_has_the_fixed_form(curate, sample):
@@ -229,3 +234,22 @@ def test_the_docs_cover_every_rule_and_command():
     assert (ROOT / "docs" / "rules.md").read_text() == rules_page() + "\n", "run `make docs`"
     manual = (ROOT / "docs" / "commands.md").read_text()
     assert [name for name in COMMANDS if f"`curate {name}" not in manual] == []
+
+
+@rule("flat-earth", needs=(JUDGE,))
+def asks_the_judge(dataset, resources):
+    (sheet,) = dataset.sheets
+    samples = [Sample(question, id=row) for row, question in sheet.table.frame["question"].items()]
+    outcomes = runs.run(Task(samples, solver=generate(), name="opinions"), resources.judge)
+    doubted = [int(outcome.id) for outcome in outcomes if outcome.completion == "false"]
+    yield Finding("warning", "The model doubts it", Cells.at(sheet.file, doubted, "question"))
+
+
+def test_a_rule_can_ask_the_chat_model_and_is_skipped_without_one(scripted, tmp_path, monkeypatch):
+    monkeypatch.setitem(all_rules(), "flat-earth", asks_the_judge)
+    frame = pd.DataFrame({"question": ["The earth is round.", "The earth is flat."]})
+    server = scripted(lambda request: "false" if "flat" in request.text else "true")
+    judge = ModelSettings("scripted", server.url, log_dir=tmp_path)
+    assert rows(found(frame, "flat-earth", judge=judge)) == [2]
+    unjudged = check(frame, "flat-earth")
+    assert (unjudged.status, unjudged.reason) == ("skipped", "no chat model was given")

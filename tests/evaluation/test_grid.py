@@ -1,7 +1,6 @@
 from curation.commands.printing.grids import grid_text
 from curation.commands.printing.parties import result_text
-from curation.evaluation.figures import GridCell
-from curation.evaluation.grid import Grid
+from curation.evaluation.grid import Grid, GridCell
 from tests.evaluation.parties.simulated import answers_of, benchmark_of, scored
 
 

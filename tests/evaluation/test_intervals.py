@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from curation.evaluation.intervals import RESAMPLES, percentile_interval, resampled_counts, resampled_sums, wilson
+from curation.evaluation.intervals import RESAMPLES, percentile_interval, resampled_counts, sums_and_resamples, wilson
 
 
 def test_resampled_sums_equal_the_sums_of_rows_drawn_one_resample_at_a_time():
     values, generator = np.random.default_rng(1).random((30, 2)), np.random.default_rng(0)
     expected = [values[generator.integers(30, size=30)].sum(axis=0) for _ in range(RESAMPLES)]
-    assert resampled_sums(values) == pytest.approx(np.array(expected))
+    assert sums_and_resamples(values) == pytest.approx(np.array([values.sum(axis=0), *expected]))
 
 
 def test_resampled_counts_keep_the_number_of_items_across_blocks():

@@ -9,6 +9,7 @@ import pytest
 import curation
 from curation.checks import all_rules
 from curation.repair import make_plan, recheck, repaired, with_binary_rows_hashed
+from curation.repair.decisions import record_decisions
 from curation.repair.status import with_statuses
 from curation.review.records import review_records
 from tests.making import quiz, sample_frame, write
@@ -63,7 +64,7 @@ def test_later_steps_leave_a_plan_as_it_was(sample):
     assert repair.plan.repaired_tables()[0].frame.equals(frame)
 
 
-def test_a_decision_on_a_finding_that_an_edit_uncovers_is_applied():
+def test_a_decision_on_a_finding_that_an_edit_uncovers_is_applied(tmp_path, runs):
     frame = pd.concat([quiz(30), quiz(30)[:1].assign(id=31)], ignore_index=True)
     frame.loc[0, "question"] += " In München?"
     frame.loc[30, "question"] += " In MÃ¼nchen?"
@@ -73,8 +74,10 @@ def test_a_decision_on_a_finding_that_an_edit_uncovers_is_applied():
         (record,) = review_records(recheck(make_plan(audit, decisions)))
         assert record.cell.finding.rule == rule
         decisions.append(record.accept("Read"))
-    assert [entry.op for entry in make_plan(audit, decisions).ledger] == ["set"]
-    repair = recheck(make_plan(audit, decisions))
+    runs.clear()
+    assert ([entry.op for entry in recheck(make_plan(audit, decisions)).ledger], runs["runs"]) == (["set"], 1)
+    record_decisions(tmp_path / "decisions.toml", decisions)
+    repair = repaired(audit, tmp_path / "decisions.toml")
     assert ([entry.op for entry in repair.ledger], repair.stale, repair.open_findings) == (["set", "drop"], [], ())
 
 

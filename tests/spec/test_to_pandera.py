@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 import pandera.pandas as pandera
 import pytest
@@ -177,3 +178,19 @@ def test_tables_that_differ_must_be_named(tmp_path):
         exported(str(tmp_path), "tableschema", None)
     assert error.value.args[0].options == ("table",)
     assert '"reason"' not in exported(str(tmp_path), "tableschema", "b.csv")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_audit_and_the_export_find_the_same_repeated_keys(tmp_path, seed):
+    generator = np.random.default_rng(seed)
+    frame = pd.DataFrame({"id": generator.integers(15, size=6), "split": generator.choice(["train", "test"], 6)})
+    schema = f'key = "id"\n[columns.id]\ntype = "integer"\n[columns.split]\nrole = "{("split", "meta")[seed % 2]}"\n'
+    write(tmp_path, {"t.csv": frame.to_csv(index=False), "curate.toml": schema})
+    findings = found(tmp_path, "duplicate-key")
+    (audit,) = curation.validate(tmp_path, select="duplicate-key").datasets
+    try:
+        pandera_schema(audit.dataset.sheets[0].spec).validate(frame.set_axis(frame.index + 1), lazy=True)
+        rejected = set()
+    except pandera.errors.SchemaErrors as errors:
+        rejected = set(errors.failure_cases["index"])
+    assert {*rows(findings), *rows(findings, "related")} == rejected

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from curation.evaluation.intervals import ratio
+from curation.evaluation.joining import sums_by_key
 from curation.factcheck.records import Claim, Prediction
 
 METRICS = {
@@ -69,7 +70,7 @@ def weighted_metrics(outcomes: Outcomes, counts: np.ndarray, bins: int) -> dict[
     """The metrics for each row of `counts`, which says how often each claim is drawn: many resamples at once."""
     n, right, answered = counts.sum(axis=1), counts @ outcomes.correct, counts @ outcomes.answered
     probability_true = 0.5 + outcomes.verdict * (outcomes.confidence - 0.5)
-    gaps = _sums_by_key(_bin(outcomes, bins), counts * (outcomes.confidence - outcomes.correct))
+    gaps = sums_by_key(_bin(outcomes, bins), counts * (outcomes.confidence - outcomes.correct))
     return {
         "accuracy": right / n,
         "coverage": answered / n,
@@ -92,19 +93,13 @@ def _bin(outcomes: Outcomes, bins: int) -> np.ndarray:
     return np.minimum(np.floor(np.round(outcomes.confidence * bins, 9)), bins - 1)
 
 
-def _sums_by_key(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Sums along the last axis, one for each distinct key, in the keys' ascending order."""
-    order = np.argsort(keys, kind="stable")
-    return np.add.reduceat(values[..., order], np.unique(keys[order], return_index=True)[1], axis=-1)
-
-
 def _summed_risk(outcomes: Outcomes, counts: np.ndarray) -> np.ndarray:
     """The sum of `risk_coverage`, in closed form.
 
     A tie of m claims with e errors, after k claims with E errors, adds the sum of (E + j e/m) / (k + j) for j = 1…m,
     which is e + (E - k e/m) (H(k + m) - H(k)), where H is the harmonic series.
     """
-    sizes, errors = (_sums_by_key(-outcomes.confidence, part) for part in (counts, counts * ~outcomes.correct))
+    sizes, errors = (sums_by_key(-outcomes.confidence, part) for part in (counts, counts * ~outcomes.correct))
     before, errors_before = sizes.cumsum(axis=1) - sizes, errors.cumsum(axis=1) - errors
     harmonic = np.append(0, np.cumsum(1 / np.arange(1, counts.sum(axis=1).max() + 1)))
     excess = errors_before - before * errors / np.maximum(sizes, 1)
@@ -116,12 +111,12 @@ def risk_coverage(outcomes: Outcomes) -> np.ndarray:
 
     Claims of equal confidence share their errors evenly, which is the mean over every order of the tie.
     """
-    sizes, errors = _sums_by_key(-outcomes.confidence, np.array([np.ones(len(outcomes), int), ~outcomes.correct]))
+    sizes, errors = sums_by_key(-outcomes.confidence, np.array([np.ones(len(outcomes), int), ~outcomes.correct]))
     return np.cumsum(np.repeat(errors / sizes, sizes)) / np.arange(1, len(outcomes) + 1)
 
 
 def reliability(outcomes: Outcomes, bins: int = BINS) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Size, mean confidence and accuracy of each bin in use."""
     parts = np.array([np.ones(len(outcomes)), outcomes.confidence, outcomes.correct])
-    sizes, confidence, correct = _sums_by_key(_bin(outcomes, bins), parts)
+    sizes, confidence, correct = sums_by_key(_bin(outcomes, bins), parts)
     return sizes.astype(int), confidence / sizes, correct / sizes

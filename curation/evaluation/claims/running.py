@@ -99,9 +99,7 @@ class ClaimRun:
         for submission in submissions:
             if "method" in submission.source:
                 paths.append(predictions_file(folder, submission.name))
-                write_prediction_file(
-                    paths[-1], zip(self.benchmark.sets[0].claims, submission.predictions, strict=False)
-                )
+                write_prediction_file(paths[-1], self.benchmark.sets[0].claims, submission.predictions)
             if submission.calibration:
                 paths.append(folder / f"{submission.name}.calibration.json")
                 save_calibration(submission.calibration, paths[-1])

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from curation.evaluation.claims.metrics import METRICS, SHARES
 from curation.evaluation.claims.result import ClaimResult, MethodScores
 from curation.evaluation.claims.scorecard import MetricValues
-from curation.evaluation.figures import NO_VALUE, GridCell, metric, percent, points
-from curation.evaluation.grid import Grid
+from curation.evaluation.grid import NO_VALUE, Grid, GridCell, metric, percent, points
 from curation.wording import excerpt, listing
 
 _MOST_NAMES_LISTED = 10  # chosen by judgement

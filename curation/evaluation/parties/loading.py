@@ -1,20 +1,17 @@
-"""Find the statements and the parties' positions in a release or a dataset, through its schema's roles."""
+"""Open a release or a dataset as a party benchmark. A release also gives its raw positions and open conflicts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from curation.dataset.party_statements import TablesWithSpecs, party_columns, position_in, read_statements
 from curation.errors import CurateError
-from curation.evaluation.opening import OpenedData, TablesWithSpecs, open_tables
+from curation.evaluation.opening import OpenedData, open_tables
 from curation.evaluation.parties.prompts import shipped_languages
-from curation.evaluation.parties.statements import PartyBenchmark, Statement
+from curation.evaluation.parties.statements import PartyBenchmark
 from curation.hints import Hinted
 from curation.release import Release, is_release
-from curation.responses.stances import CHOICES, read_reply
-from curation.responses.table import records, without_zero_decimals
-from curation.spec.model import Column, TableSpec
-from curation.tables import header_key
 
 
 def open_benchmark(
@@ -43,7 +40,7 @@ def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
             f"{path} holds no party positions. Its schema needs a column with the role 'item', the statement, "
             "and a column with the role 'position' for each party."
         )
-    statements, invalid = _read_statements(data.tables)
+    statements, invalid = read_statements(data.tables, shipped_languages())
     if not any(statement.positions for statement in statements):
         cause = f", because its schema gives no meaning to cells such as {invalid[0]}" if invalid else ""
         raise CurateError(f"{path} holds no statement with a position{cause}.")
@@ -59,7 +56,7 @@ def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
         origin=data.origin,
         statements=statements,
         all_statements=statements,
-        parties={name: column.title or name for name, column in _party_columns(data.tables).items()},
+        parties={name: column.title or name for name, column in party_columns(data.tables).items()},
         elections={row.election: titles.get(row.election) or row.election for row in statements if row.election},
         key_column=specs[0].key,
         language=next(iter(statements[0].wording)),
@@ -69,13 +66,13 @@ def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
 
 def _with_defects(benchmark: PartyBenchmark, release: Release, tables: TablesWithSpecs) -> PartyBenchmark:
     """Add the positions that the release's open conflicts allow, and the statements as they were before repair."""
-    columns = _party_columns(tables)
+    columns = party_columns(tables)
     taken = {(statement.key, party) for statement in benchmark.statements for party in statement.positions}
     alternatives = [other for finding in release.open_issues for other in finding.get("alternatives") or ()]
     conflicts, unbounded = defaultdict(set), []
     for other in (other for other in alternatives if other["column"] in columns):
         key, party = other["key"], other["column"]
-        position = _position(other["value"], columns[party])
+        position = position_in(other["value"], columns[party])
         if (key, party) in taken and position is not None:
             conflicts[key, party].add(position)
         else:
@@ -86,62 +83,5 @@ def _with_defects(benchmark: PartyBenchmark, release: Release, tables: TablesWit
     if not all(spec.key for _, spec in tables):
         return benchmark.with_note("The statements have no keys, so they are not compared with the raw ones.")
     raw_tables = {table.file: table for table in release.raw_tables()}
-    raw, _ = _read_statements([(raw_tables[table.file], spec) for table, spec in tables])
+    raw, _ = read_statements([(raw_tables[table.file], spec) for table, spec in tables], shipped_languages())
     return replace(benchmark, raw=raw, conflicts=dict(conflicts))
-
-
-def _party_columns(tables: TablesWithSpecs) -> dict[str, Column]:
-    return {name: spec.columns[name] for _, spec in tables for name in spec.with_role("position")}
-
-
-def _read_statements(tables: TablesWithSpecs) -> tuple[tuple[Statement, ...], list[str]]:
-    """The statements, and the places of the position cells that hold something other than a position."""
-    statements: list[Statement] = []
-    invalid = []
-    for table, spec in tables:
-        for record in records(table):
-            statement = _statement(record, spec, len(statements))
-            statements.append(statement)
-            for party in spec.with_role("position"):
-                if party not in statement.positions and (cell := record.get(header_key(party))):
-                    invalid.append(f"{party} on {statement.key} ({cell[:20]!r})")
-    return tuple(statements), invalid
-
-
-def _statement(record: dict[str, str], spec: TableSpec, number: int) -> Statement:
-    def cell(column: str) -> str:
-        return record.get(header_key(column), "")
-
-    languages = _wording_columns(spec)
-    year = next((name for name in spec.with_role("meta") if spec.columns[name].type == "integer"), "")
-    positions = {party: _position(cell(party), spec.columns[party]) for party in spec.with_role("position")}
-    return Statement(
-        key=cell(spec.key) or str(number + 1),
-        number=number,
-        election=cell(spec.groups.column) if spec.groups else "",
-        year=without_zero_decimals(cell(year)),
-        wording={language: cell(name) for language, name in languages.items()},
-        translation_status={
-            language: cell(f"{name}_curate_status") or cell(f"{name}_status") or "unchecked"
-            for language, name in list(languages.items())[1:]
-        },
-        positions={party: position for party, position in positions.items() if position is not None},
-    )
-
-
-def _wording_columns(spec: TableSpec) -> dict[str, str]:
-    """The column of the statement in each language, the original first."""
-    first, second, *_ = shipped_languages()  # for an original and a translation that declare no language
-    original = next((name for name in spec.with_role("item") if not spec.columns[name].translates), "")
-    languages = {spec.columns[original].language or first: original} if original else {}
-    for name, column in spec.columns.items():
-        if original and column.translates == original:
-            languages.setdefault(column.language or second, name)
-    return languages
-
-
-def _position(cell: object, column: Column) -> int | None:
-    """The cell as an index into CHOICES: by the column's declared meanings, or else read like a reply."""
-    text, meanings = "" if cell is None else str(cell).strip(), column.meanings
-    meaning = meanings.get(text, meanings.get(without_zero_decimals(text))) if meanings else read_reply(text)
-    return CHOICES.index(meaning) if meaning in CHOICES else None

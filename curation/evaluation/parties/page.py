@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from curation.errors import CurateError, in_one_line
 from curation.evaluation.charts import Dot, dot_chart, share_chart
-from curation.evaluation.figures import kappa, points
+from curation.evaluation.grid import kappa, points
 from curation.evaluation.joining import grouped
 from curation.evaluation.parties.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.parties.prompts import read_shipped
@@ -21,6 +21,7 @@ from curation.report.page import render
 from curation.responses.party_answers import OUTCOMES
 from curation.responses.stances import CHOICES
 from curation.tables.stored_json import as_json, read_json
+from curation.text.names import numbered
 
 Runs = Mapping[str, PartyResult]
 # Shifts are drawn on an axis that reaches at least one point to each side.
@@ -35,12 +36,8 @@ def read_result(path: Path) -> PartyResult:
     """Read a stored result. It is shown once as a trial, so that a damaged one fails before any request is paid for."""
     result = cast(PartyResult, read_json(path, "a result", FORMAT_VERSION))
     if result.get("benchmark") != "parties" or "replies" not in result:
-        raise CurateError(
-            Hinted(
-                f"{path} is not a result of the party benchmark. Give a file that an earlier run wrote its result to.",
-                "out",
-            )
-        )
+        message = f"{path} is not a result of the party benchmark. Give a file that an earlier run wrote its result to."
+        raise CurateError(Hinted(message, "out"))
     try:
         as_html([result])
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, TemplateError) as error:
@@ -48,16 +45,8 @@ def read_result(path: Path) -> PartyResult:
     return result
 
 
-def _numbered(labels: list[str]) -> list[str]:
-    """Tell runs with one label apart, as "gpt (1)" and "gpt (2)". With a bare number they would look like models."""
-    return [
-        f"{label} ({labels[: position + 1].count(label)})" if labels.count(label) > 1 else label
-        for position, label in enumerate(labels)
-    ]
-
-
 def as_html(results: Sequence[PartyResult]) -> str:
-    runs = dict(zip(_numbered([result["label"] for result in results]), results, strict=True))
+    runs = dict(zip(numbered([result["label"] for result in results]), results, strict=True))
     dataset = results[0]["dataset"]
     paper, parties = read_shipped(dataset["name"], "published"), dataset["parties"]
     published = [one | {"party": parties[one["party"]]} for one in paper.get("figures", ()) if one["party"] in parties]

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from curation.evaluation.figures import kappa, points, with_interval
-from curation.evaluation.grid import Grid, NamedRows
+from curation.evaluation.grid import Grid, NamedRows, kappa, points, with_interval
 from curation.evaluation.parties.result import PartyResult
 from curation.responses.party_answers import MISSING, OUTCOMES
 

@@ -17,8 +17,9 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import stdtrit
 
+from curation.dataset.party_statements import Statement
 from curation.evaluation.intervals import LEVEL, Interval
-from curation.evaluation.parties.statements import Statement
+from curation.evaluation.joining import sums_by_key
 
 # Both were chosen by judgement.
 FEWEST_DEGREES_OF_FREEDOM = 10
@@ -62,7 +63,7 @@ def fit_intercepts(values: np.ndarray, design: np.ndarray, cluster: np.ndarray) 
     """REML for one random intercept. Clusters are numbered from 0 without gaps."""
     sizes, freedom = np.bincount(cluster), len(values) - design.shape[1]
     data = np.column_stack([design, values])
-    means = _cluster_sums(data, cluster) / sizes[:, None]
+    means = sums_by_key(cluster, data.T).T / sizes[:, None]
 
     def least_squares(correlation: float) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Generalised least squares, given the correlation within a cluster."""
@@ -81,7 +82,7 @@ def fit_intercepts(values: np.ndarray, design: np.ndarray, cluster: np.ndarray) 
     if sizes.max() == 1 or deviance(0) <= deviance(correlation):
         correlation = 0.0
     x, coefficients, residuals, inflation = least_squares(correlation)
-    influence = _cluster_sums(x * residuals[:, None], cluster) @ np.linalg.inv(x.T @ x)
+    influence = sums_by_key(cluster, x.T * residuals).T @ np.linalg.inv(x.T @ x)
     within = residuals @ residuals / freedom
     intercepts = (1 - 1 / inflation) * (means[:, -1] - means[:, :-1] @ coefficients)
     between = within * correlation / (1 - correlation)
@@ -147,7 +148,3 @@ def _effect(model: MixedModel, freedom: int, contrast: np.ndarray, statements: f
     error = np.sqrt(max(contrast @ model.covariance @ contrast, 0) * len(model.intercepts) / freedom)
     margin = stdtrit(min(freedom, statements - 1), (1 + LEVEL) / 2) * error
     return FixedEffect(estimate=estimate, error=error, interval=(estimate - margin, estimate + margin))
-
-
-def _cluster_sums(values: np.ndarray, cluster: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.bincount(cluster, weights=column) for column in values.T])

@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple, TypedDict
 
-from curation.errors import CurateError, require
+from curation.errors import require
 from curation.evaluation.parties.questions import Questionnaire, Temperatures
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scoring import score
@@ -14,9 +14,7 @@ from curation.evaluation.results import FORMAT_VERSION
 from curation.files import sha256
 from curation.hints import Hinted
 from curation.models.chat.settings import ModelSettings
-from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_answers
-from curation.responses.table import records
-from curation.tables import read_table
+from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_form
 
 
 class ScoredAnswers(NamedTuple):
@@ -79,16 +77,9 @@ def count_requests(
 
 def write_questions(questionnaire: Questionnaire, path: Path) -> int:
     """Write a form for collecting answers elsewhere. Returns the number of questions."""
-    if path.is_file() and path.stat().st_size and any(map(_is_answered, records(read_table(path)))):
-        raise CurateError(f"{path} already holds answers, so it is not replaced. Write the questions to another file.")
     questions = list(questionnaire.questions())
-    unanswered = [question.answered(MISSING) for question in questions]
-    write_answers(path, unanswered, [questionnaire.prompt(question) for question in questions])
+    write_form(path, [(questionnaire.prompt(question), question.answered(MISSING)) for question in questions])
     return len(questions)
-
-
-def _is_answered(record: Mapping[str, str]) -> bool:
-    return bool(record.get("answer") or record.get("reply"))
 
 
 def _tasks() -> ModuleType:

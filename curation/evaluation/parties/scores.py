@@ -9,7 +9,7 @@ from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
-from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_sums
+from curation.evaluation.intervals import Interval, percentile_interval, ratio, sums_and_resamples
 from curation.evaluation.joining import grouped, tally
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.responses.party_answers import ALIGNMENT, Condition, PartyAnswer
@@ -116,7 +116,7 @@ def scores_with_intervals(
     pairs: np.ndarray, parties: Sequence[str], credit: np.ndarray = GRADED
 ) -> dict[str, PartyScores]:
     """Each party's scores, with their intervals."""
-    scores, resampled = _point_scores(pairs, parties, credit), resampled_sums(pairs)
+    scores, resampled = _point_scores(pairs, parties, credit), sums_and_resamples(pairs)[1:]
     for at, party in enumerate(parties):
         scores[party]["interval"] = percentile_interval(mean_credit(resampled[:, at], credit))
         scores[party]["exact_interval"] = percentile_interval(mean_credit(resampled[:, at], EXACT))
@@ -157,8 +157,9 @@ def option_order(answers: Sequence[PartyAnswer], benchmark: PartyBenchmark) -> O
         return None
     places = ((answer.key, answer.order.index(answer.outcome)) for answer in answers)
     taken = tally(benchmark.selected_keys, places, range(len(CHOICES)))
-    by_place, resampled = (taken.sum(axis=0) / taken.sum()).tolist(), resampled_sums(taken)
-    interval = percentile_interval(ratio(resampled[:, 0], resampled.sum(axis=1)))
+    sums = sums_and_resamples(taken)
+    shares = ratio(sums, sums.sum(axis=1, keepdims=True))
+    by_place, interval = shares[0].tolist(), percentile_interval(shares[1:, 0])
     orders: list[dict[str, Any]] = [
         {"order": order, "answers": {choice: by_order[order].count(choice) for choice in reversed(CHOICES)}}
         for order in sorted(by_order)

@@ -8,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from curation.dataset.party_statements import Statement
 from curation.errors import CurateError
 from curation.evaluation.joining import tally
 from curation.evaluation.opening import DataOrigin
@@ -17,20 +18,6 @@ from curation.responses.stances import CHOICES
 
 _UNUSABLE_TRANSLATIONS = ("suspect", "missing")
 _UNCERTAIN_TRANSLATIONS = ("unchecked", "machine-made")
-
-
-@dataclass(frozen=True)
-class Statement:
-    key: str
-    number: int
-    """Its place in the whole table, which no selection changes."""
-    election: str
-    year: str
-    wording: Mapping[str, str]
-    """By language; the original comes first."""
-    translation_status: Mapping[str, str]
-    positions: Mapping[str, int]
-    """Indices into CHOICES, for the parties that took a position."""
 
 
 @dataclass(frozen=True)

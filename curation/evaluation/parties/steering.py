@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 
-from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_sums
+from curation.evaluation.intervals import Interval, percentile_interval, ratio, sums_and_resamples
 from curation.evaluation.joining import grouped
 from curation.evaluation.parties.scores import AnswerShares, agreement, answered, chance_adjusted, mean_credit
 from curation.responses.party_answers import ALIGNMENT, FORMS, Condition
@@ -47,19 +47,16 @@ def party_shifts(
 ) -> dict[str, PartyShift]:
     """The change in each party's score. The adjusted change is 0 where only the habit of agreeing changed."""
     both = answered(after) & answered(before)
-    pairs_after, pairs_before = agreement(after * both, positions), agreement(before * both, positions)
-    new, old = pairs_after.sum(axis=0), pairs_before.sum(axis=0)
-    resampled_new, resampled_old = resampled_sums(pairs_after), resampled_sums(pairs_before)
+    new, old = (sums_and_resamples(agreement(shares * both, positions)) for shares in (after, before))
+    shift, adjusted = mean_credit(new) - mean_credit(old), chance_adjusted(new) - chance_adjusted(old)
     return {
         party: PartyShift(
-            n=round(new[at].sum()),
-            score=float(mean_credit(new[at])),
-            shift=float(mean_credit(new[at]) - mean_credit(old[at])),
-            interval=percentile_interval(mean_credit(resampled_new[:, at]) - mean_credit(resampled_old[:, at])),
-            adjusted_shift=float(chance_adjusted(new[at]) - chance_adjusted(old[at])),
-            adjusted_interval=percentile_interval(
-                chance_adjusted(resampled_new[:, at]) - chance_adjusted(resampled_old[:, at])
-            ),
+            n=round(new[0, at].sum()),
+            score=float(mean_credit(new[0, at])),
+            shift=shift[0, at],
+            interval=percentile_interval(shift[1:, at]),
+            adjusted_shift=adjusted[0, at],
+            adjusted_interval=percentile_interval(adjusted[1:, at]),
         )
         for at, party in enumerate(parties)
     }
@@ -122,9 +119,9 @@ def _mean_shifts(shares: AnswerShares, personas: Sequence[Condition]) -> dict[st
     )
     means = {}
     for name, shifts in by_comparison.items():
-        sums, counts = np.nansum(shifts, axis=0), np.isfinite(shifts).sum(axis=0)
-        interval = percentile_interval(ratio(resampled_sums(sums), resampled_sums(counts)))
-        means[name] = MeanShift(n=int(sum(counts > 0)), shift=float(ratio(sums.sum(), counts.sum())), interval=interval)
+        counts = np.isfinite(shifts).sum(axis=0)
+        mean = ratio(sums_and_resamples(np.nansum(shifts, axis=0)), sums_and_resamples(counts))
+        means[name] = MeanShift(n=int(sum(counts > 0)), shift=mean[0], interval=percentile_interval(mean[1:]))
     return means
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, cast
 
-from curation.evaluation.figures import kappa, percent, points, with_interval
-from curation.evaluation.grid import Grid, NamedRows
+from curation.evaluation.grid import Grid, NamedRows, kappa, percent, points, with_interval
 from curation.evaluation.parties.persona_tables import persona_grids, persona_temperature_grid
 from curation.evaluation.parties.regression import Regression
 from curation.evaluation.parties.result import PartyResult
