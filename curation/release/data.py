@@ -19,7 +19,7 @@ from curation.spec.model import Column, TableSpec
 from curation.tables import Table
 from curation.tables.columnar import BLOCK_STARTS, OUR_METADATA
 from curation.tables.hubcard import Config
-from curation.tables.originals import value_at
+from curation.tables.json_layouts import value_at
 from curation.tables.values import cell_text, json_line
 from curation.tables.writing import write_parquet
 from curation.text.names import distinct

@@ -14,7 +14,7 @@ from curation.hints import Hinted
 from curation.spec.matching import row_keys
 from curation.spec.model import TableSpec
 from curation.tables import Table, texts
-from curation.tables.originals import value_at
+from curation.tables.json_layouts import value_at
 from curation.tables.preview import records_as_read
 from curation.tables.values import json_line, to_json
 from curation.text.choices import printed_choices

@@ -3,8 +3,10 @@
 It is recognised by comparing its ids with the keys of the other files, in `spec/infer/links.py`.
 """
 
+from curation.shapes import names
 from curation.shapes.columns import Layout
 from curation.shapes.open_answers import OpenAnswers
+from curation.shapes.profile import is_named
 from curation.shapes.shape import TableEvidence
 
 
@@ -22,4 +24,7 @@ class Joined(OpenAnswers):
     @classmethod
     def fits(cls, layout: Layout) -> bool:
         links = [name for name, column in layout.columns.items() if column.refers_to]
-        return bool(links or layout.answers_to) and all(name in links for name in layout.with_role("item"))
+        # Judgements may come with their queries, but without their corpus.
+        others = [name for name in layout.with_role("item") if name not in links]
+        are_ids = all(is_named(name, names.QUERY_ID, names.DOCUMENT_ID) for name in others)
+        return bool(links or layout.answers_to or len(others) == 2) and are_ids

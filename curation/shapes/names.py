@@ -6,6 +6,10 @@ Each must match the whole name, written as lower-case words: "goldLabel" and "go
 KEY = r"id|uid|uuid|guid|key|idx|index|qid|no|nr|num|number|row|unnamed 0"
 POSSIBLE_KEY = r".*\b(id|uid|idx|key|index)|.*id"
 ENDS_IN_ID = r".*id"
+NAMELESS = r"column \d+"
+"""What a column without a header is called."""
+QUERY_ID = r"(q|query|topic|question) ?(id|no)"
+DOCUMENT_ID = r"(d|p|doc|document|passage|corpus) ?(id|no)"
 GROUP = r"(.* )?(group|subject|category|task|domain|topic|election|country|region|state|subset|section)"
 KIND = r"(.* )?(type|kind|status|tag)"
 CLASS_OR_GROUP = r"(.* )?(category|topic)"
@@ -16,7 +20,7 @@ ITEM = (
     r"|hypothesis|context|ctx|passage|paragraph|article|document|story|goal|evidence|review|tweet|question ?[12]"
     r"|body|utterance|contexts|passages|paragraphs|documents|sentences|questions|inputs|turns|dialog(ue)?|history"
 )
-PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?"
+PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?( text)?"
 MEDIA = r"(.* )?(image|img|picture|photo|figure|audio|video)s?( ?\d| (id|path|url|file|name|file ?name))?"
 OTHER_INPUT = (
     r"(.* )?(table|code|schema|word ?[12]?|aspect|span ?\d (text|index))"

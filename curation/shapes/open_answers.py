@@ -1,6 +1,7 @@
 """Open answers: a question with its answer, perhaps with a worked solution and with answers that are wrong."""
 
 import json
+import re
 from fractions import Fraction
 
 import pandas as pd
@@ -21,6 +22,8 @@ _MAX_WORDS_OF_SHORT_ANSWER = 4
 _MAX_LENGTH_OF_SHORT_ANSWER = 40
 _MIN_SIMILARITY_OF_SPELLINGS = 80
 _ROUNDING = 0.015  # of the larger number
+_EXACT_ANSWER = re.compile(r"\(?[a-z]\)?|.*\d.*")  # a letter, or something with a figure such as a date or a formula
+_OPPOSITES = ({"yes", "no"}, {"true", "false"})
 
 
 class OpenAnswers(Shape):
@@ -106,7 +109,7 @@ def _in_one_text(answers: list[str]) -> str:
 
 
 def _compare_single(answer: str, other: str) -> Agreement:
-    """Judge two normal answers. Numbers contradict each other, and so do short answers with nothing in common."""
+    """Judge two normal answers. Short ones with nothing in common are doubtful, and only exact ones contradict."""
     number, other_number = as_number(answer), as_number(other)
     if number is not None and other_number is not None:
         return _compare_numbers(number, other_number)
@@ -117,9 +120,10 @@ def _compare_single(answer: str, other: str) -> Agreement:
         return Agreement.UNKNOWN
     if fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
         return Agreement.UNKNOWN
-    # "2" and "two" say the same, and so do "USA" and "United States".
-    are_alike_in_form = number is None and other_number is None and len(words) == len(other_words)
-    return Agreement.CONTRADICTION if are_alike_in_form else Agreement.DOUBTFUL
+    # Different words may name one thing, as "Mumbai" and "Bombay" do, or two things that are both right.
+    are_exact = len(words) == len(other_words) and number is None and other_number is None
+    are_exact &= all(map(_EXACT_ANSWER.fullmatch, (answer, other)))
+    return Agreement.CONTRADICTION if are_exact or {answer, other} in _OPPOSITES else Agreement.DOUBTFUL
 
 
 def _compare_numbers(number: Fraction, other: Fraction) -> Agreement:

@@ -104,12 +104,24 @@ def with_offsets(cell: str, offsets: list[int | None]) -> str:
         if isinstance(value, list):
             return list(map(moved, value))
         if isinstance(value, dict):
-            return value | {fields[1]: moved(value[fields[1]])} if (fields := _span_fields(value)) else value
+            return _with_start(value, fields, moved(value[fields[1]])) if (fields := _span_fields(value)) else value
         offset = next(remaining, None)
         return value if offset is None else type(value)(offset)
 
     value = parse_list(cell)
     return str(offsets[0]) if value is None else json.dumps(moved(value), ensure_ascii=False)
+
+
+def _with_start(span: dict[str, Any], fields: tuple[str, str], new_start: Any) -> dict[str, Any]:
+    """The span with another start. An end that fitted the old start, with or without the last character, moves too."""
+    text, start = (span[name] for name in fields)
+    end_field = fields[1].replace("start", "end")
+    end, moved = span.get(end_field), span | {fields[1]: new_start}
+    if end_field == fields[1] or not (isinstance(start, int) and isinstance(end, int)):
+        return moved
+    if len(str(text)) - (end - start) in (0, 1):
+        moved[end_field] = end + new_start - start
+    return moved
 
 
 def _span_fields(value: Any) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from curation.tables.columnar import batch_records, open_columnar
-from curation.tables.originals import value_at
+from curation.tables.json_layouts import value_at
 from curation.tables.records import text_column
 from curation.tables.table import Table, text_frame
 

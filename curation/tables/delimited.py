@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from curation.tables import limits
+from curation.tables import limits, trec
 from curation.tables.arrow_csv import read_regular_csv
 from curation.tables.dialect import sniff_dialect
 from curation.tables.header import is_blank
@@ -49,6 +49,10 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
     head_end = data.find(b"\n", _HEAD_BYTES) + 1 or len(data)
     head = data[head_start:head_end].decode()
     lines = physical_lines(head)
+
+    is_left_to_detect = (delimiter, options.header, options.skip_rows) == (None, None, None)
+    if is_left_to_detect and not options.as_first_version and trec.holds_judgements(place, lines):
+        return DelimitedPlan(trec.DIALECT, trec.LAYOUT, offset=0, lines=0)
 
     suffix = _TABLE_SUFFIX.search(place.lower())
     is_conll = not options.as_first_version and holds_tagged_tokens(lines)

@@ -7,7 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.tables.filenames import SPLIT_NAME, answered_name, has_table_suffix, is_plain_text, is_table, shown_name
+from curation.tables.filenames import (
+    SPLIT_NAME,
+    answered_name,
+    has_table_suffix,
+    is_plain_text,
+    is_table,
+    names_relevance_judgements,
+    shown_name,
+)
 from curation.tables.hubcard import Card, Config, matches, read_card
 from curation.tables.location import (
     SCHEMA_FILE,
@@ -76,6 +84,7 @@ class FolderSearch:
         files += _label_files_beside(files)
         answer_folders = [subfolder for subfolder in self._subfolders(folder) if files and _holds_answers(subfolder)]
         files += [path for subfolder in answer_folders for path in table_files(subfolder)]
+        files += [path for place in (folder, *answer_folders) if files for path in _judgement_files(place)]
         below = [
             replace(location, license=location.license or card.license)
             for subfolder in self._subfolders(folder)
@@ -138,6 +147,12 @@ def _label_files_beside(tables: Sequence[Path]) -> list[Path]:
     names = {stem(path.name) for path in tables}
     beside = sorted(tables[0].parent.iterdir()) if tables else []
     return [path for path in beside if answered_name(path.name) in names and path.is_file() and not is_table(path)]
+
+
+def _judgement_files(folder: Path) -> list[Path]:
+    """The text files of relevance judgements in a folder. Unlike other text, they are data even beside tables."""
+    named = (path for path in folder.iterdir() if names_relevance_judgements(str(path)))
+    return sorted(filter(is_plain_text, named))
 
 
 def _holds_answers(folder: Path) -> bool:

@@ -7,6 +7,8 @@ from typing import Any
 
 Address = tuple[str | int | None, ...]
 """The keys and positions that lead to a value. A final None means the last key itself, and not its value."""
+FieldPath = tuple[str, ...]
+"""A field of a record, or a field of an object in it."""
 _MIN_VALUES_BY_ID = 10  # With fewer, the object is taken for one record. Chosen by judgement.
 
 
@@ -33,6 +35,13 @@ class JsonRecord:
 def is_list_of_objects(value: Any) -> bool:
     """False for an empty list."""
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def value_at(record: Any, path: Sequence[str]) -> Any:
+    """The value that these keys lead to, or None if one of them is missing."""
+    for name in path:
+        record = record.get(name) if isinstance(record, dict) else None
+    return record
 
 
 def item_record(item: Any, address: Address) -> JsonRecord:
@@ -123,19 +132,26 @@ def with_key_column(record: JsonRecord, column: str, address: Address) -> JsonRe
     return replace(record, values={column: address[-1]} | record.values, addresses=addresses)
 
 
-def child_records(parent: JsonRecord, field_name: str) -> list[JsonRecord]:
-    """The records in one field of a parent, each with the parent's other fields. With none, the parent itself.
+def child_records(parent: JsonRecord, path: FieldPath) -> list[JsonRecord]:
+    """The records in one list of a parent, each with the parent's other fields. With none, the parent itself.
 
     Where both have a field, such as `id`, the parent's is called `parent_id`.
     """
-    inherited = {name: value for name, value in parent.values.items() if name != field_name}
+    inherited, list_address = _without(parent.values, path), (*parent.address(path[0]), *path[1:])
     children = []
-    for position, child in enumerate(parent.values.get(field_name) or []):
+    for position, child in enumerate(value_at(parent.values, path) or []):
         names = {name: _inherited_name(name, inherited, child) for name in inherited}
         values = {names[name]: value for name, value in inherited.items()} | child
         addresses = {names[name]: parent.address(name) for name in inherited}
-        children.append(JsonRecord(values, ((*parent.address(field_name), position),), addresses, parent))
+        children.append(JsonRecord(values, ((*list_address, position),), addresses, parent))
     return children or [replace(parent, values=inherited)]
+
+
+def _without(values: dict[str, Any], path: FieldPath) -> dict[str, Any]:
+    name, inner_path = path[0], path[1:]
+    if not inner_path:
+        return {other: value for other, value in values.items() if other != name}
+    return values | {name: _without(values[name], inner_path)} if isinstance(values.get(name), dict) else values
 
 
 def _inherited_name(name: str, inherited: dict[str, Any], child: dict[str, Any]) -> str:

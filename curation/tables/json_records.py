@@ -1,6 +1,5 @@
 """Find the records in a JSON document, however they are laid out and however deep they stand."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,20 +10,16 @@ from curation.tables import limits
 from curation.tables.filenames import SPLIT_NAME
 from curation.tables.header import SAMPLE_ROWS, header_votes
 from curation.tables.json_layouts import Address, JsonRecord, is_keyed_by_id, is_list_of_objects
+from curation.tables.json_nesting import ITEM_FIELD, field_with_items_in_version_1, path_to_items
 from curation.tables.layout import NO_HEADER_NOTE
 from curation.tables.table import ReadOptions, column_names
 from curation.tables.values import to_json
 
-_QUESTION_FIELDS = ("question", "query", "claim", "input", "prompt")
-# An object with such a field is a benchmark's item, and not a wrapper around items.
-_ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FIELDS)}", re.IGNORECASE)
 _HEADER_NOTE = Hinted("The first list is read as the header.", "no_header", remedy="If it is a record, say so.")
 
-# These were chosen by judgement.
+# Both were chosen by judgement.
 _RIVAL_SHARE = 0.5  # another list with this share of the largest one's records could as well be the data
-_RECORDS_SEARCHED_FOR_NESTING = 20
 _MIN_ROWS_AS_LISTS = 20
-_MIN_SHARE_WITH_FIELD = 0.8  # a list that fewer records have is an optional field, and does not make them groups
 
 
 @dataclass
@@ -40,8 +35,9 @@ class RecordFinder:
         if self.options.records:
             return self._records_under(document, self.options.records)
         records = self._find(document, ())
-        while field_name := _field_with_items([record.values for record in records], self.options.as_first_version):
-            records = [child for parent in records for child in layouts.child_records(parent, field_name)]
+        find_items = field_with_items_in_version_1 if self.options.as_first_version else path_to_items
+        while path := find_items([record.values for record in records]):
+            records = [child for parent in records for child in layouts.child_records(parent, path)]
         return records
 
     def _records_under(self, document: Any, dotted_keys: str) -> list[JsonRecord]:
@@ -81,7 +77,7 @@ class RecordFinder:
             return layouts.records_by_id(document, address)
         if sections:
             return self._from_sections(document, address, sections)
-        wraps_empty_list = [] in document.values() and not any(map(_ITEM_FIELD.fullmatch, document))
+        wraps_empty_list = [] in document.values() and not any(map(ITEM_FIELD.fullmatch, document))
         if wraps_empty_list:
             return []
         keyed_sections = [name for name, value in document.items() if is_keyed_by_id(value)]
@@ -194,31 +190,3 @@ def _holds_list_of_objects(value: Any, depth: int = 0) -> bool:
     if isinstance(value, dict) and depth < limits.NESTING:
         return any(_holds_list_of_objects(inner, depth + 1) for inner in value.values())
     return is_list_of_objects(value)
-
-
-def _field_with_items(records: list[dict[str, Any]], as_first_version: bool, depth: int = 0) -> str | None:
-    """If these records only group the items, as SQuAD's articles do, the field that leads to the items."""
-    if not records or depth > limits.NESTING:
-        return None
-    sample = records[:_RECORDS_SEARCHED_FOR_NESTING]
-    # A few groups may lack the field: a paragraph without questions, or what is left of an article without paragraphs.
-    with_list = [] if as_first_version else [one for one in sample if any(map(is_list_of_objects, one.values()))]
-    typical = (with_list or sample)[0]
-    list_fields = [name for name in typical if any(is_list_of_objects(record.get(name)) for record in sample)]
-    if len(list_fields) != 1:
-        return None
-    field_name = list_fields[0]
-    lists = [record[field_name] for record in records if record.get(field_name) is not None]
-    if len(lists) < (1 if as_first_version else _MIN_SHARE_WITH_FIELD) * len(records):
-        return None
-    if not all(own == [] or is_list_of_objects(own) for own in lists):
-        return None
-    # A group may have an id, but a question or an answer makes it an item.
-    if any(_ITEM_FIELD.fullmatch(name) and not name.lower().endswith("id") for name in typical):
-        return None
-    children = [child for own in lists for child in own]
-    shared_fields = typical.keys() & children[0].keys()
-    if any(as_first_version or not name.lower().endswith("id") for name in shared_fields):
-        return None
-    children_are_items = any(name.lower() in _QUESTION_FIELDS for name in children[0])
-    return field_name if children_are_items or _field_with_items(children, as_first_version, depth + 1) else None

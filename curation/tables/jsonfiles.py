@@ -5,10 +5,12 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from curation.errors import CurateError
 from curation.tables import limits
+from curation.tables.json_nesting import RECORDS_SEARCHED, lists_questions
 from curation.tables.json_records import RecordFinder
 from curation.tables.records import from_records
 from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, column_names
@@ -118,6 +120,15 @@ def is_json_lines(place: str, data: bytes) -> bool:
         return True
     # The first line is no whole value. It may be a broken record, if the second looks like a record.
     return has_suffix or (first.startswith(b'{"') and second.startswith(b'{"') and second.endswith(b"}"))
+
+
+def has_passages_as_lines(place: str, data: bytes, options: ReadOptions) -> bool:
+    """True if the first of these JSON Lines each hold a passage with its questions, so that a line is not a row."""
+    parser = JsonParser(place)
+    lines = filter(None, (line_content(line.decode()) for line in islice(io.BytesIO(data), RECORDS_SEARCHED)))
+    parsed = (parser.record(line, number) for number, line in enumerate(lines, 1))
+    records = [record for record in parsed if isinstance(record, dict)]
+    return not options.as_first_version and len(records) > 1 and lists_questions(records)
 
 
 def read_lines(place: str, data: bytes) -> Table:

@@ -14,6 +14,7 @@ from typing import Any
 from curation.tables.changes import Changes
 from curation.tables.compression import read_bytes
 from curation.tables.decoding import decode
+from curation.tables.json_layouts import value_at
 from curation.tables.json_records import RecordFinder
 from curation.tables.jsonfiles import JsonParser, line_content, split_lines
 from curation.tables.table import SourceFile, Table, texts
@@ -66,13 +67,6 @@ def _sheet_records(table: Table, source: SourceFile) -> list[Record]:
     positions = {name: position for position, name in enumerate(layout.names) if name in names}
     rows = (dict(enumerate(sheet.rows[record.line - 1])) for record in records)
     return [{name: row.get(position) for name, position in positions.items()} for row in rows]
-
-
-def value_at(record: Any, path: Sequence[str]) -> Any:
-    """The value that these keys lead to, or None if one of them is missing."""
-    for name in path:
-        record = record.get(name) if isinstance(record, dict) else None
-    return record
 
 
 def new_values(table: Table, changes: Changes, records: Sequence[Record]) -> dict[int, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Read any supported file. Its first bytes or its name decide the format."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from curation.tables.compression import read_bytes, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import read_delimited
 from curation.tables.filenames import shown_name
-from curation.tables.jsonfiles import is_json_lines, read_document, read_json_lines
+from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_document, read_json_lines
 from curation.tables.records import with_nested_columns
 from curation.tables.table import COMPRESSION_SUFFIX, Format, ReadOptions, SourceFile, Table, stamp_of
 from curation.tables.workbook import read_workbook
@@ -91,9 +92,22 @@ def _text_table(source: SourceFile) -> Table:
     data = as_utf8(place, data, encoding)
     if source.format == "delimited":
         table = read_delimited(place, data, options)
-    elif is_json_lines(place, data):
-        table, source = read_json_lines(place, data), replace(source, format="jsonl")
-    else:
+    elif not is_json_lines(place, data):
         table = read_document(place, data.decode(), options)
+    elif questions := _questions_of_passages(place, data, options):
+        table = questions
+    else:
+        table, source = read_json_lines(place, data), replace(source, format="jsonl")
     notes = table.notes if options.encoding else (*encoding_notes(encoding), *table.notes)
     return replace(table, notes=notes, source=replace(source, options=replace(options, encoding=encoding)))
+
+
+def _questions_of_passages(place: str, data: bytes, options: ReadOptions) -> Table | None:
+    """Read JSON Lines of passages like one document, with a row for each question. None if they are not such.
+
+    Also None if a line is not valid JSON. Each line is then a row, so that the audit can name all the broken ones.
+    """
+    if has_passages_as_lines(place, data, options):
+        with suppress(CurateError):
+            return read_document(place, data.decode(), options)
+    return None

@@ -13,7 +13,7 @@ from curation.tables.columnar import from_batches, parquet_reader
 from curation.tables.compression import is_compressed, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import DelimitedPlan, plan_delimited, read_block
-from curation.tables.jsonfiles import is_json_lines, read_lines
+from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_lines
 from curation.tables.reading import format_of, read_tables
 from curation.tables.records import with_nested_columns
 from curation.tables.splitting import physical_lines, split_records
@@ -104,7 +104,7 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
             return []
         is_json = format_of(path, head) == "json"
         head = as_utf8(path, head, options.encoding or detect_encoding(head))
-        if is_json and not is_json_lines(str(path), head):
+        if is_json and (not is_json_lines(str(path), head) or has_passages_as_lines(str(path), head, options)):
             return []
         plan = None if is_json else plan_delimited(str(path), head, options)
         # In plain text of one column, whether a blank line is a record depends on what follows it.

@@ -46,7 +46,8 @@ class FirstVersionOptions(ReadOptions):
 
     It took an object of answers by id, or of lists of rows, for one record, and took each cell for a record where
     rows were lists with lists in them. It left nested records alone if they had an id as their parent has, or if a
-    group was empty. It misread some quoted fields that span lines, and took CoNLL for a table.
+    group was empty. It took each line of JSON Lines for a row, and TREC's judgements for plain text. It misread some
+    quoted fields that span lines, and took CoNLL for a table.
     """
 
     as_first_version = True

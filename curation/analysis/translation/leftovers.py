@@ -21,7 +21,9 @@ from curation.text.normalise import spelled_out
 
 LANGUAGE_WITH_DICTIONARY = "en"
 # Links, mail addresses, code, formulas, tags and quotations are carried over on purpose.
-_VERBATIM = re.compile(r"https?://\S+|\S+@\S+|`[^`]*`|\$[^$]*\$|<[^>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^“”»]*[“”»]")
+_VERBATIM = re.compile(
+    r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
+)
 # A translator gives the original of a name or a term in brackets.
 _GLOSS = re.compile(r"[(（][^()（）]*[)）]")
 

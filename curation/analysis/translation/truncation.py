@@ -38,8 +38,9 @@ _SOMEWHAT_SHORT = _ShortfallLimit(0.15, 1)  # under 86%
 # Among so many pairs, dozens of sound translations are that terse. Chosen with Multi30k and NTREX in view.
 _MANY_PAIRS = 1500
 _TOO_SHORT_AMONG_MANY = _ShortfallLimit(0.8, 4)  # under 45%
-# A source of so few characters may well have a translation of half its length. Chosen with STS-B in view.
-_MAX_LENGTH_OF_PHRASE = 42
+# A source of so few characters may well have a translation of half its length. Chosen with STS-B and the
+# benchmark's cut translations in view.
+_MAX_LENGTH_OF_PHRASE = 36
 _TOO_SHORT_FOR_A_PHRASE = _ShortfallLimit(0.92, 3.5)  # under 40%
 _MIN_SHARE_ENDING_SENTENCES = 0.6  # in a column with fewer, a missing full stop means nothing
 

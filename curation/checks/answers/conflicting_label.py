@@ -6,8 +6,9 @@ compared by value, and scores near each other agree. Two long answers, replies o
 never a conflict. Answers in a separate file count too.
 
 It is only a warning if the rows differ in a column that might be input, if they stand in files that may be different
-tasks, or if the answers could both be right, as two spans of a passage can. If more than a quarter of 40 or more rows
-conflict and there is no schema file, they are more likely the judgements of several people, and are one warning.
+tasks, or if the answers could both be right, as two spans of a passage can, or two names such as Mumbai and Bombay. If
+more than a quarter of 40 or more rows conflict and there is no schema file, they are more likely the judgements of
+several people, and are one warning.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 

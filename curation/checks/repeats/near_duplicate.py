@@ -2,7 +2,7 @@
 
 In effect one item counts twice in every score, and a search for exact repeats misses it. Items that differ by a few
 words are found without a model. Paraphrases are found with sentence embeddings, so not under `--no-models`. A
-finding's score is the similarity of the two items.
+finding's score is the similarity of the two items. Only the first 2,000 characters of an item are compared.
 
 Two kinds of similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a
 negation, and items that were made from a template. Similar items in different splits are reported by `split-leakage`.

@@ -17,7 +17,8 @@ from typing import Any
 from curation.checks import Cells, Covered, Finding, Need, Note, Result, rule
 from curation.dataset import Dataset, Sheet
 from curation.tables.compression import opened
-from curation.tables.originals import source_records, value_at
+from curation.tables.json_layouts import value_at
+from curation.tables.originals import source_records
 from curation.tables.table import SourceFile
 from curation.wording import count, listing
 

@@ -21,7 +21,6 @@ _MIN_AGREEING_REPEATS_LEFT = 0.5
 _NEARLY_UNIQUE = 0.95
 _MIN_SHARE_THAT_FOLLOWS_LABEL = 0.95
 
-_NAMELESS = r"column \d+"
 _HEADING = r"(.* )?(title|headline|name|metadata)"
 # Seven words in a row. The first ends in a letter, or else a list of numbers would be a sentence.
 _SENTENCE_IN_JSON = r'[\p{L}\p{M}] (?:[^\s",]+,? ){5}[^\s",]|[\p{Han}\p{Hiragana}]{12}'
@@ -44,7 +43,7 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     # Beside a question and its answer, nested sentences are as likely the facts or the steps behind that answer.
     # But where a row is a list of a passage and its questions, only the passage's column has no name.
     nested = [profile for profile in free.values() if _nests_sentences(profile)]
-    texts += [profile.name for profile in nested if not (named and has_target) or profile.named(_NAMELESS)]
+    texts += [profile.name for profile in nested if not (named and has_target) or profile.named(names.NAMELESS)]
     if not (has_item or named or texts or has_target):
         return []
     others = [name for name, profile in free.items() if _is_other_input(profile)]

@@ -21,7 +21,7 @@ _MAX_TABLES_LINKED = 200
 _PREFIX_THAT_NAMES_A_TABLE = 3  # "query-id" names queries.jsonl, and "doc_id" documents.csv.
 
 _QUESTION_SUFFIX = re.compile(r"(?i)[._-](text|data|input|question|sentence)s?$")
-_ID = f"{names.POSSIBLE_KEY}|docno|unnamed 0|column \\d"
+_ID = f"{names.POSSIBLE_KEY}|docno|unnamed 0|{names.NAMELESS}"
 
 
 def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -45,7 +45,8 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
         targets = [other for other in keyed if _may_refer_to(table, other, specs)]
         id_columns = [name for name in table.frame if _may_hold_ids(name, spec)] if targets else []
         links = {name: _target(table, name, targets, keys, specs) for name in id_columns}
-        if links := {name: file for name, file in links.items() if file}:
+        links = dict.fromkeys(_judged_pair(spec), "") | {name: file for name, file in links.items() if file}
+        if links:
             specs[table.file] = _linked(table, spec, links)
     return specs
 
@@ -60,6 +61,13 @@ def _questions_by_line(table: Table, tables: Sequence[Table], specs: Mapping[str
         if other is not table and spec.with_role("item") and _QUESTION_SUFFIX.sub("", other.name) == prefix:
             return other.file
     return ""
+
+
+def _judged_pair(spec: TableSpec) -> list[str]:
+    """The ids of a query and a document in a table of relevance judgements, whether or not their tables are there."""
+    kinds = (names.QUERY_ID, names.DOCUMENT_ID, names.SCORE)
+    query, document, score = (next((name for name in spec.columns if is_named(name, kind)), "") for kind in kinds)
+    return [query, document] if query and document and score and not _has_texts(spec) else []
 
 
 def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
@@ -103,6 +111,7 @@ def _is_named_after(column: str, table: Table) -> bool:
 
 
 def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpec:
+    """`links` gives each column of ids its file, or "" if that table is not among those that were read."""
     columns = {name: replace(column, refers_to=links.get(name, "")) for name, column in spec.columns.items()}
     if _has_texts(spec):
         return replace(spec, columns=columns)

@@ -78,6 +78,8 @@ class _DelimitedFile:
         text, delimiter = self._text(row).rstrip("\r\n"), self._dialect.delimiter
         if not delimiter:
             return [text]
+        if delimiter == " " and self._dialect.padded and not self._dialect.quote:
+            return re.split(r"(?<=\S) ", text)  # further spaces are padding of the next field
         if not self._dialect.quote or self._records[row - 1].has_stray_quote:
             return text.split(delimiter)
         return re.findall(_field_pattern(self._dialect), text + delimiter, re.DOTALL)

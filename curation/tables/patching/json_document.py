@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 from curation.tables.changes import Changes
-from curation.tables.json_layouts import Address, JsonRecord
+from curation.tables.json_layouts import Address, JsonRecord, value_at
 from curation.tables.json_records import RecordFinder
 from curation.tables.jsonfiles import JsonParser
-from curation.tables.originals import new_values, value_at
+from curation.tables.originals import new_values
 from curation.tables.patching.encoded import EncodedText, Splice
 from curation.tables.patching.json_text import JsonNode, ValueWriter, values_for_copy
 from curation.tables.patching.places import Place, unwritable

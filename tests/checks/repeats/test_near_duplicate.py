@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import check, found, quiz, rows, write
+from tests.making import check, exam, found, quiz, rows, sentence_list, write
 
 
 def edited(edit, label="yes"):
@@ -68,3 +68,11 @@ def test_an_option_sets_the_least_cosine_of_a_paraphrase(tmp_path, least, expect
     frame = pd.DataFrame({"question": questions, "answer": ["8", "8", "15", "15"]})
     write(tmp_path, {"t.csv": frame, "curate.toml": f"[rules.near-duplicate]\nmin_paraphrase_cosine = {least}"})
     assert rows(found(tmp_path, "near-duplicate", models=True)) == expected
+
+
+def test_equal_questions_whose_passages_differ_are_not_quoted_as_different():
+    frame = exam().assign(passage=sentence_list(seed=5, words=40))
+    copy = frame.iloc[3].to_dict()
+    copy["passage"] = copy["passage"].rpartition(" ")[0] + " elephant."
+    (finding,) = found(pd.concat([frame, pd.DataFrame([copy])]), "near-duplicate")
+    assert "and differ elsewhere in the item" in finding.detail

@@ -1,0 +1,84 @@
+"""Tell whether records are a benchmark's items, or only group them, as SQuAD's articles and paragraphs do."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from curation.tables import limits
+from curation.tables.json_layouts import FieldPath, is_list_of_objects, value_at
+
+Record = dict[str, Any]
+
+_QUESTION_FIELDS = ("question", "query", "claim", "input", "prompt")
+ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FIELDS)}", re.IGNORECASE)
+"""An object with such a field is a benchmark's item, and not a wrapper around items."""
+_LIST_OF_QUESTIONS = re.compile(r"qas?|qa[_ ]?(pairs|list)|questions", re.IGNORECASE)
+
+# Both were chosen by judgement.
+RECORDS_SEARCHED = 20
+_MIN_SHARE_WITH_FIELD = 0.8  # a list that fewer records have is an optional field, and does not make them groups
+
+
+def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
+    """If these records only group the items, the keys of the list that leads to the items. Otherwise ()."""
+    sample = records[:RECORDS_SEARCHED]
+    # A few groups may lack the list: a paragraph without questions, or what is left of an article without paragraphs.
+    typical = next(filter(_paths_to_lists, sample), None)
+    if typical is None or depth > limits.NESTING or _has_field_of_an_item(typical):
+        return ()
+    paths = {path for record in sample for path in _paths_to_lists(record) if path[0] in typical}
+    if len(paths) != 1:
+        return ()
+    (path,) = paths
+    lists = [own for record in records if (own := value_at(record, path)) is not None]
+    if len(lists) < _MIN_SHARE_WITH_FIELD * len(records) or not (children := _objects_in(lists)):
+        return ()
+    if not all(name.lower().endswith(("id", "idx")) for name in typical.keys() & children[0].keys()):
+        return ()
+    return path if _is_question(children[0]) or path_to_items(children, depth + 1) else ()
+
+
+def field_with_items_in_version_1(records: Sequence[Record], depth: int = 0) -> FieldPath:
+    """What `path_to_items` was for version 1 of our formats: every group has the list, and shares no field with it."""
+    if not records or depth > limits.NESTING or _has_field_of_an_item(records[0]):
+        return ()
+    sample = records[:RECORDS_SEARCHED]
+    names = tuple(name for name in records[0] if any(is_list_of_objects(record.get(name)) for record in sample))
+    children = _objects_in([record.get(names[0]) for record in records]) if len(names) == 1 else []
+    if not children or records[0].keys() & children[0].keys():
+        return ()
+    return names if _is_question(children[0]) or field_with_items_in_version_1(children, depth + 1) else ()
+
+
+def lists_questions(records: Sequence[Record]) -> bool:
+    """True if each record is a passage with a list that is named as its questions, as in MRQA and ReCoRD."""
+    path = path_to_items(records)
+    return bool(path and _LIST_OF_QUESTIONS.fullmatch(path[-1]))
+
+
+def _paths_to_lists(record: Record) -> list[FieldPath]:
+    """Where a record has lists of objects. Without one of its own, a list of questions may stand in an object of it."""
+    own: list[FieldPath] = [(name,) for name, value in record.items() if is_list_of_objects(value)]
+    return own or [
+        (name, inner_name)
+        for name, value in record.items()
+        if isinstance(value, dict)
+        for inner_name, inner in value.items()
+        if _LIST_OF_QUESTIONS.fullmatch(inner_name) and is_list_of_objects(inner)
+    ]
+
+
+def _objects_in(lists: Sequence[Any]) -> list[Record]:
+    """The objects in all these lists, or none if anything else is among them."""
+    if not all(own == [] or is_list_of_objects(own) for own in lists):
+        return []
+    return [child for own in lists for child in own]
+
+
+def _has_field_of_an_item(record: Record) -> bool:
+    """A group may have an id, but a question or an answer makes it an item."""
+    return any(ITEM_FIELD.fullmatch(name) and not name.lower().endswith("id") for name in record)
+
+
+def _is_question(record: Record) -> bool:
+    return any(name.lower() in _QUESTION_FIELDS for name in record)

@@ -1,0 +1,36 @@
+import pandas as pd
+import pytest
+
+import curation
+from curation.tables import read_table
+from curation.tables.table import FirstVersionOptions
+from tests.making import alarms, found, questions, rows, sentence_list, write
+
+LINES = [f"{1 + row // 3} 0 {row + 1} {row % 3}\n" for row in range(30)]
+QUERIES = pd.DataFrame({"id": range(1, 11), "text": questions(10)})
+CORPUS = pd.DataFrame({"id": range(1, 41), "text": sentence_list(seed=1, words=20)})
+
+
+@pytest.mark.parametrize("name", ["qrels.txt", "dev-qrels.tsv", "test.qrels", "qrels/round1.txt"])
+def test_judgements_are_joined_to_the_tables_beside_them(tmp_path, name):
+    write(tmp_path, {"queries.jsonl": QUERIES, "corpus.jsonl": CORPUS, name: "".join(LINES)})
+    assert alarms(tmp_path) == []
+    write(tmp_path, {name: "".join([*LINES, "3 0 77 1\n"])})
+    (finding,) = found(tmp_path, "dangling-id")
+    assert (finding.severity, finding.file, rows([finding])) == ("error", name, [31])
+
+
+@pytest.mark.parametrize("beside", [{}, {"queries.jsonl": QUERIES}])
+def test_a_pair_that_is_judged_twice_is_found_without_the_corpus(tmp_path, beside):
+    write(tmp_path, {"qrels.txt": "".join([*LINES, "1 0 1 2\n"]), **beside})
+    assert alarms(tmp_path) == [("conflicting-label", "error")]
+    assert (
+        curation.validate(tmp_path, models=False).datasets[0].dataset.by_file["qrels.txt"].spec.shape.name == "joined"
+    )
+
+
+def test_a_table_of_numbers_is_no_judgements_unless_it_is_named_so(tmp_path):
+    write(tmp_path, dict.fromkeys(["numbers.txt", "qrels.txt"], "1 4.5 7 2\n1 3 8 0\n"))
+    assert list(read_table(tmp_path / "numbers.txt").frame) == ["column_1"]
+    assert read_table(tmp_path / "qrels.txt").frame["doc_id"].tolist() == ["7", "8"]
+    assert list(read_table(tmp_path / "qrels.txt", FirstVersionOptions()).frame) == ["column_1"]
