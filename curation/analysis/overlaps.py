@@ -48,7 +48,7 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.
         are_aligned = one.rows == other.rows and in_same_row >= max(_MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED * shared)
         if are_aligned or shared >= (min_shared if is_intended else max(min_shared, _MIN_SHARED_ITEMS)):
-            is_intended |= are_aligned and shared < one.rows
+            is_intended |= are_aligned and (shared < one.rows or _have_other_labels(one, other))
             kept, edition = sorted((one, other), key=_rank_as_edition)
             own, others = (rows[rows["sheet"] == sheet.index] for sheet in (edition, kept))
             own, others = own[own["hash"].isin(others["hash"])], others[others["hash"].isin(own["hash"])]
@@ -69,6 +69,11 @@ def _is_derived(one: Sheet, other: Sheet) -> bool:
     are_sizes_of_a_split = all(map(split_named, names))  # as train_s and train_xl are
     differ_in_split = one.spec.split != other.spec.split
     return differ_in_form or differ_in_split or are_sizes_of_a_split or is_whole_of_split or is_named_so
+
+
+def _have_other_labels(one: Sheet, other: Sheet) -> bool:
+    """True if two files use different sets of labels, as a binary and a graded edition do."""
+    return bool(one.head.label_columns and other.head.label_columns) and set(one.head.labels) != set(other.head.labels)
 
 
 def _suffix(sheet: Sheet) -> str:

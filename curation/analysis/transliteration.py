@@ -14,6 +14,7 @@ from curation.analysis.prose import has_code_or_no_words
 from curation.analysis.word_lists import SIGN_OF_ENGLISH
 from curation.dataset import Part, Sheet
 from curation.text.cells import contains
+from curation.text.language import detect_language
 
 # Chosen by judgement, with the development sets in view.
 # A folding is proven by telltale words in three different texts, two in a small table, and one in 2,000 in a large one.
@@ -21,6 +22,7 @@ _MIN_TELLTALE_CELLS = 3
 _MIN_TELLTALE_CELLS_IN_SMALL_TABLE = 2
 _MAX_SMALL_TABLE_ROWS = 15
 _ROWS_PER_TELLTALE_CELL = 2000
+_CELLS_FOR_LANGUAGE = 20
 # A column was folded throughout if hardly a cell has the letters, and it has telltale words or many traces.
 _MAX_SHARE_WITH_LETTERS = 0.02
 _MIN_SHARE_WITH_TRACES = 0.15
@@ -83,6 +85,7 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
         (name, kind): cells
         for name, kind, cells in by_column_and_kind(sheet.scan(partial(_cells_with_telltales, names)))
         if cells["value"].nunique() >= _cells_needed_as_proof(sheet.rows)
+        and (sheet.spec.language_of(name) or _may_be_in_language_of(_FOLDINGS[kind], cells["value"]))
     }
     # Headlines are too short to have telltale words, but were probably folded along with the columns beside them.
     folded_throughout = [
@@ -98,6 +101,11 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
     return [
         FoldedColumn(name, _FOLDINGS[kind], cells, (name, kind) in proven) for (name, kind), cells in flagged.items()
     ]
+
+
+def _may_be_in_language_of(folding: Folding, cells: pd.Series) -> bool:
+    """False if the cells with telltale words are in another language, in which these are words by chance."""
+    return detect_language([" ".join(cells.head(_CELLS_FOR_LANGUAGE))]) in folding.languages
 
 
 def _cells_needed_as_proof(rows: int) -> int:

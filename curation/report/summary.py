@@ -1,7 +1,6 @@
 """Sentences about an audit that the terminal, the HTML report and the Markdown share."""
 
 from collections.abc import Collection, Iterable
-from itertools import groupby
 
 from curation.audit import DatasetAudit
 from curation.checks import all_rules
@@ -66,7 +65,8 @@ def _first_rows(dataset: Dataset, cells: Cells, most: int) -> str:
     cells = cells[:_CELLS_LOOKED_AT]
     rows = dict.fromkeys(zip(cells.files, cells.rows.tolist(), cells.keys, strict=True))
     by_file = []
-    for file, file_rows in groupby(rows, lambda row: row[0]):
+    for file in dict.fromkeys(cells.files):
+        file_rows = (row for row in rows if row[0] == file)
         names = [_row_name(row, key) for _, row, key in file_rows if row or key]
         listed = ", ".join([*names[:most], "…"] if len(names) > most else names)
         by_file.append(f"{file} {listed}".strip() if len(dataset.sheets) > 1 else listed)

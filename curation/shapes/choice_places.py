@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, dropwhile, takewhile
 from statistics import mode
 from typing import Literal
 
@@ -134,11 +134,14 @@ def _in_prose(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
 
 
 def _after_question(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
-    """Yield the run of varied columns after the first prose, with and without its last, which may be the answer."""
+    """Yield the run of varied columns after the question, with and without its last, which may be the answer.
+
+    The question is the first prose, and any columns after it that are named as input, such as a context.
+    """
     question = next((position for position, profile in enumerate(profiles.values()) if profile.type == "text"), None)
     if question is None:
         return
-    following = list(profiles)[question + 1 :]
+    following = dropwhile(lambda name: profiles[name].named(names.ITEM), list(profiles)[question + 1 :])
     varied = list(takewhile(lambda name: not profiles[name].categories, following))
     for columns in (varied, varied[:-1]):
         if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:

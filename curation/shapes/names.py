@@ -46,6 +46,8 @@ ANSWER = (
     r"(answer|target|output|solution|response|completion|summary)s?( ?(key|idx|index|text|value|number|latex|str))?"
     r"|cop|references?|ground ?truths?|ideal|highlights"
 )
+MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion|answer)s?"
+"""What a model wrote, perhaps after its name, as in "gpt reference"."""
 RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
 WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
 SOLUTION = (
@@ -61,6 +63,6 @@ BOOKKEEPING = (
 )
 """Who made a row, when and from what."""
 COMMENTARY = (
-    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary)"
-    r"s?( .*)?"
+    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary"
+    r"|licen[cs]e)s?( .*)?"
 )

@@ -12,6 +12,7 @@ Record = dict[str, Any]
 _QUESTION_FIELDS = ("question", "query", "claim", "input", "prompt")
 ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FIELDS)}", re.IGNORECASE)
 """An object with such a field is a benchmark's item, and not a wrapper around items."""
+_QUESTION_FIELD = re.compile(rf"{'|'.join(_QUESTION_FIELDS)}|(question|query)[_ ]?text", re.IGNORECASE)
 _LIST_OF_QUESTIONS = re.compile(r"qas?|qa[_ ]?(pairs|list)|questions", re.IGNORECASE)
 
 # Both were chosen by judgement.
@@ -47,7 +48,8 @@ def field_with_items_in_version_1(records: Sequence[Record], depth: int = 0) -> 
     children = _objects_in([record.get(names[0]) for record in records]) if len(names) == 1 else []
     if not children or records[0].keys() & children[0].keys():
         return ()
-    return names if _is_question(children[0]) or field_with_items_in_version_1(children, depth + 1) else ()
+    are_items = any(name.lower() in _QUESTION_FIELDS for name in children[0])
+    return names if are_items or field_with_items_in_version_1(children, depth + 1) else ()
 
 
 def lists_questions(records: Sequence[Record]) -> bool:
@@ -81,4 +83,4 @@ def _has_field_of_an_item(record: Record) -> bool:
 
 
 def _is_question(record: Record) -> bool:
-    return any(name.lower() in _QUESTION_FIELDS for name in record)
+    return any(map(_QUESTION_FIELD.fullmatch, record))

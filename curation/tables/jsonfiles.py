@@ -122,10 +122,14 @@ def is_json_lines(place: str, data: bytes) -> bool:
     return has_suffix or (first.startswith(b'{"') and second.startswith(b'{"') and second.endswith(b"}"))
 
 
+def _byte_lines(data: bytes) -> Iterator[bytes]:
+    return io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
+
+
 def has_passages_as_lines(place: str, data: bytes, options: ReadOptions) -> bool:
     """True if the first of these JSON Lines each hold a passage with its questions, so that a line is not a row."""
     parser = JsonParser(place)
-    lines = filter(None, (line_content(line.decode()) for line in islice(io.BytesIO(data), RECORDS_SEARCHED)))
+    lines = islice(filter(None, (line_content(line.decode()) for line in _byte_lines(data))), RECORDS_SEARCHED)
     parsed = (parser.record(line, number) for number, line in enumerate(lines, 1))
     records = [record for record in parsed if isinstance(record, dict)]
     return not options.as_first_version and len(records) > 1 and lists_questions(records)
@@ -138,8 +142,7 @@ def read_lines(place: str, data: bytes) -> Table:
 
     def records() -> Iterator[dict[str, Any]]:
         row = 0
-        lines = io.BytesIO(data if b"\n" in data else data.replace(b"\r", b"\n"))
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(_byte_lines(data), 1):
             content = line_content(line.decode())
             if not content:
                 continue

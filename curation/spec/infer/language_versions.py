@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import pandas as pd
 
@@ -30,6 +31,8 @@ _MIN_SHARE_OF_COPIED_TEXTS = 0.5
 
 _SOURCE = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
 _SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|target)(?![a-z])", re.IGNORECASE)
+# Two or three letters, unless they are a format or name an annotation of the text.
+_LANGUAGE_SUFFIX = re.compile(r"\.(?!(txt|csv|tsv|tab|src|tgt|trg|ref|tok|bpe|pos|ner|tag|amr|sql)$)[a-z]{2,3}$")
 
 Family = dict[str, str]
 """Files that may be versions of each other, each with its language."""
@@ -40,6 +43,7 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
     specs = dict(specs)
     frames = {table.file: table.frame for table in tables}
     named = [family for family in _families_by_name(tables) if _is_confirmed(family, frames, specs)]
+    named = named or _families_with_unknown_code(tables, specs)
     for family in named or _families_by_content(tables, specs):
         original = max(family, key=lambda file: (bool(_SOURCE.search(file)), family[file] == "en"))
         for file, language in family.items():
@@ -57,6 +61,35 @@ def _families_by_name(tables: Sequence[Table]) -> list[Family]:
         if language:
             families.setdefault(_SIDE.sub("", rest_of_name), {})[table.file] = language
     return [family for family in families.values() if len(set(family.values())) > 1]
+
+
+def _families_with_unknown_code(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> list[Family]:
+    """Pair files such as train.es and train.cni, where only one suffix is a language that we know. That one is first.
+
+    Its text must be in that language, the other's in another, and their lines must correspond.
+    """
+    texts = [table for table in tables if _LANGUAGE_SUFFIX.search(table.file) and _is_lines_of_prose(table, specs)]
+    codes = {table.file: table.file.rpartition(".")[2] for table in texts}
+    families: dict[str, Family] = {}
+    for known, other in permutations(texts, 2):
+        code, other_code = codes[known.file], codes[other.file]
+        if known.file.removesuffix(code) != other.file.removesuffix(other_code) or named_language(other_code)[0]:
+            continue
+        language = _language_of_lines(known)
+        is_other_language = named_language(code)[0] == language != _language_of_lines(other)
+        start, other_start = known.frame.head(_MAX_ROWS_AT_END), other.frame.head(_MAX_ROWS_AT_END)
+        if is_other_language and _rows_correspond(start, other_start, start.columns[0], label=None):
+            families.setdefault(known.file, {known.file: language})[other.file] = other_code
+    return list(families.values())
+
+
+def _is_lines_of_prose(table: Table, specs: Mapping[str, TableSpec]) -> bool:
+    return len(table.frame.columns) == 1 and list(table.frame) == _prose_items(specs[table.file])
+
+
+def _language_of_lines(table: Table) -> str:
+    (name,) = table.frame
+    return language_of(Profile(name, table.frame[name]))
 
 
 def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Mapping[str, TableSpec]) -> bool:
@@ -104,10 +137,7 @@ def _families_by_content(tables: Sequence[Table], specs: Mapping[str, TableSpec]
 
 def _are_aligned_lines(first: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
     """True for two files of one column of prose, which have as many lines, and whose lines are long together."""
-    if any(
-        list(table.frame) != _prose_items(specs[table.file]) or len(table.frame.columns) != 1
-        for table in (first, other)
-    ):
+    if not (_is_lines_of_prose(first, specs) and _is_lines_of_prose(other, specs)):
         return False
     if list(first.frame) != list(other.frame) or not len(first.frame) == len(other.frame) >= _MIN_ROWS_IF_UNNAMED:
         return False

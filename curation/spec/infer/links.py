@@ -73,6 +73,8 @@ def _judged_pair(spec: TableSpec) -> list[str]:
 def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
     """Splits of one table share their columns, or all but the label, and may use the same ids for other rows."""
     items, other_items = (set(specs[one.file].with_role("item")) for one in (table, other))
+    if other_items and all(is_named(name, names.MODEL_OUTPUT) for name in other_items):
+        return False
     has_own_content = bool(other_items) or len(other.frame.columns) > len(table.frame.columns)
     return has_own_content and set(table.frame) != set(other.frame) and not (items and items == other_items)
 
@@ -102,7 +104,9 @@ def _target(
 
 
 def _has_texts(spec: TableSpec) -> bool:
-    return any(spec.columns[name].type in ("text", "json") for name in spec.with_role("item"))
+    """True if a table has items of its own. One that holds only what a model wrote is about another table's items."""
+    texts = [name for name in spec.with_role("item") if spec.columns[name].type in ("text", "json")]
+    return not all(is_named(name, names.MODEL_OUTPUT) for name in texts)
 
 
 def _is_named_after(column: str, table: Table) -> bool:
@@ -117,6 +121,7 @@ def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpe
         return replace(spec, columns=columns)
     # Ids that name two tables are together what is judged, so neither is a key.
     is_pair = len(links) > 1
+    columns = {name: replace(column, about="") for name, column in columns.items()}
     for name, column in columns.items():
         if name in links:
             columns[name] = replace(column, role="item" if is_pair else "meta", values=(), may_be_input=False)
