@@ -40,7 +40,7 @@ def validate(
     scheduler: str | None = None,
     read: ReadOptions | None = None,
     roles: Mapping[str, str] | None = None,
-    judge: ModelSettings | None = None,
+    judge: str | ModelSettings | None = None,
 ) -> Audit:
     """Audit one or more datasets.
 
@@ -59,7 +59,7 @@ def validate(
         scheduler: The address of a Dask scheduler, or "local".
         read: Settles what a file leaves ambiguous, such as its separator.
         roles: Corrects how columns are read, in all files that have them: `{"context": "item", "notes": "meta"}`.
-        judge: A chat model for the rules that ask one. No shipped rule does; a plug-in may.
+        judge: A chat model, or its name, for the rules that ask one. No shipped rule does; a plug-in may.
 
     Raises:
         CurateError: The data could not be audited. Faults in the data are findings, and raise nothing.
@@ -68,6 +68,7 @@ def validate(
         raise CurateError(f"{engine!r} is not an engine. Choose pandera or gx.")
     selected, ignored = rule_names(select), rule_names(ignore)
     opening = OpenOptions(schema, no_schema, reference, trust_reference, read or ReadOptions(), roles or {})
+    judge = ModelSettings(judge) if isinstance(judge, str) else judge
     resources = Resources(Encoder() if models else None, _corpora(against), engine, judge)
     audits = []
     with ExitStack() as stack:

@@ -55,6 +55,12 @@ def with_baseline(audit: Audit, path: Path) -> tuple[Audit, int]:
     return Audit(tuple(marked)), stale
 
 
+def is_first_format(path: Path) -> bool:
+    """True for a baseline of format 1, which is the one without sizes."""
+    known, sizes = _read_baseline(path)
+    return bool(known) and not sizes
+
+
 def _read_baseline(path: Path) -> tuple[dict[str, HashesByRule], dict[str, dict[str, TableSize]]]:
     """The known cells and the sizes of the tables, each by dataset. Format 1 has no sizes."""
     try:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -44,9 +44,11 @@ class Auditing:
     against: options.Against = None
     role: options.Roles = None
 
-    def audit(self, paths: str | list[str], reading: Reading, **more: Any) -> "Audit":
+    def audit(self, paths: str | list[str], reading: Reading, as_first_version: bool = False, **more: Any) -> "Audit":
         from curation.audit import validate
+        from curation.tables.table import FirstVersionOptions
 
+        read = reading.read_options()
         return validate(
             paths,
             schema=self.schema,
@@ -58,7 +60,7 @@ class Auditing:
             ignore=self.ignore or (),
             against=self.against or (),
             roles=options.roles_by_column(self.role),
-            read=reading.read_options(),
+            read=FirstVersionOptions(**asdict(read)) if as_first_version else read,
             **more,
         )
 

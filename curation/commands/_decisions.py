@@ -1,20 +1,28 @@
 """Where the commands look for a dataset's decisions."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curation import progress
+from curation.commands._audited import Auditing, Reading
 
 if TYPE_CHECKING:
-    from curation.audit import DatasetAudit
+    from curation.audit import Audit, DatasetAudit
     from curation.repair import Repair
+
+
+def audit_for_decisions(auditing: Auditing, path: str, reading: Reading, given: Path | None) -> "Audit":
+    """Audit the data in the reading that its decisions were made on."""
+    from curation.repair.first_reading import as_decided_on
+
+    audit = partial(auditing.audit, path, reading)
+    return as_decided_on(audit(), partial(audit, as_first_version=True), partial(_path, given=given))
 
 
 def decisions_file(audit: "DatasetAudit", given: Path | None) -> Path:
     """The file that `--decisions` names, or else `NAME.decisions.toml` in the current folder."""
-    from curation.repair.decisions import decisions_file_in
-
-    path = given or decisions_file_in(Path(), audit.dataset)
+    path = _path(audit, given)
     if path.exists():
         progress.note(f"Decisions are read from {path}.")
     return path
@@ -26,3 +34,9 @@ def repaired_as_decided(audit: "DatasetAudit", given: Path | None) -> "Repair":
 
     path = decisions_file(audit, given)
     return repaired(audit, path if given or path.exists() else None)
+
+
+def _path(audit: "DatasetAudit", given: Path | None) -> Path:
+    from curation.repair.decisions import decisions_file_in
+
+    return given or decisions_file_in(Path(), audit.dataset)

@@ -9,7 +9,7 @@ import typer
 from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
-from curation.commands._decisions import repaired_as_decided
+from curation.commands._decisions import audit_for_decisions, repaired_as_decided
 from curation.commands._flags import with_flags
 from curation.commands._terminal import say
 from curation.errors import CurateError
@@ -40,7 +40,7 @@ def command(
     from curation.release.refusals import Refused
     from curation.release.writing import write_release
 
-    audit = auditing.audit(path, reading)
+    audit = audit_for_decisions(auditing, path, reading, decisions)
     if name and len(audit.datasets) > 1:
         raise CurateError(f"{path} holds {len(audit.datasets)} datasets, but --name can name only one.")
     exit_status = 0

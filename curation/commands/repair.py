@@ -8,7 +8,7 @@ import typer
 from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
-from curation.commands._decisions import decisions_file
+from curation.commands._decisions import audit_for_decisions, decisions_file
 from curation.errors import CurateError
 
 Rules = list[str] | None
@@ -43,7 +43,7 @@ def command(
     requests = Requests(
         options.split(accept), options.split(keep), reason, filled, export, translate, allow_dropped_rows
     )
-    audit = auditing.audit(path, reading)
+    audit = audit_for_decisions(auditing, path, reading, decisions)
     if len(audit.datasets) > 1 and (decisions or export or filled or translate):
         raise CurateError(
             f"{path} holds {len(audit.datasets)} datasets, and --decisions, --export, --import and --translate are "

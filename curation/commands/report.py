@@ -7,7 +7,7 @@ import typer
 
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading, with_option_groups
-from curation.commands._decisions import repaired_as_decided
+from curation.commands._decisions import audit_for_decisions, repaired_as_decided
 from curation.commands._flags import audit_with_flags, with_flags
 from curation.commands._terminal import say
 
@@ -28,7 +28,7 @@ def command(
     from curation.report.markdown import as_markdown
     from curation.spec.storage import folder_name
 
-    audit = audit_with_flags(auditing.audit(path, reading))
+    audit = audit_with_flags(audit_for_decisions(auditing, path, reading, decisions))
     markdown = format == "markdown" or (format is None and out is not None and out.suffix.lower() == ".md")
     name = folder_name(audit.datasets[0].name if len(audit.datasets) == 1 else Path(path).resolve().name)
     out = out or Path("reports", f"{name}.{'md' if markdown else 'html'}")

@@ -1,5 +1,6 @@
 """`curate validate`"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -34,7 +35,12 @@ def command(
     from curation.audit import baseline as baselines
     from curation.wording import count
 
-    audit = auditing.audit(paths, reading, engine=engine, scheduler=scheduler)
+    audited = partial(auditing.audit, paths, reading, engine=engine, scheduler=scheduler)
+    audit = audited()
+    if baseline and not write_baseline:
+        from curation.repair.first_reading import as_baseline_was_written
+
+        audit = as_baseline_was_written(audit, partial(audited, as_first_version=True), baseline)
     if data_docs:
         from curation.report.data_docs import build_data_docs
 

@@ -13,7 +13,7 @@ from curation.hints import Hinted
 from curation.reference import load_reference
 from curation.spec.model import Schema
 from curation.spec.to_pandera import import_pandera
-from curation.tables import Location, ReadOptions, Table, read_table
+from curation.tables import Location, ReadOptions, Table, header_key, read_table
 from curation.tables.location import REFERENCE_FOLDER
 from curation.tables.table import FirstVersionOptions
 
@@ -54,19 +54,26 @@ def read_dataset(location: Location, opening: OpenOptions) -> Dataset:
 
 def _read_as_its_schema_was_written(sheet: Sheet) -> Table | None:
     """A file as the first version read it, if its schema declares the columns that it had then and lacks now."""
-    source, declared = sheet.table.source, set(sheet.spec.columns)
-    if (
-        sheet.spec.inferred
-        or source is None
-        or source.format not in ("json", "delimited")
-        or declared <= set(sheet.columns)
-    ):
+    declared = set(sheet.spec.columns)
+    earlier = None if sheet.spec.inferred or declared <= set(sheet.columns) else _as_first_version_read(sheet)
+    return earlier if earlier and declared <= set(earlier.frame) else None
+
+
+def had_other_columns_in_first_version(sheet: Sheet) -> bool:
+    """True for the few layouts whose rows were other ones when version 1 of our formats stored hashes of them."""
+    may_differ = sheet.sample.source and (sheet.sample.source.format == "json" or not sheet.sample.header)
+    earlier = _as_first_version_read(sheet) if may_differ and sheet.spec.inferred else None
+    return earlier is not None and set(map(header_key, earlier.frame)) != set(map(header_key, sheet.columns))
+
+
+def _as_first_version_read(sheet: Sheet) -> Table | None:
+    source = sheet.sample.source
+    if source is None or source.format not in ("json", "delimited"):
         return None
     try:
-        earlier = read_table(source.path, FirstVersionOptions(**asdict(source.options)), sheet.file)
+        return read_table(source.path, FirstVersionOptions(**asdict(source.options)), sheet.file)
     except CurateError:
         return None
-    return earlier if declared <= set(earlier.frame) else None
 
 
 def from_tables(name: str, tables: Sequence[Table], opening: OpenOptions, location: Location | None = None) -> Dataset:

@@ -11,6 +11,7 @@ from curation.spec.matching import applies, declared_names, split_named
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import StatedSchema, as_document, find_schema, read_schema, shipped_schemas
 from curation.tables import Location, Table, header_key
+from curation.tables.filenames import has_table_suffix
 from curation.tables.location import SCHEMA_FILE
 from curation.tables.table import stem
 
@@ -48,7 +49,7 @@ def choose_schema(
     specs: list[TableSpec | None] = [None] * len(samples)
     if from_user and from_user.schema.tables:
         schema = from_user.schema
-        specs = [_spec_by_file_name(schema, table) for table in samples]
+        specs = [_declared_spec(schema, table, samples) for table in samples]
         if named and samples and not any(specs):
             raise CurateError(f"{schema.path}: none of its [[tables]] names {samples[0].file}. Add it to `files`.")
     elif not infer_all:
@@ -92,6 +93,15 @@ def _spec_by_file_name(schema: Schema, table: Table) -> TableSpec | None:
         return next(named, None) or next(fitting, None)
     converted = (spec for spec in schema.tables if stem(file) in (stem(name).replace("/", "-") for name in spec.files))
     return schema.table(file) or next(converted, None)
+
+
+def _declared_spec(schema: Schema, table: Table, samples: Sequence[Table]) -> TableSpec | None:
+    """A schema for all files does not mean the labels or judgements, as text or in a subfolder, beside its tables."""
+    spec = _spec_by_file_name(schema, table)
+    if spec is None or spec.files or (has_table_suffix(table.source_file) and "/" not in table.source_file):
+        return spec
+    is_for_others = spec.columns.keys().isdisjoint(table.frame) and any(applies(spec, other) for other in samples)
+    return None if is_for_others else spec
 
 
 def _shipped_schema(samples: Sequence[Table]) -> tuple[Schema | None, list[TableSpec | None]]:

@@ -11,7 +11,7 @@ from curation.errors import CurateError
 from curation.files import sha256
 from curation.release import Release, is_release, open_release
 from curation.spec.model import TableSpec
-from curation.tables import Table, read_table, table_files
+from curation.tables import LinesAsRows, Table, read_table, table_files
 from curation.wording import listing
 
 
@@ -52,7 +52,7 @@ def open_only_table(path: Path) -> tuple[DataOrigin, Table]:
             remedy = f" Name one of {listing(files, 3)}." if files else ""
             raise CurateError(f"{path} holds {len(files)} tables, but exactly one is needed.{remedy}")
         path = files[0]
-    table = read_table(path)
+    table = read_table(path, LinesAsRows())
     return _release_origin(release) if release else _file_origin(path.name, [path]), table
 
 

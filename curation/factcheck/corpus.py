@@ -14,7 +14,7 @@ from curation.factcheck.records import DOCUMENTS, Evidence
 from curation.factcheck.sample import SAMPLE, is_sample
 from curation.factcheck.table_text import table_blocks
 from curation.models.chat.journal import digest
-from curation.tables import read_table, table_files
+from curation.tables import LinesAsRows, read_table, table_files
 from curation.wording import listing
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ def read_corpus(path: Path, log_dir: Path | None = None) -> Corpus:
     elif is_document(path):
         blocks = document_blocks(path, path.name)
     else:
-        blocks = table_blocks(read_table(path))
+        blocks = table_blocks(read_table(path, LinesAsRows()))
     passages = _distinct_passages(blocks)
     if not passages:
         raise CurateError(f"{path} holds no text to search. Give text, Markdown, HTML, or tables with prose.")
@@ -94,7 +94,7 @@ def _folder_blocks(root: Path, log_dir: Path | None = None) -> Iterator[TextBloc
     for path in filter(Path.is_file, paths):
         name = path.relative_to(root).as_posix()
         if path in tables:
-            yield from table_blocks(read_table(path, file=name))
+            yield from table_blocks(read_table(path, LinesAsRows(), file=name))
         elif is_document(path):
             yield from document_blocks(path, name)
         else:

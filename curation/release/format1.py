@@ -18,7 +18,7 @@ import pandas as pd
 
 from curation.release.manifest import AUDIT, Release
 from curation.repair.draft import Draft
-from curation.tables import ReadOptions, Table, read_table, texts
+from curation.tables import LinesAsRows, ReadOptions, Table, read_table, texts
 from curation.tables.base64_view import base64_frames
 from curation.tables.compression import read_bytes
 from curation.tables.decoding import read_text
@@ -85,7 +85,7 @@ def differing_files(release: Release, drafts: Sequence[Draft]) -> Iterator[str]:
         if not len(frame):
             continue
         for name in (entry["parquet"], entry["jsonl"]):
-            stored = read_table(release.path / name).frame
+            stored = read_table(release.path / name, LinesAsRows()).frame
             if len(stored) != len(frame) or not _has_values(stored, columns):
                 yield name
 

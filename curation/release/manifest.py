@@ -15,7 +15,7 @@ from curation.repair.ledger import Entry, parse_ledger, undo
 from curation.spec.matching import declared_names
 from curation.spec.model import Decision, Schema
 from curation.spec.storage import load_schema
-from curation.tables import ReadOptions, Table, read_table
+from curation.tables import LinesAsRows, Table, read_table
 from curation.tables.hubcard import Config
 
 FORMAT_VERSION = 2
@@ -101,7 +101,7 @@ class Release:
 
     def table(self, entry: dict[str, Any], format: str) -> Table:
         """Read one entry of the manifest's `tables` from its "parquet", "csv" or "jsonl" file."""
-        table = read_table(self.path / entry[format], ReadOptions(encoding="utf-8"), entry["source"])
+        table = read_table(self.path / entry[format], LinesAsRows(encoding="utf-8"), entry["source"])
         return self.with_declared_names(table)
 
     def with_declared_names(self, table: Table) -> Table:

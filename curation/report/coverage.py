@@ -122,6 +122,7 @@ def _has_answers(sheet: Sheet) -> bool:
         spec.with_role(*TARGET_ROLES, "solution", "tests")
         or spec.answer_form == "marked"
         or spec.holding("turns")
+        or (spec.holding("tokens") and sheet.head.shape.answer_columns)
         or spec.parallel
         or any(column.translates for column in spec.columns.values())
     )

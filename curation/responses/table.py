@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.tables import Table, header_key, read_table, texts
+from curation.tables import LinesAsRows, Table, header_key, read_table, texts
 
 
 def read_answer_table(path: Path) -> Table:
     """Read a table, and refuse it if a row is malformed, since that row's answer would be lost."""
-    table = read_table(path)
+    table = read_table(path, LinesAsRows())
     if table.malformed:
         broken = table.malformed[0]
         raise CurateError(f"{path}: Row {broken.row}, on line {broken.line}, cannot be read ({broken.cause}).")

@@ -3,11 +3,19 @@
 It is recognised by comparing its ids with the keys of the other files, in `spec/infer/links.py`.
 """
 
+from typing import NamedTuple
+
 from curation.shapes import names
 from curation.shapes.columns import Layout
 from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.profile import is_named
 from curation.shapes.shape import TableEvidence
+
+
+class JudgementColumns(NamedTuple):
+    query: str
+    document: str
+    score: str
 
 
 class Joined(OpenAnswers):
@@ -24,7 +32,14 @@ class Joined(OpenAnswers):
     @classmethod
     def fits(cls, layout: Layout) -> bool:
         links = [name for name, column in layout.columns.items() if column.refers_to]
-        # Judgements may come with their queries, but without their corpus.
-        others = [name for name in layout.with_role("item") if name not in links]
-        are_ids = all(is_named(name, names.QUERY_ID, names.DOCUMENT_ID) for name in others)
-        return bool(links or layout.answers_to or len(others) == 2) and are_ids
+        items, judgement = layout.with_role("item"), judgement_columns(layout)
+        if judgement and {judgement.query, judgement.document} <= set(items):
+            return True
+        return bool(links or layout.answers_to) and all(name in links for name in items)
+
+
+def judgement_columns(layout: Layout) -> JudgementColumns | None:
+    """The columns of relevance judgements by their names, or None if a table lacks one of the three."""
+    kinds = (names.QUERY_ID, names.DOCUMENT_ID, names.SCORE)
+    columns = [next((name for name in layout.columns if is_named(name, kind)), "") for kind in kinds]
+    return JudgementColumns(*columns) if all(columns) else None

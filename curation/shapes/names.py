@@ -19,6 +19,7 @@ ITEM = (
     r"question|stem|query|prompt|input|instruction|problem|claim|statement|sent(ence)? ?[0-2ab]?|text ?[12ab]?|premise"
     r"|hypothesis|context|ctx|passage|paragraph|article|document|story|goal|evidence|review|tweet|question ?[12]"
     r"|body|utterance|contexts|passages|paragraphs|documents|sentences|questions|inputs|turns|dialog(ue)?|history"
+    r"|background"
 )
 PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?( text)?"
 MEDIA = r"(.* )?(image|img|picture|photo|figure|audio|video)s?( ?\d| (id|path|url|file|name|file ?name))?"

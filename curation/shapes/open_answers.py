@@ -15,15 +15,17 @@ from curation.tables import texts
 from curation.text.answers import answer_words, as_number, normal_answer
 from curation.text.choices import parse_list
 from curation.text.final_answers import final_result
+from curation.text.wordlists import in_all_languages
 
+# All thresholds were chosen by judgement.
 _MIN_SHARE_WITH_SEPARATOR = 0.3
 # A longer answer can be worded in many ways, so that its words do not show whether it contradicts another.
 _MAX_WORDS_OF_SHORT_ANSWER = 4
 _MAX_LENGTH_OF_SHORT_ANSWER = 40
 _MIN_SIMILARITY_OF_SPELLINGS = 80
 _ROUNDING = 0.015  # of the larger number
-_EXACT_ANSWER = re.compile(r"\(?[a-z]\)?|.*\d.*")  # a letter, or something with a figure such as a date or a formula
-_OPPOSITES = ({"yes", "no"}, {"true", "false"})
+_LETTER = re.compile(r"\(?[a-z]\)?")
+_YES_AND_NO = [set(pair) for pair in in_all_languages("yes_and_no")]
 
 
 class OpenAnswers(Shape):
@@ -120,10 +122,16 @@ def _compare_single(answer: str, other: str) -> Agreement:
         return Agreement.UNKNOWN
     if fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
         return Agreement.UNKNOWN
-    # Different words may name one thing, as "Mumbai" and "Bombay" do, or two things that are both right.
-    are_exact = len(words) == len(other_words) and number is None and other_number is None
-    are_exact &= all(map(_EXACT_ANSWER.fullmatch, (answer, other)))
-    return Agreement.CONTRADICTION if are_exact or {answer, other} in _OPPOSITES else Agreement.DOUBTFUL
+    return Agreement.CONTRADICTION if _exclude_each_other(answer, other) else Agreement.DOUBTFUL
+
+
+def _exclude_each_other(answer: str, other: str) -> bool:
+    """True for two letters, for yes and no, and for answers that differ only in their digits, as two dates do.
+
+    Other words may name one thing, as "Mumbai" and "Bombay" or "3pm" and "15:00" do, or two things that are both right.
+    """
+    are_letters = bool(_LETTER.fullmatch(answer) and _LETTER.fullmatch(other))
+    return are_letters or {answer, other} in _YES_AND_NO or re.sub(r"\d+", "0", answer) == re.sub(r"\d+", "0", other)
 
 
 def _compare_numbers(number: Fraction, other: Fraction) -> Agreement:

@@ -3,10 +3,12 @@
 from curation.shapes import names
 from curation.shapes.classification import class_columns, on_one_scale
 from curation.shapes.columns import Layout
+from curation.shapes.profile import is_named
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 
 _MAX_POINTS_OF_SCALE = 4  # A longer scale without rationales more likely holds ratings.
 _MIN_WORDS_OF_RATIONALE = 6
+_ANNOTATOR = r"(annotator|rater|judge|worker|vote) ?\d+"  # their columns are labels for one item
 
 
 class Positions(Shape):
@@ -21,7 +23,7 @@ class Positions(Shape):
         if any(profile.named(names.LABEL) and profile.type != "text" for profile in profiles):
             return None
         respondents = on_one_scale(class_columns(evidence))
-        if not respondents:
+        if not respondents or all(is_named(name, _ANNOTATOR) for name in respondents):
             return None
         points = max(len(evidence.profiles[name].categories) for name in respondents)
         sentences = sum(one.type == "text" and one.mean_words > _MIN_WORDS_OF_RATIONALE for one in profiles)

@@ -1,7 +1,9 @@
 """Spans: the answer is a piece of a passage, given as its text and the offset at which it starts."""
 
 import json
+from collections.abc import Iterator
 from functools import cached_property
+from statistics import mode
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -16,6 +18,8 @@ from curation.text.cells import whole_numbers
 from curation.text.choices import parse_list
 
 _TEXT_FIELDS = ("text", "answer", "answer_text", "span", "span_text")
+_END = r"(.* )?(end|stop)s?( (char|idx|index|pos|position|offset))?"
+# Both were chosen by judgement.
 _MIN_SHARE_IN_PASSAGE = 0.5
 _MAX_DIGITS_OF_OFFSET = 12
 
@@ -69,6 +73,13 @@ class Spans(OpenAnswers):
         rows = zip(self.entries(answers), texts(whole_numbers(self.frame[offsets]).fillna("")), strict=True)
         return [[Span(*pair) for pair in zip(row, map(_offset, entries_of(cell)), strict=False)] for row, cell in rows]
 
+    @cached_property
+    def end_shortfall(self) -> int | None:
+        """0 if most spans end after their last character, and 1 if they end on it. None if they state no such ends."""
+        cells = texts(self.frame[self.span_columns[1]].dropna()) if self.span_columns else []
+        shortfalls = [shortfall for cell in cells for shortfall in _end_shortfalls(parse_list(cell))]
+        return mode(shortfalls) if shortfalls and mode(shortfalls) in (0, 1) else None
+
     def right_answers(self, column: str) -> list[list[str]]:
         if self.with_role("offset") or column not in self.holding("spans"):
             return super().right_answers(column)
@@ -96,15 +107,19 @@ def spans_in(value: Any) -> list[Span]:
     return [Span(text, _offset(start))] if isinstance(text, str) else []
 
 
-def with_offsets(cell: str, offsets: list[int | None]) -> str:
-    """A cell of spans or of offsets, rewritten so that its spans start at these. None leaves an offset as it is."""
+def with_offsets(cell: str, offsets: list[int | None], end_shortfall: int | None = None) -> str:
+    """A cell of spans or of offsets, rewritten so that its spans start at these. None leaves an offset as it is.
+
+    With `Spans.end_shortfall`, the end of each span that is moved is set too.
+    """
     remaining = iter(offsets)
 
     def moved(value: Any) -> Any:
         if isinstance(value, list):
             return list(map(moved, value))
         if isinstance(value, dict):
-            return _with_start(value, fields, moved(value[fields[1]])) if (fields := _span_fields(value)) else value
+            fields = _span_fields(value)
+            return _with_start(value, fields, moved(value[fields[1]]), end_shortfall) if fields else value
         offset = next(remaining, None)
         return value if offset is None else type(value)(offset)
 
@@ -112,16 +127,36 @@ def with_offsets(cell: str, offsets: list[int | None]) -> str:
     return str(offsets[0]) if value is None else json.dumps(moved(value), ensure_ascii=False)
 
 
-def _with_start(span: dict[str, Any], fields: tuple[str, str], new_start: Any) -> dict[str, Any]:
-    """The span with another start. An end that fitted the old start, with or without the last character, moves too."""
-    text, start = (span[name] for name in fields)
-    end_field = fields[1].replace("start", "end")
-    end, moved = span.get(end_field), span | {fields[1]: new_start}
-    if end_field == fields[1] or not (isinstance(start, int) and isinstance(end, int)):
-        return moved
-    if len(str(text)) - (end - start) in (0, 1):
-        moved[end_field] = end + new_start - start
-    return moved
+def _with_start(span: dict[str, Any], fields: tuple[str, str], start: Any, end_shortfall: int | None) -> dict[str, Any]:
+    """`start` is a list if the object holds lists of texts, starts and ends."""
+    end_field = _end_field(span)
+    if end_field is None or end_shortfall is None:
+        return span | {fields[1]: start}
+    old = zip(*(_as_list(span[name]) for name in (*fields, end_field)), _as_list(start), strict=False)
+    ends = [
+        end if new == old_start or end is None else type(end)(int(new) + len(str(text)) - end_shortfall)
+        for text, old_start, end, new in old
+    ]
+    old_ends = span[end_field]
+    return span | {fields[1]: start, end_field: ends + old_ends[len(ends) :] if isinstance(old_ends, list) else ends[0]}
+
+
+def _end_shortfalls(value: Any) -> Iterator[int]:
+    """For each span that states its end, its length minus the distance from its start to its end."""
+    for span in _as_list(value):
+        if (fields := _span_fields(span)) and (end_field := _end_field(span)):
+            for text, start, end in zip(*(_as_list(span[name]) for name in (*fields, end_field)), strict=False):
+                first, last = _offset(start), _offset(end)
+                if first is not None and last is not None:
+                    yield len(str(text)) - (last - first)
+
+
+def _end_field(span: dict[str, Any]) -> str | None:
+    return next((name for name in span if is_named(str(name), _END) and "token" not in str(name)), None)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _span_fields(value: Any) -> tuple[str, str] | None:

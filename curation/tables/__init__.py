@@ -8,10 +8,11 @@ from curation.tables.folders import locate, table_files
 from curation.tables.location import Location, Unread
 from curation.tables.reading import read_table, read_tables
 from curation.tables.records import from_frame, from_records
-from curation.tables.table import TEXT, Malformed, ReadOptions, Table, header_key, text_frame, texts
+from curation.tables.table import TEXT, LinesAsRows, Malformed, ReadOptions, Table, header_key, text_frame, texts
 
 __all__ = [
     "TEXT",
+    "LinesAsRows",
     "Location",
     "Malformed",
     "ReadOptions",

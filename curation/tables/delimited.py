@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
     lines = physical_lines(head)
 
     is_left_to_detect = (delimiter, options.header, options.skip_rows) == (None, None, None)
-    if is_left_to_detect and not options.as_first_version and trec.holds_judgements(place, lines):
+    if is_left_to_detect and not options.as_first_version and trec.holds_judgements(Path(place), lines):
         return DelimitedPlan(trec.DIALECT, trec.LAYOUT, offset=0, lines=0)
 
     suffix = _TABLE_SUFFIX.search(place.lower())

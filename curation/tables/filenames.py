@@ -128,13 +128,7 @@ def is_plain_text(path: Path) -> bool:
     if _CORPUS_SUFFIX.fullmatch(path.suffix):
         return True
     other_kind = _MEDIA_TYPES.guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix)
-    is_named_as_data = _CORPUS_FILE.fullmatch(path.name) or names_relevance_judgements(path.name)
-    return bool(is_named_as_data) and not other_kind
-
-
-def names_relevance_judgements(file: str) -> bool:
-    """True for a name such as `qrels.dev.txt` or `test.qrels`, and for any file in a folder such as `qrels/`."""
-    return any("qrel" in part.lower() for part in Path(file).parts[-2:])
+    return bool(_CORPUS_FILE.fullmatch(path.name)) and not other_kind
 
 
 def answered_name(file: str) -> str | None:

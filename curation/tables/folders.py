@@ -13,7 +13,6 @@ from curation.tables.filenames import (
     has_table_suffix,
     is_plain_text,
     is_table,
-    names_relevance_judgements,
     shown_name,
 )
 from curation.tables.hubcard import Card, Config, matches, read_card
@@ -25,6 +24,7 @@ from curation.tables.location import (
     release_location,
 )
 from curation.tables.table import stem
+from curation.tables.trec import is_file_of_judgements
 from curation.tables.unread import (
     IsReference,
     all_unread,
@@ -93,7 +93,8 @@ class FolderSearch:
         ]
         # Near tables, a text file is more likely a note, a prompt or a list of labels than data.
         if not files and not inside_dataset and not any(is_table(location.files[0]) for location in below):
-            files = sorted(path for path in folder.iterdir() if is_plain_text(path) and not self._is_reference(path))
+            texts = {*filter(is_plain_text, folder.iterdir()), *_judgement_files(folder)}
+            files = sorted(path for path in texts if not self._is_reference(path))
         return [Location(name, folder, tuple(files), license=card.license), *below] if files else below
 
     def card_datasets(
@@ -150,9 +151,8 @@ def _label_files_beside(tables: Sequence[Path]) -> list[Path]:
 
 
 def _judgement_files(folder: Path) -> list[Path]:
-    """The text files of relevance judgements in a folder. Unlike other text, they are data even beside tables."""
-    named = (path for path in folder.iterdir() if names_relevance_judgements(str(path)))
-    return sorted(filter(is_plain_text, named))
+    """Unlike other text, relevance judgements are data even beside tables."""
+    return sorted(filter(is_file_of_judgements, folder.iterdir()))
 
 
 def _holds_answers(folder: Path) -> bool:

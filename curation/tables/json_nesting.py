@@ -14,6 +14,8 @@ ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FI
 """An object with such a field is a benchmark's item, and not a wrapper around items."""
 _QUESTION_FIELD = re.compile(rf"{'|'.join(_QUESTION_FIELDS)}|(question|query)[_ ]?text", re.IGNORECASE)
 _LIST_OF_QUESTIONS = re.compile(r"qas?|qa[_ ]?(pairs|list)|questions", re.IGNORECASE)
+_PASSAGE_FIELD = re.compile(r"passage|context|paragraph|story|article|document|text", re.IGNORECASE)
+_OWN_ANSWER = re.compile(r"(.*_)?(summary|label|class|sentiment|verdict|output|translation)", re.IGNORECASE)
 
 # Both were chosen by judgement.
 RECORDS_SEARCHED = 20
@@ -53,18 +55,22 @@ def field_with_items_in_version_1(records: Sequence[Record], depth: int = 0) -> 
 
 
 def lists_questions(records: Sequence[Record]) -> bool:
-    """True if each record is a passage with a list that is named as its questions, as in MRQA and ReCoRD."""
+    """True if the records are passages with a list that is named as their questions, as in MRQA and ReCoRD.
+
+    A passage with a label or a summary of its own is an item itself.
+    """
     path = path_to_items(records)
-    return bool(path and _LIST_OF_QUESTIONS.fullmatch(path[-1]))
+    has_own_answer = any(_OWN_ANSWER.fullmatch(name) for record in records for name in record)
+    return bool(path and _LIST_OF_QUESTIONS.fullmatch(path[-1])) and not has_own_answer
 
 
 def _paths_to_lists(record: Record) -> list[FieldPath]:
-    """Where a record has lists of objects. Without one of its own, a list of questions may stand in an object of it."""
+    """Where a record has lists of objects. Without one of its own, its questions may stand in the passage's object."""
     own: list[FieldPath] = [(name,) for name, value in record.items() if is_list_of_objects(value)]
     return own or [
         (name, inner_name)
         for name, value in record.items()
-        if isinstance(value, dict)
+        if isinstance(value, dict) and any(map(_PASSAGE_FIELD.fullmatch, (name, *value)))
         for inner_name, inner in value.items()
         if _LIST_OF_QUESTIONS.fullmatch(inner_name) and is_list_of_objects(inner)
     ]

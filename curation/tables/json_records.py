@@ -10,7 +10,13 @@ from curation.tables import limits
 from curation.tables.filenames import SPLIT_NAME
 from curation.tables.header import SAMPLE_ROWS, header_votes
 from curation.tables.json_layouts import Address, JsonRecord, is_keyed_by_id, is_list_of_objects
-from curation.tables.json_nesting import ITEM_FIELD, field_with_items_in_version_1, path_to_items
+from curation.tables.json_nesting import (
+    ITEM_FIELD,
+    RECORDS_SEARCHED,
+    field_with_items_in_version_1,
+    lists_questions,
+    path_to_items,
+)
 from curation.tables.layout import NO_HEADER_NOTE
 from curation.tables.table import ReadOptions, column_names
 from curation.tables.values import to_json
@@ -36,6 +42,8 @@ class RecordFinder:
             return self._records_under(document, self.options.records)
         records = self._find(document, ())
         find_items = field_with_items_in_version_1 if self.options.as_first_version else path_to_items
+        if not self.options.as_first_version and _starts_with_header(records):
+            self.preamble["header"] = to_json(records.pop(0).values["header"])
         while path := find_items([record.values for record in records]):
             records = [child for parent in records for child in layouts.child_records(parent, path)]
         return records
@@ -160,6 +168,12 @@ class RecordFinder:
             else:
                 self.notes.append(f"The records under {name!r} were not read.")
         return chosen
+
+
+def _starts_with_header(records: list[JsonRecord]) -> bool:
+    """True if passages with questions follow a record that only describes the file, as in MRQA."""
+    values = [record.values for record in records[:RECORDS_SEARCHED]]
+    return len(values) > 1 and list(values[0]) == ["header"] and lists_questions(values[1:])
 
 
 def _as_text(value: Any) -> str:

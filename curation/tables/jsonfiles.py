@@ -128,11 +128,13 @@ def _byte_lines(data: bytes) -> Iterator[bytes]:
 
 def has_passages_as_lines(place: str, data: bytes, options: ReadOptions) -> bool:
     """True if the first of these JSON Lines each hold a passage with its questions, so that a line is not a row."""
+    if options.lines_are_rows:
+        return False
     parser = JsonParser(place)
     lines = islice(filter(None, (line_content(line.decode()) for line in _byte_lines(data))), RECORDS_SEARCHED)
     parsed = (parser.record(line, number) for number, line in enumerate(lines, 1))
     records = [record for record in parsed if isinstance(record, dict)]
-    return not options.as_first_version and len(records) > 1 and lists_questions(records)
+    return len(records) > 1 and lists_questions([record for record in records if list(record) != ["header"]])
 
 
 def read_lines(place: str, data: bytes) -> Table:

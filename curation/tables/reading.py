@@ -1,7 +1,6 @@
 """Read any supported file. Its first bytes or its name decide the format."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,6 +21,10 @@ _LFS_POINTER = re.compile(rb"version https://(git-lfs|hawser)\.github\.com/spec/
 _START_OF_JSON_RECORD = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 _TAR_SIGNATURE_OFFSET = 257
 _TAR_SIGNATURES = (b"ustar\x0000", b"ustar  \x00")
+_UNCHECKED_QUESTIONS_NOTE = (
+    "Some of its lines are not plain JSON objects, so each passage is read as one row. Mend those lines, to have its "
+    "questions checked one by one and compared with those of other files."
+)
 
 
 def format_of(path: Path, head: bytes) -> Format:
@@ -94,20 +97,18 @@ def _text_table(source: SourceFile) -> Table:
         table = read_delimited(place, data, options)
     elif not is_json_lines(place, data):
         table = read_document(place, data.decode(), options)
-    elif questions := _questions_of_passages(place, data, options):
-        table = questions
     else:
-        table, source = read_json_lines(place, data), replace(source, format="jsonl")
+        table, source = _from_json_lines(place, data, source)
     notes = table.notes if options.encoding else (*encoding_notes(encoding), *table.notes)
     return replace(table, notes=notes, source=replace(source, options=replace(options, encoding=encoding)))
 
 
-def _questions_of_passages(place: str, data: bytes, options: ReadOptions) -> Table | None:
-    """Read JSON Lines of passages like one document, with a row for each question. None if they are not such.
-
-    Also None if a line is not valid JSON. Each line is then a row, so that the audit can name all the broken ones.
-    """
-    if has_passages_as_lines(place, data, options):
-        with suppress(CurateError):
-            return read_document(place, data.decode(), options)
-    return None
+def _from_json_lines(place: str, data: bytes, source: SourceFile) -> tuple[Table, SourceFile]:
+    """A line is a row, unless lines are passages with questions. Those are read, and edited, like one document."""
+    lines = read_json_lines(place, data)
+    if has_passages_as_lines(place, data, source.options):
+        # Files that were joined may have a byte order mark in the middle, which no JSON document may have.
+        if not lines.malformed and "\n\ufeff".encode() not in data:
+            return read_document(place, data.decode(), source.options), source
+        lines = lines.with_notes(_UNCHECKED_QUESTIONS_NOTE)
+    return lines, replace(source, format="jsonl")

@@ -32,6 +32,8 @@ class ReadOptions:
     """The keys that lead to the records of a JSON document, joined by dots."""
     as_first_version: ClassVar[bool] = False
     """See `FirstVersionOptions`."""
+    lines_are_rows: ClassVar[bool] = False
+    """See `LinesAsRows`."""
 
     def __post_init__(self) -> None:
         try:
@@ -41,13 +43,19 @@ class ReadOptions:
             raise CurateError(Hinted(message, "encoding")) from None
 
 
-class FirstVersionOptions(ReadOptions):
+class LinesAsRows(ReadOptions):
+    """Takes each line of JSON Lines for a row, even a passage with questions: for a release's tables, or a corpus."""
+
+    lines_are_rows = True
+
+
+class FirstVersionOptions(LinesAsRows):
     """Reads a few layouts as version 1 of our formats did, for the schemas and releases that were made then.
 
     It took an object of answers by id, or of lists of rows, for one record, and took each cell for a record where
     rows were lists with lists in them. It left nested records alone if they had an id as their parent has, or if a
-    group was empty. It took each line of JSON Lines for a row, and TREC's judgements for plain text. It misread some
-    quoted fields that span lines, and took CoNLL for a table.
+    group was empty. It misread some quoted fields that span lines, and took CoNLL for a table and TREC's judgements
+    for plain text.
     """
 
     as_first_version = True

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
-from curation.tables.filenames import names_relevance_judgements
+from curation.errors import CurateError
+from curation.tables.compression import read_head
+from curation.tables.filenames import has_table_suffix, non_data_kind
 from curation.tables.layout import GridLayout
 from curation.tables.splitting import Dialect
 
@@ -16,12 +19,27 @@ _JUDGEMENT = re.compile(r" *\S+ +(?P<iteration>Q0|[\d.]+) +\S+ +-?\d{1,2} *\r?\n
 _MIN_SHARE_OF_LINES = 0.8  # the rest may be broken records; chosen by judgement
 
 
-def holds_judgements(place: str, lines: Sequence[str]) -> bool:
+def holds_judgements(path: Path, lines: Sequence[str]) -> bool:
     """True if the first line and nearly all others are judgements.
 
-    Unless the file is named as such, their second field must be the usual 0 or Q0. Else any table of numbers would fit.
+    Unless the file is named as such, their second field must always be 0 or Q0. Else any table of numbers would fit.
     """
-    is_named = names_relevance_judgements(place)
     matches = [_JUDGEMENT.fullmatch(line) for line in lines if line.strip()]
-    fits = [bool(match and (is_named or match["iteration"] in ("0", "Q0"))) for match in matches]
-    return any(fits[:1]) and sum(fits) >= _MIN_SHARE_OF_LINES * len(fits)
+    iterations = [match["iteration"] for match in matches if match]
+    fits = any(matches[:1]) and len(iterations) >= _MIN_SHARE_OF_LINES * len(matches)
+    return fits and (_is_named_so(path) or set(iterations) <= {"0", "Q0"})
+
+
+def is_file_of_judgements(path: Path) -> bool:
+    """True for a text file that is named as judgements and begins with some, with spaces or with tabs."""
+    if not (_is_named_so(path) and path.is_file()) or has_table_suffix(path.name) or non_data_kind(path):
+        return False
+    try:
+        head = read_head(path).decode("utf-8-sig", errors="replace")
+    except CurateError:
+        return False
+    return holds_judgements(path, head.replace("\t", " ").splitlines())
+
+
+def _is_named_so(path: Path) -> bool:
+    return "qrel" in path.name.lower() or path.parent.name.lower() in ("qrel", "qrels")

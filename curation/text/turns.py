@@ -53,7 +53,7 @@ def _messages_of(entries: list[Any]) -> list[Any]:
     messages: list[Any] = []
     for number, entry in enumerate(entries, 1):
         fields = entry.items() if isinstance(entry, dict) else ()
-        texts = {_SPEAKERS.get(str(name).lower()): text for name, text in fields if isinstance(text, str | None)}
+        texts = {_SPEAKERS.get(str(name).lower()): text for name, text in fields if _may_be_message(name, text)}
         # Alone, {"user": "alice"} is as likely a name.
         if texts.keys() == {USER, ASSISTANT} or (texts.keys() == {USER} and messages):
             is_open = number == len(entries) and not texts.get(ASSISTANT)
@@ -62,6 +62,11 @@ def _messages_of(entries: list[Any]) -> list[Any]:
         else:
             messages.append(entry)
     return messages
+
+
+def _may_be_message(name: Any, text: Any) -> bool:
+    """One word under "model" is the model's name, and not its reply."""
+    return isinstance(text, str | None) and not (str(name).lower() == "model" and " " not in (text or " "))
 
 
 def _as_turn(message: Any) -> Turn | None:

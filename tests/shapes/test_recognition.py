@@ -5,7 +5,8 @@ import json
 import pandas as pd
 import pytest
 
-from tests.making import alarms, chats, exam, questions, reading, sentence_list, write
+import curation
+from tests.making import alarms, chats, exam, questions, reading, sample_frame, sentence_list, write
 
 ROWS = 40
 TEXTS, OTHER_TEXTS, QUESTIONS = sentence_list(), sentence_list(seed=1), questions(seed=2)
@@ -256,9 +257,10 @@ def test_a_list_that_few_records_have_does_not_make_them_groups(tmp_path):
     [
         [[{"human": row % 3, "model": row % 5}] for row in range(ROWS)],
         [[{"user": word}] for word in WORDS],
+        [[{"human": word, "model": "gpt-4", "score": 3}] for word in WORDS],
         [[TEXTS[row // 3]] for row in range(ROWS)],
     ],
-    ids=["ratings", "names", "shared facts"],
+    ids=["ratings", "names", "grades", "shared facts"],
 )
 def test_what_is_nested_beside_a_question_and_its_answer_is_no_part_of_the_item(beside):
     frame = pd.DataFrame({"question": QUESTIONS, "answer": WORDS, "extra": beside})
@@ -268,3 +270,28 @@ def test_what_is_nested_beside_a_question_and_its_answer_is_no_part_of_the_item(
 def test_a_list_of_numbers_is_no_sentence():
     places = [{"ids": list(range(row, row + 9))} for row in range(ROWS)]
     assert reading(pd.DataFrame({"text": TEXTS, "places": places}))[1]["item"] == {"text"}
+
+
+def test_two_replies_with_the_verdicts_of_several_annotators():
+    replies = {"response1": OTHER_TEXTS, "response2": sentence_list(ROWS, seed=8)}
+    votes = {f"annotator{number}": [(row + row // 7 * number) % 3 for row in range(ROWS)] for number in (1, 2, 3)}
+    frame = pd.DataFrame({"instruction": QUESTIONS, "input": TEXTS, **replies, **votes})
+    assert reading(frame) == ("text pairs", {"item": {"instruction", "input", *replies}, "label": set(votes)})
+
+
+def test_a_file_of_a_models_outputs_belongs_to_the_items_that_it_names(tmp_path):
+    items = pd.DataFrame({"idx": range(ROWS), "question": QUESTIONS, "answer": WORDS})
+    outputs = pd.DataFrame({"idx": range(ROWS), "gpt_result": [1, 2] * (ROWS // 2), "gpt_reference": TEXTS})
+    outputs.loc[1, "gpt_reference"] = TEXTS[0]
+    write(tmp_path, {"a_outputs.jsonl": outputs, "b_outputs.jsonl": outputs, "items.jsonl": items})
+    assert (reading(tmp_path)[0], alarms(tmp_path)) == ("joined", [])
+
+
+@pytest.mark.parametrize(("suffix", "shape"), [("cni", "translations"), ("pos", "texts")])
+def test_a_corpus_in_a_language_whose_code_is_not_known(tmp_path, suffix, shape):
+    german = sample_frame()["statement"].tolist()
+    other = [text[::-1].strip(".").capitalize() + "." for text in german]
+    write(tmp_path, {"train.de": "\n".join(german), f"train.{suffix}": "\n".join(other)})
+    write(tmp_path, {"test.de": "\n".join(german[:25])})
+    (audit,) = curation.validate(tmp_path, select="empty-table").datasets
+    assert audit.dataset.by_file[f"train.{suffix}"].spec.shape.name == shape

@@ -29,8 +29,10 @@ def verdict(frame, **changes):
         ("Mumbai", "Bombay", DOUBT),
         ("Yes", "No", CONFLICT),
         ("Yes", "True", DOUBT),
-        ("B", "C", CONFLICT),
-        ("1 May 1990", "3 June 1991", CONFLICT),
+        ("Ja", "Nein", CONFLICT),
+        ("A", "B", CONFLICT),
+        ("1990-05-01", "1991-06-03", CONFLICT),
+        ("3pm", "15:00", DOUBT),
         ("Paris", "Paris, France", []),
         ("2", "two", DOUBT),
         ("USA", "United States", DOUBT),
@@ -168,3 +170,16 @@ def test_one_line_that_two_files_share_does_not_hide_a_leak(tmp_path):
     files = {"train_pos.txt": liked, "train_neg.txt": disliked, "test.txt": tested}
     write(tmp_path, {name: "\n".join(lines) for name, lines in files.items()})
     assert len(found(tmp_path, "split-leakage")) == 2
+
+
+def test_a_graded_edition_of_binary_labels_is_no_repeat(tmp_path):
+    graded = pd.DataFrame({"text": TEXTS, "label": [0, 1, 2, 3] * 10})
+    assert (
+        alarms(write(tmp_path, {"graded.csv": graded, "binary.csv": graded.assign(label=graded["label"] // 2)})) == []
+    )
+
+
+def test_many_conflicts_in_one_file_of_several_are_one_warning(tmp_path):
+    votes = pd.DataFrame({"text": TEXTS[:20] * 2, "label": ["yes"] * 20 + ["no"] * 20})
+    write(tmp_path, {"votes.csv": votes, "other.csv": exam(400, seed=3)})
+    assert alarms(tmp_path, select=RULES) == DOUBT

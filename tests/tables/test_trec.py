@@ -34,3 +34,20 @@ def test_a_table_of_numbers_is_no_judgements_unless_it_is_named_so(tmp_path):
     assert list(read_table(tmp_path / "numbers.txt").frame) == ["column_1"]
     assert read_table(tmp_path / "qrels.txt").frame["doc_id"].tolist() == ["7", "8"]
     assert list(read_table(tmp_path / "qrels.txt", FirstVersionOptions()).frame) == ["column_1"]
+
+
+@pytest.mark.parametrize(("every", "expected"), [(1, []), (10, [("conflicting-label", "warning")] * 3)])
+def test_judgements_for_other_subtopics_are_no_certain_conflict(tmp_path, every, expected):
+    again = [f"{1 + row // 3} 2 {row + 1} {(row + 1) % 3}\n" for row in range(0, 30, every)]
+    assert alarms(write(tmp_path, {"qrels.txt": "".join(LINES + again)})) == expected
+
+
+def test_other_text_with_qrel_in_its_name_or_its_folder_is_no_data(tmp_path):
+    texts = dict.fromkeys(["notes.txt", "qrels_format.txt", "make_qrels"], "Each line has four fields.\n")
+    write(tmp_path / "qrels_study", {"queries.jsonl": QUERIES, **texts})
+    assert curation.validate(tmp_path / "qrels_study", models=False).datasets[0].rows == 10
+
+
+def test_a_schema_for_all_tables_does_not_mean_the_judgements_beside_them(tmp_path):
+    schema = 'key = "id"\n[columns.id]\ntype = "integer"\n[columns.text]\ntype = "text"\nrole = "item"\n'
+    assert alarms(write(tmp_path, {"queries.csv": QUERIES, "qrels.txt": "".join(LINES), "curate.toml": schema})) == []

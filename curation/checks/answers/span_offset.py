@@ -7,7 +7,8 @@ they are marked as unanswerable.
 
 Example: the answer "Mercury" starts at 37, but `answer_start` is 38.
 
-Fix (needs a decision): move the offset to the nearest place that has the text. Drop a row whose passage lacks it.
+Fix (needs a decision): move the offset to the nearest place that has the text. An end in the same cell moves with it,
+but one in a column of its own does not. Drop a row whose passage lacks the text.
 """
 
 import re
@@ -86,7 +87,7 @@ def _rows_with_wrong_offsets(part: Part) -> pd.DataFrame:
             continue
         offsets = {span: _nearest_offset(span, passage) for span in wrong}
         absent = [span for span in wrong if offsets[span] is None]
-        new = None if absent else with_offsets(cell, [offsets.get(span) for span in spans])
+        new = None if absent else with_offsets(cell, [offsets.get(span) for span in spans], shape.end_shortfall)
         found.append((row, _in_words((absent or wrong)[0], passage), new))
     return pd.DataFrame(found, columns=["row", "example", "new"], dtype=object)
 

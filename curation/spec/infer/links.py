@@ -8,8 +8,10 @@ import pandas as pd
 from rapidfuzz import fuzz
 
 from curation.shapes import names
+from curation.shapes.joined import JudgementColumns, judgement_columns
 from curation.shapes.profile import Profile, is_named
-from curation.spec.model import TARGET_ROLES, TableSpec
+from curation.spec.infer.items import find_completing_column
+from curation.spec.model import TARGET_ROLES, Role, TableSpec
 from curation.tables import Table
 from curation.tables.filenames import answered_name
 from curation.text.cells import whole_numbers
@@ -45,8 +47,10 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
         targets = [other for other in keyed if _may_refer_to(table, other, specs)]
         id_columns = [name for name in table.frame if _may_hold_ids(name, spec)] if targets else []
         links = {name: _target(table, name, targets, keys, specs) for name in id_columns}
-        links = dict.fromkeys(_judged_pair(spec), "") | {name: file for name, file in links.items() if file}
-        if links:
+        links = {name: file for name, file in links.items() if file}
+        if (judgement := judgement_columns(spec)) and not _has_texts(spec):
+            specs[table.file] = _as_judgements(table, spec, links, judgement)
+        elif links:
             specs[table.file] = _linked(table, spec, links)
     return specs
 
@@ -61,13 +65,6 @@ def _questions_by_line(table: Table, tables: Sequence[Table], specs: Mapping[str
         if other is not table and spec.with_role("item") and _QUESTION_SUFFIX.sub("", other.name) == prefix:
             return other.file
     return ""
-
-
-def _judged_pair(spec: TableSpec) -> list[str]:
-    """The ids of a query and a document in a table of relevance judgements, whether or not their tables are there."""
-    kinds = (names.QUERY_ID, names.DOCUMENT_ID, names.SCORE)
-    query, document, score = (next((name for name in spec.columns if is_named(name, kind)), "") for kind in kinds)
-    return [query, document] if query and document and score and not _has_texts(spec) else []
 
 
 def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
@@ -115,7 +112,6 @@ def _is_named_after(column: str, table: Table) -> bool:
 
 
 def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpec:
-    """`links` gives each column of ids its file, or "" if that table is not among those that were read."""
     columns = {name: replace(column, refers_to=links.get(name, "")) for name, column in spec.columns.items()}
     if _has_texts(spec):
         return replace(spec, columns=columns)
@@ -134,4 +130,28 @@ def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpe
             columns[rest[0].name] = replace(columns[rest[0].name], role="label" if rest[0].categories else "answer")
     is_keyed = not is_pair and spec.key in links and table.frame[spec.key].is_unique
     key = spec.key if is_keyed or spec.key not in links else ""
+    return replace(spec, columns=columns, key=key, key_in_group=False, sequence=False, first=1, groups=None)
+
+
+def _as_judgements(table: Table, spec: TableSpec, links: Mapping[str, str], named: JudgementColumns) -> TableSpec:
+    """The pair of ids is the item, whether or not their tables were read.
+
+    Another column, such as an assessor or a subtopic, belongs to the item if it tells the repeats of a pair apart.
+    Otherwise it may be input, so that two judgements which differ in it are no certain conflict.
+    """
+    profiles = {name: Profile(name, table.frame[name]) for name in table.frame}
+    varying = [one for name, one in profiles.items() if name not in named and 1 < one.distinct < len(one.filled)]
+    pair = [profiles[named.query], profiles[named.document]]
+    items = {named.query, named.document, find_completing_column(pair, varying, target=None)}
+    columns = {}
+    for name, column in spec.columns.items():
+        role: Role = "item" if name in items else "label" if name == named.score else "meta"
+        columns[name] = replace(
+            column,
+            role=role,
+            values=profiles[name].categories if role == "label" else (),
+            may_be_input=role == "meta" and any(one.name == name for one in varying),
+            refers_to=links.get(name, ""),
+        )
+    key = "" if spec.key in items or spec.key_in_group else spec.key
     return replace(spec, columns=columns, key=key, key_in_group=False, sequence=False, first=1, groups=None)

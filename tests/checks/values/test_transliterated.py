@@ -46,3 +46,12 @@ def test_handles_hashtags_and_addresses_are_no_folded_words():
 def test_a_handle_is_no_trace_in_a_column_that_was_folded():
     posts = ["Das ist fuer alle gut.", "Wir stehen ueber den Dingen.", "Sie koennen kommen.", "Danke an @mueller."]
     assert rows(found(pd.DataFrame({"text": posts}), "transliterated")) == [1, 2, 3]
+
+
+def test_a_telltale_spelling_in_another_language_proves_nothing():
+    sentences = [
+        "Irointi okantakotiri nokitaetajiri maaroni atiripe jeekatsiri anta inchatoshiki.",
+        "Kameetsa ankitaetajero kipatsi, tekatsi oyetsine paisatoini nampitsiki.",
+        "Naka nokitaetake nobankoki, irootake nokantantari jaka ashaninkape.",
+    ]
+    assert not found(pd.DataFrame({"text": sentences}), "transliterated")

@@ -68,9 +68,10 @@ def test_each_question_is_a_row(tmp_path, records, shape, question):
     assert (len(read_table(path).frame), len(read_table(path, FirstVersionOptions()).frame)) == (40, 20)
 
 
-def test_a_wrong_offset_is_mended_in_its_line_together_with_its_end(curate, tmp_path):
+@pytest.mark.parametrize("wrong", [{"start": 5, "end": 16}, {"start": 4}, {"start": 2}])
+def test_a_wrong_offset_is_mended_in_its_line_and_its_end_fits_again(curate, tmp_path, wrong):
     records = with_spans()
-    records[4]["qas"][1]["answers"][0] |= {"start": 5, "end": 16}
+    records[4]["qas"][1]["answers"][0] |= wrong
     assert rows(found(as_file(tmp_path, records), "span-offset")) == [10]
     assert repaired_lines(curate, tmp_path, "span-offset") == with_spans()
 
@@ -84,8 +85,34 @@ def test_a_repeated_question_is_dropped_from_its_passage_and_a_passage_with_its_
     assert repaired_lines(curate, tmp_path, "duplicate-row") == with_choices()
 
 
-def test_a_broken_line_is_named(tmp_path):
-    assert rows(found(as_file(tmp_path, with_spans(), '{"passage": \n'), "malformed-row")) == [21]
+@pytest.mark.parametrize("line", ['{"passage": ', "null", '{"idx": 20}{"idx": 21}'])
+def test_a_broken_line_is_named_and_a_note_says_what_went_unchecked(tmp_path, line):
+    path = as_file(tmp_path, with_spans(), line)
+    assert rows(found(path, "malformed-row")) == [21]
+    assert "each passage is read as one row" in read_table(path).notes[0]
+
+
+def test_a_header_line_is_no_row_and_lines_may_end_in_cr(tmp_path):
+    path = as_file(tmp_path, [{"header": {"dataset": "Quiz"}}, *with_spans()])
+    assert (len(read_table(path).frame), alarms(path)) == (40, [])
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    assert len(read_table(path).frame) == 40
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        lambda text: {"article": text, "summary": text[:30], "questions": [{"question": "Why?"}] * 2},
+        lambda text: {"review": text, "meta": {"questions": [{"question": "Why?"}] * 2}},
+    ],
+)
+def test_an_item_that_only_comes_with_questions_stays_one_row(tmp_path, fields):
+    assert len(read_table(as_file(tmp_path, map(fields, PASSAGES))).frame) == 20
+
+
+def test_a_question_may_be_called_question_text(tmp_path):
+    records = [{"document": text, "questions": [{"question_text": "Why?"}] * 2} for text in PASSAGES]
+    assert len(read_table(as_file(tmp_path, records)).frame) == 40
 
 
 def test_other_lists_of_inputs_stay_in_their_row(tmp_path):
