@@ -17,6 +17,7 @@ from curation.spec.matching import split_named
 _MIN_SHARE_OF_SMALLER_FILE = 0.5
 _MIN_SHARED_ITEMS = 10
 _MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED = 3, 0.8
+_FEW_STRAY_LABELS, _MIN_SHARE_OF_FURTHER_CLASSES = 5, 0.02
 _MAX_FILES_OF_ONE_ITEM = 50  # bounds the number of pairs
 
 
@@ -44,11 +45,11 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
         if one in overlaps or other in overlaps or are_named_splits(one, other):
             continue
         is_intended = _is_derived(one, other)
-        min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(one.rows, other.rows)
+        min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(_items(one), _items(other))
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.
         are_aligned = one.rows == other.rows and in_same_row >= max(_MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED * shared)
         if are_aligned or shared >= (min_shared if is_intended else max(min_shared, _MIN_SHARED_ITEMS)):
-            is_intended |= are_aligned and (shared < one.rows or _have_other_labels(one, other))
+            is_intended |= are_aligned and (shared < one.rows or _differ_in_scale(one, other))
             kept, edition = sorted((one, other), key=_rank_as_edition)
             own, others = (rows[rows["sheet"] == sheet.index] for sheet in (edition, kept))
             own, others = own[own["hash"].isin(others["hash"])], others[others["hash"].isin(own["hash"])]
@@ -61,6 +62,12 @@ def edition_positions(dataset: Dataset) -> list[int]:
     return [overlap.edition.index for overlap in dataset.shared(overlapping_files, dataset)]
 
 
+def _items(sheet: Sheet) -> float:
+    """How many items a table has. Where an item spans rows, as in CoNLL, this is estimated from its first rows."""
+    head = sheet.head
+    return sheet.rows if head.shape.has_one_row_an_item else sheet.rows * len(head.items) / len(head.frame)
+
+
 def _is_derived(one: Sheet, other: Sheet) -> bool:
     names = sorted((PurePosixPath(sheet.sample.name).name for sheet in (one, other)), key=len)
     differ_in_form = set(one.columns) != set(other.columns) or _suffix(one) != _suffix(other)
@@ -71,9 +78,14 @@ def _is_derived(one: Sheet, other: Sheet) -> bool:
     return differ_in_form or differ_in_split or are_sizes_of_a_split or is_whole_of_split or is_named_so
 
 
-def _have_other_labels(one: Sheet, other: Sheet) -> bool:
-    """True if two files use different sets of labels, as a binary and a graded edition do."""
-    return bool(one.head.label_columns and other.head.label_columns) and set(one.head.labels) != set(other.head.labels)
+def _differ_in_scale(one: Sheet, other: Sheet) -> bool:
+    """True if one file has all the other's classes and often uses further ones, as graded labels beside binary ones."""
+    if not (one.spec.with_role("label") and other.spec.with_role("label")):
+        return False
+    coarse, fine = sorted((one.head.labels, other.head.labels), key=lambda labels: labels.nunique())
+    further = fine[~fine.isin(coarse)]
+    is_common = len(further) > max(_FEW_STRAY_LABELS, _MIN_SHARE_OF_FURTHER_CLASSES * len(fine))
+    return coarse.nunique() > 1 and bool(coarse.isin(fine).all()) and is_common
 
 
 def _suffix(sheet: Sheet) -> str:

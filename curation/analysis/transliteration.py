@@ -22,7 +22,7 @@ _MIN_TELLTALE_CELLS = 3
 _MIN_TELLTALE_CELLS_IN_SMALL_TABLE = 2
 _MAX_SMALL_TABLE_ROWS = 15
 _ROWS_PER_TELLTALE_CELL = 2000
-_CELLS_FOR_LANGUAGE = 20
+_CELLS_FOR_LANGUAGE, _MIN_LENGTH_TO_TELL_LANGUAGE = 20, 150
 # A column was folded throughout if hardly a cell has the letters, and it has telltale words or many traces.
 _MAX_SHARE_WITH_LETTERS = 0.02
 _MIN_SHARE_WITH_TRACES = 0.15
@@ -105,7 +105,8 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
 
 def _may_be_in_language_of(folding: Folding, cells: pd.Series) -> bool:
     """False if the cells with telltale words are in another language, in which these are words by chance."""
-    return detect_language([" ".join(cells.head(_CELLS_FOR_LANGUAGE))]) in folding.languages
+    text = " ".join(cells.head(_CELLS_FOR_LANGUAGE))
+    return len(text) < _MIN_LENGTH_TO_TELL_LANGUAGE or detect_language([text]) in folding.languages
 
 
 def _cells_needed_as_proof(rows: int) -> int:

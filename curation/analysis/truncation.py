@@ -15,7 +15,8 @@ from curation.text.code import has_code_or_no_words
 from curation.text.language import is_english
 from curation.text.normalise import vocabulary
 
-_DANGLING_MARK = r"(?:[^.!?],|\()\s*$"
+_OPEN_BRACKET_AT_END = r"\(\s*$"
+_COMMA_AT_END = r",\s*$"
 _JOINING_WORD_AT_END = rf"\b({JOINING_WORD})\s*$"
 _JOINING_WORD_BEFORE_FULL_STOP = rf"\s({JOINING_WORD})[.!?]\s*$"
 _SEVERAL_SENTENCES = r"\p{Ll}[.!?]\s+\p{Lu}"
@@ -162,11 +163,14 @@ def _shows_second_sign(sheet: Sheet, name: str, unfinished: pd.Series) -> pd.Ser
     """For each unfinished text, whether it lacks more than a forgotten full stop."""
     sample = sheet.head.filled(name)
     finished = sample[contains(sample, ENDS_SENTENCE)]
-    is_cut = contains(unfinished, _DANGLING_MARK) | _ends_in_joining_word(unfinished, finished)
+    # A single clause that ends in a comma is more often a salutation, an entry of a list or a slip for the full stop.
+    has_comma = contains(unfinished, _COMMA_AT_END)
+    is_cut = (has_comma & contains(unfinished, _SEVERAL_SENTENCES)) | contains(unfinished, _OPEN_BRACKET_AT_END)
+    is_cut |= _ends_in_joining_word(unfinished, finished)
     is_cut |= _ends_in_half_a_word(unfinished, finished)
     if sheet.spec.columns[name].role == "item" and len(unfinished) <= _MAX_SHARE_OF_RARE_TEXTS * sheet.rows:
         short_length = finished.str.len().quantile(_SHORT_QUANTILE)
-        return is_cut | (unfinished.str.len() < _MAX_SHARE_OF_SHORT_LENGTH * short_length)
+        return is_cut | (~has_comma & (unfinished.str.len() < _MAX_SHARE_OF_SHORT_LENGTH * short_length))
     return is_cut
 
 

@@ -12,12 +12,16 @@ if TYPE_CHECKING:
     from curation.repair import Repair
 
 
-def audit_for_decisions(auditing: Auditing, path: str, reading: Reading, given: Path | None) -> "Audit":
-    """Audit the data in the reading that its decisions were made on."""
+def audit_for_decisions(
+    auditing: Auditing, path: str, reading: Reading, given: Path | None, sheet: Path | None = None
+) -> "Audit":
+    """Audit the data in the reading that its decisions, and those in a review sheet, were made on."""
     from curation.repair.first_reading import as_decided_on
+    from curation.review.sheet import count_open_lines
 
     audit = partial(auditing.audit, path, reading)
-    return as_decided_on(audit(), partial(audit, as_first_version=True), partial(_path, given=given))
+    open_lines = partial(count_open_lines, sheet) if sheet else None
+    return as_decided_on(audit(), partial(audit, as_first_version=True), partial(_path, given=given), open_lines)
 
 
 def decisions_file(audit: "DatasetAudit", given: Path | None) -> Path:

@@ -43,7 +43,7 @@ def command(
     requests = Requests(
         options.split(accept), options.split(keep), reason, filled, export, translate, allow_dropped_rows
     )
-    audit = audit_for_decisions(auditing, path, reading, decisions)
+    audit = audit_for_decisions(auditing, path, reading, decisions, filled)
     if len(audit.datasets) > 1 and (decisions or export or filled or translate):
         raise CurateError(
             f"{path} holds {len(audit.datasets)} datasets, and --decisions, --export, --import and --translate are "

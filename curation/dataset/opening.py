@@ -62,7 +62,7 @@ def _read_as_its_schema_was_written(sheet: Sheet) -> Table | None:
 def had_other_columns_in_first_version(sheet: Sheet) -> bool:
     """True for the few layouts whose rows were other ones when version 1 of our formats stored hashes of them."""
     may_differ = sheet.sample.source and (sheet.sample.source.format == "json" or not sheet.sample.header)
-    earlier = _as_first_version_read(sheet) if may_differ and sheet.spec.inferred else None
+    earlier = _as_first_version_read(sheet) if may_differ else None
     return earlier is not None and set(map(header_key, earlier.frame)) != set(map(header_key, sheet.columns))
 
 

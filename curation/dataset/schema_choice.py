@@ -11,7 +11,7 @@ from curation.spec.matching import applies, declared_names, split_named
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import StatedSchema, as_document, find_schema, read_schema, shipped_schemas
 from curation.tables import Location, Table, header_key
-from curation.tables.filenames import has_table_suffix
+from curation.tables.folders import is_companion
 from curation.tables.location import SCHEMA_FILE
 from curation.tables.table import stem
 
@@ -96,12 +96,13 @@ def _spec_by_file_name(schema: Schema, table: Table) -> TableSpec | None:
 
 
 def _declared_spec(schema: Schema, table: Table, samples: Sequence[Table]) -> TableSpec | None:
-    """A schema for all files does not mean the labels or judgements, as text or in a subfolder, beside its tables."""
+    """A schema for all files does not mean the labels or judgements that only accompany its tables."""
     spec = _spec_by_file_name(schema, table)
-    if spec is None or spec.files or (has_table_suffix(table.source_file) and "/" not in table.source_file):
+    if spec is None or spec.files or not is_companion(table.source_file):
         return spec
-    is_for_others = spec.columns.keys().isdisjoint(table.frame) and any(applies(spec, other) for other in samples)
-    return None if is_for_others else spec
+    shares_columns = set(map(header_key, spec.columns)) & set(map(header_key, table.frame))
+    is_for_others = any(applies(spec, other) for other in samples if not is_companion(other.source_file))
+    return None if is_for_others and not shares_columns else spec
 
 
 def _shipped_schema(samples: Sequence[Table]) -> tuple[Schema | None, list[TableSpec | None]]:

@@ -1,6 +1,6 @@
-"""Keep decisions and baselines in force that were made while a file was read as other rows.
+"""Keep decisions, review sheets and baselines in force that were made while a file was read as other rows.
 
-Both hold hashes of rows and cells. Version 1 read a few layouts differently (see `FirstVersionOptions`), and its
+They hold hashes of rows and cells. Version 1 read a few layouts differently (see `FirstVersionOptions`), and its
 hashes fit only that reading.
 """
 
@@ -9,42 +9,56 @@ from pathlib import Path
 
 from curation import progress
 from curation.audit import Audit, DatasetAudit
-from curation.audit.baseline import is_first_format
+from curation.audit.baseline import is_first_format, with_baseline
 from curation.dataset.opening import had_other_columns_in_first_version
-from curation.repair import repaired
+from curation.repair import Repair, repaired
 
 AuditAsFirstVersion = Callable[[], Audit]
 """Audits the same data with the same options, but reads it with `FirstVersionOptions`."""
 
 
 def as_decided_on(
-    audit: Audit, as_first_version: AuditAsFirstVersion, decisions_file: Callable[[DatasetAudit], Path]
+    audit: Audit,
+    as_first_version: AuditAsFirstVersion,
+    decisions_file: Callable[[DatasetAudit], Path],
+    lines_of_sheet: Callable[[Repair], int] | None = None,
 ) -> Audit:
-    """The audit with each dataset in the reading under which more of its decisions apply. Today's wins a tie."""
+    """The audit with each dataset in the reading under which more of its decisions apply. Today's wins a tie.
+
+    `lines_of_sheet` counts those lines of a review sheet, which is about to be imported, that are open in a repair.
+    """
 
     def applied(dataset_audit: DatasetAudit) -> int:
-        return len(repaired(dataset_audit, decisions_file(dataset_audit)).applied)
+        path = decisions_file(dataset_audit)
+        repair = repaired(dataset_audit, path if path.is_file() else None)
+        return len(repair.applied) + (lines_of_sheet(repair) if lines_of_sheet else 0)
 
-    decided = (one for one in audit.datasets if decisions_file(one).is_file())
-    return _with_earlier(audit, decided, as_first_version, lambda earlier, today: applied(earlier) > applied(today))
+    decided = (one for one in audit.datasets if lines_of_sheet or decisions_file(one).is_file())
+    return _with_earlier(audit, decided, as_first_version, applied)
 
 
 def as_baseline_was_written(audit: Audit, as_first_version: AuditAsFirstVersion, baseline: Path) -> Audit:
-    """The audit in the first reading, if the baseline has format 1."""
-    return _with_earlier(audit, audit.datasets if is_first_format(baseline) else (), as_first_version, lambda *_: True)
+    """The audit with each dataset in the reading of which a baseline of format 1 knows more findings."""
+
+    def known(dataset_audit: DatasetAudit) -> int:
+        marked, _ = with_baseline(Audit((dataset_audit,)), baseline)
+        return sum(finding.known for finding in marked.findings)
+
+    return _with_earlier(audit, audit.datasets if is_first_format(baseline) else (), as_first_version, known)
 
 
 def _with_earlier(
     audit: Audit,
     candidates: Iterable[DatasetAudit],
     as_first_version: AuditAsFirstVersion,
-    is_better: Callable[[DatasetAudit, DatasetAudit], bool],
+    fit: Callable[[DatasetAudit], int],
 ) -> Audit:
+    """Take the first version's reading of each candidate for which `fit` is then higher."""
     changed = {one.name for one in candidates if any(map(had_other_columns_in_first_version, one.dataset.sheets))}
     earlier = {one.name: one for one in as_first_version().datasets if one.name in changed} if changed else {}
     chosen = []
     for today in audit.datasets:
-        uses_earlier = today.name in earlier and is_better(earlier[today.name], today)
+        uses_earlier = today.name in earlier and fit(earlier[today.name]) > fit(today)
         if uses_earlier:
             progress.note(f"{today.name} is read as the first version of curate read it, to fit what was stored then.")
         chosen.append(earlier[today.name] if uses_earlier else today)

@@ -12,7 +12,7 @@ from curation.repair import Repair
 from curation.repair.cells import subject_of
 from curation.repair.status import MACHINE
 from curation.repair.translating import NEW_TRANSLATION, proposed_translation
-from curation.review.records import ReviewRecord, ticket_of
+from curation.review.records import ReviewRecord, review_records, ticket_of
 from curation.spec.model import Decision
 from curation.tables import ReadOptions, header_key, read_table
 from curation.tables.workbook import NOT_IN_XML
@@ -126,6 +126,12 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
         except CurateError as error:
             raise CurateError(f"{path}, row {number}: {error}") from error
     return decisions
+
+
+def count_open_lines(path: Path, repair: Repair) -> int:
+    """How many of a sheet's lines are about findings that are open in this repair."""
+    tickets = {ticket_of(record.cell.subject) for record in review_records(repair)}
+    return sum(line["ticket"].strip() in tickets for line in _read_lines(path))
 
 
 def _read_lines(path: Path) -> list[SheetLine]:

@@ -23,6 +23,7 @@ _CHOICE_COLUMN = re.compile(
     r"(?P<mark>[a-j]|\d)",
     re.IGNORECASE,
 )
+_REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
 # All thresholds were chosen by judgement.
 _MAX_LISTED_CHOICES = 26
@@ -141,7 +142,8 @@ def _after_question(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
     question = next((position for position, profile in enumerate(profiles.values()) if profile.type == "text"), None)
     if question is None:
         return
-    following = dropwhile(lambda name: profiles[name].named(names.ITEM), list(profiles)[question + 1 :])
+    later = list(profiles)[question + 1 :]
+    following = dropwhile(lambda name: profiles[name].named(names.PASSAGE, _REST_OF_QUESTION), later)
     varied = list(takewhile(lambda name: not profiles[name].categories, following))
     for columns in (varied, varied[:-1]):
         if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
@@ -188,11 +190,11 @@ def _picks_confirm_choices(candidate: _ChoiceCandidate, form: AnswerForm, picks:
     Letters and numbers must pick every choice at some time. A label of 0 and 1 would index any two columns, so
     numbers confirm columns only if there are three or more.
     """
-    if form == "text" and candidate.place == "list":
-        # A list of aliases holds the answer too, but always in the same place.
-        return len(set(chain(*picks))) > 1 or len(picks) < _MIN_ANSWERS_TO_JUDGE
-    if form == "text" or candidate.place == "inline":
+    if candidate.place == "inline":
         return True
+    if form == "text":
+        # A list of aliases holds the answer too, and another column may restate it, but always in the same place.
+        return len(set(chain(*picks))) > 1 or len(picks) < _MIN_ANSWERS_TO_JUDGE
     size = mode(len(row) for row in candidate.rows)
     picks_every_choice = len(set(chain(*picks))) >= min(size, len(picks) // _ROWS_PER_PICKED_CHOICE)
     return picks_every_choice and (form == "letter" or size > 2 or candidate.place == "list")

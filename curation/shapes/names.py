@@ -19,7 +19,6 @@ ITEM = (
     r"question|stem|query|prompt|input|instruction|problem|claim|statement|sent(ence)? ?[0-2ab]?|text ?[12ab]?|premise"
     r"|hypothesis|context|ctx|passage|paragraph|article|document|story|goal|evidence|review|tweet|question ?[12]"
     r"|body|utterance|contexts|passages|paragraphs|documents|sentences|questions|inputs|turns|dialog(ue)?|history"
-    r"|background"
 )
 PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?( text)?"
 MEDIA = r"(.* )?(image|img|picture|photo|figure|audio|video)s?( ?\d| (id|path|url|file|name|file ?name))?"
@@ -47,7 +46,7 @@ ANSWER = (
     r"(answer|target|output|solution|response|completion|summary)s?( ?(key|idx|index|text|value|number|latex|str))?"
     r"|cop|references?|ground ?truths?|ideal|highlights"
 )
-MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion|answer)s?"
+MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion)s?"
 """What a model wrote, perhaps after its name, as in "gpt reference"."""
 RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
 WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
@@ -64,6 +63,6 @@ BOOKKEEPING = (
 )
 """Who made a row, when and from what."""
 COMMENTARY = (
-    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary"
-    r"|licen[cs]e)s?( .*)?"
+    r"(.* )?(explanation|rationale|reason|reasoning|justification|comment|note|revised|remark|source|url|canary)"
+    r"s?( .*)?"
 )

@@ -126,7 +126,7 @@ def _compare_single(answer: str, other: str) -> Agreement:
 
 
 def _exclude_each_other(answer: str, other: str) -> bool:
-    """True for two letters, for yes and no, and for answers that differ only in their digits, as two dates do.
+    """True for two letters, for yes and no, and for answers that differ only in their digits, such as 1:30 and 2:45.
 
     Other words may name one thing, as "Mumbai" and "Bombay" or "3pm" and "15:00" do, or two things that are both right.
     """

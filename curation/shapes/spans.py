@@ -1,6 +1,7 @@
 """Spans: the answer is a piece of a passage, given as its text and the offset at which it starts."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from statistics import mode
@@ -18,7 +19,6 @@ from curation.text.cells import whole_numbers
 from curation.text.choices import parse_list
 
 _TEXT_FIELDS = ("text", "answer", "answer_text", "span", "span_text")
-_END = r"(.* )?(end|stop)s?( (char|idx|index|pos|position|offset))?"
 # Both were chosen by judgement.
 _MIN_SHARE_IN_PASSAGE = 0.5
 _MAX_DIGITS_OF_OFFSET = 12
@@ -129,7 +129,7 @@ def with_offsets(cell: str, offsets: list[int | None], end_shortfall: int | None
 
 def _with_start(span: dict[str, Any], fields: tuple[str, str], start: Any, end_shortfall: int | None) -> dict[str, Any]:
     """`start` is a list if the object holds lists of texts, starts and ends."""
-    end_field = _end_field(span)
+    end_field = _end_field(span, fields[1])
     if end_field is None or end_shortfall is None:
         return span | {fields[1]: start}
     old = zip(*(_as_list(span[name]) for name in (*fields, end_field)), _as_list(start), strict=False)
@@ -144,15 +144,17 @@ def _with_start(span: dict[str, Any], fields: tuple[str, str], start: Any, end_s
 def _end_shortfalls(value: Any) -> Iterator[int]:
     """For each span that states its end, its length minus the distance from its start to its end."""
     for span in _as_list(value):
-        if (fields := _span_fields(span)) and (end_field := _end_field(span)):
+        if (fields := _span_fields(span)) and (end_field := _end_field(span, fields[1])):
             for text, start, end in zip(*(_as_list(span[name]) for name in (*fields, end_field)), strict=False):
                 first, last = _offset(start), _offset(end)
                 if first is not None and last is not None:
                     yield len(str(text)) - (last - first)
 
 
-def _end_field(span: dict[str, Any]) -> str | None:
-    return next((name for name in span if is_named(str(name), _END) and "token" not in str(name)), None)
+def _end_field(span: dict[str, Any], start_field: str) -> str | None:
+    """The start's counterpart, such as "answerEnd" for "answerStart", if the span has it."""
+    name = re.sub("(?i)start|begin", lambda word: "End" if word[0].istitle() else "end", start_field)
+    return name if name != start_field and name in span else None
 
 
 def _as_list(value: Any) -> list[Any]:

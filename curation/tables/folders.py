@@ -150,6 +150,11 @@ def _label_files_beside(tables: Sequence[Path]) -> list[Path]:
     return [path for path in beside if answered_name(path.name) in names and path.is_file() and not is_table(path)]
 
 
+def is_companion(file: str) -> bool:
+    """True for a file that, beside tables, is read only as their labels or judgements: text, or one in `qrels/`."""
+    return not has_table_suffix(file) or bool(_ANSWER_FOLDER.fullmatch(file.rpartition("/")[0]))
+
+
 def _judgement_files(folder: Path) -> list[Path]:
     """Unlike other text, relevance judgements are data even beside tables."""
     return sorted(filter(is_file_of_judgements, folder.iterdir()))

@@ -15,6 +15,7 @@ ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FI
 _QUESTION_FIELD = re.compile(rf"{'|'.join(_QUESTION_FIELDS)}|(question|query)[_ ]?text", re.IGNORECASE)
 _LIST_OF_QUESTIONS = re.compile(r"qas?|qa[_ ]?(pairs|list)|questions", re.IGNORECASE)
 _PASSAGE_FIELD = re.compile(r"passage|context|paragraph|story|article|document|text", re.IGNORECASE)
+_ANSWER_FIELD = re.compile(r"answer|response|label|option|choice", re.IGNORECASE)
 _OWN_ANSWER = re.compile(r"(.*_)?(summary|label|class|sentiment|verdict|output|translation)", re.IGNORECASE)
 
 # Both were chosen by judgement.
@@ -57,11 +58,14 @@ def field_with_items_in_version_1(records: Sequence[Record], depth: int = 0) -> 
 def lists_questions(records: Sequence[Record]) -> bool:
     """True if the records are passages with a list that is named as their questions, as in MRQA and ReCoRD.
 
-    A passage with a label or a summary of its own is an item itself.
+    If the passage has a label or a summary and the questions have no answers, the passage is the item.
     """
     path = path_to_items(records)
-    has_own_answer = any(_OWN_ANSWER.fullmatch(name) for record in records for name in record)
-    return bool(path and _LIST_OF_QUESTIONS.fullmatch(path[-1])) and not has_own_answer
+    if not (path and _LIST_OF_QUESTIONS.fullmatch(path[-1])):
+        return False
+    questions = (question for record in records for question in value_at(record, path) or ())
+    are_answered = any(_ANSWER_FIELD.search(name) for question in questions for name in question)
+    return are_answered or not any(_OWN_ANSWER.fullmatch(name) for record in records for name in record)
 
 
 def _paths_to_lists(record: Record) -> list[FieldPath]:

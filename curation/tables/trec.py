@@ -15,30 +15,37 @@ _COLUMNS = ("query_id", "iteration", "doc_id", "relevance")
 _NOTE = f"It is read as relevance judgements in TREC's layout, with the columns {', '.join(_COLUMNS)}."
 LAYOUT = GridLayout(_COLUMNS, titles=(), has_header=False, body_start=0, notes=(_NOTE,))
 
-_JUDGEMENT = re.compile(r" *\S+ +(?P<iteration>Q0|[\d.]+) +\S+ +-?\d{1,2} *\r?\n?")
-_MIN_SHARE_OF_LINES = 0.8  # the rest may be broken records; chosen by judgement
+_JUDGEMENT = re.compile(r" *\S+ +(?P<iteration>Q0|[\d.]+) +\S+ +-?\d{1,2}(\.\d+)? *\r?\n?")
+# Two or three ids and a grade, in any layout that has spaces or tabs between them.
+_IDS_AND_GRADE = re.compile(r"\s*(\S+\s+){2,3}-?[\d.]+\s*")
+# Both were chosen by judgement.
+_MIN_SHARE_OF_LINES = 0.8  # the rest may be broken records
+_MIN_SHARE_OF_USUAL_ITERATION = 0.95
 
 
 def holds_judgements(path: Path, lines: Sequence[str]) -> bool:
     """True if the first line and nearly all others are judgements.
 
-    Unless the file is named as such, their second field must always be 0 or Q0. Else any table of numbers would fit.
+    Unless the file is named as such, their second field must nearly always be 0 or Q0.
+    Otherwise any table of numbers would fit.
     """
     matches = [_JUDGEMENT.fullmatch(line) for line in lines if line.strip()]
     iterations = [match["iteration"] for match in matches if match]
     fits = any(matches[:1]) and len(iterations) >= _MIN_SHARE_OF_LINES * len(matches)
-    return fits and (_is_named_so(path) or set(iterations) <= {"0", "Q0"})
+    usual = sum(iteration in ("0", "Q0") for iteration in iterations)
+    return fits and (_is_named_so(path) or usual >= _MIN_SHARE_OF_USUAL_ITERATION * len(iterations))
 
 
 def is_file_of_judgements(path: Path) -> bool:
-    """True for a text file that is named as judgements and begins with some, with spaces or with tabs."""
+    """True for a text file that is named as judgements and begins with some, in TREC's layout or another."""
     if not (_is_named_so(path) and path.is_file()) or has_table_suffix(path.name) or non_data_kind(path):
         return False
     try:
         head = read_head(path).decode("utf-8-sig", errors="replace")
     except CurateError:
         return False
-    return holds_judgements(path, head.replace("\t", " ").splitlines())
+    fits = [bool(_IDS_AND_GRADE.fullmatch(line)) for line in head.splitlines() if line.strip()]
+    return bool(fits) and sum(fits) >= _MIN_SHARE_OF_LINES * len(fits)
 
 
 def _is_named_so(path: Path) -> bool:

@@ -17,6 +17,7 @@ _CALLING_SPEAKERS = ("function_call", "tool_call")
 _SPEAKER_FIELDS = ("role", "from", "speaker", "author")
 _TEXT_FIELDS = ("content", "value", "text", "utterance", "message", "parts")
 _CALL_FIELDS = ("tool_calls", "function_call")
+_MODEL_NAME = re.compile(r"(?=.*\d)[A-Za-z][\w./:-]{1,60}\w", re.ASCII)
 _SPEAKER_IN_TEXT = re.compile(r"(?:^|\n\n)(Human|Assistant):")
 
 
@@ -65,8 +66,8 @@ def _messages_of(entries: list[Any]) -> list[Any]:
 
 
 def _may_be_message(name: Any, text: Any) -> bool:
-    """One word under "model" is the model's name, and not its reply."""
-    return isinstance(text, str | None) and not (str(name).lower() == "model" and " " not in (text or " "))
+    """False for {"model": "gpt-4"}, which names a model and is not its reply."""
+    return isinstance(text, str | None) and not (str(name).lower() == "model" and _MODEL_NAME.fullmatch(text or ""))
 
 
 def _as_turn(message: Any) -> Turn | None:

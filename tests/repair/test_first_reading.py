@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.making import ROOT
+from tests.making import ROOT, write
 
 
 @pytest.fixture(autouse=True)
@@ -34,3 +34,14 @@ def test_its_baseline_still_knows_the_findings(curate):
 
 def test_its_release_verifies(curate):
     assert "intact" in curate("verify", "clean/passages/1.0.0", "--raw", "passages").stdout
+
+
+def test_its_review_sheet_is_imported(curate, tmp_path):
+    (tmp_path / "passages.decisions.toml").unlink()
+    assert "Recorded 1 decision" in curate("repair", "passages", "--no-models", "--import", "sheet.csv").stderr
+    assert "6 rows" in curate("release", "passages", "--no-models", "--out", "again").stdout
+
+
+def test_a_baseline_that_knows_nothing_of_the_old_reading_hides_nothing(curate, tmp_path):
+    write(tmp_path, {"judged/qrels.txt": "".join(f"{row % 3} 0 {row} 1\n" for row in range(30)) + "0 0 0 0\n"})
+    curate("validate", "judged", "--no-models", "--baseline", "baseline.json", status=1)

@@ -287,11 +287,49 @@ def test_a_file_of_a_models_outputs_belongs_to_the_items_that_it_names(tmp_path)
     assert (reading(tmp_path)[0], alarms(tmp_path)) == ("joined", [])
 
 
-@pytest.mark.parametrize(("suffix", "shape"), [("cni", "translations"), ("pos", "texts")])
-def test_a_corpus_in_a_language_whose_code_is_not_known(tmp_path, suffix, shape):
-    german = sample_frame()["statement"].tolist()
-    other = [text[::-1].strip(".").capitalize() + "." for text in german]
-    write(tmp_path, {"train.de": "\n".join(german), f"train.{suffix}": "\n".join(other)})
-    write(tmp_path, {"test.de": "\n".join(german[:25])})
-    (audit,) = curation.validate(tmp_path, select="empty-table").datasets
+def in_an_unknown_language(texts):
+    return [text[::-1].strip(".").capitalize() + "." for text in texts]
+
+
+@pytest.mark.parametrize(("suffix", "shape"), [("cni", "translations"), ("en", "translations"), ("pos", "texts")])
+def test_a_corpus_with_any_language_code_is_paired_and_compared_with_its_test_split(tmp_path, suffix, shape):
+    german = sample_frame()["statement"].drop_duplicates().tolist()
+    files = {"train.de": german[:30], f"train.{suffix}": in_an_unknown_language(german[:30]), "test.de": german[28:]}
+    write(tmp_path, {name: "\n".join(lines) for name, lines in files.items()})
+    (audit,) = curation.validate(tmp_path, select="split-leakage", models=False).datasets
     assert audit.dataset.by_file[f"train.{suffix}"].spec.shape.name == shape
+    assert [finding.severity for finding in audit.findings] == ["error", "error"]
+
+
+@pytest.mark.parametrize("code", ["bbj", "ibo"])
+def test_of_two_columns_the_one_in_a_known_language_is_the_source(code):
+    german = sample_frame()["statement"].tolist()
+    frame = pd.DataFrame({"text_de": german, f"text_{code}": in_an_unknown_language(german)})
+    assert reading(frame) == ("translations", {"item": {"text_de"}})
+
+
+def test_graded_outputs_are_items_even_beside_a_table_with_the_same_ids(tmp_path):
+    graded = pd.DataFrame({"id": range(ROWS), "model_response": TEXTS, "label": [0, 1] * (ROWS // 2)})
+    write(tmp_path, {"graded.csv": graded, "questions.csv": pd.DataFrame({"id": range(ROWS), "question": QUESTIONS})})
+    assert reading(tmp_path) == ("classification", {"item": {"model_response"}, "label": {"label"}})
+
+
+def test_choices_may_be_named_like_inputs():
+    answers = [pair[row % 2] for row, pair in enumerate(zip(TEXTS, OTHER_TEXTS, strict=True))]
+    frame = pd.DataFrame({"context": QUESTIONS, "sentence1": TEXTS, "sentence2": OTHER_TEXTS, "answer": answers})
+    assert reading(frame)[0] == "multiple choice"
+
+
+def test_a_question_that_is_restated_in_the_next_column_picks_no_choice():
+    frame = pd.DataFrame({"original": QUESTIONS, "normalized": list(map(str.lower, QUESTIONS)), "notes": TEXTS})
+    assert reading(frame)[0] != "multiple choice"
+
+
+def test_a_licence_is_no_part_of_the_item():
+    assert reading(pd.DataFrame({"question": QUESTIONS, "answer": WORDS, "license": TEXTS}))[1]["item"] == {"question"}
+
+
+@pytest.mark.parametrize("reply", ["Yes.", "是的", "42"])
+def test_a_short_reply_under_model_is_a_turn(reply):
+    frame = pd.DataFrame({"history": [[{"user": question, "model": reply}] for question in QUESTIONS]})
+    assert (reading(frame)[0], alarms(frame)) == ("conversations", [])

@@ -179,7 +179,13 @@ def test_a_graded_edition_of_binary_labels_is_no_repeat(tmp_path):
     )
 
 
-def test_many_conflicts_in_one_file_of_several_are_one_warning(tmp_path):
-    votes = pd.DataFrame({"text": TEXTS[:20] * 2, "label": ["yes"] * 20 + ["no"] * 20})
-    write(tmp_path, {"votes.csv": votes, "other.csv": exam(400, seed=3)})
-    assert alarms(tmp_path, select=RULES) == DOUBT
+@pytest.mark.parametrize("labels", [["neg"] * 40, ["pos"] * 39 + ["odd"]])
+def test_a_copy_with_other_labels_is_no_graded_edition(tmp_path, labels):
+    frame = pd.DataFrame({"text": TEXTS, "label": "pos"})
+    assert alarms(write(tmp_path, {"a.csv": frame, "b.csv": frame.assign(label=labels)}), select=RULES) == REPEAT
+
+
+def test_the_documents_that_a_conll_split_was_joined_from_are_no_leaks(tmp_path):
+    tagged = ["".join(f"{word} {'O' if at else 'B-PER'}\n" for at, word in enumerate(text.split())) for text in TEXTS]
+    files = {"train.conll": tagged, "ruling.conll": tagged[:20], "appeal.conll": tagged[20:]}
+    assert alarms(write(tmp_path, {name: "\n".join(blocks) for name, blocks in files.items()})) == []

@@ -124,3 +124,7 @@ def test_a_cluster_reads_the_same_rows(tmp_path):
     copies = SLICE_BYTES // len(json.dumps(with_choices())) + 1
     [[whole]] = slices_of(as_file(tmp_path, with_choices() * copies), ReadOptions())
     assert len(whole.read()[0].frame) == 40 * copies
+
+
+def test_answered_questions_are_rows_even_if_their_passage_has_a_summary(tmp_path):
+    assert len(read_table(as_file(tmp_path, [record | {"summary": "Short."} for record in with_spans()])).frame) == 40

@@ -51,3 +51,17 @@ def test_other_text_with_qrel_in_its_name_or_its_folder_is_no_data(tmp_path):
 def test_a_schema_for_all_tables_does_not_mean_the_judgements_beside_them(tmp_path):
     schema = 'key = "id"\n[columns.id]\ntype = "integer"\n[columns.text]\ntype = "text"\nrole = "item"\n'
     assert alarms(write(tmp_path, {"queries.csv": QUERIES, "qrels.txt": "".join(LINES), "curate.toml": schema})) == []
+
+
+@pytest.mark.parametrize("line", ["{}\t{}\t1\n", "{} 0 {} 1.0\n"])
+def test_judgements_in_a_like_layout_are_read_beside_tables(tmp_path, line):
+    judgements = "".join(line.format(1 + row // 3, row + 1) for row in range(30))
+    write(tmp_path, {"queries.jsonl": QUERIES, "qrels.txt": judgements})
+    assert curation.validate(tmp_path, models=False).datasets[0].rows == 40
+
+
+def test_a_schema_for_all_tables_still_means_those_in_folders_of_splits(tmp_path):
+    schema = 'key = "id"\n[columns.id]\ntype = "integer"\n[columns.text]\ntype = "text"\nrole = "item"\n'
+    renamed = CORPUS.set_axis(["number", "body"], axis=1)
+    write(tmp_path, {"train/a.csv": QUERIES, "test/a.csv": renamed, "curate.toml": schema})
+    assert ("missing-column", "error") in alarms(tmp_path)

@@ -7,8 +7,8 @@ never a conflict. Answers in a separate file count too.
 
 It is only a warning if the rows differ in a column that might be input, if they stand in files that may be different
 tasks, or if the answers could both be right, as two spans of a passage can, or two names such as Mumbai and Bombay. If
-the files concerned have 40 or more rows, more than a quarter of these conflict, and there is no schema file, they are
-more likely the judgements of several people, and are one warning.
+more than a quarter of 40 or more rows conflict and there is no schema file, they are more likely the judgements of
+several people, and are one warning.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -136,11 +136,9 @@ def _are_one_task(dataset: Dataset, one: Sheet, other: Sheet) -> bool:
 
 def _has_several_judges(dataset: Dataset, findings: list[Finding]) -> bool:
     """True if so many rows conflict that each is probably one person's judgement, and no schema says otherwise."""
-    files = {file for finding in findings for cells in (finding.cells, finding.related) for file in cells.files}
-    rows = sum(dataset.by_file[file].rows for file in files)
-    if dataset.schema.path is not None or rows < _MIN_ROWS_OF_SEVERAL_JUDGES:
+    if dataset.schema.path is not None or dataset.rows < _MIN_ROWS_OF_SEVERAL_JUDGES:
         return False
-    return sum(len(one.cells) + len(one.related) for one in findings) > _SHARE_OF_SEVERAL_JUDGES * rows
+    return sum(len(one.cells) + len(one.related) for one in findings) > _SHARE_OF_SEVERAL_JUDGES * dataset.rows
 
 
 def _excerpts(labels: list[str]) -> list[str]:

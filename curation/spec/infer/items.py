@@ -21,6 +21,7 @@ _MIN_AGREEING_REPEATS_LEFT = 0.5
 _NEARLY_UNIQUE = 0.95
 _MIN_SHARE_THAT_FOLLOWS_LABEL = 0.95
 
+_LICENCE = r"(.* )?licen[cs]e"
 _HEADING = r"(.* )?(title|headline|name|metadata)"
 # Seven words in a row. The first ends in a letter, or else a list of numbers would be a sentence.
 _SENTENCE_IN_JSON = r'[\p{L}\p{M}] (?:[^\s",]+,? ){5}[^\s",]|[\p{Han}\p{Hiragana}]{12}'
@@ -35,7 +36,7 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     named = [name for name, profile in free.items() if _is_named_as_item(profile)]
     prose = [one for one in free.values() if (one.type == "text" or one.holds_code) and one.name not in named]
     unnamed = [one for one in prose if not one.named(names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL)]
-    texts = [profile.name for profile in unnamed if _is_full_of_sentences(profile)]
+    texts = [profile.name for profile in unnamed if _is_full_of_sentences(profile) and not profile.named(_LICENCE)]
     has_text = has_item or texts or any(free[name].type == "text" for name in named)
     if not has_text:
         # Short texts are better than none, and "comment" or "source" is the item if there is nothing else.

@@ -1,6 +1,7 @@
 """Find the files that hold the same items in different languages."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -12,7 +13,7 @@ from curation.spec.infer.translated_columns import language_of
 from curation.spec.model import TableSpec
 from curation.tables import Table
 from curation.tables.filenames import has_table_suffix
-from curation.text.language import named_language
+from curation.text.language import named_language, unknown_code_at_end
 
 # All thresholds were chosen by judgement.
 _MIN_SHARE_OF_COMMON_KEYS = 0.5
@@ -31,33 +32,47 @@ _MIN_SHARE_OF_COPIED_TEXTS = 0.5
 
 _SOURCE = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
 _SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|target)(?![a-z])", re.IGNORECASE)
-# Two or three letters, unless they are a format or name an annotation of the text.
-_LANGUAGE_SUFFIX = re.compile(r"\.(?!(txt|csv|tsv|tab|src|tgt|trg|ref|tok|bpe|pos|ner|tag|amr|sql)$)[a-z]{2,3}$")
 
 Family = dict[str, str]
 """Files that may be versions of each other, each with its language."""
 
 
 def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Set `language` and `parallel` for each language version. The original is named so, or is English."""
+    """Set `language` and `parallel` for each language version.
+
+    The original is named so, or its language has the most files, or it is English.
+    """
     specs = dict(specs)
     frames = {table.file: table.frame for table in tables}
     named = [family for family in _families_by_name(tables) if _is_confirmed(family, frames, specs)]
     named = named or _families_with_unknown_code(tables, specs)
+    languages = {table.file: _named_language(table)[0] for table in tables}
+    files_in = Counter(languages.values())
     for family in named or _families_by_content(tables, specs):
-        original = max(family, key=lambda file: (bool(_SOURCE.search(file)), family[file] == "en"))
+        original = max(
+            family, key=lambda file: (bool(_SOURCE.search(file)), files_in[family[file]], family[file] == "en")
+        )
         for file, language in family.items():
             is_version = file != original and _hold_same_items(frames[file], frames[original], specs[original])
             specs[file] = replace(specs[file], language=language, parallel=original if is_version else "")
+    # A split whose translation is withheld is in no family, but its items must compare with those of the others.
+    in_families = {language for family in named for language in family.values()}
+    for file, language in languages.items():
+        if language in in_families and not specs[file].language:
+            specs[file] = replace(specs[file], language=language)
     return specs
+
+
+def _named_language(table: Table) -> tuple[str, str]:
+    """A corpus has the language where other files have their format, as in train.de."""
+    return named_language(table.name if has_table_suffix(table.source_file) else table.file)
 
 
 def _families_by_name(tables: Sequence[Table]) -> list[Family]:
     """Group the files whose names differ only in a language, such as test_de.csv and test_en.csv."""
     families: dict[str, Family] = {}
     for table in tables:
-        # A corpus has the language where other files have their format, as in train.de.
-        language, rest_of_name = named_language(table.name if has_table_suffix(table.source_file) else table.file)
+        language, rest_of_name = _named_language(table)
         if language:
             families.setdefault(_SIDE.sub("", rest_of_name), {})[table.file] = language
     return [family for family in families.values() if len(set(family.values())) > 1]
@@ -68,17 +83,17 @@ def _families_with_unknown_code(tables: Sequence[Table], specs: Mapping[str, Tab
 
     Its text must be in that language, the other's in another, and their lines must correspond.
     """
-    texts = [table for table in tables if _LANGUAGE_SUFFIX.search(table.file) and _is_lines_of_prose(table, specs)]
-    codes = {table.file: table.file.rpartition(".")[2] for table in texts}
+    texts = [table for table in tables if not has_table_suffix(table.file) and _is_lines_of_prose(table, specs)]
     families: dict[str, Family] = {}
     for known, other in permutations(texts, 2):
-        code, other_code = codes[known.file], codes[other.file]
-        if known.file.removesuffix(code) != other.file.removesuffix(other_code) or named_language(other_code)[0]:
+        (name, _, suffix), other_code = known.file.rpartition("."), unknown_code_at_end(other.file)
+        if not other_code or other.file != f"{name}.{other_code}":
             continue
         language = _language_of_lines(known)
-        is_other_language = named_language(code)[0] == language != _language_of_lines(other)
+        if language != named_language(suffix)[0] or language == _language_of_lines(other):
+            continue
         start, other_start = known.frame.head(_MAX_ROWS_AT_END), other.frame.head(_MAX_ROWS_AT_END)
-        if is_other_language and _rows_correspond(start, other_start, start.columns[0], label=None):
+        if _rows_correspond(start, other_start, start.columns[0], label=None):
             families.setdefault(known.file, {known.file: language})[other.file] = other_code
     return list(families.values())
 

@@ -44,6 +44,9 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
             )
             specs[table.file] = replace(spec, columns={name: labels}, key="", sequence=False, answers_to=questions)
             continue
+        if questions := _questions_of_outputs(table, keys, specs):
+            specs[table.file] = _linked(table, _without_items(spec), {spec.key: questions})
+            continue
         targets = [other for other in keyed if _may_refer_to(table, other, specs)]
         id_columns = [name for name in table.frame if _may_hold_ids(name, spec)] if targets else []
         links = {name: _target(table, name, targets, keys, specs) for name in id_columns}
@@ -67,11 +70,34 @@ def _questions_by_line(table: Table, tables: Sequence[Table], specs: Mapping[str
     return ""
 
 
+def _questions_of_outputs(table: Table, keys: Mapping[str, pd.Index], specs: Mapping[str, TableSpec]) -> str:
+    """For a table of what a model wrote, the file of items that has the very same keys, or ""."""
+    spec = specs[table.file]
+    if table.file not in keys or not _holds_only_outputs(spec):
+        return ""
+    for file, other_keys in keys.items():
+        has_items = _has_texts(specs[file]) and not _holds_only_outputs(specs[file])
+        if has_items and specs[file].key == spec.key and set(other_keys) == set(keys[table.file]):
+            return file
+    return ""
+
+
+def _holds_only_outputs(spec: TableSpec) -> bool:
+    """Outputs with a label or a score of their own are items, such as students' answers to be graded."""
+    is_labelled = any(is_named(name, names.LABEL, names.SCORE) for name in spec.columns)
+    items = spec.with_role("item")
+    return bool(items) and all(is_named(name, names.MODEL_OUTPUT) for name in items) and not is_labelled
+
+
+def _without_items(spec: TableSpec) -> TableSpec:
+    columns = {name: replace(column, about="") for name, column in spec.columns.items()}
+    columns |= {name: replace(columns[name], role="meta", nullable=True) for name in spec.with_role("item")}
+    return replace(spec, columns=columns)
+
+
 def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
     """Splits of one table share their columns, or all but the label, and may use the same ids for other rows."""
     items, other_items = (set(specs[one.file].with_role("item")) for one in (table, other))
-    if other_items and all(is_named(name, names.MODEL_OUTPUT) for name in other_items):
-        return False
     has_own_content = bool(other_items) or len(other.frame.columns) > len(table.frame.columns)
     return has_own_content and set(table.frame) != set(other.frame) and not (items and items == other_items)
 
@@ -101,9 +127,7 @@ def _target(
 
 
 def _has_texts(spec: TableSpec) -> bool:
-    """True if a table has items of its own. One that holds only what a model wrote is about another table's items."""
-    texts = [name for name in spec.with_role("item") if spec.columns[name].type in ("text", "json")]
-    return not all(is_named(name, names.MODEL_OUTPUT) for name in texts)
+    return any(spec.columns[name].type in ("text", "json") for name in spec.with_role("item"))
 
 
 def _is_named_after(column: str, table: Table) -> bool:
@@ -117,7 +141,6 @@ def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpe
         return replace(spec, columns=columns)
     # Ids that name two tables are together what is judged, so neither is a key.
     is_pair = len(links) > 1
-    columns = {name: replace(column, about="") for name, column in columns.items()}
     for name, column in columns.items():
         if name in links:
             columns[name] = replace(column, role="item" if is_pair else "meta", values=(), may_be_input=False)

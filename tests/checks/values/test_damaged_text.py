@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import found, write
+from tests.making import found, quiz, write
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,19 @@ def test_the_escapes_of_lists_and_of_code_are_their_own(tmp_path):
     assert not found(pd.DataFrame({"text": cells}), "damaged-text")
     write(tmp_path, {"t.jsonl": [{"code": r"echo one\ntwo &amp;"}], "curate.toml": '[columns.code]\nholds = "code"\n'})
     assert not found(tmp_path, "damaged-text")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The \x93model\x94 school \x96 in town.", [("invisible", "The “model” school – in town.")]),
+        ("They'¬Ä¬ôll come and it€™s late.", [("lost", None)]),
+        ("Ã O", []),
+        ("Il va Ã  Paris, voilÃ  tout.", [("mojibake", "Il va à Paris, voilà tout.")]),
+    ],
+)
+def test_a_fix_restores_what_was_meant_or_is_not_offered(text, expected):
+    frame = quiz()
+    frame.loc[3, "question"] = text
+    findings = found(frame, "damaged-text")
+    assert [(one.kind, one.proposal and one.proposal.values[0]) for one in findings] == expected

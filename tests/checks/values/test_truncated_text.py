@@ -1,3 +1,5 @@
+import pytest
+
 from tests.making import found, quiz, rows, write
 
 
@@ -44,3 +46,10 @@ def test_a_word_that_ends_whole_sentences_does_not_dangle():
     frame.loc[3, "reason"] += " Now solve for y"
     frame.loc[9, "reason"] += " Now solve for y."
     assert not found(frame, "truncated-text")
+
+
+@pytest.mark.parametrize(("text", "flagged"), [("My dear fellow citizens,", []), ("It rained. We stayed in,", [4])])
+def test_a_final_comma_counts_only_after_a_whole_sentence(text, flagged):
+    frame = quiz(200)
+    frame.loc[3, "question"] = text
+    assert rows(found(frame, "truncated-text")) == flagged
