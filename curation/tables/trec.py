@@ -49,4 +49,4 @@ def is_file_of_judgements(path: Path) -> bool:
 
 
 def _is_named_so(path: Path) -> bool:
-    return "qrel" in path.name.lower() or path.parent.name.lower() in ("qrel", "qrels")
+    return "qrel" in f"{path.parent.name}/{path.name}".lower()
