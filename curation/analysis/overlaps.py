@@ -15,6 +15,7 @@ from curation.spec.matching import split_named
 
 # All were chosen by judgement.
 _MIN_SHARE_OF_SMALLER_FILE = 0.5
+_MIN_SHARE_OF_PART = 0.85
 _MIN_SHARED_ITEMS = 10
 _MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED = 3, 0.8
 _FEW_STRAY_LABELS, _MIN_SHARE_OF_FURTHER_CLASSES = 5, 0.02
@@ -45,7 +46,7 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
         if one in overlaps or other in overlaps or are_named_splits(one, other):
             continue
         is_intended = _is_derived(one, other)
-        min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(_items(one), _items(other))
+        min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(_item_count(one), _item_count(other))
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.
         are_aligned = one.rows == other.rows and in_same_row >= max(_MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED * shared)
         if are_aligned or shared >= (min_shared if is_intended else max(min_shared, _MIN_SHARED_ITEMS)):
@@ -53,7 +54,9 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
             kept, edition = sorted((one, other), key=_rank_as_edition)
             own, others = (rows[rows["sheet"] == sheet.index] for sheet in (edition, kept))
             own, others = own[own["hash"].isin(others["hash"])], others[others["hash"].isin(own["hash"])]
-            overlaps[edition] = Overlap(edition, kept, own, others, is_intended)
+            overlap = Overlap(edition, kept, own, others, is_intended)
+            if are_aligned or not _is_leak_into_other_split(overlap):
+                overlaps[edition] = overlap
     return list(overlaps.values())
 
 
@@ -62,7 +65,17 @@ def edition_positions(dataset: Dataset) -> list[int]:
     return [overlap.edition.index for overlap in dataset.shared(overlapping_files, dataset)]
 
 
-def _items(sheet: Sheet) -> float:
+def _is_leak_into_other_split(overlap: Overlap) -> bool:
+    """True for a file such as `heldout.csv` that a split has only in part. A sample or a part would be all in it."""
+    edition, other = overlap.edition, overlap.other
+    is_other_split = edition.spec.split and is_one_split(other) and not split_named(edition.spec.split)
+    if not is_other_split or EDITION_WORD.search(PurePosixPath(edition.sample.name).name):
+        return False
+    shares = (len(overlap.rows) / _item_count(edition), len(overlap.other_rows) / _item_count(other))
+    return max(shares) < _MIN_SHARE_OF_PART
+
+
+def _item_count(sheet: Sheet) -> float:
     """How many items a table has. Where an item spans rows, as in CoNLL, this is estimated from its first rows."""
     head = sheet.head
     return sheet.rows if head.shape.has_one_row_an_item else sheet.rows * len(head.items) / len(head.frame)

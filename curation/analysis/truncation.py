@@ -170,7 +170,7 @@ def _shows_second_sign(sheet: Sheet, name: str, unfinished: pd.Series) -> pd.Ser
     is_cut |= _ends_in_half_a_word(unfinished, finished)
     if sheet.spec.columns[name].role == "item" and len(unfinished) <= _MAX_SHARE_OF_RARE_TEXTS * sheet.rows:
         short_length = finished.str.len().quantile(_SHORT_QUANTILE)
-        return is_cut | (~has_comma & (unfinished.str.len() < _MAX_SHARE_OF_SHORT_LENGTH * short_length))
+        return is_cut | (unfinished.str.len() < _MAX_SHARE_OF_SHORT_LENGTH * short_length)
     return is_cut
 
 

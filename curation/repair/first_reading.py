@@ -21,20 +21,20 @@ def as_decided_on(
     audit: Audit,
     as_first_version: AuditAsFirstVersion,
     decisions_file: Callable[[DatasetAudit], Path],
-    lines_of_sheet: Callable[[Repair], int] | None = None,
+    count_open_lines: Callable[[Repair], int] | None = None,
 ) -> Audit:
     """The audit with each dataset in the reading under which more of its decisions apply. Today's wins a tie.
 
-    `lines_of_sheet` counts those lines of a review sheet, which is about to be imported, that are open in a repair.
+    `count_open_lines` counts those lines of a review sheet, which is about to be imported, that are open in a repair.
     """
 
-    def applied(dataset_audit: DatasetAudit) -> int:
+    def fitting_decisions(dataset_audit: DatasetAudit) -> int:
         path = decisions_file(dataset_audit)
         repair = repaired(dataset_audit, path if path.is_file() else None)
-        return len(repair.applied) + (lines_of_sheet(repair) if lines_of_sheet else 0)
+        return len(repair.applied) + (count_open_lines(repair) if count_open_lines else 0)
 
-    decided = (one for one in audit.datasets if lines_of_sheet or decisions_file(one).is_file())
-    return _with_earlier(audit, decided, as_first_version, applied)
+    decided = (one for one in audit.datasets if count_open_lines or decisions_file(one).is_file())
+    return _with_earlier(audit, decided, as_first_version, fitting_decisions)
 
 
 def as_baseline_was_written(audit: Audit, as_first_version: AuditAsFirstVersion, baseline: Path) -> Audit:

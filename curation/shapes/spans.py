@@ -152,9 +152,9 @@ def _end_shortfalls(value: Any) -> Iterator[int]:
 
 
 def _end_field(span: dict[str, Any], start_field: str) -> str | None:
-    """The start's counterpart, such as "answerEnd" for "answerStart", if the span has it."""
-    name = re.sub("(?i)start|begin", lambda word: "End" if word[0].istitle() else "end", start_field)
-    return name if name != start_field and name in span else None
+    """The start's counterpart, such as "answerEnd" for "answerStart", or else a plain "end" or "stop"."""
+    counterpart = re.sub("(?i)start|begin", lambda word: "End" if word[0].istitle() else "end", start_field)
+    return next((name for name in (counterpart, "end", "stop") if name != start_field and name in span), None)
 
 
 def _as_list(value: Any) -> list[Any]:

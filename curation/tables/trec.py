@@ -17,7 +17,7 @@ LAYOUT = GridLayout(_COLUMNS, titles=(), has_header=False, body_start=0, notes=(
 
 _JUDGEMENT = re.compile(r" *\S+ +(?P<iteration>Q0|[\d.]+) +\S+ +-?\d{1,2}(\.\d+)? *\r?\n?")
 # Two or three ids and a grade, in any layout that has spaces or tabs between them.
-_IDS_AND_GRADE = re.compile(r"\s*(\S+\s+){2,3}-?[\d.]+\s*")
+_IDS_AND_GRADE = re.compile(r"\s*(\S+\s+){2,3}-?\d{1,2}(\.0)?\s*")
 # Both were chosen by judgement.
 _MIN_SHARE_OF_LINES = 0.8  # the rest may be broken records
 _MIN_SHARE_OF_USUAL_ITERATION = 0.95

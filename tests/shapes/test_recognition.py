@@ -291,7 +291,7 @@ def in_an_unknown_language(texts):
     return [text[::-1].strip(".").capitalize() + "." for text in texts]
 
 
-@pytest.mark.parametrize(("suffix", "shape"), [("cni", "translations"), ("en", "translations"), ("pos", "texts")])
+@pytest.mark.parametrize(("suffix", "shape"), [("cni", "translations"), ("fi", "translations"), ("pos", "texts")])
 def test_a_corpus_with_any_language_code_is_paired_and_compared_with_its_test_split(tmp_path, suffix, shape):
     german = sample_frame()["statement"].drop_duplicates().tolist()
     files = {"train.de": german[:30], f"train.{suffix}": in_an_unknown_language(german[:30]), "test.de": german[28:]}
@@ -333,3 +333,20 @@ def test_a_licence_is_no_part_of_the_item():
 def test_a_short_reply_under_model_is_a_turn(reply):
     frame = pd.DataFrame({"history": [[{"user": question, "model": reply}] for question in QUESTIONS]})
     assert (reading(frame)[0], alarms(frame)) == ("conversations", [])
+
+
+def test_a_split_whose_name_gives_no_language_is_compared_with_the_originals(tmp_path):
+    english, german = (sample_frame()[name].drop_duplicates().tolist() for name in ("statement_en", "statement"))
+    files = {
+        "train.csv": english[:12],
+        "test_en.csv": english[10:],
+        "test_de.csv": german[10:],
+        "dev_de.csv": german[:5],
+    }
+    write(tmp_path, {name: pd.DataFrame({"text": texts}) for name, texts in files.items()})
+    assert alarms(tmp_path, select="split-leakage") == [("split-leakage", "error")] * 2
+
+
+def test_a_corrected_text_is_no_translation():
+    frame = pd.DataFrame({"text_en": TEXTS, "text_cor": [text.replace(".", "!") for text in TEXTS]})
+    assert reading(frame)[0] != "translations"

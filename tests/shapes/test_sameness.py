@@ -189,3 +189,9 @@ def test_the_documents_that_a_conll_split_was_joined_from_are_no_leaks(tmp_path)
     tagged = ["".join(f"{word} {'O' if at else 'B-PER'}\n" for at, word in enumerate(text.split())) for text in TEXTS]
     files = {"train.conll": tagged, "ruling.conll": tagged[:20], "appeal.conll": tagged[20:]}
     assert alarms(write(tmp_path, {name: "\n".join(blocks) for name, blocks in files.items()})) == []
+
+
+def test_a_held_out_file_that_is_partly_in_train_has_leaks(tmp_path):
+    frame = pd.DataFrame({"text": TEXTS, "label": ["yes", "no"] * 20})
+    write(tmp_path, {"train.csv": frame[:30], "heldout.csv": frame[16:]})
+    assert alarms(tmp_path, select="split-leakage") == [("split-leakage", "error")] * 14

@@ -9,8 +9,8 @@ in prose, and not in code, LaTeX or paths. The texts inside a list or an object 
 Example: `MÃ¼nchen`; `caf�`; a zero-width space inside a word; `&amp;`; a form feed and `rac` for `\\frac`;
 the radical `⼈` for `人`; `caf\\u00e9`.
 
-Fix: undo the wrong decoding, with ftfy; remove invisible characters, but restore those that were quotation marks or
-dashes in Windows-1252; decode entities and escapes; put the backslash back; replace look-alikes. An item may be about
+Fix: undo the wrong decoding, with ftfy; remove invisible characters, but restore those that were letters or punctuation
+in Windows-1252; decode entities and escapes; put the backslash back; replace look-alikes. An item may be about
 these very characters, so each fix needs a decision. Only garbled and zero-width characters in rationales and comments
 are fixed without one. Lost characters can only be restored from the source.
 """
@@ -38,17 +38,19 @@ from curation.wording import count, listing
 
 # What the later bytes of a UTF-8 character look like in Latin-1 and Windows-1252.
 _LATER_BYTES = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
-_READ_AS_WINDOWS = f"[Â-ÅÎ-ÑØÙ][{_LATER_BYTES}]|[à-ð][{_LATER_BYTES}]{{2}}|â€|[a-z] ?Ã |Ã [ a-z]"
+_GARBLED_A_GRAVE = "[a-z] ?Ã |Ã (?:[ a-z]|[A-Z][a-z])"  # as in "voilÃ " and "Ã Paris", but not the token and tag "Ã O"
+_READ_AS_WINDOWS = f"[Â-ÅÎ-ÑØÙ][{_LATER_BYTES}]|[à-ð][{_LATER_BYTES}]{{2}}|â€|{_GARBLED_A_GRAVE}"
 _READ_AS_MAC_ROMAN = "‚Ä[îìôòúù¶]|√[§∂ºü©®°≠±≥]"
-# A garbled quotation mark that has lost its first byte, as in "it€™s". It may have been garbled once more.
+# A garbled quotation mark that has lost its first byte, as in "it€™s". Garbled once more, it is "it¬Ä¬ôs".
 _REST_OF_QUOTATION_MARK = "[A-Za-z'](?:€[™œ˜]|¬Ä¬[ôúò])"
 # The replacement character, or the escape for half of a surrogate pair.
 _LOST_CHARACTER = f"\ufffd|\\\\ud[89a-f][0-9a-f]{{2}}|{_REST_OF_QUOTATION_MARK}"
 _SURROGATE_PAIR = r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
 _CONTROLS = "\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
 _LINE_BREAKING_CONTROLS = "\x0b\x0c\x85"
-# Windows-1252's quotation marks, bullet and dashes, read as Latin-1. After another such byte, they are part of UTF-8.
-_WINDOWS_PUNCTUATION = "(?<![\x80-\x90])[\x91-\x97]"
+# Windows-1252's own characters, such as its quotation marks, if read as Latin-1. Two that begin with \x80 are the
+# rest of a UTF-8 character instead, and \x85 may be a line break.
+_WINDOWS_CHARACTER = "\x80[\x80-\x9f]|([\x80-\x84\x86-\x9f])"
 _ZERO_WIDTH = "\xad\u2060\ufeff\u202d\u202e"
 _JOINERS = "\u200b-\u200f\u202a-\u202c"
 # The scripts from Hebrew to Myanmar, Khmer and Mongolian, symbols and emoji.
@@ -71,7 +73,7 @@ def _without_zero_width(text: str) -> str:
 
 
 def _without_invisible(text: str) -> str:
-    text = re.sub(_WINDOWS_PUNCTUATION, lambda mark: mark[0].encode("latin-1").decode("cp1252"), text)
+    text = re.sub(_WINDOWS_CHARACTER, lambda found: (found[1] or "").encode("latin-1").decode("cp1252", "ignore"), text)
     text = re.sub(f"[{_LINE_BREAKING_CONTROLS}]", " ", text)
     return _without_zero_width(re.sub(f"[{_CONTROLS}]", "", text))
 

@@ -40,27 +40,38 @@ Family = dict[str, str]
 def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """Set `language` and `parallel` for each language version.
 
-    The original is named so, or its language has the most files, or it is English.
+    The original is named so, or is English, or else is in the language that has the most files.
     """
     specs = dict(specs)
     frames = {table.file: table.frame for table in tables}
     named = [family for family in _families_by_name(tables) if _is_confirmed(family, frames, specs)]
     named = named or _families_with_unknown_code(tables, specs)
-    languages = {table.file: _named_language(table)[0] for table in tables}
-    files_in = Counter(languages.values())
+    files_by_language = Counter(_named_language(table)[0] for table in tables)
+    source_language = ""
     for family in named or _families_by_content(tables, specs):
         original = max(
-            family, key=lambda file: (bool(_SOURCE.search(file)), files_in[family[file]], family[file] == "en")
+            family, key=lambda file: (bool(_SOURCE.search(file)), family[file] == "en", files_by_language[family[file]])
         )
+        source_language = family[original]
         for file, language in family.items():
             is_version = file != original and _hold_same_items(frames[file], frames[original], specs[original])
             specs[file] = replace(specs[file], language=language, parallel=original if is_version else "")
-    # A split whose translation is withheld is in no family, but its items must compare with those of the others.
-    in_families = {language for family in named for language in family.values()}
-    for file, language in languages.items():
-        if language in in_families and not specs[file].language:
-            specs[file] = replace(specs[file], language=language)
-    return specs
+    return _with_unpaired_files_in(source_language, tables, specs) if source_language else specs
+
+
+def _with_unpaired_files_in(
+    source_language: str, tables: Sequence[Table], specs: Mapping[str, TableSpec]
+) -> dict[str, TableSpec]:
+    """Give the originals' language to the files that have no version, since items compare only within a language.
+
+    Such a file may be a split whose translation is withheld. One whose name gives another language is left alone.
+    """
+    unpaired = {
+        table.file
+        for table in tables
+        if not specs[table.file].language and _named_language(table)[0] in ("", source_language)
+    }
+    return {file: replace(spec, language=source_language) if file in unpaired else spec for file, spec in specs.items()}
 
 
 def _named_language(table: Table) -> tuple[str, str]:

@@ -46,7 +46,7 @@ def find_translations(prose: Profiles, has_header: bool) -> ColumnTranslations:
     for name in (sorted(prose) if has_header else list(prose))[:_MAX_COLUMNS_PAIRED]:
         for versions in version_sets:
             first = versions[0]
-            if pair := _languages_of_pair(prose[first], prose[name]):
+            if pair := _languages_in_names(first, name) or _languages_in_texts(prose[first], prose[name]):
                 languages |= pair
                 versions.append(name)
                 break
@@ -61,39 +61,32 @@ def find_translations(prose: Profiles, has_header: bool) -> ColumnTranslations:
 
 
 def _original(versions: list[Profile], languages: Mapping[str, str], other_prose: list[Profile]) -> str:
-    """Names decide which version is the source, then the language of the table's other texts, and last English."""
+    """Names decide which version is the source, then the language of the table's other texts, and last English.
+
+    Of "text_fr" and "text_bbj", the source is the one whose name gives a language that we know.
+    """
     table_language = mode(map(language_of, other_prose[:_COLUMNS_FOR_LANGUAGE])) if len(other_prose) > 1 else ""
 
-    def has_unknown_code(profile: Profile) -> bool:
-        return languages[profile.name] == unknown_code_at_end(profile.name)
-
     def evidence(profile: Profile) -> tuple[bool, ...]:
+        has_unknown_code = _has_unknown_code(profile.name, [other.name for other in versions])
         return (
             profile.named(names.ORIGINAL),
             not profile.named(_TRANSLATION),
             # Among many languages, a name that gives none is just a language that is not known here.
-            len(versions) == 2 and not (named_language(profile.name)[0] or has_unknown_code(profile)),
+            len(versions) == 2 and not named_language(profile.name)[0] and not has_unknown_code,
             all(other.name.startswith(profile.name) for other in versions),
             languages[profile.name] == table_language,
             languages[profile.name] == "en",
-            not has_unknown_code(profile),
+            not has_unknown_code,
         )
 
     return max(versions, key=evidence).name
 
 
-def _languages_of_pair(left: Profile, right: Profile) -> dict[str, str]:
-    """Return the languages of two columns, or nothing if they are no translations of each other."""
-    by_names = _languages_in_names(left.name, right.name) or _with_unknown_code(left, right)
-    return by_names or _with_unknown_code(right, left) or _languages_in_texts(left, right)
-
-
-def _with_unknown_code(known: Profile, other: Profile) -> dict[str, str]:
-    """Return the languages of columns such as "text_en" and "text_pcm", if their lengths correlate."""
-    (language, rest), code = named_language(known.name), unknown_code_at_end(other.name)
-    if language and code and other.name == rest + code and _lengths_correlate(_pairs(known.filled, other.filled)):
-        return {known.name: language, other.name: code}
-    return {}
+def _has_unknown_code(name: str, others: list[str]) -> bool:
+    """True if a name ends in a few letters where another, which is otherwise the same, has a known language."""
+    code = unknown_code_at_end(name)
+    return bool(code) and any(language and rest + code == name for language, rest in map(named_language, others))
 
 
 def _languages_in_names(left: str, right: str) -> dict[str, str]:
@@ -114,22 +107,14 @@ def _languages_in_texts(left: Profile, right: Profile) -> dict[str, str]:
 
 def _look_like_translations(left: pd.Series, right: pd.Series) -> bool:
     """True if the lengths correlate and few words are shared."""
-    pairs = _pairs(left, right)
-    if not _lengths_correlate(pairs):
-        return False
-    shares = list(map(_share_of_common_words, words_only(pairs["left"]), words_only(pairs["right"])))
-    return bool(np.median(shares) < _MAX_SHARED_WORDS)
-
-
-def _pairs(left: pd.Series, right: pd.Series) -> pd.DataFrame:
-    return pd.DataFrame({"left": left, "right": right}).dropna().head(_ROWS_COMPARED)
-
-
-def _lengths_correlate(pairs: pd.DataFrame) -> bool:
+    pairs = pd.DataFrame({"left": left, "right": right}).dropna().head(_ROWS_COMPARED)
     if len(pairs) < _MIN_ROWS_OF_TRANSLATION:
         return False
     ranks = pairs.apply(lambda cells: cells.str.len().astype(float).rank())
-    return bool((ranks.std() > 0).all() and ranks["left"].corr(ranks["right"]) >= _MIN_LENGTH_CORRELATION)
+    if (ranks.std() == 0).any() or ranks["left"].corr(ranks["right"]) < _MIN_LENGTH_CORRELATION:
+        return False
+    shares = list(map(_share_of_common_words, words_only(pairs["left"]), words_only(pairs["right"])))
+    return bool(np.median(shares) < _MAX_SHARED_WORDS)
 
 
 def _share_of_common_words(left: str, right: str) -> float:

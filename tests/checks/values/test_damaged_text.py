@@ -62,6 +62,7 @@ def test_the_escapes_of_lists_and_of_code_are_their_own(tmp_path):
     [
         ("The \x93model\x94 school \x96 in town.", [("invisible", "The “model” school – in town.")]),
         ("They'¬Ä¬ôll come and it€™s late.", [("lost", None)]),
+        ("It costs \x809 for v\x9aech.", [("invisible", "It costs €9 for všech.")]),
         ("Ã O", []),
         ("Il va Ã  Paris, voilÃ  tout.", [("mojibake", "Il va à Paris, voilà tout.")]),
     ],

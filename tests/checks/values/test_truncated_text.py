@@ -48,8 +48,8 @@ def test_a_word_that_ends_whole_sentences_does_not_dangle():
     assert not found(frame, "truncated-text")
 
 
-@pytest.mark.parametrize(("text", "flagged"), [("My dear fellow citizens,", []), ("It rained. We stayed in,", [4])])
-def test_a_final_comma_counts_only_after_a_whole_sentence(text, flagged):
+@pytest.mark.parametrize(("start", "flagged"), [("", []), ("It rained. ", [4])])
+def test_a_final_comma_counts_only_after_a_whole_sentence(start, flagged):
     frame = quiz(200)
-    frame.loc[3, "question"] = text
+    frame.loc[3, "question"] = start + frame.at[3, "question"][:-1].capitalize() + ","
     assert rows(found(frame, "truncated-text")) == flagged
