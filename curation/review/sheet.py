@@ -2,14 +2,15 @@
 
 import csv
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from curation import progress
 from curation.errors import CurateError
 from curation.files import replacing
-from curation.findings import Edit, Finding
+from curation.findings import ABSENT, Edit, Finding
 from curation.repair import Repair
-from curation.repair.cells import subject_of
+from curation.repair.cells import FlaggedCell, subject_of
 from curation.repair.status import MACHINE
 from curation.repair.translating import NEW_TRANSLATION, proposed_translation
 from curation.review.records import ReviewRecord, review_records, ticket_of
@@ -17,6 +18,7 @@ from curation.spec.model import Decision
 from curation.tables import ReadOptions, header_key, read_table
 from curation.tables.workbook import NOT_IN_XML
 from curation.text.spreadsheet_cells import escape_formula, unescape_formula
+from curation.wording import listing
 
 FORMAT_VERSION = 1
 # The sheet's columns in order, each with its width in a workbook. The curator fills in the first three.
@@ -109,7 +111,7 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
     """The decisions of a filled-in sheet. One bad line refuses it whole, so that nothing is half imported."""
     open_records = {record.ticket: record for record in records}
     decided = {ticket_of(subject_of(decision)) for decision in repair.plan.decisions}
-    decisions = []
+    decisions, withdrawn_rows = [], []
     for number, line in enumerate(_read_lines(path), 1):
         if not (line["decision"].strip() or line["new_value"].strip()):
             continue
@@ -121,11 +123,39 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
                 progress.note(f"{path}, row {number}: its new_value is not used, because the decision is not `set`.")
             if record:
                 decisions.append(_decision(line, record))
-            elif ticket not in decided:
+            elif ticket in decided:
+                continue
+            elif not (unflagged := _unchanged_but_not_flagged(line, repair)):
                 raise CurateError("This finding is no longer open, or its value has changed. Export the sheet again.")
+            elif line["decision"].strip().lower() == "set":
+                decisions.append(_decision(line, unflagged))
+            else:
+                withdrawn_rows.append(str(number))
         except CurateError as error:
             raise CurateError(f"{path}, row {number}: {error}") from error
+    if withdrawn_rows:
+        rows = listing(withdrawn_rows)
+        progress.note(f"{path}: these rows are about values that are no longer flagged, and are passed over: {rows}.")
     return decisions
+
+
+def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> ReviewRecord | None:
+    """The record of a line whose value is as it was, but which its rule now passes, as a later curate may.
+
+    To accept a fix, the rule must have run in full, since the import may only lack an option that the export had.
+    """
+    table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
+    ran_in_full = {check.rule for check in repair.before.checks if check.status != "skipped" and not check.reason}
+    if line["decision"].strip().lower() == "accept" and rule not in ran_in_full:
+        return None
+    if not table or (column and column not in table.sheet.columns):
+        return None
+    finding = replace(Finding("warning", ""), rule=rule)
+    for row in table.rows_named(line["key"]) or [ABSENT]:
+        cell = FlaggedCell(finding, line["file"], row, line["key"], column, table.seen(row, column), None)
+        if ticket_of(cell.subject) == line["ticket"].strip():
+            return ReviewRecord(cell, table)
+    return None
 
 
 def count_open_lines(path: Path, repair: Repair) -> int:
