@@ -79,6 +79,11 @@ class DatasetAudit:
         """Findings by severity, without those in the baseline."""
         return Counter(finding.severity for finding in self.findings if not finding.known)
 
+    @property
+    def rules_run_in_full(self) -> set[str]:
+        """The rules that were not skipped and left nothing out."""
+        return {check.rule for check in self.checks if check.status != "skipped" and not check.reason}
+
     def raise_if_crashed(self) -> None:
         for check in self.checks:
             if check.crashed:

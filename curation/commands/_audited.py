@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -60,7 +60,7 @@ class Auditing:
             ignore=self.ignore or (),
             against=self.against or (),
             roles=options.roles_by_column(self.role),
-            read=FirstVersionOptions(**asdict(read)) if as_first_version else read,
+            read=FirstVersionOptions.like(read) if as_first_version else read,
             **more,
         )
 

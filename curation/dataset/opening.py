@@ -1,7 +1,7 @@
 """Open a dataset: read its files, choose its schema, and attach its reference."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Thread
 
@@ -71,7 +71,7 @@ def _as_first_version_read(sheet: Sheet) -> Table | None:
     if source is None or source.format not in ("json", "delimited"):
         return None
     try:
-        return read_table(source.path, FirstVersionOptions(**asdict(source.options)), sheet.file)
+        return read_table(source.path, FirstVersionOptions.like(source.options), sheet.file)
     except CurateError:
         return None
 

@@ -72,7 +72,7 @@ class Repair:
     @property
     def stale(self) -> list[Decision]:
         """The decisions whose cell has changed or is no longer flagged. A rule that did not fully run has none."""
-        ran = {check.rule for check in self.before.checks if check.status != "skipped" and not check.reason}
+        ran = self.before.rules_run_in_full
         unused = (decision for decision in self.plan.decisions if decision not in self.plan.used_decisions)
         return [decision for decision in unused if decision.action == "set" or decision.rule in ran]
 

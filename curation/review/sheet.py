@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from curation import progress
@@ -119,7 +118,7 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
         record = open_records.get(ticket) or _translation_in(line, repair)
         try:
             _check_filled_in(line)
-            if line["new_value"].strip() and line["decision"].strip().lower() != "set":
+            if line["new_value"].strip() and _action(line) != "set":
                 progress.note(f"{path}, row {number}: its new_value is not used, because the decision is not `set`.")
             if record:
                 decisions.append(_decision(line, record))
@@ -127,7 +126,7 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
                 continue
             elif not (unflagged := _unchanged_but_not_flagged(line, repair)):
                 raise CurateError("This finding is no longer open, or its value has changed. Export the sheet again.")
-            elif line["decision"].strip().lower() == "set":
+            elif _action(line) == "set":
                 decisions.append(_decision(line, unflagged))
             else:
                 withdrawn_rows.append(str(number))
@@ -145,12 +144,11 @@ def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> ReviewRecord 
     To accept a fix, the rule must have run in full, since the import may only lack an option that the export had.
     """
     table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
-    ran_in_full = {check.rule for check in repair.before.checks if check.status != "skipped" and not check.reason}
-    if line["decision"].strip().lower() == "accept" and rule not in ran_in_full:
+    if _action(line) == "accept" and rule not in repair.before.rules_run_in_full:
         return None
     if not table or (column and column not in table.sheet.columns):
         return None
-    finding = replace(Finding("warning", ""), rule=rule)
+    finding = Finding("warning", "", rule=rule)
     for row in table.rows_named(line["key"]) or [ABSENT]:
         cell = FlaggedCell(finding, line["file"], row, line["key"], column, table.seen(row, column), None)
         if ticket_of(cell.subject) == line["ticket"].strip():
@@ -180,15 +178,19 @@ def _read_lines(path: Path) -> list[SheetLine]:
     return [{name: as_exported(row.get(name)) for name in _COLUMNS} for row in table.records()]
 
 
+def _action(line: SheetLine) -> str:
+    return line["decision"].strip().lower()
+
+
 def _check_filled_in(line: SheetLine) -> None:
-    if line["decision"].strip().lower() not in ("accept", "keep", "set"):
+    if _action(line) not in ("accept", "keep", "set"):
         raise CurateError(f"The decision {line['decision']!r} is not accept, keep or set.")
     if not line["reason"].strip():
         raise CurateError("A decision needs a reason.")
 
 
 def _decision(line: SheetLine, record: ReviewRecord) -> Decision:
-    action, reason = line["decision"].strip().lower(), line["reason"].strip()
+    action, reason = _action(line), line["reason"].strip()
     if action == "set":
         return record.set(line["column"].strip(), line["new_value"] or None, reason)
     return record.keep(reason) if action == "keep" else record.accept(reason)

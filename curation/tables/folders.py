@@ -7,14 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.tables.filenames import (
-    SPLIT_NAME,
-    answered_name,
-    has_table_suffix,
-    is_plain_text,
-    is_table,
-    shown_name,
-)
+from curation.tables.filenames import SPLIT_NAME, answered_name, has_table_suffix, is_plain_text, is_table, shown_name
 from curation.tables.hubcard import Card, Config, matches, read_card
 from curation.tables.location import (
     SCHEMA_FILE,

@@ -4,9 +4,9 @@ import codecs
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -59,6 +59,11 @@ class FirstVersionOptions(LinesAsRows):
     """
 
     as_first_version = True
+
+    @classmethod
+    def like(cls, options: ReadOptions) -> Self:
+        """The same settings, for reading as version 1 did."""
+        return cls(**asdict(options))
 
 
 @dataclass(frozen=True)

@@ -29,11 +29,14 @@ def holds_judgements(path: Path, lines: Sequence[str]) -> bool:
     Unless the file is named as such, their second field must nearly always be 0 or Q0.
     Otherwise any table of numbers would fit.
     """
-    matches = [_JUDGEMENT.fullmatch(line) for line in lines if line.strip()]
-    iterations = [match["iteration"] for match in matches if match]
-    fits = any(matches[:1]) and len(iterations) >= _MIN_SHARE_OF_LINES * len(matches)
+    filled = [line for line in lines if line.strip()]
+    if not (filled and _JUDGEMENT.fullmatch(filled[0])):
+        return False
+    iterations = [match["iteration"] for match in map(_JUDGEMENT.fullmatch, filled) if match]
+    if len(iterations) < _MIN_SHARE_OF_LINES * len(filled):
+        return False
     usual = sum(iteration in ("0", "Q0") for iteration in iterations)
-    return fits and (_is_named_so(path) or usual >= _MIN_SHARE_OF_USUAL_ITERATION * len(iterations))
+    return _is_named_so(path) or usual >= _MIN_SHARE_OF_USUAL_ITERATION * len(iterations)
 
 
 def is_file_of_judgements(path: Path) -> bool:

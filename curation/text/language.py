@@ -18,7 +18,7 @@ _CODE_BY_MENTION: dict[str, str] = {
 # A word, and perhaps a region or a script after it, as in "pt-BR" and "zho_Hans".
 _TAGGED_WORD = re.compile(r"(?P<word>[A-Za-z]+)(?:[-_](?P<tag>[A-Z]{2}|[A-Z][a-z]{3})(?![A-Za-z]))?")
 _POSSIBLE_CODE_AT_END = re.compile(r"(?:^|[._-])([a-z]{2,3})$")
-_NO_LANGUAGES: list[str] = data_file("languages.toml")["no_languages"]
+_KNOWN_ENDINGS = frozenset([*_CODE_BY_MENTION, *data_file("languages.toml")["no_languages"]])
 
 # Both were chosen by judgement.
 _CHARACTERS_TO_DETECT_FROM = 400
@@ -47,7 +47,7 @@ def named_language(name: str) -> tuple[str, str]:
 def unknown_code_at_end(name: str) -> str:
     """The last letters of a name such as "train.cni", if they may be the code of a language that we do not know."""
     match = _POSSIBLE_CODE_AT_END.search(name)
-    return match[1] if match and match[1] not in (*_CODE_BY_MENTION, *_NO_LANGUAGES) else ""
+    return match[1] if match and match[1] not in _KNOWN_ENDINGS else ""
 
 
 def detect_language(texts: Iterable[str]) -> str:

@@ -75,9 +75,10 @@ def _questions_of_outputs(table: Table, keys: Mapping[str, pd.Index], specs: Map
     spec = specs[table.file]
     if table.file not in keys or not _holds_only_outputs(spec):
         return ""
+    own_keys = set(keys[table.file])
     for file, other_keys in keys.items():
         has_items = _has_texts(specs[file]) and not _holds_only_outputs(specs[file])
-        if has_items and specs[file].key == spec.key and set(other_keys) == set(keys[table.file]):
+        if has_items and specs[file].key == spec.key and set(other_keys) == own_keys:
             return file
     return ""
 
