@@ -22,7 +22,10 @@ _QUOTED_LENGTH = 90
 
 MAX_DOUBTFUL_FINDINGS = 10
 """More findings than this with one doubt in common are merged. Chosen by judgement."""
-CORRECT_THE_ROLES = Hinted("If a model is shown one of these columns, give it the role item. If not, meta.", "roles")
+CORRECT_THE_ROLES = Hinted(
+    "Give these columns their roles: item if a model is shown one, label if it says what is right, and else meta.",
+    "roles",
+)
 
 
 class MatchingRows(NamedTuple):

@@ -85,8 +85,9 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
 
 
 def _possible_inputs(sheet: Sheet) -> list[str]:
-    """The columns that the schema says may be input. A guessed column of groups may be too."""
+    """The columns that the schema says may be input. A guessed label or column of groups may be too."""
     names = [name for name, column in sheet.spec.columns.items() if column.may_be_input]
+    names += [name for name in sheet.spec.with_role("label") if sheet.spec.columns[name].guessed]
     if sheet.spec.inferred and sheet.spec.groups and sheet.spec.groups.own_labels:
         names += [] if is_named(sheet.spec.groups.column, GROUP, BOOKKEEPING) else [sheet.spec.groups.column]
     return sheet.head.present(names)

@@ -1,5 +1,6 @@
 """Find items and passages that occur in more than one split, by comparing their hashes."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,6 +16,9 @@ TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
     ["dev", "val", "valid", "validation"], VALIDATION
 )
+_HELD_OUT = re.compile(
+    r"(?i)(?<![a-z])(h[eo]ld[ _-]?out|evaluation|benchmark|challenge|hidden|blind|private|public|unseen|ood)(?![a-z])"
+)
 
 # These three were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150
@@ -28,6 +32,11 @@ def split_stage(split: str) -> int:
     An item that is in two splits has leaked into the later one.
     """
     return _STAGES.get(split, TEST)
+
+
+def is_named_as_held_out(split: str) -> bool:
+    """True for a name such as "heldout" or "challenge_set", which is no usual one and yet says what it is for."""
+    return bool(_HELD_OUT.search(split))
 
 
 def has_splits(dataset: Dataset) -> bool:

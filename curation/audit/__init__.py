@@ -69,14 +69,15 @@ def validate(
     selected, ignored = rule_names(select), rule_names(ignore)
     opening = OpenOptions(schema, no_schema, reference, trust_reference, read or ReadOptions(), roles or {})
     judge = ModelSettings(judge) if isinstance(judge, str) else judge
-    resources = Resources(Encoder() if models else None, _corpora(against), engine, judge)
-    audits = []
+    corpora, audits = _corpora(against), []
     with ExitStack() as stack:
-        for dataset in _datasets(source, opening, scheduler, stack):
+        datasets = tuple(_datasets(source, opening, scheduler, stack))
+        resources = Resources(Encoder() if models else None, corpora, engine, judge, datasets)
+        for dataset in datasets:
             check_rule_settings(dataset.schema)
             audits.append(audit_dataset(dataset, configured_rules(dataset.schema, selected, ignored), resources))
             dataset.forget()
-    check_columns_exist(opening.roles, columns_of([audit.dataset for audit in audits]))
+    check_columns_exist(opening.roles, columns_of(datasets))
     return Audit(tuple(audits))
 
 
@@ -89,7 +90,7 @@ def _corpora(against: str | Path | Iterable[str | Path]) -> tuple[str, ...]:
 
 
 def _datasets(source: Data, opening: OpenOptions, scheduler: str | None, stack: ExitStack) -> Iterator[Dataset]:
-    """Open the datasets one at a time. A connection to a cluster stays open on `stack`."""
+    """Open the datasets. A connection to a cluster stays open on `stack`."""
     if isinstance(source, pd.DataFrame):
         if scheduler:
             raise CurateError("A scheduler works on files that its workers can read, not on a DataFrame.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from curation import progress
+from curation.audit.guessed_roles import with_doubt_on_guessed_roles
 from curation.audit.identity import with_identities
 from curation.audit.result import Check, DatasetAudit
 from curation.audit.settings import ConfiguredRule
@@ -41,11 +42,10 @@ def _run(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> 
     except Exception as error:  # one rule's bug must not hide what the others find
         print_traceback_if_asked()
         return Check(name, "skipped", f"it crashed ({in_one_line(error)})", crashed=True), []
-    findings = [
-        replace(result, rule=name, severity=configured.severity or result.severity)
-        for result in results
-        if isinstance(result, Finding)
-    ]
+    findings = [result for result in results if isinstance(result, Finding)]
+    if configured.rule.category == "answers":
+        findings = [with_doubt_on_guessed_roles(dataset, finding) for finding in findings]
+    findings = [replace(one, rule=name, severity=configured.severity or one.severity) for one in findings]
     left_out = joined(result.text for result in results if isinstance(result, Note))
     covered = _coverage(results)
     # Rules without a category may be older plug-ins, which do not say what they cover.

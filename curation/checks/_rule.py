@@ -44,6 +44,8 @@ class Resources:
     """The library that runs a schema's constraints: "pandera" or "gx"."""
     judge: ModelSettings | None = None
     """The chat model that a rule may ask for an opinion, through `curation.models.chat.runs`."""
+    datasets: tuple[Dataset, ...] = ()
+    """All the datasets of the audit, as they were read."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ class Rule:
     """What it protects. A shipped rule stands in the folder of this name.
 
     A rule with a category must yield `Covered`. If it covers nothing, it is shown as skipped. A translation counts as
-    checked only if every rule of the category `translation` covers its column.
+    checked only if every rule of the category `translation` covers its column. An error of the category `answers`
+    becomes a warning in a table whose answers or choices were only guessed.
     """
     needs: tuple[Need, ...] = ()
     needs_rows: bool = True

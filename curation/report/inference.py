@@ -67,6 +67,7 @@ def _role_rows(spec: TableSpec) -> RoleRows:
         roles.append(([spec.groups.column], "group"))
     roles += [(spec.with_role(role), words) for role, words in _ROLES.items()]
     roles += [(spec.holding(content), words) for content, words in _CONTENTS.items()]
+    roles.append(([name for name, column in spec.columns.items() if column.guessed], "a guess"))
     if spec.answer_form == "marked":
         roles.append((spec.with_role("choices"), "says which are right"))
     if spec.inline_choices:

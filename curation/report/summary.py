@@ -69,7 +69,7 @@ def _first_rows(dataset: Dataset, cells: Cells, most: int) -> str:
         file_rows = (row for row in rows if row[0] == file)
         names = [_row_name(row, key) for _, row, key in file_rows if row or key]
         listed = ", ".join([*names[:most], "…"] if len(names) > most else names)
-        by_file.append(f"{file} {listed}".strip() if len(dataset.sheets) > 1 else listed)
+        by_file.append(f"{file} {listed}".strip() if dataset.by_file.keys() != {file} else listed)
     return ", ".join(by_file) if len(by_file) <= 2 else f"{by_file[0]} and {len(by_file) - 1:,} more files"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from curation.analysis.splits import has_splits
+from curation.analysis.other_splits import has_splits_to_compare
 from curation.audit import Check, DatasetAudit
 from curation.checks import Use, all_rules
 from curation.findings import Finding
@@ -91,7 +91,7 @@ def _intended_uses(audit: DatasetAudit) -> Iterator[_PossibleUse]:
         yield _PossibleUse(Use.SCORING, what, scored)
     if any(spec.rows is not None or spec.sequence or spec.parallel for spec in specs):
         yield _COMPARING
-    if has_splits(audit.dataset) or audit.resources.corpora:
+    if audit.resources.corpora or has_splits_to_compare(audit.dataset, audit.resources.datasets):
         yield _PossibleUse(Use.UNSEEN_ITEMS, "Testing on unseen items")
     if rationales := frozenset(name for name, column in columns if column.justifies or column.role == "solution"):
         is_justifying = any(column.justifies for _, column in columns)

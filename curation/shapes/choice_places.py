@@ -23,6 +23,7 @@ _CHOICE_COLUMN = re.compile(
     r"(?P<mark>[a-j]|\d)",
     re.IGNORECASE,
 )
+_LAST_MARK = re.compile(r"\d+$|.$")
 _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
 # All thresholds were chosen by judgement.
@@ -71,11 +72,25 @@ def find_choices(profiles: Profiles) -> Recognition | None:
         inline = candidate.columns[0] if candidate.place == "inline" else ""
         answer, form = _find_answer(profiles, candidate)
         if form:
-            return Recognition(Certainty.BY_VALUES, roles | {answer: "answer"}, answer_form=form, inline_choices=inline)
+            roles[answer] = "answer"
+            guessed = list(roles) if _may_be_coincidence(candidate, form) else ()
+            return Recognition(Certainty.BY_VALUES, roles, answer_form=form, inline_choices=inline, guessed=guessed)
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
         if candidate.is_named and not unconfirmed and not candidate.columns[0].lower().startswith(("ans", "sol")):
             unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate))
     return unconfirmed
+
+
+def _may_be_coincidence(candidate: _ChoiceCandidate, form: AnswerForm) -> bool:
+    """True if only small numbers speak for these choices, since a label or a rating fits them too.
+
+    That is so for an unnamed list of two, which may be a pair of texts, and for columns whose names form no series.
+    """
+    if candidate.is_named or form not in ("index0", "index1"):
+        return False
+    if candidate.place == "list":
+        return mode(map(len, candidate.rows)) == 2
+    return len({_LAST_MARK.sub("", name) for name in candidate.columns}) > 1
 
 
 def _marks_its_choices(profile: Profile) -> bool:

@@ -36,7 +36,12 @@ class Classification(Shape):
             return Recognition(Certainty.BY_NAMES, dict.fromkeys(named, "label"))
         candidates = class_columns(evidence)
         labels = on_one_scale(candidates) or _with_fewest_classes(candidates) or _group_as_label(evidence)
-        return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label")) if labels else None
+        if not labels:
+            return None
+        # Of several columns of classes, any may be the label. Only marks of 0 and 1 are clearly labels together.
+        are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
+        guessed = labels if len(candidates) > 1 and not are_marks else ()
+        return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), guessed=guessed)
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:

@@ -58,6 +58,8 @@ class Column(Strict):
     """The file whose keys this column's values name."""
     may_be_input: bool = False
     """True for a column without a role that a model might be shown, so that rows which differ in it may differ."""
+    guessed: bool = False
+    """True if another role would fit as well, so that a finding which rests on this one is no error."""
 
 
 class Layout(Protocol):

@@ -1,6 +1,6 @@
 """What every shape knows: how to recognise it, what a model is shown, what is right, and when two are the same."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from functools import cached_property
@@ -62,6 +62,8 @@ class Recognition:
     inline_choices: str = ""
     seeks_items: bool = True
     """False if the other columns are not to be searched for further parts of the item."""
+    guessed: Collection[str] = ()
+    """The columns for which another role would fit as well."""
 
 
 class Shape:

@@ -1,5 +1,7 @@
 """Pairs of texts with a class or a score: entailment, paraphrase, similarity, or a judged reply to a prompt."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from curation.shapes import names
@@ -34,7 +36,11 @@ class TextPairs(Classification):
         if named := [profile for profile in numbers if profile.named(names.SCORE)]:
             return _scored(min(named, key=lambda profile: profile.name), Certainty.BY_ELIMINATION)
         fractions = [profile for profile in numbers if profile.type == "number"]
-        return _scored(fractions[0], Certainty.BY_ELIMINATION) if len(prose) > 1 and len(fractions) == 1 else None
+        if len(prose) == 1 or len(fractions) != 1:
+            return None
+        score = _scored(fractions[0], Certainty.BY_ELIMINATION)
+        # A column that is neither named as a score nor the only one beside the texts may measure anything.
+        return score if len(profiles) == len(prose) + 1 else replace(score, guessed=[fractions[0].name])
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:

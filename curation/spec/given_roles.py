@@ -73,7 +73,8 @@ def with_given_roles(spec: TableSpec, given: GivenRoles) -> TableSpec:
 
 def _with_role(column: Column, given: GivenRole) -> Column:
     role = "meta" if given in ("key", "group") else cast(Role, given)
+    column = replace(column, may_be_input=False, guessed=False)
     if role == column.role:
-        return replace(column, may_be_input=False, translates="" if given == "meta" else column.translates)
+        return replace(column, translates="" if given == "meta" else column.translates)
     holds = column.holds if column.holds in ("code", "formula", "media") or role != "meta" else ""
-    return replace(column, role=role, holds=holds, may_be_input=False, nullable=True, translates="", justifies="")
+    return replace(column, role=role, holds=holds, nullable=True, translates="", justifies="")

@@ -38,6 +38,11 @@ def table_files(folder: Path) -> list[Path]:
     return sorted(filter(is_table, folder.iterdir()))
 
 
+def is_split_folder(name: str) -> bool:
+    """True for names such as `train` and `test_data`."""
+    return bool(_SPLIT_FOLDER.fullmatch(name))
+
+
 def locate(path: Path | str, is_reference: IsReference = no_reference) -> list[Location]:
     """Return the datasets at a path: a file, a folder of tables, a folder of such folders, or an `hf://` name."""
     if str(path).startswith("hf:/"):
@@ -130,7 +135,7 @@ class FolderSearch:
     def _has_tables_in_subfolders(self, folder: Path) -> bool:
         """True if one dataset's tables are in subfolders: `data/`, one for each split, or partitions as `lang=de/`."""
         names = [subfolder.name for subfolder in self._subfolders(folder)]
-        are_splits_or_partitions = all(_SPLIT_FOLDER.fullmatch(name) or _PARTITION.fullmatch(name) for name in names)
+        are_splits_or_partitions = all(is_split_folder(name) or _PARTITION.fullmatch(name) for name in names)
         if (folder / "dataset_dict.json").is_file() or (names and are_splits_or_partitions):
             return True
         return names == ["data"] and not table_files(folder) and bool(table_files(folder / "data"))

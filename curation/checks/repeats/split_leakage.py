@@ -1,10 +1,10 @@
 """Test items or their passages also occur in another split, or in a training corpus.
 
-A model that was trained on an item can recall the answer, so its score comes out too high. Splits are known from file
-names or from a split column. An item that is in two splits word for word is an error. It is a warning if the rows
-differ in a column that might be input, or if neither split is for training and one has an unusual name, as a contrast
-set has. So is a short sentence in a CoNLL file, which a running text may repeat by chance. Near copies are
-warnings, and so are shared passages, which are one finding for each column.
+A model that was trained on an item can recall the answer, so its score comes out too high. Splits are known from the
+names of files and folders, or from a split column. An item that is in two splits word for word is an error. It is a
+warning if the rows differ in a column that might be input, or if a file's name does not say that it is held out:
+`extra.csv` may be more training data. So is a short sentence in a CoNLL file, which a running text may repeat by
+chance. Near copies are warnings, and so are shared passages, which are one finding for each column.
 
 `--against CORPUS` also looks for the items in tables or text files of any size. It finds them inside longer
 documents, whatever their case, spacing and punctuation. An item that is there word for word is an error, and a
@@ -33,17 +33,18 @@ from curation.analysis.matching_rows import (
     quoted_item,
     with_doubtful_merged,
 )
+from curation.analysis.other_splits import has_splits_to_compare, paired_splits
 from curation.analysis.repeats import sheets_with_items
 from curation.analysis.same_items import MAX_ROWS_PAIRED
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
-from curation.analysis.splits import TRAINING, has_splits, leaked_items, leaked_passages, split_stage
+from curation.analysis.splits import has_splits, is_named_as_held_out, leaked_items, leaked_passages, split_stage
 from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset, Sheet, Skip
 from curation.findings import DROP_ROW, Cells, Finding
-from curation.hints import Hinted
+from curation.hints import Hinted, with_hints_of
 from curation.models.encoder import Encoder
 from curation.spec.matching import split_named
 from curation.wording import count, listing
@@ -52,7 +53,7 @@ _MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chos
 
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),
-    lambda dataset, resources: has_splits(dataset) or resources.corpora,
+    lambda dataset, resources: resources.corpora or has_splits_to_compare(dataset, resources.datasets),
 )
 
 
@@ -77,16 +78,33 @@ class SplitLeakageOptions:
     options=SplitLeakageOptions,
 )
 def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
-    if has_splits(dataset):
+    if has_splits_to_compare(dataset, resources.datasets):
         yield from (Covered(sheet.file, sheet.head.item_columns) for sheet in _compared_sheets(dataset))
-        results = [*_exact_leaks(dataset), *_near_leaks(dataset, resources.encoder, options.min_similarity)]
-        yield from _with_derived_sets_merged(dataset, results)
+    if has_splits(dataset):
+        yield from _leaks(dataset, resources.encoder, options)
+    yield from _leaks_from_other_splits(dataset, resources, options)
     if resources.corpora:
         yield from _corpus_leaks(dataset, resources.corpora)
 
 
+def _leaks(dataset: Dataset, encoder: Encoder | None, options: SplitLeakageOptions) -> list[Result]:
+    results = [*_exact_leaks(dataset), *_near_leaks(dataset, encoder, options.min_similarity)]
+    return _with_derived_sets_merged(dataset, results)
+
+
+def _leaks_from_other_splits(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
+    """The leaks into this dataset from its language versions, and from the folders beside it."""
+    try:
+        for pair in paired_splits(dataset, resources.datasets):
+            for result in _leaks(pair, resources.encoder, options):
+                if not isinstance(result, Finding) or set(result.cells.files) <= dataset.by_file.keys():
+                    yield result
+    except Skip as skip:
+        yield Note(with_hints_of(f"comparing with other folders or language versions {skip}", skip))
+
+
 def _compared_sheets(dataset: Dataset) -> list[Sheet]:
-    """A language version of another table is compared with no other file."""
+    """A language version of another table has the same leaks as its original, and is left out."""
     return [sheet for sheet in sheets_with_items(dataset) if not sheet.spec.parallel or sheet.spec.with_role("split")]
 
 
@@ -167,9 +185,18 @@ def _item_finding(dataset: Dataset, rows: MatchingRows) -> Finding:
     is_from_running_text = not dataset.by_file[rows.cells.files[0]].head.shape.has_one_row_an_item
     if is_from_running_text and len(rows.texts[0].split()) <= _MAX_WORDS_OF_STOCK_SENTENCE:
         return finding
-    later_stages = {split_stage(split) for split in rows.splits if split_named(split)} - {split_stage(earliest)}
-    is_certain = split_stage(earliest) == TRAINING or (split_named(earliest) and later_stages)
-    return replace(finding, severity="error") if is_certain else finding
+    return replace(finding, severity="error") if _are_surely_splits(dataset, rows) else finding
+
+
+def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:
+    """True if one row is in a split that a model sees earlier, and another in one that is held out from it."""
+    specs = [dataset.by_file[file].spec for file in rows.cells.files]
+    stages = {
+        split_stage(split)
+        for split, spec in zip(rows.splits, specs, strict=True)
+        if split_named(split) or is_named_as_held_out(split) or spec.with_role("split") or not spec.inferred
+    }
+    return len(stages) > 1
 
 
 def _corpus_finding(dataset: Dataset, path: Path, hits: pd.DataFrame, is_exact: bool) -> Finding:

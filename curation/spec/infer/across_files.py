@@ -37,7 +37,9 @@ def with_borrowed_roles(tables: Sequence[Table], specs: Mapping[str, TableSpec])
             lender = _column_to_borrow(name, others, specs)
             has_other_target = any(other != name for other in specs[table.file].with_role(*TARGET_ROLES))
             if lender and not (lender.role in TARGET_ROLES and has_other_target and column.role == "meta"):
-                columns[name] = replace(column, type=lender.type, role=lender.role, holds=lender.holds, values=())
+                columns[name] = replace(
+                    column, type=lender.type, role=lender.role, holds=lender.holds, guessed=lender.guessed, values=()
+                )
         specs[table.file] = replace(specs[table.file], columns=columns)
     return specs
 

@@ -56,22 +56,22 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
         for file, language in family.items():
             is_version = file != original and _hold_same_items(frames[file], frames[original], specs[original])
             specs[file] = replace(specs[file], language=language, parallel=original if is_version else "")
-    return _with_unpaired_files_in(source_language, tables, specs) if source_language else specs
+    return _with_languages_of_unpaired_files(source_language, tables, specs) if source_language else specs
 
 
-def _with_unpaired_files_in(
+def _with_languages_of_unpaired_files(
     source_language: str, tables: Sequence[Table], specs: Mapping[str, TableSpec]
 ) -> dict[str, TableSpec]:
-    """Give the originals' language to the files that have no version, since items compare only within a language.
+    """A file that has no version is in the language that its name gives, or else in that of the originals.
 
-    Such a file may be a split whose translation is withheld. One whose name gives another language is left alone.
+    It may be a split whose translation is withheld. A name counts only if it gives one of the other files' languages.
     """
-    unpaired = {
-        table.file
-        for table in tables
-        if not specs[table.file].language and _named_language(table)[0] in ("", source_language)
-    }
-    return {file: replace(spec, language=source_language) if file in unpaired else spec for file, spec in specs.items()}
+    specs, languages = dict(specs), {spec.language for spec in specs.values()}
+    for table in tables:
+        language = _named_language(table)[0] or source_language
+        if not specs[table.file].language and language in languages:
+            specs[table.file] = replace(specs[table.file], language=language)
+    return specs
 
 
 def _named_language(table: Table) -> tuple[str, str]:

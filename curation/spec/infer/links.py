@@ -144,7 +144,9 @@ def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpe
     is_pair = len(links) > 1
     for name, column in columns.items():
         if name in links:
-            columns[name] = replace(column, role="item" if is_pair else "meta", values=(), may_be_input=False)
+            columns[name] = replace(
+                column, role="item" if is_pair else "meta", values=(), may_be_input=False, guessed=False
+            )
         elif column.role == "item":
             columns[name] = replace(column, role="meta")
     if not any(column.role in TARGET_ROLES for column in columns.values()):
@@ -176,6 +178,7 @@ def _as_judgements(table: Table, spec: TableSpec, links: Mapping[str, str], name
             values=profiles[name].categories if role == "label" else (),
             may_be_input=role == "meta" and any(one.name == name for one in varying),
             refers_to=links.get(name, ""),
+            guessed=False,
         )
     key = "" if spec.key in items or spec.key_in_group else spec.key
     return replace(spec, columns=columns, key=key, key_in_group=False, sequence=False, first=1, groups=None)

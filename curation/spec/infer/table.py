@@ -139,18 +139,31 @@ def _guess_items(guesses: _Guesses) -> None:
 
 
 def _guess_unnamed_answer(guesses: _Guesses) -> None:
-    """In a table of a question and just one more column, take that column for the answer."""
+    """In a table of a question and just one more column, take that column for the answer, or for a score."""
     items, free = guesses.with_role("item"), list(guesses.free.values())
     if guesses.recognition.certainty or guesses.translations.originals or not items:
         return
     if len(free) == 1 and item_search.is_unnamed_answer(free[0], is_about_item=False):
-        guesses.roles[free[0].name] = "answer"
+        if _holds_shares(free[0]) and not any(item.named("question|problem") or _asks(item) for item in items):
+            guesses.roles[free[0].name] = "label"
+            guesses.recognition = replace(guesses.recognition, holds={free[0].name: "score"})
+        else:
+            guesses.roles[free[0].name] = "answer"
     elif not free and len(items) == 2:
         question, answer = sorted(items, key=_rank_as_question)
         is_about = find_texts_about_item(question, [answer], within_item=[])
-        asks = question.named(names.ITEM) or question.share_matching(_QUESTION) >= 1 / 2
+        asks = question.named(names.ITEM) or _asks(question)
         if asks and not answer.named(names.ITEM) and item_search.is_unnamed_answer(answer, bool(is_about)):
             guesses.roles[answer.name] = "answer"
+
+
+def _asks(profile: Profile) -> bool:
+    return profile.share_matching(_QUESTION) >= 1 / 2
+
+
+def _holds_shares(profile: Profile) -> bool:
+    """True for fractions from 0 to 1, such as the share of raters who gave a label."""
+    return profile.type == "number" and pd.to_numeric(profile.filled, errors="coerce").dropna().between(0, 1).all()
 
 
 def _rank_as_question(profile: Profile) -> tuple[bool, float]:
@@ -224,6 +237,7 @@ def _as_column(guesses: _Guesses, name: str) -> Column:
         translates=guesses.translations.originals.get(name, ""),
         separator=guesses.recognition.separators.get(name, ""),
         may_be_input=name in guesses.possible_inputs,
+        guessed=name in guesses.recognition.guessed,
     )
 
 

@@ -1,0 +1,73 @@
+"""Pair the splits that are not otherwise compared: those in separate datasets, and language versions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from curation.analysis.repeats import sheets_with_items
+from curation.analysis.splits import has_splits, split_stage
+from curation.dataset import Dataset, Sheet
+from curation.spec.matching import split_named
+from curation.spec.model import TableSpec
+from curation.tables import Table
+from curation.tables.folders import is_split_folder
+
+
+def has_splits_to_compare(dataset: Dataset, others: Sequence[Dataset]) -> bool:
+    """True if a dataset has splits, or is one split and another dataset is an earlier one."""
+    return has_splits(dataset) or bool(_earlier_split_folders(dataset, others))
+
+
+def paired_splits(dataset: Dataset, others: Sequence[Dataset]) -> Iterator[Dataset]:
+    """Yield each pair as a dataset of its own, in which the usual search for leaks can run."""
+    yield from _unpaired_files_with_versions(dataset)
+    for earlier in _earlier_split_folders(dataset, others):
+        yield _with_earlier_split(dataset, earlier)
+
+
+def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[Dataset]:
+    """For a dataset in a folder such as `test/`, the others that stand beside it in `train/` or `dev/`."""
+    if not (dataset.location and (split := _split_of_folder(dataset))):
+        return []
+    parent = dataset.location.root.resolve().parent
+    splits = [other for other in others if _split_of_folder(other) and sheets_with_items(other)]
+    beside = [other for other in splits if other.location and other.location.root.resolve().parent == parent]
+    return [other for other in beside if split_stage(_split_of_folder(other)) < split_stage(split)]
+
+
+def _with_earlier_split(dataset: Dataset, earlier: Dataset) -> Dataset:
+    """The tables of both, each in the split that its folder names. The earlier ones go by `../FOLDER/FILE`."""
+    assert earlier.location
+    own = [(sheet.table, replace(sheet.spec, split=_split_of_folder(dataset))) for sheet in dataset.sheets]
+    folder, split = earlier.location.root.name, _split_of_folder(earlier)
+    others = [
+        (replace(sheet.table, file=f"../{folder}/{sheet.file}"), replace(sheet.spec, split=split))
+        for sheet in earlier.sheets
+    ]
+    return _of_tables(dataset, [*others, *own])
+
+
+def _unpaired_files_with_versions(dataset: Dataset) -> Iterator[Dataset]:
+    """Yield each language version together with each file of another split that has its language and no original.
+
+    So `test.de` is compared with `train.de`, although that is a version of `train.en`.
+    """
+    sheets = [sheet for sheet in sheets_with_items(dataset) if sheet.spec.language and sheet.spec.split]
+    for unpaired in (sheet for sheet in sheets if not sheet.spec.parallel):
+        for version in (sheet for sheet in sheets if _is_version_in_other_split(sheet, unpaired)):
+            as_original = replace(version.spec, parallel="")
+            yield _of_tables(dataset, [(version.table, as_original), (unpaired.table, unpaired.spec)])
+
+
+def _is_version_in_other_split(sheet: Sheet, other: Sheet) -> bool:
+    is_in_its_language = sheet.spec.language == other.spec.language
+    return bool(sheet.spec.parallel) and is_in_its_language and sheet.spec.split != other.spec.split
+
+
+def _split_of_folder(dataset: Dataset) -> str:
+    name = dataset.location.root.name if dataset.location else ""
+    return split_named(name) if is_split_folder(name) else ""
+
+
+def _of_tables(dataset: Dataset, tables: Sequence[tuple[Table, TableSpec]]) -> Dataset:
+    sheets = [Sheet.from_table(index, table, spec) for index, (table, spec) in enumerate(tables)]
+    return Dataset(dataset.name, dataset.schema, sheets)

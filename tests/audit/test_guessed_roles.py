@@ -1,0 +1,60 @@
+import random
+
+import pandas as pd
+import pytest
+
+from tests.making import exam, found, reading, sentence_list
+
+
+def with_conflict(**further_columns):
+    chance = random.Random(0)
+    frame = pd.DataFrame({"metin": sentence_list(60), "etiket": [chance.choice(["iyi", "kotu"]) for _ in range(60)]})
+    frame = frame.assign(**{name: chance.choices(values, k=60) for name, values in further_columns.items()})
+    frame.loc[50] = frame.loc[3]
+    frame.loc[[3, 50], "etiket"] = ["iyi", "kotu"]
+    return frame
+
+
+def severities(frame, rule, **options):
+    return [finding.severity for finding in found(frame, rule, **options)]
+
+
+def test_the_only_column_of_classes_is_surely_the_label():
+    assert severities(with_conflict(), "conflicting-label") == ["error"]
+
+
+def test_a_label_picked_among_several_columns_needs_confirming():
+    frame = with_conflict(alan=["film", "kitap", "otel"])
+    assert severities(frame, "conflicting-label") == ["warning"]
+    assert severities(frame, "conflicting-label", roles={"etiket": "label"}) == ["error"]
+
+
+def with_answer_offered_twice(names):
+    frame = exam(60)
+    choices = pd.DataFrame(frame.pop("choices").tolist(), columns=names)
+    choices.loc[7] = "same"
+    return pd.concat([frame["question"], choices, frame["answer"].rename("karar")], axis=1)
+
+
+@pytest.mark.parametrize(
+    ("names", "severity"),
+    [(["secenek_a", "secenek_b", "secenek_c", "secenek_d"], "error"), (["kuzey", "guney", "dogu", "bati"], "warning")],
+)
+def test_columns_that_a_number_happens_to_index_are_only_guessed_to_be_choices(names, severity):
+    assert severities(with_answer_offered_twice(names), "duplicate-choices") == [severity]
+
+
+def test_naming_the_roles_confirms_guessed_choices():
+    names = ["kuzey", "guney", "dogu", "bati"]
+    frame = with_answer_offered_twice(names)
+    assert "kuzey" in found(frame, "duplicate-choices")[0].advice
+    assert severities(frame, "duplicate-choices", roles=dict.fromkeys(names, "choice") | {"karar": "answer"}) == [
+        "error"
+    ]
+
+
+def test_shares_beside_a_text_are_scores_and_agree_if_they_are_near():
+    frame = pd.DataFrame({"comment": sentence_list(60), "isRude": [round(at / 61, 3) for at in range(60)]})
+    frame.loc[5, "comment"] = frame.at[2, "comment"]
+    assert reading(frame) == ("classification", {"item": {"comment"}, "label": {"isRude"}})
+    assert not found(frame, "conflicting-label")
