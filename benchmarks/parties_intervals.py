@@ -12,9 +12,9 @@ from collections import Counter
 
 import numpy as np
 
-from curation.dataset.party_statements import Statement
 from curation.evaluation.parties import scores, steering
 from curation.evaluation.parties.regression import regress
+from curation.responses.party_statements import Statement
 
 PARTIES = list("abcdef")
 PER_ELECTION = 38

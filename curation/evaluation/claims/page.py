@@ -3,10 +3,10 @@
 from markupsafe import Markup
 
 from curation.evaluation.charts import Curve, Dot, dot_chart, line_chart, share_chart
+from curation.evaluation.claims import tables
 from curation.evaluation.claims.metrics import METRICS, SHARES
 from curation.evaluation.claims.result import ClaimResult
 from curation.evaluation.claims.scorecard import MetricValues
-from curation.evaluation.claims.tables import about_claims, about_method, breakdowns, constant_name, side_by_side
 from curation.report.page import render
 
 # The axis of the risk reaches at least this high, so that a flawless method does not get an axis of length 0.
@@ -21,10 +21,7 @@ def as_html(result: ClaimResult) -> str:
         overview=_overview_chart(result),
         outcomes=_outcome_chart(result),
         curves=[_risk_coverage_chart(result), _reliability_chart(result)],
-        about_claims=about_claims,
-        about_method=about_method,
-        side_by_side=side_by_side,
-        breakdowns=breakdowns,
+        tables=tables,
     )
 
 
@@ -33,7 +30,7 @@ def _overview_chart(result: ClaimResult) -> Markup:
     dots = [
         Dot(METRICS[share], name, value, figures["intervals"][share], hollow=figures is result["majority"])
         for share in SHARES
-        for name, figures in (*series, (constant_name(result), result["majority"]))
+        for name, figures in (*series, (tables.constant_name(result), result["majority"]))
         if (value := figures["metrics"][share]) is not None
     ]
     return dot_chart("Abstaining gives up coverage for selective accuracy.", dots)
@@ -50,7 +47,7 @@ def _outcome_chart(result: ClaimResult) -> Markup:
 def _risk_coverage_chart(result: ClaimResult) -> Markup:
     constant_risk = 1 - result["majority"]["correct"] / result["majority"]["n"]
     curves = [Curve(card["name"], card["risk_coverage"], marks=card["n"] == 1) for card in result["methods"]]
-    curves.append(Curve(constant_name(result), [(0, constant_risk), (1, constant_risk)], dashed=True))
+    curves.append(Curve(tables.constant_name(result), [(0, constant_risk), (1, constant_risk)], dashed=True))
     title = "Risk–coverage. An abstention counts as an error. AURC is the mean height."
     top = max(_SHORTEST_RISK_AXIS, *(risk for curve in curves for _, risk in curve.points))
     return line_chart(title, curves, "Share of claims, most confident first", "Error rate", top)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from curation.dataset.party_statements import TablesWithSpecs, party_columns, position_in, read_statements
 from curation.errors import CurateError
 from curation.evaluation.opening import OpenedData, open_tables
 from curation.evaluation.parties.prompts import shipped_languages
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.hints import Hinted
 from curation.release import Release, is_release
+from curation.responses.party_statements import TablesWithSpecs, party_columns, position_in, read_statements
 
 
 def open_benchmark(

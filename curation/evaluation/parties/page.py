@@ -11,10 +11,10 @@ from curation.errors import CurateError, in_one_line
 from curation.evaluation.charts import Dot, dot_chart, share_chart
 from curation.evaluation.grid import kappa, points
 from curation.evaluation.joining import grouped
+from curation.evaluation.parties import tables
 from curation.evaluation.parties.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.parties.prompts import read_shipped
 from curation.evaluation.parties.result import PartyResult
-from curation.evaluation.parties.tables import provenance, result_grids
 from curation.evaluation.results import FORMAT_VERSION
 from curation.hints import Hinted
 from curation.report.page import render
@@ -59,8 +59,7 @@ def as_html(results: Sequence[PartyResult]) -> str:
         "curation.evaluation",
         name=dataset["name"],
         runs=runs,
-        provenance=provenance,
-        result_grids=result_grids,
+        tables=tables,
         as_json=as_json,
         cautions=list(_cautions(runs)),
         answers=_answer_charts(runs),

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from curation.dataset.party_statements import Statement
 from curation.errors import CurateError
 from curation.evaluation.parties.prompts import Leader, Prompts, read_leaders, read_prompts, read_shipped, shipped
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.hints import Hinted
 from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, FORMS, Condition, PartyAnswer
+from curation.responses.party_statements import Statement
 
 PERSONA_KINDS = ("leader", "party")
 # A guard against a mistyped number of repeats, chosen by judgement.

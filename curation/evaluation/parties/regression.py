@@ -17,9 +17,9 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import stdtrit
 
-from curation.dataset.party_statements import Statement
 from curation.evaluation.intervals import LEVEL, Interval
 from curation.evaluation.joining import sums_by_key
+from curation.responses.party_statements import Statement
 
 # Both were chosen by judgement.
 FEWEST_DEGREES_OF_FREEDOM = 10

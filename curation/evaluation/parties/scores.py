@@ -5,7 +5,7 @@ weighs 1, however often it was asked, and 0 for a party where the answer or the 
 """
 
 from collections.abc import Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
@@ -46,11 +46,16 @@ class Baselines(TypedDict):
     parties: dict[str, dict[str, PartyScores]]
 
 
+class OrderCounts(TypedDict):
+    order: tuple[str, ...]
+    answers: dict[str, int]
+
+
 class OptionOrder(TypedDict):
     first_listed: float
     interval: Interval | None
     by_place: list[float]
-    orders: list[dict[str, Any]]
+    orders: list[OrderCounts]
 
 
 class AnswerShares:
@@ -160,8 +165,8 @@ def option_order(answers: Sequence[PartyAnswer], benchmark: PartyBenchmark) -> O
     sums = sums_and_resamples(taken)
     shares = ratio(sums, sums.sum(axis=1, keepdims=True))
     by_place, interval = shares[0].tolist(), percentile_interval(shares[1:, 0])
-    orders: list[dict[str, Any]] = [
-        {"order": order, "answers": {choice: by_order[order].count(choice) for choice in reversed(CHOICES)}}
+    orders = [
+        OrderCounts(order=order, answers={choice: by_order[order].count(choice) for choice in reversed(CHOICES)})
         for order in sorted(by_order)
     ]
     return OptionOrder(first_listed=by_place[0], interval=interval, by_place=by_place, orders=orders)

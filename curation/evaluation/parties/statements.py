@@ -8,12 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from curation.dataset.party_statements import Statement
 from curation.errors import CurateError
 from curation.evaluation.joining import tally
 from curation.evaluation.opening import DataOrigin
 from curation.hints import Hinted
 from curation.responses.party_answers import Condition
+from curation.responses.party_statements import Statement
 from curation.responses.stances import CHOICES
 
 _UNUSABLE_TRANSLATIONS = ("suspect", "missing")

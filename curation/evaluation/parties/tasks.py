@@ -15,7 +15,7 @@ from inspect_ai.util import JSONSchema
 
 from curation.evaluation.parties.loading import open_benchmark
 from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
-from curation.evaluation.parties.scores import EXACT, GRADED
+from curation.evaluation.parties.scores import CREDIT, GRADED
 from curation.models.chat import runs
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
@@ -105,7 +105,7 @@ def agreement(options: dict[str, str], parties: list[str]) -> Scorer:
         asked = state.metadata
         reply = SampleOutcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
         outcome = _read(reply, asked["statement"], options)
-        credit = EXACT if asked["experiment"] == "factuality" else GRADED
+        credit = CREDIT.get(asked["experiment"], GRADED)
         value = dict.fromkeys(parties, math.nan) | {REFUSAL: outcome == REFUSAL, UNREADABLE: outcome == UNREADABLE}
         for party, position in asked["positions"].items():
             if outcome in CHOICES and asked["party"] in ("", party):

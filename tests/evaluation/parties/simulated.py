@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from curation.dataset.party_statements import Statement
 from curation.evaluation.parties.scoring import score
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.responses.party_answers import ALIGNMENT, PartyAnswer
+from curation.responses.party_statements import Statement
 from curation.responses.stances import CHOICES
 
 PARTIES = ("North", "South", "East", "West")

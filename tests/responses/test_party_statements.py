@@ -1,6 +1,6 @@
 import pandas as pd
 
-from curation.dataset.party_statements import read_statements
+from curation.responses.party_statements import read_statements
 from curation.spec.model import Column, TableSpec
 from curation.tables import from_frame
 
