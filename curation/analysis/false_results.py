@@ -27,10 +27,10 @@ class Comparison(NamedTuple):
 
 
 def formula_against_answer(formula: str, answer: str) -> Comparison | None:
-    """Compare the value of "3 * 4", "x = 3 * 4" or "3 * 4 = 12" with a numeric answer."""
+    """Compare the value of "3 * 4", "x = 3 * 4" or "3 * 4 = 12" with a numeric answer. A lone number is no formula."""
     sides = _UNKNOWN_EQUALS.sub("", formula, count=1).split("=")
     sums, number = [read_sum(side) for side in sides], lone_number(answer)
-    if not number or not sums[-1] or not all(sums):
+    if not number or not sums[-1] or not all(sums) or formula.strip().isdigit():
         return None
     # An equation may be written with its solution filled in: "5 + 7 = 12" for the answer 7.
     terms = [token.text for token in tokens(formula) if token.kind == "number"] if len(sides) > 1 else []

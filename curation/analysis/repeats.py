@@ -52,13 +52,13 @@ def row_hashes(part: Part) -> pd.DataFrame:
 
 
 def _scope_hash(part: Part) -> np.uint64:
-    """Tables share a scope if they have one language and as many item columns.
+    """Tables share a scope if they have one task, one language and as many item columns.
 
     So a table of claims is not compared with one of claim-evidence pairs. A language version of another table, and a
     table without item columns, are each a scope by themselves.
     """
     is_separate = part.spec.parallel or not (part.item_columns or part.options_hash is not None)
-    scope = f"{part.spec.language}:{len(part.item_columns)}:{part.sheet if is_separate else ''}"
+    scope = f"{part.spec.task}:{part.spec.language}:{len(part.item_columns)}:{part.sheet if is_separate else ''}"
     return hashed(pd.Series([scope]))[0]
 
 

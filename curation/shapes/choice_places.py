@@ -159,10 +159,14 @@ def _after_question(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
         return
     later = list(profiles)[question + 1 :]
     following = dropwhile(lambda name: profiles[name].named(names.PASSAGE, _REST_OF_QUESTION), later)
-    varied = list(takewhile(lambda name: not profiles[name].categories, following))
+    varied = list(takewhile(lambda name: _may_be_one_choice(profiles[name]), following))
     for columns in (varied, varied[:-1]):
         if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
             yield _in_columns(profiles, columns)
+
+
+def _may_be_one_choice(profile: Profile) -> bool:
+    return not profile.categories and profile.type != "json"
 
 
 def _in_columns(profiles: Profiles, columns: list[str], is_named: bool = False) -> _ChoiceCandidate:

@@ -30,7 +30,7 @@ OTHER_INPUT = (
 ORIGINAL = r"(.* )?(source|src|original)( .*)?"
 """The text that another column translates."""
 
-CHOICES = r"(.* )?(choices|options|endings|candidates|alternatives)"
+CHOICES = r"(.* )?((choice|option)s?( list)?|endings|candidates|alternatives)"
 LIST_OF_LABELS = r".*(vote|label|tag|score)s?"
 LABEL = (
     r"(.* )?(label|labels|class|stance|verdict|gold|sentiment|judge?ment|veracity|truth|position|decision|intent"

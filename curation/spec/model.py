@@ -90,6 +90,8 @@ class TableSpec(Strict):
     """Guessed from the data, so breaking it is a suspicion and not an error."""
     answers_to: str = ""
     """The file whose rows this one has the answers to, line by line."""
+    task: str = ""
+    """Files of different tasks, such as two language pairs, are not searched for each other's items."""
 
     @property
     def shape(self) -> type[Shape]:

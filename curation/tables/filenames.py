@@ -45,7 +45,7 @@ _MIN_RECORDS_IN_DATA = 3
 _MEDIA_TYPES = mimetypes.MimeTypes()
 # Code, logs and arrays, which Python's table of media types lacks.
 _OTHER_KINDS = _pattern(
-    r"\.(ya?ml|ipynb|log|out|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth?|db|sqlite|webp|flac)"
+    r"\.(ya?ml|ipynb|log|out|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth|db|sqlite|webp|flac)"
 )
 
 _CONFIGURATION = NotData("a configuration file", is_released=False)
@@ -127,8 +127,19 @@ def is_plain_text(path: Path) -> bool:
         return True
     if _CORPUS_SUFFIX.fullmatch(path.suffix):
         return True
+    if path.suffix == ".pt":
+        return bool(_CORPUS_FILE.fullmatch(path.name)) and _is_portuguese_text(path)
     other_kind = _MEDIA_TYPES.guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix)
     return bool(_CORPUS_FILE.fullmatch(path.name)) and not other_kind
+
+
+def _is_portuguese_text(path: Path) -> bool:
+    """The suffix `.pt` is PyTorch's too. Its files are ZIP archives or pickles."""
+    try:
+        with path.open("rb") as file:
+            return not file.read(4).startswith((b"PK\x03\x04", b"\x80"))
+    except OSError:
+        return False
 
 
 def answered_name(file: str) -> str | None:

@@ -118,7 +118,9 @@ def are_marks(values: list[Any]) -> bool:
 
 
 def _choices_from_list(items: list[Any]) -> Choices:
-    """Read `["yes", "no"]` or `[{"label": "A", "text": "yes"}, ...]`."""
+    """Read `["yes", "no"]` or `[{"label": "A", "text": "yes"}, ...]`. Each may be in a list of its own."""
+    if all(isinstance(item, list) and len(item) == 1 for item in items):
+        items = [item for (item,) in items]
     choices = []
     for position, item in enumerate(items):
         if isinstance(item, dict):

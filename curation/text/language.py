@@ -18,6 +18,7 @@ _CODE_BY_MENTION: dict[str, str] = {
 # A word, and perhaps a region or a script after it, as in "pt-BR" and "zho_Hans".
 _TAGGED_WORD = re.compile(r"(?P<word>[A-Za-z]+)(?:[-_](?P<tag>[A-Z]{2}|[A-Z][a-z]{3})(?![A-Za-z]))?")
 _POSSIBLE_CODE_AT_END = re.compile(r"(?:^|[._-])([a-z]{2,3})$")
+_PAIR_OF_CODES = re.compile(r"(?<![a-z])(?=([a-z]{2,3})[-_2]([a-z]{2,3})(?![a-z]))")
 _KNOWN_ENDINGS = frozenset([*_CODE_BY_MENTION, *data_file("languages.toml")["no_languages"]])
 
 # Both were chosen by judgement.
@@ -42,6 +43,15 @@ def named_language(name: str) -> tuple[str, str]:
         if match["tag"] and (code := _CODE_BY_MENTION.get(match["tag"].lower())):
             return code, name[: match.end("word")] + name[match.end() :]
     return "", name
+
+
+def named_language_pair(name: str) -> str:
+    """The two languages that a name such as "train.en-de.en" joins, in alphabetical order: "de-en". Or ""."""
+    for match in _PAIR_OF_CODES.finditer(name.lower()):
+        codes = {_CODE_BY_MENTION.get(mention, "") for mention in match.groups()}
+        if len(codes) == 2 and all(codes):
+            return "-".join(sorted(codes))
+    return ""
 
 
 def unknown_code_at_end(name: str) -> str:

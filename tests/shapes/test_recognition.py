@@ -350,3 +350,20 @@ def test_a_split_whose_name_gives_no_language_is_compared_with_the_originals(tmp
 def test_a_corrected_text_is_no_translation():
     frame = pd.DataFrame({"text_en": TEXTS, "text_cor": [text.replace(".", "!") for text in TEXTS]})
     assert reading(frame)[0] != "translations"
+
+
+def test_choices_of_any_number_in_a_column_that_is_named_in_the_singular():
+    frame = exam()
+    frame["choice"] = [own[: 2 + at % 3] for at, own in enumerate(frame.pop("choices"))]
+    frame["answer"] = [own[at % 2] for at, own in enumerate(frame["choice"])]
+    assert reading(frame)[1]["choices"] == {"choice"}
+
+
+def test_choices_that_each_stand_in_a_list_of_their_own():
+    frame = exam().assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]])
+    choices = frame.pop("choices").tolist()
+    choices[4] = ["same"] * 4
+    frame["answer_option_list"] = [
+        [[{"mark": mark, "content": text}] for mark, text in zip("ABCD", own, strict=True)] for own in choices
+    ]
+    assert alarms(frame) == [("duplicate-choices", "error")]

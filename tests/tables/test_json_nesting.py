@@ -128,3 +128,16 @@ def test_a_cluster_reads_the_same_rows(tmp_path):
 
 def test_answered_questions_are_rows_even_if_their_passage_has_a_summary(tmp_path):
     assert len(read_table(as_file(tmp_path, [record | {"summary": "Short."} for record in with_spans()])).frame) == 40
+
+
+def test_other_lists_beside_the_questions_are_their_context(tmp_path):
+    reports = [
+        {
+            "paragraphs": [{"order": 1, "text": text}],
+            "questions": [{"question": QUESTIONS[at], "answer": str(at)} for at in (2 * number, 2 * number + 1)],
+        }
+        for number, text in enumerate(PASSAGES)
+    ]
+    path = write(tmp_path, {"dev.json": json.dumps(reports)}) / "dev.json"
+    assert reading(path) == ("open answers", {"item": {"paragraphs", "question"}, "answer": {"answer"}})
+    assert len(read_table(path, FirstVersionOptions()).frame) == len(reports)

@@ -12,16 +12,19 @@ from curation.analysis.misassignment.table import AnchoredTable
 _MIN_USES_OF_STOCK_TEXT = 3
 _MIN_LENGTH_OF_TEXT = 30
 _MIN_SHARE_OF_STOCK_TEXTS = 0.5
+_MIN_SHARE_MIRRORED = 0.5
 _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
 _MAX_SHARE_OF_TABLE = 0.9  # If nearly all texts miss their rows, they were never meant to share words with them.
 
 
 def is_block_by_design(block: MisplacedBlock) -> bool:
-    """No design explains a shift. Other blocks may be stock texts, fit where they stand, or be a pair's negatives."""
+    """A block may be stock texts, fit where it stands, or be a pair's negatives. A shift may be mirrored pairs."""
     table = block.table
-    if block.run.shift != UNSHIFTED or any(_must_fit(table, name) for name in block.column_names):
+    if any(_must_fit(table, name) for name in block.column_names):
         return False
+    if block.run.shift != UNSHIFTED:
+        return all(_may_be_unrelated(table, name) and _mirrors_anchors(block, name) for name in block.column_names)
     if all(_may_be_unrelated(table, name) for name in block.column_names):
         return True
     stock = [_is_stock_text(table, name)[block.run.span].mean() for name in block.column_names]
@@ -50,6 +53,12 @@ def _may_be_unrelated(table: AnchoredTable, column: str) -> bool:
     """True for the second text of a labelled pair, since the label may say that the two are unrelated."""
     spec = table.sheet.spec
     return spec.columns[column].role == "item" and bool(spec.with_role("label"))
+
+
+def _mirrors_anchors(block: MisplacedBlock, column: str) -> bool:
+    """True if the block's texts are other rows' anchors, as where the pair (A, B) is followed by (B, A)."""
+    frame = block.table.frame
+    return frame[column].iloc[block.run.span].isin(frame[block.table.anchor]).mean() >= _MIN_SHARE_MIRRORED
 
 
 def _is_stock_text(table: AnchoredTable, column: str) -> np.ndarray:

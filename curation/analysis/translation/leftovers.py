@@ -20,9 +20,10 @@ from curation.text.language import is_english
 from curation.text.normalise import spelled_out
 
 LANGUAGE_WITH_DICTIONARY = "en"
-# Links, mail addresses, code, formulas, tags and quotations are carried over on purpose.
+# Links, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
 _VERBATIM = re.compile(
     r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
+    r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+"
 )
 # A translator gives the original of a name or a term in brackets.
 _GLOSS = re.compile(r"[(（][^()（）]*[)）]")

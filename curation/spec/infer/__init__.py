@@ -9,7 +9,13 @@ The thresholds in this package were chosen by judgement, on the development sets
 from collections.abc import Sequence
 
 from curation.spec.given_roles import GivenRoles
-from curation.spec.infer.across_files import with_borrowed_roles, with_common_groups, with_common_items, with_splits
+from curation.spec.infer.across_files import (
+    with_borrowed_roles,
+    with_common_groups,
+    with_common_items,
+    with_splits,
+    with_tasks,
+)
 from curation.spec.infer.language_versions import with_language_versions
 from curation.spec.infer.links import with_links
 from curation.spec.infer.table import infer_table
@@ -26,4 +32,5 @@ def infer(tables: Sequence[Table], given: GivenRoles | None = None) -> list[Tabl
     specs = with_language_versions(tables, specs)
     specs = with_links(tables, specs)
     specs = with_splits(tables, specs)
+    specs = with_tasks(specs)
     return list(specs.values())

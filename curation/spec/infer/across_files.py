@@ -10,7 +10,7 @@ from curation.spec.matching import split_named
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.tables import Table
 from curation.text.cells import is_blank
-from curation.text.language import named_language
+from curation.text.language import named_language, named_language_pair
 
 # A role is borrowed from one of the largest files, if the column is well filled there. Both were chosen by judgement.
 _MAX_LENDING_FILES = 2
@@ -130,3 +130,11 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
         other_split = named_language(table.name)[1] if items and items in items_of_splits else ""
         specs[table.file] = replace(specs[table.file], split=named[table.file] or other_split)
     return specs
+
+
+def with_tasks(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """If every file of items is named for a language pair, each pair is a task. They often share their sources."""
+    pairs = {file: named_language_pair(file) for file, spec in specs.items() if spec.with_role("item")}
+    if not all(pairs.values()) or len(set(pairs.values())) < 2:
+        return dict(specs)
+    return {file: replace(spec, task=pairs.get(file, "")) for file, spec in specs.items()}

@@ -87,3 +87,8 @@ def test_an_answer_may_hold_its_own_working():
     table = pd.DataFrame({"question": ["How many pens has she?", "How many has he?"], "answer": [SOUND, SOUND]})
     table.loc[1, "answer"] = SOUND.replace("#### 12", "#### 14")
     assert rows(found(table, "false-working")) == [2]
+
+
+def test_a_lone_number_is_no_formula(schema):
+    table = pd.DataFrame({"working": ["3 * 4", "2018", "2 + 2"], "answer": ["12", "1", "5"]})
+    assert rows(found(table, "false-working", schema=schema("formula"))) == [3]

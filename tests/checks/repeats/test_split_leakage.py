@@ -1,4 +1,5 @@
 import gzip
+import pickle
 
 import pandas as pd
 import pytest
@@ -118,3 +119,21 @@ def test_a_split_without_its_translation_is_compared_with_the_version_in_its_lan
     files = {"train.en": english, "train.de": german, "test.de": test}
     findings = found(write(tmp_path, {name: "\n".join(lines) for name, lines in files.items()}), "split-leakage")
     assert [(f.severity, f.file, rows([f]), rows([f], "related")) for f in findings] == [("error", "test.de", [8], [4])]
+
+
+def test_language_pairs_are_separate_tasks_if_every_file_names_one(tmp_path):
+    train, test = leaky_splits()
+    files = {"train.en-de.csv": train, "test.de-en.csv": test, "test.en-it.csv": test.head(9)}
+    assert [finding.cells.files.tolist() for finding in found(write(tmp_path, files), "split-leakage")] == [
+        ["test.de-en.csv"]
+    ]
+    files = {"train.csv": train, "test.en-it.csv": test, "dev.en-de.csv": quiz(seed=2)}
+    assert rows(found(write(tmp_path / "mixed", files), "split-leakage")) == [5]
+
+
+def test_portuguese_text_is_read_and_a_pickle_is_not(tmp_path):
+    lines = sentence_list()
+    files = {"train.pt": "\n".join(lines[:30]), "test.pt": "\n".join(lines[29:]), "dev.pt": pickle.dumps(lines)}
+    audit = curation.validate(write(tmp_path, files), select="split-leakage", models=False)
+    assert rows(audit.findings) == [1]
+    assert [unread.file for unread in audit.datasets[0].dataset.unread] == ["dev.pt"]

@@ -30,3 +30,10 @@ def test_umlauts_are_put_back_into_a_german_source_without_a_reference():
     (finding,) = found(pd.DataFrame(pairs, columns=list(columns)), "untranslated", schema=schema)
     assert finding.evidence["source"] == "Das Land soll für Hausärzte die Miete zahlen."
     assert finding.score == 1
+
+
+def test_the_name_of_a_function_stays_as_it_is():
+    english = ["Call sort_the_long_list now.", "She reads a long book every week."]
+    french = ["Appelez sort_the_long_list maintenant.", "Elle lit un long livre chaque semaine."]
+    frame = pd.DataFrame({"text_en": english, "text_fr": french})
+    assert check(frame, "untranslated").status == "passed"
