@@ -14,6 +14,7 @@ from curation.text.final_answers import FinalAnswer, lone_number
 from curation.text.math_tokens import plain_arithmetic, tokens
 
 _UNKNOWN_EQUALS = re.compile(r"^\s*[^\W\d]\w*\s*=|=\s*(?:[^\W\d]\w*|\?)\s*$")
+_LONE_NUMBER = re.compile(r"\s*[\d.,]+\s*")
 _LAST_RESULT = re.compile(r"[\d)%] ?= ?(\d+(?:[.,]\d+)*)(?: [^\W\d_]{2,}){0,6} ?[.\n]\s*(?i:the )?\Z")
 _MAX_RESULT_LENGTH = 120  # chosen by judgement; the last result is sought in so many characters
 
@@ -30,7 +31,7 @@ def formula_against_answer(formula: str, answer: str) -> Comparison | None:
     """Compare the value of "3 * 4", "x = 3 * 4" or "3 * 4 = 12" with a numeric answer. A lone number is no formula."""
     sides = _UNKNOWN_EQUALS.sub("", formula, count=1).split("=")
     sums, number = [read_sum(side) for side in sides], lone_number(answer)
-    if not number or not sums[-1] or not all(sums) or formula.strip().isdigit():
+    if not number or not sums[-1] or not all(sums) or _LONE_NUMBER.fullmatch(formula):
         return None
     # An equation may be written with its solution filled in: "5 + 7 = 12" for the answer 7.
     terms = [token.text for token in tokens(formula) if token.kind == "number"] if len(sides) > 1 else []

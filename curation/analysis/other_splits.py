@@ -35,15 +35,22 @@ def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[
 
 
 def _with_earlier_split(dataset: Dataset, earlier: Dataset) -> Dataset:
-    """The tables of both, each in the split that its folder names. The earlier ones go by `../FOLDER/FILE`."""
+    """The tables of both, each in the split that its folder names. The earlier ones go by `../FOLDER/FILE`.
+
+    Languages and tasks are left out, since a file that stands alone in its folder was given neither.
+    """
     assert earlier.location
-    own = [(sheet.table, replace(sheet.spec, split=_split_of_folder(dataset))) for sheet in dataset.sheets]
-    folder, split = earlier.location.root.name, _split_of_folder(earlier)
+    folder = earlier.location.root.resolve().name
+    own = [(sheet.table, _in_split_of(dataset, sheet.spec)) for sheet in dataset.sheets]
     others = [
-        (replace(sheet.table, file=f"../{folder}/{sheet.file}"), replace(sheet.spec, split=split))
+        (replace(sheet.table, file=f"../{folder}/{sheet.file}"), _in_split_of(earlier, sheet.spec))
         for sheet in earlier.sheets
     ]
     return _of_tables(dataset, [*others, *own])
+
+
+def _in_split_of(dataset: Dataset, spec: TableSpec) -> TableSpec:
+    return replace(spec, split=_split_of_folder(dataset), language="", task="")
 
 
 def _unpaired_files_with_versions(dataset: Dataset) -> Iterator[Dataset]:
@@ -64,7 +71,7 @@ def _is_version_in_other_split(sheet: Sheet, other: Sheet) -> bool:
 
 
 def _split_of_folder(dataset: Dataset) -> str:
-    name = dataset.location.root.name if dataset.location else ""
+    name = dataset.location.root.resolve().name if dataset.location else ""
     return split_named(name) if is_split_folder(name) else ""
 
 

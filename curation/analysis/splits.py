@@ -1,6 +1,5 @@
 """Find items and passages that occur in more than one split, by comparing their hashes."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,14 +10,13 @@ from curation.analysis.repeats import in_file_order, row_hashes, sheets_with_ite
 from curation.analysis.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
+from curation.shapes.profile import is_named
 
 TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
     ["dev", "val", "valid", "validation"], VALIDATION
 )
-_HELD_OUT = re.compile(
-    r"(?i)(?<![a-z])(h[eo]ld[ _-]?out|evaluation|benchmark|challenge|hidden|blind|private|public|unseen|ood)(?![a-z])"
-)
+_HELD_OUT = r"(.* )?((test|eval)[a-z]*|tst|h[eo]ld ?out|benchmark|challenge|hidden|blind|unseen|ood)\d*( .*)?"
 
 # These three were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150
@@ -35,8 +33,8 @@ def split_stage(split: str) -> int:
 
 
 def is_named_as_held_out(split: str) -> bool:
-    """True for a name such as "heldout" or "challenge_set", which is no usual one and yet says what it is for."""
-    return bool(_HELD_OUT.search(split))
+    """True for a name such as "heldout" or "testdata", which is no usual one and yet says what it is for."""
+    return is_named(split, _HELD_OUT)
 
 
 def has_splits(dataset: Dataset) -> bool:

@@ -16,5 +16,5 @@ def with_doubt_on_guessed_roles(dataset: Dataset, finding: Finding) -> Finding:
     guessed = [name for name, column in sheet.spec.columns.items() if column.guessed]
     if not guessed:
         return finding
-    advice = f"This is an error if {listing(guessed)} were read rightly. To confirm that, name their roles."
+    advice = f"This is an error if the guess on {listing(guessed)} is right. To confirm it, name the roles."
     return replace(finding, severity="warning", advice=Hinted(advice, "roles"))

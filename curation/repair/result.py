@@ -76,6 +76,13 @@ class Repair:
         unused = (decision for decision in self.plan.decisions if decision not in self.plan.used_decisions)
         return [decision for decision in unused if decision.action == "set" or decision.rule in ran]
 
+    @property
+    def unmatched_accepts(self) -> list[Decision]:
+        """The decisions to accept a fix that was not proposed, since its rule did not run in full."""
+        ran = self.before.rules_run_in_full
+        unused = (decision for decision in self.plan.decisions if decision not in self.plan.used_decisions)
+        return [decision for decision in unused if decision.action == "accept" and decision.rule not in ran]
+
     def describe_excess_drops(self) -> str:
         """If more rows are dropped than a release allows unasked, say how many. Otherwise return an empty text."""
         dropped = {file: sum(row > 0 for row in table.draft.dropped) for file, table in self.tables.items()}

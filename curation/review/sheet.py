@@ -134,17 +134,23 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
             raise CurateError(f"{path}, row {number}: {error}") from error
     if withdrawn_rows:
         rows = listing(withdrawn_rows)
-        progress.note(f"{path}: these rows are about values that are no longer flagged, and are passed over: {rows}.")
+        progress.note(
+            f"{path}: these rows are about values that are no longer flagged, and are passed over: {rows}. "
+            "If the sheet was exported with other options, import it with those."
+        )
     return decisions
 
 
 def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> ReviewRecord | None:
     """The record of a line whose value is as it was, but which its rule now passes, as a later curate may.
 
-    To accept a fix, the rule must have run in full, since the import may only lack an option that the export had.
+    To keep a value the rule must have run, and to accept a fix it must have run in full. Otherwise the import may
+    only lack an option that the export had.
     """
     table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
     if _action(line) == "accept" and rule not in repair.before.rules_run_in_full:
+        return None
+    if _action(line) == "keep" and all(check.rule != rule for check in repair.before.checks):
         return None
     if not table or (column and column not in table.sheet.columns):
         return None

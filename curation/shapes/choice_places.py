@@ -23,6 +23,7 @@ _CHOICE_COLUMN = re.compile(
     r"(?P<mark>[a-j]|\d)",
     re.IGNORECASE,
 )
+_WORD_FOR_CHOICE = re.compile("choice|option", re.IGNORECASE)
 _LAST_MARK = re.compile(r"\d+$|.$")
 _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
@@ -73,7 +74,7 @@ def find_choices(profiles: Profiles) -> Recognition | None:
         answer, form = _find_answer(profiles, candidate)
         if form:
             roles[answer] = "answer"
-            guessed = list(roles) if _may_be_coincidence(candidate, form) else ()
+            guessed = list(roles) if _may_be_coincidence(candidate, profiles[answer], form) else ()
             return Recognition(Certainty.BY_VALUES, roles, answer_form=form, inline_choices=inline, guessed=guessed)
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
         if candidate.is_named and not unconfirmed and not candidate.columns[0].lower().startswith(("ans", "sol")):
@@ -81,12 +82,13 @@ def find_choices(profiles: Profiles) -> Recognition | None:
     return unconfirmed
 
 
-def _may_be_coincidence(candidate: _ChoiceCandidate, form: AnswerForm) -> bool:
+def _may_be_coincidence(candidate: _ChoiceCandidate, answer: Profile, form: AnswerForm) -> bool:
     """True if only small numbers speak for these choices, since a label or a rating fits them too.
 
     That is so for an unnamed list of two, which may be a pair of texts, and for columns whose names form no series.
     """
-    if candidate.is_named or form not in ("index0", "index1"):
+    is_named = candidate.is_named or answer.named(names.ANSWER, "correct.*")
+    if is_named or form not in ("index0", "index1") or all(map(_WORD_FOR_CHOICE.search, candidate.columns)):
         return False
     if candidate.place == "list":
         return mode(map(len, candidate.rows)) == 2

@@ -31,8 +31,9 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
     if typical is None or depth > limits.NESTING or _has_field_of_an_item(typical):
         return ()
     paths = {path for record in sample for path in _paths_to_lists(record) if path[0] in typical}
-    # Beside a list that is named as the questions, the others are their context, such as a report's paragraphs.
-    paths = {path for path in paths if _LIST_OF_QUESTIONS.fullmatch(path[-1])} or paths
+    # Beside a list that is named as the questions, the others are their context, unless they hold their answers.
+    if not any(_ANSWER_FIELD.search(path[-1]) for path in paths):
+        paths = {path for path in paths if _LIST_OF_QUESTIONS.fullmatch(path[-1])} or paths
     if len(paths) != 1:
         return ()
     (path,) = paths

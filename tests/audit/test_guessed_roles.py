@@ -25,7 +25,9 @@ def test_the_only_column_of_classes_is_surely_the_label():
 
 def test_a_label_picked_among_several_columns_needs_confirming():
     frame = with_conflict(alan=["film", "kitap", "otel"])
-    assert severities(frame, "conflicting-label") == ["warning"]
+    (conflict,) = found(frame, "conflicting-label")
+    assert conflict.severity == "warning"
+    assert "etiket" in conflict.advice
     assert severities(frame, "conflicting-label", roles={"etiket": "label"}) == ["error"]
 
 
@@ -58,3 +60,8 @@ def test_shares_beside_a_text_are_scores_and_agree_if_they_are_near():
     frame.loc[5, "comment"] = frame.at[2, "comment"]
     assert reading(frame) == ("classification", {"item": {"comment"}, "label": {"isRude"}})
     assert not found(frame, "conflicting-label")
+
+
+def test_an_index_that_is_named_as_the_answer_confirms_the_choices():
+    frame = with_answer_offered_twice(["kuzey", "guney", "dogu", "bati"]).rename(columns={"karar": "answer_index"})
+    assert severities(frame, "duplicate-choices") == ["error"]

@@ -70,3 +70,13 @@ def test_guessed_roles_are_a_table(curate, tmp_path):
         "question item (shown to a model)",
         "[red]gold label label",
     ]
+
+
+def test_a_leak_between_folders_is_repaired_from_the_folder_above_them(curate, tmp_path):
+    test = quiz(seed=1)
+    test.loc[4, ["question", "label"]] = quiz().loc[20, ["question", "label"]]
+    write(tmp_path, {"all/train/t.csv": quiz(), "all/test/t.csv": test, "all/scripts/run.py": "pass"})
+    options = ["--no-models", "--select", "split-leakage"]
+    assert "`curate repair all`" in curate("validate", "all", *options, status=1).stdout
+    curate("repair", "all", *options, "--accept", "split-leakage", "--reason", "It leaks")
+    assert "Not applied: 1 decision to accept split-leakage" in curate("repair", "all/test", *options).stdout

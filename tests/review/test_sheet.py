@@ -43,7 +43,9 @@ def test_a_value_that_is_no_longer_flagged_refuses_no_sheet(garbled, tmp_path, m
 def test_a_row_that_is_no_longer_called_missing_refuses_no_sheet(tmp_path):
     frame = quiz().drop(index=20)
     sheet = filled_in(repair_of(frame, "missing-row"), tmp_path / "sheet.csv", "keep")
-    assert import_sheet(repair_of(frame, "empty-table"), [], sheet) == []
+    assert import_sheet(repair_of(frame.head(20), "missing-row"), [], sheet) == []
+    with pytest.raises(CurateError, match="no longer open"):
+        import_sheet(repair_of(frame, "empty-table"), [], sheet)
 
 
 def test_a_changed_value_or_a_rule_that_did_not_run_refuses_it(garbled, tmp_path):

@@ -141,3 +141,9 @@ def test_other_lists_beside_the_questions_are_their_context(tmp_path):
     path = write(tmp_path, {"dev.json": json.dumps(reports)}) / "dev.json"
     assert reading(path) == ("open answers", {"item": {"paragraphs", "question"}, "answer": {"answer"}})
     assert len(read_table(path, FirstVersionOptions()).frame) == len(reports)
+
+
+def test_questions_are_not_parted_from_a_list_of_their_answers(tmp_path):
+    story = {"questions": [{"question": "Who?", "turn_id": 1}], "answers": [{"text": "yes", "turn_id": 1}]}
+    stories = [story | {"story": text, "questions": story["questions"] * 2} for text in PASSAGES]
+    assert len(read_table(write(tmp_path, {"dev.json": json.dumps(stories)}) / "dev.json").frame) == len(stories)

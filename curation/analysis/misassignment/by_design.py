@@ -56,9 +56,10 @@ def _may_be_unrelated(table: AnchoredTable, column: str) -> bool:
 
 
 def _mirrors_anchors(block: MisplacedBlock, column: str) -> bool:
-    """True if the block's texts are other rows' anchors, as where the pair (A, B) is followed by (B, A)."""
-    frame = block.table.frame
-    return frame[column].iloc[block.run.span].isin(frame[block.table.anchor]).mean() >= _MIN_SHARE_MIRRORED
+    """True if the block's texts are their neighbours' anchors, as where the pair (A, B) is followed by (B, A)."""
+    cells, anchors = block.table.frame[column], block.table.frame[block.table.anchor]
+    is_mirrored = (cells == anchors.shift(block.run.shift)) | (cells == anchors.shift(-block.run.shift))
+    return is_mirrored.fillna(False).iloc[block.run.span].mean() >= _MIN_SHARE_MIRRORED
 
 
 def _is_stock_text(table: AnchoredTable, column: str) -> np.ndarray:

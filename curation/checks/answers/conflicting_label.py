@@ -121,7 +121,7 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
             continue
         agreement = shape.compare(rows.answers[one], rows.answers[other])
         if agreement in (Agreement.CONTRADICTION, Agreement.DOUBTFUL):
-            differing = rows.differing_inputs(one, other)
+            differing = [name for name in rows.differing_inputs(one, other) if name not in shape.answer_columns]
             is_certain = agreement is Agreement.CONTRADICTION and _are_one_task(dataset, sheets[one], sheets[other])
             conflicts.append(_Conflict(is_certain and not differing, differing))
     return min(conflicts, key=lambda conflict: (not conflict.is_certain, len(conflict.differing)), default=None)

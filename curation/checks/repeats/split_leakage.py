@@ -42,7 +42,7 @@ from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrase
 from curation.analysis.splits import has_splits, is_named_as_held_out, leaked_items, leaked_passages, split_stage
 from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Sheet, Skip
+from curation.dataset import Dataset, Skip
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted, with_hints_of
 from curation.models.encoder import Encoder
@@ -78,9 +78,8 @@ class SplitLeakageOptions:
     options=SplitLeakageOptions,
 )
 def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
-    if has_splits_to_compare(dataset, resources.datasets):
-        yield from (Covered(sheet.file, sheet.head.item_columns) for sheet in _compared_sheets(dataset))
     if has_splits(dataset):
+        yield from _covered(dataset)
         yield from _leaks(dataset, resources.encoder, options)
     yield from _leaks_from_other_splits(dataset, resources, options)
     if resources.corpora:
@@ -96,6 +95,7 @@ def _leaks_from_other_splits(dataset: Dataset, resources: Resources, options: Sp
     """The leaks into this dataset from its language versions, and from the folders beside it."""
     try:
         for pair in paired_splits(dataset, resources.datasets):
+            yield from _covered(dataset)
             for result in _leaks(pair, resources.encoder, options):
                 if not isinstance(result, Finding) or set(result.cells.files) <= dataset.by_file.keys():
                     yield result
@@ -103,9 +103,10 @@ def _leaks_from_other_splits(dataset: Dataset, resources: Resources, options: Sp
         yield Note(with_hints_of(f"comparing with other folders or language versions {skip}", skip))
 
 
-def _compared_sheets(dataset: Dataset) -> list[Sheet]:
+def _covered(dataset: Dataset) -> list[Covered]:
     """A language version of another table has the same leaks as its original, and is left out."""
-    return [sheet for sheet in sheets_with_items(dataset) if not sheet.spec.parallel or sheet.spec.with_role("split")]
+    sheets = [sheet for sheet in sheets_with_items(dataset) if not sheet.spec.parallel or sheet.spec.with_role("split")]
+    return [Covered(sheet.file, sheet.head.item_columns) for sheet in sheets]
 
 
 def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[Result]:
@@ -185,7 +186,9 @@ def _item_finding(dataset: Dataset, rows: MatchingRows) -> Finding:
     is_from_running_text = not dataset.by_file[rows.cells.files[0]].head.shape.has_one_row_an_item
     if is_from_running_text and len(rows.texts[0].split()) <= _MAX_WORDS_OF_STOCK_SENTENCE:
         return finding
-    return replace(finding, severity="error") if _are_surely_splits(dataset, rows) else finding
+    if _are_surely_splits(dataset, rows):
+        return replace(finding, severity="error")
+    return replace(finding, advice="If one of these is meant to be held out from the other, keep it in one only.")
 
 
 def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:

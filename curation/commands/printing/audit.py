@@ -144,16 +144,19 @@ def _next_steps(dataset: Dataset, findings: Sequence[Finding]) -> str:
     fixes = [finding.fix for finding in findings if finding.proposal]
     if not fixes:
         return steps
-    path = shlex.quote(str(_path_to_repair(dataset)))
+    path = shlex.quote(str(_path_to_repair(dataset, findings)))
     counts = f"{fixes.count('safe'):,} safe, {fixes.count('unsafe'):,} to decide"
     return f"`curate repair {path}`, with the same options, shows the fixes ({counts}). {steps}"
 
 
-def _path_to_repair(dataset: Dataset) -> Path | str:
-    """The dataset's own path, unless it takes rule settings from a folder above, which that path would leave out."""
+def _path_to_repair(dataset: Dataset, findings: Sequence[Finding]) -> Path | str:
+    """The dataset's own path, unless that would leave out a split beside it or rule settings in a folder above."""
     location = dataset.location
     if location is None:
         return "PATH"
+    related_files = (file for finding in findings if finding.kind != "corpus" for file in finding.related.files[:1])
+    if any(file.startswith("../") for file in related_files):
+        return location.root.parent if location.root.name else ".."
     if location.top and any(file.parent in location.root.parents for file in dataset.schema.rule_files.values()):
         return location.top
     return location.files[0] if location.is_one_file else location.root

@@ -121,6 +121,11 @@ def refusal_lines(repair: Repair, path: str) -> Iterator[str]:
 
 
 def stale_lines(repair: Repair) -> Iterator[str]:
+    for rule, decisions in Counter(decision.rule for decision in repair.unmatched_accepts).items():
+        yield (
+            f"Not applied: {count(decisions, 'decision')} to accept {rule}, which did not run in full. "
+            "Give the path and the options with which they were made."
+        )
     for decision in repair.stale:
         place = " ".join(filter(None, [decision.file, decision.key, decision.column]))
         yield printable(

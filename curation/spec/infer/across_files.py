@@ -133,8 +133,13 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
 
 
 def with_tasks(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """If every file of items is named for a language pair, each pair is a task. They often share their sources."""
+    """If every file of items is named for a language pair, each pair is a task. They often share their sources.
+
+    That is not so if a pair has only one of the splits, since it is then meant to be used with the other pairs.
+    """
     pairs = {file: named_language_pair(file) for file, spec in specs.items() if spec.with_role("item")}
-    if not all(pairs.values()) or len(set(pairs.values())) < 2:
+    splits = [{specs[file].split for file in pairs if pairs[file] == pair} for pair in set(pairs.values())]
+    lacks_other_splits = len(set().union(*splits)) > 1 and any(len(own) == 1 for own in splits)
+    if not all(pairs.values()) or len(splits) < 2 or lacks_other_splits:
         return dict(specs)
     return {file: replace(spec, task=pairs.get(file, "")) for file, spec in specs.items()}

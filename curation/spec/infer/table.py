@@ -144,7 +144,7 @@ def _guess_unnamed_answer(guesses: _Guesses) -> None:
     if guesses.recognition.certainty or guesses.translations.originals or not items:
         return
     if len(free) == 1 and item_search.is_unnamed_answer(free[0], is_about_item=False):
-        if _holds_shares(free[0]) and not any(item.named("question|problem") or _asks(item) for item in items):
+        if _holds_shares(free[0]) and not any(map(_may_ask_for_a_number, items)):
             guesses.roles[free[0].name] = "label"
             guesses.recognition = replace(guesses.recognition, holds={free[0].name: "score"})
         else:
@@ -159,6 +159,11 @@ def _guess_unnamed_answer(guesses: _Guesses) -> None:
 
 def _asks(profile: Profile) -> bool:
     return profile.share_matching(_QUESTION) >= 1 / 2
+
+
+def _may_ask_for_a_number(item: Profile) -> bool:
+    has_numbers = item.share_matching(r"(?s).*\d.*") >= 1 / 2
+    return has_numbers or item.named("question|problem|prompt|input|instruction") or _asks(item)
 
 
 def _holds_shares(profile: Profile) -> bool:

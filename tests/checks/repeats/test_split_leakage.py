@@ -80,7 +80,14 @@ def leaky_splits():
 
 @pytest.mark.parametrize(
     ("name", "severity"),
-    [("heldout", "error"), ("challenge_set", "error"), ("extra", "warning"), ("doc_17", "warning")],
+    [
+        ("heldout", "error"),
+        ("challenge_set", "error"),
+        ("TestQuestions", "error"),
+        ("evaldata", "error"),
+        ("extra", "warning"),
+        ("doc_17", "warning"),
+    ],
 )
 def test_a_leak_is_certain_only_if_the_name_says_that_the_file_is_held_out(tmp_path, name, severity):
     train, other = leaky_splits()
@@ -123,10 +130,11 @@ def test_a_split_without_its_translation_is_compared_with_the_version_in_its_lan
 
 def test_language_pairs_are_separate_tasks_if_every_file_names_one(tmp_path):
     train, test = leaky_splits()
-    files = {"train.en-de.csv": train, "test.de-en.csv": test, "test.en-it.csv": test.head(9)}
-    assert [finding.cells.files.tolist() for finding in found(write(tmp_path, files), "split-leakage")] == [
-        ["test.de-en.csv"]
-    ]
+    other_test = pd.concat([quiz(seed=4), test.iloc[[4]]])
+    files = {"train.en-de.csv": train, "test.de-en.csv": test, "test.en-it.csv": other_test}
+    assert len(found(write(tmp_path / "zero-shot", files), "split-leakage")[0].cells) == 2
+    (leak,) = found(write(tmp_path / "own", files | {"train.en-it.csv": quiz(seed=3)}), "split-leakage")
+    assert leak.cells.files.tolist() == ["test.de-en.csv"]
     files = {"train.csv": train, "test.en-it.csv": test, "dev.en-de.csv": quiz(seed=2)}
     assert rows(found(write(tmp_path / "mixed", files), "split-leakage")) == [5]
 
@@ -137,3 +145,14 @@ def test_portuguese_text_is_read_and_a_pickle_is_not(tmp_path):
     audit = curation.validate(write(tmp_path, files), select="split-leakage", models=False)
     assert rows(audit.findings) == [1]
     assert [unread.file for unread in audit.datasets[0].dataset.unread] == ["dev.pt"]
+
+
+def test_years_in_the_names_of_files_are_no_folds(tmp_path):
+    files = {"train/2019.csv": quiz(), "test/2020.csv": quiz().head(30), "scripts/run.py": "pass"}
+    assert [finding.severity for finding in found(write(tmp_path, files), "split-leakage")] == ["error"] * 30
+
+
+def test_splits_whose_names_end_in_data(tmp_path):
+    train, test = leaky_splits()
+    findings = found(write(tmp_path, {"trainData.csv": train, "testData.csv": test}), "split-leakage")
+    assert [(finding.severity, finding.file) for finding in findings] == [("error", "testData.csv")]

@@ -72,9 +72,11 @@ def test_a_block_scores_higher_than_a_swap_and_says_how_badly_it_fits():
 
 
 def test_mirrored_pairs_are_no_shift_but_moved_hypotheses_are():
-    frame = quiz(120)[["question", "reason", "label"]].set_axis(["premise", "hypothesis", "label"], axis=1)
+    frame = quiz(400)[["question", "reason", "label"]].set_axis(["premise", "hypothesis", "label"], axis=1)
     shifted, mirrored = frame.copy(), frame.copy()
     shifted.loc[40:59, "hypothesis"] = frame.loc[41:60, "hypothesis"].to_numpy()
     mirrored.loc[40:59, "hypothesis"] = frame.loc[41:60, "premise"].to_numpy()
+    # The shifted texts are also the premises of rows far away, as in a set that reuses its sentences.
+    shifted.loc[350:369, ["premise", "hypothesis"]] = frame.loc[41:60, ["hypothesis", "premise"]].to_numpy()
     assert [finding.severity for finding in found(shifted, "misassigned-text")] == ["error"]
     assert not found(mirrored, "misassigned-text")
