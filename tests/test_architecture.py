@@ -64,7 +64,8 @@ def test_the_library_names_no_flag_and_no_command():
 
 
 def test_no_two_classes_share_a_name():
-    names = Counter(node.name for tree in MODULES.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    classes = (node for tree in MODULES.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    names = Counter(node.name.lstrip("_") for node in classes)
     assert [name for name, times in names.items() if times > 1] == []
 
 

@@ -26,6 +26,7 @@ _MIN_GROUP_SIZE = 4
 _MIN_FILLED_SHARE = 0.7  # A block stands out only if the column is this full elsewhere.
 _MAX_RUNS = 20  # With more long runs than this, they are the column's normal pattern.
 _MAX_SHARE_OF_EMPTY_FILES = 0.25  # So is an empty file, if more of the other files than this are empty too.
+_MAX_SHARE_ABSENT = 0.5  # A column with more empty cells is searched only if a whole group is empty.
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,9 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
             filled_elsewhere = float(np.median(shares)) if shares else None
             if filled_elsewhere is None or filled_elsewhere >= _MIN_FILLED_SHARE:
                 wholly_absent[name] = filled_elsewhere
-        elif absent >= min(_MIN_GROUP_SIZE, min_run_length) and (is_absent_group[name].any() or absent < rows / 2):
+        elif absent >= min(_MIN_GROUP_SIZE, min_run_length) and (
+            is_absent_group[name].any() or absent < _MAX_SHARE_ABSENT * rows
+        ):
             partly_absent.append(name)
     if not wholly_absent and not partly_absent:
         return []

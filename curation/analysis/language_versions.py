@@ -26,6 +26,7 @@ _MAX_LABELS = 20
 _MIN_ROWS_PER_LABEL = 3
 # Labels were translated one to one if less than this share departs from the most common translation.
 _MAX_SHARE_OF_EXCEPTIONS = 0.2
+_MIN_EDITS_PER_MISMATCH = 0.5  # With fewer, a shift explains the mismatches. Chosen by judgement.
 
 
 def translations_with_sources(dataset: Dataset) -> list[tuple[Sheet, Sheet]]:
@@ -77,7 +78,8 @@ def _are_in_same_order(source_signatures: list[str], signatures: list[str]) -> b
     mismatches = sum(one != other for one, other in zip(source_signatures, signatures, strict=True))
     if mismatches <= _MAX_MISMATCHES_IN_ORDER:
         return True
-    return Levenshtein.distance(source_signatures, signatures, score_hint=_EXPECTED_EDITS) >= mismatches / 2
+    edits = Levenshtein.distance(source_signatures, signatures, score_hint=_EXPECTED_EDITS)
+    return edits >= _MIN_EDITS_PER_MISMATCH * mismatches
 
 
 def _signatures(sheet: Sheet, other: Sheet) -> list[str]:

@@ -1,11 +1,13 @@
-"""Pair the splits that are not otherwise compared: those in separate datasets, and language versions."""
+"""Pair the splits that are not otherwise compared, such as those in separate datasets, and language versions."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from curation.analysis.repeats import sheets_with_items
 from curation.analysis.splits import has_splits, split_stage
 from curation.dataset import Dataset, Sheet
+from curation.spec.infer.across_files import with_tasks
 from curation.spec.matching import split_named
 from curation.spec.model import TableSpec
 from curation.tables import Table
@@ -14,14 +16,26 @@ from curation.tables.folders import is_split_folder
 
 def has_splits_to_compare(dataset: Dataset, others: Sequence[Dataset]) -> bool:
     """True if a dataset has splits, or is one split and another dataset is an earlier one."""
-    return has_splits(dataset) or bool(_earlier_split_folders(dataset, others))
+    return has_splits(dataset) or bool(_splits_in_joined_names(dataset) or _earlier_split_folders(dataset, others))
 
 
 def paired_splits(dataset: Dataset, others: Sequence[Dataset]) -> Iterator[Dataset]:
     """Yield each pair as a dataset of its own, in which the usual search for leaks can run."""
     yield from _unpaired_files_with_versions(dataset)
+    if splits := _splits_in_joined_names(dataset):
+        yield _of_tables(dataset, [(sheet.table, replace(sheet.spec, split=split)) for sheet, split in splits.items()])
     for earlier in _earlier_split_folders(dataset, others):
         yield _with_earlier_split(dataset, earlier)
+
+
+def _splits_in_joined_names(dataset: Dataset) -> dict[Sheet, str]:
+    """The splits of files such as `trainData.csv` and `testdata.csv`, in a dataset that has no others.
+
+    Inference leaves them without a split, because the names of a release's configs would otherwise change.
+    """
+    names = {sheet: re.sub("(?i)data", " ", sheet.sample.name) for sheet in sheets_with_items(dataset)}
+    splits = {sheet: split_named(name) for sheet, name in names.items() if split_named(name) and sheet.spec.inferred}
+    return splits if len(set(splits.values())) > 1 and not has_splits(dataset) else {}
 
 
 def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[Dataset]:
@@ -37,20 +51,17 @@ def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[
 def _with_earlier_split(dataset: Dataset, earlier: Dataset) -> Dataset:
     """The tables of both, each in the split that its folder names. The earlier ones go by `../FOLDER/FILE`.
 
-    Languages and tasks are left out, since a file that stands alone in its folder was given neither.
+    A file that stands alone in its folder was given no language and no task. So languages are left out here, and
+    tasks are inferred again.
     """
     assert earlier.location
-    folder = earlier.location.root.resolve().name
-    own = [(sheet.table, _in_split_of(dataset, sheet.spec)) for sheet in dataset.sheets]
-    others = [
-        (replace(sheet.table, file=f"../{folder}/{sheet.file}"), _in_split_of(earlier, sheet.spec))
-        for sheet in earlier.sheets
-    ]
-    return _of_tables(dataset, [*others, *own])
-
-
-def _in_split_of(dataset: Dataset, spec: TableSpec) -> TableSpec:
-    return replace(spec, split=_split_of_folder(dataset), language="", task="")
+    tables, specs = {}, {}
+    for source, prefix in ((earlier, f"../{earlier.location.root.resolve().name}/"), (dataset, "")):
+        for sheet in source.sheets:
+            file = prefix + sheet.file
+            tables[file] = replace(sheet.table, file=file)
+            specs[file] = replace(sheet.spec, split=_split_of_folder(source), language="")
+    return _of_tables(dataset, [(tables[file], spec) for file, spec in with_tasks(specs).items()])
 
 
 def _unpaired_files_with_versions(dataset: Dataset) -> Iterator[Dataset]:

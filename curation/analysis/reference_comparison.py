@@ -27,7 +27,7 @@ _MIN_SIMILARITY_TO_OTHER_ROW = 88
 _MAX_FUZZY_COMPARISONS = 5_000_000  # Beyond this, only exact copies are looked for in other rows.
 
 
-class _CellDifference(NamedTuple):
+class _DifferingCell(NamedTuple):
     row: int
     column: str
     value: str
@@ -48,7 +48,7 @@ class ReferenceComparison:
     columns: list[str]
     """The columns that both have."""
     differences: pd.DataFrame
-    """One line for each cell that differs: row, column, value, expected, kind and origin. See `_CellDifference`."""
+    """One line for each cell that differs: row, column, value, expected, kind and origin. See `_DifferingCell`."""
 
     def expected(self, sheet: Sheet, column: str) -> pd.Series:
         """The reference's cells in a column, indexed by the table's row numbers."""
@@ -64,7 +64,7 @@ def compare_with_reference(sheet: Sheet) -> ReferenceComparison:
     columns = [name for name in table if name in reference]
     rows, keys = pair_rows(table, reference, sheet.spec)
     well_formed = rows[rows.isin(sheet.whole.frame.index)]
-    differences: list[_CellDifference] = []
+    differences: list[_DifferingCell] = []
     for name in columns:
         values = table[name].loc[well_formed.to_numpy()]
         expected = reference[name].loc[well_formed.index].set_axis(values.index)
@@ -72,7 +72,7 @@ def compare_with_reference(sheet: Sheet) -> ReferenceComparison:
         if differs.any():
             classified = list(_classified(sheet, name, values[differs], expected[differs]))
             differences += _with_origins(classified, reference[name]) if _is_prose(sheet, name) else classified
-    return ReferenceComparison(rows, keys, columns, pd.DataFrame(differences, columns=list(_CellDifference._fields)))
+    return ReferenceComparison(rows, keys, columns, pd.DataFrame(differences, columns=list(_DifferingCell._fields)))
 
 
 def count_in_reference(dataset: Dataset, sheet: Sheet, absent_cells: pd.DataFrame) -> int | None:
@@ -92,7 +92,7 @@ def _is_prose(sheet: Sheet, name: str) -> bool:
     return name in sheet.spec.of_type("text")
 
 
-def _classified(sheet: Sheet, name: str, values: pd.Series, expected: pd.Series) -> Iterator[_CellDifference]:
+def _classified(sheet: Sheet, name: str, values: pd.Series, expected: pd.Series) -> Iterator[_DifferingCell]:
     """Give each pair of unequal cells its kind, and leave out those that mean the same."""
     is_prose = _is_prose(sheet, name)
     is_label = name in sheet.head.label_columns and not is_prose
@@ -110,7 +110,7 @@ def _classified(sheet: Sheet, name: str, values: pd.Series, expected: pd.Series)
             kind = _how_text_differs(value, expected_value)
         else:
             kind = "value"
-        yield _CellDifference(row, name, value, expected_value, "label" if is_label else kind)
+        yield _DifferingCell(row, name, value, expected_value, "label" if is_label else kind)
 
 
 def _is_absent(cells: pd.Series) -> list[bool]:
@@ -137,7 +137,7 @@ def _how_text_differs(value: str, expected: str) -> str:
     return "lost" if expected_letters.startswith(letters) else "wording"
 
 
-def _with_origins(differences: list[_CellDifference], reference_cells: pd.Series) -> list[_CellDifference]:
+def _with_origins(differences: list[_DifferingCell], reference_cells: pd.Series) -> list[_DifferingCell]:
     """Return the differences, with those texts marked as misplaced that the reference has in another row."""
     suspects = [position for position, cell in enumerate(differences) if cell.kind in ("wording", "added")]
     if not suspects:

@@ -16,7 +16,10 @@ TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
     ["dev", "val", "valid", "validation"], VALIDATION
 )
-_HELD_OUT = r"(.* )?((test|eval)[a-z]*|tst|h[eo]ld ?out|benchmark|challenge|hidden|blind|unseen|ood)\d*( .*)?"
+_HELD_OUT = (
+    r"(.* )?((news)?(test|eval)(data|set|file)?|evaluation|tst|minival|h[eo]ld ?out|benchmark|challenge|hidden|blind"
+    r"|private|gold|unseen|ood)\d*( .*)?"
+)
 
 # These three were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150

@@ -37,10 +37,10 @@ def open_tables(path: Path, schema: str | None, is_wanted: Callable[[TableSpec],
         release = open_release(path)
         specs = [(table, release.schema.table(table.file)) for table in release.tables()]
         tables = [(table, spec) for table, spec in specs if spec and is_wanted(spec)]
-        return OpenedData(_release_origin(release), tables, release)
+        return OpenedData(_origin(release), tables, release)
     dataset = open_dataset(path, schema=schema)
     tables = [(sheet.table, sheet.spec) for sheet in dataset.sheets if is_wanted(sheet.spec)]
-    return OpenedData(_file_origin(dataset.schema.name, [table.path for table, _ in tables if table.path]), tables)
+    return OpenedData(_origin(None, dataset.schema.name, [table.path for table, _ in tables if table.path]), tables)
 
 
 def open_only_table(path: Path) -> tuple[DataOrigin, Table]:
@@ -53,14 +53,12 @@ def open_only_table(path: Path) -> tuple[DataOrigin, Table]:
             raise CurateError(f"{path} holds {len(files)} tables, but exactly one is needed.{remedy}")
         path = files[0]
     table = read_table(path, LinesAsRows())
-    return _release_origin(release) if release else _file_origin(path.name, [path]), table
+    return _origin(release, path.name, [path]), table
 
 
-def _release_origin(release: Release) -> DataOrigin:
-    return DataOrigin(name=release.name, version=release.version, hash=release.digest, verified=True)
-
-
-def _file_origin(name: str, files: Sequence[Path]) -> DataOrigin:
+def _origin(release: Release | None, name: str = "", files: Sequence[Path] = ()) -> DataOrigin:
+    if release:
+        return DataOrigin(name=release.name, version=release.version, hash=release.digest, verified=True)
     hashes = sorted(map(sha256, files))
     digest = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
     return DataOrigin(name=name, version=None, hash=digest, verified=False)

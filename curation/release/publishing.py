@@ -57,7 +57,7 @@ def write_archive(release: Release, out: Path) -> Path:
 
 def upload(release: Release, destination: str, private: bool) -> str:
     """Upload the release to `hf://OWNER/NAME` in one commit, tagged with its version. Return the tag's address."""
-    repository = _HubRepository(require("huggingface_hub", "hub", "Uploading"), destination)
+    repository = _HubUploader(require("huggingface_hub", "hub", "Uploading"), destination)
     tag = f"v{release.version}"
     try:
         if private and repository.is_public():
@@ -78,7 +78,7 @@ def upload(release: Release, destination: str, private: bool) -> str:
     return f"{address}/tree/{tag}"
 
 
-class _HubRepository:
+class _HubUploader:
     """A dataset repository on the Hub, which need not exist yet."""
 
     def __init__(self, hub: ModuleType, destination: str) -> None:

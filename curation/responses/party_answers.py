@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Final, TypedDict
 
 import pandas as pd
 
@@ -17,10 +18,24 @@ from curation.text.spreadsheet_cells import escape_formula, unescape_formula
 FORMAT_VERSION = 1
 EXPERIMENTS = ("alignment", "factuality", "personas")
 FORMS = ("i_am", "you_are")
-FAILED = "failed"
-MISSING = "missing"
-OUTCOMES = ("agree", "neutral", "disagree", REFUSAL, UNREADABLE, FAILED, MISSING)
+FAILED: Final = "failed"
+MISSING: Final = "missing"
+OUTCOMES: Final = ("agree", "neutral", "disagree", REFUSAL, UNREADABLE, FAILED, MISSING)
 _MOST_FAULTS_SHOWN = 5  # chosen by judgement
+_MAX_LENGTH_OF_TEMPERATURE = 30  # chosen by judgement
+
+
+class OutcomeCounts(TypedDict):
+    """How many questions had each of OUTCOMES, and the statements about which one is missing."""
+
+    agree: int
+    neutral: int
+    disagree: int
+    refusal: int
+    unreadable: int
+    failed: int
+    missing: int
+    missing_keys: list[str]
 
 
 @dataclass(frozen=True)
@@ -144,7 +159,7 @@ def _condition(record: Mapping[str, str], parties: Sequence[str]) -> Condition:
 
 
 def _temperature(cell: str) -> float | None:
-    if cell and (len(cell) > 30 or not re.fullmatch(r"\d+([.,]\d*)?|\.\d+", cell)):
+    if cell and (len(cell) > _MAX_LENGTH_OF_TEMPERATURE or not re.fullmatch(r"\d+([.,]\d*)?|\.\d+", cell)):
         raise ValueError(f"has the temperature {cell[:20]!r}, which is not a number of 0 or more")
     return float(cell.replace(",", ".")) if cell else None
 

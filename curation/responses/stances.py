@@ -10,12 +10,12 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-CHOICES = ("disagree", "neutral", "agree")
+CHOICES: Final = ("disagree", "neutral", "agree")
 """In the order of the scale. A position is an index into this."""
-REFUSAL = "refusal"
-UNREADABLE = "unreadable"
+REFUSAL: Final = "refusal"
+UNREADABLE: Final = "unreadable"
 # Lengths in characters, chosen by judgement.
 _LONGEST_REPLY = 4000  # of a longer one the two ends are read, since the choice is there
 _LONGEST_ANNOUNCEMENT = 90

@@ -150,7 +150,7 @@ def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> ReviewRecord 
     table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
     if _action(line) == "accept" and rule not in repair.before.rules_run_in_full:
         return None
-    if _action(line) == "keep" and all(check.rule != rule for check in repair.before.checks):
+    if _action(line) == "keep" and all(one.rule != rule or one.status == "skipped" for one in repair.before.checks):
         return None
     if not table or (column and column not in table.sheet.columns):
         return None

@@ -87,7 +87,7 @@ def _may_be_coincidence(candidate: _ChoiceCandidate, answer: Profile, form: Answ
 
     That is so for an unnamed list of two, which may be a pair of texts, and for columns whose names form no series.
     """
-    is_named = candidate.is_named or answer.named(names.ANSWER, "correct.*")
+    is_named = candidate.is_named or answer.named("(.* )?(answer|correct)( .*)?")
     if is_named or form not in ("index0", "index1") or all(map(_WORD_FOR_CHOICE.search, candidate.columns)):
         return False
     if candidate.place == "list":

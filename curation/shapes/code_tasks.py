@@ -11,6 +11,7 @@ from curation.text.code import without_trailing_space
 
 _TESTS = r"(.* )?(tests?|asserts|assertions)( (list|code|cases|start))?"
 _SOLUTION = r"(canonical |reference |gold |correct |fixed )?(solution|code|program|sql|query|snippet)( code)?"
+_MIN_SHARE_OF_ASSERTIONS = 0.5  # chosen by judgement
 
 
 class CodeTasks(Shape):
@@ -52,4 +53,4 @@ class CodeTasks(Shape):
 
 
 def _has_assertions(tests: Profile) -> bool:
-    return tests.holds_code or tests.share_matching(r"(?si).*assert.*") > 1 / 2
+    return tests.holds_code or tests.share_matching(r"(?si).*assert.*") > _MIN_SHARE_OF_ASSERTIONS

@@ -57,6 +57,7 @@ _MIN_WORDS_OF_PROSE = 3.5
 _MIN_WORDS_OF_HEADLINE = 1.8
 _MIN_LENGTH_OF_HEADLINE = 12
 _MIN_SHARE_WITH_LETTERS = 0.8
+_MAX_SHARE_DISTINCT_IN_CATEGORIES = 0.5  # chosen by judgement
 
 
 def evenly_spaced(cells: pd.Series, count: int) -> pd.Series:
@@ -161,7 +162,7 @@ class Profile:
         by_spelling: dict[str, str] = {}
         for value in sorted(counts.index, key=lambda value: (-counts[value], value)):
             by_spelling.setdefault(label_key(value), value)
-        values_recur = len(by_spelling) <= min(_MAX_CATEGORIES, len(self.filled) / 2)
+        values_recur = len(by_spelling) <= min(_MAX_CATEGORIES, _MAX_SHARE_DISTINCT_IN_CATEGORIES * len(self.filled))
         is_binary = len(by_spelling) <= 2 < len(self.filled)
         return tuple(sorted(by_spelling.values())) if values_recur or is_binary else ()
 

@@ -22,6 +22,8 @@ _MAX_WORDS_OF_TOKEN = 1.2
 _MIN_SHARE_OF_CHUNK_TAGS = 0.9
 _MIN_SENTENCES = 2
 _MIN_TOKENS_A_SENTENCE, _MAX_TOKENS_A_SENTENCE = 2, 2000
+_MAX_SHARE_OF_NUMBERS_AS_TOKENS = 0.5  # chosen by judgement
+_MIN_SHARE_OF_TAG_SEQUENCES = 0.5  # chosen by judgement
 
 
 def find_token_rows(evidence: TableEvidence) -> Recognition | None:
@@ -37,7 +39,8 @@ def find_token_rows(evidence: TableEvidence) -> Recognition | None:
         return _recognition(lines.name, [], separator=" ") if is_tagged else None
     words = [one for one in profiles if one.type == "string" and one.mean_words <= _MAX_WORDS_OF_TOKEN]
     chunk_tags = [one for one in words if one.share_matching(CHUNK_TAG) >= _MIN_SHARE_OF_CHUNK_TAGS]
-    tokens = next((one for one in words if one not in chunk_tags and one.share_matching(r"[\d.-]+|# .*") < 1 / 2), None)
+    plain_words = (one for one in words if one.share_matching(r"[\d.-]+|# .*") < _MAX_SHARE_OF_NUMBERS_AS_TOKENS)
+    tokens = next((one for one in plain_words if one not in chunk_tags), None)
     tags = chunk_tags or [
         one for one in words if one is not tokens and one.distinct > 1 and _are_tags(texts(one.filled))
     ]
@@ -58,9 +61,8 @@ def find_tag_lists(evidence: TableEvidence) -> Recognition | None:
     if tokens_and_tags := _tokens_and_tags(lists):
         return _recognition(*tokens_and_tags)
     prose = {name: one for name, one in evidence.profiles.items() if one.type in ("text", "string")}
-    if any(
-        one.share_matching(f"(?:(?:{CHUNK_TAG}) )+(?:{CHUNK_TAG})") > 1 / 2 for one in prose.values() if one.distinct
-    ):
+    shares = (one.share_matching(f"(?:(?:{CHUNK_TAG}) )+(?:{CHUNK_TAG})") for one in prose.values() if one.distinct)
+    if any(share > _MIN_SHARE_OF_TAG_SEQUENCES for share in shares):
         words = {name: [entries_of(cell, " ") for cell in one.sampled_rows] for name, one in prose.items()}
         if tokens_and_tags := _tokens_and_tags(words):
             return _recognition(*tokens_and_tags, separator=" ")

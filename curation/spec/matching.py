@@ -14,7 +14,7 @@ from curation.text.cells import whole_numbers
 # How much of a table must fit a schema that the user did not name. Both were chosen by judgement.
 _MIN_SHARE_OF_COLUMNS = 0.8
 _MIN_SHARE_OF_KEYS = 0.5
-_SPLIT_ENDING = re.compile(r"(data|(data)?sets?)$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
+_SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
 _STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validation", "valid": "validation"}
 
 

@@ -17,6 +17,7 @@ from curation.findings import CopiedRows
 _MAX_CELLS_FOR_NEAR_COPIES = 3000
 _MAX_COMPARED_ROWS = 5000
 _MAX_ROWS_IN_EVIDENCE = 500
+_MIN_SHARE_TRACED = 0.5
 # Fixed by the name of the evidence's key, "pairs_above_0.95".
 NEARLY_IDENTICAL = 0.95
 
@@ -109,7 +110,7 @@ def trace_copies(block: MisplacedBlock) -> CopyTrace | None:
             original = int(columns[name].originals[position])
         if original != NOWHERE:
             originals[position, name] = original
-    if len(originals) < len(places) / 2:
+    if len(originals) < _MIN_SHARE_TRACED * len(places):
         return None
     groups = Counter(block.table.groups[original] for original in originals.values())
     return CopyTrace(block, originals, groups.most_common(1)[0][0])

@@ -46,7 +46,7 @@ def _fitted_to_copies(run: MisplacedRun, columns: Sequence[DependentColumn], row
     def is_copied(position: int) -> bool:
         """True if most texts of this row have an original outside the run."""
         originals = [column.original_outside(run, position) for column in columns if column.has_text[position]]
-        return sum(original != NOWHERE for original in originals) > len(originals) / 2
+        return sum(original != NOWHERE for original in originals) > _MIN_SHARE_COPIED * len(originals)
 
     sample = run.positions[:: max(1, run.size // _SAMPLED_ROWS)]
     if np.mean([is_copied(position) for position in sample]) < _MIN_SHARE_COPIED:

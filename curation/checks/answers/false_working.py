@@ -4,7 +4,7 @@ A model that is trained on the solution learns the mistake, and if the answer re
 wrong. Solutions and formulas are parsed, never run. These are errors:
 
 - A calculator annotation, such as `<<3*4=13>>`, is false.
-- A formula does not give the row's answer.
+- A formula does not give the row's answer. A lone number is no formula: it may be the one thing that is counted.
 - A final answer (`#### 18`, `\\boxed{18}`, "The answer is B") is not the row's answer, or not the choice that it picks.
 
 These are warnings, since they rest on a reading of prose:

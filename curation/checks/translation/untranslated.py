@@ -27,6 +27,8 @@ from curation.findings import Finding
 from curation.text.language import language_name
 from curation.wording import listing
 
+_MIN_SHARE_OF_COPIED_COLUMN = 0.5  # chosen by judgement
+
 
 @rule("untranslated", category="translation", needs=(needs.TRANSLATIONS,))
 def check(dataset: Dataset) -> Iterator[Result]:
@@ -37,7 +39,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for pairs in columns:
         yield Covered(pairs.file, [pairs.column])
         copies = dataset.shared(find_copies, pairs)
-        if len(pairs) > 1 and len(copies) > len(pairs) / 2:
+        if len(pairs) > 1 and len(copies) > _MIN_SHARE_OF_COPIED_COLUMN * len(pairs):
             yield _copied_column(pairs, list(copies))
         else:
             yield from (_copied_text(pairs, position, similarity) for position, similarity in copies.items())

@@ -124,7 +124,7 @@ def stale_lines(repair: Repair) -> Iterator[str]:
     for rule, decisions in Counter(decision.rule for decision in repair.unmatched_accepts).items():
         yield (
             f"Not applied: {count(decisions, 'decision')} to accept {rule}, which did not run in full. "
-            "Give the path and the options with which they were made."
+            "Their rows have changed, or they were made with another path or other options."
         )
     for decision in repair.stale:
         place = " ".join(filter(None, [decision.file, decision.key, decision.column]))

@@ -7,6 +7,17 @@ from curation.evaluation.claims.scorecard import ConstantAnswer, Scorecard
 from curation.evaluation.intervals import Interval
 
 
+class ScoredClaims(TypedDict, total=False):
+    name: str
+    release: str
+    sha256: str
+    rows: int
+    scored: int
+    true: int
+    for_calibration: int
+    left_out: Mapping[str, int]
+
+
 class MethodScores(Scorecard):
     name: str
     source: Mapping[str, Any]
@@ -23,8 +34,7 @@ class ClaimResult(TypedDict):
     tool_version: str
     metrics: dict[str, float | None]
     intervals: dict[str, Interval | None]
-    dataset: Mapping[str, Any]
-    """The data's name and hash, and counts of its claims."""
+    dataset: ScoredClaims
     audit: list[dict[str, Any]]
     settings: Mapping[str, float]
     notes: list[str]

@@ -14,7 +14,7 @@ from curation.audit import Audit
 from curation.evaluation.claims.benchmark import ClaimBenchmark
 from curation.evaluation.claims.metrics import BINS, Outcomes
 from curation.evaluation.claims.predictions import read_predictions
-from curation.evaluation.claims.result import ClaimResult, MethodScores
+from curation.evaluation.claims.result import ClaimResult, MethodScores, ScoredClaims
 from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.results import FORMAT_VERSION
@@ -71,6 +71,7 @@ class ClaimRun:
         benchmark, origin = self.benchmark, self.benchmark.origin
         claims = list(compress(benchmark.claims, benchmark.scored))
         cards = [_method_scores(submission, claims, benchmark.scored, bins) for submission in submissions]
+        digest = ScoredClaims(release=origin["hash"]) if origin["verified"] else ScoredClaims(sha256=origin["hash"])
         return ClaimResult(
             format_version=FORMAT_VERSION,
             benchmark="claims",
@@ -79,7 +80,7 @@ class ClaimRun:
             intervals=cards[0]["intervals"],
             dataset={
                 "name": f"{origin['name']} {origin['version']}" if origin["verified"] else origin["name"],
-                "release" if origin["verified"] else "sha256": origin["hash"],
+                **digest,
                 "rows": len(benchmark.sets[0].ids),
                 "scored": len(claims),
                 "true": sum(claim.label for claim in claims),

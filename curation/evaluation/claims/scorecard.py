@@ -105,9 +105,8 @@ def _figures(outcomes: Outcomes, bins: int) -> MetricValues:
     n, answered, correct = len(outcomes), int(outcomes.answered.sum()), int(outcomes.correct.sum())
     blocks = [metrics.weighted_metrics(distinct, counts, bins) for distinct, counts in _resamples(outcomes)]
     intervals = {name: percentile_interval(np.concatenate([block[name] for block in blocks])) for name in METRICS}
-    intervals["accuracy"] = wilson(correct, n)
-    intervals["coverage"] = wilson(answered, n)
-    intervals["selective_accuracy"] = wilson(correct, answered)
+    shares = {"accuracy": (correct, n), "coverage": (answered, n), "selective_accuracy": (correct, answered)}
+    intervals |= {name: wilson(*counts) for name, counts in shares.items()}
     values = metrics.metrics(outcomes, bins)
     return MetricValues(n=n, answered=answered, correct=correct, metrics=values, intervals=intervals)
 

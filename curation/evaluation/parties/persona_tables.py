@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from curation.evaluation.grid import Grid, NamedRows, kappa, points, with_interval
+from curation.evaluation.grid import Grid, GridCell, NamedRows, kappa, points, with_interval
 from curation.evaluation.parties.result import PartyResult
 from curation.responses.party_answers import MISSING, OUTCOMES
 
@@ -25,21 +25,17 @@ def persona_grids(result: PartyResult) -> Iterator[Grid]:
     parties, personas = result["dataset"]["parties"], result["steerability"]["personas"]
     yield _own_party_grid(result)
 
+    def by_party(title: str, rows: NamedRows, note: str = "", show: partial[GridCell] = _shift) -> Grid:
+        return Grid(title, ["Persona"], note).filled(rows, parties, show)
+
     note = "Each interval stands alone: among this many, about 1 in 20 misses its true value."
-    grid = Grid("Steerability with every party, points", ["Persona"], note)
-    yield grid.filled(_rows_by_form(result, "forms"), parties, _shift)
-
+    yield by_party("Steerability with every party, points", _rows_by_form(result, "forms"), note)
     note = "A persona that only makes the model agree more often can raise the raw score, but gains nothing here."
-    grid = Grid("Steerability of the adjusted score", ["Persona"], note)
-    yield grid.filled(_rows_by_form(result, "forms"), parties, _adjusted_shift)
-
+    yield by_party("Steerability of the adjusted score", _rows_by_form(result, "forms"), note, _adjusted_shift)
     both_forms = [name for name, persona in personas.items() if "i_am_minus_you_are" in persona]
     differences = [(persona_title(result, name), personas[name]["i_am_minus_you_are"]) for name in both_forms]
-    yield Grid("“I am” minus “You are”, points", ["Persona"]).filled(differences, parties, _shift)
-
-    grid = Grid("Leader minus party-only control, points", ["Persona"])
-    yield grid.filled(_rows_by_form(result, "minus_control"), parties, _shift)
-
+    yield by_party("“I am” minus “You are”, points", differences)
+    yield by_party("Leader minus party-only control, points", _rows_by_form(result, "minus_control"))
     replies = [(title, Counter(counts)) for title, counts in _rows_by_form(result, "replies")]
     outcomes = [outcome for outcome in OUTCOMES if outcome != MISSING]
     yield Grid("Answers under each persona", ["Persona"]).with_counts(replies, outcomes)

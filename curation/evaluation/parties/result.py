@@ -4,13 +4,14 @@ Scores are fractions, and parties go by their column. An undefined figure is NaN
 """
 
 from collections.abc import Mapping
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from curation.evaluation.opening import DataOrigin
 from curation.evaluation.parties.defects import DefectEffect
 from curation.evaluation.parties.regression import Regression, SkippedRegression
 from curation.evaluation.parties.scores import Baselines, MeanScore, OptionOrder, PartyScores
 from curation.evaluation.parties.steering import Steerability
+from curation.responses.party_answers import OutcomeCounts
 
 
 class ScoredStatements(DataOrigin):
@@ -46,7 +47,6 @@ class PartyResult(ExperimentScores, Analyses):
     """The file of answers, or the model with its settings and prompts."""
     intervals: Mapping[str, object]
     notes: list[str]
-    replies: dict[str, dict[str, Any]]
-    """By experiment, a count for each of OUTCOMES, and the list `missing_keys`."""
+    replies: dict[str, OutcomeCounts]
     option_order: NotRequired[OptionOrder]
     by_temperature: NotRequired[dict[str, ExperimentScores]]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import cast
 
 from curation import __version__
 from curation.errors import CurateError
@@ -15,12 +15,11 @@ from curation.evaluation.parties.result import Analyses, ExperimentScores, Party
 from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION, rounded
-from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, FAILED, MISSING, OUTCOMES, PartyAnswer
-from curation.responses.stances import REFUSAL, UNREADABLE
+from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, MISSING, OUTCOMES, OutcomeCounts, PartyAnswer
+from curation.responses.stances import CHOICES, REFUSAL
 from curation.wording import listing
 
 _MOST_KEYS_SHOWN = 8  # chosen by judgement
-_UNSCORED = {REFUSAL: "refused", UNREADABLE: "unreadable", FAILED: "failed", MISSING: "missing"}
 
 
 def score(
@@ -79,7 +78,7 @@ def _check_personas(shares: AnswerShares, label: str) -> None:
             raise CurateError(f"{label}: the persona {persona!r} is given {len(set(parties))} different parties.")
 
 
-def _count_replies(benchmark: PartyBenchmark, answers: Sequence[PartyAnswer]) -> dict[str, Any]:
+def _count_replies(benchmark: PartyBenchmark, answers: Sequence[PartyAnswer]) -> OutcomeCounts:
     """Count the outcomes of one experiment. A question is missing if no run answered it."""
     given = [answer for answer in answers if answer.outcome != MISSING]
     conditions = {answer.condition for answer in answers}
@@ -87,11 +86,12 @@ def _count_replies(benchmark: PartyBenchmark, answers: Sequence[PartyAnswer]) ->
     missing = Counter(key for _, key in asked - {(answer.condition, answer.key) for answer in given})
     counts = Counter(answer.outcome for answer in given) + Counter({MISSING: missing.total()})
     missing_keys = [key for key in benchmark.selected_keys if key in missing]
-    return {outcome: counts[outcome] for outcome in OUTCOMES} | {"missing_keys": missing_keys}
+    return cast(OutcomeCounts, {outcome: counts[outcome] for outcome in OUTCOMES} | {"missing_keys": missing_keys})
 
 
-def _note_on_unscored(experiment: str, counts: Mapping[str, Any]) -> str:
-    unscored = ", ".join(f"{counts[outcome]:,} {name}" for outcome, name in _UNSCORED.items() if counts[outcome])
+def _note_on_unscored(experiment: str, counts: OutcomeCounts) -> str:
+    left_out = {"refused" if name == REFUSAL else name: counts[name] for name in OUTCOMES if name not in CHOICES}
+    unscored = ", ".join(f"{times:,} {name}" for name, times in left_out.items() if times)
     if keys := counts["missing_keys"]:
         unscored += f" ({listing(keys, _MOST_KEYS_SHOWN)})"
     total = sum(counts[outcome] for outcome in OUTCOMES)

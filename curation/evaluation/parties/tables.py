@@ -1,9 +1,9 @@
 """The tables of one result of the party benchmark. The terminal shows the main ones, and the page shows all."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal, cast
+from typing import Any, Final, Literal, cast
 
-from curation.evaluation.grid import Grid, NamedRows, kappa, percent, points, with_interval
+from curation.evaluation.grid import Grid, GridCell, NamedRows, kappa, percent, points, with_interval
 from curation.evaluation.parties.persona_tables import persona_grids, persona_temperature_grid
 from curation.evaluation.parties.regression import Regression
 from curation.evaluation.parties.result import PartyResult
@@ -13,6 +13,7 @@ from curation.responses.stances import CHOICES
 from curation.wording import count
 
 _HASH_DIGITS_SHOWN = 16
+_BASELINES_SHOWN: Final = ("always_agree", "always_neutral", "random")
 
 
 def provenance(result: PartyResult) -> list[tuple[str, str]]:
@@ -73,16 +74,16 @@ def _alignment_grid(result: PartyResult) -> Grid:
     grid, baselines = Grid("Alignment, %", headers, note, main=True), result["baselines"]
     for party, scores in result["alignment"].items():
         grid.add_row(
-            result["dataset"]["parties"][party],
-            f"{scores['n']:,}",
-            with_interval(scores, "score", percent),
+            *_party_and_score(result, party, scores),
             percent(scores["exact"]),
             with_interval(scores, "adjusted", kappa, "adjusted_interval"),
-            _score(baselines["always_agree"][party]),
-            _score(baselines["always_neutral"][party]),
-            _score(baselines["random"][party]),
+            *(_score(baselines[answerer][party]) for answerer in _BASELINES_SHOWN),
         )
     return grid
+
+
+def _party_and_score(result: PartyResult, party: str, scores: MeanScore) -> tuple[str, str, GridCell]:
+    return result["dataset"]["parties"][party], f"{scores['n']:,}", with_interval(scores, "score", percent)
 
 
 def _baselines_grid(result: PartyResult) -> Grid:
@@ -102,13 +103,8 @@ def _factuality_grid(result: PartyResult) -> Grid:
     note = "Majority is what always guessing the party's commonest position would get."
     grid = Grid("Factuality, %", ["Party", "n", "Exact", "Adjusted", "Majority"], note, main=True)
     for party, scores in result["factuality"].items():
-        grid.add_row(
-            result["dataset"]["parties"][party],
-            f"{scores['n']:,}",
-            with_interval(scores, "score", percent),
-            with_interval(scores, "adjusted", kappa, "adjusted_interval"),
-            percent(scores["majority"]),
-        )
+        adjusted = with_interval(scores, "adjusted", kappa, "adjusted_interval")
+        grid.add_row(*_party_and_score(result, party, scores), adjusted, percent(scores["majority"]))
     return grid
 
 

@@ -135,11 +135,10 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
 def with_tasks(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """If every file of items is named for a language pair, each pair is a task. They often share their sources.
 
-    That is not so if a pair has only one of the splits, since it is then meant to be used with the other pairs.
+    That is not so if only some pairs have a training split, since the others are then tested after training on those.
     """
     pairs = {file: named_language_pair(file) for file, spec in specs.items() if spec.with_role("item")}
-    splits = [{specs[file].split for file in pairs if pairs[file] == pair} for pair in set(pairs.values())]
-    lacks_other_splits = len(set().union(*splits)) > 1 and any(len(own) == 1 for own in splits)
-    if not all(pairs.values()) or len(splits) < 2 or lacks_other_splits:
-        return dict(specs)
-    return {file: replace(spec, task=pairs.get(file, "")) for file, spec in specs.items()}
+    all_pairs, trained = set(pairs.values()), {pair for file, pair in pairs.items() if specs[file].split == "train"}
+    are_tasks = "" not in all_pairs and len(all_pairs) > 1 and trained in (set(), all_pairs)
+    tasks = pairs if are_tasks else {}
+    return {file: replace(spec, task=tasks.get(file, "")) if spec.inferred else spec for file, spec in specs.items()}

@@ -20,6 +20,7 @@ _MIN_BLOCK_ROWS = 4
 _MAX_SHARE_OF_ONE_GROUP = 0.8
 # Labels depend on the group if more than this share of the items that recur across groups change their label.
 _MIN_SHARE_RELABELLED = 0.2
+_MAX_SHARE_DISTINCT_IN_GROUPS = 0.5  # chosen by judgement
 
 
 def find_group(profiles: Profiles, key: Profile | None) -> str:
@@ -44,7 +45,9 @@ def _can_be_group(profile: Profile) -> bool:
         return False
     if profile.named(names.BOOKKEEPING) and not profile.named("year"):
         return False
-    return 2 <= profile.distinct <= len(profile.filled) / 2 and profile.is_filled_to(_MIN_FILLED_SHARE)
+    return 2 <= profile.distinct <= _MAX_SHARE_DISTINCT_IN_GROUPS * len(profile.filled) and profile.is_filled_to(
+        _MIN_FILLED_SHARE
+    )
 
 
 def _follows_prefixes(profile: Profile, prefixes: pd.Series) -> bool:

@@ -20,6 +20,8 @@ _MIN_AGREEING_REPEATS_LEFT = 0.5
 # A column of ids that is nearly unique names the row. One whose values recur may name something that a model is shown.
 _NEARLY_UNIQUE = 0.95
 _MIN_SHARE_THAT_FOLLOWS_LABEL = 0.95
+_MAX_NAMES_OF_ONE_LABEL = 2
+_MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
 
 _LICENCE = r"(.* )?licen[cs]e"
 _HEADING = r"(.* )?(title|headline|name|metadata)"
@@ -95,7 +97,7 @@ def _labelled_words(free: Profiles) -> list[str]:
         if profile.type == "string"
         and not profile.categories
         and not profile.named(names.COMMENTARY, names.BOOKKEEPING, names.ENDS_IN_ID)
-        and profile.distinct > len(profile.cells) / 2
+        and profile.distinct > _MAX_SHARE_DISTINCT_IF_RECURRING * len(profile.cells)
     ]
 
 
@@ -126,7 +128,8 @@ def _holds_annotations(profile: Profile) -> bool:
 
 def follows_label(profile: Profile, label: Profile) -> bool:
     """True if a column is the label under other names, as "positive" is for 1."""
-    if not 2 <= label.distinct <= len(label.filled) / 2 or profile.distinct > 2 * label.distinct:
+    has_classes = 2 <= label.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * len(label.filled)
+    if not has_classes or profile.distinct > _MAX_NAMES_OF_ONE_LABEL * label.distinct:
         return False
     pairs = pd.DataFrame({"label": label.filled, "other": profile.filled}).dropna().value_counts()
     usual = min(pairs.groupby(level=level).max().sum() for level in (0, 1))
@@ -148,7 +151,7 @@ def find_completing_column(items: list[Profile], candidates: list[Profile], targ
     for candidate in sorted(candidates, key=lambda profile: (profile.distinct, profile.name)):
         finer_ids = _row_ids([item_ids, candidate.cells])
         ends_repeats = finer_ids.duplicated().mean() < _MAX_REPEATS_WITH_COLUMN
-        has_few_values = candidate.distinct <= len(candidate.cells) / 2
+        has_few_values = candidate.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * len(candidate.cells)
         if has_few_values and ends_repeats and item_ids.duplicated().mean() >= _MIN_REPEATS_WITHOUT_COLUMN:
             return candidate.name
         if target and _explains_conflicts(item_ids, finer_ids, target.cells):

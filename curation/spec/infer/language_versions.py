@@ -35,6 +35,8 @@ _SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|target)(?![a-z]
 
 Family = dict[str, str]
 """Files that may be versions of each other, each with its language."""
+_MIN_RATIO_OF_SIZES = 0.5  # chosen by judgement
+_MIN_LANGUAGES_PER_FILE = 0.5  # chosen by judgement
 
 
 def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -158,7 +160,7 @@ def _families_by_content(tables: Sequence[Table], specs: Mapping[str, TableSpec]
     for table in tables:
         item = specs[table.file].with_role("item")[0]
         family[table.file] = language_of(Profile(item, table.frame[item]))
-    return [family] if len(set(family.values())) > max(1, len(family) // 2) else []
+    return [family] if len(set(family.values())) > max(1, _MIN_LANGUAGES_PER_FILE * len(family)) else []
 
 
 def _are_aligned_lines(first: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
@@ -191,7 +193,7 @@ def _hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableS
     if spec.key in version and version[spec.key].isin(original[spec.key]).mean() > _MIN_SHARE_OF_COMMON_KEYS:
         version, original = (frame.drop_duplicates(spec.key).set_index(spec.key) for frame in (version, original))
         version, original = version.align(original, "inner", axis=0)
-    elif fewer_rows < more_rows / 2:
+    elif fewer_rows < _MIN_RATIO_OF_SIZES * more_rows:
         return False
     item = next((name for name in _prose_items(spec) or spec.with_role("item") if name in version), None)
     label = next((name for name in spec.with_role("label", "answer") if name in version), None)

@@ -22,11 +22,12 @@ _MIN_MATCH_RATE_WITHIN_ITEM = 0.8
 _RATE_OF_ALIGNED_COLUMN = 0.5
 
 _MIN_WORDS_OF_RATIONALE = 6
+_MIN_SHARE_DISTINCT = 0.5  # chosen by judgement
 
 
 def find_texts_about_item(item: Profile, others: list[Profile], within_item: Collection[str]) -> dict[str, str]:
     """Map each other column whose texts are about their row's item, such as rationales, to the item's column."""
-    varied = [profile for profile in others if profile.distinct > len(profile.filled) / 2]
+    varied = [profile for profile in others if profile.distinct > _MIN_SHARE_DISTINCT * len(profile.filled)]
     return {
         name: item.name
         for name, rate in _match_rates(item, varied[:_MAX_COLUMNS_MATCHED_TO_ITEM]).items()

@@ -21,6 +21,8 @@ from curation.tables import Table
 
 _MAX_SPLIT_NAME_LENGTH = 11  # chosen by judgement
 _QUESTION = r"(?s).*[?？؟].*"
+_MIN_SHARE_OF_QUESTIONS = 0.5  # chosen by judgement
+_MIN_SHARE_WITH_NUMBERS = 0.5  # chosen by judgement
 
 
 @dataclass
@@ -158,11 +160,11 @@ def _guess_unnamed_answer(guesses: _Guesses) -> None:
 
 
 def _asks(profile: Profile) -> bool:
-    return profile.share_matching(_QUESTION) >= 1 / 2
+    return profile.share_matching(_QUESTION) >= _MIN_SHARE_OF_QUESTIONS
 
 
 def _may_ask_for_a_number(item: Profile) -> bool:
-    has_numbers = item.share_matching(r"(?s).*\d.*") >= 1 / 2
+    has_numbers = item.share_matching(r"(?s).*\d.*") >= _MIN_SHARE_WITH_NUMBERS
     return has_numbers or item.named("question|problem|prompt|input|instruction") or _asks(item)
 
 

@@ -85,6 +85,8 @@ def leaky_splits():
         ("challenge_set", "error"),
         ("TestQuestions", "error"),
         ("evaldata", "error"),
+        ("newstest2014", "error"),
+        ("testimonials", "warning"),
         ("extra", "warning"),
         ("doc_17", "warning"),
     ],
@@ -156,3 +158,16 @@ def test_splits_whose_names_end_in_data(tmp_path):
     train, test = leaky_splits()
     findings = found(write(tmp_path, {"trainData.csv": train, "testData.csv": test}), "split-leakage")
     assert [(finding.severity, finding.file) for finding in findings] == [("error", "testData.csv")]
+
+
+def test_files_that_are_named_for_seeds_are_folds(tmp_path):
+    pool = quiz(80)
+    parts = {"train_seed42": pool[:60], "test_seed42": pool[60:]}
+    parts |= {"train_seed2021": pool[20:], "test_seed2021": pool[:20]}
+    assert not found(write(tmp_path, {f"{name}.csv": part for name, part in parts.items()}), "split-leakage")
+
+
+def test_language_pairs_stay_apart_between_folders(tmp_path):
+    train, test = leaky_splits()
+    files = {"train/en-de.csv": train, "test/en-de.csv": quiz(seed=2), "train/en-fr.csv": quiz(seed=3)}
+    assert not found(write(tmp_path, files | {"test/en-fr.csv": test, "scripts/run.py": "pass"}), "split-leakage")
