@@ -32,6 +32,13 @@ class Overlap:
     is_intended: bool
     """True if the files' names, formats or columns say that one is derived from the other."""
 
+    @property
+    def is_subset_of_split(self) -> bool:
+        """True for a file such as `test_maths.csv` beside `test.csv`. Its further rows belong to that split too."""
+        is_same_split = bool(split_named(self.edition.spec.split)) and self.edition.spec.split == self.other.spec.split
+        is_named_after_it = self.edition.sample.name.startswith(self.other.sample.name)
+        return is_same_split and is_named_after_it and self.edition.rows < self.other.rows
+
 
 def overlapping_files(dataset: Dataset) -> list[Overlap]:
     """Each edition with the file that it shares most with. What two splits share is a leak, however much it is."""

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from curation.analysis.overlaps import edition_positions
+from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import NO_LABEL, equal_items, in_file_order
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
@@ -30,15 +30,21 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
     that the shape takes for the same have the same `label`.
     """
     rows = dataset.shared(equal_items, dataset)
-    editions = edition_positions(dataset)
-    if editions:
+    if overlaps := dataset.shared(overlapping_files, dataset):
         own_hashes = combined([rows["hash"].to_numpy(), rows["sheet"].to_numpy(np.uint64)])
-        rows = rows.assign(hash=np.where(rows["sheet"].isin(editions), own_hashes, rows["hash"]))
+        is_set_apart = np.logical_or.reduce([_is_set_apart(rows, overlap) for overlap in overlaps])
+        rows = rows.assign(hash=np.where(is_set_apart, own_hashes, rows["hash"]))
         rows = rows[rows.duplicated("hash", keep=False)]
     if rows.empty:
         return rows.assign(answer="", inputs=None)
     pieces = [_with_details(dataset, dataset.sheets[sheet], own) for sheet, own in rows.groupby("sheet")]
     return _with_agreeing_labels_merged(dataset, in_file_order(pd.concat(pieces)))
+
+
+def _is_set_apart(rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
+    """All rows of an edition. Of a split's subset, only those that the split has too, so that it hides no leak."""
+    is_in_edition = rows["sheet"] == overlap.edition.index
+    return is_in_edition & rows["row"].isin(overlap.rows["row"]) if overlap.is_subset_of_split else is_in_edition
 
 
 def answer_sheet(dataset: Dataset, sheet: Sheet) -> Sheet:

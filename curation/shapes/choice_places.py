@@ -83,13 +83,15 @@ def find_choices(profiles: Profiles) -> Recognition | None:
 
 
 def _may_be_coincidence(candidate: _ChoiceCandidate, answer: Profile, form: AnswerForm) -> bool:
-    """True if only small numbers speak for these choices, since a label or a rating fits them too.
+    """True if no name speaks for these choices, and only a column of numbers does, which may be a label or a measure.
 
-    That is so for an unnamed list of two, which may be a pair of texts, and for columns whose names form no series.
+    An index confirms a list of three or more, and columns whose names form a series. A list of two may be a pair.
     """
     is_named = candidate.is_named or answer.named("(.* )?(answer|correct)( .*)?")
-    if is_named or form not in ("index0", "index1") or all(map(_WORD_FOR_CHOICE.search, candidate.columns)):
+    if is_named or all(map(_WORD_FOR_CHOICE.search, candidate.columns)):
         return False
+    if form not in ("index0", "index1"):
+        return candidate.place != "inline" and answer.type == "number"
     if candidate.place == "list":
         return mode(map(len, candidate.rows)) == 2
     return len({_LAST_MARK.sub("", name) for name in candidate.columns}) > 1

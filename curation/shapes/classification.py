@@ -38,9 +38,11 @@ class Classification(Shape):
         labels = on_one_scale(candidates) or _with_fewest_classes(candidates) or _group_as_label(evidence)
         if not labels:
             return None
-        # Of several columns of classes, any may be the label. Only marks of 0 and 1 are clearly labels together.
+        # Of several columns of classes, any may be the label. Marks of 0 and 1 are clearly labels together,
+        # unless they are numbered, as the votes of several annotators are.
         are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
-        guessed = labels if len(candidates) > 1 and not are_marks else ()
+        are_votes = all(name[-1:].isdigit() and not evidence.profiles[name].named(names.NAMELESS) for name in labels)
+        guessed = labels if len(candidates) > 1 and (are_votes or not are_marks) else ()
         return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), guessed=guessed)
 
     @classmethod

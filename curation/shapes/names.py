@@ -44,7 +44,7 @@ MAIN_ANSWER = r"(correct |gold |final |right |best |short )?(answer|target)"
 ANSWER = (
     r"(correct |gold |golden |final |right |best |short |expected |reference |canonical |ideal )?"
     r"(answer|target|output|solution|response|completion|summary)s?( ?(key|idx|index|text|value|number|latex|str))?"
-    r"|cop|references?|ground ?truths?|ideal|highlights"
+    r"|ans|cop|references?|ground ?truths?|ideal|highlights"
 )
 MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion)s?"
 """What a model wrote, perhaps after its name, as in "gpt reference"."""

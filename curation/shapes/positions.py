@@ -8,6 +8,7 @@ from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 
 _MAX_POINTS_OF_SCALE = 4  # A longer scale without rationales more likely holds ratings.
 _MIN_WORDS_OF_RATIONALE = 6
+_MIN_SHARE_OF_ZEROS_IN_COUNTS = 0.6
 _ANNOTATOR = r"(annotator|rater|judge|worker|vote) ?\d+"  # their columns are labels for one item
 
 
@@ -29,8 +30,15 @@ class Positions(Shape):
         sentences = sum(one.type == "text" and one.mean_words > _MIN_WORDS_OF_RATIONALE for one in profiles)
         if sentences < len(respondents) and not 2 < points <= _MAX_POINTS_OF_SCALE:
             return None
-        return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(respondents, "position"))
+        # Without rationales, columns that are mostly 0 may be counts of votes, which differ between two ratings.
+        may_be_counts = sentences < len(respondents) and all(_is_mostly_zero(evidence, name) for name in respondents)
+        guessed = respondents if may_be_counts else ()
+        return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(respondents, "position"), guessed=guessed)
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
         return bool(layout.with_role("position"))
+
+
+def _is_mostly_zero(evidence: TableEvidence, column: str) -> bool:
+    return evidence.profiles[column].share_matching(r"0(\.0)?") > _MIN_SHARE_OF_ZEROS_IN_COUNTS

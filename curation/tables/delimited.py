@@ -104,8 +104,8 @@ def read_block(place: str, data: bytes, plan: DelimitedPlan, offset: int = 0) ->
         table = from_grid(place, records, plan.layout, plan.dialect.delimiter)
     malformed = table.malformed
     if plan.is_plain_text:
-        # A comment, as in CoNLL-U, has only one field and is not malformed for that.
-        malformed = tuple(record for record in malformed if not record.text.startswith(COMMENT))
+        # A comment, as in CoNLL-U, and the start of a document may have only one field, and are not malformed for that.
+        malformed = tuple(record for record in malformed if not record.text.startswith((COMMENT, "-DOCSTART-")))
     may_be_conll = plan.is_plain_text or plan.dialect.delimiter in "\t "
     starts = _block_starts(data[offset:], bool(plan.dialect.delimiter), len(table.frame)) if may_be_conll else ()
     return replace(table, delimiter=plan.dialect.delimiter, malformed=malformed, block_starts=starts)

@@ -24,6 +24,7 @@ _POINT_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})?(?:\.\d+)?
 _CLOCK_TIME = re.compile(r"0\d{3}")  # 0930
 _COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d{1,3})?")
 _MIXED_NUMBER = re.compile(r"(\d+) (\d+)/(\d+)")
+_BRACKETED_FRACTION, _TOKENS_OF_FRACTION = re.compile(r"\((\d+/\d+)\)"), 5
 _PLAIN_NUMBER = r"(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)"
 _LAST_OPERATION = re.compile(rf"(?<![\d.,]){_PLAIN_NUMBER} ?([-+*/x]) ?{_PLAIN_NUMBER} ?$")
 _FIRST_NUMBER = re.compile(rf" ?{_PLAIN_NUMBER}")
@@ -161,12 +162,24 @@ def _take_operand(unread: list[Token]) -> Operand:
     if not unread or unread[-1].kind not in ("number", "open"):
         raise UnreadableSum
     token = unread.pop()
+    if token.kind == "number" and (fraction := _take_bracketed_fraction(token, unread)):
+        return Operand(_number_readings(f"{token.text} {fraction}"), is_negated)
     if token.kind == "number":
         return Operand(_number_readings(token.text), is_negated, token.text.endswith("%"))
     inner = _take_sum(unread)
     if not unread or unread.pop().kind != "close":
         raise UnreadableSum
     return Operand((inner.value(), *(inner.readings() - {inner.value()})), is_negated)
+
+
+def _take_bracketed_fraction(whole: Token, unread: list[Token]) -> str:
+    """Take the "1/4" of "3(1/4)", which may be a mixed number as well as a product. Returns "" if none follows."""
+    following = "".join(token.text for token in reversed(unread[-_TOKENS_OF_FRACTION:]))
+    fraction = _BRACKETED_FRACTION.fullmatch(following) if whole.text.isdigit() else None
+    if not fraction:
+        return ""
+    del unread[-_TOKENS_OF_FRACTION:]
+    return fraction[1]
 
 
 def _number_readings(written: str) -> tuple[float, ...]:

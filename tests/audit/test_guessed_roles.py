@@ -65,3 +65,26 @@ def test_shares_beside_a_text_are_scores_and_agree_if_they_are_near():
 def test_an_index_that_is_named_as_the_answer_confirms_the_choices():
     frame = with_answer_offered_twice(["kuzey", "guney", "dogu", "bati"]).rename(columns={"karar": "answer_index"})
     assert severities(frame, "duplicate-choices") == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("names", "values", "severity"),
+    [
+        (["rude", "racist", "sexist"], [0] * 9 + [1, 2, 3], "warning"),
+        (["rude_1", "rude_2", "rude_3"], [0, 1], "warning"),
+        (["rude", "racist", "sexist"], [0, 1], "error"),
+    ],
+)
+def test_votes_may_differ_between_two_ratings_and_labels_may_not(names, values, severity):
+    chance = random.Random(0)
+    frame = pd.DataFrame({"text": sentence_list(200), **{name: chance.choices(values, k=200) for name in names}})
+    frame.loc[50] = frame.loc[3]
+    frame.loc[[3, 50], names[0]] = [0, 1]
+    assert severities(frame, "conflicting-label") == [severity]
+
+
+def test_a_measure_that_recurs_in_an_unnamed_list_is_only_guessed_to_pick_from_it():
+    shares = [[at + 0.5, at + 1.25, at + 2.75] for at in range(60)]
+    accuracy = [own[at % 3] for at, own in enumerate(shares)]
+    frame = pd.DataFrame({"text": sentence_list(60), "breakdown": shares, "accuracy": [*accuracy[:-1], 917.1]})
+    assert severities(frame, "answer-not-in-choices") == ["warning"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.making import check, found, quiz, rows
+from tests.making import check, exam, found, quiz, rows
 
 OPTIONS = [[f"{n}{word}" for word in ("red", "green", "blue")] for n in range(30)]
 
@@ -28,3 +28,9 @@ def test_a_list_of_tokens_is_no_list_of_choices():
     frame = quiz(30).assign(label=[0, 1] * 15)
     frame["tokens"] = [text.split()[: 3 + n % 9] for n, text in enumerate(frame["question"])]
     assert check(frame, "answer-not-in-choices").status == "skipped"
+
+
+def test_a_number_without_choices_among_letters_is_an_open_question():
+    frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]])
+    frame.at[3, "choices"], frame.at[4, "choices"], frame.at[4, "answer"] = [], [], "146"
+    assert rows(found(frame, "answer-not-in-choices")) == [4]

@@ -92,3 +92,8 @@ def test_an_answer_may_hold_its_own_working():
 def test_a_lone_number_is_no_formula(schema):
     table = pd.DataFrame({"working": ["3 * 4", "2018", "2 + 2"], "answer": ["12", "1", "5"]})
     assert rows(found(table, "false-working", schema=schema("formula"))) == [3]
+
+
+def test_a_fraction_in_brackets_makes_a_mixed_number_or_a_product(schema):
+    table = pd.DataFrame({"working": ["x=1(1/4)*4", "x=8(1/4)+1", "x=1(1/4)*4"], "answer": ["5", "3", "7"]})
+    assert rows(found(table, "false-working", schema=schema("formula"))) == [3]

@@ -171,3 +171,11 @@ def test_language_pairs_stay_apart_between_folders(tmp_path):
     train, test = leaky_splits()
     files = {"train/en-de.csv": train, "test/en-de.csv": quiz(seed=2), "train/en-fr.csv": quiz(seed=3)}
     assert not found(write(tmp_path, files | {"test/en-fr.csv": test, "scripts/run.py": "pass"}), "split-leakage")
+
+
+def test_a_leak_that_is_left_only_in_a_subset_of_the_test_split(tmp_path):
+    train, test = leaky_splits()
+    files = {"train.csv": train, "test.csv": test.drop(index=4), "test_maths.csv": test.head(20)}
+    assert [(f.severity, f.file) for f in found(write(tmp_path, files), "split-leakage")] == [
+        ("error", "test_maths.csv")
+    ]

@@ -1,5 +1,5 @@
 import curation
-from tests.making import keys, quiz, rows, write
+from tests.making import found, keys, quiz, rows, write
 
 
 def test_a_surplus_field_is_one_finding_and_the_row_stays(tmp_path):
@@ -15,3 +15,9 @@ def test_a_broken_json_line_is_not_also_a_missing_row(tmp_path):
     lines[7] = lines[7][:30]
     findings = curation.validate(write(tmp_path, {"t.jsonl": "\n".join(lines)}), models=False).findings
     assert [(finding.rule, finding.evidence["line"]) for finding in findings] == [("malformed-row", 8)]
+
+
+def test_the_start_of_a_conll_document_may_have_spaces_for_tabs(tmp_path):
+    path = tmp_path / "dev.bio"
+    path.write_text("-DOCSTART- -X- O\n\n" + "Anna\tNNP\tB-PER\nruns\tVBZ\tO\n\n" * 30)
+    assert not found(path, "malformed-row")
