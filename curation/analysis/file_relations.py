@@ -11,7 +11,8 @@ EDITION_WORD = re.compile(
     r"|hard|easy|v\d|raw|clean(ed)?|filtered|original|gold|fold\d*|(un)?labell?ed|answers?)(?![a-z])"
 )
 """A word in a file's name that says which edition of the data it holds."""
-_YEAR = re.compile(r"(?i)(?<!seed)(?<!seed[-_])(?<!\d)(19|20)\d\d(?!\d)")
+# A longer number is a year or a size, unless it is called a seed.
+_NUMBER_OF_FOLD = re.compile(r"(?i)(?:(?<=seed)|(?<=seed[-_]))\d+|(?<![v\d.])\d{1,2}(?!\d)")
 
 
 def are_named_splits(one: Sheet, other: Sheet) -> bool:
@@ -22,13 +23,8 @@ def are_named_splits(one: Sheet, other: Sheet) -> bool:
         return True
     if not (is_one_split(one) and is_one_split(other)):
         return False
-    numbers, other_numbers = _fold_numbers(one), _fold_numbers(other)
+    numbers, other_numbers = (_NUMBER_OF_FOLD.findall(SHARD.sub("", sheet.file)) for sheet in (one, other))
     return not (numbers and other_numbers) or numbers == other_numbers
-
-
-def _fold_numbers(sheet: Sheet) -> list[str]:
-    """The numbers in a file's name that may count folds or seeds. Shards, years and versions do not."""
-    return re.findall(r"(?<![v\d.])\d+", _YEAR.sub("", SHARD.sub("", sheet.file)))
 
 
 def is_one_split(sheet: Sheet) -> bool:

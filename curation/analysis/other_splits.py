@@ -1,6 +1,5 @@
 """Pair the splits that are not otherwise compared, such as those in separate datasets, and language versions."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,26 +15,14 @@ from curation.tables.folders import is_split_folder
 
 def has_splits_to_compare(dataset: Dataset, others: Sequence[Dataset]) -> bool:
     """True if a dataset has splits, or is one split and another dataset is an earlier one."""
-    return has_splits(dataset) or bool(_splits_in_joined_names(dataset) or _earlier_split_folders(dataset, others))
+    return has_splits(dataset) or bool(_earlier_split_folders(dataset, others))
 
 
 def paired_splits(dataset: Dataset, others: Sequence[Dataset]) -> Iterator[Dataset]:
     """Yield each pair as a dataset of its own, in which the usual search for leaks can run."""
     yield from _unpaired_files_with_versions(dataset)
-    if splits := _splits_in_joined_names(dataset):
-        yield _of_tables(dataset, [(sheet.table, replace(sheet.spec, split=split)) for sheet, split in splits.items()])
     for earlier in _earlier_split_folders(dataset, others):
         yield _with_earlier_split(dataset, earlier)
-
-
-def _splits_in_joined_names(dataset: Dataset) -> dict[Sheet, str]:
-    """The splits of files such as `trainData.csv` and `testdata.csv`, in a dataset that has no others.
-
-    Inference leaves them without a split, because the names of a release's configs would otherwise change.
-    """
-    names = {sheet: re.sub("(?i)data", " ", sheet.sample.name) for sheet in sheets_with_items(dataset)}
-    splits = {sheet: split_named(name) for sheet, name in names.items() if split_named(name) and sheet.spec.inferred}
-    return splits if len(set(splits.values())) > 1 and not has_splits(dataset) else {}
 
 
 def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[Dataset]:

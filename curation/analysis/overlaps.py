@@ -3,6 +3,7 @@
 Such an *edition* is one fact about the dataset, and not thousands of repeats, conflicts and leaks.
 """
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -36,7 +37,8 @@ class Overlap:
     def is_subset_of_split(self) -> bool:
         """True for a file such as `test_maths.csv` beside `test.csv`. Its further rows belong to that split too."""
         is_same_split = bool(split_named(self.edition.spec.split)) and self.edition.spec.split == self.other.spec.split
-        is_named_after_it = self.edition.sample.name.startswith(self.other.sample.name)
+        # A number, as in `train_10` beside `train_1` or in `test_v2`, makes it a fold or a version.
+        is_named_after_it = bool(re.fullmatch(rf"{re.escape(self.other.sample.name)}\D+", self.edition.sample.name))
         return is_same_split and is_named_after_it and self.edition.rows < self.other.rows
 
 

@@ -144,13 +144,13 @@ def import_sheet(repair: Repair, records: Sequence[ReviewRecord], path: Path) ->
 def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> ReviewRecord | None:
     """The record of a line whose value is as it was, but which its rule now passes, as a later curate may.
 
-    To keep a value the rule must have run, and to accept a fix it must have run in full. Otherwise the import may
-    only lack an option that the export had.
+    To keep a value the rule must have been selected, and to accept a fix it must have run in full. Otherwise the
+    import may only lack an option that the export had.
     """
     table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
     if _action(line) == "accept" and rule not in repair.before.rules_run_in_full:
         return None
-    if _action(line) == "keep" and all(one.rule != rule or one.status == "skipped" for one in repair.before.checks):
+    if _action(line) == "keep" and all(one.rule != rule for one in repair.before.checks):
         return None
     if not table or (column and column not in table.sheet.columns):
         return None

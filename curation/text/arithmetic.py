@@ -176,7 +176,8 @@ def _take_bracketed_fraction(whole: Token, unread: list[Token]) -> str:
     """Take the "1/4" of "3(1/4)", which may be a mixed number as well as a product. Returns "" if none follows."""
     following = "".join(token.text for token in reversed(unread[-_TOKENS_OF_FRACTION:]))
     fraction = _BRACKETED_FRACTION.fullmatch(following) if whole.text.isdigit() else None
-    if not fraction:
+    is_raised = len(unread) > _TOKENS_OF_FRACTION and unread[-_TOKENS_OF_FRACTION - 1].text == "^"
+    if not fraction or is_raised:
         return ""
     del unread[-_TOKENS_OF_FRACTION:]
     return fraction[1]

@@ -57,6 +57,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
         has_no_choices = rows["fault"] == "no choices"
         if sheet.spec.inferred and has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1:
             rows = rows[~has_no_choices]
+        elif sheet.spec.inferred and sheet.spec.answer_form == "letter":
+            # So is one that is answered by a number, where the others are answered by letters.
+            rows = rows[~(has_no_choices & rows["answer"].astype(str).str.contains(r"\d"))]
         findings = [_finding(sheet, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
             message = f"The answer names none of the choices in {count(len(findings), 'row')}"
@@ -74,21 +77,19 @@ def _unanswerable_rows(part: Part) -> pd.DataFrame:
         for row, answer, choices, right in zip(
             part.frame.index, answers, shape.choices, shape.right_positions, strict=True
         )
-        if (fault := _fault(part, answer, choices, right))
+        if (fault := _fault(part, choices, right))
     ]
     return pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
 
 
-def _fault(part: Part, answer: str | None, choices: Choices | None, right_positions: list[int] | None) -> str:
+def _fault(part: Part, choices: Choices | None, right_positions: list[int] | None) -> str:
     if right_positions is not None:
         return "empty" if choices and any(not choices[at][1].strip() for at in right_positions) else ""
     if choices is None:
         return "unreadable"
     if not choices:
-        # Where the other answers are letters, a number answers an open question.
-        is_open = part.spec.inferred and part.spec.answer_form == "letter" and any(map(str.isdigit, answer or ""))
         # `truncated-text` reports a question whose text has lost its options.
-        return "" if part.spec.inline_choices or is_open else "no choices"
+        return "" if part.spec.inline_choices else "no choices"
     return "unmarked" if part.spec.answer_form == "marked" else "absent"
 
 

@@ -39,7 +39,7 @@ from curation.analysis.same_items import MAX_ROWS_PAIRED
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
-from curation.analysis.splits import has_splits, is_named_as_held_out, leaked_items, leaked_passages, split_stage
+from curation.analysis.splits import has_splits, has_telling_name, leaked_items, leaked_passages, split_stage
 from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Skip
@@ -197,7 +197,7 @@ def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:
     stages = {
         split_stage(split)
         for split, spec in zip(rows.splits, specs, strict=True)
-        if split_named(split) or is_named_as_held_out(split) or spec.with_role("split") or not spec.inferred
+        if has_telling_name(split) or spec.with_role("split") or not spec.inferred
     }
     return len(stages) > 1
 

@@ -96,4 +96,5 @@ def test_a_lone_number_is_no_formula(schema):
 
 def test_a_fraction_in_brackets_makes_a_mixed_number_or_a_product(schema):
     table = pd.DataFrame({"working": ["x=1(1/4)*4", "x=8(1/4)+1", "x=1(1/4)*4"], "answer": ["5", "3", "7"]})
+    table.loc[3] = ["80(1/2)^2", "20"]
     assert rows(found(table, "false-working", schema=schema("formula"))) == [3]

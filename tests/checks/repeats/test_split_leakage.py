@@ -154,10 +154,10 @@ def test_years_in_the_names_of_files_are_no_folds(tmp_path):
     assert [finding.severity for finding in found(write(tmp_path, files), "split-leakage")] == ["error"] * 30
 
 
-def test_splits_whose_names_end_in_data(tmp_path):
+def test_a_training_file_whose_name_ends_in_data(tmp_path):
     train, test = leaky_splits()
-    findings = found(write(tmp_path, {"trainData.csv": train, "testData.csv": test}), "split-leakage")
-    assert [(finding.severity, finding.file) for finding in findings] == [("error", "testData.csv")]
+    findings = found(write(tmp_path, {"trainData.csv": train, "test.csv": test}), "split-leakage")
+    assert [(finding.severity, finding.file) for finding in findings] == [("error", "test.csv")]
 
 
 def test_files_that_are_named_for_seeds_are_folds(tmp_path):
@@ -179,3 +179,11 @@ def test_a_leak_that_is_left_only_in_a_subset_of_the_test_split(tmp_path):
     assert [(f.severity, f.file) for f in found(write(tmp_path, files), "split-leakage")] == [
         ("error", "test_maths.csv")
     ]
+
+
+def test_sizes_in_names_are_no_folds_and_the_tenth_fold_is_no_subset_of_the_first(tmp_path):
+    pool = quiz(100)
+    sizes = {"train_500.csv": pool, "test_100.csv": pool.head(30)}
+    assert len(found(write(tmp_path / "sizes", sizes), "split-leakage")) == 30
+    folds = {"train_1.csv": pool[10:], "test_1.csv": pool[:10], "train_10.csv": pool[:89], "test_10.csv": pool[89:]}
+    assert not found(write(tmp_path / "folds", folds), "split-leakage")
