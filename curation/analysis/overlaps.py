@@ -52,7 +52,7 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
     overlaps: dict[Sheet, Overlap] = {}
     for (first, second), shared, in_same_row in counts.sort_values("size", ascending=False, kind="stable").itertuples():
         one, other = dataset.sheets[first], dataset.sheets[second]
-        if one in overlaps or other in overlaps or are_named_splits(one, other):
+        if one in overlaps or other in overlaps or are_named_splits(one, other, dataset.sheets):
             continue
         is_intended = _is_derived(one, other)
         min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(_item_count(one), _item_count(other))

@@ -1,6 +1,7 @@
 """Look closer at the rows whose items are equal: at their answers, and at the columns that might be input too."""
 
 from functools import partial
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import text_of_right_choices
-from curation.shapes.names import BOOKKEEPING, GROUP
+from curation.shapes.names import BOOKKEEPING, GROUP, NAMELESS
 from curation.shapes.profile import is_named
 from curation.shapes.shape import Agreement, Shape
 from curation.shapes.translations import Translations
@@ -93,7 +94,12 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
 def _possible_inputs(sheet: Sheet) -> list[str]:
     """The columns that the schema says may be input. A guessed label or column of groups may be too."""
     names = [name for name, column in sheet.spec.columns.items() if column.may_be_input]
-    names += [name for name in sheet.spec.with_role("label") if sheet.spec.columns[name].guessed]
+    labels = sheet.spec.with_role("label")
+    # Numbered labels may be votes and not the answer, but they are no input either way.
+    if not (
+        len(labels) > 1 and len({name.rstrip(digits) for name in labels}) == 1 and not is_named(labels[0], NAMELESS)
+    ):
+        names += [name for name in labels if sheet.spec.columns[name].guessed]
     if sheet.spec.inferred and sheet.spec.groups and sheet.spec.groups.own_labels:
         names += [] if is_named(sheet.spec.groups.column, GROUP, BOOKKEEPING) else [sheet.spec.groups.column]
     return sheet.head.present(names)

@@ -11,14 +11,14 @@ from curation.analysis.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.profile import is_named
-from curation.spec.matching import split_named
+from curation.spec.matching import split_before_data, split_named
 
 TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
     ["dev", "val", "valid", "validation"], VALIDATION
 )
 _HELD_OUT = (
-    r"(.* )?((news)?(test|eval)(?!imon)[a-z]*|tst|minival|h[eo]ld ?out|benchmark|challenge|hidden|blind"
+    r"(.* )?((news)?(test|eval)(?!imon|ament)[a-z]*|tst|minival|h[eo]ld ?out|benchmark|challenge|hidden|blind"
     r"|private|gold|unseen|ood)\d*( .*)?"
 )
 
@@ -33,12 +33,12 @@ def split_stage(split: str) -> int:
 
     An item that is in two splits has leaked into the later one.
     """
-    return _STAGES.get(split, _STAGES.get(split.lower().removesuffix("data"), TEST))
+    return _STAGES.get(split, _STAGES.get(split_before_data(split), TEST))
 
 
 def has_telling_name(split: str) -> bool:
     """True for a name that says what the split is for: "dev", "traindata" or "heldout", and not "extra"."""
-    return bool(split_named(split.lower().removesuffix("data"))) or is_named(split, _HELD_OUT)
+    return bool(split_named(split) or split_before_data(split)) or is_named(split, _HELD_OUT)
 
 
 def has_splits(dataset: Dataset) -> bool:

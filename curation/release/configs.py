@@ -26,7 +26,9 @@ def release_configs(dataset: Dataset) -> list[Config]:
     if dataset.location and dataset.location.configs:
         configs = (_config_from_card(declared, dataset.sheets) for declared in dataset.location.configs)
         return [config for config in configs if config.files]
-    if _can_load_together(dataset.sheets):
+    # To `datasets`, files such as `trainData.csv` are no splits, so each stays a config of its own.
+    inferred_splits = {sheet.spec.split for sheet in dataset.sheets if sheet.spec.inferred} - {""}
+    if _can_load_together(dataset.sheets) and (not inferred_splits or any(map(split_named, inferred_splits))):
         return [_config_of(DEFAULT_CONFIG, dataset.sheets)]
     return _configs_from_names(dataset.sheets)
 

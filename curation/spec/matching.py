@@ -78,6 +78,11 @@ def split_numbered_keys(keys: pd.Series) -> pd.DataFrame:
     )
 
 
+def split_before_data(name: str) -> str:
+    """Return the split in a name such as "trainData" or "testdata", or ""."""
+    return split_named(re.sub(r"data(set)?", " ", name.lower())) if not split_named(name) else ""
+
+
 def split_named(name: str) -> str:
     """Return the last split that a file name or a value mentions, or "": "quiz_val.csv" gives "validation"."""
     for word in reversed(re.findall(r"[a-z]+", name.lower())):

@@ -151,19 +151,21 @@ def _take_sum(unread: list[Token]) -> Sum:
     operands, operators = [_take_operand(unread)], []
     while unread and unread[-1].kind in ("operator", "open"):
         operators.append("*" if unread[-1].kind == "open" else unread.pop().text)  # 2(3 + 4)
-        operands.append(_take_operand(unread))
+        # In 1/2(3/4) the bracket multiplies the whole fraction, so it makes no mixed number with the 2.
+        operands.append(_take_operand(unread, may_be_mixed=operators[-1] not in "/^"))
     return Sum(tuple(operands), tuple(operators))
 
 
-def _take_operand(unread: list[Token]) -> Operand:
+def _take_operand(unread: list[Token], may_be_mixed: bool = True) -> Operand:
     is_negated = bool(unread) and unread[-1].text == "-"
     if is_negated:
         unread.pop()
     if not unread or unread[-1].kind not in ("number", "open"):
         raise UnreadableSum
     token = unread.pop()
-    if token.kind == "number" and (fraction := _take_bracketed_fraction(token, unread)):
-        return Operand(_number_readings(f"{token.text} {fraction}"), is_negated)
+    if may_be_mixed and token.kind == "number" and (fraction := _take_bracketed_fraction(token, unread)):
+        product_first = _number_readings(f"{token.text} {fraction}")[::-1]
+        return Operand(product_first, is_negated)
     if token.kind == "number":
         return Operand(_number_readings(token.text), is_negated, token.text.endswith("%"))
     inner = _take_sum(unread)

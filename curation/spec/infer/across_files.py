@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from curation.shapes.profile import Profile
-from curation.spec.matching import split_named
+from curation.spec.matching import split_before_data, split_named
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.tables import Table
 from curation.text.cells import is_blank
@@ -121,10 +121,15 @@ def with_common_groups(tables: Sequence[Table], specs: Mapping[str, TableSpec]) 
 
 
 def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Take each file's split from its name. Beside named splits, any other file of such items is one more."""
+    """Take each file's split from its name. Beside named splits, any other file of such items is one more.
+
+    Files such as `trainData.csv` and `testData.csv` are splits too, under those names.
+    """
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
-    items_of_splits = {frozenset(specs[file].with_role("item")) for file, split in named.items() if split}
+    joined = {table.file: split_before_data(table.name) for table in tables}
+    telling = named if any(named.values()) or len(set(joined.values()) - {""}) < 2 else joined
+    items_of_splits = {frozenset(specs[file].with_role("item")) for file, split in telling.items() if split}
     for table in tables:
         items = frozenset(specs[table.file].with_role("item"))
         other_split = named_language(table.name)[1] if items and items in items_of_splits else ""

@@ -98,3 +98,8 @@ def test_a_fraction_in_brackets_makes_a_mixed_number_or_a_product(schema):
     table = pd.DataFrame({"working": ["x=1(1/4)*4", "x=8(1/4)+1", "x=1(1/4)*4"], "answer": ["5", "3", "7"]})
     table.loc[3] = ["80(1/2)^2", "20"]
     assert rows(found(table, "false-working", schema=schema("formula"))) == [3]
+
+
+def test_a_bracket_after_a_fraction_multiplies_all_of_it(schema):
+    table = pd.DataFrame({"working": ["x=1/2(3/4)", "x=3/4(1/3)*100", "x=2^3(1/2)"], "answer": ["0.375", "25", "9"]})
+    assert rows(found(table, "false-working", schema=schema("formula"))) == [3]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import curation
+from curation.release.configs import release_configs
 from curation.report.summary import where
 from curation.review.deciding import Requests, decide_each
 from tests.making import check, found, quiz, rows, sentence_list, write
@@ -187,3 +188,28 @@ def test_sizes_in_names_are_no_folds_and_the_tenth_fold_is_no_subset_of_the_firs
     assert len(found(write(tmp_path / "sizes", sizes), "split-leakage")) == 30
     folds = {"train_1.csv": pool[10:], "test_1.csv": pool[:10], "train_10.csv": pool[:89], "test_10.csv": pool[89:]}
     assert not found(write(tmp_path / "folds", folds), "split-leakage")
+
+
+@pytest.mark.parametrize("leaks", [3, 25])
+def test_files_whose_names_both_end_in_data_have_leaks_and_no_repeats(tmp_path, leaks):
+    pool = quiz(140).drop(columns="id")
+    files = {"trainData.csv": pool[:100], "testData.csv": pool[100 - leaks : 140 - leaks]}
+    audit = curation.validate(write(tmp_path, files), models=False)
+    alarms = [(one.rule, one.severity, one.file) for one in audit.findings if one.severity != "info"]
+    assert alarms == [("split-leakage", "error", "testData.csv")] * leaks
+    assert [config.name for config in release_configs(audit.datasets[0].dataset)] == ["testData", "trainData"]
+
+
+@pytest.mark.parametrize("name", ["{}_{}00.csv", "fold_00{1}_{0}.csv"])
+def test_long_numbers_that_both_splits_have_are_folds(tmp_path, name):
+    pool, files = quiz(90), {}
+    for fold in range(3):
+        test = pool[30 * fold : 30 * fold + 30]
+        files |= {name.format("train", fold + 1): pool.drop(test.index), name.format("test", fold + 1): test}
+    assert not found(write(tmp_path, files), "split-leakage")
+
+
+def test_numbered_labels_that_differ_leave_a_leak_an_error(tmp_path):
+    pool = quiz(140)[["question"]].assign(**{f"cat{bit}": [row >> bit & 1 for row in range(140)] for bit in (1, 2, 3)})
+    files = {"train.csv": pool[:100], "test.csv": pool[97:].assign(cat1=lambda rows: 1 - rows["cat1"])}
+    assert [finding.severity for finding in found(write(tmp_path, files), "split-leakage")] == ["error"] * 3
