@@ -76,6 +76,8 @@ class Proposal:
     """In a proposal that is not safe as a whole, the positions of the cells for which it is."""
     offers_other_labels: bool = False
     """True if the values are labels by another source. If they are not applied, a release lists them for scoring."""
+    has_no_winner: bool = False
+    """For a drop, True if the related rows may as well be the wrong ones. A curator then chooses, or drops all."""
 
     @property
     def is_partly_safe(self) -> bool:
@@ -123,7 +125,15 @@ class CopiedRows:
     """The number of each copied row and that of its original. Both are in the finding's file."""
 
 
-Display = BesideText | CopiedRows
+@dataclass(frozen=True, slots=True)
+class RivalAnswers:
+    """Show each row of a conflict with its own answer, and none of them as the right one."""
+
+    answers: Sequence[str]
+    """One for each flagged row, and then one for each related row. Answers that say the same are the same text."""
+
+
+Display = BesideText | CopiedRows | RivalAnswers
 """The ways in which a report can draw evidence, besides setting a cell beside its related cell or its fix."""
 
 

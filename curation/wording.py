@@ -43,6 +43,14 @@ def contrast(one: str, other: str, length: int = 44) -> tuple[str, str]:
     )
 
 
+def contrasted(texts: Sequence[str], length: int) -> list[str]:
+    """Return an excerpt of each text. Long ones are quoted from where they begin to differ from the first."""
+    if len(texts) < 2 or max(map(len, texts)) <= length:
+        return [excerpt(text, length) for text in texts]
+    pairs = [contrast(texts[0], text, length) for text in texts[1:]]
+    return [pairs[0][0], *(other for _, other in pairs)]
+
+
 def _first_difference(one: list[str], other: list[str]) -> int:
     """The position of the first word that differs, or the length of the shorter list if none does."""
     pairs = list(zip(one, other, strict=False))

@@ -8,6 +8,7 @@ import pandas as pd
 
 import curation
 from benchmarks.generated import sentences
+from curation.review.entries import review_entries
 
 ROOT = Path(__file__).parent.parent
 
@@ -98,3 +99,7 @@ def alarms(source, **options):
     """The rule and the severity of every error and warning."""
     findings = curation.validate(source, models=False, **options).findings
     return [(finding.rule, finding.severity) for finding in findings if finding.severity != "info"]
+
+
+def review_records(repair):
+    return [record for entry in review_entries(repair) for record in entry.records]

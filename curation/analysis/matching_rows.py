@@ -10,7 +10,7 @@ import pandas as pd
 
 from curation.analysis.flags import equal_runs
 from curation.dataset import Dataset, Part
-from curation.findings import DROP_ROW, Cells, Finding, Proposal
+from curation.findings import DROP_ROW, Cells, Finding, Proposal, RivalAnswers
 from curation.hints import Hinted
 from curation.tables import texts
 from curation.wording import count, excerpt, listing
@@ -126,6 +126,7 @@ def as_one_finding(findings: Sequence[Finding], message: str, advice: str) -> Fi
         related=Cells.join([finding.related for finding in findings]),
         detail=f"For example: {findings[0].detail}",
         advice=advice,
+        display=None if isinstance(findings[0].display, RivalAnswers) else findings[0].display,
     )
 
 

@@ -68,6 +68,8 @@ class DroppedRows:
     count: int
     names: frozenset[str]
     """Their keys, or hashes of their content if they have none."""
+    added: int = 0
+    """The number of rows that decisions have added to it."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ COMMANDS = (
     "init",
     "report",
     "repair",
+    "edit",
+    "review",
     "release",
     "verify",
     "diff",
@@ -52,13 +54,13 @@ def curate(
     """
 
 
-# A module offers either `command`, a function, or `group`, a Typer with subcommands.
+# A module offers either `group`, a Typer with subcommands, or `command`, a function, and perhaps its `command_class`.
 for _name in COMMANDS:
     _module = import_module(f"{__name__}.{_name}")
     if hasattr(_module, "group"):
         app.add_typer(_module.group, name=_name)
     else:
-        app.command(_name)(_module.command)
+        app.command(_name, cls=getattr(_module, "command_class", None))(_module.command)
 
 
 def main() -> None:

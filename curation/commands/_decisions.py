@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from curation import progress
 from curation.commands._audited import Auditing, Reading
+from curation.errors import CurateError
 
 if TYPE_CHECKING:
     from curation.audit import Audit, DatasetAudit
@@ -17,11 +18,19 @@ def audit_for_decisions(
 ) -> "Audit":
     """Audit the data in the reading that its decisions, and those in a review sheet, were made on."""
     from curation.repair.first_reading import as_decided_on
-    from curation.review.sheet import count_open_lines
+    from curation.review.sheet_import import count_open_lines
 
     audit = partial(auditing.audit, path, reading)
     open_lines = partial(count_open_lines, sheet) if sheet else None
     return as_decided_on(audit(), partial(audit, as_first_version=True), partial(_path, given=given), open_lines)
+
+
+def only_dataset(audit: "Audit", path: str) -> "DatasetAudit":
+    first, *others = audit.datasets
+    if others:
+        example = first.dataset.location.root if first.dataset.location else first.name
+        raise CurateError(f"{path} holds {len(others) + 1} datasets. Name one of them, such as {example}.")
+    return first
 
 
 def decisions_file(audit: "DatasetAudit", given: Path | None) -> Path:

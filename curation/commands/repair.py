@@ -31,7 +31,9 @@ def command(
     translate: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Propose new translations with this model.")
     ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Show every edit in full.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every edit in full, and export a line for each cell.")
+    ] = False,
     allow_dropped_rows: options.AllowDroppedRows = False,
     *,
     reading: Reading,
@@ -41,7 +43,7 @@ def command(
     from curation.review.deciding import Requests, decide_each
 
     requests = Requests(
-        options.split(accept), options.split(keep), reason, filled, export, translate, allow_dropped_rows
+        options.split(accept), options.split(keep), reason, filled, export, translate, allow_dropped_rows, everything
     )
     audit = audit_for_decisions(auditing, path, reading, decisions, filled)
     if len(audit.datasets) > 1 and (decisions or export or filled or translate):

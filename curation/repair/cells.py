@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from curation.audit.identity import KEYLESS, digest
 from curation.findings import ABSENT, Edit, Finding
@@ -10,6 +11,12 @@ from curation.spec.model import Action, Decision
 
 Subject = tuple[str, str, str, str, str]
 """What a decision is about: a rule, a file, a row's name, a column, and the hash of the value that was seen."""
+
+
+class TableRow(NamedTuple):
+    file: str
+    id: int
+    """The row's number in the raw file, or a negative number for a new row."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,3 +67,12 @@ def flagged_cells(finding: Finding, tables: Mapping[str, EditedTable]) -> Iterat
         row = int(table.ids[cell["row"] - 1]) if cell["row"] else ABSENT
         name = table.name(row) if row else cell["key"] or ""
         yield FlaggedCell(finding, cell["file"], row, name, column, table.seen(row, column), next(edits, None))
+
+
+def related_rows(finding: Finding, tables: Mapping[str, EditedTable]) -> tuple[TableRow | None, ...]:
+    """The row of each related cell, or None where that is not in the dataset. `tables` are as for `flagged_cells`."""
+    places = zip(finding.related.files, finding.related.rows.tolist(), strict=True)
+    return tuple(
+        TableRow(file, int(tables[file].ids[row - 1])) if file in tables and 0 < row <= len(tables[file].ids) else None
+        for file, row in places
+    )

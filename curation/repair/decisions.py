@@ -1,15 +1,24 @@
 """The decisions file: TOML, sorted, one decision a cell, so that it reviews well in git."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+
+import tomli_w
+from filelock import FileLock, Timeout
 
 from curation.dataset import Dataset
 from curation.errors import CurateError
-from curation.files import write_text
+from curation.files import replacing
+from curation.repair.cell_places import is_within, steps_of
 from curation.spec.model import Decision
 from curation.spec.storage import as_document, checked, folder_name, read_toml
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+EDIT = "edit"
+"""The rule and the origin of an edit that a curator makes unasked."""
+# A writer holds the lock for a second or two at most, so one that waits this long would wait for ever.
+_SECONDS_TO_WAIT = 60
 
 
 def read_decisions(path: Path) -> list[Decision]:
@@ -22,6 +31,10 @@ def read_decisions(path: Path) -> list[Decision]:
             raise CurateError(f"{path}: decision {number} has an empty `reason`. Say why it was made.")
         if decision.action == "set" and not decision.column:
             raise CurateError(f"{path}: decision {number} sets a value, but has no `column`. Name one.")
+        if decision.action == "add" and not decision.record:
+            raise CurateError(f"{path}: decision {number} adds a row, but has no `record`. Give its cells.")
+        if steps_of(decision.place) is None:
+            raise CurateError(f"{path}: the `place` of decision {number} is not written like [2].content.")
     return decisions
 
 
@@ -33,22 +46,92 @@ def decisions_file_in(folder: Path, dataset: Dataset) -> Path:
 
 def decisions_in_force(dataset: Dataset, path: Path | None) -> list[Decision]:
     """The schema's decisions, overridden by those in the file."""
-    return list(_latest([*dataset.schema.decisions, *(read_decisions(path) if path else ())]).values())
+    return latest([*dataset.schema.decisions, *(read_decisions(path) if path else ())])
 
 
-def _latest(decisions: Iterable[Decision]) -> dict[tuple[str, str, str, str], Decision]:
-    """The last decision for each cell and rule."""
-    return {(decision.file, decision.key, decision.column, decision.rule): decision for decision in decisions}
+def latest(decisions: Iterable[Decision]) -> list[Decision]:
+    """The decisions that no later one replaces. To drop a row that was added withdraws all decisions on that row."""
+    by_cell: dict[tuple[str, str, int, str], list[Decision]] = {}
+    for new in decisions:
+        cell = (new.file, new.key, new.occurrence, new.column)
+        if cell not in by_cell:
+            by_cell[cell] = [new]
+        elif new.action == "drop" and any(old.action == "add" for old in by_cell[cell]):
+            by_cell = {other: kept for other, kept in by_cell.items() if other[:2] != cell[:2]}
+        else:
+            by_cell[cell] = [*(old for old in by_cell[cell] if not _replaces(new, old)), new]
+    return [decision for kept in by_cell.values() for decision in kept]
+
+
+def _replaces(new: Decision, old: Decision) -> bool:
+    """Both are about one cell. Each rule has one decision on it, and an edit also competes with any other value."""
+    set_rival_values = new.action == old.action == "set" and EDIT in (new.rule, old.rule)
+    return (new.rule == old.rule or set_rival_values) and is_within(old.place, new.place)
+
+
+def in_stored_order(decisions: Iterable[Decision]) -> list[Decision]:
+    """`latest`, sorted. A whole cell comes before the places inside it, as it must to leave them in force."""
+    return sorted(latest(decisions), key=lambda one: (one.file, one.key, one.column, one.place, one.rule))
+
+
+def dump_decisions(decisions: Iterable[Decision]) -> str:
+    return _file_text(in_stored_order(decisions), _as_toml)
+
+
+def _file_text(decisions: Sequence[Decision], as_toml: Callable[[Decision], str]) -> str:
+    """A file that needs nothing of format 2 stays in format 1, so that an older curate can still read it."""
+    needs_format_2 = any(one.action in ("drop", "add") or one.place or one.occurrence for one in decisions)
+    return "\n".join([f"format_version = {FORMAT_VERSION if needs_format_2 else 1}\n", *map(as_toml, decisions)])
+
+
+def _as_toml(decision: Decision) -> str:
+    document = as_document(decision)
+    record = document.pop("record", None)
+    text = f"[[decisions]]\n{tomli_w.dumps(document)}"
+    return f"{text}[decisions.record]\n{tomli_w.dumps(record)}" if record else text
+
+
+class DecisionsFile:
+    """A decisions file that other programs may change at the same time. It is parsed again only when they have."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._content: bytes | None = None
+        self._decisions: list[Decision] = []
+        self._toml: dict[Decision, str] = {}
+
+    def read(self) -> list[Decision]:
+        """The decisions that are on disk now. The list is the same object for as long as the file is unchanged."""
+        content = self.path.read_bytes() if self.path.exists() else None
+        if content != self._content:
+            self._decisions = [] if content is None else read_decisions(self.path)
+            self._content = content
+        return self._decisions
+
+    def change(self, changed: Callable[[list[Decision]], Iterable[Decision]]) -> None:
+        """Replace the decisions by what a function makes of them. No other writer can come between the two."""
+        target = self.path.resolve()
+        try:
+            with FileLock(target.with_name(f".{target.name}.lock"), timeout=_SECONDS_TO_WAIT):
+                self._write(target, in_stored_order(changed(self.read())))
+        except Timeout as error:
+            raise CurateError(f"{self.path} is locked by another run of curate. End that run first.") from error
+        except OSError as error:
+            raise CurateError(f"{self.path} cannot be written ({error.strerror or error}).") from error
+
+    def _write(self, target: Path, decisions: list[Decision]) -> None:
+        self._toml = {decision: self._toml.get(decision) or _as_toml(decision) for decision in decisions}
+        try:
+            content = _file_text(decisions, self._toml.__getitem__).encode()
+        except UnicodeEncodeError as error:
+            raise CurateError(f"Nothing was recorded: {error.object[error.start]!a} is not a character.") from error
+        with replacing(target) as scratch, scratch.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        self._content, self._decisions = content, decisions
 
 
 def record_decisions(path: Path, new: Iterable[Decision]) -> None:
     """Add decisions to the file. Each replaces an earlier one on the same cell and rule."""
-    write_text(path, dump_decisions([*(read_decisions(path) if path.exists() else ()), *new]))
-
-
-def dump_decisions(decisions: Iterable[Decision]) -> str:
-    import tomli_w
-
-    merged = _latest(decisions)
-    blocks = (f"[[decisions]]\n{tomli_w.dumps(as_document(merged[key]))}" for key in sorted(merged))
-    return "\n".join([f"format_version = {FORMAT_VERSION}\n", *blocks])
+    DecisionsFile(path).change(lambda stored: [*stored, *new])

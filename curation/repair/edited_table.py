@@ -1,6 +1,6 @@
 """A table with a plan's edits, and the names by which decisions know its rows.
 
-A row has an *id* that edits do not change: its number in the raw file, or a negative number if it was restored.
+A row has an *id* that edits do not change: its number in the raw file, or a negative one if it is new.
 It also has a *name* that survives reordering: its key, or else `row:` and a hash of its raw content.
 """
 
@@ -14,6 +14,7 @@ from curation.audit import DatasetAudit
 from curation.audit.identity import KEYLESS, digest, has_binary_cells_on_disk, keys_and_names, row_digests
 from curation.dataset import Sheet
 from curation.repair.draft import Draft
+from curation.spec.model import Decision
 
 
 def with_binary_rows_hashed(audit: DatasetAudit) -> DatasetAudit:
@@ -50,10 +51,20 @@ class RawRows:
 
     @cached_property
     def by_name(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row, name in enumerate(self.names, 1):
-            rows.setdefault(name, []).append(row)
-        return rows
+        return _rows_by(self.names)
+
+    @cached_property
+    def by_content(self) -> dict[str, list[int]]:
+        """The rows by the names that they would have without a key."""
+        digests = self.binary_digests or row_digests(self.sheet.table, np.arange(1, self.sheet.rows + 1))
+        return _rows_by([KEYLESS + content for content in digests])
+
+
+def _rows_by(names: Sequence[str]) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, name in enumerate(names, 1):
+        rows.setdefault(name, []).append(row)
+    return rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +74,7 @@ class EditedTable:
     raw_rows: RawRows
     draft: Draft
     restored: Mapping[int, str] = field(default_factory=dict)
-    """The name of each restored row, by its id."""
+    """The name of each restored or added row, by its id."""
 
     @staticmethod
     def unedited(raw_rows: RawRows) -> "EditedTable":
@@ -95,7 +106,31 @@ class EditedTable:
 
     def rows_named(self, name: str) -> list[int]:
         """The ids of the rows of this name. There are several if a key, or a whole row, is repeated."""
-        return self.raw_rows.by_name.get(name) or [row for row, known in self.restored.items() if known == name]
+        rows = self.raw_rows.by_name.get(name) or [row for row, known in self.restored.items() if known == name]
+        return self.raw_rows.by_content.get(name, []) if not rows and name.startswith(KEYLESS) else rows
+
+    def sole_name(self, row: int) -> tuple[str, int]:
+        """A name and an occurrence that mean this row and no other. Rows that share a key go by their content."""
+        name = self.name(row)
+        if row > 0 and self.key(row) and len(self.rows_named(name)) > 1:
+            name = KEYLESS + self.seen(row, "")
+        rows = self.rows_named(name)
+        return name, rows.index(row) + 1 if len(rows) > 1 else 0
+
+    def rows_decided_on(self, decision: Decision) -> list[int]:
+        """The ids of the rows that a decision names, if they still hold the value that was seen."""
+        rows = self.rows_named(decision.key)
+        rows = rows[decision.occurrence - 1 : decision.occurrence] if decision.occurrence else rows
+        return [row for row in rows if self.seen(row, decision.column) == decision.seen]
+
+    def title(self, row: int) -> str:
+        """The row as a curator names it: by its key, or else by its number."""
+        key = self.key(row)
+        return key if key and len(self.rows_named(key)) == 1 else self.numbered(row)
+
+    def numbered(self, row: int) -> str:
+        """The row as `FILE:NUMBER`, by its place in the raw file. New rows are numbered after the last raw one."""
+        return f"{self.sheet.file}:{row if row > 0 else self.sheet.rows - row}"
 
     def seen(self, row: int, column: str) -> str:
         """The hash that binds a decision to a raw cell, or without a column to the whole raw row.

@@ -9,6 +9,7 @@ import pandas as pd
 
 from curation.errors import CurateError
 from curation.findings import Operation
+from curation.repair.decisions import EDIT
 from curation.tables import Table, text_frame, texts
 from curation.tables.changes import Changes
 from curation.tables.values import json_line
@@ -42,7 +43,8 @@ class Entry:
     @property
     def fills_restored_row(self) -> bool:
         """True for the entries that follow an `insert`, and give the new row its cells."""
-        return self.op == "set" and self.inserted is not None and self.origin == "reference"
+        is_first_value = self.origin == "reference" or (self.origin == EDIT and not self.reason)
+        return self.op == "set" and self.inserted is not None and is_first_value
 
     def to_line(self) -> str:
         document = {"format_version": FORMAT_VERSION} | {item.name: getattr(self, item.name) for item in fields(self)}

@@ -29,7 +29,12 @@ class Plan:
 
     @cached_property
     def _decisions_by_subject(self) -> dict[Subject, Decision]:
-        return {subject_of(decision): decision for decision in self.decisions}
+        return {subject_of(decision): decision for decision in self.decisions if decision.action != "drop"}
+
+    @cached_property
+    def added_rows(self) -> frozenset[tuple[str, str]]:
+        """The file and the name of each row that a decision adds."""
+        return frozenset((decision.file, decision.key) for decision in self.used_decisions if decision.action == "add")
 
     def decision_on(self, cell: FlaggedCell) -> Decision | None:
         return self._decisions_by_subject.get(cell.subject)

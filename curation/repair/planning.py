@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from curation.audit import DatasetAudit
 from curation.findings import Edit, Finding
-from curation.repair.cells import FlaggedCell, flagged_cells
+from curation.repair.cells import FlaggedCell, flagged_cells, subject_of
+from curation.repair.decisions import EDIT
 from curation.repair.edited_table import EditedTable, RawRows
 from curation.repair.editing import Cause, Editor
 from curation.repair.plan import Plan, takes_effect
-from curation.spec.model import Decision
+from curation.spec.model import Action, Decision
 
 
 @dataclass(frozen=True)
@@ -27,24 +28,35 @@ class _Fix:
 
 
 def make_plan(audit: DatasetAudit, decisions: Iterable[Decision] = ()) -> Plan:
-    """Plan the safe fixes, the fixes that decisions accept, and the values that decisions set.
+    """Plan the safe fixes, the fixes that decisions accept, and the edits that decisions make themselves.
 
     The audit of data with binary cells, such as images, must have been through `with_binary_rows_hashed`.
     """
     plan = Plan(audit, {sheet.file: EditedTable.unedited(RawRows.of(audit, sheet)) for sheet in audit.dataset.sheets})
     plan = replace(plan, decisions=tuple(replace(given, file=plan.file_named(given.file)) for given in decisions))
     fixes, used = _choose_fixes(plan, audit.findings, with_safe_fixes=True)
-    new_values = [decision for decision in plan.decisions if decision.action == "set"]
-    # A row in which a curator has set a cell is mended, and must not also be dropped.
-    mended = {(decision.file, decision.key) for decision in new_values}
+    # A flagged row in which a curator has set a cell is mended, and must not also be dropped.
+    mended = {(one.file, one.key) for one in plan.decisions if one.action == "set" and one.rule != EDIT}
     fixes = [fix for fix in fixes if fix.edit.operation != "drop" or (fix.cell.file, fix.cell.name) not in mended]
-    return _with_edits(replace(plan, used_decisions=used), fixes, new_values)
+    return _with_edits(replace(plan, used_decisions=used), fixes, plan.decisions)
 
 
 def with_accepted_fixes(plan: Plan, findings: Sequence[Finding]) -> Plan:
     """Return the plan with those fixes added that its decisions accept. `findings` are those of the repaired data."""
     fixes, used = _choose_fixes(plan, findings, with_safe_fixes=False)
     return _with_edits(replace(plan, used_decisions=plan.used_decisions | used), fixes, [])
+
+
+def with_further_decisions(plan: Plan, decisions: Sequence[Decision], open_cells: Iterable[FlaggedCell] = ()) -> Plan:
+    """Return the plan with the edits of more decisions at its end, far sooner than `make_plan` would.
+
+    `open_cells` are the cells whose fixes they may accept. The data comes out as from `make_plan`, but the ledger may
+    have more entries and another order, so this is for looking at the data and not for a release.
+    """
+    accepted = {subject_of(decision): decision for decision in _with_action("accept", decisions)}
+    cells = (cell for cell in open_cells if cell.subject in accepted) if accepted else ()
+    fixes = [_Fix(cell, cell.edit, accepted[cell.subject]) for cell in cells if cell.edit]
+    return _with_edits(replace(plan, decisions=(*plan.decisions, *decisions)), fixes, decisions)
 
 
 def _choose_fixes(
@@ -69,14 +81,16 @@ def _choose_fixes(
     return fixes, frozenset(used)
 
 
-def _with_edits(plan: Plan, fixes: Sequence[_Fix], new_values: Sequence[Decision]) -> Plan:
-    """Rows are restored first, so that their cells can be set, and dropped last."""
+def _with_edits(plan: Plan, fixes: Sequence[_Fix], decisions: Sequence[Decision]) -> Plan:
+    """Rows are restored and added first, so that their cells can be set, and dropped last."""
     editor = Editor(plan)
     for fix in fixes:
         if fix.edit.operation == "insert":
             rows_before, record = fix.edit.new
             editor.restore_row(fix.cell.file, fix.cell.name, rows_before, record, fix.cause)
-    for decision in new_values:
+    for decision in sorted(_with_action("add", decisions), key=lambda added: added.order):
+        editor.add_as_decided(decision)
+    for decision in _with_action("set", decisions):
         editor.set_as_decided(decision)
     for fix in _winning_cell_fixes(plan, fixes):
         if fix.cell.place not in editor.set_by_decisions:
@@ -85,7 +99,13 @@ def _with_edits(plan: Plan, fixes: Sequence[_Fix], new_values: Sequence[Decision
         if fix.edit.operation == "drop" and fix.decision and fix.cell.row:
             reason = f"{fix.edit.reason}. {fix.decision.reason}"
             editor.drop_row(fix.cell.file, fix.cell.row, Cause(fix.edit.rule, "decision", reason))
+    for decision in _with_action("drop", decisions):
+        editor.drop_as_decided(decision)
     return editor.plan()
+
+
+def _with_action(action: Action, decisions: Sequence[Decision]) -> list[Decision]:
+    return [decision for decision in decisions if decision.action == action]
 
 
 def _winning_cell_fixes(plan: Plan, fixes: Sequence[_Fix]) -> list[_Fix]:

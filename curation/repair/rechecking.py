@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from curation.audit import DatasetAudit, audit_dataset
 from curation.audit.settings import ConfiguredRule
-from curation.checks import DroppedRows, all_rules, translation_rules
+from curation.checks import DroppedRows, all_rules, reference_rules, translation_rules
 from curation.dataset import Dataset, Sheet
 from curation.findings import Finding
-from curation.repair.cells import flagged_cells
+from curation.repair.cells import flagged_cells, related_rows
 from curation.repair.edited_table import EditedTable
 from curation.repair.plan import Plan, takes_effect
 from curation.repair.result import OpenFinding, Repair
@@ -66,20 +66,25 @@ def _located(plan: Plan, findings: Iterable[Finding], tables: Mapping[str, Edite
         cells = tuple(flagged_cells(finding, tables))
         decisions = map(plan.decision_on, cells)
         kept = tuple(decision if decision and decision.action == "keep" else None for decision in decisions)
-        entries.append(OpenFinding(finding, cells, kept))
+        entries.append(OpenFinding(finding, cells, kept, related_rows(finding, tables)))
     return entries
 
 
 def _is_intended(plan: Plan, entry: OpenFinding) -> bool:
-    """True if a finding only reports what decisions did: values that differ from the reference, or dropped rows."""
+    """True if a finding only reports what decisions did: other values or rows than documented or referred to."""
     finding = entry.finding
     if finding.proposal and finding.proposal.origin == "reference" and finding.proposal.operation == "set":
         return all(cell.place in plan.set_by_decisions for cell in entry.cells)
+    if finding.rule in reference_rules() and all((cell.file, cell.name) in plan.added_rows for cell in entry.cells):
+        return True
     table, is_caused_by_drops = plan.tables.get(finding.file), all_rules()[finding.rule].is_caused_by_drops
-    if not (is_caused_by_drops and table and table.draft.dropped):
+    if not (is_caused_by_drops and table):
         return False
     names = frozenset(map(table.name, table.draft.dropped))
-    return is_caused_by_drops(finding, DroppedRows(table.sheet, len(table.draft.dropped), names))
+    rows = DroppedRows(
+        table.sheet, len(table.draft.dropped), names, sum(file == finding.file for file, _ in plan.added_rows)
+    )
+    return bool(rows.count or rows.added) and is_caused_by_drops(finding, rows)
 
 
 def _translations_still_suspect(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from curation.audit import DatasetAudit
 from curation.findings import Finding
-from curation.repair.cells import FlaggedCell
+from curation.repair.cells import FlaggedCell, TableRow
 from curation.repair.edited_table import EditedTable
 from curation.repair.ledger import Entry
 from curation.repair.plan import Plan
@@ -26,6 +26,8 @@ class OpenFinding:
     cells: tuple[FlaggedCell, ...]
     kept: tuple[Decision | None, ...]
     """For each cell, the decision to leave it as it is, if there is one."""
+    related: tuple[TableRow | None, ...] = ()
+    """The row of each related cell, or None where that is not in the dataset."""
 
     @property
     def undecided(self) -> list[FlaggedCell]:
@@ -74,7 +76,7 @@ class Repair:
         """The decisions whose cell has changed or is no longer flagged. A rule that did not fully run has none."""
         ran = self.before.rules_run_in_full
         unused = (decision for decision in self.plan.decisions if decision not in self.plan.used_decisions)
-        return [decision for decision in unused if decision.action == "set" or decision.rule in ran]
+        return [decision for decision in unused if not decision.needs_finding or decision.rule in ran]
 
     @property
     def unmatched_accepts(self) -> list[Decision]:

@@ -5,6 +5,7 @@ from itertools import count
 
 from curation.checks import translation_rules
 from curation.dataset import Sheet
+from curation.repair.decisions import EDIT
 from curation.repair.editing import Cause, Editor
 from curation.repair.result import Repair
 from curation.spec.model import Column
@@ -68,7 +69,7 @@ def _status(text: str | None, origin: str, is_flagged: bool, earlier: str | None
     """The status of a translation, or None if there is nothing to say about it."""
     if not (text or "").strip():
         return "missing"
-    if origin == "decision":
+    if origin in ("decision", EDIT):
         return "corrected"
     if is_flagged:
         return "suspect"

@@ -2,7 +2,10 @@
 
 from itertools import zip_longest
 
+import numpy as np
+
 from curation.dataset import Dataset, Sheet
+from curation.shapes.multiple_choice import MultipleChoice
 from curation.shapes.spans import Spans
 from curation.shapes.tagging import Sentence, Tagging
 from curation.text.turns import parse_turns, transcript
@@ -43,6 +46,14 @@ def row_text(dataset: Dataset, sheet: Sheet, row: int) -> str:
     main = [shape.main_item, *links, *shape.with_role("choices", "choice"), *shape.answer_columns]
     columns = sheet.head.present(list(dict.fromkeys([*main, *shape.with_role("wrong", "item")]))) or sheet.columns
     texts = {column: cell_text(dataset, sheet, row, column) for column in columns}
+    if isinstance(shape, MultipleChoice) and shape.has_answers and (column := shape.answer_columns[0]) in texts:
+        choice = sheet.whole.shape_of_rows(np.array([row])).shown_answer(column).loc[row]
+        if (
+            shape.layout.answer_form not in ("marked", "text")
+            and isinstance(choice, str)
+            and choice not in ("", texts[column])
+        ):
+            texts[column] += f" ({choice})"
     return "\n".join(f"{column}: {text}" if len(texts) > 1 else text for column, text in texts.items() if text)
 
 

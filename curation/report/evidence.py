@@ -8,7 +8,7 @@ from typing import Any
 from rapidfuzz.distance import Indel
 
 from curation.dataset import Dataset
-from curation.findings import BesideText, Finding
+from curation.findings import BesideText, Finding, RivalAnswers
 from curation.printable import printable_lines
 from curation.report.cell_texts import cell_text, context_of, row_text, span_in_passage, stored_text
 
@@ -33,13 +33,19 @@ class Exhibit:
     other_place: str = ""
     other: Marked | None = None
     is_code: bool = False
+    is_even: bool = False
+    """True if neither text is known to be the right one."""
 
 
 def exhibits(dataset: Dataset, finding: Finding, most: int) -> list[Exhibit]:
-    return [
-        replace(_exhibit(dataset, finding, position, cell), is_code=_is_code(dataset, cell))
-        for position, cell in enumerate(finding.cells[:most])
-    ]
+    return [exhibit(dataset, finding, position) for position in range(min(most, len(finding.cells)))]
+
+
+def exhibit(dataset: Dataset, finding: Finding, position: int) -> Exhibit:
+    """The evidence for one of a finding's cells."""
+    cell = next(iter(finding.cells[position : position + 1]))
+    is_even = isinstance(finding.display, RivalAnswers) or bool(finding.proposal and finding.proposal.has_no_winner)
+    return replace(_exhibit(dataset, finding, position, cell), is_code=_is_code(dataset, cell), is_even=is_even)
 
 
 def _is_code(dataset: Dataset, cell: Cell) -> bool:

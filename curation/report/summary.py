@@ -1,16 +1,17 @@
 """Sentences about an audit that the terminal, the HTML report and the Markdown share."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from curation.audit import DatasetAudit
 from curation.checks import all_rules
 from curation.dataset import Dataset
-from curation.findings import ABSENT, Cells, Finding
+from curation.findings import ABSENT, Cells, Finding, RivalAnswers
 from curation.report.rule_settings import changes_by_rule
-from curation.wording import count, listing
+from curation.wording import contrasted, count, listing
 
 # To name a few rows, it is enough to look at a finding's first cells.
 _CELLS_LOOKED_AT = 5000
+_LENGTH_OF_AN_ANSWER = 30
 
 
 def tally(audit: DatasetAudit) -> str:
@@ -43,6 +44,8 @@ def row_count(findings: Iterable[Finding], columns: Collection[str] | None = Non
 
 def where(dataset: Dataset, finding: Finding, most: int = 4) -> str:
     """Name a finding's first rows, and the rows that they are compared with: "row 9, row 15; see row 3"."""
+    if isinstance(finding.display, RivalAnswers):
+        return _rows_with_answers(dataset, finding, finding.display.answers, most)
     # A finding on absent rows lists them in its message.
     flagged = _first_rows(dataset, finding.cells[finding.cells.rows != ABSENT], most)
     if not flagged and len(dataset.sheets) > 1 and finding.file in dataset.by_file:
@@ -54,6 +57,20 @@ def where(dataset: Dataset, finding: Finding, most: int = 4) -> str:
     if len(files) == 1 and len(dataset.sheets) > 1:
         related = related.removeprefix(f"{files.pop()} ")
     return f"{flagged}; see {related}"
+
+
+def _rows_with_answers(dataset: Dataset, finding: Finding, answers: Sequence[str], most: int) -> str:
+    """Each answer after the rows that give it, in the order of the rows: "row 3: 'yes'; row 9: 'no'"."""
+    cells, flagged = Cells.join([finding.related, finding.cells]), len(finding.cells)
+    positions: dict[str, list[int]] = {}
+    for position, answer in enumerate([*answers[flagged:], *answers[:flagged]]):
+        positions.setdefault(answer, []).append(position)
+    quoted = contrasted(list(positions), _LENGTH_OF_AN_ANSWER)
+    sides = [
+        f"{_first_rows(dataset, cells[rows], most)}: {text!r}"
+        for rows, text in zip(positions.values(), quoted, strict=True)
+    ]
+    return "; ".join([*sides[:most], "…"] if len(sides) > most else sides)
 
 
 def _are_in_same_rows(cells: Cells, others: Cells) -> bool:

@@ -7,14 +7,15 @@ from pathlib import Path
 from curation import progress
 from curation.audit import DatasetAudit
 from curation.errors import CurateError
-from curation.hints import Hinted
 from curation.repair import Repair, repaired
 from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import record_decisions
 from curation.repair.translating import propose_translations
 from curation.review import bulk
-from curation.review.records import review_records
-from curation.review.sheet import export_sheet, import_sheet
+from curation.review.edits import required_reason
+from curation.review.entries import review_entries
+from curation.review.sheet import export_sheet
+from curation.review.sheet_import import import_sheet
 from curation.spec.model import Decision
 from curation.wording import count
 
@@ -31,10 +32,12 @@ class Requests:
     translate: str | None = None
     """The model that proposes new translations."""
     allow_dropped_rows: bool = False
+    each_cell: bool = False
+    """Export a line for each cell, even where one finding has many."""
 
     def __post_init__(self) -> None:
-        if (self.accept or self.keep) and not self.reason.strip():
-            raise CurateError(Hinted("Each decision is recorded with a reason, so give one.", "reason"))
+        if self.accept or self.keep:
+            required_reason(self.reason)
 
     @property
     def makes_decisions(self) -> bool:
@@ -74,10 +77,10 @@ def _repaired(audit: DatasetAudit, decisions_file: Path) -> Repair:
 
 def _open_in(repair: Repair, requests: Requests) -> Requests:
     """The requests without the rules and fingerprints that have nothing open in this repair."""
-    records = review_records(repair)
+    entries = review_entries(repair)
 
     def is_open(name: str) -> bool:
-        return any(bulk.is_named(record, name) for record in records)
+        return any(bulk.is_named(entry, name) for entry in entries)
 
     return replace(requests, accept=list(filter(is_open, requests.accept)), keep=list(filter(is_open, requests.keep)))
 
@@ -91,18 +94,18 @@ def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Revi
         replaced = {(made.file, made.key, made.column) for made in decisions if made.action == "set"}
         proposals = [cell for cell in proposals if (cell.file, cell.name, cell.column) not in replaced]
     if requests.export_to:
-        lines = export_sheet(review_records(repair, proposals), requests.export_to)
+        lines = export_sheet(review_entries(repair, proposals), requests.export_to, requests.each_cell)
         progress.note(f"Wrote {count(lines, 'line')} to {requests.export_to}.")
     return Reviewed(repair, proposals)
 
 
 def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: Requests) -> list[Decision]:
-    records = review_records(repair, proposals)
-    decisions = import_sheet(repair, records, requests.import_from) if requests.import_from else []
+    entries = review_entries(repair, proposals)
+    decisions = import_sheet(repair, entries, requests.import_from) if requests.import_from else []
     for name in requests.accept:
-        decisions += bulk.accept_all(records, name, requests.reason)
+        decisions += bulk.accept_all(entries, name, requests.reason)
     for name in requests.keep:
-        decisions += bulk.keep_all(records, name, requests.reason)
+        decisions += bulk.keep_all(entries, name, requests.reason)
     if not requests.allow_dropped_rows:
-        bulk.refuse_errata_as_reference(records, decisions, repair.before.rows)
+        bulk.refuse_errata_as_reference(entries, decisions, repair.before.rows)
     return decisions

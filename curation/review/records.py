@@ -1,11 +1,9 @@
 """The review record: all that a curator needs to decide on one open cell, whatever shows it to them."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from curation.audit.identity import digest
 from curation.errors import CurateError
-from curation.repair import Repair
 from curation.repair.cells import FlaggedCell, Subject
 from curation.repair.edited_table import EditedTable
 from curation.repair.status import MACHINE
@@ -59,8 +57,3 @@ class ReviewRecord:
             raise CurateError("To set a value, the row must exist, and the column must be one of its table's.")
         cell = replace(self.cell, column=column, seen=self.table.seen(self.cell.row, column))
         return cell.decided("set", reason, value)
-
-
-def review_records(repair: Repair, proposals: Iterable[FlaggedCell] = ()) -> list[ReviewRecord]:
-    """A record for each cell that waits for a decision, worst first, and then for each proposed translation."""
-    return [ReviewRecord(cell, repair.tables.get(cell.file)) for cell in (*repair.undecided, *proposals)]

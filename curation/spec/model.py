@@ -17,7 +17,7 @@ from curation.shapes.shape import Shape
 
 FORMAT_VERSION = 1
 
-Action = Literal["accept", "keep", "set"]
+Action = Literal["accept", "keep", "set", "drop", "add"]
 
 
 @dataclass(frozen=True)
@@ -174,6 +174,19 @@ class Decision(Strict):
     file: str = ""
     value: str | None = None
     origin: str = ""
+    place: str = ""
+    """For `set`, a place inside the cell, such as `[2].content`."""
+    occurrence: int = 0
+    """Which of several identical rows is meant, counted from 1. With 0, all are."""
+    record: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """For `add`, the new row's cells."""
+    order: int = 0
+    """For `add`, the new row's position among the added rows."""
+
+    @property
+    def needs_finding(self) -> bool:
+        """False for a decision that says itself what to change, and so applies whatever the rules find."""
+        return self.action in ("accept", "keep")
 
 
 @dataclass(frozen=True)
@@ -198,6 +211,8 @@ class Schema(Strict):
     """The `[rules.NAME]` tables: each rule's severity and options."""
     rule_files: Mapping[str, Path] = field(default_factory=dict)
     """For each of `rules` that was read from another file than `path`, that file."""
+    curators: tuple[str, ...] = ()
+    """Who makes the releases. `creators` made the source."""
 
     def table(self, file: str) -> TableSpec | None:
         """The description of a file: the one that names it exactly, or else the first whose patterns match it."""

@@ -11,8 +11,7 @@ from curation.checks import all_rules
 from curation.repair import make_plan, recheck, repaired, with_binary_rows_hashed
 from curation.repair.decisions import record_decisions
 from curation.repair.status import with_statuses
-from curation.review.records import review_records
-from tests.making import quiz, sample_frame, write
+from tests.making import quiz, review_records, sample_frame, write
 
 
 @pytest.fixture

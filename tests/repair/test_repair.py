@@ -46,9 +46,9 @@ def test_unsafe_edits_wait_for_a_decision(sitting, conflicted):
     assert [issue.finding.rule for issue in repair.open_findings if issue.blocks] == ["conflicting-label"]
     repair = sitting(conflicted, accept=["duplicate-row", "conflicting-label"], reason="One is enough")
     aside = [entry for entry in repair.ledger if entry.op == "drop"]
-    assert {entry.key: entry.old["label"] for entry in aside} == {"41": "yes", "51": "no"}
+    assert {entry.key: entry.old["label"] for entry in aside} == {"4": "yes", "41": "yes", "51": "no"}
     assert all("One is enough" in entry.reason for entry in aside)
-    assert (repair.open_findings, repair.after.rows) == ((), 58)
+    assert (repair.open_findings, repair.after.rows) == ((), 57)
 
 
 def test_a_decision_holds_no_source_text_and_goes_stale_with_its_value(sitting, conflicted, tmp_path):
@@ -95,7 +95,7 @@ def test_the_workbook_holds_no_formula(sitting, conflicted, tmp_path):
     assert {cell.data_type for row in book.active for cell in row if cell.value} == {"s"}
     book.active["A2"], book.active["C2"] = "accept", "Wrong"
     book.save(sheet)
-    assert sitting(conflicted, import_from=sheet).after.rows == 59
+    assert sitting(conflicted, import_from=sheet).after.rows == 57
 
 
 def test_a_row_is_set_aside_in_every_language(sitting, tmp_path):

@@ -5,8 +5,7 @@ import pytest
 
 import curation
 from curation.repair import make_plan, recheck, repaired
-from curation.review.records import review_records
-from tests.making import quiz
+from tests.making import quiz, review_records
 
 
 @pytest.fixture

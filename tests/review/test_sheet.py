@@ -7,8 +7,9 @@ import curation
 from curation import progress
 from curation.errors import CurateError
 from curation.repair import repaired
-from curation.review.records import review_records
-from curation.review.sheet import export_sheet, import_sheet
+from curation.review.entries import review_entries
+from curation.review.sheet import export_sheet
+from curation.review.sheet_import import import_sheet
 from tests.making import quiz
 
 
@@ -17,7 +18,7 @@ def repair_of(frame, rule, **options):
 
 
 def filled_in(repair, path, decision):
-    export_sheet(review_records(repair), path)
+    export_sheet(review_entries(repair), path)
     sheet = pd.read_csv(path, dtype=str).assign(decision=decision, reason="Checked")
     sheet.assign(new_value="Mended?" if decision == "set" else "").to_csv(path, index=False)
     return path
@@ -52,4 +53,4 @@ def test_a_changed_value_or_a_rule_that_did_not_run_refuses_it(garbled, tmp_path
     sheet = filled_in(repair_of(garbled, "damaged-text"), tmp_path / "sheet.csv", "accept")
     for repair in (repair_of(quiz(), "damaged-text"), repair_of(garbled, "empty-table")):
         with pytest.raises(CurateError, match="row 1: This finding is no longer open"):
-            import_sheet(repair, review_records(repair), sheet)
+            import_sheet(repair, review_entries(repair), sheet)

@@ -12,10 +12,11 @@ several people, and are one warning.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
-Fix (unsafe): drop the rows whose label differs from the first row's. Or set the right label with a decision.
+Fix (unsafe): drop all the rows, since none is known to be right. Or choose the right one, or set the right label.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -35,10 +36,10 @@ from curation.analysis.repeats import NO_LABEL, compared_columns
 from curation.analysis.same_items import MAX_ROWS_PAIRED, judging_shape, repeated_items
 from curation.checks import Covered, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import Finding
+from curation.findings import Finding, RivalAnswers
 from curation.hints import Hinted
 from curation.shapes.shape import Agreement
-from curation.wording import contrast, count, excerpt, listing
+from curation.wording import contrasted, count, excerpt, listing
 
 # These were chosen by judgement.
 _SHARE_OF_SEVERAL_JUDGES = 0.25
@@ -141,21 +142,16 @@ def _has_several_judges(dataset: Dataset, findings: list[Finding]) -> bool:
     return sum(len(one.cells) + len(one.related) for one in findings) > _SHARE_OF_SEVERAL_JUDGES * dataset.rows
 
 
-def _excerpts(labels: list[str]) -> list[str]:
-    """Long labels are quoted from where they begin to differ."""
-    if len(labels) < 2 or max(map(len, labels)) <= _LENGTH_IN_MESSAGE:
-        return [excerpt(label, _LENGTH_IN_MESSAGE) for label in labels]
-    pairs = [contrast(labels[0], label, _LENGTH_IN_MESSAGE) for label in labels[1:]]
-    return [pairs[0][0], *(other for _, other in pairs)]
-
-
 def _finding(dataset: Dataset, rows: MatchingRows, conflict: _Conflict) -> Finding:
     labels = list(dict.fromkeys(rows.labels))
     has_first_label = np.array([label == rows.label_hashes[0] for label in rows.label_hashes])
+    label_of_hash = dict(zip(rows.label_hashes[::-1], rows.labels[::-1], strict=True))
+    in_order_of_cells = [rows.label_hashes[position] for position in np.argsort(has_first_label, kind="stable")]
+    fix = drop_fix(dataset, rows.cells)
     doubt = f" The rows differ in {listing(conflict.differing, 3)}, which may be input." if conflict.differing else ""
     return Finding(
         "error" if conflict.is_certain else "warning",
-        f"The same item has different labels: {listing(list(map(repr, _excerpts(labels))), 4)}",
+        f"The same item has different labels: {listing(list(map(repr, contrasted(labels, _LENGTH_IN_MESSAGE))), 4)}",
         rows.cells[~has_first_label],
         rows.cells[has_first_label],
         evidence={
@@ -164,5 +160,6 @@ def _finding(dataset: Dataset, rows: MatchingRows, conflict: _Conflict) -> Findi
         },
         detail=quoted_item(rows.texts[0]) + doubt,
         advice="Decide which label is right, and correct or drop the other rows.",
-        proposal=drop_fix(dataset, rows.cells),
+        proposal=fix and replace(fix, has_no_winner=True),
+        display=RivalAnswers([label_of_hash[label] or "" for label in in_order_of_cells]),
     )

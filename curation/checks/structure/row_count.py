@@ -34,9 +34,9 @@ def _has_documented_count(spec: TableSpec) -> bool:
 
 
 def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
-    """True if the table is short by no more rows than were dropped."""
+    """True if the table is short by no more rows than were dropped, or long by no more than were added."""
     documented = dropped.sheet.spec.rows or dropped.sheet.rows
-    return bool(0 <= documented - finding.evidence["found"] <= dropped.count)
+    return bool(-dropped.added <= documented - finding.evidence["found"] <= dropped.count)
 
 
 _DOCUMENTED_COUNT = Need(

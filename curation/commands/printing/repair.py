@@ -2,27 +2,30 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from curation.commands._flags import with_flags
 from curation.printable import printable
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
+from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
 from curation.repair.translating import NEW_TRANSLATION
-from curation.report.edits import edit_counts, kind_of_edit
+from curation.report.edits import edit_counts, kind_of_edit, record_in_brief, stale_sentence
 from curation.wording import contrast, count, excerpt, listing
 
 # How many edits of each kind are shown without `--all`, and the length to which values are cut.
 _SHOWN_CELLS = 3
 _SHOWN_ROWS = 10
 _SHOWN_PROPOSALS = 12
+_SHOWN_OWN_EDITS = 60
 _LONGEST_VALUE = 110
+_LONGEST_ROW = 220
 
 
 def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: bool) -> Iterator[str]:
     """All that `curate repair` prints. `proposals` are new translations."""
-    yield from _planned_edits(repair.ledger, everything)
+    yield from _diff(repair.ledger if everything else _examples(repair.ledger), everything)
     yield from _proposed_edits(repair, proposals, everything)
     yield ""
     yield from _totals(repair, everything)
@@ -30,6 +33,21 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
         sound = sum(not cell.finding.evidence["flagged"] for cell in proposals)
         yield f"{count(len(proposals), 'new translation')}, {sound:,} not flagged again."
         yield f"--accept {NEW_TRANSLATION} takes those, and --export FILE lists them all for review."
+    yield from _what_is_left(repair)
+
+
+def edit_lines(entries: Sequence[Entry], repair: Repair) -> Iterator[str]:
+    """All that `curate edit` prints: the new edits, and what is open after them."""
+    shown = entries[:_SHOWN_OWN_EDITS]
+    yield from _diff(shown, everything=False)
+    if len(entries) > len(shown):
+        yield f"And {count(len(entries) - len(shown), 'more edit')}; `curate repair --all` shows each."
+    yield ""
+    yield from _totals(repair, everything=True)
+    yield from _what_is_left(repair)
+
+
+def _what_is_left(repair: Repair) -> Iterator[str]:
     if repair.open_findings:
         yield "Still open:"
         yield from open_finding_lines(repair.open_findings)
@@ -37,7 +55,9 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
     if drops := repair.describe_excess_drops():
         yield printable(f"This drops {drops}, so `curate release` needs --allow-dropped-rows.")
     if errors := sum(entry.blocks for entry in repair.open_findings):
-        ways = "--accept RULE or --keep RULE with --reason, or --export FILE"
+        ways = (
+            "`curate review`, or `curate repair` with --accept RULE or --keep RULE and --reason, or with --export FILE"
+        )
         yield f"Before a release, decide on {count(errors, 'error')}: {ways}."
     else:
         yield "No error is left open: `curate release` writes this."
@@ -51,21 +71,24 @@ def changed_lines(old: object, new: object, everything: bool) -> tuple[str, str]
     return printable(f"-{before}"), printable(f"+{after}")
 
 
-def _planned_edits(ledger: Sequence[Entry], everything: bool) -> Iterator[str]:
+def _diff(entries: Iterable[Entry], everything: bool) -> Iterator[str]:
     file = None
-    for entry in ledger if everything else _examples(ledger):
+    for entry in entries:
         if file != entry.file:
             file = entry.file
             yield printable(f"--- raw/{file}")
             yield printable(f"+++ repaired/{file}")
-        place = " ".join(filter(None, [entry.key or f"row {entry.row}", entry.column]))
+        if entry.fills_restored_row and entry.origin == EDIT:
+            yield printable(f"+{entry.column}: {entry.new if everything else excerpt(entry.new, _LONGEST_VALUE)}")
+            continue
+        place = " ".join(filter(None, [entry.key or (f"row {entry.row}" if entry.row else "new row"), entry.column]))
         yield printable(f"@@ {place} @@ {entry.rule}")
         if entry.op == "set":
             yield from changed_lines(entry.old, entry.new, everything)
         elif entry.op == "insert":
-            yield "+(the row, from the reference)"
+            yield "+(a new row)" if entry.origin == EDIT else "+(the row, from the reference)"
         else:
-            yield printable(f"-{entry.old if everything else excerpt(entry.old, _LONGEST_VALUE)}")
+            yield printable(f"-(the row) {entry.old if everything else record_in_brief(entry.old, _LONGEST_ROW)}")
 
 
 def _examples(ledger: Sequence[Entry]) -> Iterator[Entry]:
@@ -108,8 +131,17 @@ def open_finding_lines(open_findings: Sequence[OpenFinding]) -> Iterator[str]:
         if not is_undecided:
             line += "; kept by a decision"
         elif any(cell.edit for entry in group for cell in entry.undecided):
-            line += "; --accept applies its fix"
+            line += f"; --accept {_effect_of_accepting(group)}"
         yield printable(line)
+
+
+def _effect_of_accepting(group: Sequence[OpenFinding]) -> str:
+    dropping = [entry for entry in group if entry.finding.proposal and entry.finding.proposal.operation == "drop"]
+    rows = {(cell.file, cell.row) for entry in dropping for cell in entry.undecided}
+    if conflicts := [entry for entry in dropping if entry.finding.proposal and entry.finding.proposal.has_no_winner]:
+        rows.update(row for entry in conflicts for row in entry.related if row)
+        return f"drops every side ({count(len(rows), 'row')}), and `curate review` lets you choose one"
+    return f"drops {count(len(rows), 'row')}" if rows else "applies its fix"
 
 
 def refusal_lines(repair: Repair, path: str) -> Iterator[str]:
@@ -118,6 +150,7 @@ def refusal_lines(repair: Repair, path: str) -> Iterator[str]:
     if not any(sheet.reference for sheet in repair.before.dataset.sheets):
         yield "If there is a source to restore from, give it with --reference."
     yield f"Decide with `curate repair {shlex.quote(path)}` and --accept RULE, --keep RULE or --export FILE."
+    yield "`curate review` does that in a page, and `curate edit` sets any cell or drops any row."
 
 
 def stale_lines(repair: Repair) -> Iterator[str]:
@@ -127,8 +160,4 @@ def stale_lines(repair: Repair) -> Iterator[str]:
             "Their rows have changed, or they were made with another path or other options."
         )
     for decision in repair.stale:
-        place = " ".join(filter(None, [decision.file, decision.key, decision.column]))
-        yield printable(
-            f"A stale decision is not applied: {decision.action} {decision.rule} on {place}. "
-            "The data there has changed, or is no longer flagged. Decide again, or delete the decision."
-        )
+        yield printable(stale_sentence(decision))

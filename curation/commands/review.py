@@ -1,0 +1,5 @@
+"""`curate review`"""
+
+
+def command() -> None:
+    """Work through the open findings in a local page."""

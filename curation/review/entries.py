@@ -1,0 +1,112 @@
+"""A review entry: the open cells of one finding, on which a curator can decide at once."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from curation.errors import CurateError
+from curation.findings import Finding, RivalAnswers
+from curation.repair import OpenFinding, Repair
+from curation.repair.cells import FlaggedCell, TableRow
+from curation.review.edits import decision_to_drop
+from curation.review.records import ReviewRecord
+from curation.review.rows import Tables
+from curation.spec.model import Decision
+from curation.wording import listing
+
+
+class ComparedRow(NamedTuple):
+    """One of the rows that a finding compares."""
+
+    row: TableRow
+    answer: str | None
+    """Its answer, if the finding is that the answers differ."""
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewEntry:
+    open_finding: OpenFinding
+    tables: Tables
+
+    @property
+    def finding(self) -> Finding:
+        return self.open_finding.finding
+
+    @cached_property
+    def records(self) -> list[ReviewRecord]:
+        return [ReviewRecord(cell, self.tables.get(cell.file)) for cell in self.open_finding.undecided]
+
+    @property
+    def is_conflict(self) -> bool:
+        """True if the fix cannot know which of the compared rows should stay."""
+        return bool(self.finding.proposal and self.finding.proposal.has_no_winner)
+
+    @cached_property
+    def compared_rows(self) -> list[TableRow]:
+        """The related rows and then the flagged ones, each once."""
+        flagged = (TableRow(cell.file, cell.row) for cell in self.open_finding.cells if cell.row)
+        return list(dict.fromkeys([*filter(None, self.open_finding.related), *flagged]))
+
+    @cached_property
+    def sides(self) -> list[ComparedRow]:
+        """The rows among which a curator can choose. Empty unless the finding is about copies of one item."""
+        finding, cells, related = self.finding, self.open_finding.cells, self.open_finding.related
+        if not (finding.proposal and finding.proposal.operation == "drop" and related and all(related)):
+            return []
+        if isinstance(finding.display, RivalAnswers):
+            rows = [*(TableRow(cell.file, cell.row) for cell in cells), *related]
+            answers = dict(zip(rows, finding.display.answers, strict=True))
+            return [ComparedRow(row, answers[row]) for row in self.compared_rows]
+        is_one_item = min(len(cells), len(related)) == 1 and len(self.compared_rows) == len(cells) + len(related)
+        return [ComparedRow(row, None) for row in self.compared_rows] if is_one_item else []
+
+    def title(self, row: TableRow) -> str:
+        """A name by which `find_row` finds the row."""
+        table = self.tables[row.file]
+        title = table.title(row.id)
+        is_in_other_tables = any(
+            title in other.raw_rows.by_name
+            for other in self.tables.values()
+            if other is not table and other.sheet.spec.key
+        )
+        return table.numbered(row.id) if is_in_other_tables else title
+
+    def keep(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
+        """Leave the cells as they are. Here and below, `records` narrows the decision to some of them."""
+        return [record.keep(reason) for record in records or self.records]
+
+    def accept(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
+        """Make the proposed edits. In a conflict no row wins by default, so all are dropped."""
+        if self.is_conflict:
+            cells = zip(self.open_finding.cells, self.open_finding.kept, strict=True)
+            kept = {TableRow(cell.file, cell.row) for cell, decision in cells if decision}
+            return self._drop((row for row in self.compared_rows if row not in kept), reason)
+        return [record.accept(reason) for record in records or self.records]
+
+    def drop(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
+        """Drop the flagged rows, whatever the finding proposes."""
+        cells = [record.cell for record in records or self.records]
+        if not all(cell.row for cell in cells):
+            raise CurateError("This finding is not about rows that could be dropped.")
+        return self._drop(dict.fromkeys(TableRow(cell.file, cell.row) for cell in cells), reason)
+
+    def choose(self, winner: TableRow, reason: str) -> list[Decision]:
+        """Keep one side and drop the others. In a conflict, the rows with the same answer stay too."""
+        answers = dict(self.sides)
+        if winner not in answers:
+            sides = listing([self.title(row) for row in answers], 9)
+            raise CurateError(
+                f"The row to choose must be one of {sides}." if sides else "This finding has no sides to choose from."
+            )
+        losers = (row for row, answer in self.sides if row != winner and (answer is None or answer != answers[winner]))
+        return self._drop(losers, reason)
+
+    def _drop(self, rows: Iterable[TableRow], reason: str) -> list[Decision]:
+        return [decision_to_drop(self.tables[row.file], row.id, self.finding.rule, reason) for row in rows]
+
+
+def review_entries(repair: Repair, proposals: Iterable[FlaggedCell] = ()) -> list[ReviewEntry]:
+    """An entry for each finding that waits for a decision, worst first, and then for each proposed translation."""
+    proposed = (OpenFinding(cell.finding, (cell,), (None,)) for cell in proposals)
+    return [ReviewEntry(one, repair.tables) for one in (*repair.open_findings, *proposed) if None in one.kept]

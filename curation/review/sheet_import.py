@@ -1,0 +1,176 @@
+"""Turn a filled-in review sheet into decisions."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from curation import progress
+from curation.errors import CurateError
+from curation.findings import ABSENT, Finding
+from curation.hints import Hinted, with_hints_of
+from curation.repair import OpenFinding, Repair
+from curation.repair.cells import FlaggedCell, subject_of
+from curation.repair.status import MACHINE
+from curation.repair.translating import NEW_TRANSLATION, proposed_translation
+from curation.review.entries import ReviewEntry, review_entries
+from curation.review.records import ticket_of
+from curation.review.rows import find_row
+from curation.review.sheet import ACTIONS, COLUMNS, FORMAT_VERSION, LineSubject
+from curation.spec.model import Decision
+from curation.tables import ReadOptions, header_key, read_table
+from curation.text.spreadsheet_cells import unescape_formula
+from curation.wording import listing
+
+SheetLine = Mapping[str, str]
+
+
+def import_sheet(repair: Repair, entries: Sequence[ReviewEntry], path: Path) -> list[Decision]:
+    """The decisions of a filled-in sheet. One bad line refuses it whole, so that nothing is half imported."""
+    open_subjects = _by_ticket(entries)
+    decided = {ticket_of(subject_of(decision)) for decision in repair.plan.decisions}
+    decisions, withdrawn_rows = [], []
+    for number, line in enumerate(_read_lines(path), 1):
+        if not (line["decision"].strip() or line["new_value"].strip()):
+            continue
+        subject = open_subjects.get(line["ticket"].strip()) or _translation_in(line, repair)
+        try:
+            _check_filled_in(line)
+            if line["new_value"].strip() and _action(line) not in ("set", "choose"):
+                progress.note(f"{path}, row {number}: its new_value is not used, because the decision is not `set`.")
+            if subject:
+                _check_same_row(line, subject)
+                decisions += _decisions(line, subject)
+            elif _first_ticket(line) in open_subjects:
+                raise CurateError("Some of this finding's cells have changed or been decided. Export the sheet again.")
+            elif _first_ticket(line) in decided:
+                continue
+            elif not (unflagged := _unchanged_but_not_flagged(line, repair)):
+                raise CurateError("This finding is no longer open, or its value has changed. Export the sheet again.")
+            elif _action(line) == "set":
+                decisions += _decisions(line, unflagged)
+            else:
+                withdrawn_rows.append(str(number))
+        except CurateError as error:
+            raise CurateError(with_hints_of(f"{path}, row {number}: {error}", error)) from error
+    if withdrawn_rows:
+        rows = listing(withdrawn_rows)
+        progress.note(
+            f"{path}: these rows are about values that are no longer flagged, and are passed over: {rows}. "
+            "If the sheet was exported with other options, import it with those."
+        )
+    return decisions
+
+
+def _by_ticket(entries: Sequence[ReviewEntry]) -> dict[str, LineSubject]:
+    """All that a line could be about, since a sheet may have a line for a finding or one for each of its cells."""
+    wholes = (LineSubject(entry, entry.records, is_whole=True) for entry in entries)
+    cells = (LineSubject(entry, [record]) for entry in entries for record in entry.records)
+    return {subject.ticket: subject for subject in (*wholes, *cells)}
+
+
+def _first_ticket(line: SheetLine) -> str:
+    return line["ticket"].strip().partition("-")[0]
+
+
+def _subject_of_cell(cell: FlaggedCell, repair: Repair) -> LineSubject:
+    entry = ReviewEntry(OpenFinding(cell.finding, (cell,), (None,)), repair.tables)
+    return LineSubject(entry, entry.records)
+
+
+def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> LineSubject | None:
+    """The subject of a line whose value is as it was, but which its rule now passes, as a later curate may.
+
+    To keep a value the rule must have been selected, and to accept a fix it must have run in full. Otherwise the
+    import may only lack an option that the export had.
+    """
+    table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
+    if _action(line) == "accept" and rule not in repair.before.rules_run_in_full:
+        return None
+    if _action(line) == "keep" and all(one.rule != rule for one in repair.before.checks):
+        return None
+    if not table or (column and column not in table.sheet.columns):
+        return None
+    finding = Finding("warning", "", rule=rule)
+    for row in table.rows_named(line["key"]) or [ABSENT]:
+        cell = FlaggedCell(finding, line["file"], row, line["key"], column, table.seen(row, column), None)
+        if ticket_of(cell.subject) == _first_ticket(line):
+            return _subject_of_cell(cell, repair)
+    return None
+
+
+def count_open_lines(path: Path, repair: Repair) -> int:
+    """How many of a sheet's lines are about findings that are open in this repair."""
+    tickets = _by_ticket(review_entries(repair))
+    return sum(line["ticket"].strip() in tickets for line in _read_lines(path))
+
+
+def _read_lines(path: Path) -> list[SheetLine]:
+    table = read_table(path, ReadOptions())
+    names = {header_key(name): name for name in COLUMNS}
+    table = table.renamed({as_typed: names.get(header_key(as_typed), as_typed) for as_typed in table.frame})
+    if missing := [name for name in ("decision", "reason", "ticket") if name not in table.frame]:
+        raise CurateError(f"{path} is not a review sheet, since it has no column {missing[0]!r}.")
+    if table.malformed:
+        raise CurateError(f"{path}, line {table.malformed[0].line}: {table.malformed[0].cause}")
+
+    def as_exported(value: object) -> str:
+        text = str(value or "")
+        return unescape_formula(text) if table.delimiter else text
+
+    return [{name: as_exported(row.get(name)) for name in COLUMNS} for row in table.records()]
+
+
+def _action(line: SheetLine) -> str:
+    return line["decision"].strip().lower()
+
+
+def _check_filled_in(line: SheetLine) -> None:
+    version = line["format_version"].strip()
+    if version.isdecimal() and float(version) > FORMAT_VERSION:
+        raise CurateError(f"The sheet was made by a newer curate (format_version {version}). Upgrade curate.")
+    if _action(line) not in ACTIONS:
+        raise CurateError(f"The decision {line['decision']!r} is not accept, keep or set, nor drop or choose.")
+    if not line["reason"].strip():
+        raise CurateError("A decision needs a reason.")
+
+
+def _check_same_row(line: SheetLine, subject: LineSubject) -> None:
+    """Refuse a line whose key was changed to another row's. A spreadsheet may rewrite a key, as 007 to 7 or a date."""
+    key, entry = line["key"].strip(), subject.entry
+    own_keys = {record.cell.name for record in subject.records}
+    if key in own_keys or key.lstrip("0") in {own.lstrip("0") for own in own_keys}:
+        return
+    if key and any(key in table.raw_rows.by_name for table in entry.tables.values()):
+        advice = "decide `choose`, with the row that is right as new_value" if entry.sides else "make an edit"
+        raise CurateError(
+            f"This line is about {subject.records[0].cell.title}, but its key now says {key}. Put the key back. "
+            f"To decide on another row, {advice}."
+        )
+
+
+def _decisions(line: SheetLine, subject: LineSubject) -> list[Decision]:
+    action, reason, entry, records = _action(line), line["reason"].strip(), subject.entry, subject.records
+    if action == "set" and len(records) > 1 and not entry.is_conflict:
+        raise CurateError(Hinted("This line stands for many cells. To set one, export a line for each cell.", "all"))
+    if action == "set":
+        return [records[0].set(line["column"].strip(), line["new_value"] or None, reason)]
+    if action == "choose":
+        if not line["new_value"].strip():
+            raise CurateError("To choose a row, give its key or FILE:NUMBER as new_value.")
+        return entry.choose(find_row(entry.tables, line["new_value"]), reason)
+    if action == "accept" and not subject.is_whole:
+        return [records[0].accept(reason)]
+    return {"accept": entry.accept, "keep": entry.keep, "drop": entry.drop}[action](reason, records)
+
+
+def _translation_in(line: SheetLine, repair: Repair) -> LineSubject | None:
+    """The subject of a machine translation, rebuilt from its line, so that importing needs no model."""
+    table = repair.tables.get(line["file"])
+    if not table or line["rule"] != NEW_TRANSLATION or not line["origin"].startswith(MACHINE):
+        return None
+    for row in table.rows_named(line["key"]):
+        cell = proposed_translation(
+            table, row, line["column"], line["proposal"], line["origin"], Finding("warning", "")
+        )
+        if ticket_of(cell.subject) == line["ticket"].strip():
+            return _subject_of_cell(cell, repair)
+    return None
