@@ -28,6 +28,10 @@ def command(
     decisions: options.Decisions = None,
     version: Annotated[str | None, typer.Option(help="[default: derived from the diff]")] = None,
     name: Annotated[str | None, typer.Option(help="The release's name. [default: the dataset's]")] = None,
+    curator: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Who made this edition, for its card; repeatable. [default: the schema's]"),
+    ] = None,
     allow_dropped_rows: options.AllowDroppedRows = False,
     allow_lost_decisions: Annotated[
         bool, typer.Option("--allow-lost-decisions", help="Go on although decisions of the last version are missing.")
@@ -57,6 +61,7 @@ def command(
                 name=name,
                 allow_dropped_rows=allow_dropped_rows,
                 allow_lost_decisions=allow_lost_decisions,
+                curators=curator or (),
             )
         except Refused as refusal:
             say(*_refusal_with_hint(refusal, repair, path))
@@ -87,6 +92,10 @@ def _result_lines(result: "ReleaseResult", repair: "Repair") -> Iterator[str]:
         yield f"Copied along with the data into {dropin.FOLDER}/: {listing(manifest['companions'])}"
     if result.files_left_out:
         yield f"Not in the release: {listing(result.files_left_out)}"
+    if columns := set(release.row_id_columns.values()):
+        yield f"Rows without a key have a stable id in data/, in the column {columns.pop()}."
+    if not release.schema.curators:
+        yield "Its card does not say who made this edition; --curator NAME records that."
     if repair.open_findings:
         yield "Open, and listed in its card:"
         yield from open_finding_lines(repair.open_findings)

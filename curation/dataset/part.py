@@ -136,12 +136,16 @@ class Part:
         return pd.Series(combined(hashes), self.frame.index)[self.shape.has_item()]
 
     def _row_hashes(self) -> pd.Series:
-        """Hash each row without its key. Narrow rows are hashed with their key, and not at all if they have none."""
-        columns = [name for name in self.frame if name != self.spec.key]
+        """Hash each row without its key. Narrow rows are hashed with their key, and not at all if they have none.
+
+        The ids that a release added are left out, since they differ in every row.
+        """
+        own_columns = [name for name in self.frame if name not in self.spec.holding("row_id")]
+        columns = [name for name in own_columns if name != self.spec.key]
         if len(columns) < _MIN_COLUMNS_TO_COMPARE_ROWS or self.spec.shape is Joined:
             if self.keys is None:
                 return pd.Series([], dtype=np.uint64)
-            columns = list(self.frame)
+            columns = own_columns
         return pd.Series(combined([hashed(self.frame[name]) for name in sorted(columns)]), self.frame.index)
 
     @cached_property

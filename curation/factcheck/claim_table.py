@@ -11,6 +11,7 @@ from curation.errors import CurateError
 from curation.factcheck.records import CLAIM_COLUMNS, LABEL_COLUMNS, Claim
 from curation.hints import Hinted
 from curation.responses.table import without_zero_decimals
+from curation.spec.row_ids import numbers_in_source
 from curation.tables import Table, header_key, texts
 from curation.wording import excerpt
 
@@ -90,7 +91,7 @@ class ClaimSet:
     rows: tuple[int, ...]
     """Each claim's position in the table."""
     ids: tuple[str, ...]
-    """The id of every row, left out or not. A row without one goes by its number."""
+    """The id of every row, left out or not. A row without one goes by its number, in a release that in the source."""
     left_out: Mapping[str, int]
     """How many rows have each label that is neither true nor false."""
 
@@ -110,7 +111,7 @@ def read_claims(table: Table, spellings: Spellings) -> ClaimSet:
             raise spellings.missing_column(table, name)
     statements, labels = (spellings.cells(table, name, required=True) for name in ("claim", "label"))
     id_cells, domains, difficulties = (spellings.cells(table, name) for name in ("id", "domain", "difficulty"))
-    ids = [without_zero_decimals(cell) or str(row) for row, cell in zip(table.frame.index, id_cells, strict=True)]
+    ids = [without_zero_decimals(cell) or row for row, cell in zip(numbers_in_source(table), id_cells, strict=True)]
     truths = [spellings.truth(label) for label in labels]
     rows = [row for row, truth in enumerate(truths) if truth is not None]
     left_out = Counter(label or "(empty)" for label, truth in zip(labels, truths, strict=True) if truth is None)

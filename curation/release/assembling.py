@@ -18,8 +18,10 @@ from curation import __version__
 from curation.audit import Audit
 from curation.release import dropin
 from curation.release.card import dataset_card
+from curation.release.card_history import Predecessor, history_lines
 from curation.release.configs import release_configs
 from curation.release.croissant import croissant
+from curation.release.curators import earlier_curators
 from curation.release.data import ReleasedTable, released_tables, write_data
 from curation.release.datapackage import data_package
 from curation.release.description import ReleaseDescription
@@ -37,6 +39,7 @@ from curation.release.manifest import (
     hash_file,
 )
 from curation.release.provenance import provenance
+from curation.release.row_ids import choose_row_id_columns, with_row_ids
 from curation.repair import Repair
 from curation.repair.decisions import dump_decisions
 from curation.repair.status import status_columns
@@ -86,18 +89,28 @@ class UnnumberedRelease:
         """A view of it that has tables and a schema, to compare with another release."""
         return Release(self.folder.path, self.provenance)
 
-    def finish(self, version: str, previous: Release | None) -> None:
+    def finish(self, version: str, predecessor: Predecessor | None) -> None:
         """Write the card, the metadata files and the manifest. This may be repeated with another version."""
         date = _release_date()
+        previous_version = predecessor.release.version if predecessor else None
         description = ReleaseDescription(
-            self.schema, version, date, self.tables, self.configs, self.folder.hashes(), self.licence_files
+            self.schema,
+            version,
+            date,
+            self.tables,
+            self.configs,
+            self.folder.hashes(),
+            self.licence_files,
+            previous_version,
+            earlier_curators(self.repair.before.dataset),
         )
-        self.folder.write_text(CARD_FILE, dataset_card(description, self.repair))
+        history = history_lines(predecessor, self.repair, self.schema, self.provenance) if predecessor else []
+        self.folder.write_text(CARD_FILE, dataset_card(description, self.repair, history))
         self.folder.write_json("croissant.json", croissant(description))
         self.folder.write_json("datapackage.json", data_package(description))
         manifest = self.provenance | {
             "version": version,
-            "previous": previous.version if previous else None,
+            "previous": previous_version,
             "content": self.content_digest,
             "date": date,
             "curate": __version__,
@@ -107,7 +120,7 @@ class UnnumberedRelease:
         self.folder.write_json(MANIFEST, {"digest": digest_of(manifest)} | manifest)
 
 
-def assemble(repair: Repair, name: str, read: ReadOptions, path: Path) -> UnnumberedRelease:
+def assemble(repair: Repair, name: str, curators: tuple[str, ...], read: ReadOptions, path: Path) -> UnnumberedRelease:
     """Write the data, the ledger, the decisions, the schema and the audit into the empty folder at `path`."""
     dataset, drafts = repair.before.dataset, [table.draft for table in repair.tables.values()]
     configs = release_configs(dataset)
@@ -115,12 +128,13 @@ def assemble(repair: Repair, name: str, read: ReadOptions, path: Path) -> Unnumb
     if dataset.location:
         dropin.write_companions(dataset.location, drafts, path)
     tables = released_tables(drafts, _repaired_specs(repair), configs)
+    tables = with_row_ids(tables, drafts, repair.ledger, choose_row_id_columns(tables, configs))
     write_data(tables, path)
 
     licence_files = [f"{dropin.FOLDER}/{file}" for file in dropin.companions(dataset.unread) if is_licence(file)]
     if licence_files:
         shutil.copyfile(path / licence_files[0], path / LICENCE_FILE)
-    folder, schema = HashedFolder(path), _release_schema(repair, name, tables)
+    folder, schema = HashedFolder(path), _release_schema(repair, name, curators, tables)
     folder.write_text(LEDGER, "".join(entry.to_line() + "\n" for entry in repair.ledger))
     folder.write_text(DECISIONS, dump_decisions(repair.applied))
     folder.write_text(SCHEMA, dump_schema(schema))
@@ -153,7 +167,7 @@ def _repaired_specs(repair: Repair) -> list[TableSpec]:
     ]
 
 
-def _release_schema(repair: Repair, name: str, tables: Sequence[ReleasedTable]) -> Schema:
+def _release_schema(repair: Repair, name: str, curators: tuple[str, ...], tables: Sequence[ReleasedTable]) -> Schema:
     """The schema for `schema.toml`. It keeps the `[rules.NAME]` tables; decisions have a file of their own."""
     specs = []
     for table in tables:
@@ -162,4 +176,4 @@ def _release_schema(repair: Repair, name: str, tables: Sequence[ReleasedTable]) 
         if table.name != stem(table.source_name).replace("/", "-"):
             files.append(f"{table.name}.parquet")
         specs.append(replace(table.spec, files=tuple(files)))
-    return replace(repair.after.dataset.schema, name=name, tables=tuple(specs), decisions=())
+    return replace(repair.after.dataset.schema, name=name, curators=curators, tables=tuple(specs), decisions=())

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from curation.audit import DatasetAudit
 from curation.checks import all_rules
+from curation.release.card_story import rule_summary
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
 from curation.report import summary
@@ -37,7 +38,9 @@ def open_finding_lines(repair: Repair) -> Iterator[str]:
 
 def _line_for(open_findings: Sequence[OpenFinding], repair: Repair) -> str:
     first = open_findings[0].finding
-    text = first.message if len(open_findings) == 1 else count(len(open_findings), "finding")
+    text = first.message
+    if len(open_findings) > 1:
+        text = f"{rule_summary(first.rule)} {count(len(open_findings), 'finding')}"
     titles = (_row_title(cell, repair) for open_finding in open_findings for cell in open_finding.cells)
     if rows := list(dict.fromkeys(filter(None, titles))):
         text += f" ({listing(rows, _LISTED_ROWS)})"

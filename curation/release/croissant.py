@@ -46,6 +46,7 @@ def croissant(release: ReleaseDescription) -> dict[str, Any]:
         "license": _licence(schema),
         "url": schema.homepage if re.match(r"https?://", schema.homepage) else "",
         "creator": [{"@type": "sc:Person", "name": name} for name in schema.creators or ["unknown"]],
+        "publisher": [{"@type": "sc:Person", "name": name} for name in schema.curators],
         "datePublished": release.date,
         "citeAs": schema.citation or f"{schema.title or schema.name}, version {release.version}",
         "distribution": [
@@ -77,11 +78,14 @@ def _file_object(table_id: str, table: ReleasedTable, format: str, release: Rele
 
 def _record_set(table_id: str, table: ReleasedTable) -> dict[str, Any]:
     entries = []
+    record_set: dict[str, Any] = {"@type": "cr:RecordSet", "@id": table_id, "name": table_id}
     for field_id, field in _with_ids(table_id, table.content.schema):
         source = {"fileObject": {"@id": f"{table_id}.parquet"}, "extract": {"column": field.name}}
         if entry := _field_entry(field_id, field, source, keys=()):
             entries.append(entry | {"description": table.column_description(field.name)})
-    return {"@type": "cr:RecordSet", "@id": table_id, "name": table_id, "field": entries}
+        if field.name == table.row_id_column:
+            record_set["key"] = {"@id": field_id}
+    return record_set | {"field": entries}
 
 
 def _with_ids(parent_id: str, fields: Iterable[pa.Field]) -> Iterator[tuple[str, pa.Field]]:

@@ -41,6 +41,8 @@ class ReleasedTable:
     """The repaired table, with every cell as text."""
     spec: TableSpec
     content: TableContent
+    row_id_column: str | None = None
+    """The column of stable ids, if it has one. It is in `content` and `spec`, and not in `text_view`."""
 
     @property
     def source_name(self) -> str:

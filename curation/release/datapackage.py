@@ -22,7 +22,10 @@ def data_package(release: ReleaseDescription) -> dict[str, Any]:
         "homepage": schema.homepage,
         "version": release.version,
         "licenses": _licences(release),
-        "contributors": [{"title": name, "roles": ["creator"]} for name in schema.creators],
+        "contributors": [
+            *({"title": name, "roles": ["creator"]} for name in schema.creators),
+            *({"title": name, "roles": ["dataCurator"]} for name in schema.curators),
+        ],
         "resources": [_resource(name, table, release) for name, table in zip(names, release.tables, strict=True)],
     }
     return without_empty_values(package)
@@ -49,6 +52,7 @@ def _resource(name: str, table: ReleasedTable, release: ReleaseDescription) -> d
         {"name": column, "type": types.get(column, "string"), "description": table.column_description(column)}
         for column in table.csv_columns
     ]
+    primary_key = {"primaryKey": [table.row_id_column]} if table.row_id_column else {}
     file_hash = release.hashes[table.path("csv")]
     return {
         "name": name,
@@ -60,7 +64,7 @@ def _resource(name: str, table: ReleasedTable, release: ReleaseDescription) -> d
         "bytes": file_hash["bytes"],
         "hash": f"sha256:{file_hash['sha256']}",
         "dialect": {"delimiter": ",", "header": True, "skipInitialSpace": False},
-        "schema": {"fields": fields, "missingValues": [""]},
+        "schema": {"fields": fields, "missingValues": [""], **primary_key},
     }
 
 

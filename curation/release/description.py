@@ -21,6 +21,9 @@ class ReleaseDescription:
     """The files that are written so far, by their paths in the release."""
     licence_files: Sequence[str]
     """The source's licence files, by their paths in the release."""
+    previous_version: str | None
+    earlier_curators: Sequence[str]
+    """If the source is itself a release, who made that."""
 
 
 def without_empty_values(document: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Find the rows, columns and cells in which two versions of a dataset differ."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,7 +23,11 @@ from curation.text.choices import printed_choices
 class ComparedTable(NamedTuple):
     table: Table
     spec: TableSpec
-    """Says by which key or item its rows are paired."""
+    """Says by which key or item its rows are paired, and which columns are row ids, and so no data."""
+    row_id_column: str | None = None
+    """For a table of a release, the column of ids that this release added."""
+    raw_digest: str = ""
+    """A hash of the raw file and of how it was read. Row ids name the same rows only where this is the same."""
 
 
 @dataclass(frozen=True)
@@ -92,19 +96,36 @@ def _table_difference(old: ComparedTable, new: ComparedTable, key: str | None) -
         problem = f"{new.table.file} does not have the column {key!r} on both sides."
         raise CurateError(Hinted(f"{problem} Pair the rows by a column that both have.", "key"))
     spec = TableSpec(key=key) if key else new.spec
-    old_row_of = pair_rows(old_frame, new_frame, spec)[0]
+    old_names, new_names = _row_names(old_frame, spec), _row_names(new_frame, spec)
+    old_row_of = _paired_rows(old, new, spec)
+    old_table, new_table = _without_row_ids(old), _without_row_ids(new)
     is_added = old_row_of == ABSENT
     pairs = old_row_of[~is_added]
-    old_names, new_names = _row_names(old_frame, spec), _row_names(new_frame, spec)
-    changed_cells = _changed_cells(old.table, new.table, pairs, new_names)
+    changed_cells = _changed_cells(old_table, new_table, pairs, new_names)
     return TableDifference(
         table=new.table.name,
         added_rows=texts(new_names[is_added]),
         removed_rows=texts(old_names.loc[old_frame.index.difference(pairs)]),
-        added_columns=[column for column in new_frame if column not in old_frame],
-        removed_columns=[column for column in old_frame if column not in new_frame],
+        added_columns=[column for column in new_table.frame if column not in old_table.frame],
+        removed_columns=[column for column in old_table.frame if column not in new_table.frame],
         changed_cells=sorted(changed_cells, key=lambda cell: cell.row),
     )
+
+
+def _paired_rows(old: ComparedTable, new: ComparedTable, spec: TableSpec) -> pd.Series:
+    """Pair by the key; else by the row ids, if both tables were released from one raw file; else by the content."""
+    old_frame, new_frame = old.table.frame, new.table.frame
+    if spec.key in old_frame and spec.key in new_frame:
+        return pair_rows(old_frame, new_frame, spec)[0]
+    has_same_raw_rows = bool(new.raw_digest) and old.raw_digest == new.raw_digest
+    if has_same_raw_rows and new.row_id_column and old.row_id_column == new.row_id_column:
+        return pair_rows(old_frame, new_frame, TableSpec(key=new.row_id_column))[0]
+    return pair_rows(_without_row_ids(old).frame, _without_row_ids(new).frame, spec)[0]
+
+
+def _without_row_ids(compared: ComparedTable) -> Table:
+    frame = compared.table.frame.drop(columns=compared.spec.holding("row_id"), errors="ignore")
+    return replace(compared.table, frame=frame)
 
 
 def _row_names(frame: pd.DataFrame, spec: TableSpec) -> pd.Series:

@@ -9,7 +9,7 @@ from curation.audit import open_dataset
 from curation.release.archive import is_archived_release, unpacked
 from curation.release.content import COLUMNAR_FORMATS
 from curation.release.differences import ComparedTable, TableDifference, differences
-from curation.release.manifest import Release, is_release, read_release
+from curation.release.manifest import Release, digest_of, is_release, read_release
 from curation.spec.model import TableSpec
 
 
@@ -42,7 +42,13 @@ def _as_in_source(release: Release, entry: dict[str, Any]) -> ComparedTable:
     table = release.table(entry, "parquet" if needs_parquet else "jsonl")
     frame = table.frame.drop(columns=entry.get("canary_column") or [], errors="ignore")
     table = replace(table, frame=frame, sheet=_sheet_name(release, entry))
-    return ComparedTable(table, release.schema.table(table.file) or TableSpec())
+    spec = release.schema.table(table.file) or TableSpec()
+    return ComparedTable(table, spec, entry.get("row_id_column"), _raw_digest(release, entry))
+
+
+def _raw_digest(release: Release, entry: dict[str, Any]) -> str:
+    raw_file = release.manifest["inputs"].get(entry.get("file"))
+    return digest_of([entry["source"], entry["raw_rows"], raw_file, release.manifest["read"]]) if raw_file else ""
 
 
 def _sheet_name(release: Release, entry: dict[str, Any]) -> str:

@@ -61,8 +61,8 @@ def check_same_dataset(repair: Repair, previous: Release, inputs: Mapping[str, F
 
 
 def _item_texts(table: Table, spec: TableSpec) -> set[str]:
-    """The cells of the item columns, or of all columns if none is an item."""
-    columns = spec.with_role("item") or table.frame.columns
+    """The cells of the item columns, or of all columns but the row ids if none is an item."""
+    columns = spec.with_role("item") or [name for name in table.frame if name not in spec.holding("row_id")]
     return {cell for column in columns if column in table.frame for cell in table.frame[column].dropna()}
 
 

@@ -9,6 +9,7 @@ from curation.dataset.pairing import pair_rows
 from curation.findings import ABSENT
 from curation.release.manifest import Release
 from curation.repair import Repair
+from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry, row_ids_after
 from curation.spec.model import Decision
 from curation.tables import Table, texts
@@ -22,7 +23,7 @@ def lost_decisions(repair: Repair, previous: Release) -> list[str]:
 
 
 def _edit_line(entry: Entry) -> str:
-    row = f"row {entry.row}" if entry.row else "a restored row"
+    row = f"row {entry.row}" if entry.row else "an added row" if entry.origin == EDIT else "a restored row"
     place = " ".join(filter(None, [entry.file, entry.key or row, entry.column]))
     return f"{entry.rule}: {entry.op} {place} ({entry.reason or 'from the reference'})"
 

@@ -18,7 +18,7 @@ from curation.spec.storage import load_schema
 from curation.tables import LinesAsRows, Table, read_table
 from curation.tables.hubcard import Config
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 LEDGER = "ledger.jsonl"
 SCHEMA = "schema.toml"
@@ -91,12 +91,18 @@ class Release:
     def configs(self) -> list[Config]:
         return [Config(name, splits) for name, splits in self.manifest.get("configs", {}).items()]
 
+    @property
+    def row_id_columns(self) -> dict[str, str]:
+        """The column of stable row ids, by the source of each table that has one. Formats 1 and 2 have none."""
+        entries = self.manifest["tables"]
+        return {entry["source"]: entry["row_id_column"] for entry in entries if entry.get("row_id_column")}
+
     def has_file(self, name: str) -> bool:
         """True if the manifest lists this file."""
         return name in self.manifest["outputs"]
 
     def tables(self) -> list[Table]:
-        """The released tables, each under the name of the file that it came from."""
+        """The released tables, each under the name of the file that it came from, and with any column of row ids."""
         return [self.table(entry, "parquet") for entry in self.manifest["tables"]]
 
     def table(self, entry: dict[str, Any], format: str) -> Table:

@@ -46,6 +46,7 @@ def provenance(
 def _table_entry(table: ReleasedTable, raw: Sheet) -> dict[str, Any]:
     """`source` names the table and `file` its file. They differ only for a workbook with several sheets."""
     source = raw.table.source
+    added_columns = [name for name in table.text_view.frame if name not in raw.columns]
     return {
         "name": table.name,
         "source": raw.file,
@@ -57,7 +58,8 @@ def _table_entry(table: ReleasedTable, raw: Sheet) -> dict[str, Any]:
         "notes": list(raw.table.notes),
         "rows": table.rows,
         "raw_rows": raw.rows,
-        "added_columns": [name for name in table.text_view.frame if name not in raw.columns],
+        "added_columns": [*added_columns, table.row_id_column] if table.row_id_column else added_columns,
+        "row_id_column": table.row_id_column,
         "canary_column": next(iter(table.canary), None),
         "conversions": table.content.conversions,
         **{format: table.path(format) for format in FORMATS},

@@ -14,6 +14,7 @@ from curation.release.content import COLUMNAR_FORMATS
 from curation.release.data import FORMATS, released_tables, write_data
 from curation.release.manifest import Damaged, Release
 from curation.release.raw_inputs import find_inputs, read_inputs
+from curation.release.row_ids import with_row_ids
 from curation.release.source_card import is_updated_card, read_card_text
 from curation.repair.draft import Draft, replay
 from curation.repair.ledger import Entry
@@ -37,15 +38,15 @@ def replay_problems(release: Release, raw: Path) -> Iterator[str]:
     if release.manifest["format_version"] == 1:
         yield from (f"{name} {_DIFFERS_FROM_REPLAY}" for name in format1.differing_files(release, drafts))
         return
-    yield from _data_problems(release, drafts)
+    yield from _data_problems(release, drafts, ledger)
     yield from _drop_in_problems(release, drafts, ledger)
     if raw.is_dir():
         yield from _companion_problems(release, inputs)
 
 
-def _data_problems(release: Release, drafts: Sequence[Draft]) -> Iterator[str]:
+def _data_problems(release: Release, drafts: Sequence[Draft], ledger: Sequence[Entry]) -> Iterator[str]:
     specs = [release.schema.table(draft.raw.file) or release.schema.tables[0] for draft in drafts]
-    tables = released_tables(drafts, specs, release.configs)
+    tables = with_row_ids(released_tables(drafts, specs, release.configs), drafts, ledger, release.row_id_columns)
     with tempfile.TemporaryDirectory() as scratch:
         write_data(tables, Path(scratch))
         for table in tables:

@@ -1,5 +1,6 @@
 """Release a repaired dataset as its next version."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.release import guards
 from curation.release.assembling import UnnumberedRelease, assemble
+from curation.release.card_history import Predecessor
+from curation.release.curators import curators_of
 from curation.release.diffing import diff_releases
 from curation.release.manifest import Release, is_hidden, read_release
 from curation.release.staging import move_into_place, staging_folder
@@ -43,21 +46,24 @@ def write_release(
     name: str | None = None,
     allow_dropped_rows: bool = False,
     allow_lost_decisions: bool = False,
+    curators: Sequence[str] = (),
 ) -> ReleaseResult:
     """Write `out/NAME/VERSION`, unless nothing has changed. Raise `Refused` if a curator must decide something first.
 
     `read` is what the source was read with, and is stored so that `verify` can read it in the same way.
     Without `version`, the number follows from what changed since the newest version.
+    `curators` are the names of those who made this edition. They replace the schema's.
     """
     if version and not parse_version(version):
         raise CurateError(Hinted(f"{version!r} is not a version number. Give one of the form 1.2.3.", "version"))
+    curators = curators_of(repair.before.dataset, curators)
     guards.check_errors(repair)
     if not allow_dropped_rows:
         guards.check_dropped_rows(repair)
     guards.check_file_names(repair)
     name = folder_name(name or repair.before.name)
     with staging_folder(out) as folder:
-        unnumbered = assemble(with_statuses(repair), name, read, folder)
+        unnumbered = assemble(with_statuses(repair), name, curators, read, folder)
         result = None
         while result is None:
             result = _try_to_add_version(unnumbered, out / name, version, allow_lost_decisions)
@@ -75,7 +81,7 @@ def _try_to_add_version(
     previous = open_release(newest) if newest else None
     if version and (dataset_folder / version).exists():
         raise CurateError(f"{dataset_folder / version} exists, and a version is never overwritten.")
-    step, derived_version = None, FIRST_VERSION
+    step, predecessor, derived_version = None, None, FIRST_VERSION
     if previous:
         if previous.manifest["content"] == unnumbered.content_digest:
             return ReleaseResult(previous, is_new=False)
@@ -83,10 +89,11 @@ def _try_to_add_version(
             guards.check_same_dataset(unnumbered.repair, previous, unnumbered.provenance["inputs"])
         if not allow_lost_decisions:
             guards.check_decisions(unnumbered.repair, previous)
-        step = step_for(diff_releases(previous, unnumbered.as_release()))
+        predecessor = Predecessor(previous, diff_releases(previous, unnumbered.as_release()))
+        step = step_for(predecessor.differences)
         derived_version = _version_after(previous, step)
     target = dataset_folder / (version or derived_version)
-    unnumbered.finish(target.name, previous)
+    unnumbered.finish(target.name, predecessor)
     if not move_into_place(unnumbered.folder.path, target):
         return None
     return ReleaseResult(read_release(target), is_new=True, step=step)

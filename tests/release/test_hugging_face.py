@@ -215,7 +215,7 @@ def test_croissant_reads_parquet_under_distinct_ids(tmp_path):
     )
     dataset = mlcroissant.Dataset(made.path / "croissant.json")
     first, second = (list(dataset.records(record_set["@id"])) for record_set in document["recordSet"])
-    code, percent, number, tags, turns, _, more, _ = first[0].values()
+    code, percent, number, tags, turns, _, more, *_ = first[0].values()
     assert (len(first), len(second), code, percent, number, tags) == (6, 5, b"007", 1, 2, [b"a", b"b"])
     assert (list(turns[0].values()), next(iter(more.values()))) == ([b"x", b"y"], 1)
     assert pq.read_table(made.path / "data/数学.parquet").num_rows == 6

@@ -71,6 +71,7 @@ def test_parquet_keeps_its_types_metadata_and_values(faithful, tmp_path, name):
         pq.read_table(faithful / f"{name}.parquet"),
         pq.read_table(data_of(faithful / f"{name}.parquet", tmp_path)),
     )
+    copy = copy.select([column for column in copy.column_names if column != "curate_row_id"])
     assert (copy.schema, copy.schema.metadata or {}) == (source.schema, source.schema.metadata or {})
     assert copy.to_string(preview_cols=9) == source.to_string(preview_cols=9)
     assert name == "nan" or copy.equals(source)
@@ -94,8 +95,9 @@ def test_a_pandas_index_keeps_its_ids_when_a_row_goes(tmp_path, index):
     repair = unchecked(tmp_path / "t.parquet")
     repair = with_edit(repair, "t.parquet", "drop", 3)
     made = released(repair, tmp_path / "out")
-    for name in ("data/t.parquet", "drop-in/t.parquet"):
-        pd.testing.assert_frame_equal(pd.read_parquet(made.path / name), frame.drop(index[2]), check_index_type=False)
+    in_data = pd.read_parquet(made.path / "data/t.parquet").drop(columns="curate_row_id")
+    for copy in (in_data, pd.read_parquet(made.path / "drop-in/t.parquet")):
+        pd.testing.assert_frame_equal(copy, frame.drop(index[2]), check_index_type=False)
     assert verify(made.path, tmp_path / "t.parquet").problems == []
 
 

@@ -7,6 +7,7 @@ The thresholds in this package were chosen by judgement, on the development sets
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from curation.spec.given_roles import GivenRoles
 from curation.spec.infer.across_files import (
@@ -20,12 +21,28 @@ from curation.spec.infer.language_versions import with_language_versions
 from curation.spec.infer.links import with_links
 from curation.spec.infer.table import infer_table
 from curation.spec.model import TableSpec
+from curation.spec.row_ids import ROW_ID_COLUMN, row_id_columns
 from curation.tables import Table
 
 
 def infer(tables: Sequence[Table], given: GivenRoles | None = None) -> list[TableSpec]:
-    """Return a schema for each table, given the first rows of each. Roles that the user has `given` are hints."""
-    specs = {table.file: infer_table(table, given or {}) for table in tables}
+    """Return a schema for each table, given the first rows of each. Roles that the user has `given` are hints.
+
+    The row ids that a release added are kept out of the inference, so that they are taken for no key and no input.
+    """
+    ids = [[name for name in row_id_columns(table) if name not in (given or {})] for table in tables]
+    without_ids = [
+        replace(table, frame=table.frame.drop(columns=names)) if names else table
+        for table, names in zip(tables, ids, strict=True)
+    ]
+    return [
+        replace(spec, columns={**spec.columns, **dict.fromkeys(names, ROW_ID_COLUMN)})
+        for spec, names in zip(_inferred_together(without_ids, given or {}), ids, strict=True)
+    ]
+
+
+def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[TableSpec]:
+    specs = {table.file: infer_table(table, given) for table in tables}
     specs = with_borrowed_roles(tables, specs)
     specs = with_common_items(tables, specs)
     specs = with_common_groups(tables, specs)

@@ -1,0 +1,138 @@
+"""The paragraphs of the dataset card that say what was wrong with the source, and what was done about it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from curation.checks import all_rules
+from curation.findings import SEVERITIES
+from curation.release.card_edits import EditWording, as_sentence, counted, joined, quoted
+from curation.release.outcomes import Outcome, data_edits, outcomes
+from curation.repair import Repair
+from curation.repair.decisions import EDIT
+from curation.repair.ledger import Entry
+from curation.report import summary
+from curation.report.markdown import escaped
+from curation.wording import count, excerpt, listing
+
+# These keep the card short whatever the number of findings, and were chosen by judgement.
+_FINDINGS_TOLD_SINGLY = 4
+_LISTED_FAULTS = 25
+_LISTED_CORRECTIONS = 10
+_LISTED_COLUMNS = 3
+_LISTED_ROWS = 3
+_LONGEST_MESSAGE = 240
+
+
+def totals(repair: Repair) -> str:
+    """Say how many rows there were and are, and count each edited row and cell once."""
+    edits = data_edits(repair.ledger)
+    inserts = Counter("added" if entry.origin == EDIT else "restored" for entry in edits if entry.op == "insert")
+    cells = {(entry.file, entry.row_id, entry.column) for entry in edits if entry.op == "set"}
+    numbers = [
+        (inserts["restored"], "row", "restored"),
+        (inserts["added"], "row", "added"),
+        (sum(entry.op == "drop" for entry in edits), "row", "dropped"),
+        (len(cells), "cell", "changed"),
+    ]
+    before, after = repair.before.rows, repair.after.rows
+    source = "as the source has" if before == after else f"where the source has {before:,}"
+    changes = joined([counted(*number) for number in numbers if number[0]]) or "no row or cell was changed"
+    return f"It has {count(after, 'row')}, {source}; {changes}."
+
+
+def fault_lines(repair: Repair) -> list[str]:
+    """A line of Markdown for each fault that was dealt with, worst first. Many findings of one rule share a line."""
+    wording = EditWording(repair)
+    # An error that went away by itself is told after the edits that made it go.
+    told = sorted(outcomes(repair), key=lambda one: (SEVERITIES.index(one.finding.severity), not one.entries))
+    lines = [_fault_line(alike, repair, wording) for alike in _grouped(told)]
+    explained = {id(entry) for outcome in told for entry in outcome.entries}
+    other_edits: dict[str, list[Entry]] = {}
+    for entry in data_edits(repair.ledger):
+        if id(entry) not in explained and entry.origin != EDIT:
+            other_edits.setdefault(entry.rule, []).append(entry)
+    lines += [_line_without_finding(entries, wording) for entries in other_edits.values()]
+    if (rest := len(lines) - _LISTED_FAULTS) > 0:
+        return [*lines[:_LISTED_FAULTS], f"`ledger.jsonl` has the edits for {count(rest, 'more fault')}."]
+    return lines
+
+
+def _grouped(told: Sequence[Outcome]) -> Iterator[list[Outcome]]:
+    """Findings of one rule and severity stay together if they are many, or if they say the same."""
+    by_rule: dict[tuple[str, str], dict[str, list[Outcome]]] = {}
+    for outcome in told:
+        finding = outcome.finding
+        by_rule.setdefault((finding.severity, finding.rule), {}).setdefault(finding.message, []).append(outcome)
+    for by_message in by_rule.values():
+        if len(by_message) <= _FINDINGS_TOLD_SINGLY:
+            yield from by_message.values()
+        else:
+            yield [outcome for alike in by_message.values() for outcome in alike]
+
+
+def _fault_line(alike: Sequence[Outcome], repair: Repair, wording: EditWording) -> str:
+    largest = max((outcome.finding for outcome in alike), key=lambda finding: len(finding.cells))
+    message = excerpt(largest.message, _LONGEST_MESSAGE).rstrip(".")
+    entries = list({id(entry): entry for outcome in alike for entry in outcome.entries}.values())
+    if len(alike) == 1:
+        # A finding with many cells is placed well enough by its message.
+        is_small = len(largest.cells) <= _LISTED_ROWS
+        where = summary.where(repair.before.dataset, largest, _LISTED_ROWS) if is_small else ""
+        fault, extent = (f"{message} ({where})" if where else message), ""
+    elif all(outcome.finding.message == largest.message for outcome in alike):
+        fault, extent = message, f"This was found {len(alike):,} times."
+    else:
+        fault, extent = (
+            rule_summary(largest.rule),
+            f"This was found {len(alike):,} times, for example: {quoted(message)}",
+        )
+    if not entries:
+        done = "The other changes resolved this."
+    elif extent:
+        done = f"In all, {wording.what_was_done(entries)}"
+    else:
+        done = wording.what_was_done(entries, flagged=len(largest.cells))
+    sentences = [
+        extent,
+        done,
+        wording.why(entry for entry in entries if entry.origin != EDIT),
+        "See also the open issues below." if any(outcome.is_still_open for outcome in alike) else "",
+    ]
+    return _line(fault, sentences, largest.rule)
+
+
+def _line_without_finding(entries: Sequence[Entry], wording: EditWording) -> str:
+    """For edits to cells that the source's audit did not flag, such as a repeat that only a repair uncovered."""
+    rule, rows = entries[0].rule, wording.rows(entries)
+    done = wording.what_was_done(entries)
+    return _line(f"Further edits{f' ({rows})' if rows else ''}", [done, wording.why(entries)], rule)
+
+
+def rule_summary(rule: str) -> str:
+    """What a rule finds, in one sentence of plain text."""
+    return all_rules()[rule].summary.replace("`", "") if rule in all_rules() else rule
+
+
+def _line(fault: str, sentences: Sequence[str], rule: str) -> str:
+    return f"**{escaped(as_sentence(fault))}** {escaped(' '.join(sentences))} (`{rule}`)"
+
+
+def correction_lines(repair: Repair) -> list[str]:
+    """A line of Markdown for each reason for which the curator edited the data unasked, those with most edits first."""
+    wording = EditWording(repair)
+    by_reason: dict[str, list[Entry]] = {}
+    for entry in data_edits(repair.ledger):
+        if entry.origin == EDIT:
+            by_reason.setdefault(wording.reason(entry), []).append(entry)
+    groups = sorted(by_reason.values(), key=len, reverse=True)
+    lines = [escaped(_correction(entries, wording)) for entries in groups[:_LISTED_CORRECTIONS]]
+    if rest := groups[_LISTED_CORRECTIONS:]:
+        done = wording.what_was_done([entry for entries in rest for entry in entries])
+        lines.append(escaped(f"For {count(len(rest), 'other reason')}, which the ledger gives, {done}"))
+    return lines
+
+
+def _correction(entries: Sequence[Entry], wording: EditWording) -> str:
+    columns = listing(list(dict.fromkeys(entry.column for entry in entries if entry.column)), _LISTED_COLUMNS)
+    place = "; ".join(filter(None, [wording.rows(entries), columns and f"in {columns}"]))
+    return " ".join(filter(None, [wording.what_was_done(entries), wording.why(entries), place and f"({place})"]))
