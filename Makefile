@@ -46,9 +46,9 @@ $(BIN)/python:
 	@touch $@
 
 .venv/dev.done: .venv/semantic.done
-	$(PIP) --editable '.[gx,hub,eval,local,distributed,dev]'
+	$(PIP) --editable '.[gx,hub,eval,local,review,distributed,dev]'
 	@touch $@
 
 .venv/bench.done: .venv/semantic.done
-	$(PIP) --editable '.[gx,distributed,bench]'
+	$(PIP) --editable '.[gx,review,distributed,bench]'
 	@touch $@

@@ -12,10 +12,19 @@ _HOMES = {
     "Audit": "curation.audit",
     "CurateError": "curation.errors",
     "Finding": "curation.findings",
+    "Release": "curation.release",
+    "RepairPlan": "curation.api",
     "open_release": "curation.release",
+    "plan_repair": "curation.api",
     "validate": "curation.audit",
+    "verify": "curation.api",
+    "write_release": "curation.api",
 }
-__all__ = ["Audit", "CurateError", "Finding", "open_release", "validate"]
+__all__ = list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

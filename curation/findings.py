@@ -137,7 +137,7 @@ Display = BesideText | CopiedRows | RivalAnswers
 """The ways in which a report can draw evidence, besides setting a cell beside its related cell or its fix."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Finding:
     """One fault, with all the cells that it shows in. The runner fills in `rule` and `fingerprint`."""
 
@@ -169,6 +169,9 @@ class Finding:
     """True if the fault changes how a text looks, and not what it says."""
     display: Display | None = None
     """How a report draws the evidence, if its cells, related cells and fix do not say enough. It is not in the JSON."""
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.fingerprint}, {self.severity} {self.rule}: {self.message}>"
 
     @property
     def fix(self) -> Literal["safe", "unsafe", "none"]:

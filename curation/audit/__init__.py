@@ -2,27 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
+from curation.audit.in_memory import is_in_memory, open_in_memory
 from curation.audit.locating import columns_of, locations, open_dataset
 from curation.audit.result import Audit, Check, DatasetAudit
 from curation.audit.running import audit_dataset
 from curation.audit.settings import check_rule_settings, configured_rules, rule_names
 from curation.checks import Resources
 from curation.dataset import Dataset
-from curation.dataset.opening import OpenOptions, from_tables, read_dataset
+from curation.dataset.opening import OpenOptions, read_dataset
 from curation.errors import CurateError
 from curation.models.chat.settings import ModelSettings
 from curation.models.encoder import Encoder
 from curation.spec.given_roles import check_columns_exist
 from curation.spec.model import Schema
-from curation.tables import ReadOptions, from_frame
+from curation.tables import ReadOptions
 
 __all__ = ["Audit", "Check", "DatasetAudit", "audit_dataset", "open_dataset", "validate"]
-Data: TypeAlias = str | Path | pd.DataFrame | Iterable[str | Path]
+Data: TypeAlias = str | Path | pd.DataFrame | Iterable[str | Path] | Mapping[str, Any]
 
 
 def validate(
@@ -45,7 +48,8 @@ def validate(
     """Audit one or more datasets.
 
     Args:
-        source: A file, a folder, an `hf://` name, several of these, or a DataFrame.
+        source: A file, a folder, an `hf://` name, or several of these. Or else a DataFrame, a `datasets.Dataset`,
+            or a `DatasetDict` or other mapping of splits to these.
         schema: A schema, its file, or the name of a shipped one. By default it is `curate.toml` beside the tables,
             a shipped schema that fits, or else inferred.
         no_schema: Infer everything, and read no `curate.toml`.
@@ -75,7 +79,8 @@ def validate(
         resources = Resources(Encoder() if models else None, corpora, engine, judge, datasets)
         for dataset in datasets:
             check_rule_settings(dataset.schema)
-            audits.append(audit_dataset(dataset, configured_rules(dataset.schema, selected, ignored), resources))
+            audit = audit_dataset(dataset, configured_rules(dataset.schema, selected, ignored), resources)
+            audits.append(replace(audit, read=opening.read))
             dataset.forget()
     check_columns_exist(opening.roles, columns_of(datasets))
     return Audit(tuple(audits))
@@ -91,12 +96,15 @@ def _corpora(against: str | Path | Iterable[str | Path]) -> tuple[str, ...]:
 
 def _datasets(source: Data, opening: OpenOptions, scheduler: str | None, stack: ExitStack) -> Iterator[Dataset]:
     """Open the datasets. A connection to a cluster stays open on `stack`."""
-    if isinstance(source, pd.DataFrame):
+    if is_in_memory(source):
         if scheduler:
-            raise CurateError("A scheduler works on files that its workers can read, not on a DataFrame.")
-        yield from_tables("dataframe", [from_frame(source)], opening)
+            raise CurateError("A scheduler works on files that its workers can read, not on a DataFrame or a Dataset.")
+        yield open_in_memory(source, opening)
         return
-    places = locations([source] if isinstance(source, str | Path) else source, opening.reference)
+    paths = list(source) if isinstance(source, Iterable) and not isinstance(source, str) else [source]
+    for other in (path for path in paths if not isinstance(path, str | PathLike)):
+        raise CurateError(f"A {type(other).__name__} cannot be audited. Give paths, a DataFrame or a Dataset.")
+    places = locations(paths, opening.reference)
     if scheduler:
         from curation.dataset.cluster import connected, open_on_cluster
 

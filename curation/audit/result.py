@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+import pandas as pd
+
+from curation.audit.display import as_html, findings_by_rule, findings_frame
 from curation.audit.settings import ConfiguredRule
 from curation.checks import Resources
 from curation.dataset import Dataset, Sheet
@@ -13,8 +16,11 @@ from curation.errors import CurateError
 from curation.findings import SEVERITIES, Covered, Finding, Severity
 from curation.hints import Hinted
 from curation.spec.storage import as_document
+from curation.tables import ReadOptions
+from curation.wording import count, listing
 
 FORMAT_VERSION = 1
+_SUMMARISED_DATASETS = 8
 
 
 def failing_severities(level: str) -> tuple[Severity, ...]:
@@ -47,7 +53,7 @@ class Check:
         return document | {"covered": covered} | ({"crashed": True} if self.crashed else {})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class DatasetAudit:
     """The audit of one dataset."""
 
@@ -60,6 +66,32 @@ class DatasetAudit:
     """With `rules`, all that is needed to audit the repaired data in the same way."""
     binary_row_digests: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each table with binary cells, the hash of each row. It is empty until a repair needs it."""
+    read: ReadOptions = field(default_factory=ReadOptions)
+    """What the files were read with."""
+
+    def __repr__(self) -> str:
+        return f"<DatasetAudit of {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        gaps = [(check.rule, str(check.reason)) for check in self.checks if check.reason and check.applies]
+        gaps += [(unread.file, str(unread.reason)) for unread in self.dataset.unread if unread.failed]
+        unchecked = pd.DataFrame(gaps, columns=["not checked in full", "because"])
+        return as_html(f"Audit of {self.summary}", findings_by_rule(self.new_findings), unchecked)
+
+    @property
+    def summary(self) -> str:
+        """One line: "quiz: 40 rows read as multiple choice; 1 error, 2 warnings; 30 of 47 rules ran"."""
+        shapes = listing(list(dict.fromkeys(sheet.spec.shape.title for sheet in self.dataset.sheets)), 3)
+        ran = sum(check.status != "skipped" for check in self.checks)
+        return (
+            f"{self.name}: {count(self.rows, 'row')}{f' read as {shapes}' if shapes else ''}; "
+            f"{count(self.counts['error'], 'error')}, {count(self.counts['warning'], 'warning')}; "
+            f"{ran} of {count(len(self.checks), 'rule')} ran"
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The findings of this dataset; see `Audit.to_frame`."""
+        return findings_frame([(self.dataset, self.findings)])
 
     @property
     def name(self) -> str:
@@ -109,11 +141,26 @@ def _table_json(sheet: Sheet) -> dict[str, Any]:
     return document | ({"inferred": as_document(sheet.spec)} if sheet.spec.inferred else {})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Audit:
     """The audits of all the datasets that one call was given."""
 
     datasets: tuple[DatasetAudit, ...]
+
+    def __repr__(self) -> str:
+        return f"<Audit of {listing([audit.summary for audit in self.datasets], _SUMMARISED_DATASETS)}>"
+
+    def _repr_html_(self) -> str:
+        shown, others = self.datasets[:_SUMMARISED_DATASETS], len(self.datasets) - _SUMMARISED_DATASETS
+        return "".join(audit._repr_html_() for audit in shown) + (as_html(f"And {others:,} more") if others > 0 else "")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The findings, with one line for each flagged cell or row, and one for a finding that has neither.
+
+        `row` counts from 1. `value` is the cell's text, `proposed` the text that its fix would set, and `related` the
+        rows that it is compared with. The lines of one finding have the same `fingerprint`.
+        """
+        return findings_frame((audit.dataset, audit.findings) for audit in self.datasets)
 
     @property
     def findings(self) -> list[Finding]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 import tomli_w
@@ -71,17 +72,18 @@ def _replaces(new: Decision, old: Decision) -> bool:
 
 def in_stored_order(decisions: Iterable[Decision]) -> list[Decision]:
     """`latest`, sorted. A whole cell comes before the places inside it, as it must to leave them in force."""
-    return sorted(latest(decisions), key=lambda one: (one.file, one.key, one.column, one.place, one.rule))
+    return sorted(latest(decisions), key=attrgetter("file", "key", "column", "place", "rule"))
 
 
 def dump_decisions(decisions: Iterable[Decision]) -> str:
-    return _file_text(in_stored_order(decisions), _as_toml)
+    stored = in_stored_order(decisions)
+    return _file_text(stored, map(_as_toml, stored))
 
 
-def _file_text(decisions: Sequence[Decision], as_toml: Callable[[Decision], str]) -> str:
+def _file_text(decisions: Sequence[Decision], blocks: Iterable[str]) -> str:
     """A file that needs nothing of format 2 stays in format 1, so that an older curate can still read it."""
     needs_format_2 = any(one.action in ("drop", "add") or one.place or one.occurrence for one in decisions)
-    return "\n".join([f"format_version = {FORMAT_VERSION if needs_format_2 else 1}\n", *map(as_toml, decisions)])
+    return "\n".join([f"format_version = {FORMAT_VERSION if needs_format_2 else 1}\n", *blocks])
 
 
 def _as_toml(decision: Decision) -> str:
@@ -98,14 +100,15 @@ class DecisionsFile:
         self.path = path
         self._content: bytes | None = None
         self._decisions: list[Decision] = []
-        self._toml: dict[Decision, str] = {}
+        self._toml: dict[int, str] = {}
+        """The text of each of `_decisions`, by its `id`, which is far quicker to look up than its hash."""
 
     def read(self) -> list[Decision]:
         """The decisions that are on disk now. The list is the same object for as long as the file is unchanged."""
         content = self.path.read_bytes() if self.path.exists() else None
         if content != self._content:
             self._decisions = [] if content is None else read_decisions(self.path)
-            self._content = content
+            self._content, self._toml = content, {}
         return self._decisions
 
     def change(self, changed: Callable[[list[Decision]], Iterable[Decision]]) -> None:
@@ -120,16 +123,16 @@ class DecisionsFile:
             raise CurateError(f"{self.path} cannot be written ({error.strerror or error}).") from error
 
     def _write(self, target: Path, decisions: list[Decision]) -> None:
-        self._toml = {decision: self._toml.get(decision) or _as_toml(decision) for decision in decisions}
+        toml = {id(decision): self._toml.get(id(decision)) or _as_toml(decision) for decision in decisions}
         try:
-            content = _file_text(decisions, self._toml.__getitem__).encode()
+            content = _file_text(decisions, toml.values()).encode()
         except UnicodeEncodeError as error:
             raise CurateError(f"Nothing was recorded: {error.object[error.start]!a} is not a character.") from error
         with replacing(target) as scratch, scratch.open("wb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
-        self._content, self._decisions = content, decisions
+        self._content, self._decisions, self._toml = content, decisions, toml
 
 
 def record_decisions(path: Path, new: Iterable[Decision]) -> None:

@@ -6,6 +6,7 @@ A band is a file if there are several, or else a group, or else a stretch of con
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,9 @@ _MOST_BANDS = 120
 _MOST_COLUMNS = 30
 _STRETCHES = 12
 _SHORTEST_STRETCH = 10
+# So many characters of the map's figures, with one between squares, fit a phone 360 pixels wide. Measured in Chromium.
+_PHONE_CHARACTERS = 48
+_NARROWEST_SQUARE = 3
 # A fault in a tenth of the rows touches nearly every band.
 _WIDESPREAD_SHARE = 0.1
 
@@ -34,12 +38,27 @@ class Patch:
     """The share of the band's rows that are flagged."""
     rules: str
 
+    @property
+    def text(self) -> str:
+        return f"{self.cells:,}{'!' if self.tone == 'error' else ''}"
+
 
 @dataclass(frozen=True)
 class DefectMap:
     columns: list[str]
     bands: list[tuple[str, list[Patch | None]]]
     """Each band's name, and its square for each column."""
+
+    @cached_property
+    def flagged_columns(self) -> set[str]:
+        """The columns that have a defect. A narrow screen shows only these."""
+        return {name for _, patches in self.bands for name, patch in zip(self.columns, patches, strict=True) if patch}
+
+    @property
+    def fits_a_phone(self) -> bool:
+        """True if the flagged columns fit side by side. If not, a narrow screen lists each band's squares by name."""
+        widths = (len(patch.text) for _, patches in self.bands for patch in patches if patch)
+        return len(self.flagged_columns) * (max([_NARROWEST_SQUARE, *widths]) + 1) <= _PHONE_CHARACTERS
 
 
 @dataclass
@@ -73,7 +92,10 @@ def defect_map(audit: DatasetAudit) -> DefectMap | None:
     if len(columns) > _MOST_COLUMNS:
         with_findings = {column for _, column, _ in flagged}
         columns = [name for name in columns if name in with_findings][:_MOST_COLUMNS]
-    names = list(dict.fromkeys([*sizes, *(band for band, _, _ in flagged)]))[:_MOST_BANDS]
+    names = list(dict.fromkeys([*sizes, *(band for band, _, _ in flagged)]))
+    if len(names) > _MOST_BANDS:
+        with_findings = {band for band, _, _ in flagged}
+        names = [name for name in names if name in with_findings][:_MOST_BANDS]
     return DefectMap(columns, [(band, [patch(band, column) for column in columns]) for band in names])
 
 

@@ -13,6 +13,7 @@ from curation.review.rows import Tables
 from curation.spec.constraints import Constraint, binding_constraints
 from curation.spec.validating import run_pandera
 from curation.tables import text_frame
+from curation.tables.decoding import is_utf8
 from curation.tables.patching import write_patched
 from curation.text.cells import whole_numbers
 from curation.wording import excerpt, listing
@@ -29,7 +30,8 @@ def check_edits(tables: Tables, entries: Sequence[Entry]) -> None:
         if cells := _edited_cells(table, [entry for entry in entries if entry.file == file]):
             _check_constraints(table, cells)
             _check_unique_values(table, cells)
-            _check_format(table)
+            if not _surely_fits(table, cells):
+                _check_format(table)
 
 
 def _edited_cells(table: EditedTable, entries: Sequence[Entry]) -> EditedCells:
@@ -91,6 +93,16 @@ def _check_unique_values(table: EditedTable, cells: EditedCells) -> None:
             raise CurateError(
                 f"{table.title(row)}: {columns[-1]} cannot be {value!r}, since another row has that value."
             )
+
+
+def _surely_fits(table: EditedTable, cells: EditedCells) -> bool:
+    """True for the usual edits of a text file in UTF-8, which spares writing a large file to find out."""
+    raw = table.draft.raw
+    if not raw.source or raw.malformed or not is_utf8(raw.source.options.encoding or "utf-8"):
+        return False
+    new_texts = (table.draft.value(row, column) or "" for column, rows in cells.items() for row in rows)
+    is_plain = (text.isprintable() and raw.delimiter not in text for text in new_texts)
+    return raw.source.format == "jsonl" or (raw.source.format == "delimited" and all(is_plain))
 
 
 def _check_format(table: EditedTable) -> None:

@@ -1,6 +1,6 @@
 """A review entry: the open cells of one finding, on which a curator can decide at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell, TableRow
 from curation.review.edits import decision_to_drop
 from curation.review.records import ReviewRecord
-from curation.review.rows import Tables
+from curation.review.rows import Tables, row_title
 from curation.spec.model import Decision
 from curation.wording import listing
 
@@ -28,6 +28,8 @@ class ComparedRow(NamedTuple):
 class ReviewEntry:
     open_finding: OpenFinding
     tables: Tables
+    set_cells: Container[tuple[str, int, str]] = ()
+    """The cells to which decisions have already given a value."""
 
     @property
     def finding(self) -> Finding:
@@ -62,15 +64,7 @@ class ReviewEntry:
         return [ComparedRow(row, None) for row in self.compared_rows] if is_one_item else []
 
     def title(self, row: TableRow) -> str:
-        """A name by which `find_row` finds the row."""
-        table = self.tables[row.file]
-        title = table.title(row.id)
-        is_in_other_tables = any(
-            title in other.raw_rows.by_name
-            for other in self.tables.values()
-            if other is not table and other.sheet.spec.key
-        )
-        return table.numbered(row.id) if is_in_other_tables else title
+        return row_title(self.tables, row)
 
     def keep(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
         """Leave the cells as they are. Here and below, `records` narrows the decision to some of them."""
@@ -82,7 +76,14 @@ class ReviewEntry:
             cells = zip(self.open_finding.cells, self.open_finding.kept, strict=True)
             kept = {TableRow(cell.file, cell.row) for cell, decision in cells if decision}
             return self._drop((row for row in self.compared_rows if row not in kept), reason)
-        return [record.accept(reason) for record in records or self.records]
+        return [self.accept_one(record, reason) for record in records or self.records]
+
+    def accept_one(self, record: ReviewRecord, reason: str) -> Decision:
+        """A value that a decision has set outranks every fix, so there the fixed value is set in its place."""
+        edit = record.cell.edit
+        if edit and edit.operation == "set" and edit.origin == "rule" and record.cell.place in self.set_cells:
+            return record.set(record.cell.column, edit.new, reason)
+        return record.accept(reason)
 
     def drop(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
         """Drop the flagged rows, whatever the finding proposes."""
@@ -109,4 +110,8 @@ class ReviewEntry:
 def review_entries(repair: Repair, proposals: Iterable[FlaggedCell] = ()) -> list[ReviewEntry]:
     """An entry for each finding that waits for a decision, worst first, and then for each proposed translation."""
     proposed = (OpenFinding(cell.finding, (cell,), (None,)) for cell in proposals)
-    return [ReviewEntry(one, repair.tables) for one in (*repair.open_findings, *proposed) if None in one.kept]
+    return [
+        ReviewEntry(one, repair.tables, repair.plan.set_by_decisions)
+        for one in (*repair.open_findings, *proposed)
+        if None in one.kept
+    ]

@@ -55,6 +55,13 @@ def find_row(tables: Tables, name: str) -> TableRow:
     raise UnknownRow(_why_no_row(tables, name))
 
 
+def row_title(tables: Tables, row: TableRow) -> str:
+    """A name by which `find_row` finds the row: its key if no other row of any table has it, or else its number."""
+    key = tables[row.file].key(row.id)
+    keyed = {file: table for file, table in tables.items() if table.sheet.spec.key}
+    return key if key and len(rows_with_key(keyed, key)) == 1 else tables[row.file].numbered(row.id)
+
+
 def rows_with_key(tables: Tables, key: str) -> list[TableRow]:
     return [TableRow(file, row) for file, table in tables.items() for row in table.rows_named(key)]
 

@@ -158,7 +158,7 @@ def _decisions(line: SheetLine, subject: LineSubject) -> list[Decision]:
             raise CurateError("To choose a row, give its key or FILE:NUMBER as new_value.")
         return entry.choose(find_row(entry.tables, line["new_value"]), reason)
     if action == "accept" and not subject.is_whole:
-        return [records[0].accept(reason)]
+        return [entry.accept_one(records[0], reason)]
     return {"accept": entry.accept, "keep": entry.keep, "drop": entry.drop}[action](reason, records)
 
 

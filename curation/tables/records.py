@@ -89,8 +89,7 @@ def from_records(place: str, records: Iterable[Mapping[str, Any]]) -> Table:
 
 def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
     """Make a table of any DataFrame. An index that has a name becomes a column."""
-    if any(level is not None for level in frame.index.names):
-        frame = frame.reset_index(allow_duplicates=True)
+    given_frame, frame = frame.copy(deep=False), with_named_index_as_columns(frame)
     limits.check_columns(name, frame.shape[1])
     columns, binary_columns = {}, set()
     for position, column in enumerate(column_names([str(label) for label in frame.columns])):
@@ -99,7 +98,11 @@ def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
         if cells.dtype == "object" and any(map(holds_bytes, cells.iloc[:_ROWS_SEARCHED_FOR_BYTES])):
             binary_columns.add(column)
     table = from_text_columns(name, columns, len(frame))
-    return with_nested_columns(replace(table, opaque=frozenset(binary_columns)))
+    return with_nested_columns(replace(table, opaque=frozenset(binary_columns), given_frame=given_frame))
+
+
+def with_named_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.reset_index(allow_duplicates=True) if any(name is not None for name in frame.index.names) else frame
 
 
 def concatenated(tables: list[Table]) -> Table:

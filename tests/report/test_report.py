@@ -7,6 +7,7 @@ import pytest
 import curation
 from curation.checks import BesideText, Cells, CopiedRows, Finding
 from curation.repair import repaired
+from curation.report.defect_map import defect_map
 from curation.report.html import as_html
 from tests.making import quiz, write
 
@@ -95,6 +96,47 @@ def test_on_a_phone_and_in_print(browser, report):
     page.emulate_media(media="print")
     assert not page.locator(".filters").is_visible()
     assert page.pdf().startswith(b"%PDF")
+
+
+# The text of each square that is in sight, and no wider than its box.
+SQUARES_IN_SIGHT = """() => [...document.querySelectorAll(".map td[title]")].filter((square) => {
+    const box = square.getBoundingClientRect(), map = square.closest(".scroll").getBoundingClientRect();
+    const isInside = box.width > 0 && box.left >= map.left && box.right <= map.right + 1;
+    return isInside && square.scrollWidth <= square.clientWidth;
+}).map((square) => square.textContent)"""
+
+
+@pytest.mark.parametrize("width", [360, 390, 844])
+def test_on_a_phone_the_map_shows_every_defect_under_its_column(browser, report, width):
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.goto(report)
+    squares = page.locator(".map td[title]")
+    assert page.evaluate(SQUARES_IN_SIGHT) == squares.all_text_contents()
+    headers = {header.inner_text(): header.bounding_box() for header in page.locator(".map thead th:visible").all()}
+    assert "year" not in headers
+    for square in squares.all():
+        assert square.bounding_box()["x"] == pytest.approx(headers[square.get_attribute("data-column")]["x"], abs=1)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    assert page.locator(".map").get_by_text("year").is_visible()
+
+
+@pytest.mark.parametrize(("columns", "layout"), [(12, "grid"), (25, "listed")])
+def test_on_a_phone_a_map_of_many_columns_fits_too(browser, tmp_path, columns, layout):
+    frame = quiz(40).assign(**{f"a_long_name_for_column_{number}": "text" for number in range(columns)})
+    (audit,) = curation.validate(frame, select="empty-table").datasets
+    file = audit.dataset.sheets[0].file
+    cells = (Cells.at(file, range(1, 11), column) for column in frame.columns[-columns:])
+    findings = tuple(Finding("error", "Odd", each, file=file, rule="empty-table") for each in cells)
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    page.goto(page_of(replace(audit, findings=findings), tmp_path))
+    assert page.evaluate(SQUARES_IN_SIGHT) == ["10!"] * columns
+    assert page.locator(f".map.{layout} tbody tr:visible").count() == 1
+
+
+def test_a_map_of_very_many_files_keeps_those_with_defects(tmp_path):
+    files = {f"part{number:03}.csv": "word\nsound\n" for number in range(130)} | {"part130.csv": "word\ncaf\ufffd\n"}
+    (audit,) = curation.validate(write(tmp_path, files), models=False, select="damaged-text").datasets
+    assert [band for band, _ in defect_map(audit).bands] == ["part130.csv"]
 
 
 def test_markup_stays_text_and_100000_findings_stay_light(browser, tmp_path):
