@@ -7,6 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
+import pandas as pd
+
+from curation.audit.display import as_html
 from curation.errors import CurateError
 from curation.files import sha256
 from curation.release.versions import newest_version_folder
@@ -17,6 +20,7 @@ from curation.spec.model import Decision, Schema
 from curation.spec.storage import load_schema
 from curation.tables import LinesAsRows, Table, read_table
 from curation.tables.hubcard import Config
+from curation.wording import count
 
 FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
@@ -58,12 +62,24 @@ def is_hidden(name: str) -> bool:
     return any(part.startswith(".") for part in name.split("/"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Release:
     """One version of a dataset, as `open_release` returns it."""
 
     path: Path
     manifest: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return f"<Release {self._summary()}>"
+
+    def _repr_html_(self) -> str:
+        tables = pd.DataFrame(self.manifest["tables"], columns=["source", "raw_rows", "rows", "parquet"])
+        return as_html(f"Release {self._summary()}", tables)
+
+    def _summary(self) -> str:
+        rows = sum(table["rows"] for table in self.manifest["tables"])
+        counts = f"{count(rows, 'row')}, {count(len(self.open_issues), 'open finding')}"
+        return f"{self.name} {self.version} in {self.path}: {counts}"
 
     @property
     def name(self) -> str:

@@ -25,7 +25,14 @@ class Verification(NamedTuple):
 
 
 def open_release(path: Path | str) -> Release:
-    """Open the release at `clean/NAME/VERSION`, or the newest under `clean/NAME`, and check its files' hashes."""
+    """Open a release, and check its files' hashes.
+
+    Args:
+        path: Its folder, `clean/NAME/VERSION`, or `clean/NAME` for the newest.
+
+    Raises:
+        CurateError: It is no release, or is not intact.
+    """
     release = read_release(path)
     if problems := list(_hash_problems(release)):
         raise Damaged(f"The release {release.path} is not intact. {' '.join(problems[:_LISTED_PROBLEMS])}")

@@ -27,7 +27,7 @@ _OWN_COLUMNS = {
     "action": "action",
     **dict.fromkeys(["reason", "note", "notes", "comment"], "reason"),
     "file": "file",
-    **dict.fromkeys(["row", "key", "id", "curateid"], "row"),
+    **dict.fromkeys(["row", "key", "id", "curaterowid"], "row"),
 }
 _WHOLE_NUMBER_AS_FLOAT = re.compile(r"\s*(-?\d+)\.0+\s*")
 # A column with more blanks than this share is optional in a new row. Chosen by judgement.

@@ -146,7 +146,8 @@ def _next_steps(dataset: Dataset, findings: Sequence[Finding]) -> str:
         return steps
     path = shlex.quote(str(_path_to_repair(dataset, findings)))
     counts = f"{fixes.count('safe'):,} safe, {fixes.count('unsafe'):,} to decide"
-    return f"`curate repair {path}`, with the same options, shows the fixes ({counts}). {steps}"
+    deciding = "`curate review` is a page to decide in"
+    return f"`curate repair {path}`, with the same options, shows the fixes ({counts}), and {deciding}. {steps}"
 
 
 def _path_to_repair(dataset: Dataset, findings: Sequence[Finding]) -> Path | str:

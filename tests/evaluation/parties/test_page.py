@@ -1,10 +1,8 @@
 import json
 import re
-import shutil
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 from curation.commands.printing.parties import result_text
 from curation.evaluation.parties.page import as_html
@@ -15,13 +13,8 @@ HOSTILE = "<script>alert(1)</script> & co"
 
 
 @pytest.fixture(scope="module")
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page()
-        browser.close()
+def page(browser):
+    return browser.new_page()
 
 
 def everything(outcomes, label):

@@ -1,0 +1,96 @@
+"""Repaired frames keep the types of their source."""
+
+import datasets
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import curation
+from tests.making import exam, quiz, write
+
+
+def plan_for(source):
+    return curation.plan_repair(curation.validate(source, models=False))
+
+
+@pytest.fixture
+def typed():
+    frame = quiz(40).astype({"id": "int32", "label": "category"})
+    return frame.assign(
+        weight=pd.Series([0.1 * number for number in range(40)], dtype="float32"),
+        votes=pd.array([None, *range(2**60, 2**60 + 39)], dtype="Int64"),
+        seen=pd.date_range("2020-01-01", periods=40, tz="Europe/Berlin"),
+        is_hard=[True, False] * 20,
+        tags=[["a", "b"], []] * 20,
+    ).set_axis([f"r{number}" for number in range(40)])
+
+
+def test_a_dataframe_comes_back_with_its_dtypes_and_index_and_is_not_touched(typed):
+    before = typed.copy(deep=True)
+    assert_frame_equal(plan_for(typed).frames()["dataframe"], before)
+    plan = plan_for(typed).drop(1, "Unclear").set(2, "votes", 7, "Recounted").set(2, "is_hard", True, "Tried")
+    plan = plan.set(3, "label", "no", "Checked").set(3, "tags[1]", "c", "Renamed").set(4, "weight", 0.5, "Weighed")
+    assert_frame_equal(typed, before)
+    expected = before.drop(index="r0")
+    expected.loc["r1", ["votes", "is_hard"]] = 7, True
+    expected.loc["r2", "label"], expected.loc["r3", "weight"] = "no", 0.5
+    expected["tags"] = [["a", "c"] if name == "r2" else tags for name, tags in expected.tags.items()]
+    assert_frame_equal(plan.frames()["dataframe"], expected)
+
+
+def test_a_new_row_makes_no_floats_of_whole_numbers():
+    frame = exam().assign(votes=[3, 5] * 20)
+    record = {"question": "Is it new?", "choices": ["a", "b", "c", "d"], "answer": 2}
+    result = plan_for(frame).add(record, "Missing").frames()["dataframe"]
+    assert (result.answer.dtype, result.votes.dtype) == ("int64", "Int64")
+    assert result.loc[40].drop("votes").to_dict() == record
+
+
+def test_a_named_index_is_a_column_that_can_be_the_key():
+    frame = quiz().set_index("id")
+    assert_frame_equal(
+        plan_for(frame).drop(7, "Unclear").frames()["dataframe"], frame.drop(index=7), check_index_type=False
+    )
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "t.parquet"])
+def test_a_file_with_types_gives_them_back(tmp_path, name):
+    frame = exam().assign(code=[f"{number:03}" for number in range(40)])
+    frame.to_parquet(tmp_path / name) if name.endswith("parquet") else write(tmp_path, {name: frame})
+    result = plan_for(tmp_path / name).set((name, 1), "answer", 3, "Checked").frames()[name]
+    assert (result.answer.dtype, result.answer[0], result.code[7]) == ("int64", 3, "007")
+    assert list(result.choices[5]) == frame.choices[5]
+
+
+def test_a_datasetdict_is_one_dataset_whose_release_keeps_its_features(tmp_path):
+    features = datasets.Features({"text": datasets.Value("string"), "label": datasets.ClassLabel(names=["no", "yes"])})
+    texts = quiz(80).question.tolist()
+    splits = {"train": texts[:60], "test": [texts[0], *texts[60:]]}
+    source = datasets.DatasetDict(
+        {
+            name: datasets.Dataset.from_dict({"text": own, "label": [at % 2 for at in range(len(own))]}, features)
+            for name, own in splits.items()
+        }
+    )
+    plan = plan_for(source)
+    (rule,) = set(plan.open_findings().rule)
+    plan = plan.accept(rule, "It is in the test set")
+    assert sum(map(len, plan.frames().values())) == 80
+    release = curation.write_release(plan, tmp_path / "clean", name="texts")
+    loaded = datasets.load_dataset(str(release.path), cache_dir=str(tmp_path / "cache"))
+    assert (set(loaded), loaded["test"].features["label"]) == ({"train", "test"}, features["label"])
+
+
+def test_a_filtered_dataset_is_audited_as_it_is_seen():
+    source = datasets.Dataset.from_pandas(quiz()).select(range(10, 30)).with_format("numpy")
+    (frame,) = plan_for(source).frames().values()
+    assert frame.id.tolist() == list(range(11, 31))
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [(42, "cannot be audited"), (datasets.Dataset.from_dict({"a": [1]}).to_iterable_dataset(), "streamed")],
+)
+def test_what_cannot_be_audited_is_refused_in_words(source, message):
+    with pytest.raises(curation.CurateError, match=message):
+        curation.validate(source)

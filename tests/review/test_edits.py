@@ -1,0 +1,153 @@
+"""`curate edit` with --set, --drop and --add."""
+
+import json
+import tomllib
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import curation
+from curation.errors import CurateError
+from curation.review.editing import EditRequests, record_edits
+from tests.making import chats, exam, quiz, write
+
+SCHEMA = """
+[[tables]]
+files = ["t.csv"]
+key = "id"
+[tables.columns]
+id = { type = "integer" }
+question = { role = "item", nullable = false }
+label = { role = "label", values = ["yes", "no", "unsure"] }
+reason = {}
+"""
+
+
+def edited(path, **requests):
+    audit = curation.validate(path, models=False).datasets[0]
+    return record_edits(audit, path.parent / "decisions.toml", EditRequests("Checked", **requests))
+
+
+def released(path, name):
+    """The text of a file in `drop-in/`, after a release with the recorded decisions that also verifies."""
+    plan = curation.plan_repair(curation.validate(path, models=False), path.parent / "decisions.toml")
+    release = curation.verify(curation.write_release(plan, path.parent / "clean"), raw=path)
+    return (release.path / "drop-in" / name).read_bytes()
+
+
+def test_edits_are_decisions_that_reach_the_release_and_its_ledger(curate, tmp_path):
+    source = write(tmp_path / "data", {"t.csv": quiz()}) / "t.csv"
+    before, new_row = source.read_bytes(), json.dumps({"id": 61, "question": "Is it new?", "label": "yes"})
+    edits = ["--set", "3", "reason", "-1, or less", "--set", "t.csv:4", "label", "unsure", "--drop", "60"]
+    printed = curate("edit", "data", *edits, "--add", new_row, "--reason", "Checked", "--no-models").stdout
+    assert "+-1, or less" in printed
+    assert source.read_bytes() == before
+
+    curate("release", "data", "--no-models")
+    curate("verify", "clean/data", "--raw", "data")
+    release = curation.open_release(tmp_path / "clean" / "data")
+    assert {entry.origin for entry in release.ledger()} == {"edit"}
+    assert {entry.reason for entry in release.ledger() if not entry.fills_restored_row} == {"Checked"}
+    frame = pd.read_csv(release.path / "drop-in" / "t.csv", index_col="id")
+    assert (frame.reason[3], frame.label[4], list(frame.index[-2:])) == ("-1, or less", "unsure", [59, 61])
+
+
+def test_an_edit_whose_cell_has_changed_is_reported_and_not_applied(curate, tmp_path):
+    frame = quiz()
+    write(tmp_path, {"t.csv": frame})
+    curate("edit", "t.csv", "--set", "3", "question", "Is it mended?", "--reason", "Checked", "--no-models")
+    assert frame.question[2] not in (tmp_path / "t.decisions.toml").read_text()
+    frame.loc[2, "question"] = "Did the author change it?"
+    write(tmp_path, {"t.csv": frame})
+    printed = curate("repair", "t.csv", "--no-models").stdout
+    assert "0 edits planned" in printed
+    assert "stale" in printed.lower()
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [
+        (["--set", "600", "label", "no"], "No row has the key '600'"),
+        (["--set", "t.csv:61", "label", "no"], "t.csv has no row 61. It has 60 rows"),
+        (["--set", "2", "lable", "no"], "t.csv has no column 'lable'"),
+        (["--set", "2", "label", "maybe"], "label must be one of yes, no, unsure"),
+        (["--set", "2", "question", ""], "question must have a value"),
+        (["--set", "2", "id", "5"], "another row has that value"),
+        (["--set", "1", "reason", "Another"], "is given two different values"),
+        (["--set", "2", "label"], "--set takes ROW COLUMN VALUE"),
+        (["--add", '{"id": 5, "question": "Again?"}'], "already has the row"),
+        (["--add", '{"id": 61, "label": "no"}'], "question must have a value"),
+        (["--add", '{"question": "Keyless?"}'], "needs a key"),
+        (["--add", "61"], "must be a JSON object"),
+    ],
+)
+def test_one_bad_edit_refuses_the_whole_call(curate, tmp_path, bad, message):
+    write(tmp_path / "data", {"t.csv": quiz(), "curate.toml": SCHEMA})
+    done = curate("edit", "data", "--set", "1", "reason", "Fine", *bad, "--reason", "Checked", "--no-models", status=2)
+    assert message in " ".join(done.stderr.split())
+    assert not list(tmp_path.glob("*.toml"))
+
+
+def test_a_reason_is_required(curate, quiz_file):
+    assert "--reason" in curate("edit", quiz_file, "--drop", "q1", status=2).stderr
+
+
+def test_a_place_inside_a_cell_is_set_and_the_rest_stays_as_written(tmp_path):
+    lines = [f'{{"messages":{json.dumps(turns)},"weight":1.50}}\n' for turns in chats()]
+    source = write(tmp_path / "data", {"t.jsonl": "".join(lines)})
+    edited(source, cells=[("t.jsonl:2", "messages[2].content", "42")])
+    edited(source, cells=[("t.jsonl:2", "messages[3].content", "Another answer.")])
+    old = [turn["content"] for turn in chats()[1]]
+    lines[1] = lines[1].replace(old[2], "42").replace(old[3], "Another answer.")
+    assert released(source, "t.jsonl").decode() == "".join(lines)
+
+
+def test_a_place_that_the_cell_lacks_is_refused(tmp_path):
+    source = write(tmp_path / "data", {"t.jsonl": exam()})
+    with pytest.raises(CurateError, match=r"There is no \[4\] in this cell: the cell has 4 entries"):
+        edited(source, cells=[("t.jsonl:1", "choices[4]", "Five")])
+
+
+def test_a_new_value_takes_its_columns_type_or_is_refused(tmp_path):
+    source = tmp_path / "data"
+    source.mkdir()
+    table = pa.Table.from_pandas(exam().astype({"answer": "int8"}))
+    pq.write_table(table, source / "t.parquet")
+    with pytest.raises(CurateError, match="answer"):
+        edited(source, cells=[("t.parquet:1", "answer", "B")])
+    edited(source, cells=[("t.parquet:1", "answer", "3"), ("t.parquet:1", "choices[0]", "7")])
+    result = pq.read_table(pa.BufferReader(released(source, "t.parquet")))
+    assert result.schema.types == table.schema.types
+    assert (result["answer"][0].as_py(), result["choices"][0][0].as_py()) == (3, "7")
+
+
+def test_text_beyond_ascii_goes_into_a_file_that_had_none(tmp_path):
+    source = write(tmp_path / "data", {"t.csv": quiz()})
+    edited(source, cells=[("1", "question", "Liegt Zürich bei 東京?")])
+    assert "Liegt Zürich bei 東京?" in released(source, "t.csv").decode()
+
+
+def test_one_of_two_identical_rows_can_be_edited(tmp_path):
+    frame = exam()
+    source = write(tmp_path / "data", {"t.jsonl": pd.concat([frame, frame.head(1)])})
+    edited(source, cells=[("t.jsonl:41", "question", "Is this the second one?")])
+    records = [json.loads(line) for line in released(source, "t.jsonl").splitlines()]
+    assert (records[0]["question"], records[40]["question"]) == (frame.question[0], "Is this the second one?")
+
+
+def test_a_key_that_two_files_share_must_be_given_with_its_file(tmp_path):
+    source = write(tmp_path / "data", {"train.csv": quiz(), "test.csv": quiz(seed=1)})
+    with pytest.raises(CurateError, match="names 2 rows: test.csv:3, train.csv:3"):
+        edited(source, dropped_rows=["3"])
+    assert [entry.file for entry in edited(source, dropped_rows=["3"], table="train").entries] == ["train.csv"]
+
+
+def test_a_later_edit_replaces_an_earlier_one_and_a_dropped_new_row_leaves_no_decision(tmp_path):
+    source = write(tmp_path / "data", {"t.csv": quiz()})
+    edited(source, cells=[("1", "reason", "First")], added_rows=['{"id": 61, "question": "New?", "label": "no"}'])
+    edited(source, cells=[("1", "reason", "Second")], dropped_rows=["61"])
+    stored = tomllib.loads((tmp_path / "decisions.toml").read_text())
+    assert [decision["value"] for decision in stored["decisions"]] == ["Second"]
+    assert stored["format_version"] == 1
