@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from curation.checks import all_rules
 from curation.findings import SEVERITIES
 from curation.release.card_edits import EditWording, as_sentence, counted, joined, quoted
-from curation.release.outcomes import Outcome, data_edits, outcomes
+from curation.release.outcomes import HandledFinding, data_edits, outcomes
 from curation.repair import Repair
 from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
@@ -57,9 +57,9 @@ def fault_lines(repair: Repair) -> list[str]:
     return lines
 
 
-def _grouped(told: Sequence[Outcome]) -> Iterator[list[Outcome]]:
+def _grouped(told: Sequence[HandledFinding]) -> Iterator[list[HandledFinding]]:
     """Findings of one rule and severity stay together if they are many, or if they say the same."""
-    by_rule: dict[tuple[str, str], dict[str, list[Outcome]]] = {}
+    by_rule: dict[tuple[str, str], dict[str, list[HandledFinding]]] = {}
     for outcome in told:
         finding = outcome.finding
         by_rule.setdefault((finding.severity, finding.rule), {}).setdefault(finding.message, []).append(outcome)
@@ -70,7 +70,7 @@ def _grouped(told: Sequence[Outcome]) -> Iterator[list[Outcome]]:
             yield [outcome for alike in by_message.values() for outcome in alike]
 
 
-def _fault_line(alike: Sequence[Outcome], repair: Repair, wording: EditWording) -> str:
+def _fault_line(alike: Sequence[HandledFinding], repair: Repair, wording: EditWording) -> str:
     largest = max((outcome.finding for outcome in alike), key=lambda finding: len(finding.cells))
     message = excerpt(largest.message, _LONGEST_MESSAGE).rstrip(".")
     entries = list({id(entry): entry for outcome in alike for entry in outcome.entries}.values())

@@ -12,7 +12,7 @@ _Place = tuple[str, int, str]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class HandledFinding:
     """What became of one finding."""
 
     finding: Finding
@@ -32,7 +32,7 @@ def data_edits(ledger: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in edits if entry.op != "set" or (entry.file, entry.row_id) not in dropped]
 
 
-def outcomes(repair: Repair) -> Iterator[Outcome]:
+def outcomes(repair: Repair) -> Iterator[HandledFinding]:
     """The findings that led to an edit, and the errors that went away without one, worst first.
 
     A finding is left out if an earlier one has the very same edits, as when two rules flag one block of cells.
@@ -45,7 +45,7 @@ def outcomes(repair: Repair) -> Iterator[Outcome]:
         identity = frozenset(map(id, entries))
         if (entries and identity not in told) or (not entries and finding.severity == "error" and not is_still_open):
             told.add(identity)
-            yield Outcome(finding, entries, is_still_open)
+            yield HandledFinding(finding, entries, is_still_open)
 
 
 def _places(cells: Cells) -> Iterator[_Place]:

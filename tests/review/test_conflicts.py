@@ -80,6 +80,7 @@ def test_a_cause_with_many_cells_is_one_line_that_decides_them_all(tmp_path):
     repair = repaired(curation.validate(frame, models=False, select="empty-block").datasets[0])
     entries = review_entries(repair)
     assert export_sheet(entries, tmp_path / "each.csv", each_cell=True) == 60
-    assert export_sheet(entries, path := tmp_path / "sheet.csv") == 1
+    path = tmp_path / "sheet.csv"
+    assert export_sheet(entries, path) == 1
     pd.read_csv(path, dtype=str).assign(decision="keep", reason="Optional").to_csv(path, index=False)
     assert len(import_sheet(repair, entries, path)) == 60

@@ -139,7 +139,7 @@ def test_one_of_two_identical_rows_can_be_edited(tmp_path):
 
 def test_a_key_that_two_files_share_must_be_given_with_its_file(tmp_path):
     source = write(tmp_path / "data", {"train.csv": quiz(), "test.csv": quiz(seed=1)})
-    with pytest.raises(CurateError, match="names 2 rows: test.csv:3, train.csv:3"):
+    with pytest.raises(CurateError, match=r"names 2 rows: test\.csv:3, train\.csv:3"):
         edited(source, dropped_rows=["3"])
     assert [entry.file for entry in edited(source, dropped_rows=["3"], table="train").entries] == ["train.csv"]
 
