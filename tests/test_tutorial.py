@@ -32,7 +32,7 @@ def review_as_the_tutorial_says(tab):
     tab.enter("The answer was offered twice")
     tab.press("a")
     tab.enter("A wrong encoding")
-    assert "No error is left open" in tab.text()
+    assert ("No error is left open" in tab.text(), tab.text("#tally")) == (True, "3 of 3 decided · 0 errors open")
 
 
 def test_the_tutorial_ends_in_a_release_that_datasets_loads(curate, browser, tmp_path):
@@ -55,6 +55,7 @@ def test_the_tutorial_ends_in_a_release_that_datasets_loads(curate, browser, tmp
     assert (rows["q7"]["C"], rows["q11"]["answer"], "Zürich" in rows["q9"]["question"]) == ("Indian", "B", True)
     card = (tmp_path / "clean" / "quiz" / "1.0.0" / "README.md").read_text()
     assert all(words in card for words in ("Example Lab", "Canberra is the capital", "Spiders have eight legs"))
+    assert card.count("“Pacific” became “Indian”") == 1
 
 
 def test_the_example_in_python_runs():

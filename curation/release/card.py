@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from curation.release.card_caveats import open_finding_lines, rule_setting_lines, unchecked_lines
 from curation.release.card_edits import as_sentence, joined
-from curation.release.card_story import correction_lines, fault_lines, totals
+from curation.release.card_story import story_lines, totals
 from curation.release.data import ReleasedTable
 from curation.release.description import ReleaseDescription
 from curation.release.front_matter import front_matter
@@ -65,7 +65,7 @@ def _history_section(release: ReleaseDescription, history: Sequence[str]) -> Ite
 
 def _story_section(repair: Repair) -> Iterator[str]:
     yield "## What was wrong, and what was done"
-    faults, corrections = fault_lines(repair), correction_lines(repair)
+    faults, corrections = story_lines(repair)
     if not faults and not corrections:
         yield "Nothing was changed." + (" What the audit found is listed below." if repair.open_findings else "")
         return
@@ -73,7 +73,7 @@ def _story_section(repair: Repair) -> Iterator[str]:
         yield "Each fault is described as it was found in the source. One cell can have several."
         yield _bullets(faults)
     if corrections:
-        yield "The curator made these corrections, which no rule had proposed:"
+        yield "The curator made these corrections, which no finding had called for:"
         yield _bullets(corrections)
     yield (
         "Rows are numbered as in the source. `ledger.jsonl` holds each edit with its old value, and each row that was "

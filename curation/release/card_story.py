@@ -40,18 +40,28 @@ def totals(repair: Repair) -> str:
     return f"It has {count(after, 'row')}, {source}; {changes}."
 
 
-def fault_lines(repair: Repair) -> list[str]:
-    """A line of Markdown for each fault that was dealt with, worst first. Many findings of one rule share a line."""
+def story_lines(repair: Repair) -> tuple[list[str], list[str]]:
+    """Lines of Markdown for the faults that were dealt with, and for the corrections that no finding called for."""
     wording = EditWording(repair)
     # An error that went away by itself is told after the edits that made it go.
     told = sorted(outcomes(repair), key=lambda one: (SEVERITIES.index(one.finding.severity), not one.entries))
-    lines = [_fault_line(alike, repair, wording) for alike in _grouped(told)]
     explained = {id(entry) for outcome in told for entry in outcome.entries}
-    other_edits: dict[str, list[Entry]] = {}
-    for entry in data_edits(repair.ledger):
-        if id(entry) not in explained and entry.origin != EDIT:
-            other_edits.setdefault(entry.rule, []).append(entry)
-    lines += [_line_without_finding(entries, wording) for entries in other_edits.values()]
+    unexplained = [entry for entry in data_edits(repair.ledger) if id(entry) not in explained]
+    return (
+        _fault_lines(told, [entry for entry in unexplained if entry.origin != EDIT], repair, wording),
+        _correction_lines([entry for entry in unexplained if entry.origin == EDIT], wording),
+    )
+
+
+def _fault_lines(
+    told: Sequence[HandledFinding], other_edits: Sequence[Entry], repair: Repair, wording: EditWording
+) -> list[str]:
+    """A line for each fault, worst first. Many findings of one rule share a line."""
+    lines = [_fault_line(alike, repair, wording) for alike in _grouped(told)]
+    by_rule: dict[str, list[Entry]] = {}
+    for entry in other_edits:
+        by_rule.setdefault(entry.rule, []).append(entry)
+    lines += [_line_without_finding(entries, wording) for entries in by_rule.values()]
     if (rest := len(lines) - _LISTED_FAULTS) > 0:
         return [*lines[:_LISTED_FAULTS], f"`ledger.jsonl` has the edits for {count(rest, 'more fault')}."]
     return lines
@@ -95,7 +105,7 @@ def _fault_line(alike: Sequence[HandledFinding], repair: Repair, wording: EditWo
     sentences = [
         extent,
         done,
-        wording.why(entry for entry in entries if entry.origin != EDIT),
+        wording.why(entries),
         "See also the open issues below." if any(outcome.is_still_open for outcome in alike) else "",
     ]
     return _line(fault, sentences, largest.rule)
@@ -117,13 +127,11 @@ def _line(fault: str, sentences: Sequence[str], rule: str) -> str:
     return f"**{escaped(as_sentence(fault))}** {escaped(' '.join(sentences))} (`{rule}`)"
 
 
-def correction_lines(repair: Repair) -> list[str]:
-    """A line of Markdown for each reason for which the curator edited the data unasked, those with most edits first."""
-    wording = EditWording(repair)
+def _correction_lines(edits: Sequence[Entry], wording: EditWording) -> list[str]:
+    """A line for each reason that the curator gave, those with most edits first."""
     by_reason: dict[str, list[Entry]] = {}
-    for entry in data_edits(repair.ledger):
-        if entry.origin == EDIT:
-            by_reason.setdefault(wording.reason(entry), []).append(entry)
+    for entry in edits:
+        by_reason.setdefault(wording.reason(entry), []).append(entry)
     groups = sorted(by_reason.values(), key=len, reverse=True)
     lines = [escaped(_correction(entries, wording)) for entries in groups[:_LISTED_CORRECTIONS]]
     if rest := groups[_LISTED_CORRECTIONS:]:

@@ -9,15 +9,23 @@ from curation.spec.model import Decision
 from curation.wording import excerpt
 
 _ROW_EDITS = {"insert": "row restored", "drop": "row dropped"}
+_ORIGINS = {
+    "rule": "as the rule proposes",
+    "reference": "from the reference",
+    "decision": "by a decision",
+    "audit": "by the audit",
+    EDIT: "by the curator",
+}
 _SHORTEST_EXCERPT = 12
 
 
 def kind_of_edit(entry: Entry) -> str:
     """The rule, the effect and the origin of an entry, in a few words."""
+    effect = _ROW_EDITS.get(entry.op) or ("cell set to null" if entry.new is None else "cell changed")
     if entry.origin == EDIT and entry.op == "insert":
-        return f"{entry.rule}: row added, origin {entry.origin}"
-    effect = _ROW_EDITS.get(entry.op) or ("set to null" if entry.new is None else "changed")
-    return f"{entry.rule}: {effect}, origin {entry.origin}"
+        effect = "row added"
+    # Any other origin names a translation model, or a language version.
+    return f"{entry.rule}: {effect} {_ORIGINS.get(entry.origin) or f'from {entry.origin}'}"
 
 
 def edit_counts(ledger: Sequence[Entry]) -> Counter[str]:

@@ -9,7 +9,7 @@ import pytest
 
 import curation
 from curation.checks import Cells, Finding, Proposal
-from curation.release.card_story import fault_lines
+from curation.release.card_story import story_lines
 from curation.release.writing import write_release
 from curation.repair import make_plan, recheck, repaired
 from curation.spec.model import Decision
@@ -100,7 +100,7 @@ def test_either_side_of_a_conflict_is_told_with_the_conflict(tmp_path, dropped):
     (audit,) = curation.validate(folder, models=False, select="conflicting-label").datasets
     seen = make_plan(audit).tables["t.csv"].seen(dropped, "")
     decision = Decision("conflicting-label", str(dropped), seen, "drop", "The other is right", file="t.csv")
-    (line,) = fault_lines(recheck(make_plan(audit, [decision])))
+    (line,), _ = story_lines(recheck(make_plan(audit, [decision])))
     assert line.endswith("** 1 row was dropped. Reason: “The other is right.” (`conflicting-label`)")
     assert "Further edits" not in line
 

@@ -10,6 +10,7 @@ const view = byId("view");
 
 let entries = [];
 let settled = {};
+const everListed = new Set(); // the ids of all entries so far: a new check takes decided ones out of the queue
 let checks = 0; // how often the server has made the queue anew
 let found = null; // the ids that match the search, if there is one
 let current = null;
@@ -61,6 +62,7 @@ function run(action) {
 
 function setEntries(answer) {
   ({ entries, checks } = answer);
+  for (const entry of entries) everListed.add(entry.id);
   current = entries.find((entry) => entry.id === current?.id) ?? null;
   const chosen = filters.rule.value;
   const rules = [...new Set(entries.map((entry) => entry.rule))];
@@ -77,10 +79,11 @@ function isListed(entry) {
 const openOfRule = () => entries.filter((entry) => entry.rule === current.rule && !settled[entry.id] && isListed(entry));
 
 function drawQueue() {
-  const decided = Object.keys(settled).length;
+  const total = everListed.size;
+  const decided = total - entries.length + Object.keys(settled).length;
   const errors = entries.filter((entry) => entry.severity === "error" && !settled[entry.id]).length;
-  Object.assign(byId("progress"), { max: entries.length || 1, value: entries.length ? decided : 1 });
-  byId("tally").textContent = `${number(decided)} of ${number(entries.length)} decided · ${number(errors)} ${errors === 1 ? "error" : "errors"} open`;
+  Object.assign(byId("progress"), { max: total || 1, value: total ? decided : 1 });
+  byId("tally").textContent = `${total ? `${number(decided)} of ${number(total)} decided` : "Nothing to decide"} · ${number(errors)} ${errors === 1 ? "error" : "errors"} open`;
   const listed = entries.filter((entry) => entry === current || isListed(entry));
   const start = Math.max(0, listed.indexOf(current) - LISTED_AROUND);
   const shown = listed.slice(start, start + 2 * LISTED_AROUND);
