@@ -25,7 +25,7 @@ _ACTIONS = {
 # The columns that say something about a correction, unless the dataset has one of that name.
 _OWN_COLUMNS = {
     "action": "action",
-    **dict.fromkeys(["reason", "note", "notes", "comment"], "reason"),
+    **dict.fromkeys(["reason", "note", "notes", "comment", "comments", "remark", "remarks"], "reason"),
     "file": "file",
     **dict.fromkeys(["row", "key", "id", "curaterowid"], "row"),
 }
@@ -45,6 +45,8 @@ def read_errata(path: Path) -> Table:
 def apply_errata(edits: Edits, errata: Table, reason: str, file: str | None = None) -> None:
     """Make each line's edits. With `file`, all are about that table."""
     source = errata.path or "The errata"
+    if errata.frame.empty:
+        raise CurateError(f"{source}: there is no row with a correction.")
     reader = _ErrataReader(edits, list(errata.frame), reason, file)
     columns = {name: texts(errata.frame[name]) for name in errata.frame}
     for number, cells in enumerate(zip(*columns.values(), strict=True), 1):

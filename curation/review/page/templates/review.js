@@ -190,6 +190,7 @@ function decide(action, row = "") {
   const reach = action === "choose" ? "finding" : scope.value;
   const chosen = reach === "rule" ? openOfRule() : [current];
   const ticket = reach === "cell" ? byId("entry").dataset.ticket : "";
+  const dropsAllSides = action === "accept" && "conflict" in byId("entry").dataset;
   const what = row || (reach === "rule" ? `${number(chosen.length)} findings` : reach === "cell" ? "one cell" : current.where || "the finding");
   return withReason(`${current.rule} ${action}`, async (reason) => {
     const body = { entries: chosen.map((entry) => entry.id), action, reason, ticket, row };
@@ -197,7 +198,7 @@ function decide(action, row = "") {
       await show(current);
       throw error;
     });
-    return [answer, `${DONE[action]} ${what}`];
+    return [answer, `${DONE[dropsAllSides ? "drop" : action]} ${what}`];
   });
 }
 
