@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from curation.repair.cells import TableRow
 from curation.repair.decisions import in_stored_order, latest, read_decisions, record_decisions
 from curation.repair.ledger import Entry
 from curation.repair.planning import with_further_decisions
-from curation.report.edits import edit_counts
+from curation.report.ledger_summary import edit_counts
 from curation.review import bulk
 from curation.review.edits import Edits, required_reason
 from curation.review.entries import ReviewEntry, review_entries
@@ -48,7 +48,8 @@ def plan_repair(audit: Audit | DatasetAudit, decisions: str | Path | None = None
         audit = audit.datasets[0]
     if not isinstance(audit, DatasetAudit):
         raise CurateError(f"A repair is planned from what `validate` returns, and not from a {type(audit).__name__}.")
-    return RepairPlan(with_binary_rows_hashed(audit), tuple(read_decisions(Path(decisions)) if decisions else ()))
+    stored = tuple(read_decisions(Path(decisions))) if decisions else ()
+    return RepairPlan(with_binary_rows_hashed(audit), stored, {Path(decisions).resolve(): stored} if decisions else {})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +63,8 @@ class RepairPlan:
     audit: DatasetAudit
     decisions: tuple[Decision, ...] = ()
     """The decisions so far, without those in the schema."""
+    _in_files: dict[Path, tuple[Decision, ...]] = field(default_factory=dict)
+    """The decisions that were read from each file, or saved to it. Plans that stem from each other share this."""
     _preview: Plan | None = None
     """The edited tables, carried over from the plan before, so that a loop of edits need not plan anew each time."""
 
@@ -107,10 +110,12 @@ class RepairPlan:
             rows: The row that is right, or a list with one for each of several findings.
             reason: Why.
         """
-        entries, made = review_entries(self.repair), []
-        for row in rows if isinstance(rows, list) else [rows]:
-            winner = _find(self.repair.plan, row)
-            made += _worst_with_side(entries, winner, row).choose(winner, reason)
+        entries, plan = review_entries(self.repair), self.repair.plan
+        winners = {_find(plan, row): row for row in (rows if isinstance(rows, list) else [rows])}
+        made = [one for row in winners for one in _worst_with_side(entries, row, winners[row]).choose(row, reason)]
+        tables = with_further_decisions(plan, made).tables
+        if losers := [name for row, name in winners.items() if not tables[row.file].draft.has(row.id)]:
+            raise CurateError(f"The row {losers[0]!r} is chosen, but choosing another of these rows would drop it.")
         return self._with(made)
 
     def set(self, row: RowName, column: str, value: Any, reason: str) -> "RepairPlan":
@@ -122,7 +127,7 @@ class RepairPlan:
             value: The new value, or None for a null. It is given the type that the column has in the source.
             reason: Why.
         """
-        return self._edited(reason, lambda edits, plan: edits.set(_find(plan, row), column, value, reason))
+        return self._edited(reason, lambda edits, plan: edits.set(_find(plan, row), str(column), value, reason))
 
     def drop(self, row: RowName, reason: str) -> "RepairPlan":
         """Drop any row, and the rows that go with it, such as its translations.
@@ -141,7 +146,10 @@ class RepairPlan:
             reason: Why.
             file: The table, if several have these columns.
         """
-        return self._edited(reason, lambda edits, plan: edits.add(dict(record), reason, _table(plan, file)))
+        if not isinstance(record, Mapping | pd.Series):
+            raise CurateError(f"A new row is a mapping of columns to values, and not a {type(record).__name__}.")
+        cells = {str(column): value for column, value in record.items()}
+        return self._edited(reason, lambda edits, plan: edits.add(cells, reason, _table(plan, file)))
 
     def errata(self, errata: str | Path | pd.DataFrame, reason: str, *, file: str | None = None) -> "RepairPlan":
         """Make the edits in a list of errata: a key and the corrected columns, where an empty cell is unchanged.
@@ -152,6 +160,8 @@ class RepairPlan:
             reason: Why.
             file: The table that the errata are about, if their keys fit several.
         """
+        if not isinstance(errata, pd.DataFrame | str | Path):
+            raise CurateError(f"Errata are a file or a DataFrame, and not a {type(errata).__name__}.")
         table = from_frame(errata) if isinstance(errata, pd.DataFrame) else read_errata(Path(errata))
         return self._edited(reason, lambda edits, plan: apply_errata(edits, table, reason, _table(plan, file)))
 
@@ -187,8 +197,15 @@ class RepairPlan:
 
         Args:
             path: The decisions file. The commands read NAME.decisions.toml in the folder that they are run in.
+
+        Raises:
+            CurateError: The file has another decision on one of these cells, which this plan has not read.
         """
-        record_decisions(Path(path), self.decisions)
+        file = Path(path).resolve()
+        known = self._in_files.get(file, ()) if file.exists() else ()
+        seen = set(known)
+        record_decisions(Path(path), [one for one in self.decisions if one not in seen], known)
+        self._in_files[file] = self.decisions
 
     def __repr__(self) -> str:
         return f"<RepairPlan of {self._summary()}>"
@@ -213,10 +230,12 @@ class RepairPlan:
         edits = Edits(plan)
         make_edits(edits, plan)
         made = edits.checked()
-        return self._with(made, with_further_decisions(plan, made))
+        # A row that is added anew takes the place of its predecessor, which only a fresh plan leaves out.
+        is_added_anew = any(one.action == "add" and (one.file, one.key) in plan.added_rows for one in made)
+        return self._with(made, None if is_added_anew else with_further_decisions(plan, made))
 
     def _with(self, made: Sequence[Decision], preview: Plan | None = None) -> "RepairPlan":
-        return RepairPlan(self.audit, tuple(in_stored_order([*self.decisions, *made])), preview)
+        return RepairPlan(self.audit, tuple(in_stored_order([*self.decisions, *made])), self._in_files, preview)
 
 
 def _names(findings: str | Iterable[str]) -> list[str]:

@@ -38,7 +38,7 @@ def write_release(
         plan.repair,
         Path(out),
         plan.audit.read,
-        version,
+        str(version) if version else None,
         name=name,
         curators=[curators] if isinstance(curators, str) else curators,
         allow_dropped_rows=allow_dropped_rows,

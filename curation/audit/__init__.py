@@ -102,8 +102,8 @@ def _datasets(source: Data, opening: OpenOptions, scheduler: str | None, stack: 
         yield open_in_memory(source, opening)
         return
     paths = list(source) if isinstance(source, Iterable) and not isinstance(source, str) else [source]
-    for other in (path for path in paths if not isinstance(path, str | PathLike)):
-        raise CurateError(f"A {type(other).__name__} cannot be audited. Give paths, a DataFrame or a Dataset.")
+    if others := [path for path in paths if not isinstance(path, str | PathLike)]:
+        raise CurateError(f"A {type(others[0]).__name__} cannot be audited. Give paths, a DataFrame or a Dataset.")
     places = locations(paths, opening.reference)
     if scheduler:
         from curation.dataset.cluster import connected, open_on_cluster

@@ -65,7 +65,7 @@ def command(
     ROW is a key, or FILE:NUMBER with the rows counted from 1. If one edit is refused, none is recorded.
     """
     from curation.commands.printing.repair import edit_lines
-    from curation.review.editing import EditRequests, record_edits
+    from curation.review.edit_requests import EditRequests, record_edits
     from curation.wording import count
 
     words = iter(set_words or [])

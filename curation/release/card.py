@@ -104,10 +104,12 @@ def _rule_settings_section(repair: Repair) -> Iterator[str]:
 def _contents_section(tables: Sequence[ReleasedTable], repair: Repair) -> Iterator[str]:
     yield "## Contents"
     yield _markdown_table(["Table", "Rows"], ([escaped(table.path("parquet")), f"{table.rows:,}"] for table in tables))
-    yield (
-        "Each table is also there as CSV and JSON Lines. `drop-in/` has the same rows under the source's file names "
-        "and in its format, without any column that the release adds."
+    drop_in = (
+        " `drop-in/` has the same rows under the source's file names and in its format, "
+        "without any column that the release adds."
     )
+    has_files = any(table.draft.raw.source for table in repair.tables.values())
+    yield f"Each table is also there as CSV and JSON Lines.{drop_in if has_files else ''}"
     yield _row_id_paragraph(tables)
     yield _column_table(tables)
     for table in tables:

@@ -17,6 +17,7 @@ NO_SINGLE_TYPE = (
     "JSON value, and any other cell is a string. JSON Lines has the values themselves."
 )
 STAYS_TEXT = "This column stays text, since not every cell would be written the same way again as a typed value."
+SHARED_TYPE = "The DataFrames have different dtypes in this column. In data/ it has one type that holds them all."
 BINARY_IS_HASHED = "Only Parquet holds these binary values. CSV and JSON Lines have the SHA-256 of each."
 
 

@@ -49,7 +49,11 @@ def _undone_edits(repair: Repair, previous: Release) -> Iterator[Entry]:
         old_row_ids = row_ids_after(edits, table_entry["raw_rows"])
         successors = _successors(table_entry["source"], repair, previous)
         comparisons = [_VersionComparison(old_table, old_row_ids, sheet) for sheet in successors]
+        file = repair.plan.file_named(table_entry["source"])
+        dropped_now = {(new.row_id, new.key) for new in repair.ledger if new.op == "drop" and new.file == file}
         for entry in decided_edits:
+            if entry.op == "insert" and (entry.row_id, entry.key) in dropped_now:
+                continue
             if any(comparison.undoes(entry) for comparison in comparisons):
                 yield entry
 

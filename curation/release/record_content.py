@@ -1,16 +1,21 @@
-"""The content of a table from a text file or a sheet. Such a file declares no types, so they are chosen here."""
+"""The content of a table from a text file, a sheet or a DataFrame. Types that it does not declare are chosen here."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from curation.release.column_types import arrow_type, for_arrow, lossless_parser
 from curation.release.content import TableToRelease
-from curation.release.conversions import NO_SINGLE_TYPE, STAYS_TEXT, as_choice_list, conversion_notes
+from curation.release.conversions import NO_SINGLE_TYPE, SHARED_TYPE, STAYS_TEXT, as_choice_list, conversion_notes
+from curation.repair.draft import Draft
+from curation.repair.edited_frame import edited_frame
 from curation.spec.model import Column
 from curation.tables.columnar import MIXED_TYPES, is_text
 from curation.tables.originals import Record, repaired_records
+from curation.tables.records import with_named_index_as_columns
+from curation.tables.table import column_names
 from curation.tables.values import text_or_json
 
 # Limits the memory that converting to Arrow takes. Chosen by judgement.
@@ -28,6 +33,7 @@ class RecordContent:
         self.field_names = list(dict.fromkeys(text_view.nested.get(name, (name,))[0] for name in text_view.frame))
         self.is_all_text = raw.source is not None and raw.source.format == "delimited"
         self.schema = pa.schema([])
+        self.given_arrays = _given_arrays(table.draft)
         self._records = list(repaired_records(raw, table.draft.changes()))
         for name in self.field_names:
             if self.is_all_text:
@@ -51,10 +57,24 @@ class RecordContent:
         for start in range(0, len(self._records), _BATCH_ROWS):
             records = self._records[start : start + _BATCH_ROWS]
             arrays = [
-                _as_array([record.get(name) for record in records], field)
+                self.given_arrays[name].slice(start, _BATCH_ROWS)
+                if name in self.given_arrays and self.given_arrays[name].type == field.type
+                else _as_array([record.get(name) for record in records], field)
                 for name, field in zip(self.field_names, self.schema, strict=True)
             ]
             yield pa.RecordBatch.from_arrays(arrays, schema=self.schema)
+
+
+def _given_arrays(draft: Draft) -> dict[str, pa.Array]:
+    """Those columns of a DataFrame whose dtype says more than their values do, such as `float32` or a date."""
+    if draft.raw.given_frame is None:
+        return {}
+    frame = with_named_index_as_columns(edited_frame(draft.raw.given_frame, draft))
+    return {
+        name: pa.Table.from_pandas(cells.to_frame("cells"))["cells"].combine_chunks()
+        for name, (_, cells) in zip(column_names([str(label) for label in frame.columns]), frame.items(), strict=True)
+        if cells.dtype.kind in "iufmM" and not isinstance(cells.dtype, pd.SparseDtype)
+    }
 
 
 def _as_array(values: list[Any], field: pa.Field) -> pa.Array:
@@ -71,9 +91,15 @@ def assign_types(tables: Sequence[RecordContent]) -> None:
     for name in dict.fromkeys(name for table in tables for name in table.field_names):
         _parse_as_declared(name, [table for table in tables if table.is_all_text and name in table.field_names])
         fields[name] = _arrow_field(name, [value for table in tables for value in table.values(name)])
+        given = [table.given_arrays.get(name) for table in tables if name in table.field_names]
+        given_types = {None if array is None else array.type for array in given}
+        if len(given_types) == 1 and None not in given_types:
+            fields[name] = pa.field(fields[name].name, *given_types)
     for table in tables:
         table.schema = pa.schema(fields[name] for name in table.field_names)
         table.conversions |= {name: NO_SINGLE_TYPE for name in table.field_names if fields[name].metadata}
+        retyped = (name for name, array in table.given_arrays.items() if array.type != fields[name].type)
+        table.conversions = dict.fromkeys(retyped, SHARED_TYPE) | table.conversions
 
 
 def _arrow_field(name: str, values: Sequence[Any]) -> pa.Field:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
 from pathlib import Path
 
 import tomli_w
@@ -51,28 +50,31 @@ def decisions_in_force(dataset: Dataset, path: Path | None) -> list[Decision]:
 
 
 def latest(decisions: Iterable[Decision]) -> list[Decision]:
-    """The decisions that no later one replaces. To drop a row that was added withdraws all decisions on that row."""
+    """The decisions that no later one replaces. A row that is added anew loses all decisions on its predecessor."""
     by_cell: dict[tuple[str, str, int, str], list[Decision]] = {}
     for new in decisions:
         cell = (new.file, new.key, new.occurrence, new.column)
-        if cell not in by_cell:
-            by_cell[cell] = [new]
-        elif new.action == "drop" and any(old.action == "add" for old in by_cell[cell]):
+        if new.action == "add" and any(old.action == "add" and old != new for old in by_cell.get(cell, ())):
             by_cell = {other: kept for other, kept in by_cell.items() if other[:2] != cell[:2]}
-        else:
-            by_cell[cell] = [*(old for old in by_cell[cell] if not _replaces(new, old)), new]
+        by_cell[cell] = [*(old for old in by_cell.get(cell, ()) if not _replaces(new, old)), new]
     return [decision for kept in by_cell.values() for decision in kept]
 
 
 def _replaces(new: Decision, old: Decision) -> bool:
-    """Both are about one cell. Each rule has one decision on it, and an edit also competes with any other value."""
+    """Both are about one cell or row. Each rule has one decision on it, with these exceptions."""
+    if old.action == "add":
+        return new.action == "add"  # a row that is dropped again keeps both decisions, and their reasons
+    if (new.rule, new.action, old.action) == (EDIT, "set", "keep"):
+        return True  # what was kept is no longer there
     set_rival_values = new.action == old.action == "set" and EDIT in (new.rule, old.rule)
     return (new.rule == old.rule or set_rival_values) and is_within(old.place, new.place)
 
 
 def in_stored_order(decisions: Iterable[Decision]) -> list[Decision]:
-    """`latest`, sorted. A whole cell comes before the places inside it, as it must to leave them in force."""
-    return sorted(latest(decisions), key=attrgetter("file", "key", "column", "place", "rule"))
+    """`latest`, sorted so that none replaces another: a cell before the places in it, and an edit before a keep."""
+    return sorted(
+        latest(decisions), key=lambda one: (one.file, one.key, one.column, one.action == "keep", one.place, one.rule)
+    )
 
 
 def dump_decisions(decisions: Iterable[Decision]) -> str:
@@ -135,6 +137,22 @@ class DecisionsFile:
         self._content, self._decisions, self._toml = content, decisions, toml
 
 
-def record_decisions(path: Path, new: Iterable[Decision]) -> None:
-    """Add decisions to the file. Each replaces an earlier one on the same cell and rule."""
-    DecisionsFile(path).change(lambda stored: [*stored, *new])
+def record_decisions(path: Path, new: Sequence[Decision], known: Iterable[Decision] = ()) -> None:
+    """Add decisions to the file. Each replaces an earlier one on the same cell and rule.
+
+    `known` are the decisions in view of which the new ones were made. If the file has by now gained another on one of
+    their cells, nothing is recorded.
+    """
+    cells, expected = {(one.file, one.key, one.column) for one in new}, {*known, *new}
+
+    def with_new(stored: list[Decision]) -> list[Decision]:
+        for other in latest(stored):
+            if (other.file, other.key, other.column) in cells and other not in expected:
+                cell = " ".join(filter(None, [other.file, other.key, other.column]))
+                raise CurateError(
+                    f"{path} has a decision on {cell} ({other.reason}) that was not known when this one was made, "
+                    "so nothing was recorded. Start again from the file as it is now."
+                )
+        return [*stored, *new]
+
+    DecisionsFile(path).change(with_new)

@@ -2,7 +2,7 @@
 
 import copy
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -44,6 +44,10 @@ class Draft:
     def value(self, row: int, column: str) -> str | None:
         changes = self._new_texts.get(column, {})
         return changes[row] if row in changes else self.raw_value(row, column)
+
+    def new_texts(self, column: str) -> Mapping[int, str | None]:
+        """The edited cells of a column, by their rows' ids."""
+        return self._new_texts.get(column, {})
 
     def record(self, row: int) -> dict[str, str | None] | str:
         """A row as it stands, or the text of a broken record."""

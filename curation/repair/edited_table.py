@@ -109,13 +109,19 @@ class EditedTable:
         rows = self.raw_rows.by_name.get(name) or [row for row, known in self.restored.items() if known == name]
         return self.raw_rows.by_content.get(name, []) if not rows and name.startswith(KEYLESS) else rows
 
+    def rows_rekeyed_to(self, key: str) -> list[int]:
+        """The ids of the rows to which an edit has given this key in place of another."""
+        spec = self.sheet.spec
+        new_keys = {} if spec.key_in_group else self.draft.new_texts(spec.key)
+        return [row for row, new in new_keys.items() if new == key and self.name(row) != key]
+
     def sole_name(self, row: int) -> tuple[str, int]:
         """A name and an occurrence that mean this row and no other. Rows that share a key go by their content."""
         name = self.name(row)
         if row > 0 and self.key(row) and len(self.rows_named(name)) > 1:
             name = KEYLESS + self.seen(row, "")
         rows = self.rows_named(name)
-        return name, rows.index(row) + 1 if len(rows) > 1 else 0
+        return name, rows.index(row) + 1 if row > 0 and len(rows) > 1 else 0
 
     def rows_decided_on(self, decision: Decision) -> list[int]:
         """The ids of the rows that a decision names, if they still hold the value that was seen."""

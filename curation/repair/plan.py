@@ -1,7 +1,7 @@
 """A plan: the edits that would repair one audited dataset."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from curation.audit import DatasetAudit
@@ -24,8 +24,8 @@ class Plan:
     ledger: tuple[Entry, ...] = ()
     used_decisions: frozenset[Decision] = frozenset()
     """The decisions that have been matched to a cell so far."""
-    set_by_decisions: frozenset[tuple[str, int, str]] = frozenset()
-    """The file, the row id and the column of each cell to which a decision gave a value of its own."""
+    set_by_decisions: Mapping[tuple[str, int, str], Decision] = field(default_factory=dict)
+    """The last decision that gave a cell a value of its own, by the cell's file, row id and column."""
 
     @cached_property
     def _decisions_by_subject(self) -> dict[Subject, Decision]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from curation.audit import DatasetAudit
 from curation.findings import Edit, Finding
 from curation.repair.cells import FlaggedCell, flagged_cells, subject_of
-from curation.repair.decisions import EDIT
+from curation.repair.decisions import EDIT, latest
 from curation.repair.edited_table import EditedTable, RawRows
-from curation.repair.editing import Cause, Editor
+from curation.repair.editor import Cause, Editor
 from curation.repair.plan import Plan, takes_effect
 from curation.spec.model import Action, Decision
 
@@ -33,12 +33,19 @@ def make_plan(audit: DatasetAudit, decisions: Iterable[Decision] = ()) -> Plan:
     The audit of data with binary cells, such as images, must have been through `with_binary_rows_hashed`.
     """
     plan = Plan(audit, {sheet.file: EditedTable.unedited(RawRows.of(audit, sheet)) for sheet in audit.dataset.sheets})
-    plan = replace(plan, decisions=tuple(replace(given, file=plan.file_named(given.file)) for given in decisions))
+    plan = replace(plan, decisions=_under_present_names(plan, list(decisions)))
     fixes, used = _choose_fixes(plan, audit.findings, with_safe_fixes=True)
     # A flagged row in which a curator has set a cell is mended, and must not also be dropped.
     mended = {(one.file, one.key) for one in plan.decisions if one.action == "set" and one.rule != EDIT}
     fixes = [fix for fix in fixes if fix.edit.operation != "drop" or (fix.cell.file, fix.cell.name) not in mended]
     return _with_edits(replace(plan, used_decisions=used), fixes, plan.decisions)
+
+
+def _under_present_names(plan: Plan, decisions: Sequence[Decision]) -> tuple[Decision, ...]:
+    """Decisions that know a file by a former name are older than those that know its present one, and yield to them."""
+    older = [replace(one, file=plan.file_named(one.file)) for one in decisions if one.file not in plan.tables]
+    newer = [one for one in decisions if one.file in plan.tables]
+    return tuple(latest([*older, *newer]) if older else newer)
 
 
 def with_accepted_fixes(plan: Plan, findings: Sequence[Finding]) -> Plan:

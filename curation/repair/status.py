@@ -6,7 +6,7 @@ from itertools import count
 from curation.checks import translation_rules
 from curation.dataset import Sheet
 from curation.repair.decisions import EDIT
-from curation.repair.editing import Cause, Editor
+from curation.repair.editor import Cause, Editor
 from curation.repair.result import Repair
 from curation.spec.model import Column
 

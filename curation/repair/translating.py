@@ -11,7 +11,7 @@ from curation.findings import Edit, Finding
 from curation.models.translator import translate
 from curation.repair.cells import FlaggedCell
 from curation.repair.edited_table import EditedTable
-from curation.repair.editing import Cause, Editor
+from curation.repair.editor import Cause, Editor
 from curation.repair.rechecking import audit_tables
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE

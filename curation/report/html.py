@@ -13,8 +13,8 @@ from curation.repair import Repair
 from curation.report import inference, summary
 from curation.report.copied_block import copied_block
 from curation.report.defect_map import defect_map, is_widespread
-from curation.report.edits import edit_counts
 from curation.report.evidence import Exhibit, exhibits
+from curation.report.ledger_summary import edit_counts
 from curation.report.opening import opening
 from curation.report.page import render
 from curation.report.uses import uses

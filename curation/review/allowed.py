@@ -15,6 +15,7 @@ from curation.spec.validating import run_pandera
 from curation.tables import text_frame
 from curation.tables.decoding import is_utf8
 from curation.tables.patching import write_patched
+from curation.tables.values import from_text_or_json
 from curation.text.cells import whole_numbers
 from curation.wording import excerpt, listing
 
@@ -29,6 +30,7 @@ def check_edits(tables: Tables, entries: Sequence[Entry]) -> None:
         table = tables[file]
         if cells := _edited_cells(table, [entry for entry in entries if entry.file == file]):
             _check_constraints(table, cells)
+            _check_kinds_of_values(table, cells)
             _check_unique_values(table, cells)
             if not _surely_fits(table, cells):
                 _check_format(table)
@@ -71,6 +73,22 @@ def _demand(table: EditedTable, constraint: Constraint) -> str:
     }[constraint.kind]
 
 
+def _check_kinds_of_values(table: EditedTable, cells: EditedCells) -> None:
+    """Where a format has types, one text among numbers would change the type of the whole column in a release."""
+    raw = table.draft.raw
+    for column, rows in cells.items():
+        if not table.sheet.spec.inferred or column not in raw.native:
+            continue
+        if raw.native[column].sum() < raw.frame[column].notna().sum():
+            continue
+        for row in sorted(rows):
+            if isinstance(value := from_text_or_json(table.draft.value(row, column)), str):
+                raise CurateError(
+                    f"{table.title(row)}: {column} holds no text in other rows, and so cannot be {excerpt(value)!r}. "
+                    "If that is meant, declare the column as a string in a schema."
+                )
+
+
 def _check_unique_values(table: EditedTable, cells: EditedCells) -> None:
     spec = table.sheet.spec
     combinations = spec.unique_combinations()
@@ -88,7 +106,8 @@ def _check_unique_values(table: EditedTable, cells: EditedCells) -> None:
         ids = table.draft.row_ids().tolist()
         frame = text_frame({column: [table.draft.value(row, column) for row in ids] for column in columns}, len(ids))
         values = pd.DataFrame({column: whole_numbers(frame[column]) for column in columns}).set_axis(ids).dropna()
-        for row in sorted(edited_rows.intersection(values.index[values.duplicated(keep=False)]))[:1]:
+        if clashing_rows := edited_rows.intersection(values.index[values.duplicated(keep=False)]):
+            row = min(clashing_rows)
             value = excerpt(table.draft.value(row, columns[-1]))
             raise CurateError(
                 f"{table.title(row)}: {columns[-1]} cannot be {value!r}, since another row has that value."

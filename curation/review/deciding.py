@@ -88,7 +88,7 @@ def _open_in(repair: Repair, requests: Requests) -> Requests:
 def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Reviewed:
     proposals = propose_translations(repair, requests.translate) if requests.translate else []
     if decisions := _new_decisions(repair, proposals, requests):
-        record_decisions(decisions_file, decisions)
+        record_decisions(decisions_file, decisions, known=repair.plan.decisions)
         progress.note(f"Recorded {count(len(decisions), 'decision')} in {decisions_file}.")
         repair = repaired(repair.before, decisions_file, earlier=repair)
         replaced = {(made.file, made.key, made.column) for made in decisions if made.action == "set"}

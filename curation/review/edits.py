@@ -13,7 +13,7 @@ from curation.repair.cell_places import with_place_set
 from curation.repair.cells import TableRow
 from curation.repair.decisions import EDIT
 from curation.repair.edited_table import EditedTable
-from curation.repair.editing import Editor
+from curation.repair.editor import Editor
 from curation.repair.ledger import Entry
 from curation.review.allowed import check_edits
 from curation.review.rows import Tables, find_cell, has_cell
@@ -25,7 +25,7 @@ from curation.wording import excerpt, listing
 
 
 def required_reason(reason: str) -> str:
-    if not reason.strip():
+    if not isinstance(reason, str) or not reason.strip():
         raise CurateError(Hinted("Each decision is recorded with a reason, so give one.", "reason"))
     return reason.strip()
 
@@ -79,9 +79,18 @@ class Edits:
         if is_fixed and (*row, column) not in self._editor.set_by_decisions:
             place, text = "", new
         name, occurrence = table.sole_name(row.id)
-        seen = table.seen(row.id, column)
         decision = Decision(
-            EDIT, name, seen, "set", required_reason(reason), column, row.file, text, EDIT, place, occurrence
+            rule=EDIT,
+            origin=EDIT,
+            action="set",
+            reason=required_reason(reason),
+            file=row.file,
+            key=name,
+            occurrence=occurrence,
+            column=column,
+            place=place,
+            seen=table.seen(row.id, column),
+            value=text,
         )
         self._decisions.append(decision)
         self._editor.set_as_decided(decision)
@@ -107,13 +116,13 @@ class Edits:
                 raise CurateError(f"{table.sheet.file} already has the row {table.title(row)}. Set its cells instead.")
         self._added_rows += 1
         decision = Decision(
-            EDIT,
-            name,
-            "",
-            "add",
-            required_reason(reason),
-            file=table.sheet.file,
+            rule=EDIT,
             origin=EDIT,
+            action="add",
+            reason=required_reason(reason),
+            file=table.sheet.file,
+            key=name,
+            seen="",
             record=cells,
             order=self._added_rows,
         )

@@ -1,7 +1,7 @@
 """A review entry: the open cells of one finding, on which a curator can decide at once."""
 
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,8 +28,8 @@ class ComparedRow(NamedTuple):
 class ReviewEntry:
     open_finding: OpenFinding
     tables: Tables
-    set_cells: Container[tuple[str, int, str]] = ()
-    """The cells to which decisions have already given a value."""
+    set_by_decisions: Mapping[tuple[str, int, str], Decision] = field(default_factory=dict)
+    """As in the plan."""
 
     @property
     def finding(self) -> Finding:
@@ -76,13 +76,15 @@ class ReviewEntry:
             cells = zip(self.open_finding.cells, self.open_finding.kept, strict=True)
             kept = {TableRow(cell.file, cell.row) for cell, decision in cells if decision}
             return self._drop((row for row in self.compared_rows if row not in kept), reason)
+        if self.sides and not any(self._has(row) for row in self.open_finding.related if row):
+            raise CurateError("The row that would stay has been dropped. Choose one of the others, or drop them too.")
         return [self.accept_one(record, reason) for record in records or self.records]
 
     def accept_one(self, record: ReviewRecord, reason: str) -> Decision:
-        """A value that a decision has set outranks every fix, so there the fixed value is set in its place."""
-        edit = record.cell.edit
-        if edit and edit.operation == "set" and edit.origin == "rule" and record.cell.place in self.set_cells:
-            return record.set(record.cell.column, edit.new, reason)
+        """A value that a decision has set outranks every fix, so there that decision gets the fixed value."""
+        edit, earlier = record.cell.edit, self.set_by_decisions.get(record.cell.place)
+        if earlier and edit and edit.operation == "set" and edit.origin == "rule":
+            return replace(earlier, value=edit.new, place="", reason=f"{earlier.reason.rstrip('.')}. {reason}")
         return record.accept(reason)
 
     def drop(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
@@ -100,11 +102,17 @@ class ReviewEntry:
             raise CurateError(
                 f"The row to choose must be one of {sides}." if sides else "This finding has no sides to choose from."
             )
+        if not self._has(winner):
+            raise CurateError(f"{self.title(winner)} has been dropped, and so cannot be chosen.")
         losers = (row for row, answer in self.sides if row != winner and (answer is None or answer != answers[winner]))
         return self._drop(losers, reason)
 
     def _drop(self, rows: Iterable[TableRow], reason: str) -> list[Decision]:
-        return [decision_to_drop(self.tables[row.file], row.id, self.finding.rule, reason) for row in rows]
+        rule = self.finding.rule
+        return [decision_to_drop(self.tables[row.file], row.id, rule, reason) for row in rows if self._has(row)]
+
+    def _has(self, row: TableRow) -> bool:
+        return self.tables[row.file].draft.has(row.id)
 
 
 def review_entries(repair: Repair, proposals: Iterable[FlaggedCell] = ()) -> list[ReviewEntry]:

@@ -27,7 +27,8 @@ _OWN_COLUMNS = {
     "action": "action",
     **dict.fromkeys(["reason", "note", "notes", "comment", "comments", "remark", "remarks"], "reason"),
     "file": "file",
-    **dict.fromkeys(["row", "key", "id", "curaterowid"], "row"),
+    "row": "number",
+    **dict.fromkeys(["key", "id", "curaterowid"], "key"),
 }
 _WHOLE_NUMBER_AS_FLOAT = re.compile(r"\s*(-?\d+)\.0+\s*")
 # A column with more blanks than this share is optional in a new row. Chosen by judgement.
@@ -86,7 +87,7 @@ class _ErrataReader:
         try:
             row, naming_columns = self._find(tables, record, own)
         except UnknownRow as error:
-            self._add(tables, record, reason, action, error)
+            self._add(tables, _with_key(tables[files[0]], record, own.get("key", "")), reason, action, error)
             return
         if action == "drop":
             self._edits.drop(row, reason)
@@ -99,17 +100,19 @@ class _ErrataReader:
 
     def _find(self, tables: Tables, record: Cells, own: Cells) -> tuple[TableRow, list[str]]:
         """The row that a line is about, and the columns that only served to name it."""
-        if name := _without_decimals(own.get("row", "")):
-            is_number = name.isdigit() and any(header_key(column) == "row" for column in self._own)
-            if is_number and len(tables) > 1:
-                raise CurateError(f"Row {name} could be in {listing(list(tables))}. Add a column `file`.")
-            return rows.find_row(tables, f"{next(iter(tables))}:{name}" if is_number else name), []
         table = next(iter(tables.values()))
-        if key_columns := _key_columns(table, self._header):
-            if not set(key_columns) <= record.keys():
+        key_columns = _key_columns(table, self._header)
+        key = _key_in(record, key_columns)
+        if "number" in own:
+            row = _row_numbered(tables, own["number"])
+            _check_same_row(tables, row, own.get("key") or key)
+            return row, []
+        if "key" in own:
+            return rows.find_row(tables, _without_decimals(own["key"])), []
+        if key_columns:
+            if not key:
                 raise UnknownRow(f"It has no {key_columns[-1]}, and so names no row.")
-            *group, key = (record[column].strip() for column in key_columns)
-            return rows.find_row(tables, ":".join([*group, _without_decimals(key)])), key_columns
+            return rows.find_row(tables, key), key_columns
         if not self._header or self._header[0] not in record:
             raise UnknownRow("It names no row. Give it a key, or a `row` that counts from 1.")
         first, value = self._header[0], record[self._header[0]]
@@ -143,6 +146,41 @@ def _key_columns(table: EditedTable, names: list[str]) -> list[str]:
     by_header_key = {header_key(name): name for name in names}
     found = [by_header_key.get(header_key(column), "") for column in needed]
     return found if spec.key and all(found) else []
+
+
+def _key_in(record: Cells, key_columns: list[str]) -> str:
+    """The key that a record has in these columns, or "" if one of them is empty."""
+    if not key_columns or not set(key_columns) <= record.keys():
+        return ""
+    *group, key = (record[column].strip() for column in key_columns)
+    return ":".join([*group, _without_decimals(key)])
+
+
+def _with_key(table: EditedTable, record: Cells, key: str) -> Cells:
+    """A new row's record, with the key that the errata give in a column of their own."""
+    column = table.sheet.spec.key
+    return {column: key, **record} if key and column and not _key_columns(table, list(record)) else record
+
+
+def _row_numbered(tables: Tables, cell: str) -> TableRow:
+    """The row that a cell of the column `row` names. That is usually a number, but may be any name of a row."""
+    name = _without_decimals(cell)
+    if not name.isdigit():
+        return rows.find_row(tables, name)
+    if len(tables) > 1:
+        raise CurateError(f"Row {name} could be in {listing(list(tables))}. Add a column `file`.")
+    return rows.find_row(tables, f"{next(iter(tables))}:{name}")
+
+
+def _check_same_row(tables: Tables, row: TableRow, key: str) -> None:
+    """Refuse a line whose number and key are those of different rows. A key that no row has is a correction."""
+    keyed_rows = rows.rows_with_key(tables, _without_decimals(key))
+    if keyed_rows and row not in keyed_rows:
+        table = tables[row.file]
+        raise CurateError(
+            f"{table.numbered(row.id)} has the key {table.key(row.id)!r}, and not {key!r}. "
+            "Rows count from 1, without the header. Leave out the column that is wrong."
+        )
 
 
 def _corrected(table: EditedTable, record: Cells) -> dict[str, object]:

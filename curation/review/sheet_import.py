@@ -13,7 +13,7 @@ from curation.repair.status import MACHINE
 from curation.repair.translating import NEW_TRANSLATION, proposed_translation
 from curation.review.entries import ReviewEntry, review_entries
 from curation.review.records import ticket_of
-from curation.review.rows import find_row
+from curation.review.rows import find_row, rows_with_key
 from curation.review.sheet import ACTIONS, COLUMNS, FORMAT_VERSION, LineSubject
 from curation.spec.model import Decision
 from curation.tables import ReadOptions, header_key, read_table
@@ -139,12 +139,21 @@ def _check_same_row(line: SheetLine, subject: LineSubject) -> None:
     own_keys = {record.cell.name for record in subject.records}
     if key in own_keys or key.lstrip("0") in {own.lstrip("0") for own in own_keys}:
         return
-    if key and any(key in table.raw_rows.by_name for table in entry.tables.values()):
+    if key and _names_another_row(key, subject):
         advice = "decide `choose`, with the row that is right as new_value" if entry.sides else "make an edit"
         raise CurateError(
             f"This line is about {subject.records[0].cell.title}, but its key now says {key}. Put the key back. "
             f"To decide on another row, {advice}."
         )
+
+
+def _names_another_row(name: str, subject: LineSubject) -> bool:
+    tables = subject.entry.tables
+    try:
+        rows = rows_with_key(tables, name) or [find_row(tables, name)]
+    except CurateError:
+        return False
+    return {(record.cell.file, record.cell.row) for record in subject.records}.isdisjoint(rows)
 
 
 def _decisions(line: SheetLine, subject: LineSubject) -> list[Decision]:

@@ -6,7 +6,7 @@ once it has a decision, or its cells were edited or dropped.
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -114,10 +114,11 @@ class Worklist:
             made = []
             still_open = (one for one in dict.fromkeys(fingerprints) if one in self.entries and one not in self.settled)
             for entry in (self.entries[one] for one in still_open):
-                records = [record for record in entry.records if not self.how_settled(record.cell)]
+                present = replace(entry, tables=self.plan.tables, set_by_decisions=self.plan.set_by_decisions)
+                records = [record for record in present.records if not self.how_settled(record.cell)]
                 if records := [record for record in records if not ticket or record.ticket == ticket]:
                     entries.append(entry)
-                    made += decider(entry, records)
+                    made += decider(present, records)
             if not made:
                 raise CurateError("This has already been decided, perhaps in another tab. Nothing was changed.")
             return made
@@ -176,7 +177,7 @@ class Worklist:
             self._checked_decisions -= before - after
             self._apply(made, entries)
         else:
-            self.refresh()  # as when an added row is dropped, which leaves no decision at all
+            self.refresh()  # some of the new decisions replace each other
         return number
 
     def _apply(self, decisions: Sequence[Decision], entries: Sequence[ReviewEntry]) -> None:

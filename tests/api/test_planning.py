@@ -2,6 +2,7 @@
 
 import inspect
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -87,11 +88,13 @@ def test_verify_names_what_was_changed(decided, tmp_path):
 
 
 def test_a_release_from_a_dataframe_verifies_and_keeps_its_types(tmp_path):
-    frame = exam()
+    frame = exam().astype({"answer": "int8"}).assign(asked=pd.Timestamp("2020-01-01", tz="UTC"), share=np.float32(0.1))
     plan = curation.plan_repair(curation.validate(frame, models=False)).drop(("dataframe", 2), "Unclear")
     release = curation.verify(curation.write_release(plan, tmp_path, name="exam"))
     released = pd.read_parquet(release.path / "data" / "dataframe.parquet")
-    assert released.answer.tolist() == frame.answer.drop(index=1).tolist()
+    typed = ["answer", "asked", "share"]
+    pd.testing.assert_frame_equal(released[typed], frame[typed].drop(index=1).reset_index(drop=True))
+    assert "drop-in/" not in (release.path / "README.md").read_text()
     assert list(released.choices[0]) == frame.choices[0]
 
 

@@ -43,6 +43,7 @@ def test_a_sheet_chooses_a_side_or_drops_all(dropped_by_sheet, cells, dropped):
     ("cells", "message"),
     [
         ({"decision": "accept", "key": "q5"}, "is about q17, but its key now says q5"),
+        ({"decision": "drop", "key": "quiz.csv:5"}, "is about q17, but its key now says quiz.csv:5"),
         ({"decision": "choose", "new_value": "q6"}, "must be one of q5, q17"),
         ({"decision": "choose"}, "give its key"),
     ],

@@ -10,7 +10,8 @@ import pytest
 
 import curation
 from curation.errors import CurateError
-from curation.review.editing import EditRequests, record_edits
+from curation.repair.cell_places import with_place_set
+from curation.review.edit_requests import EditRequests, record_edits
 from tests.making import chats, exam, quiz, write
 
 SCHEMA = """
@@ -144,10 +145,39 @@ def test_a_key_that_two_files_share_must_be_given_with_its_file(tmp_path):
     assert [entry.file for entry in edited(source, dropped_rows=["3"], table="train").entries] == ["train.csv"]
 
 
-def test_a_later_edit_replaces_an_earlier_one_and_a_dropped_new_row_leaves_no_decision(tmp_path):
+def test_a_later_edit_replaces_an_earlier_one(tmp_path):
     source = write(tmp_path / "data", {"t.csv": quiz()})
-    edited(source, cells=[("1", "reason", "First")], added_rows=['{"id": 61, "question": "New?", "label": "no"}'])
-    edited(source, cells=[("1", "reason", "Second")], dropped_rows=["61"])
+    edited(source, cells=[("1", "reason", "First")])
+    edited(source, cells=[("1", "reason", "Second")])
     stored = tomllib.loads((tmp_path / "decisions.toml").read_text())
     assert [decision["value"] for decision in stored["decisions"]] == ["Second"]
     assert stored["format_version"] == 1
+
+
+def test_text_is_refused_in_a_column_of_numbers_whose_type_it_would_change(tmp_path):
+    source = write(tmp_path / "data", {"t.jsonl": quiz().assign(year=2001)})
+    with pytest.raises(CurateError, match="year holds no text in other rows, and so cannot be '2oo1'"):
+        edited(source, cells=[("1", "year", "2oo1")])
+    edited(source, cells=[("1", "year", "1999.5")])
+    assert json.loads(released(source, "t.jsonl").splitlines()[0])["year"] == 1999.5
+
+
+@pytest.mark.parametrize(("name", "save"), [("t.parquet", pd.DataFrame.to_parquet), ("t.xlsx", pd.DataFrame.to_excel)])
+def test_a_date_can_be_set(tmp_path, name, save):
+    source = tmp_path / name
+    save(quiz().assign(asked=pd.Timestamp("2020-01-01")), source, index=False)
+    assert len(edited(source, cells=[("1", "asked", "2021-02-03")]).entries) == 1
+
+
+def test_a_null_inside_a_cell_takes_the_type_of_its_namesakes():
+    cell = '[{"content": "Six times seven?", "weight": 1}, {"content": null, "weight": null}]'
+    cell = with_place_set(with_place_set(cell, "[1].content", "42"), "[1].weight", "42")
+    assert json.loads(cell)[1] == {"content": "42", "weight": 42}
+
+
+def test_a_row_goes_by_its_new_key_too_unless_that_is_ambiguous(tmp_path):
+    source = write(tmp_path / "data", {"t.csv": quiz()})
+    edited(source, cells=[("1", "id", "99"), ("2", "id", "1")])
+    assert [entry.row for entry in edited(source, cells=[("99", "reason", "Mended")]).entries] == [1]
+    with pytest.raises(CurateError, match="'1' names 2 rows"):
+        edited(source, dropped_rows=["1"])

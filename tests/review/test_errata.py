@@ -40,6 +40,8 @@ def test_an_empty_cell_is_unchanged_and_so_is_a_cell_that_repeats_the_data(plan,
         ("errata.tsv", "answer\tid\nB\t q11 \n"),
         ("errata.csv", "key,answer\nq11,B\n"),
         ("errata.csv", "row,answer\n11,B\n"),
+        ("errata.csv", "row,key,answer\n11,q11,B\n"),
+        ("errata.csv", "row,id,answer,Remarks\n11,q11,B,Eight\n"),
         ("errata.csv", "file,row,answer\nquiz.csv,11,B\n"),
         ("errata.csv", "question,answer\nHow many legs does a spider have?,B\n"),
         ("errata.jsonl", [{"id": "q11", "answer": "B", "question": None}]),
@@ -67,6 +69,7 @@ def test_a_list_drops_and_adds_rows_and_can_be_applied_twice(plan, errata):
         ("id,action\nq99,drop\n", "row 1: No row has the key 'q99'"),
         ("id,action\nq1,burn\n", "row 1: The action 'burn' is not drop, add or set"),
         ("id,answer\nq11,B\nq11,C\n", "row 2: .* is given two different values"),
+        ("row,id,action\n3,q4,drop\n", "row 1: quiz.csv:3 has the key 'q3', and not 'q4'"),
         ("id,answer\n,B\n", "row 1: It has no id, and so names no row"),
     ],
 )
@@ -95,3 +98,13 @@ def test_the_ids_of_a_release_name_the_rows_of_its_source(tmp_path, errata):
 def test_a_datasets_own_column_named_reason_is_data(errata):
     plan = curation.plan_repair(curation.validate(quiz(), models=False))
     assert changes(plan.errata(errata("id,reason\n7,Mended.\n"), "Listed")) == [("set", "7", "reason", "Mended.")]
+
+
+def test_a_new_row_takes_its_key_from_the_column_that_names_rows(plan, errata):
+    path = errata(f"{HEADER.replace('id', 'key', 1)}\nq21,Is it new?,Yes,No,Both,Neither,A\n")
+    assert plan.errata(path, "Listed").frames()["quiz.csv"].id.tolist()[-1] == "q21"
+
+
+def test_a_list_without_rows_is_refused(plan, errata):
+    with pytest.raises(CurateError, match="there is no row with a correction"):
+        plan.errata(errata("id,answer\n"), "Listed")

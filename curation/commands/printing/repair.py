@@ -11,7 +11,7 @@ from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
 from curation.repair.translating import NEW_TRANSLATION
-from curation.report.edits import edit_counts, kind_of_edit, record_in_brief, stale_sentence
+from curation.report.ledger_summary import edit_counts, kind_of_edit, record_in_brief, stale_sentence
 from curation.wording import contrast, count, excerpt, listing
 
 # How many edits of each kind are shown without `--all`, and the length to which values are cut.

@@ -81,9 +81,13 @@ def item_view(plan: Plan, row: TableRow, flagged_columns: Collection[str] = ()) 
 def _rank(field: FieldView, shape: Shape) -> int:
     """The question comes first, then its choices and its answer, and then the rest, whatever the columns' order."""
     is_question = field.name in ("sentence", *shape.item_columns)
-    return [is_question, field.kind == "choices", field.name in shape.answer_columns, field.is_flagged, True].index(
-        True
-    )
+    if is_question:
+        return 0
+    if field.kind == "choices":
+        return 1
+    if field.name in shape.answer_columns:
+        return 2
+    return 3 if field.is_flagged else 4
 
 
 def _context_of(column: Column) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.serving import make_server
 
 from curation.errors import CurateError, in_one_line, print_traceback_if_asked
+from curation.repair.cell_places import value_at_place
 from curation.repair.cells import TableRow
 from curation.review.edits import Edits, required_reason
 from curation.review.entries import ReviewEntry
@@ -193,8 +194,10 @@ def _as_stored(edits: Edits, row: TableRow, cell: str, text: str) -> str | None:
     """Undo what a form does to a text: it has no null, and it makes every line break a line feed."""
     column, place = find_cell(edits.tables[row.file], cell)
     old = edits.tables[row.file].draft.value(row.id, column) or ""
-    has_only_crlf = "\r\n" in old and old.count("\r\n") == old.count("\n")
-    return text if place else (text.replace("\n", "\r\n") if has_only_crlf else text) or None
+    old = str(value_at_place(old, place)) if place else old
+    if "\r\n" in old and old.count("\r\n") == old.count("\n"):
+        text = text.replace("\n", "\r\n")
+    return text if place else text or None
 
 
 def _undo(worklist: Worklist) -> dict[str, Any]:

@@ -11,8 +11,8 @@ from curation.repair import Plan
 from curation.repair.cell_places import inner_places
 from curation.repair.cells import TableRow
 from curation.repair.ledger import Entry
-from curation.report.edits import edit_counts, record_in_brief, stale_sentence
 from curation.report.evidence import Exhibit, Marked, exhibit, with_differences_marked
+from curation.report.ledger_summary import edit_counts, record_in_brief, stale_sentence
 from curation.report.page import render
 from curation.review.entries import ReviewEntry
 from curation.review.page.item_view import FieldView, item_view, with_differences_from

@@ -52,7 +52,7 @@ def record_edits(audit: DatasetAudit, decisions_file: Path, requests: EditReques
     decisions = edits.checked()
     if not decisions:
         return Edited([], [], before)
-    record_decisions(decisions_file, decisions)
+    record_decisions(decisions_file, decisions, known=before.plan.decisions)
     return Edited(decisions, edits.entries, repaired(before.before, decisions_file, earlier=before))
 
 

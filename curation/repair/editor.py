@@ -36,7 +36,7 @@ class Editor:
         self._copied_files: set[str] = set()
         self._entries: list[Entry] = []
         self._used_decisions = set(start.used_decisions)
-        self.set_by_decisions = set(start.set_by_decisions)
+        self.set_by_decisions = dict(start.set_by_decisions)
 
     def plan(self) -> Plan:
         self._copied_files.clear()  # the copies now belong to the plan
@@ -45,7 +45,7 @@ class Editor:
             tables=dict(self.tables),
             ledger=(*self._start.ledger, *self._entries),
             used_decisions=frozenset(self._used_decisions),
-            set_by_decisions=frozenset(self.set_by_decisions),
+            set_by_decisions=dict(self.set_by_decisions),
         )
 
     def set_cell(self, file: str, row: int, column: str, new: str | None, cause: Cause) -> None:
@@ -74,7 +74,7 @@ class Editor:
                 except CurateError:
                     continue  # the place is gone, so the decision is stale
             self._used_decisions.add(decision)
-            self.set_by_decisions.add((decision.file, row, decision.column))
+            self.set_by_decisions[decision.file, row, decision.column] = decision
             self.set_cell(decision.file, row, decision.column, new, Cause.of(decision))
 
     def drop_as_decided(self, decision: Decision) -> None:

@@ -1,0 +1,117 @@
+"""Decisions that meet in one cell or row."""
+
+import pandas as pd
+import pytest
+
+import curation
+from curation.errors import CurateError
+from curation.review.rows import find_row
+from curation.review.worklist import Worklist
+from tests.making import quiz, write
+
+NEW_ROW = {"id": 61, "question": "Is it new?", "label": "no"}
+
+
+def plan_for(source, decisions=None):
+    return curation.plan_repair(curation.validate(source, models=False), decisions)
+
+
+def reloaded(plan, tmp_path):
+    plan.save(tmp_path / "saved.toml")
+    return curation.plan_repair(plan.audit, tmp_path / "saved.toml")
+
+
+def only_frame(plan):
+    (frame,) = plan.frames().values()
+    return frame
+
+
+@pytest.fixture
+def triplets():
+    """Rows 1, 61 and 62 are the same, and there is no key."""
+    frame = quiz().drop(columns="id")
+    return pd.concat([frame, frame.head(1), frame.head(1)], ignore_index=True)
+
+
+def test_accepting_a_repeat_spares_a_copy_that_was_edited(triplets):
+    plan = plan_for(triplets).set("dataframe:61", "question", "Is it new?", "Reworded").accept("duplicate-row", "One")
+    assert plan.edits().query("op == 'drop'").row.tolist() == [62]
+
+
+def test_accepting_a_repeat_spares_the_last_copy(triplets):
+    plan = plan_for(triplets).drop("dataframe:1", "Not here").accept("duplicate-row", "One is enough")
+    assert sorted(plan.edits().row) == [1, 62]
+
+
+def test_the_page_does_not_drop_the_other_sides_in_favour_of_a_dropped_one(triplets, tmp_path):
+    worklist = Worklist(curation.validate(triplets, models=False).datasets[0], tmp_path / "decisions.toml")
+    (fingerprint,) = (name for name, entry in worklist.entries.items() if entry.finding.rule == "duplicate-row")
+    first, last = (find_row(worklist.plan.tables, f"dataframe:{number}") for number in (1, 62))
+    worklist.edit(lambda edits: edits.drop(first, "Not here"))
+    for decider in (lambda entry, _: entry.accept("One"), lambda entry, _: entry.choose(first, "One")):
+        with pytest.raises(CurateError, match="has been dropped"):
+            worklist.decide([fingerprint], decider)
+    worklist.decide([fingerprint], lambda entry, _: entry.choose(last, "One"))
+    assert {entry.row: entry.reason for entry in worklist.plan.ledger} == {1: "Not here", 61: "One"}
+
+
+def test_both_sides_of_a_conflict_cannot_be_chosen(quiz_file):
+    with pytest.raises(CurateError, match="'q5' is chosen, but"):
+        plan_for(quiz_file).choose(["q5", "q17"], "Both")
+
+
+def test_keeping_a_value_does_not_cover_the_one_that_replaces_it(quiz_file, tmp_path):
+    plan = plan_for(quiz_file).set("q3", "answer", "E", "A slip").keep("answer-not-in-choices", "Meant")
+    assert "answer-not-in-choices" not in set(reloaded(plan, tmp_path).open_findings().rule)
+    plan = plan.set("q3", "answer", "Z", "Another slip")
+    assert "answer-not-in-choices" in set(reloaded(plan, tmp_path).open_findings().rule)
+
+
+def test_a_fix_to_an_edited_cell_keeps_the_edits_reason(quiz_file):
+    plan = plan_for(quiz_file).set("q9", "question", "Where is ZÃ¼rich?", "Reworded").accept("damaged-text", "Mojibake")
+    assert plan.edits()[["new", "origin", "reason"]].to_numpy().tolist() == [
+        ["Where is Zürich?", "edit", "Reworded. Mojibake"]
+    ]
+
+
+def test_a_row_that_was_added_and_released_can_be_dropped(tmp_path):
+    source = write(tmp_path / "data", {"t.csv": quiz()})
+    plan = plan_for(source).add(NEW_ROW, "It was lost")
+    curation.write_release(plan, tmp_path / "clean")
+    release = curation.write_release(reloaded(plan.drop(61, "It was not"), tmp_path), tmp_path / "clean")
+    curation.verify(release, raw=source)
+    assert (release.path / "drop-in" / "t.csv").read_bytes() == (source / "t.csv").read_bytes()
+    assert [entry.reason for entry in release.ledger() if entry.reason] == ["It was lost", "It was not"]
+
+
+def test_a_row_that_is_added_anew_loses_the_edits_of_its_predecessor(tmp_path):
+    plan = plan_for(quiz()).add(NEW_ROW, "Lost").set(61, "label", "yes", "First").drop(61, "No")
+    plan = reloaded(plan, tmp_path).add(NEW_ROW, "Lost after all").set("dataframe:61", "reason", "Second", "Second")
+    for one in (plan, reloaded(plan, tmp_path)):
+        assert (only_frame(one).tail(1)[["id", "label", "reason"]].to_numpy().tolist(), one.stale) == (
+            [[61, "no", "Second"]],
+            [],
+        )
+
+
+def test_a_row_that_the_source_has_gained_since_it_was_added_can_be_dropped(tmp_path):
+    plan_for(quiz()).add(NEW_ROW, "Lost").save(tmp_path / "saved.toml")
+    plan = plan_for(quiz(61), tmp_path / "saved.toml").drop(61, "Unclear")
+    assert len(only_frame(reloaded(plan, tmp_path))) == 60
+
+
+def test_the_newer_edit_wins_after_a_file_was_saved_in_another_format(tmp_path):
+    old, new = write(tmp_path / "old", {"t.jsonl": quiz()}), write(tmp_path / "new", {"t.csv": quiz()})
+    plan_for(old).set(1, "reason", "First", "Checked").save(tmp_path / "saved.toml")
+    plan = plan_for(new, tmp_path / "saved.toml").set(1, "reason", "Second", "Checked")
+    assert only_frame(reloaded(plan, tmp_path)).reason[0] == "Second"
+
+
+def test_saving_a_plan_overwrites_no_decision_that_it_has_not_seen(tmp_path):
+    path = tmp_path / "saved.toml"
+    mine = reloaded(plan_for(quiz()).set(1, "reason", "First", "Checked"), tmp_path)
+    plan_for(quiz(), path).set(1, "reason", "Theirs", "Checked again").save(path)
+    mine.set(2, "reason", "Mine", "Checked").save(path)
+    assert only_frame(plan_for(quiz(), path)).reason[:2].tolist() == ["Theirs", "Mine"]
+    with pytest.raises(CurateError, match=r"has a decision on dataframe 1 reason \(Checked again\)"):
+        mine.set(1, "reason", "Mine", "Checked").save(path)
