@@ -129,14 +129,19 @@ class RepairPlan:
         """
         return self._edited(reason, lambda edits, plan: edits.set(_find(plan, row), str(column), value, reason))
 
-    def drop(self, row: RowName, reason: str) -> "RepairPlan":
+    def drop(self, row: RowName | list[RowName], reason: str) -> "RepairPlan":
         """Drop any row, and the rows that go with it, such as its translations.
 
         Args:
-            row: The row.
+            row: The row, or a list of rows.
             reason: Why.
         """
-        return self._edited(reason, lambda edits, plan: edits.drop(_find(plan, row), reason))
+
+        def drop_each(edits: Edits, plan: Plan) -> None:
+            for name in row if isinstance(row, list) else [row]:
+                edits.drop(_find(plan, name), reason)
+
+        return self._edited(reason, drop_each)
 
     def add(self, record: Mapping[str, Any], reason: str, *, file: str | None = None) -> "RepairPlan":
         """Add a row at the end of a table.

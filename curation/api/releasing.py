@@ -57,6 +57,8 @@ def verify(release: Release | str | Path, raw: str | Path | None = None, expect:
     Raises:
         CurateError: It is not intact, or `raw` is not what it was made from. The message lists each problem.
     """
+    if not isinstance(raw, str | Path | None):
+        raise CurateError(f"`raw` is the path of the source's files, and not a {type(raw).__name__}. Leave it out.")
     path = release.path if isinstance(release, Release) else Path(release)
     checked, problems, _ = verifying.verify(path, Path(raw) if raw else None, expect)
     if problems or not checked:

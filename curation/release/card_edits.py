@@ -121,9 +121,11 @@ def _effect(entry: Entry) -> str:
 
 
 def _example(entries: Sequence[Entry]) -> str:
-    """The first entry's change, in brackets, if its old and new value are short and look different."""
-    old, new = entries[0].old, entries[0].new or ""
-    if entries[0].op != "set" or not old or old.split() == new.split():
+    """The first cell's change, in brackets, if its old and new value are short and look different."""
+    first = entries[0]
+    of_cell = (one for one in entries if (one.file, one.row_id, one.column) == (first.file, first.row_id, first.column))
+    old, new = first.old, list(of_cell)[-1].new or ""
+    if first.op != "set" or not old or old.split() == new.split():
         return ""
     if max(len(old), len(new)) > _LONGEST_EXAMPLE or not (old + new).isprintable():
         return ""

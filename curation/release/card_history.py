@@ -94,8 +94,10 @@ def _decision_lines(previous: Release, repair: Repair) -> Iterator[str]:
         yield f"{count(number, 'new decision')} {_PURPOSES[action]}: {quoted(reason)}"
     if rest := sum(number for _, number in by_reason.most_common()[_LISTED_REASONS:]):
         yield f"decisions.toml has {count(rest, 'more new decision')}."
-    if gone := len(_absent_from(earlier, repair.applied)):
-        yield f"{count(gone, 'earlier decision')} no longer {'applies' if gone == 1 else 'apply'}."
+    if gone := _absent_from(earlier, repair.applied):
+        reasons = " ".join(map(quoted, list(dict.fromkeys(one.reason for one in gone))[:_LISTED_REASONS]))
+        verb = "applies" if len(gone) == 1 else "apply"
+        yield f"{count(len(gone), 'earlier decision')} no longer {verb}: {reasons}"
 
 
 def _absent_from(decisions: Sequence[Decision], others: Sequence[Decision]) -> list[Decision]:

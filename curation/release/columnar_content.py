@@ -9,12 +9,10 @@ from curation.release.column_types import arrow_type
 from curation.release.content import TableToRelease
 from curation.release.conversions import as_choice_list, conversion_notes
 from curation.tables import Table, texts
-from curation.tables.columnar import batch_records, json_metadata
+from curation.tables.columnar import HUGGING_FACE_METADATA, batch_records, json_metadata
 from curation.tables.originals import Record
 from curation.tables.patching.columnar import patched_columnar
 from curation.tables.table import column_names
-
-_HUGGING_FACE_METADATA = b"huggingface"
 
 
 class ColumnarContent:
@@ -64,14 +62,14 @@ class ColumnarContent:
 
     def _without_outdated_features(self, schema: pa.Schema) -> pa.Schema:
         """`datasets` keeps its own column types in the metadata, and would go on taking the choices for text."""
-        metadata = json_metadata(schema, _HUGGING_FACE_METADATA)
+        metadata = json_metadata(schema, HUGGING_FACE_METADATA)
         features = metadata.get("info", {}).get("features", {})
         outdated = [name for name in self._list_types if name in features]
         if not outdated:
             return schema
         for name in outdated:
             del features[name]
-        return schema.with_metadata({**schema.metadata, _HUGGING_FACE_METADATA: json.dumps(metadata)})
+        return schema.with_metadata({**schema.metadata, HUGGING_FACE_METADATA: json.dumps(metadata)})
 
 
 def _list_types(table: Table, choice_columns: Mapping[str, bool]) -> dict[str, pa.DataType]:

@@ -43,20 +43,24 @@ def value_at_place(cell: str | None, place: str) -> Any:
 def with_place_set(cell: str | None, place: str, text: str | None) -> str:
     """Return the cell with a new value at a place. In JSON, everything else stays written as it was.
 
-    The value is text if the old one was, or for a null if a field of the same name is. Otherwise a text such as `3` or
-    `true` is read as JSON.
+    The value is text if one of `values_like` is. Otherwise a text such as `3` or `true` is read as JSON.
     """
     whole, steps = parse_list(cell or ""), steps_of(place) or []
-    examples = [_follow(whole, steps)]
-    if examples[0] is None:
-        examples = [value for other, value in inner_places(cell) if _fields_in(other) == _fields_in(place)]
-    new = text if any(isinstance(example, str) for example in examples) else from_text_or_json(text)
+    new = text if any(isinstance(value, str) for value in values_like(cell, place)) else from_text_or_json(text)
     if cell and isinstance(from_text_or_json(cell), list | dict):
         document = JsonNode.of_whole_text(cell)
         document.members[0].find(steps).replacement = json_line(new)
         return document.written()
     _follow(whole, steps[:-1])[steps[-1]] = json.loads(json.dumps(new, default=json_compatible))
     return repr(whole)
+
+
+def values_like(cell: str | None, place: str) -> list[Any]:
+    """The values that show a place's type: its own, or for a null those of the cell's other fields of that name."""
+    if (own := value_at_place(cell, place)) is not None:
+        return [own]
+    namesakes = (value for other, value in inner_places(cell) if _fields_in(other) == _fields_in(place))
+    return [value for value in namesakes if value is not None]
 
 
 def _fields_in(place: str) -> list[Step]:

@@ -4,6 +4,7 @@ A row has an *id* that edits do not change: its number in the raw file, or a neg
 It also has a *name* that survives reordering: its key, or else `row:` and a hash of its raw content.
 """
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -114,6 +115,14 @@ class EditedTable:
         spec = self.sheet.spec
         new_keys = {} if spec.key_in_group else self.draft.new_texts(spec.key)
         return [row for row, new in new_keys.items() if new == key and self.name(row) != key]
+
+    def rows_of_item(self, row: int) -> range:
+        """The row, or all rows between two blank lines where those are one item, as a sentence is in CoNLL."""
+        if row < 1 or self.sheet.head.shape.has_one_row_an_item:
+            return range(row, row + 1)
+        bounds = [1, *self.sheet.table.block_starts, self.sheet.rows + 1]
+        following = bisect_right(bounds, row)
+        return range(bounds[following - 1], bounds[following])
 
     def sole_name(self, row: int) -> tuple[str, int]:
         """A name and an occurrence that mean this row and no other. Rows that share a key go by their content."""

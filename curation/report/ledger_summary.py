@@ -49,6 +49,7 @@ def record_in_brief(record: Mapping[str, str | None] | str, length: int) -> str:
 def stale_sentence(decision: Decision) -> str:
     """Say which decision is not applied, and why that may be."""
     place = " ".join(filter(None, [decision.file, decision.key, decision.column + decision.place]))
+    place += f" ({excerpt(decision.reason)})"
     if decision.action == "add":
         cause = "The table has such a row by now, or has other columns."
     else:

@@ -15,7 +15,6 @@ from curation.spec.validating import run_pandera
 from curation.tables import text_frame
 from curation.tables.decoding import is_utf8
 from curation.tables.patching import write_patched
-from curation.tables.values import from_text_or_json
 from curation.text.cells import whole_numbers
 from curation.wording import excerpt, listing
 
@@ -30,7 +29,6 @@ def check_edits(tables: Tables, entries: Sequence[Entry]) -> None:
         table = tables[file]
         if cells := _edited_cells(table, [entry for entry in entries if entry.file == file]):
             _check_constraints(table, cells)
-            _check_kinds_of_values(table, cells)
             _check_unique_values(table, cells)
             if not _surely_fits(table, cells):
                 _check_format(table)
@@ -71,22 +69,6 @@ def _demand(table: EditedTable, constraint: Constraint) -> str:
         "min": f"be at least {column.min or 0:g}",
         "max": f"be at most {column.max or 0:g}",
     }[constraint.kind]
-
-
-def _check_kinds_of_values(table: EditedTable, cells: EditedCells) -> None:
-    """Where a format has types, one text among numbers would change the type of the whole column in a release."""
-    raw = table.draft.raw
-    for column, rows in cells.items():
-        if not table.sheet.spec.inferred or column not in raw.native:
-            continue
-        if raw.native[column].sum() < raw.frame[column].notna().sum():
-            continue
-        for row in sorted(rows):
-            if isinstance(value := from_text_or_json(table.draft.value(row, column)), str):
-                raise CurateError(
-                    f"{table.title(row)}: {column} holds no text in other rows, and so cannot be {excerpt(value)!r}. "
-                    "If that is meant, declare the column as a string in a schema."
-                )
 
 
 def _check_unique_values(table: EditedTable, cells: EditedCells) -> None:

@@ -13,7 +13,7 @@ from curation.repair.decisions import record_decisions
 from curation.repair.ledger import Entry
 from curation.review.edits import Edits, required_reason
 from curation.review.errata import apply_errata, read_errata
-from curation.review.rows import find_cell, find_row, find_table
+from curation.review.rows import find_cell, find_row, find_table, note_if_number_is_a_key
 from curation.spec.model import Decision
 from curation.tables.values import from_text_or_json
 from curation.wording import excerpt
@@ -60,7 +60,9 @@ def _make_edits(edits: Edits, requests: EditRequests) -> None:
     file = find_table(edits.tables, requests.table) if requests.table else None
 
     def row_named(name: str) -> TableRow:
-        return find_row({file: edits.tables[file]} if file else edits.tables, name)
+        row = find_row({file: edits.tables[file]} if file else edits.tables, name)
+        note_if_number_is_a_key(edits.tables, name, row)
+        return row
 
     if requests.errata:
         apply_errata(edits, read_errata(requests.errata), requests.reason, file)

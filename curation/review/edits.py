@@ -1,12 +1,14 @@
 """Turn a curator's own edits into decisions: set any cell, drop any row, add a row."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import pandas as pd
 
 from curation.audit.identity import KEYLESS, digest
 from curation.errors import CurateError
+from curation.findings import ABSENT
 from curation.hints import Hinted
 from curation.repair import Plan
 from curation.repair.cell_places import with_place_set
@@ -17,9 +19,11 @@ from curation.repair.editor import Editor
 from curation.repair.ledger import Entry
 from curation.review.allowed import check_edits
 from curation.review.rows import Tables, find_cell, has_cell
+from curation.review.typed_values import typed_text
 from curation.spec.matching import row_keys
 from curation.spec.model import Decision
 from curation.tables import text_frame
+from curation.tables.originals import rows_sharing_a_value
 from curation.tables.values import cell_text, from_text_or_json, has_surrogate, holds_bytes
 from curation.wording import excerpt, listing
 
@@ -41,6 +45,7 @@ class Edits:
         self._editor = Editor(plan)
         self._decisions: list[Decision] = []
         self._new_texts: dict[tuple[TableRow, str, str], str | None] = {}
+        self._rows_sharing = cache(lambda file, column: rows_sharing_a_value(plan.tables[file].draft.raw, column))
         self._added_rows = max((decision.order for decision in plan.decisions), default=0)
 
     @property
@@ -58,18 +63,30 @@ class Edits:
         return self._decisions
 
     def set(self, row: TableRow, cell: str, value: Any, reason: str) -> None:
-        """Set a cell, or a place in one such as `choices[1]`. None is a null."""
+        """Set a cell, or a place in one such as `choices[1]`. None is a null.
+
+        A value that the file holds once for several rows, such as a passage, is set in all of them.
+        """
+        table = self.tables[row.file]
+        column, _ = find_cell(table, cell)
+        self._set_in_row(row, cell, value, reason)
+        for other in self._rows_sharing(row.file, column).get(row.id, ()):
+            if other != row.id and table.draft.has(other):
+                self._set_in_row(TableRow(row.file, other), cell, value, reason)
+
+    def _set_in_row(self, row: TableRow, cell: str, value: Any, reason: str) -> None:
         table = self.tables[row.file]
         column, place = find_cell(table, cell)
-        where, text, old = f"{table.title(row.id)}, {cell}", _as_text(value), table.draft.value(row.id, column)
+        where, old = f"{table.title(row.id)}, {cell}", table.draft.value(row.id, column)
         if column in table.sheet.table.opaque:
             raise CurateError(f"{where} holds a binary value, which cannot be edited.")
-        if self._new_texts.setdefault((row, column, place), text) != text:
-            raise CurateError(f"{where} is given two different values. Give it one.")
         try:
+            text = typed_text(table, row.id, column, place, _as_text(value))
             new = with_place_set(old, place, text) if place else text
         except CurateError as error:
             raise CurateError(f"{where}: {error}") from error
+        if self._new_texts.setdefault((row, column, place), text) != text:
+            raise CurateError(f"{where} is given two different values. Give it one.")
         if _is_same(old, new, table):
             return
         if not table.draft.has(row.id):
@@ -175,7 +192,11 @@ def _cells_of(table: EditedTable, record: Mapping[str, Any]) -> Iterator[tuple[s
         column, place = find_cell(table, name)
         if place:
             raise CurateError(f"A new row needs the whole of {column}, and not only {name}.")
-        if (text := _as_text(value)) is not None:
+        try:
+            text = typed_text(table, ABSENT, column, "", _as_text(value))
+        except CurateError as error:
+            raise CurateError(f"The new row, {column}: {error}") from error
+        if text is not None:
             yield column, text
 
 

@@ -44,11 +44,14 @@ class ReviewEntry:
         """True if the fix cannot know which of the compared rows should stay."""
         return bool(self.finding.proposal and self.finding.proposal.has_no_winner)
 
+    @property
+    def flagged_rows(self) -> list[TableRow]:
+        return list(dict.fromkeys(TableRow(cell.file, cell.row) for cell in self.open_finding.cells if cell.row))
+
     @cached_property
     def compared_rows(self) -> list[TableRow]:
         """The related rows and then the flagged ones, each once."""
-        flagged = (TableRow(cell.file, cell.row) for cell in self.open_finding.cells if cell.row)
-        return list(dict.fromkeys([*filter(None, self.open_finding.related), *flagged]))
+        return list(dict.fromkeys([*filter(None, self.open_finding.related), *self.flagged_rows]))
 
     @cached_property
     def sides(self) -> list[ComparedRow]:
@@ -108,8 +111,10 @@ class ReviewEntry:
         return self._drop(losers, reason)
 
     def _drop(self, rows: Iterable[TableRow], reason: str) -> list[Decision]:
+        """A finding is about items, so one that spans several rows is dropped whole."""
+        whole = dict.fromkeys(TableRow(file, one) for file, row in rows for one in self.tables[file].rows_of_item(row))
         rule = self.finding.rule
-        return [decision_to_drop(self.tables[row.file], row.id, rule, reason) for row in rows if self._has(row)]
+        return [decision_to_drop(self.tables[row.file], row.id, rule, reason) for row in whole if self._has(row)]
 
     def _has(self, row: TableRow) -> bool:
         return self.tables[row.file].draft.has(row.id)

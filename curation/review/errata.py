@@ -68,6 +68,11 @@ class _ErrataReader:
         fitting = [name for name, table in tables.items() if all(rows.has_cell(table, one) for one in self._header)]
         self._files = fitting or list(tables)
         self._rows_by_value = cache(self._index_column)
+        if len(header) == 1:
+            raise CurateError(
+                f"The errata have only the column {header[0]!r}. Add the corrected columns, or a column `action` "
+                "that says drop."
+            )
 
     def apply(self, line: Cells) -> None:
         """`line` has only the cells that are not empty."""
@@ -82,7 +87,11 @@ class _ErrataReader:
         record = {name: line[name] for name in self._header if name in line}
         for name in self._unknown:
             if name in record:
-                rows.find_cell(tables[files[0]], name)  # raises the error that lists the columns
+                columns = listing(tables[files[0]].sheet.columns, 12)
+                raise CurateError(
+                    f"{files[0]} has no column {excerpt(name)!r}. It has {columns}. "
+                    "If the column holds no corrections, leave it out of the errata, or call it `note`."
+                )
         reason = f"{self._reason.rstrip('. ')}: {own['reason']}" if "reason" in own else self._reason
         try:
             row, naming_columns = self._find(tables, record, own)

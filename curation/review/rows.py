@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from rapidfuzz import process
 
+from curation import progress
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.repair.cell_places import place_of, steps_of
@@ -16,6 +17,7 @@ from curation.wording import count, excerpt, listing
 
 Tables = Mapping[str, EditedTable]
 _FILE_AND_REST = re.compile(r"(?s)(.+?):(?=(.+))")
+_AS_AN_AUDIT_PRINTS = re.compile(r"(?P<file>.+?) (?:key (?P<key>.+)|row (?P<row>[0-9]+))")
 # A key that is this like the one asked for, out of 100, is suggested. Chosen by judgement.
 _SIMILARITY_OF_A_SLIP = 80
 
@@ -43,9 +45,14 @@ def _files_named(tables: Tables, name: str) -> list[str]:
 
 
 def find_row(tables: Tables, name: str) -> TableRow:
-    """The one row that a key, `FILE:NUMBER` or `FILE:KEY` names. Numbers count the raw file's rows from 1."""
+    """The one row that a key, `FILE:NUMBER`, `FILE:KEY` or `FILE key KEY` names. Numbers count raw rows from 1."""
     if rows := rows_with_key(tables, name.strip()):
         return the_only(tables, rows, name)
+    if (printed := _AS_AN_AUDIT_PRINTS.fullmatch(name)) and _files_named(tables, printed["file"]):
+        file = find_table(tables, printed["file"])
+        if printed["row"]:
+            return row_numbered(tables[file], printed["row"])
+        return find_row({file: tables[file]}, printed["key"])
     for match in _FILE_AND_REST.finditer(name):
         if _files_named(tables, name[: match.end(1)]):
             file, rest = find_table(tables, name[: match.end(1)]), match[2].strip()
@@ -53,6 +60,16 @@ def find_row(tables: Tables, name: str) -> TableRow:
                 return row_numbered(tables[file], rest)
             return find_row({file: tables[file]}, rest)
     raise UnknownRow(_why_no_row(tables, name))
+
+
+def note_if_number_is_a_key(tables: Tables, name: str, row: TableRow) -> None:
+    """Say which row `FILE:NUMBER` was taken for, if that number is also the key of another."""
+    table, (_, colon, digits) = tables[row.file], name.rpartition(":")
+    if colon and name.endswith(f":{row.id}") and table.key(row.id) != digits and table.rows_named(digits):
+        progress.note(
+            f"{name} is row {digits} of the file, which has the key {table.key(row.id)}. "
+            f"The row with the key {digits} is called '{row.file} key {digits}'."
+        )
 
 
 def row_title(tables: Tables, row: TableRow) -> str:

@@ -19,6 +19,7 @@ from curation.tables.values import from_text_or_json
 
 OUR_METADATA = b"curate"
 """The key of our entries in the metadata of a release's Parquet file, and of its fields."""
+HUGGING_FACE_METADATA = b"huggingface"
 BLOCK_STARTS = b"curate.block_starts"
 """The key under which a release's Parquet file lists the rows that begin a sentence of a CoNLL file."""
 MIXED_TYPES = {OUR_METADATA: b"text-or-json"}
@@ -140,7 +141,13 @@ def from_batches(place: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch
     if len(positions) < len(names) or range_index(schema) is not None:
         table = table.with_notes("Its pandas index is not checked. A release keeps it.")
     opaque = frozenset(name for name, position in positions.items() if is_binary(schema.field(position).type))
-    return replace(table, opaque=opaque, preamble=_preamble(schema), block_starts=_block_starts(schema))
+    return replace(
+        table,
+        opaque=opaque,
+        preamble=_preamble(schema),
+        block_starts=_block_starts(schema),
+        class_names=_class_names(schema),
+    )
 
 
 def _concatenated(pieces: Sequence[TextColumn]) -> TextColumn:
@@ -210,6 +217,17 @@ def json_metadata(schema: pa.Schema, key: bytes) -> dict[str, Any]:
 
 def _preamble(schema: pa.Schema) -> dict[str, str]:
     return {name: str(text) for name, text in json_metadata(schema, OUR_METADATA).items()}
+
+
+def _class_names(schema: pa.Schema) -> dict[str, tuple[str, ...]]:
+    match json_metadata(schema, HUGGING_FACE_METADATA):
+        case {"info": {"features": dict(features)}}:
+            return {
+                name: tuple(map(str, feature["names"]))
+                for name, feature in features.items()
+                if isinstance(feature, dict) and isinstance(feature.get("names"), list)
+            }
+    return {}
 
 
 def _block_starts(schema: pa.Schema) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from typing import Any
 from curation.tables.changes import Changes
 from curation.tables.compression import read_bytes
 from curation.tables.decoding import decode
-from curation.tables.json_layouts import value_at
+from curation.tables.json_layouts import Address, JsonRecord, value_at
 from curation.tables.json_records import RecordFinder
 from curation.tables.jsonfiles import JsonParser, line_content, split_lines
 from curation.tables.table import SourceFile, Table, texts
@@ -32,7 +32,7 @@ def _source_text(source: SourceFile) -> str:
 
 def source_records(table: Table) -> list[Record]:
     """The records of a text file or a sheet, under the names that the file gives its fields."""
-    source, place = table.source, str(table.path)
+    source = table.source
     if source is None:
         return list(table.renamed(table.names_as_read).records())
     if source.format == "delimited":
@@ -41,12 +41,28 @@ def source_records(table: Table) -> list[Record]:
         return [dict(zip(names, cells, strict=True)) for cells in rows]
     if source.format == "xlsx":
         return _sheet_records(table, source)
-    parser, text = JsonParser(place, exact=True), _source_text(source)
     if source.format == "json":
-        records = RecordFinder(place, source.options).records(parser.document(text)) if text.strip() else []
-        return [record.values for record in records]
+        return [record.values for record in _json_records(source)]
+    parser, text = JsonParser(str(table.path), exact=True), _source_text(source)
     parsed = (parser.record(line, 0) for line in map(line_content, split_lines(text)) if line)
     return [record if isinstance(record, dict) else {} for record in parsed]
+
+
+def _json_records(source: SourceFile) -> list[JsonRecord]:
+    place, text = str(source.path), _source_text(source)
+    if not text.strip():
+        return []
+    return RecordFinder(place, source.options).records(JsonParser(place, exact=True).document(text))
+
+
+def rows_sharing_a_value(table: Table, column: str) -> dict[int, list[int]]:
+    """For each row, all rows whose cell is one value in a JSON file, as a passage is for its questions."""
+    if not table.source or table.source.format != "json":
+        return {}
+    by_address: dict[Address, list[int]] = {}
+    for row, record in enumerate(_json_records(table.source), 1):
+        by_address.setdefault(record.address(table.field_path(column)[0]), []).append(row)
+    return {row: rows for rows in by_address.values() if len(rows) > 1 for row in rows}
 
 
 def source_worksheets(source: SourceFile) -> dict[str, Worksheet]:

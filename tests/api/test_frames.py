@@ -94,3 +94,12 @@ def test_a_filtered_dataset_is_audited_as_it_is_seen():
 def test_what_cannot_be_audited_is_refused_in_words(source, message):
     with pytest.raises(curation.CurateError, match=message):
         curation.validate(source)
+
+
+def test_a_class_label_is_set_by_its_name_or_number_and_to_nothing_else():
+    data = datasets.Dataset.from_pandas(quiz()).class_encode_column("label")
+    plan = curation.plan_repair(curation.validate(data, models=False))
+    (frame,) = plan.set(1, "label", "unsure", "Checked").set(2, "label", 0, "Checked").frames().values()
+    assert data.features["label"].int2str(frame.label[:2].tolist()) == ["unsure", "no"]
+    with pytest.raises(curation.CurateError, match="must be one of the classes no, unsure, yes"):
+        plan.set(1, "label", 7, "A slip")

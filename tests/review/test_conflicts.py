@@ -1,11 +1,14 @@
 """Deciding a conflict, in which no row wins by default."""
 
+import re
+
 import pandas as pd
 import pytest
 
 import curation
 from curation.errors import CurateError
 from curation.repair import repaired
+from curation.repair.decisions import record_decisions
 from curation.review.entries import review_entries
 from curation.review.sheet import export_sheet
 from curation.review.sheet_import import import_sheet
@@ -85,3 +88,15 @@ def test_a_cause_with_many_cells_is_one_line_that_decides_them_all(tmp_path):
     assert export_sheet(entries, path) == 1
     pd.read_csv(path, dtype=str).assign(decision="keep", reason="Optional").to_csv(path, index=False)
     assert len(import_sheet(repair, entries, path)) == 60
+
+
+def test_dropping_a_repeated_sentence_drops_all_its_tokens(tmp_path):
+    sentences = ["".join(f"{word} O\n" for word in text.split()) + "Paris B-LOC\n" for text in quiz().question]
+    source = tmp_path / "test.conll"
+    source.write_text("\n".join([*sentences[:30], sentences[3], *sentences[30:]]))
+    repair = repaired(curation.validate(source, models=False, select="duplicate-row").datasets[0])
+    (entry,) = review_entries(repair)
+    record_decisions(tmp_path / "decisions.toml", entry.drop("One is enough"))
+    release = curation.write_release(curation.plan_repair(repair.before, tmp_path / "decisions.toml"), tmp_path / "out")
+    released = (curation.verify(release, raw=source).path / "drop-in" / "test.conll").read_text()
+    assert re.split(r"(?<=\n)\n+", released) == sentences

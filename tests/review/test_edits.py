@@ -154,12 +154,56 @@ def test_a_later_edit_replaces_an_earlier_one(tmp_path):
     assert stored["format_version"] == 1
 
 
-def test_text_is_refused_in_a_column_of_numbers_whose_type_it_would_change(tmp_path):
-    source = write(tmp_path / "data", {"t.jsonl": quiz().assign(year=2001)})
-    with pytest.raises(CurateError, match="year holds no text in other rows, and so cannot be '2oo1'"):
-        edited(source, cells=[("1", "year", "2oo1")])
-    edited(source, cells=[("1", "year", "1999.5")])
-    assert json.loads(released(source, "t.jsonl").splitlines()[0])["year"] == 1999.5
+def typed_source(tmp_path):
+    frame = quiz().assign(year=2001, is_new=False, tags=[[{"name": "old", "votes": 2}]] * 60)
+    return write(tmp_path / "data", {"t.jsonl": frame})
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "message"),
+    [
+        ("year", "2oo1", "1, year: it must be a number, as in the source, and '2oo1' is not"),
+        ("year", "[1]", "must be a number"),
+        ("is_new", "yes", "must be true or false"),
+        ("tags", '[{"name": "new"}', "must be a JSON list"),
+        ("tags[0].votes", "many", "must be a number"),
+    ],
+)
+def test_a_value_that_would_change_its_columns_type_is_refused(tmp_path, cell, value, message):
+    with pytest.raises(CurateError, match=message):
+        edited(typed_source(tmp_path), cells=[("1", cell, value)])
+
+
+def test_values_may_be_spelt_as_python_prints_them(tmp_path):
+    source = typed_source(tmp_path)
+    edited(source, cells=[("1", "year", "1999.5"), ("1", "is_new", "True"), ("1", "tags", "[{'name': 'New'}]")])
+    record = json.loads(released(source, "t.jsonl").splitlines()[0])
+    assert (record["year"], record["is_new"], record["tags"]) == (1999.5, True, [{"name": "New"}])
+
+
+def test_a_passage_is_set_for_all_its_questions(tmp_path):
+    def paragraph(number):
+        questions = [{"id": f"q{number}{part}", "question": f"What is {part} of {number}?"} for part in "ab"]
+        return {"context": f"Passage {number} has a typo.", "qas": questions}
+
+    document = {"data": [{"title": "All", "paragraphs": [paragraph(number) for number in range(8)]}]}
+    source = tmp_path / "t.json"
+    source.write_text(json.dumps(document))
+    assert [entry.key for entry in edited(source, cells=[("q3b", "context", "Mended.")]).entries] == ["q3b", "q3a"]
+    document["data"][0]["paragraphs"][3]["context"] = "Mended."
+    assert json.loads(released(source, "t.json")) == document
+
+
+def test_a_number_that_is_also_another_rows_key_is_pointed_out(curate, tmp_path):
+    write(tmp_path, {"t.csv": quiz().assign(id=range(60))})
+    result = curate(
+        "edit", "t.csv", "--drop", "t.csv:8", "--drop", "t.csv key 20", "--reason", "Unclear", "--no-models"
+    )
+    assert "t.csv:8 is row 8 of the file, which has the key 7" in result.stderr
+    assert {one["key"] for one in tomllib.loads((tmp_path / "t.decisions.toml").read_text())["decisions"]} == {
+        "7",
+        "20",
+    }
 
 
 @pytest.mark.parametrize(("name", "save"), [("t.parquet", pd.DataFrame.to_parquet), ("t.xlsx", pd.DataFrame.to_excel)])

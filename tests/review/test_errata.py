@@ -105,6 +105,9 @@ def test_a_new_row_takes_its_key_from_the_column_that_names_rows(plan, errata):
     assert plan.errata(path, "Listed").frames()["quiz.csv"].id.tolist()[-1] == "q21"
 
 
-def test_a_list_without_rows_is_refused(plan, errata):
-    with pytest.raises(CurateError, match="there is no row with a correction"):
-        plan.errata(errata("id,answer\n"), "Listed")
+@pytest.mark.parametrize(
+    ("text", "message"), [("id,answer\n", "there is no row"), ("id\nq1\n", "only the column 'id'")]
+)
+def test_a_list_without_corrections_is_refused(plan, errata, text, message):
+    with pytest.raises(CurateError, match=message):
+        plan.errata(errata(text), "Listed")

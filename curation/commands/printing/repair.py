@@ -59,7 +59,7 @@ def _what_is_left(repair: Repair) -> Iterator[str]:
             "`curate review`, or `curate repair` with --accept RULE or --keep RULE and --reason, or with --export FILE"
         )
         yield f"Before a release, decide on {count(errors, 'error')}: {ways}."
-    else:
+    elif not drops:
         yield "No error is left open: `curate release` writes this."
 
 

@@ -66,7 +66,8 @@ def queue(worklist: Worklist) -> list[dict[str, Any]]:
             "severity": entry.finding.severity,
             "rule": entry.finding.rule,
             "message": excerpt(_headline(entry.finding, findings_by_rule), _LENGTH_OF_A_HEADLINE),
-            "where": _where(entry),
+            "where": _where(entry, entry.compared_rows),
+            "flagged": _where(entry, entry.flagged_rows),
         }
         for fingerprint, entry in worklist.entries.items()
     ]
@@ -77,8 +78,7 @@ def _headline(finding: Finding, findings_by_rule: Counter[str]) -> str:
     return finding.detail if findings_by_rule[finding.rule] > 1 and finding.detail.startswith("“") else finding.message
 
 
-def _where(entry: ReviewEntry) -> str:
-    rows = entry.compared_rows
+def _where(entry: ReviewEntry, rows: list[TableRow]) -> str:
     if len(rows) > 2:
         return f"{entry.title(rows[0])} and {len(rows) - 1:,} more"
     return ", ".join(map(entry.title, rows))

@@ -191,7 +191,8 @@ function decide(action, row = "") {
   const chosen = reach === "rule" ? openOfRule() : [current];
   const ticket = reach === "cell" ? byId("entry").dataset.ticket : "";
   const dropsAllSides = action === "accept" && "conflict" in byId("entry").dataset;
-  const what = row || (reach === "rule" ? `${number(chosen.length)} findings` : reach === "cell" ? "one cell" : current.where || "the finding");
+  const whole = action === "keep" || dropsAllSides ? current.where : current.flagged;
+  const what = row || (reach === "rule" ? `${number(chosen.length)} findings` : reach === "cell" ? "one cell" : whole || "the finding");
   return withReason(`${current.rule} ${action}`, async (reason) => {
     const body = { entries: chosen.map((entry) => entry.id), action, reason, ticket, row };
     const answer = await call("decide", body).catch(async (error) => {
@@ -249,7 +250,9 @@ function press(key) {
     ArrowRight: () => turn(1),
     ArrowLeft: () => turn(-1),
   };
-  if (entry && /^[1-9]$/.test(key)) return offers(key) && decide("choose", offers(key).closest(".card").dataset.row);
+  if (entry && /^[1-9]$/.test(key)) {
+    return offers(key) ? decide("choose", offers(key).closest(".card").dataset.row) : say("There is no such side to choose. Keep the data, or edit a row.");
+  }
   return (anywhere[key] ?? (entry ? onEntry : byId("row") ? onRow : {})[key])?.();
 }
 
