@@ -23,6 +23,7 @@ from curation.review.records import ReviewRecord
 from curation.review.rows import find_cell, find_row
 from curation.review.worklist import Worklist
 from curation.spec.model import Decision
+from curation.spec.to_pandera import import_pandera
 
 _LOOPBACK = "127.0.0.1"
 TOKEN_HEADER = "X-Curate-Token"
@@ -59,6 +60,7 @@ class ReviewServer:
     """Listens from the moment it is made. Port 0 takes any that is free."""
 
     def __init__(self, worklist: Worklist, port: int = 0) -> None:
+        import_pandera()  # or the first edit would wait for it
         token = secrets.token_urlsafe(24)
         # The log of requests would hold the token.
         logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
