@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,19 @@ def plan_repair(audit: Audit | DatasetAudit, decisions: str | Path | None = None
     if not isinstance(audit, DatasetAudit):
         raise CurateError(f"A repair is planned from what `validate` returns, and not from a {type(audit).__name__}.")
     stored = tuple(read_decisions(Path(decisions))) if decisions else ()
-    return RepairPlan(with_binary_rows_hashed(audit), stored, {Path(decisions).resolve(): stored} if decisions else {})
+    start = _Start(Path(decisions).resolve() if decisions else None, stored, set(stored))
+    return RepairPlan(with_binary_rows_hashed(audit), start)
+
+
+@dataclass(frozen=True)
+class _Start:
+    """What all plans share that stem from one call of `plan_repair`."""
+
+    file: Path | None
+    decisions: tuple[Decision, ...]
+    """Those that the file had then."""
+    known: set[Decision]
+    """These, and all that one of the plans has saved. Only a known decision may be replaced in a file."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,12 +73,16 @@ class RepairPlan:
     """
 
     audit: DatasetAudit
-    decisions: tuple[Decision, ...] = ()
-    """The decisions so far, without those in the schema."""
-    _in_files: dict[Path, tuple[Decision, ...]] = field(default_factory=dict)
-    """The decisions that were read from each file, or saved to it. Plans that stem from each other share this."""
+    _start: _Start
+    _made: tuple[Decision, ...] = ()
+    """The decisions since the start, in order, with those that later ones replace."""
     _preview: Plan | None = None
     """The edited tables, carried over from the plan before, so that a loop of edits need not plan anew each time."""
+
+    @cached_property
+    def decisions(self) -> tuple[Decision, ...]:
+        """The decisions so far, without those in the schema."""
+        return tuple(in_stored_order([*self._start.decisions, *self._made]))
 
     @cached_property
     def _plan(self) -> Plan:
@@ -206,11 +222,10 @@ class RepairPlan:
         Raises:
             CurateError: The file has another decision on one of these cells, which this plan has not read.
         """
-        file = Path(path).resolve()
-        known = self._in_files.get(file, ()) if file.exists() else ()
-        seen = set(known)
-        record_decisions(Path(path), [one for one in self.decisions if one not in seen], known)
-        self._in_files[file] = self.decisions
+        is_first_file = Path(path).exists() and Path(path).resolve() == self._start.file
+        new = self._made if is_first_file else (*self._start.decisions, *self._made)
+        record_decisions(Path(path), new, self._start.known)
+        self._start.known.update(new)
 
     def __repr__(self) -> str:
         return f"<RepairPlan of {self._summary()}>"
@@ -231,7 +246,9 @@ class RepairPlan:
 
     def _edited(self, reason: str, make_edits: Callable[[Edits, Plan], None]) -> "RepairPlan":
         required_reason(reason)
-        plan = self._preview or self._plan
+        # An accepted fix can uncover another in the same cell, which only the audit of the result adds.
+        has_accepted_fixes = any(one.action == "accept" for one in (*self._start.decisions, *self._made))
+        plan = self._preview or (self.repair.plan if has_accepted_fixes else self._plan)
         edits = Edits(plan)
         make_edits(edits, plan)
         made = edits.checked()
@@ -240,7 +257,7 @@ class RepairPlan:
         return self._with(made, None if is_added_anew else with_further_decisions(plan, made))
 
     def _with(self, made: Sequence[Decision], preview: Plan | None = None) -> "RepairPlan":
-        return RepairPlan(self.audit, tuple(in_stored_order([*self.decisions, *made])), self._in_files, preview)
+        return RepairPlan(self.audit, self._start, (*self._made, *made), preview)
 
 
 def _names(findings: str | Iterable[str]) -> list[str]:

@@ -50,12 +50,18 @@ def _undone_edits(repair: Repair, previous: Release) -> Iterator[Entry]:
         successors = _successors(table_entry["source"], repair, previous)
         comparisons = [_VersionComparison(old_table, old_row_ids, sheet) for sheet in successors]
         file = repair.plan.file_named(table_entry["source"])
-        dropped_now = {(new.row_id, new.key) for new in repair.ledger if new.op == "drop" and new.file == file}
+        dropped_again = _added_and_dropped(repair, file)
         for entry in decided_edits:
-            if entry.op == "insert" and (entry.row_id, entry.key) in dropped_now:
+            if entry.op == "insert" and (entry.key, entry.reason) in dropped_again:
                 continue
             if any(comparison.undoes(entry) for comparison in comparisons):
                 yield entry
+
+
+def _added_and_dropped(repair: Repair, file: str) -> set[tuple[str | None, str]]:
+    """The key of each row that the new ledger inserts and then drops, with the reason for inserting it."""
+    inserts = (entry for entry in repair.ledger if entry.op == "insert" and entry.file == file)
+    return {(entry.key, entry.reason) for entry in inserts if not repair.tables[file].draft.has(entry.row_id)}
 
 
 def _was_decided(entry: Entry) -> bool:

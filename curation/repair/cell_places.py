@@ -59,8 +59,13 @@ def values_like(cell: str | None, place: str) -> list[Any]:
     """The values that show a place's type: its own, or for a null those of the cell's other fields of that name."""
     if (own := value_at_place(cell, place)) is not None:
         return [own]
-    namesakes = (value for other, value in inner_places(cell) if _fields_in(other) == _fields_in(place))
-    return [value for value in namesakes if value is not None]
+    return namesakes(cell, place)
+
+
+def namesakes(cell: str | None, place: str) -> list[Any]:
+    """The values, other than nulls, at the places that differ from this one only by their positions in lists."""
+    values = (value for other, value in inner_places(cell) if _fields_in(other) == _fields_in(place))
+    return [value for value in values if value is not None]
 
 
 def _fields_in(place: str) -> list[Step]:

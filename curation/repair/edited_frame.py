@@ -67,6 +67,8 @@ def _edited_series(cells: pd.Series, ids: np.ndarray, edits: Mapping[int, Any]) 
         return values.astype(pd.CategoricalDtype([*dtype.categories, *further], dtype.ordered))
     if isinstance(dtype, np.dtype) and dtype.kind in "iub" and values.isna().any():
         dtype = pd.array(np.empty(0, dtype)).dtype
+    if dtype.kind == "f" and not all(_fits_float(value, dtype) for value in new):
+        dtype = np.dtype("float64")
     try:
         converted = values.astype(dtype)
         # Casting would make 2 of 2.5, and True of any text.
@@ -74,6 +76,14 @@ def _edited_series(cells: pd.Series, ids: np.ndarray, edits: Mapping[int, Any]) 
     except (ValueError, TypeError, OverflowError):
         return values
     return converted if is_exact else values
+
+
+def _fits_float(value: Any, dtype: Any) -> bool:
+    """True if a float of this width prints as the same number: `float32` holds 0.1, and not 16777217."""
+    if not isinstance(value, int | float):
+        return False
+    with np.errstate(over="ignore"):
+        return float(str(np.dtype(f"f{dtype.itemsize}").type(value))) == value
 
 
 def _labels(index: pd.Index, ids: np.ndarray) -> pd.Index:

@@ -118,7 +118,7 @@ class EditedTable:
 
     def rows_of_item(self, row: int) -> range:
         """The row, or all rows between two blank lines where those are one item, as a sentence is in CoNLL."""
-        if row < 1 or self.sheet.head.shape.has_one_row_an_item:
+        if row < 1 or not self.sheet.table.block_starts or self.sheet.head.shape.has_one_row_an_item:
             return range(row, row + 1)
         bounds = [1, *self.sheet.table.block_starts, self.sheet.rows + 1]
         following = bisect_right(bounds, row)

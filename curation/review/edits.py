@@ -69,8 +69,12 @@ class Edits:
         """
         table = self.tables[row.file]
         column, _ = find_cell(table, cell)
+        sharing_rows = self._rows_sharing(row.file, column).get(row.id, ())
+        # Errata with whole rows correct a passage in one line, and repeat it unchanged in the others.
+        if sharing_rows and _as_text(value) == self._start.tables[row.file].draft.value(row.id, column):
+            return
         self._set_in_row(row, cell, value, reason)
-        for other in self._rows_sharing(row.file, column).get(row.id, ()):
+        for other in sharing_rows:
             if other != row.id and table.draft.has(other):
                 self._set_in_row(TableRow(row.file, other), cell, value, reason)
 

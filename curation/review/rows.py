@@ -80,12 +80,9 @@ def row_title(tables: Tables, row: TableRow) -> str:
 
 
 def rows_with_key(tables: Tables, key: str) -> list[TableRow]:
-    """The rows that have this key in the source, or have been given it by an edit."""
-    return [
-        TableRow(file, row)
-        for file, table in tables.items()
-        for row in (*table.rows_named(key), *table.rows_rekeyed_to(key))
-    ]
+    """The rows that have this key in the source. If there is none, those that an edit has given it."""
+    rows = [TableRow(file, row) for file, table in tables.items() for row in table.rows_named(key)]
+    return rows or [TableRow(file, row) for file, table in tables.items() for row in table.rows_rekeyed_to(key)]
 
 
 def the_only(tables: Tables, rows: list[TableRow], name: str) -> TableRow:

@@ -1,12 +1,14 @@
 """Read a curator's text as a value of the type that its cell has in the source."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 from curation.errors import CurateError
-from curation.repair.cell_places import values_like
+from curation.repair.cell_places import namesakes, values_like
 from curation.repair.edited_table import EditedTable
 from curation.spec.model import Column
+from curation.tables import Table
 from curation.tables.values import from_text_or_json, json_line
 from curation.text.choices import parse_list
 from curation.wording import excerpt, listing
@@ -25,15 +27,43 @@ def typed_text(table: EditedTable, row: int, column: str, place: str, text: str 
         return None
     raw = table.draft.raw
     if place:
-        return _of_kind({_kind(value) for value in values_like(table.draft.value(row, column), place)}, text)
-    if class_names := raw.class_names.get(raw.field_path(column)[0]):
-        return _class_number(class_names, text)
+        return _at_place(table, row, column, place, text)
+    if _holds_dates(raw, column):
+        return _iso_date(text)
     if column not in raw.native or raw.native[column].sum() < raw.frame[column].notna().sum():
         return text
+    if class_names := raw.class_names.get(raw.field_path(column)[0]):
+        return _class_number(class_names, text)
     kinds = {_KINDS_BY_FIRST_CHARACTER.get(first, _NUMBER) for first in raw.frame[column].dropna().str[0].unique()}
     spec = table.sheet.spec
     is_declared_text = not spec.inferred and spec.columns.get(column, Column()).type == "string"
     return text if is_declared_text and _NUMBER in kinds else _of_kind(kinds, text)
+
+
+def _at_place(table: EditedTable, row: int, column: str, place: str, text: str) -> str:
+    """Text may take the place of a number if any row has text there, as in choices such as 1, 2 and "neither"."""
+    try:
+        return _of_kind({_kind(value) for value in values_like(table.draft.value(row, column), place)}, text)
+    except CurateError:
+        cells = table.draft.raw.frame[column].dropna().unique()
+        if any(isinstance(value, str) for cell in cells for value in namesakes(cell, place)):
+            return text
+        raise
+
+
+def _holds_dates(raw: Table, column: str) -> bool:
+    """True for a DataFrame's column of dates. pandas would guess what `05/06/2021` means."""
+    dtypes = {} if raw.given_frame is None else {str(label): dtype for label, dtype in raw.given_frame.dtypes.items()}
+    dtype = dtypes.get(raw.field_path(column)[0])
+    return dtype is not None and dtype.kind == "M"
+
+
+def _iso_date(text: str) -> str:
+    try:
+        datetime.fromisoformat(text)
+    except ValueError as error:
+        raise CurateError(f"it must be a date such as 2021-06-05, and {excerpt(text)!r} is not.") from error
+    return text
 
 
 def _of_kind(kinds: Collection[str], text: str) -> str:
@@ -53,11 +83,11 @@ def _kind(value: Any) -> str:
 
 
 def _class_number(names: tuple[str, ...], text: str) -> str:
-    """A class is given by its number, or else by its name."""
-    if text in map(str, range(_UNLABELLED, len(names))):
-        return text
-    if text in names:
+    """A class is given by its number or its name. Digits are always a number, even if classes are called 1 to 5."""
+    number = from_text_or_json(text)
+    if _kind(number) == _NUMBER and float(text) in range(_UNLABELLED, len(names)):
+        return str(int(float(text)))
+    if _kind(number) != _NUMBER and text in names:
         return str(names.index(text))
-    raise CurateError(
-        f"it must be one of the classes {listing(names, 12)}, or its number from 0, and {excerpt(text)!r} is neither."
-    )
+    classes = listing([f"{position} ({name})" for position, name in enumerate(names)], 12)
+    raise CurateError(f"it must be one of the classes {classes}, and {excerpt(text)!r} is not.")

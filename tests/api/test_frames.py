@@ -99,7 +99,16 @@ def test_what_cannot_be_audited_is_refused_in_words(source, message):
 def test_a_class_label_is_set_by_its_name_or_number_and_to_nothing_else():
     data = datasets.Dataset.from_pandas(quiz()).class_encode_column("label")
     plan = curation.plan_repair(curation.validate(data, models=False))
-    (frame,) = plan.set(1, "label", "unsure", "Checked").set(2, "label", 0, "Checked").frames().values()
+    (frame,) = plan.set(1, "label", "unsure", "Checked").set(2, "label", 0.0, "Checked").frames().values()
     assert data.features["label"].int2str(frame.label[:2].tolist()) == ["unsure", "no"]
-    with pytest.raises(curation.CurateError, match="must be one of the classes no, unsure, yes"):
+    with pytest.raises(curation.CurateError, match=r"must be one of the classes 0 \(no\), 1 \(unsure\)"):
         plan.set(1, "label", 7, "A slip")
+
+
+def test_no_date_is_guessed_and_no_number_rounded_to_fit_a_dtype():
+    plan = plan_for(quiz().assign(asked=pd.Timestamp("2020-01-01"), share=0.5).astype({"share": "float32"}))
+    with pytest.raises(curation.CurateError, match="must be a date such as"):
+        plan.set(1, "asked", "05/06/2021", "Checked")
+    assert plan.set(1, "share", 0.1, "Checked").frames()["dataframe"].share.dtype == "float32"
+    frame = plan.set(1, "share", 16777217, "Checked").set(1, "asked", "2021-06-05", "Checked").frames()["dataframe"]
+    assert (frame.share.tolist()[0], frame.asked[0]) == (16777217, pd.Timestamp("2021-06-05"))

@@ -189,7 +189,8 @@ def test_a_passage_is_set_for_all_its_questions(tmp_path):
     document = {"data": [{"title": "All", "paragraphs": [paragraph(number) for number in range(8)]}]}
     source = tmp_path / "t.json"
     source.write_text(json.dumps(document))
-    assert [entry.key for entry in edited(source, cells=[("q3b", "context", "Mended.")]).entries] == ["q3b", "q3a"]
+    cells = [("q3a", "context", "Passage 3 has a typo."), ("q3b", "context", "Mended.")]
+    assert [entry.key for entry in edited(source, cells=cells).entries] == ["q3b", "q3a"]
     document["data"][0]["paragraphs"][3]["context"] = "Mended."
     assert json.loads(released(source, "t.json")) == document
 
@@ -219,9 +220,16 @@ def test_a_null_inside_a_cell_takes_the_type_of_its_namesakes():
     assert json.loads(cell)[1] == {"content": "42", "weight": 42}
 
 
-def test_a_row_goes_by_its_new_key_too_unless_that_is_ambiguous(tmp_path):
+def test_a_row_goes_by_its_new_key_too_unless_the_source_has_it(tmp_path):
     source = write(tmp_path / "data", {"t.csv": quiz()})
     edited(source, cells=[("1", "id", "99"), ("2", "id", "1")])
     assert [entry.row for entry in edited(source, cells=[("99", "reason", "Mended")]).entries] == [1]
-    with pytest.raises(CurateError, match="'1' names 2 rows"):
-        edited(source, dropped_rows=["1"])
+    assert [entry.row for entry in edited(source, dropped_rows=["1"]).entries] == [1]
+
+
+def test_text_may_replace_a_number_in_a_list_if_other_rows_have_text_there(tmp_path):
+    frame = exam()
+    frame.at[0, "choices"] = [1, 2, 3, 4]
+    source = write(tmp_path / "data", {"t.jsonl": frame})
+    edited(source, cells=[("t.jsonl:1", "choices[0]", "1/2"), ("t.jsonl:1", "choices[1]", "5")])
+    assert json.loads(released(source, "t.jsonl").splitlines()[0])["choices"] == ["1/2", 5, 3, 4]

@@ -7,7 +7,7 @@ import curation
 from curation.errors import CurateError
 from curation.review.rows import find_row
 from curation.review.worklist import Worklist
-from tests.making import quiz, write
+from tests.making import exam, quiz, write
 
 NEW_ROW = {"id": 61, "question": "Is it new?", "label": "no"}
 
@@ -115,3 +115,33 @@ def test_saving_a_plan_overwrites_no_decision_that_it_has_not_seen(tmp_path):
     assert only_frame(plan_for(quiz(), path)).reason[:2].tolist() == ["Theirs", "Mine"]
     with pytest.raises(CurateError, match=r"has a decision on dataframe 1 reason \(Checked again\)"):
         mine.set(1, "reason", "Mine", "Checked").save(path)
+
+
+def test_plans_that_stem_from_one_file_each_save_only_their_own_decisions(tmp_path):
+    path = tmp_path / "saved.toml"
+    start = reloaded(plan_for(quiz()).set(1, "reason", "First", "Checked"), tmp_path)
+    for row, value in [(1, "Second"), (2, "Other"), (1, "Third"), (3, "Last")]:
+        start.set(row, "reason", value, "Checked").save(path)
+    assert only_frame(plan_for(quiz(), path)).reason[:3].tolist() == ["Third", "Other", "Last"]
+
+
+def test_a_decision_that_is_made_again_is_saved_again(quiz_file, tmp_path):
+    plan = plan_for(quiz_file).set("q3", "answer", "E", "A slip").keep("answer-not-in-choices", "Meant")
+    plan.save(tmp_path / "saved.toml")
+    plan = plan.set("q3", "answer", "Z", "Another slip").keep("answer-not-in-choices", "Meant")
+    assert reloaded(plan, tmp_path).decisions == plan.decisions
+
+
+def test_an_edit_beside_two_accepted_fixes_keeps_both():
+    frame = exam()
+    frame.at[0, "choices"] = ["cafÃ© &amp; bar", "b", "c", "d"]
+    plan = plan_for(frame).accept("damaged-text", "Garbled").set("dataframe:1", "choices[2]", "zebra", "Checked")
+    assert only_frame(plan).choices[0] == ["café & bar", "b", "zebra", "d"]
+
+
+def test_an_added_row_that_is_dropped_is_no_lost_decision_when_others_are_added_anew(tmp_path):
+    plan = plan_for(write(tmp_path / "data", {"t.csv": quiz()}))
+    plan = plan.add(NEW_ROW, "Lost").add({**NEW_ROW, "id": 62, "question": "Is it newer?"}, "Lost too")
+    curation.write_release(plan, tmp_path / "clean")
+    release = curation.write_release(plan.drop([61, 62], "No").add(NEW_ROW, "Lost after all"), tmp_path / "clean")
+    assert len(release.tables()[0].frame) == 61
