@@ -11,8 +11,9 @@ from curation.release.content import TableToRelease, is_columnar
 from curation.release.record_content import RecordContent, assign_types
 from curation.repair import Repair
 from curation.repair.draft import Draft
-from curation.repair.edited_frame import edited_frame, with_plain_numbers
+from curation.repair.edited_frame import edited_frame
 from curation.spec.model import TableSpec
+from curation.tables.values import with_plain_numbers
 
 
 def repaired_frames(repair: Repair) -> dict[str, pd.DataFrame]:

@@ -14,8 +14,7 @@ from curation.repair.edited_frame import edited_frame
 from curation.spec.model import Column
 from curation.tables.columnar import MIXED_TYPES, is_text
 from curation.tables.originals import Record, repaired_records
-from curation.tables.records import with_named_index_as_columns
-from curation.tables.table import column_names
+from curation.tables.records import with_table_columns
 from curation.tables.values import text_or_json
 
 # Limits the memory that converting to Arrow takes. Chosen by judgement.
@@ -69,10 +68,10 @@ def _given_arrays(draft: Draft) -> dict[str, pa.Array]:
     """Those columns of a DataFrame whose dtype says more than their values do, such as `float32` or a date."""
     if draft.raw.given_frame is None:
         return {}
-    frame = with_named_index_as_columns(edited_frame(draft.raw.given_frame, draft))
+    frame = with_table_columns(edited_frame(draft.raw.given_frame, draft))
     return {
-        name: pa.Table.from_pandas(cells.to_frame("cells"))["cells"].combine_chunks()
-        for name, (_, cells) in zip(column_names([str(label) for label in frame.columns]), frame.items(), strict=True)
+        str(name): pa.Table.from_pandas(cells.to_frame("cells"))["cells"].combine_chunks()
+        for name, cells in frame.items()
         if cells.dtype.kind in "iufmM" and not isinstance(cells.dtype, pd.SparseDtype)
     }
 

@@ -8,31 +8,20 @@ import pandas as pd
 
 from curation.repair.draft import Draft
 from curation.tables.originals import new_values
-from curation.tables.records import with_named_index_as_columns
-from curation.tables.table import column_names
-from curation.tables.values import NumberLiteral
-
-
-def with_plain_numbers(value: Any) -> Any:
-    """The value with Python's numbers in place of JSON's literals."""
-    if isinstance(value, dict):
-        return {key: with_plain_numbers(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return list(map(with_plain_numbers, value))
-    return float(value) if isinstance(value, NumberLiteral) else value
+from curation.tables.records import with_table_columns
+from curation.tables.values import with_plain_numbers
 
 
 def edited_frame(given: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     """The user's DataFrame with the edits. Its other cells are never turned into text and back."""
-    flat, ids = with_named_index_as_columns(given), draft.row_ids()
-    names = column_names([str(label) for label in flat.columns])
-    edits = _edits_by_column(draft, flat.set_axis(names, axis=1))
+    flat, ids = with_table_columns(given), draft.row_ids()
+    edits = _edits_by_column(draft, flat)
     has_new_rows = bool((ids < 0).any())
     columns = [
-        _edited_series(cells, ids, edits.get(name, {}))
+        _edited_series(flat[name], ids, edits.get(name, {}))
         if name in edits or has_new_rows
-        else cells.iloc[ids - 1].reset_index(drop=True)
-        for name, (_, cells) in zip(names, flat.items(), strict=True)
+        else flat[name].iloc[ids - 1].reset_index(drop=True)
+        for name in flat.columns
     ]
     levels = flat.shape[1] - given.shape[1]
     frame = pd.concat(columns[levels:], axis=1).set_axis(given.columns, axis=1)

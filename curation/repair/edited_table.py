@@ -33,7 +33,7 @@ def with_binary_rows_hashed(audit: DatasetAudit) -> DatasetAudit:
 
 @dataclass(frozen=True, eq=False)
 class RawRows:
-    """The names of a sheet's rows, computed when first needed."""
+    """What edits need to know of a sheet's rows, such as their names. Each is computed when first needed."""
 
     sheet: Sheet
     binary_digests: Sequence[str] | None
@@ -59,6 +59,13 @@ class RawRows:
         """The rows by the names that they would have without a key."""
         digests = self.binary_digests or row_digests(self.sheet.table, np.arange(1, self.sheet.rows + 1))
         return _rows_by([KEYLESS + content for content in digests])
+
+    @cached_property
+    def json_starts(self) -> dict[str, frozenset[str]]:
+        """For each column in which no value is text, the characters that its values begin with as JSON."""
+        frame, native = self.sheet.table.frame, self.sheet.table.native
+        columns = (column for column in native if native[column].sum() >= frame[column].notna().sum())
+        return {column: frozenset(frame[column].dropna().str[0].unique()) for column in columns}
 
 
 def _rows_by(names: Sequence[str]) -> dict[str, list[int]]:
@@ -116,13 +123,30 @@ class EditedTable:
         new_keys = {} if spec.key_in_group else self.draft.new_texts(spec.key)
         return [row for row, new in new_keys.items() if new == key and self.name(row) != key]
 
+    @cached_property
+    def rows_with_edited_twins(self) -> frozenset[int]:
+        """The rows that the source has several times over, if a copy has been dropped or made to differ."""
+        draft, found = self.draft, set()
+        touched = draft.dropped.union(*(draft.new_texts(column) for column in self.sheet.columns))
+        for name in set(map(self.name, touched)):
+            if len(rows := self.rows_named(name)) == 1:
+                continue
+            by_content: dict[str, list[int]] = {}
+            for row in rows:
+                by_content.setdefault(self.seen(row, ""), []).append(row)
+            for first, *others in by_content.values():
+                record = draft.record(first)
+                if others and any(not draft.has(row) or draft.record(row) != record for row in (first, *others)):
+                    found.update([first, *others])
+        return frozenset(found)
+
     def rows_of_item(self, row: int) -> range:
         """The row, or all rows between two blank lines where those are one item, as a sentence is in CoNLL."""
-        if row < 1 or not self.sheet.table.block_starts or self.sheet.head.shape.has_one_row_an_item:
+        starts = self.sheet.table.block_starts
+        if row < 1 or not starts or self.sheet.head.shape.has_one_row_an_item:
             return range(row, row + 1)
-        bounds = [1, *self.sheet.table.block_starts, self.sheet.rows + 1]
-        following = bisect_right(bounds, row)
-        return range(bounds[following - 1], bounds[following])
+        block = bisect_right(starts, row)
+        return range(starts[block - 1] if block else 1, starts[block] if block < len(starts) else self.sheet.rows + 1)
 
     def sole_name(self, row: int) -> tuple[str, int]:
         """A name and an occurrence that mean this row and no other. Rows that share a key go by their content."""

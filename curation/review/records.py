@@ -51,16 +51,9 @@ class ReviewRecord:
         if edit.origin.startswith(MACHINE):
             return self.cell.decided("set", reason, edit.new, edit.origin)
         # An accepted fix applies to every row of the same name and content, also to one that is no longer flagged.
-        if edit.operation == "drop" and self.table and self._has_edited_twin(self.table):
+        if edit.operation == "drop" and self.table and self.cell.row in self.table.rows_with_edited_twins:
             return decision_to_drop(self.table, self.cell.row, self.cell.finding.rule, reason)
         return self.cell.decided("accept", reason)
-
-    def _has_edited_twin(self, table: EditedTable) -> bool:
-        """True if a row that the source has just like this one has since been dropped, or made to differ."""
-        cell, draft = self.cell, table.draft
-        rows = table.rows_named(cell.name) if cell.row else []
-        twins = (row for row in rows if row != cell.row and table.seen(row, "") == table.seen(cell.row, ""))
-        return any(not draft.has(twin) or draft.record(twin) != draft.record(cell.row) for twin in twins)
 
     def set(self, column: str, value: str | None, reason: str) -> Decision:
         """The decision to give a new value to a cell of the flagged row, which need not be the flagged cell."""

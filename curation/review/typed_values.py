@@ -30,11 +30,11 @@ def typed_text(table: EditedTable, row: int, column: str, place: str, text: str 
         return _at_place(table, row, column, place, text)
     if _holds_dates(raw, column):
         return _iso_date(text)
-    if column not in raw.native or raw.native[column].sum() < raw.frame[column].notna().sum():
+    if column not in table.raw_rows.json_starts:
         return text
     if class_names := raw.class_names.get(raw.field_path(column)[0]):
         return _class_number(class_names, text)
-    kinds = {_KINDS_BY_FIRST_CHARACTER.get(first, _NUMBER) for first in raw.frame[column].dropna().str[0].unique()}
+    kinds = {_KINDS_BY_FIRST_CHARACTER.get(first, _NUMBER) for first in table.raw_rows.json_starts[column]}
     spec = table.sheet.spec
     is_declared_text = not spec.inferred and spec.columns.get(column, Column()).type == "string"
     return text if is_declared_text and _NUMBER in kinds else _of_kind(kinds, text)

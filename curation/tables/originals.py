@@ -42,14 +42,15 @@ def source_records(table: Table) -> list[Record]:
     if source.format == "xlsx":
         return _sheet_records(table, source)
     if source.format == "json":
-        return [record.values for record in _json_records(source)]
+        return [record.values for record in json_records(source, _source_text(source))]
     parser, text = JsonParser(str(table.path), exact=True), _source_text(source)
     parsed = (parser.record(line, 0) for line in map(line_content, split_lines(text)) if line)
     return [record if isinstance(record, dict) else {} for record in parsed]
 
 
-def _json_records(source: SourceFile) -> list[JsonRecord]:
-    place, text = str(source.path), _source_text(source)
+def json_records(source: SourceFile, text: str) -> list[JsonRecord]:
+    """The records in the text of a JSON file, with exact values and their addresses."""
+    place = str(source.path)
     if not text.strip():
         return []
     return RecordFinder(place, source.options).records(JsonParser(place, exact=True).document(text))
@@ -60,7 +61,7 @@ def rows_sharing_a_value(table: Table, column: str) -> dict[int, list[int]]:
     if not table.source or table.source.format != "json":
         return {}
     by_address: dict[Address, list[int]] = {}
-    for row, record in enumerate(_json_records(table.source), 1):
+    for row, record in enumerate(json_records(table.source, _source_text(table.source)), 1):
         by_address.setdefault(record.address(table.field_path(column)[0]), []).append(row)
     return {row: rows for rows in by_address.values() if len(rows) > 1 for row in rows}
 

@@ -89,11 +89,11 @@ def from_records(place: str, records: Iterable[Mapping[str, Any]]) -> Table:
 
 def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
     """Make a table of any DataFrame. An index that has a name becomes a column."""
-    given_frame, frame = frame.copy(deep=False), with_named_index_as_columns(frame)
+    given_frame, frame = frame.copy(deep=False), with_table_columns(frame)
     limits.check_columns(name, frame.shape[1])
     columns, binary_columns = {}, set()
-    for position, column in enumerate(column_names([str(label) for label in frame.columns])):
-        cells = frame.iloc[:, position]
+    for column in frame.columns:
+        cells = frame[column]
         columns[column] = text_column(name, cells.tolist())
         if cells.dtype == "object" and any(map(holds_bytes, cells.iloc[:_ROWS_SEARCHED_FOR_BYTES])):
             binary_columns.add(column)
@@ -101,8 +101,10 @@ def from_frame(frame: pd.DataFrame, name: str = "dataframe") -> Table:
     return with_nested_columns(replace(table, opaque=frozenset(binary_columns), given_frame=given_frame))
 
 
-def with_named_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.reset_index(allow_duplicates=True) if any(name is not None for name in frame.index.names) else frame
+def with_table_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with the columns that a table of it has: a named index is one, and each has a distinct name."""
+    flat = frame.reset_index(allow_duplicates=True) if any(name is not None for name in frame.index.names) else frame
+    return flat.set_axis(column_names([str(label) for label in flat.columns]), axis=1)
 
 
 def concatenated(tables: list[Table]) -> Table:

@@ -120,6 +120,15 @@ def from_text_or_json(text: str | None) -> Any:
         return text
 
 
+def with_plain_numbers(value: Any) -> Any:
+    """The value with Python's numbers in place of JSON's literals."""
+    if isinstance(value, dict):
+        return {key: with_plain_numbers(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return list(map(with_plain_numbers, value))
+    return float(value) if isinstance(value, NumberLiteral) else value
+
+
 def edited_value(text: str, old: Any) -> Any:
     """Return the number, boolean, list or object that an edit's text spells, or else the text.
 

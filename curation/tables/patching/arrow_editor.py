@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import time
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +10,7 @@ from curation.tables.changes import Changes
 from curation.tables.columnar import is_binary, is_text, python_values
 from curation.tables.patching.places import unwritable
 from curation.tables.table import Table, column_names
-from curation.tables.values import HASH_PREFIX, NumberLiteral, edited_value
+from curation.tables.values import HASH_PREFIX, edited_value, with_plain_numbers
 
 _EXCERPT_LENGTH = 40
 
@@ -109,7 +108,7 @@ def _parse_as(field: pa.Field, text: str, old: pa.Array) -> pa.Array:
         return pa.array([time.fromisoformat(text)], kind)
     if pa.types.is_temporal(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind):
         return pa.array([text]).cast(kind)
-    value = _with_python_numbers(edited_value(text, python_values(field, old)[0]))
+    value = with_plain_numbers(edited_value(text, python_values(field, old)[0]))
     if isinstance(value, str) or (is_binary(kind) and HASH_PREFIX in repr(value)):
         raise ValueError("The text is no JSON value, or holds only the hash of a binary value.")
     if isinstance(value, float) and value.is_integer():
@@ -119,11 +118,3 @@ def _parse_as(field: pa.Field, text: str, old: pa.Array) -> pa.Array:
     if pa.types.is_map(kind):
         value = list(map(tuple, value))
     return pa.array([value], kind)
-
-
-def _with_python_numbers(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_python_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_python_numbers, value))
-    return float(value) if isinstance(value, NumberLiteral) else value

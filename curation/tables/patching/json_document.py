@@ -6,9 +6,7 @@ from typing import IO, Any, NamedTuple
 
 from curation.tables.changes import Changes
 from curation.tables.json_layouts import Address, JsonRecord, value_at
-from curation.tables.json_records import RecordFinder
-from curation.tables.jsonfiles import JsonParser
-from curation.tables.originals import new_values
+from curation.tables.originals import json_records, new_values
 from curation.tables.patching.encoded import EncodedText, Splice
 from curation.tables.patching.json_text import JsonNode, ValueWriter, values_for_copy
 from curation.tables.patching.places import Place, unwritable
@@ -16,8 +14,8 @@ from curation.tables.table import SourceFile, Table
 
 
 def patch_document(source: SourceFile, table: Table, changes: Changes, stream: IO[bytes]) -> list[Place]:
-    file, place = EncodedText(source), str(source.path)
-    records = RecordFinder(place, source.options).records(JsonParser(place, exact=True).document(file.text))
+    file = EncodedText(source)
+    records = json_records(source, file.text)
     values = new_values(table, changes, [record.values for record in records])
     editor = _DocumentEditor(table, file, records)
     editor.set_cells({row: values[row] for row in changes.cells_of_raw_rows}, changes.dropped)
