@@ -1,10 +1,10 @@
-"""Tell from their names whether two files are splits of one task, and not folds or other tasks."""
+"""Tell from their names whether two files are splits of one task, or may belong to different folds or tasks."""
 
 import re
 from collections.abc import Sequence
 
 from curation.dataset import Sheet
-from curation.spec.matching import split_before_data, split_named
+from curation.spec.split_names import split_named, words_besides_split
 from curation.tables.filenames import SHARD, SPLIT_NAME
 
 EDITION_WORD = re.compile(
@@ -12,39 +12,42 @@ EDITION_WORD = re.compile(
     r"|hard|easy|v\d|raw|clean(ed)?|filtered|original|gold|fold\d*|(un)?labell?ed|answers?)(?![a-z])"
 )
 """A word in a file's name that says which edition of the data it holds."""
-# A year is no fold, unless it is called a seed.
-_NUMBER = re.compile(r"(?i)(?:(?<=seed)|(?<=seed[-_]))\d+|(?<![v\d.])(?!(?:19|20)\d\d(?!\d))\d+")
-# A longer number may be a size. Chosen by judgement.
-_MOST_DIGITS_OF_A_FOLD = 2
+_COUNTER = re.compile(r"\d+|[a-z]")
 
 
-def are_named_splits(one: Sheet, other: Sheet, sheets: Sequence[Sheet]) -> bool:
-    """True if two of a dataset's sheets are different splits by their names or their schema, and not of two folds."""
+def are_named_splits(one: Sheet, other: Sheet) -> bool:
+    """True if two of a dataset's sheets are different splits by their names or their schema."""
     if one.spec.split == other.spec.split or not (one.spec.split and other.spec.split):
         return False
-    if not (one.spec.inferred and other.spec.inferred):
-        return True
-    if not (is_one_split(one) and is_one_split(other)):
+    return not (one.spec.inferred and other.spec.inferred) or (is_one_split(one) and is_one_split(other))
+
+
+def split_families(sheets: Sequence[Sheet]) -> list[list[Sheet]]:
+    """Group the files whose names differ only in their split, as `train0.csv` and `test0.csv` do.
+
+    Each group has at least two splits. Splits that a schema declares are taken as they are, and are in no group.
+    """
+    families: dict[tuple[str, ...], list[Sheet]] = {}
+    for sheet in sheets:
+        if sheet.spec.inferred and is_one_split(sheet):
+            families.setdefault(words_besides_split(sheet.sample.name), []).append(sheet)
+    return [family for family in families.values() if len({sheet.spec.split for sheet in family}) > 1]
+
+
+def differ_only_in_counter(one: Sheet, other: Sheet) -> bool:
+    """True if, apart from their splits, two files' names differ only in numbers or single letters."""
+    words, other_words = words_besides_split(one.sample.name), words_besides_split(other.sample.name)
+    if len(words) != len(other_words) or words == other_words:
         return False
-    numbers, other_numbers = _fold_numbers(one, sheets), _fold_numbers(other, sheets)
-    return not (numbers and other_numbers) or numbers == other_numbers
-
-
-def _fold_numbers(sheet: Sheet, sheets: Sequence[Sheet]) -> list[str]:
-    """The numbers in a file's name that count folds or seeds: short ones, and those that another split has too."""
-    shared = {number for other in sheets if other.spec.split != sheet.spec.split for number in _numbers(other)}
-    return [number for number in _numbers(sheet) if len(number) <= _MOST_DIGITS_OF_A_FOLD or number in shared]
-
-
-def _numbers(sheet: Sheet) -> list[str]:
-    return _NUMBER.findall(SHARD.sub("", sheet.file))
+    differing = [word for pair in zip(words, other_words, strict=True) if pair[0] != pair[1] for word in pair]
+    return all(map(_COUNTER.fullmatch, differing))
 
 
 def is_one_split(sheet: Sheet) -> bool:
     """True if a file's split has a usual name, and its name does not join two, as `train_dev.csv` does."""
     file_name = sheet.file.rpartition("/")[2]
     splits = {split_named(match[0]) for match in SPLIT_NAME.finditer(file_name)} - {"eval"}
-    return bool(split_named(sheet.spec.split) or split_before_data(sheet.spec.split)) and len(splits) <= 1
+    return bool(split_named(sheet.spec.split)) and len(splits) <= 1
 
 
 def are_splits_of_one_task(one: Sheet, other: Sheet) -> bool:

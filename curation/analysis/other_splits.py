@@ -7,8 +7,8 @@ from curation.analysis.repeats import sheets_with_items
 from curation.analysis.splits import has_splits, split_stage
 from curation.dataset import Dataset, Sheet
 from curation.spec.infer.across_files import with_tasks
-from curation.spec.matching import split_named
 from curation.spec.model import TableSpec
+from curation.spec.split_names import split_named
 from curation.tables import Table
 from curation.tables.folders import is_split_folder
 

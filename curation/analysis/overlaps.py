@@ -1,4 +1,4 @@
-"""Find the files that mostly repeat another: a sample, a merged file, another format, fold or reference.
+"""Find the files that mostly repeat another: a sample, a merged file, another format or reference.
 
 Such an *edition* is one fact about the dataset, and not thousands of repeats, conflicts and leaks.
 """
@@ -10,9 +10,10 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from curation.analysis.file_relations import EDITION_WORD, are_named_splits, is_one_split
-from curation.analysis.repeats import equal_items
+from curation.analysis.folds import NO_FOLD, are_in_different_folds, fold_numbers
+from curation.analysis.repeats import equal_items, item_count
 from curation.dataset import Dataset, Sheet
-from curation.spec.matching import split_named
+from curation.spec.split_names import split_named
 
 # All were chosen by judgement.
 _MIN_SHARE_OF_SMALLER_FILE = 0.5
@@ -48,19 +49,21 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
     places = rows[["hash", "sheet", "row"]].drop_duplicates(["hash", "sheet"])
     places = places[places.groupby("hash")["sheet"].transform("size").between(2, _MAX_FILES_OF_ONE_ITEM)]
     pairs = places.merge(places, on="hash").query("sheet_x < sheet_y")
+    folds = fold_numbers(dataset)
+    pairs = pairs[~are_in_different_folds(folds[pairs["sheet_x"].tolist()], folds[pairs["sheet_y"].tolist()])]
     counts = (pairs["row_x"] == pairs["row_y"]).groupby([pairs["sheet_x"], pairs["sheet_y"]]).agg(["size", "sum"])
     overlaps: dict[Sheet, Overlap] = {}
     for (first, second), shared, in_same_row in counts.sort_values("size", ascending=False, kind="stable").itertuples():
         one, other = dataset.sheets[first], dataset.sheets[second]
-        if one in overlaps or other in overlaps or are_named_splits(one, other, dataset.sheets):
+        if one in overlaps or other in overlaps or are_named_splits(one, other):
             continue
         is_intended = _is_derived(one, other)
-        min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(_item_count(one), _item_count(other))
+        min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(item_count(one), item_count(other))
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.
         are_aligned = one.rows == other.rows and in_same_row >= max(_MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED * shared)
         if are_aligned or shared >= (min_shared if is_intended else max(min_shared, _MIN_SHARED_ITEMS)):
             is_intended |= are_aligned and (shared < one.rows or _differ_in_scale(one, other))
-            kept, edition = sorted((one, other), key=_rank_as_edition)
+            kept, edition = sorted((one, other), key=lambda sheet: _rank_as_edition(sheet, folds[sheet.index]))
             own, others = (rows[rows["sheet"] == sheet.index] for sheet in (edition, kept))
             own, others = own[own["hash"].isin(others["hash"])], others[others["hash"].isin(own["hash"])]
             overlap = Overlap(edition, kept, own, others, is_intended)
@@ -80,14 +83,8 @@ def _is_leak_into_other_split(overlap: Overlap) -> bool:
     is_other_split = edition.spec.split and is_one_split(other) and not split_named(edition.spec.split)
     if not is_other_split or EDITION_WORD.search(PurePosixPath(edition.sample.name).name):
         return False
-    shares = (len(overlap.rows) / _item_count(edition), len(overlap.other_rows) / _item_count(other))
+    shares = (len(overlap.rows) / item_count(edition), len(overlap.other_rows) / item_count(other))
     return max(shares) < _MIN_SHARE_OF_PART
-
-
-def _item_count(sheet: Sheet) -> float:
-    """How many items a table has. Where an item spans rows, as in CoNLL, this is estimated from its first rows."""
-    head = sheet.head
-    return sheet.rows if head.shape.has_one_row_an_item else sheet.rows * len(head.items) / len(head.frame)
 
 
 def _is_derived(one: Sheet, other: Sheet) -> bool:
@@ -114,7 +111,7 @@ def _suffix(sheet: Sheet) -> str:
     return sheet.file.removeprefix(sheet.sample.name)
 
 
-def _rank_as_edition(sheet: Sheet) -> tuple[bool, bool, bool, int, int]:
+def _rank_as_edition(sheet: Sheet, fold: int) -> tuple[bool, bool, bool, bool, int, int]:
     """Of two files, the one that ranks higher is the edition, and the other stays in the comparison."""
     is_named_so = bool(EDITION_WORD.search(PurePosixPath(sheet.sample.name).name))
-    return not is_one_split(sheet), not sheet.head.label_columns, is_named_so, -sheet.rows, sheet.index
+    return fold == NO_FOLD, not is_one_split(sheet), not sheet.head.label_columns, is_named_so, -sheet.rows, sheet.index

@@ -20,6 +20,12 @@ def sheets_with_items(dataset: Dataset) -> list[Sheet]:
     return [sheet for sheet in dataset.sheets if sheet.rows and sheet.head.item_columns]
 
 
+def item_count(sheet: Sheet) -> float:
+    """How many items a table has. Where an item spans rows, as in CoNLL, this is estimated from its first rows."""
+    head = sheet.head
+    return sheet.rows if head.shape.has_one_row_an_item else sheet.rows * len(head.items) / len(head.frame)
+
+
 def compared_columns(sheet: Sheet) -> list[str]:
     """The columns by which `equal_items` compares a table's rows. Empty if it cannot compare them."""
     head = sheet.head

@@ -6,6 +6,7 @@ from string import digits
 import numpy as np
 import pandas as pd
 
+from curation.analysis.folds import with_folds_apart
 from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import NO_LABEL, equal_items, in_file_order
 from curation.dataset import Dataset, Part, Sheet
@@ -25,7 +26,7 @@ MAX_ROWS_PAIRED = 20
 
 
 def repeated_items(dataset: Dataset) -> pd.DataFrame:
-    """The rows of `equal_items`, where a file that is an edition of another is compared only with itself.
+    """The rows of `equal_items`, where each fold, and each edition of another file, is compared only with itself.
 
     They gain their comparable `answer`, and as `inputs` a hash of each of their cells that might be input. Answers
     that the shape takes for the same have the same `label`.
@@ -35,7 +36,8 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
         own_hashes = combined([rows["hash"].to_numpy(), rows["sheet"].to_numpy(np.uint64)])
         is_set_apart = np.logical_or.reduce([_is_set_apart(rows, overlap) for overlap in overlaps])
         rows = rows.assign(hash=np.where(is_set_apart, own_hashes, rows["hash"]))
-        rows = rows[rows.duplicated("hash", keep=False)]
+    rows = with_folds_apart(dataset, rows)
+    rows = rows[rows.duplicated("hash", keep=False)]
     if rows.empty:
         return rows.assign(answer="", inputs=None)
     pieces = [_with_details(dataset, dataset.sheets[sheet], own) for sheet, own in rows.groupby("sheet")]

@@ -5,13 +5,14 @@ from functools import partial
 
 import pandas as pd
 
+from curation.analysis.folds import with_folds_apart
 from curation.analysis.overlaps import edition_positions
 from curation.analysis.repeats import in_file_order, row_hashes, sheets_with_items
 from curation.analysis.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.profile import is_named
-from curation.spec.matching import split_before_data, split_named
+from curation.spec.split_names import split_in_compound, split_named
 
 TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
@@ -33,12 +34,12 @@ def split_stage(split: str) -> int:
 
     An item that is in two splits has leaked into the later one.
     """
-    return _STAGES.get(split, _STAGES.get(split_before_data(split), TEST))
+    return _STAGES.get(split, _STAGES.get(split_in_compound(split), TEST))
 
 
 def has_telling_name(split: str) -> bool:
-    """True for a name that says what the split is for: "dev", "traindata" or "heldout", and not "extra"."""
-    return bool(split_named(split) or split_before_data(split)) or is_named(split, _HELD_OUT)
+    """True for a name that says what the split is for: "dev" or "heldout", and not "extra"."""
+    return bool(split_named(split)) or is_named(split, _HELD_OUT)
 
 
 def has_splits(dataset: Dataset) -> bool:
@@ -67,6 +68,7 @@ def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str
         sheets_with_column = [sheet for sheet in sheets if column in sheet.head.item_columns]
         if _holds_passages(sheets_with_column[0], column):
             rows = dataset.shuffle(sheets_with_column, partial(_passage_hashes, column), _in_several_splits)
+            rows = _in_several_splits(with_folds_apart(dataset, rows))
             is_leaked_item = pd.Series(_places(rows).isin(_places(items)), rows.index)
             yield column, in_file_order(rows[~is_leaked_item.groupby(rows["hash"]).transform("all")])
 

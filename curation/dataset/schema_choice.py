@@ -7,8 +7,9 @@ from pathlib import Path
 from curation.dataset.settings_files import with_rules_from_folders, with_settings
 from curation.errors import CurateError
 from curation.spec.given_roles import GivenRoles, given_roles, with_given_roles
-from curation.spec.matching import applies, declared_names, split_named
+from curation.spec.matching import applies, declared_names
 from curation.spec.model import Schema, TableSpec
+from curation.spec.split_names import split_named
 from curation.spec.storage import StatedSchema, as_document, find_schema, read_schema, shipped_schemas
 from curation.tables import Location, Table, header_key
 from curation.tables.folders import is_companion

@@ -10,7 +10,7 @@ from typing import Any
 
 from curation.dataset import Dataset, Sheet
 from curation.release.content import is_columnar
-from curation.spec.matching import split_named
+from curation.spec.split_names import split_in_compound, split_named
 from curation.tables import Table
 from curation.tables.columnar import open_columnar
 from curation.tables.filenames import SHARD, SPLIT_NAME
@@ -27,7 +27,7 @@ def release_configs(dataset: Dataset) -> list[Config]:
         configs = (_config_from_card(declared, dataset.sheets) for declared in dataset.location.configs)
         return [config for config in configs if config.files]
     # To `datasets`, files such as `trainData.csv` are no splits, so each stays a config of its own.
-    inferred_splits = {sheet.spec.split for sheet in dataset.sheets if sheet.spec.inferred} - {""}
+    inferred_splits = {_split_of(sheet) for sheet in dataset.sheets if sheet.spec.inferred and sheet.spec.split}
     if _can_load_together(dataset.sheets) and (not inferred_splits or any(map(split_named, inferred_splits))):
         return [_config_of(DEFAULT_CONFIG, dataset.sheets)]
     return _configs_from_names(dataset.sheets)
@@ -80,8 +80,9 @@ def _with_hub_names(splits: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[st
 
 
 def _split_of(sheet: Sheet) -> str:
-    """The split that a table's schema or name gives, or `NO_SPLIT`."""
-    declared = SHARD.sub("", sheet.spec.split).strip("-_.")
+    """The split that a table's schema or name gives, or `NO_SPLIT`. That of `trainData.csv` is "trainData"."""
+    is_named_in_compound = sheet.spec.inferred and sheet.spec.split and split_in_compound(sheet.table.name)
+    declared = SHARD.sub("", sheet.table.name if is_named_in_compound else sheet.spec.split).strip("-_.")
     return re.sub(r"\W", "_", declared or split_named(sheet.table.name))
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from curation.spec.matching import split_named
+from curation.spec.split_names import split_named
 from curation.tables.hubcard import DEFAULT_CONFIG, FRONT_MATTER, HUB_SPLITS, Config, as_list
 
 

@@ -1,6 +1,4 @@
-"""Match a table to a schema: its column names, its keys and its split."""
-
-import re
+"""Match a table to a schema: its column names and its keys."""
 
 import pandas as pd
 import pyarrow as pa
@@ -8,14 +6,11 @@ import pyarrow.compute as pc
 
 from curation.spec.model import TableSpec
 from curation.tables import Table, header_key
-from curation.tables.filenames import SPLIT_NAME
 from curation.text.cells import whole_numbers
 
 # How much of a table must fit a schema that the user did not name. Both were chosen by judgement.
 _MIN_SHARE_OF_COLUMNS = 0.8
 _MIN_SHARE_OF_KEYS = 0.5
-_SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
-_STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validation", "valid": "validation"}
 
 
 def declared_names(table: Table, spec: TableSpec) -> dict[str, str]:
@@ -76,17 +71,3 @@ def split_numbered_keys(keys: pd.Series) -> pd.DataFrame:
         },
         index=keys.index[is_numbered.to_numpy(zero_copy_only=False)],
     )
-
-
-def split_before_data(name: str) -> str:
-    """Return the split in a name such as "trainData" or "testdata", or ""."""
-    return split_named(re.sub(r"data(set)?", " ", name.lower())) if not split_named(name) else ""
-
-
-def split_named(name: str) -> str:
-    """Return the last split that a file name or a value mentions, or "": "quiz_val.csv" gives "validation"."""
-    for word in reversed(re.findall(r"[a-z]+", name.lower())):
-        word = _SPLIT_ENDING.sub("", word)
-        if SPLIT_NAME.fullmatch(word) or word == "devtest":
-            return _STANDARD_SPLIT_NAMES.get(word, word)
-    return ""

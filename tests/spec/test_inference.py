@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from curation.spec.infer import infer
-from curation.spec.matching import split_named
+from curation.spec.split_names import split_named
 from curation.tables import from_frame
 from tests.making import quiz, sample_frame
 

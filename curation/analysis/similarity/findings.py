@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from curation.analysis.folds import are_in_different_folds, fold_numbers
 from curation.analysis.matching_rows import drop_fix, quoted_item, with_texts
 from curation.analysis.overlaps import edition_positions
 from curation.analysis.similarity.items import rows_of, sheets_of
@@ -42,7 +43,9 @@ def near_pairs(
     pairs = pd.concat([edited.assign(is_paraphrase=False), paraphrases.assign(is_paraphrase=True)])
     first, later, editions = sheets_of(pairs["first"]), sheets_of(pairs["later"]), edition_positions(dataset)
     is_with_edition = (first != later) & (np.isin(first, editions) | np.isin(later, editions))
-    pairs = pairs[(pairs["across_splits"] == across_splits) & ~is_with_edition]
+    folds = fold_numbers(dataset)
+    are_apart = is_with_edition | are_in_different_folds(folds[first], folds[later])
+    pairs = pairs[(pairs["across_splits"] == across_splits) & ~are_apart]
     if pairs.empty:
         return
     both_items = zip(_paired_items(dataset, pairs["first"]), _paired_items(dataset, pairs["later"]), strict=True)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from curation.analysis.folds import NO_FOLD, fold_numbers
 from curation.analysis.repeats import equal_items, row_hashes
 from curation.dataset import Dataset, Part
 from curation.dataset.hashing import combined
@@ -39,8 +40,13 @@ def pair_frame(pairs: Sequence[tuple[int, int, float, bool]] = ()) -> pd.DataFra
 
 
 def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
-    """The rows that repeat an earlier item exactly. Other rules report them, and here they would hide near copies."""
+    """The rows that repeat an earlier item exactly. Other rules report them, and here they would hide near copies.
+
+    Of an item that several folds have, the first fold's row is the earliest, so near copies are sought in that fold.
+    """
     rows = dataset.shared(equal_items, dataset)
+    folds = fold_numbers(dataset)[rows["sheet"].tolist()]
+    rows = rows.iloc[np.lexsort([folds, folds == NO_FOLD])]
     return row_ids(rows[rows.duplicated(["hash", "group"])])
 
 

@@ -9,7 +9,8 @@ another election. A repeat in another split is reported by `split-leakage`, and 
 `conflicting-label`. One prompt with two different replies, programs or translations is neither: both may be right.
 
 A file that mostly repeats another is one finding. It is only information if its name or format says that it is a
-sample or another edition. Many repeats, in over a tenth of the rows, are one finding too.
+sample or another edition. So are folds that divide the same items in different ways. Many repeats, in over a tenth of
+the rows, are one finding too.
 
 Example: one question is in both `clinical_knowledge` and `college_medicine`.
 
@@ -18,6 +19,7 @@ Fix (unsafe): keep the first row and drop the others.
 
 from collections.abc import Iterator
 
+from curation.analysis.folds import find_folds
 from curation.analysis.matching_rows import (
     CORRECT_THE_ROLES,
     MAX_DOUBTFUL_FINDINGS,
@@ -31,7 +33,7 @@ from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import compared_columns
 from curation.analysis.same_items import repeated_items
 from curation.checks import Covered, Result, rule
-from curation.dataset import Dataset
+from curation.dataset import Dataset, Sheet
 from curation.findings import Finding
 from curation.wording import count, listing
 
@@ -49,6 +51,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
             yield Covered(sheet.file, columns)
     for overlap in dataset.shared(overlapping_files, dataset):
         yield _overlap_finding(dataset, overlap)
+    if folds := dataset.shared(find_folds, dataset):
+        yield _folds_finding(folds)
     repeats = dataset.shared(repeated_items, dataset)
     # Two sentences may be translated alike, and an item that the original repeats is reported there.
     repeats = repeats[repeats["sheet"].isin([sheet.index for sheet in dataset.sheets if not sheet.spec.parallel])]
@@ -107,4 +111,16 @@ def _overlap_finding(dataset: Dataset, overlap: Overlap) -> Finding:
         detail="Its items are compared with each other, and not with those of other files.",
         advice="" if overlap.is_intended else "If the two files are used together, drop these rows from one of them.",
         proposal=None if overlap.is_intended else drop_fix(dataset, cells),
+    )
+
+
+def _folds_finding(folds: list[list[Sheet]]) -> Finding:
+    files = [[sheet.file for sheet in fold] for fold in folds]
+    return Finding(
+        "info",
+        f"The files form {len(folds)} folds, which divide the same items in different ways",
+        file=files[0][0],
+        evidence={"folds": files},
+        detail=f"Items are compared only within a fold. The first has {listing(files[0])}.",
+        kind="folds",
     )

@@ -6,6 +6,8 @@ warning if the rows differ in a column that might be input, or if a file's name 
 `extra.csv` may be more training data. So is a short sentence in a CoNLL file, which a running text may repeat by
 chance. Near copies are warnings, and so are shared passages, which are one finding for each column.
 
+Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
+
 `--against CORPUS` also looks for the items in tables or text files of any size. It finds them inside longer
 documents, whatever their case, spacing and punctuation. An item that is there word for word is an error, and a
 slightly changed one is a warning. Findings on near copies have the similarity as their score.
@@ -17,13 +19,14 @@ Fix (unsafe): drop the test row.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.contamination import corpus_hits, held_out_texts
+from curation.analysis.folds import are_named_like_folds
 from curation.analysis.matching_rows import (
     MAX_DOUBTFUL_FINDINGS,
     MatchingRows,
@@ -46,7 +49,7 @@ from curation.dataset import Dataset, Skip
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted, with_hints_of
 from curation.models.encoder import Encoder
-from curation.spec.matching import split_named
+from curation.spec.split_names import split_named
 from curation.wording import count, listing
 
 _MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
@@ -193,13 +196,16 @@ def _item_finding(dataset: Dataset, rows: MatchingRows) -> Finding:
 
 def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:
     """True if one row is in a split that a model sees earlier, and another in one that is held out from it."""
-    specs = [dataset.by_file[file].spec for file in rows.cells.files]
-    stages = {
-        split_stage(split)
-        for split, spec in zip(rows.splits, specs, strict=True)
-        if has_telling_name(split) or spec.with_role("split") or not spec.inferred
-    }
-    return len(stages) > 1
+    places = {(dataset.by_file[file], split) for file, split in zip(rows.cells.files, rows.splits, strict=True)}
+    stages = [
+        (sheet, split_stage(split))
+        for sheet, split in places
+        if has_telling_name(split) or sheet.spec.with_role("split") or not sheet.spec.inferred
+    ]
+    return any(
+        stage != other_stage and not are_named_like_folds(dataset, sheet, other)
+        for (sheet, stage), (other, other_stage) in combinations(stages, 2)
+    )
 
 
 def _corpus_finding(dataset: Dataset, path: Path, hits: pd.DataFrame, is_exact: bool) -> Finding:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from curation.shapes.profile import Profile
-from curation.spec.matching import split_before_data, split_named
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
+from curation.spec.split_names import begins_with_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table
 from curation.text.cells import is_blank
 from curation.text.language import named_language, named_language_pair
@@ -121,20 +121,31 @@ def with_common_groups(tables: Sequence[Table], specs: Mapping[str, TableSpec]) 
 
 
 def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Take each file's split from its name. Beside named splits, any other file of such items is one more.
-
-    Files such as `trainData.csv` and `testData.csv` are splits too, under those names.
-    """
+    """Take each file's split from its name. Beside named splits, any other file of such items is one more."""
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
-    joined = {table.file: split_before_data(table.name) for table in tables}
-    telling = named if any(named.values()) or len(set(joined.values()) - {""}) < 2 else joined
-    items_of_splits = {frozenset(specs[file].with_role("item")) for file, split in telling.items() if split}
+    compounds = _splits_in_compounds(tables)
+    if len({*named.values(), *compounds.values()} - {""}) > 1:
+        named = {file: split or compounds.get(file, "") for file, split in named.items()}
+    items_of_splits = {frozenset(specs[file].with_role("item")) for file, split in named.items() if split}
     for table in tables:
         items = frozenset(specs[table.file].with_role("item"))
         other_split = named_language(table.name)[1] if items and items in items_of_splits else ""
         specs[table.file] = replace(specs[table.file], split=named[table.file] or other_split)
     return specs
+
+
+def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:
+    """The splits of files such as `trainData.csv`, and of `tweetTrain.csv` if there is a `tweetTest.csv` too."""
+    compounds = [table for table in tables if split_in_compound(table.name)]
+    splits_by_rest: dict[tuple[str, ...], set[str]] = {}
+    for table in compounds:
+        splits_by_rest.setdefault(words_besides_split(table.name), set()).add(split_in_compound(table.name))
+    return {
+        table.file: split_in_compound(table.name)
+        for table in compounds
+        if begins_with_split(table.name) or len(splits_by_rest[words_besides_split(table.name)]) > 1
+    }
 
 
 def with_tasks(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:

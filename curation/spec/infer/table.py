@@ -15,8 +15,9 @@ from curation.spec.infer.groups import find_group, labels_depend_on_group
 from curation.spec.infer.keys import counts_up, find_key, find_key_in_group, first_number
 from curation.spec.infer.prose import find_rationales, find_texts_about_item
 from curation.spec.infer.translated_columns import ColumnTranslations, find_translations
-from curation.spec.matching import row_keys, split_named
+from curation.spec.matching import row_keys
 from curation.spec.model import TARGET_ROLES, Column, Groups, Role, TableSpec
+from curation.spec.split_names import split_named
 from curation.tables import Table
 
 _MAX_SPLIT_NAME_LENGTH = 11  # chosen by judgement

@@ -161,13 +161,6 @@ def test_a_training_file_whose_name_ends_in_data(tmp_path):
     assert [(finding.severity, finding.file) for finding in findings] == [("error", "test.csv")]
 
 
-def test_files_that_are_named_for_seeds_are_folds(tmp_path):
-    pool = quiz(80)
-    parts = {"train_seed42": pool[:60], "test_seed42": pool[60:]}
-    parts |= {"train_seed2021": pool[20:], "test_seed2021": pool[:20]}
-    assert not found(write(tmp_path, {f"{name}.csv": part for name, part in parts.items()}), "split-leakage")
-
-
 def test_language_pairs_stay_apart_between_folders(tmp_path):
     train, test = leaky_splits()
     files = {"train/en-de.csv": train, "test/en-de.csv": quiz(seed=2), "train/en-fr.csv": quiz(seed=3)}
@@ -191,25 +184,24 @@ def test_sizes_in_names_are_no_folds_and_the_tenth_fold_is_no_subset_of_the_firs
 
 
 @pytest.mark.parametrize("leaks", [3, 25])
-def test_files_whose_names_both_end_in_data_have_leaks_and_no_repeats(tmp_path, leaks):
+@pytest.mark.parametrize("name", ["{}Data", "tweet{}", "data{}"])
+def test_files_with_a_split_inside_their_names_have_leaks_and_no_repeats(tmp_path, name, leaks):
+    train, test = name.format("Train"), name.format("Test")
     pool = quiz(140).drop(columns="id")
-    files = {"trainData.csv": pool[:100], "testData.csv": pool[100 - leaks : 140 - leaks]}
+    files = {f"{train}.csv": pool[:100], f"{test}.csv": pool[100 - leaks : 140 - leaks]}
     audit = curation.validate(write(tmp_path, files), models=False)
     alarms = [(one.rule, one.severity, one.file) for one in audit.findings if one.severity != "info"]
-    assert alarms == [("split-leakage", "error", "testData.csv")] * leaks
-    assert [config.name for config in release_configs(audit.datasets[0].dataset)] == ["testData", "trainData"]
-
-
-@pytest.mark.parametrize("name", ["{}_{}00.csv", "fold_00{1}_{0}.csv"])
-def test_long_numbers_that_both_splits_have_are_folds(tmp_path, name):
-    pool, files = quiz(90), {}
-    for fold in range(3):
-        test = pool[30 * fold : 30 * fold + 30]
-        files |= {name.format("train", fold + 1): pool.drop(test.index), name.format("test", fold + 1): test}
-    assert not found(write(tmp_path, files), "split-leakage")
+    assert alarms == [("split-leakage", "error", f"{test}.csv")] * leaks
+    assert [config.name for config in release_configs(audit.datasets[0].dataset)] == [test, train]
 
 
 def test_numbered_labels_that_differ_leave_a_leak_an_error(tmp_path):
     pool = quiz(140)[["question"]].assign(**{f"cat{bit}": [row >> bit & 1 for row in range(140)] for bit in (1, 2, 3)})
     files = {"train.csv": pool[:100], "test.csv": pool[97:].assign(cat1=lambda rows: 1 - rows["cat1"])}
     assert [finding.severity for finding in found(write(tmp_path, files), "split-leakage")] == ["error"] * 3
+
+
+@pytest.mark.parametrize("name", ["trainDataSmall", "TuringTest", "trainValData"])
+def test_an_edition_with_a_split_inside_its_name_has_no_leaks(tmp_path, name):
+    files = {"trainData.csv": quiz(), "testData.csv": quiz(seed=1), f"{name}.csv": quiz().head(55)}
+    assert not found(write(tmp_path, files), "split-leakage")

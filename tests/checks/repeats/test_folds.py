@@ -1,0 +1,83 @@
+import pandas as pd
+import pytest
+
+import curation
+from tests.making import found, quiz, rows, write
+
+POOL = quiz(150, words=30).drop(columns="id")
+
+
+def folds(name="{split}{fold}.csv", names=range(5)):
+    files = {}
+    for position, fold in enumerate(names):
+        test = POOL[30 * position : 30 * position + 30]
+        rest = POOL.drop(test.index).sample(frac=1, random_state=position)
+        for split, part in {"test": test, "dev": rest[:20], "train": rest[20:]}.items():
+            files[name.format(split=split, fold=fold)] = part
+    return files
+
+
+def alarms(path):
+    findings = curation.validate(path, models=False).findings
+    return [(one.rule, one.severity, one.file, rows([one])) for one in findings if one.severity != "info"]
+
+
+@pytest.mark.parametrize(
+    ("name", "names"),
+    [
+        ("{split}{fold}.csv", range(5)),
+        ("{split}.0{fold}.csv", range(1, 6)),
+        ("{split}_{fold}.csv", "ABC"),
+        ("{split}Data{fold}.csv", range(3)),
+        ("fold_00{fold}_{split}.csv", range(3)),
+        ("{split}_seed{fold}.csv", [42, 2021]),
+        ("{fold}_split_{split}.csv", ["random", "length"]),
+    ],
+)
+def test_a_leak_within_a_fold_is_the_only_alarm(tmp_path, name, names):
+    files = folds(name, names)
+    test, train = (name.format(split=split, fold=names[-1]) for split in ("test", "train"))
+    files[test] = pd.concat([files[test], files[train].tail(1)])
+    assert alarms(write(tmp_path, files)) == [("split-leakage", "error", test, [31])]
+
+
+def test_the_folds_are_named_once(tmp_path):
+    (finding,) = found(write(tmp_path, folds()), "duplicate-row")
+    assert (finding.severity, finding.evidence["folds"][4]) == ("info", ["dev4.csv", "test4.csv", "train4.csv"])
+
+
+def test_a_common_test_file_is_compared_with_the_folds_and_the_whole_pool_is_not(tmp_path):
+    files = {name: part for name, part in folds().items() if not name.startswith("test")}
+    test = pd.concat([quiz(seed=1, words=30).drop(columns="id"), files["train0.csv"].tail(1)])
+    assert alarms(write(tmp_path, files | {"test.csv": test, "train.csv": POOL})) == [
+        ("split-leakage", "error", "test.csv", [61])
+    ]
+
+
+def test_a_near_copy_is_reported_in_the_first_fold(tmp_path):
+    files = folds()
+    original, edited = POOL["question"][100], POOL["question"][100] + " please"
+    copy = POOL.loc[[100]].replace(original, edited)
+    files |= {name: pd.concat([files[name], copy]) for name in ("test0.csv", "train1.csv", "train2.csv")}
+    assert alarms(write(tmp_path, files)) == [("split-leakage", "warning", "test0.csv", [31])]
+
+
+def test_passages_are_compared_within_a_fold(tmp_path):
+    passages = quiz(150, seed=3, words=60)["question"]
+    assert not alarms(write(tmp_path, {name: part.assign(context=passages) for name, part in folds().items()}))
+
+
+def test_sizes_that_two_splits_share_hide_no_leak(tmp_path):
+    files = {"train_1000": POOL[:60], "dev_1000": POOL[90:120], "dev_500": POOL[120:], "test_500": POOL[36:66]}
+    findings = found(write(tmp_path, {f"{name}.csv": part for name, part in files.items()}), "split-leakage")
+    assert [(one.severity, one.file) for one in findings] == [("error", "test_500.csv")] * 24
+
+
+@pytest.mark.parametrize(("numbers", "severity"), [("12", "warning"), (["00001", "00002"], "error")])
+def test_numbered_files_that_share_little_may_be_samples_unless_they_are_shards(tmp_path, numbers, severity):
+    first, second = numbers
+    parts = {f"train-{first}": POOL[:40], f"test-{first}": POOL[40:70]}
+    parts |= {f"train-{second}": POOL[69:110], f"test-{second}": POOL[110:]}
+    assert alarms(write(tmp_path, {f"{name}.csv": part for name, part in parts.items()})) == [
+        ("split-leakage", severity, f"test-{first}.csv", [30])
+    ]
