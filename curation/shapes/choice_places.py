@@ -29,6 +29,7 @@ _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
 # All thresholds were chosen by judgement.
 _MAX_LISTED_CHOICES = 26
+_MIN_STOCK_CHOICES = 3
 _MIN_SHARE_OF_EQUAL_LISTS = 0.8
 _MAX_COLUMNS_SEARCHED_INLINE = 3
 _MIN_SHARE_WITH_INLINE_CHOICES = 0.6
@@ -67,6 +68,7 @@ def find_choices(profiles: Profiles) -> Recognition | None:
         _in_lists(profiles, named=False),
         _in_prose(profiles),
         _after_question(profiles),
+        _between_question_and_letter(profiles),
     )
     for candidate in candidates:
         roles = dict.fromkeys(candidate.columns, _ROLE_BY_PLACE[candidate.place])
@@ -168,6 +170,19 @@ def _after_question(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
     for columns in (varied, varied[:-1]):
         if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
             yield _in_columns(profiles, columns)
+
+
+def _between_question_and_letter(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
+    """In a file without a header, yield the columns between a first of prose and a last of letters.
+
+    Unlike those of `_after_question`, they may have few different values, as stock choices do.
+    """
+    columns = list(profiles.values())
+    if len(columns) - 2 < _MIN_STOCK_CHOICES or not all(column.named(names.NAMELESS) for column in columns):
+        return
+    question, *choices, answer = columns
+    if question.type == "text" and answer.categories == tuple(map(letter, range(len(choices)))):
+        yield _in_columns(profiles, [column.name for column in choices])
 
 
 def _may_be_one_choice(profile: Profile) -> bool:

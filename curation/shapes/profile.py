@@ -22,7 +22,7 @@ from curation.text.cells import (
     whole_numbers,
 )
 from curation.text.choices import parse_list
-from curation.text.code import LITERAL, is_code, is_formula
+from curation.text.code import LITERAL, is_code, is_formula, without_fences
 
 # All thresholds were chosen by judgement. Lengths are means, in characters.
 _SAMPLE_CELLS = 500
@@ -72,7 +72,8 @@ def is_named(name: str, *patterns: str) -> bool:
 
 @cache
 def _words_of(name: str) -> str:
-    camel_case_split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    without_type = re.sub(r"^[ils](?=[A-Z][a-z]{4})", "", name)  # as in "sQuestion" and "lSolutions"
+    camel_case_split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_type)
     return re.sub(r"[\W_]+", " ", camel_case_split).strip().lower()
 
 
@@ -120,7 +121,8 @@ class Profile:
         """True if most cells are program code, and not prose that quotes some."""
         if self.type not in ("text", "string") or not len(self.sample):
             return False
-        return bool((is_code(self.sample) & ~contains(self.sample, "```")).mean() >= MIN_SHARE_OF_CODE)
+        cells = without_fences(self.sample)
+        return bool((is_code(cells) & ~contains(cells, "```")).mean() >= MIN_SHARE_OF_CODE)
 
     @cached_property
     def holds_literals(self) -> bool:

@@ -1,7 +1,7 @@
 """Write the tables of a schema file so that what they share stands once, and read them back.
 
 Keys at the top of the file hold for every table. A `[[tables]]` entry adds keys or replaces them whole. Under
-`changed_columns` it replaces single columns, and keeps the others.
+`changed_columns` it replaces single columns, and under `without_columns` it names those that its files lack.
 """
 
 from typing import Any
@@ -14,6 +14,9 @@ def whole_table(top: Document, entry: Document) -> Document:
     table = top | entry
     if isinstance(table.get("changed_columns"), dict) and isinstance(table.get("columns"), dict):
         table["columns"] = table["columns"] | table.pop("changed_columns")
+    if isinstance(table.get("without_columns"), list) and isinstance(table.get("columns"), dict):
+        lacking = table.pop("without_columns")
+        table["columns"] = {name: column for name, column in table["columns"].items() if name not in lacking}
     return table
 
 
@@ -25,6 +28,8 @@ def with_shared_keys_on_top(tables: list[Document]) -> Document:
     # An entry cannot take a key away, so only those that all tables have can stand on top.
     keys = [key for key in _without_files(forms[0]) if all(key in form for form in forms)] if forms else []
     top = {key: _most_common([form[key] for form in forms]) for key in keys}
+    if "columns" in top:
+        top["columns"] = max((form["columns"] for form in forms), key=lambda columns: _entries_served(columns, forms))
     entries = [_entry(form, top) for form in forms]
     # What only one table takes from the top stands in its own entry.
     top = {key: value for key, value in top.items() if sum(key not in entry for entry in entries) > 1}
@@ -35,12 +40,23 @@ def _most_common(values: list[Any]) -> Any:
     return max(values, key=values.count)
 
 
+def _entries_served(columns: Document, forms: list[Document]) -> tuple[int, int]:
+    """How many tables could take these columns from the top, and how many of those with no change."""
+    entries = [_entry({"columns": form["columns"]}, {"columns": columns}) for form in forms]
+    return sum("columns" not in entry for entry in entries), entries.count({})
+
+
 def _entry(table: Document, top: Document) -> Document:
     entry = {key: value for key, value in table.items() if key not in top or top[key] != value}
-    if "columns" in entry and list(entry["columns"]) == list(top.get("columns", ())):
-        columns = entry.pop("columns")
-        entry["changed_columns"] = {name: column for name, column in columns.items() if column != top["columns"][name]}
-    return entry
+    columns, shared = entry.get("columns"), top.get("columns", {})
+    if not columns or list(columns) != [name for name in shared if name in columns]:
+        return entry
+    del entry["columns"]
+    differences = {
+        "without_columns": [name for name in shared if name not in columns],
+        "changed_columns": {name: column for name, column in columns.items() if column != shared[name]},
+    }
+    return entry | {key: value for key, value in differences.items() if value}
 
 
 def _merged_by_form(tables: list[Document]) -> list[Document]:

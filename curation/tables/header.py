@@ -28,6 +28,7 @@ _PROSE_SENTENCE_SHARE = 0.7  # or if more than this share of its cells end a sen
 _MAX_NAME_LENGTH = 39
 _MAX_NAME_WORDS = 3
 _NAME_TO_PROSE_RATIO = 0.8
+_MAX_SHARE_AS_SHORT_AS_NAME = 0.05
 
 
 def is_blank(row: Row) -> bool:
@@ -68,7 +69,7 @@ def _vote(cell: str, column: list[str], row_counts_up: bool) -> int:
     if sum(bool(_NUMBER.fullmatch(value)) for value in column) >= _MOST_CELLS * len(column):
         return _vote_above_numbers(cell, column, row_counts_up)
     if _is_prose(column):
-        return STRONG_VOTE if _is_name_of_prose(cell, column) else -STRONG_VOTE
+        return _vote_above_prose(cell, column)
     if cell in column:
         return -STRONG_VOTE
     holds_categories = len(set(column)) * _MIN_ROWS_PER_CATEGORY <= len(column)
@@ -87,6 +88,14 @@ def _vote_above_numbers(cell: str, column: list[str], row_counts_up: bool) -> in
 def _is_prose(column: list[str]) -> bool:
     sentences = sum(value[-1] in _SENTENCE_ENDS for value in column)
     return median(map(len, column)) > _PROSE_LENGTH or sentences > _PROSE_SENTENCE_SHARE * len(column)
+
+
+def _vote_above_prose(cell: str, column: list[str]) -> int:
+    """A short cell says nothing above a column that has many as short, as a column of choices does."""
+    if not _is_name_of_prose(cell, column):
+        return -STRONG_VOTE
+    as_short = sum(len(value) <= len(cell) for value in column)
+    return 0 if as_short > max(1, _MAX_SHARE_AS_SHORT_AS_NAME * len(column)) else STRONG_VOTE
 
 
 def _is_name_of_prose(cell: str, column: list[str]) -> bool:

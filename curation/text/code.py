@@ -51,6 +51,7 @@ _PYTHON_2 = re.compile(
     r"|\braw_input\b|\bxrange\b|\b0\d+\b|lambda ?\("
 )
 _NO_PYTHON = re.compile(r"(?m)\) ?\{|^[ \t]*(?:[%!]\w|//|end$|(?:const|let|var|func|fn) \w)|;[ \t]*\n[ \t]*\}")
+_FENCED_BLOCK = r"^\s*```[\w+#]*[ \t\r]*\n((?:[^`]|`[^`]|``[^`])*)```\s*$"
 _MAX_CHARACTERS_PARSED = 200_000  # chosen by judgement
 
 
@@ -77,6 +78,11 @@ def is_indented_code(cells: pd.Series) -> pd.Series:
 def is_formula(cells: pd.Series) -> pd.Series:
     """True for each cell that is a bare expression or equation, such as "( 76 - 25 )" or "x = 3 * n0"."""
     return matches(cells, _FORMULA)
+
+
+def without_fences(cells: pd.Series) -> pd.Series:
+    """Replace each cell that is one block of code in Markdown fences by the code inside."""
+    return cells.str.replace(_FENCED_BLOCK, r"\1", regex=True)
 
 
 def without_trailing_space(cells: pd.Series) -> pd.Series:

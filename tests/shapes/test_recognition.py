@@ -367,3 +367,34 @@ def test_choices_that_each_stand_in_a_list_of_their_own():
         [[{"mark": mark, "content": text}] for mark, text in zip("ABCD", own, strict=True)] for own in choices
     ]
     assert alarms(frame) == [("duplicate-choices", "error")]
+
+
+def test_names_with_a_letter_for_their_type():
+    frame = pd.DataFrame({"sQuestion": QUESTIONS, "lSolutions": [[row + 0.5] for row in range(ROWS)]})
+    assert reading(frame) == ("open answers", {"item": {"sQuestion"}, "answer": {"lSolutions"}})
+
+
+def test_stock_choices_in_a_file_without_a_header(tmp_path):
+    stock = ["true and true", "false and false", "true and false", "false and true"]
+    lines = [",".join([question, *stock, "ABCD"[pick]]) for question, pick in zip(QUESTIONS, PICKS, strict=True)]
+    assert reading(write(tmp_path, {"logic.csv": "\n".join(lines)}))[0] == "multiple choice"
+
+
+def test_a_first_record_with_short_choices_is_no_header(tmp_path):
+    choices = [[WORDS[row][:3] if row % 5 == 0 else TEXTS[row - shift] for shift in range(4)] for row in range(ROWS)]
+    lines = [",".join([QUESTIONS[row], *choices[row], "ABCD"[PICKS[row]]]) for row in range(ROWS)]
+    assert (
+        curation.validate(write(tmp_path, {"quiz.csv": "\n".join(lines)}), models=False).datasets[0].dataset.rows
+        == ROWS
+    )
+
+
+def test_splits_whose_tags_are_mostly_outside_are_no_translations(tmp_path):
+    words = {"train": "the house of a river is not very far", "test": "das Haus von dem Fluss ist nicht sehr weit"}
+    files = {}
+    for shift, (split, sentence) in enumerate(words.items()):
+        tags = ["B-LOC" if (row + 3 * shift) % 40 == 0 else "O" for row in range(360)]
+        lines = [f"{word}\t{tag}" for word, tag in zip(sentence.split() * 40, tags, strict=True)]
+        files[f"{split}.conll"] = "\n\n".join("\n".join(lines[start : start + 9]) for start in range(0, 360, 9))
+    audit = curation.validate(write(tmp_path, files), models=False)
+    assert [sheet.spec.parallel for sheet in audit.datasets[0].dataset.sheets] == ["", ""]

@@ -16,6 +16,7 @@ from rapidfuzz import fuzz, process
 
 from curation.analysis.translation.languages import WORD
 from curation.analysis.translation.pairs import TranslationPairs
+from curation.text.code import has_code
 from curation.text.language import is_english
 from curation.text.normalise import spelled_out
 
@@ -88,7 +89,8 @@ def find_leftovers(pairs: TranslationPairs) -> dict[int, Leftover]:
             outside_brackets, WORD.findall(pairs.stored_sources[position]), pairs.source_language
         )
         if leftover:
-            phrases[position] = leftover
+            if not has_code(translation):
+                phrases[position] = leftover
         elif pairs.language == LANGUAGE_WITH_DICTIONARY and (leftover := _leftover_words(words, pairs, position)):
             leftovers[position] = leftover
     if len(phrases) > max(_FEW_PHRASES, _MAX_SHARE_WITH_PHRASES * len(pairs)):

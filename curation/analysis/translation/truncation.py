@@ -84,6 +84,7 @@ def find_truncations(dataset: Dataset, pairs: TranslationPairs, encoder: Encoder
     if len(pairs) > _MANY_PAIRS:
         is_cut_off &= passes(_TOO_SHORT_AMONG_MANY) | (passes(_FAR_TOO_SHORT) & _stops_in_mid_sentence(pairs))
     is_cut_off &= (_lengths(pairs.sources) > _MAX_LENGTH_OF_PHRASE) | passes(_TOO_SHORT_FOR_A_PHRASE)
+    is_cut_off &= contains(pd.Series(pairs.sources, dtype=TEXT), r"\pL").to_numpy()  # a number is not translated
     gains, why_not_sought = _seek_lost_clauses(pairs, np.flatnonzero(passes(_SOMEWHAT_SHORT) & ~is_cut_off), encoder)
     truncated = {
         position: TruncatedTranslation(round(float(np.exp(-shortfalls[position])), 2), gains.get(position))

@@ -179,7 +179,10 @@ def _have_same_labels(first: Table, other: Table, specs: Mapping[str, TableSpec]
         return False
     if set(first.frame) != set(other.frame) or not len(first.frame) == len(other.frame) >= _MIN_ROWS_IF_UNNAMED:
         return False
-    return _mostly_equal(first.frame[labels[0]], other.frame[labels[0]])
+    labels_here, labels_there = first.frame[labels[0]], other.frame[labels[0]]
+    # Where one label is in nearly every row, as "O" is among tags, any two files agree in most rows.
+    is_rarer = ~labels_here.isin(labels_here.mode().head(1))
+    return _mostly_equal(labels_here, labels_there) and _mostly_equal(labels_here.where(is_rarer), labels_there)
 
 
 def _mostly_equal(labels: pd.Series, other_labels: pd.Series) -> bool:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.catalogue import recognise
+from curation.shapes.choice_places import find_choices
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
@@ -110,7 +111,13 @@ def _is_split_name(value: str) -> bool:
 
 def _guess_translations(guesses: _Guesses) -> None:
     prose = {name: profile for name, profile in guesses.free.items() if guesses.is_prose(name)}
-    guesses.translations = find_translations(prose, guesses.table.header)
+    translations = find_translations(prose, guesses.table.header)
+    if translations.originals and not guesses.table.header:
+        # A question's choices are long together, as translations are, and short ones seem to differ in language.
+        choices = find_choices(guesses.free)
+        if choices and any(choices.roles.get(name) == "choice" for name in translations.originals):
+            return
+    guesses.translations = translations
 
 
 def _guess_shape_and_groups(guesses: _Guesses) -> None:

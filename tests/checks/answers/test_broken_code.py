@@ -21,3 +21,10 @@ def test_a_solution_is_compiled_after_its_prompt_and_never_run(tmp_path):
 def test_another_language_is_not_checked():
     frame = tasks("  return x;\n}").assign(prompt=[f"function f{n}(x) {{\n" for n in range(20)]).drop(columns="test")
     assert check(frame, "broken-code").status == "skipped"
+
+
+def test_a_solution_in_markdown_fences_is_compiled_without_them():
+    solutions = [f"```python\ndef f{number}(x):\n    return x\n```" for number in range(20)]
+    solutions[4] = solutions[4].replace("(x)", "(x")
+    frame = pd.DataFrame({"problem": [f"Write the function f{n} for us." for n in range(20)], "solution": solutions})
+    assert rows(found(frame, "broken-code")) == [5]

@@ -37,3 +37,9 @@ def test_the_name_of_a_function_stays_as_it_is():
     french = ["Appelez sort_the_long_list maintenant.", "Elle lit un long livre chaque semaine."]
     frame = pd.DataFrame({"text_en": english, "text_fr": french})
     assert check(frame, "untranslated").status == "passed"
+
+
+def test_code_that_a_text_quotes_may_stay():
+    code = "\nfor line in lines:\n    print(line, end=rest)  # show each of the lines in the order of the file"
+    frame = pd.DataFrame({"text_en": [f"Explain this.{code}"], "text_fr": [f"Voulez-vous m'expliquer ceci ?{code}"]})
+    assert not found(frame, "untranslated")
