@@ -49,19 +49,27 @@ def plan_repair(audit: Audit | DatasetAudit, decisions: str | Path | None = None
     if not isinstance(audit, DatasetAudit):
         raise CurateError(f"A repair is planned from what `validate` returns, and not from a {type(audit).__name__}.")
     stored = tuple(read_decisions(Path(decisions))) if decisions else ()
-    start = _Start(Path(decisions).resolve() if decisions else None, stored, set(stored))
-    return RepairPlan(with_binary_rows_hashed(audit), start)
+    files = _DecisionFiles()
+    if decisions:
+        files.note_saved(Path(decisions), stored)
+    return RepairPlan(with_binary_rows_hashed(audit), files, stored)
 
 
-@dataclass(frozen=True)
-class _Start:
-    """What all plans share that stem from one call of `plan_repair`."""
+class _DecisionFiles:
+    """Which decisions each file was read with or has been given. All plans from one `plan_repair` share this."""
 
-    file: Path | None
-    decisions: tuple[Decision, ...]
-    """Those that the file had then."""
-    known: set[Decision]
-    """These, and all that one of the plans has saved. Only a known decision may be replaced in a file."""
+    def __init__(self) -> None:
+        # Decisions are told apart by identity, since an equal one may be made again after it was replaced.
+        self._saved: dict[Path, dict[int, Decision]] = {}
+
+    def note_saved(self, path: Path, decisions: Sequence[Decision]) -> None:
+        self._saved.setdefault(path.resolve(), {}).update((id(one), one) for one in decisions)
+
+    def save(self, path: Path, decisions: Sequence[Decision]) -> None:
+        """Write those that the file has never had, so that what was changed in it since then stays."""
+        saved = self._saved.get(path.resolve(), {}) if path.exists() else {}
+        record_decisions(path, [one for one in decisions if id(one) not in saved], saved.values())
+        self.note_saved(path, decisions)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,16 +81,16 @@ class RepairPlan:
     """
 
     audit: DatasetAudit
-    _start: _Start
+    _files: _DecisionFiles
     _made: tuple[Decision, ...] = ()
-    """The decisions since the start, in order, with those that later ones replace."""
+    """The decisions in the order in which they were read and made, with those that later ones replace."""
     _preview: Plan | None = None
     """The edited tables, carried over from the plan before, so that a loop of edits need not plan anew each time."""
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
         """The decisions so far, without those in the schema."""
-        return tuple(in_stored_order([*self._start.decisions, *self._made]))
+        return tuple(in_stored_order(self._made))
 
     @cached_property
     def _plan(self) -> Plan:
@@ -214,18 +222,15 @@ class RepairPlan:
         return not any(open_finding.blocks for open_finding in self.repair.open_findings)
 
     def save(self, path: str | Path) -> None:
-        """Add the decisions to a file, for `plan_repair` and the commands.
+        """Add the decisions that a file has not had yet, for `plan_repair` and the commands.
 
         Args:
             path: The decisions file. The commands read NAME.decisions.toml in the folder that they are run in.
 
         Raises:
-            CurateError: The file has another decision on one of these cells, which this plan has not read.
+            CurateError: The file has another decision on one of these cells, which came from elsewhere.
         """
-        is_first_file = Path(path).exists() and Path(path).resolve() == self._start.file
-        new = self._made if is_first_file else (*self._start.decisions, *self._made)
-        record_decisions(Path(path), new, self._start.known)
-        self._start.known.update(new)
+        self._files.save(Path(path), self._made)
 
     def __repr__(self) -> str:
         return f"<RepairPlan of {self._summary()}>"
@@ -247,7 +252,7 @@ class RepairPlan:
     def _edited(self, reason: str, make_edits: Callable[[Edits, Plan], None]) -> "RepairPlan":
         required_reason(reason)
         # An accepted fix can uncover another in the same cell, which only the audit of the result adds.
-        has_accepted_fixes = any(one.action == "accept" for one in (*self._start.decisions, *self._made))
+        has_accepted_fixes = any(one.action == "accept" for one in self._made)
         plan = self._preview or (self.repair.plan if has_accepted_fixes else self._plan)
         edits = Edits(plan)
         make_edits(edits, plan)
@@ -257,7 +262,7 @@ class RepairPlan:
         return self._with(made, None if is_added_anew else with_further_decisions(plan, made))
 
     def _with(self, made: Sequence[Decision], preview: Plan | None = None) -> "RepairPlan":
-        return RepairPlan(self.audit, self._start, (*self._made, *made), preview)
+        return RepairPlan(self.audit, self._files, (*self._made, *made), preview)
 
 
 def _names(findings: str | Iterable[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Find the decisions of the previous version that a new release would lose."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from curation.audit.identity import KEYLESS
@@ -49,19 +49,29 @@ def _undone_edits(repair: Repair, previous: Release) -> Iterator[Entry]:
         old_row_ids = row_ids_after(edits, table_entry["raw_rows"])
         successors = _successors(table_entry["source"], repair, previous)
         comparisons = [_VersionComparison(old_table, old_row_ids, sheet) for sheet in successors]
-        file = repair.plan.file_named(table_entry["source"])
-        dropped_again = _added_and_dropped(repair, file)
+        old_rows = _inserted_rows(edits)
+        dropped_again = _added_and_dropped(repair, repair.plan.file_named(table_entry["source"]))
         for entry in decided_edits:
-            if entry.op == "insert" and (entry.key, entry.reason) in dropped_again:
+            if entry.op == "insert" and old_rows[entry.row_id] in dropped_again:
                 continue
             if any(comparison.undoes(entry) for comparison in comparisons):
                 yield entry
 
 
-def _added_and_dropped(repair: Repair, file: str) -> set[tuple[str | None, str]]:
-    """The key of each row that the new ledger inserts and then drops, with the reason for inserting it."""
-    inserts = (entry for entry in repair.ledger if entry.op == "insert" and entry.file == file)
-    return {(entry.key, entry.reason) for entry in inserts if not repair.tables[file].draft.has(entry.row_id)}
+def _inserted_rows(entries: Sequence[Entry]) -> dict[int, Hashable]:
+    """By row id, what tells each inserted row of one table from the others: its key, or else its first cells."""
+    cells: dict[int, set[tuple[str | None, str | None]]] = {}
+    for entry in entries:
+        if entry.fills_restored_row:
+            cells.setdefault(entry.row_id, set()).add((entry.column, entry.new))
+    inserts = (entry for entry in entries if entry.op == "insert")
+    return {entry.row_id: entry.key or frozenset(cells.get(entry.row_id, ())) for entry in inserts}
+
+
+def _added_and_dropped(repair: Repair, file: str) -> set[Hashable]:
+    """The `_inserted_rows` that the new ledger drops again."""
+    rows = _inserted_rows([entry for entry in repair.ledger if entry.file == file])
+    return {identity for row, identity in rows.items() if not repair.tables[file].draft.has(row)}
 
 
 def _was_decided(entry: Entry) -> bool:

@@ -59,17 +59,12 @@ def values_like(cell: str | None, place: str) -> list[Any]:
     """The values that show a place's type: its own, or for a null those of the cell's other fields of that name."""
     if (own := value_at_place(cell, place)) is not None:
         return [own]
-    return namesakes(cell, place)
+    return [value for other, value in inner_places(cell) if fields_in(other) == fields_in(place) and value is not None]
 
 
-def namesakes(cell: str | None, place: str) -> list[Any]:
-    """The values, other than nulls, at the places that differ from this one only by their positions in lists."""
-    values = (value for other, value in inner_places(cell) if _fields_in(other) == _fields_in(place))
-    return [value for value in values if value is not None]
-
-
-def _fields_in(place: str) -> list[Step]:
-    return [step for step in steps_of(place) or [] if isinstance(step, str)]
+def fields_in(place: str) -> tuple[str, ...]:
+    """A place without its positions in lists: `[2].content` gives ("content",)."""
+    return tuple(step for step in steps_of(place) or [] if isinstance(step, str))
 
 
 def inner_places(cell: str | None) -> list[tuple[str, Any]]:

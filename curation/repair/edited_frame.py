@@ -57,22 +57,23 @@ def _edited_series(cells: pd.Series, ids: np.ndarray, edits: Mapping[int, Any]) 
     if isinstance(dtype, np.dtype) and dtype.kind in "iub" and values.isna().any():
         dtype = pd.array(np.empty(0, dtype)).dtype
     if dtype.kind == "f" and not all(_fits_float(value, dtype) for value in new):
-        dtype = np.dtype("float64")
+        dtype = (cells.head(1) + np.zeros(1)).dtype  # 64 bits, and nullable if the column is
     try:
         converted = values.astype(dtype)
-        # Casting would make 2 of 2.5, and True of any text.
-        is_exact = dtype.kind not in "iub" or bool((new.astype(dtype).astype(object) == new).all())
+        # Casting would make 2 of 2.5, True of any text, and a whole second of a half.
+        is_exact = dtype.kind not in "iubMm" or bool((new.astype(dtype).astype(object) == new).all())
     except (ValueError, TypeError, OverflowError):
         return values
     return converted if is_exact else values
 
 
 def _fits_float(value: Any, dtype: Any) -> bool:
-    """True if a float of this width prints as the same number: `float32` holds 0.1, and not 16777217."""
+    """True if a float of this width is the same number, or prints as it: `float32` holds 0.1, and not 16777217."""
     if not isinstance(value, int | float):
         return False
     with np.errstate(over="ignore"):
-        return float(str(np.dtype(f"f{dtype.itemsize}").type(value))) == value
+        narrowed = np.dtype(f"f{getattr(dtype, 'subtype', dtype).itemsize}").type(value)
+    return value in (float(narrowed), float(str(narrowed)))
 
 
 def _labels(index: pd.Index, ids: np.ndarray) -> pd.Index:

@@ -7,6 +7,7 @@ It also has a *name* that survives reordering: its key, or else `row:` and a has
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -14,8 +15,10 @@ import numpy as np
 from curation.audit import DatasetAudit
 from curation.audit.identity import KEYLESS, digest, has_binary_cells_on_disk, keys_and_names, row_digests
 from curation.dataset import Sheet
+from curation.repair.cell_places import fields_in, inner_places
 from curation.repair.draft import Draft
 from curation.spec.model import Decision
+from curation.tables.records import with_table_columns
 
 
 def with_binary_rows_hashed(audit: DatasetAudit) -> DatasetAudit:
@@ -38,6 +41,7 @@ class RawRows:
     sheet: Sheet
     binary_digests: Sequence[str] | None
     """The hash of each row, if it cannot be computed from the cells in memory."""
+    _fields_with_text: dict[str, set[tuple[str, ...]]] = field(default_factory=dict)
 
     @staticmethod
     def of(audit: DatasetAudit, sheet: Sheet) -> "RawRows":
@@ -66,6 +70,22 @@ class RawRows:
         frame, native = self.sheet.table.frame, self.sheet.table.native
         columns = (column for column in native if native[column].sum() >= frame[column].notna().sum())
         return {column: frozenset(frame[column].dropna().str[0].unique()) for column in columns}
+
+    @cached_property
+    def first_dates(self) -> dict[str, date]:
+        """For each column or index of a user's DataFrame whose first value is a date, that value."""
+        given = self.sheet.table.given_frame
+        columns = () if given is None else with_table_columns(given).items()
+        firsts = {str(name): next(iter(cells.dropna().head(1)), None) for name, cells in columns}
+        return {name: first for name, first in firsts.items() if isinstance(first, date)}
+
+    def has_text_like(self, column: str, place: str) -> bool:
+        """True if any cell has text at a place that differs from this one only by its positions in lists."""
+        if column not in self._fields_with_text:
+            cells = self.sheet.table.frame[column].dropna().unique()
+            places = {one for cell in cells for one, value in inner_places(cell) if isinstance(value, str)}
+            self._fields_with_text[column] = set(map(fields_in, places))
+        return fields_in(place) in self._fields_with_text[column]
 
 
 def _rows_by(names: Sequence[str]) -> dict[str, list[int]]:

@@ -69,14 +69,18 @@ class Edits:
         """
         table = self.tables[row.file]
         column, _ = find_cell(table, cell)
-        sharing_rows = self._rows_sharing(row.file, column).get(row.id, ())
-        # Errata with whole rows correct a passage in one line, and repeat it unchanged in the others.
-        if sharing_rows and _as_text(value) == self._start.tables[row.file].draft.value(row.id, column):
-            return
         self._set_in_row(row, cell, value, reason)
-        for other in sharing_rows:
+        for other in self._rows_sharing(row.file, column).get(row.id, ()):
             if other != row.id and table.draft.has(other):
                 self._set_in_row(TableRow(row.file, other), cell, value, reason)
+
+    def repeats_shared_value(self, row: TableRow, cell: str, value: Any) -> bool:
+        """True if several rows share this cell, and the value is what it held in the source or before these edits."""
+        table = self._start.tables[row.file]
+        column, _ = find_cell(table, cell)
+        if row.id not in self._rows_sharing(row.file, column):
+            return False
+        return _as_text(value) in (table.draft.raw_value(row.id, column), table.draft.value(row.id, column))
 
     def _set_in_row(self, row: TableRow, cell: str, value: Any, reason: str) -> None:
         table = self.tables[row.file]

@@ -105,7 +105,9 @@ class _ErrataReader:
         else:
             corrections = {name: cell for name, cell in record.items() if name not in naming_columns}
             for name, value in _corrected(tables[row.file], corrections).items():
-                self._edits.set(row, name, value, reason)
+                # Errata with whole rows correct a passage in one line, and repeat it unchanged in the others.
+                if not self._edits.repeats_shared_value(row, name, value):
+                    self._edits.set(row, name, value, reason)
 
     def _find(self, tables: Tables, record: Cells, own: Cells) -> tuple[TableRow, list[str]]:
         """The row that a line is about, and the columns that only served to name it."""
@@ -188,7 +190,8 @@ def _check_same_row(tables: Tables, row: TableRow, key: str) -> None:
         table = tables[row.file]
         raise CurateError(
             f"{table.numbered(row.id)} has the key {table.key(row.id)!r}, and not {key!r}. "
-            "Rows count from 1, without the header. Leave out the column that is wrong."
+            "Rows count from 1, without the header. Leave out the column that is wrong. "
+            "To swap keys, name the rows in a column `key`."
         )
 
 

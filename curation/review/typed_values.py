@@ -1,15 +1,14 @@
 """Read a curator's text as a value of the type that its cell has in the source."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import date
 from typing import Any
 
 from curation.errors import CurateError
-from curation.repair.cell_places import namesakes, values_like
+from curation.repair.cell_places import values_like
 from curation.repair.edited_table import EditedTable
 from curation.spec.model import Column
-from curation.tables import Table
-from curation.tables.values import from_text_or_json, json_line
+from curation.tables.values import date_like, from_text_or_json, json_line
 from curation.text.choices import parse_list
 from curation.wording import excerpt, listing
 
@@ -28,8 +27,8 @@ def typed_text(table: EditedTable, row: int, column: str, place: str, text: str 
     raw = table.draft.raw
     if place:
         return _at_place(table, row, column, place, text)
-    if _holds_dates(raw, column):
-        return _iso_date(text)
+    if first_date := table.raw_rows.first_dates.get(raw.field_path(column)[0]):
+        return _iso_date(text, first_date)
     if column not in table.raw_rows.json_starts:
         return text
     if class_names := raw.class_names.get(raw.field_path(column)[0]):
@@ -45,25 +44,17 @@ def _at_place(table: EditedTable, row: int, column: str, place: str, text: str) 
     try:
         return _of_kind({_kind(value) for value in values_like(table.draft.value(row, column), place)}, text)
     except CurateError:
-        cells = table.draft.raw.frame[column].dropna().unique()
-        if any(isinstance(value, str) for cell in cells for value in namesakes(cell, place)):
+        if _kind(from_text_or_json(text)) == _TEXT and table.raw_rows.has_text_like(column, place):
             return text
         raise
 
 
-def _holds_dates(raw: Table, column: str) -> bool:
-    """True for a DataFrame's column of dates. pandas would guess what `05/06/2021` means."""
-    dtypes = {} if raw.given_frame is None else {str(label): dtype for label, dtype in raw.given_frame.dtypes.items()}
-    dtype = dtypes.get(raw.field_path(column)[0])
-    return dtype is not None and dtype.kind == "M"
-
-
-def _iso_date(text: str) -> str:
+def _iso_date(text: str, example: date) -> str:
+    """Only ISO 8601 is taken, since `05/06/2021` can mean two days."""
     try:
-        datetime.fromisoformat(text)
+        return date_like(text, example).isoformat()
     except ValueError as error:
-        raise CurateError(f"it must be a date such as 2021-06-05, and {excerpt(text)!r} is not.") from error
-    return text
+        raise CurateError(f"it must be a date such as {example.isoformat()}, and {excerpt(text)!r} is not.") from error
 
 
 def _of_kind(kinds: Collection[str], text: str) -> str:
@@ -83,11 +74,13 @@ def _kind(value: Any) -> str:
 
 
 def _class_number(names: tuple[str, ...], text: str) -> str:
-    """A class is given by its number or its name. Digits are always a number, even if classes are called 1 to 5."""
-    number = from_text_or_json(text)
-    if _kind(number) == _NUMBER and float(text) in range(_UNLABELLED, len(names)):
+    """A class is given by its number or its name. If classes are called 1 to 5, digits are a number and no name."""
+    numbers = range(_UNLABELLED, len(names))
+    if _kind(from_text_or_json(text)) == _NUMBER and float(text) in numbers:
         return str(int(float(text)))
-    if _kind(number) != _NUMBER and text in names:
+    are_names_ambiguous = not set(map(str, numbers)).isdisjoint(names)
+    if text in names and not (are_names_ambiguous and text.isdigit()):
         return str(names.index(text))
     classes = listing([f"{position} ({name})" for position, name in enumerate(names)], 12)
-    raise CurateError(f"it must be one of the classes {classes}, and {excerpt(text)!r} is not.")
+    by_number = "the number of " if are_names_ambiguous else ""
+    raise CurateError(f"it must be {by_number}one of the classes {classes}, and {excerpt(text)!r} is not.")

@@ -18,7 +18,7 @@ from curation.tables.json_layouts import Address, JsonRecord, value_at
 from curation.tables.json_records import RecordFinder
 from curation.tables.jsonfiles import JsonParser, line_content, split_lines
 from curation.tables.table import SourceFile, Table, texts
-from curation.tables.values import edited_value
+from curation.tables.values import date_like, edited_value
 from curation.tables.workbook import Worksheet, load_worksheets
 
 Record = dict[str, Any]
@@ -101,6 +101,9 @@ def new_values(table: Table, changes: Changes, records: Sequence[Record]) -> dic
         example = typical[column] if old is None or isinstance(old, str) else old
         if text is None or isinstance(example, str):
             return text
+        if table.typed and isinstance(example, date):
+            with suppress(ValueError):
+                return date_like(text, example)
         return edited_value(text, old) if table.typed else _sheet_value(text, example)
 
     return {

@@ -5,7 +5,10 @@ import json
 import math
 import re
 from dataclasses import dataclass
+from datetime import date, datetime
 from typing import Any
+
+import pandas as pd
 
 HASH_PREFIX = "sha256:"
 """A binary value is shown as this, followed by its hash."""
@@ -127,6 +130,16 @@ def with_plain_numbers(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(with_plain_numbers, value))
     return float(value) if isinstance(value, NumberLiteral) else value
+
+
+def date_like(text: str, example: date) -> date:
+    """Read ISO 8601 as a day, or as a time in the zone of `example` if that is a time. Raises `ValueError`."""
+    if not isinstance(example, datetime):
+        return date.fromisoformat(text)
+    time = datetime.fromisoformat(text)
+    if time.tzinfo and not example.tzinfo:
+        raise ValueError("Only one of the two times has a zone.")
+    return time.astimezone(example.tzinfo) if time.tzinfo else pd.Timestamp(time).tz_localize(example.tzinfo)
 
 
 def edited_value(text: str, old: Any) -> Any:

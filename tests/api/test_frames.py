@@ -112,3 +112,36 @@ def test_no_date_is_guessed_and_no_number_rounded_to_fit_a_dtype():
     assert plan.set(1, "share", 0.1, "Checked").frames()["dataframe"].share.dtype == "float32"
     frame = plan.set(1, "share", 16777217, "Checked").set(1, "asked", "2021-06-05", "Checked").frames()["dataframe"]
     assert (frame.share.tolist()[0], frame.asked[0]) == (16777217, pd.Timestamp("2021-06-05"))
+
+
+DAYS = pd.date_range("2020-01-01", periods=60)
+
+
+@pytest.mark.parametrize(
+    ("days", "expected"),
+    [
+        (DAYS, pd.Timestamp("2021-06-05")),
+        (DAYS.tz_localize("Asia/Tokyo"), pd.Timestamp("2021-06-05", tz="Asia/Tokyo")),
+        (DAYS.date, pd.Timestamp("2021-06-05").date()),
+    ],
+)
+@pytest.mark.parametrize("is_index", [False, True])
+def test_a_date_is_set_as_a_date(days, expected, is_index):
+    given = quiz().assign(asked=days)
+    plan = plan_for(given.set_index("asked") if is_index else given)
+    asked = plan.set(1, "asked", "20210605", "Checked").frames()["dataframe"].reset_index().asked
+    assert (asked[0], asked.dtype) == (expected, given.asked.dtype)
+
+
+def test_a_time_with_a_zone_is_refused_among_times_without_one():
+    with pytest.raises(curation.CurateError, match="must be a date such as 2020-01-01T00:00:00,"):
+        plan_for(quiz().assign(asked=DAYS)).set(1, "asked", "2021-06-05T10:00:00Z", "Checked")
+
+
+@pytest.mark.parametrize(
+    ("dtype", "value", "expected"),
+    [("float32", 0.699999988079071, "float32"), ("Float32", 1 / 3, "Float64"), ("Sparse[float64]", 0.7, None)],
+)
+def test_a_column_of_floats_widens_only_as_far_as_it_must(dtype, value, expected):
+    plan = plan_for(quiz().assign(share=[None, *[0.5] * 59]).astype({"share": dtype}))
+    assert plan.set(2, "share", value, "Checked").frames()["dataframe"].share.dtype == (expected or dtype)

@@ -189,8 +189,10 @@ def test_a_passage_is_set_for_all_its_questions(tmp_path):
     document = {"data": [{"title": "All", "paragraphs": [paragraph(number) for number in range(8)]}]}
     source = tmp_path / "t.json"
     source.write_text(json.dumps(document))
-    cells = [("q3a", "context", "Passage 3 has a typo."), ("q3b", "context", "Mended.")]
-    assert [entry.key for entry in edited(source, cells=cells).entries] == ["q3b", "q3a"]
+    errata = pd.DataFrame({"id": ["q3a", "q3b"], "context": ["Passage 3 has a typo.", "Mended."]})
+    plan = curation.plan_repair(curation.validate(source, models=False)).errata(errata, "A typo")
+    assert plan.errata(errata, "A typo").decisions == plan.decisions
+    assert [entry.key for entry in edited(source, cells=[("q3b", "context", "Mended.")]).entries] == ["q3b", "q3a"]
     document["data"][0]["paragraphs"][3]["context"] = "Mended."
     assert json.loads(released(source, "t.json")) == document
 

@@ -145,3 +145,19 @@ def test_an_added_row_that_is_dropped_is_no_lost_decision_when_others_are_added_
     curation.write_release(plan, tmp_path / "clean")
     release = curation.write_release(plan.drop([61, 62], "No").add(NEW_ROW, "Lost after all"), tmp_path / "clean")
     assert len(release.tables()[0].frame) == 61
+
+
+def test_a_saved_decision_is_not_written_again_over_what_has_changed_since(tmp_path):
+    path, plan = tmp_path / "saved.toml", plan_for(quiz()).set(1, "reason", "First", "Checked")
+    plan.save(path)
+    plan_for(quiz(), path).set(1, "reason", "Theirs", "Checked again").save(path)
+    plan.set(2, "reason", "Mine", "Checked").save(path)
+    assert only_frame(plan_for(quiz(), path)).reason[:2].tolist() == ["Theirs", "Mine"]
+
+
+def test_dropping_one_added_row_without_a_key_excuses_the_loss_of_no_other(tmp_path):
+    source = write(tmp_path / "raw", {"t.csv": quiz().drop(columns="id")})
+    with_first = plan_for(source).add({"question": "Is it the first?", "label": "no"}, "Lost")
+    curation.write_release(with_first.add({"question": "Or a second one?", "label": "no"}, "Lost"), tmp_path / "clean")
+    with pytest.raises(CurateError, match="would lose 1 decision"):
+        curation.write_release(with_first.drop("t.csv:61", "Unclear"), tmp_path / "clean")
