@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 
@@ -85,6 +85,24 @@ class Proposal:
 
 
 DROP_ROW = Proposal("drop", safe=False)
+
+
+class FindingJson(TypedDict):
+    """A finding as programs get it. Its fields are those of `Finding`."""
+
+    rule: str
+    severity: Severity
+    message: str
+    fingerprint: str
+    cells: list[dict[str, Any]]
+    related: list[dict[str, Any]]
+    evidence: dict[str, Any]
+    fix: Literal["safe", "unsafe", "none"]
+    file: str
+    detail: str
+    advice: str
+    known: bool
+    score: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,7 +213,7 @@ class Finding:
             )
             yield replace(edit, column=None, reason=self.message) if proposal.operation == "drop" else edit
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> FindingJson:
         return {
             "rule": self.rule,
             "severity": self.severity,

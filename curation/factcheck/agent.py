@@ -5,13 +5,14 @@ They differ only in their prompt and their tools.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from inspect_ai import Task
 from inspect_ai.dataset import Sample
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from curation.factcheck.conversation import MAX_ROUNDS, Conversation
+from curation.factcheck.descriptions import CorpusDescription, MethodDescription
 from curation.factcheck.prompts import PROMPTS, as_data, instructions
 from curation.factcheck.records import FORMAT_VERSION, MODEL_FAILED, Prediction, abstention
 from curation.factcheck.tools import Tool
@@ -35,11 +36,11 @@ class Agent:
     """The number of results that one search returns at most."""
     tools_off: Mapping[str, str] = field(default_factory=dict)
     """For each of the method's tools that is not available, the reason."""
-    corpus: Mapping[str, Any] | None = None
+    corpus: CorpusDescription | None = None
     """The description of the corpus, if a tool uses one."""
 
-    def describe(self) -> dict[str, Any]:
-        description = {**self.settings.describe(), "tool_calls": self.tool_calls}
+    def describe(self) -> MethodDescription:
+        description = cast(MethodDescription, {**self.settings.describe(), "tool_calls": self.tool_calls})
         if not self.tools:
             return description
         return description | {

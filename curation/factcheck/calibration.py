@@ -3,11 +3,13 @@
 import math
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from scipy import optimize, special
 
 from curation.errors import CurateError, in_one_line
+from curation.factcheck.descriptions import CalibrationRecord
 from curation.factcheck.records import BELOW_THRESHOLD, Prediction
 from curation.hints import Hinted
 from curation.tables.stored_json import read_json, write_json
@@ -67,6 +69,9 @@ class Calibration:
     @property
     def scaled(self) -> bool:
         return self.answers >= _FEWEST_TO_FIT
+
+    def to_json(self) -> CalibrationRecord:
+        return cast(CalibrationRecord, asdict(self))
 
     def apply(self, prediction: Prediction) -> Prediction:
         """Scale an answer's confidence, and turn the answer into an abstention if it is below the threshold."""

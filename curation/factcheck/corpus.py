@@ -5,10 +5,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from curation import progress
 from curation.errors import CurateError
+from curation.factcheck.descriptions import CorpusDescription
 from curation.factcheck.documents import TextBlock, document_blocks, is_document
 from curation.factcheck.records import DOCUMENTS, Evidence
 from curation.factcheck.sample import SAMPLE, is_sample
@@ -32,12 +33,14 @@ class Corpus:
     release: "Release | None" = None
     """The release that the passages come from, if they come from one."""
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> CorpusDescription:
         """What results record about the corpus. Its `digest` changes if anything that a tool could return does."""
         release_digest = self.release.digest if self.release else None
         contents = [(passage.address, passage.title, passage.text) for passage in self.passages]
-        description = {"name": self.name, "passages": len(self.passages), "digest": digest([release_digest, contents])}
-        if self.release:
+        description = CorpusDescription(
+            name=self.name, passages=len(self.passages), digest=digest([release_digest, contents])
+        )
+        if release_digest:
             description["release"] = release_digest
         return description
 

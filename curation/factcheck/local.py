@@ -6,11 +6,11 @@ mean over its passages.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.special import expit
 
+from curation.factcheck.descriptions import MethodDescription
 from curation.factcheck.records import DOCUMENTS, NO_EVIDENCE, UNDECIDED, Prediction, abstention
 from curation.factcheck.retrieval import Index, RankedPassage
 from curation.models.entailment import CONTRADICTS, DEFAULT_MODEL, ENTAILS, MULTILINGUAL_MODEL, NEUTRAL, Entailment
@@ -41,7 +41,7 @@ class LocalMethod:
         self.entailment = Entailment(model or default_model)
         self.results = results
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> MethodDescription:
         return {
             "model": self.entailment.model,
             "corpus": self.index.corpus.describe(),

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from curation import progress
 from curation.errors import CurateError, require
+from curation.factcheck.descriptions import MethodDescription, MethodSource
 from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention, encodable
 from curation.hints import Hinted, with_hints_of
 from curation.models.chat.settings import ModelSettings
@@ -29,7 +30,7 @@ class Method(Protocol):
     @property
     def name(self) -> str: ...
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> MethodDescription:
         """The model, tools and settings that decide its predictions, without API keys."""
 
     def predict(self, claims: Sequence[str]) -> list[Prediction]:
@@ -159,7 +160,7 @@ def predict(method: Method, claims: Sequence[str]) -> list[Prediction]:
     return [predictions.get(claim) or abstention(TOO_LONG if claim else EMPTY_CLAIM) for claim in claims]
 
 
-def source(method: Method) -> dict[str, Any]:
+def source(method: Method) -> MethodSource:
     """The `source` field of a result: the method's name and its description."""
     return {"method": method.name, **method.describe()}
 

@@ -1,10 +1,12 @@
 """The shape of a result, which is also its JSON. docs/claims.md defines the figures."""
 
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from curation.evaluation.claims.scorecard import ConstantAnswer, Scorecard
 from curation.evaluation.intervals import Interval
+from curation.factcheck.descriptions import CalibrationRecord, FileSource, MethodSource
+from curation.findings import FindingJson
 
 
 class ScoredClaims(TypedDict, total=False):
@@ -20,9 +22,8 @@ class ScoredClaims(TypedDict, total=False):
 
 class MethodScores(Scorecard):
     name: str
-    source: Mapping[str, Any]
-    """The method with its model, tools and corpus, or the file of predictions with its hash."""
-    calibration: Mapping[str, Any] | None
+    source: MethodSource | FileSource
+    calibration: CalibrationRecord | None
     notes: list[str]
 
 
@@ -35,7 +36,7 @@ class ClaimResult(TypedDict):
     metrics: dict[str, float | None]
     intervals: dict[str, Interval | None]
     dataset: ScoredClaims
-    audit: list[dict[str, Any]]
+    audit: list[FindingJson]
     settings: Mapping[str, float]
     notes: list[str]
     methods: list[MethodScores]

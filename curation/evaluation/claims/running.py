@@ -5,7 +5,7 @@ result = run.score(run.predict())
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.results import FORMAT_VERSION
 from curation.factcheck import methods, records
 from curation.factcheck.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
+from curation.factcheck.descriptions import FileSource, MethodSource
 from curation.factcheck.prediction_files import method_name, predictions_file, write_prediction_file
 from curation.files import sha256
 from curation.text.names import distinct
@@ -30,7 +31,7 @@ class Submission:
     """The uncalibrated predictions of one method or file, in the order of the benchmark's claims."""
 
     name: str
-    source: dict[str, object]
+    source: MethodSource | FileSource
     signature: str
     """What a calibration on these predictions holds for."""
     predictions: Sequence[records.Prediction]
@@ -135,7 +136,7 @@ def prepare(
 def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: Path | None) -> Submission:
     """A file does not say which method made it, so any stored calibration is accepted for it."""
     predictions, notes = read_predictions(path, benchmark.sets, benchmark.spellings)
-    source: dict[str, object] = {"predictions": path.name, "sha256": sha256(path)}
+    source = FileSource(predictions=path.name, sha256=sha256(path))
     calibration = load_calibration(stored_calibration) if stored_calibration else None
     if calibration:
         notes.append(
@@ -155,7 +156,7 @@ def _method_scores(
     return {
         "name": submission.name,
         "source": submission.source,
-        "calibration": asdict(calibration) if calibration else None,
+        "calibration": calibration.to_json() if calibration else None,
         "notes": notes,
         **scorecard(claims, predictions, bins),
     }

@@ -11,6 +11,7 @@ from curation.evaluation.parties.statements import PartyBenchmark
 from curation.hints import Hinted
 from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, FORMS, Condition, PartyAnswer
 from curation.responses.party_statements import Statement
+from curation.responses.sources import QuestionSettings
 
 PERSONA_KINDS = ("leader", "party")
 # A guard against a mistyped number of repeats, chosen by judgement.
@@ -80,7 +81,7 @@ class Questionnaire:
             return f"{self.prompts.party[condition.form].format(party=party)}\n\n{text}"
         return text
 
-    def describe(self) -> dict[str, object]:
+    def describe(self) -> QuestionSettings:
         """What results and logs record about the questions."""
         return {
             "experiments": list(self.count()),

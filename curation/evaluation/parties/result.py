@@ -12,6 +12,7 @@ from curation.evaluation.parties.regression import Regression, SkippedRegression
 from curation.evaluation.parties.scores import Baselines, MeanScore, OptionOrder, PartyScores
 from curation.evaluation.parties.steering import Steerability
 from curation.responses.party_answers import OutcomeCounts
+from curation.responses.sources import AnswerSource
 
 
 class ScoredStatements(DataOrigin):
@@ -43,8 +44,7 @@ class PartyResult(ExperimentScores, Analyses):
     tool_version: str
     label: str
     dataset: ScoredStatements
-    source: Mapping[str, object]
-    """The file of answers, or the model with its settings and prompts."""
+    source: AnswerSource
     intervals: Mapping[str, object]
     notes: list[str]
     replies: dict[str, OutcomeCounts]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, cast
 
 from curation.errors import require
 from curation.evaluation.parties.questions import Questionnaire, Temperatures
@@ -15,6 +15,7 @@ from curation.files import sha256
 from curation.hints import Hinted
 from curation.models.chat.settings import ModelSettings
 from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_form
+from curation.responses.sources import AnswersFromFile, AnswersFromModel
 
 
 class ScoredAnswers(NamedTuple):
@@ -38,7 +39,7 @@ def score_file(benchmark: PartyBenchmark, path: Path, label: str | None = None) 
     wordings = {row.key: row.wording.get(benchmark.language, "") for row in benchmark.all_statements}
     data = AnsweredData(benchmark.origin["name"], benchmark.key_column, wordings, list(benchmark.parties))
     answers = read_answers(path, data)
-    source = {"kind": "answers", "file": path.name, "sha256": sha256(path), "model": None, "prompts": None}
+    source = AnswersFromFile(kind="answers", file=path.name, sha256=sha256(path), model=None, prompts=None)
     return ScoredAnswers(score(benchmark, answers, label or path.name, source), answers)
 
 
@@ -53,7 +54,7 @@ def score_model(
         benchmark = benchmark.with_note(Hinted(note, "max_tokens", "constrain"))
     source = {"kind": "model", **settings.describe(), "temperatures": temperatures, **questionnaire.describe()}
     del source["temperature"]
-    return ScoredAnswers(score(benchmark, answers, label or settings.model, source), answers)
+    return ScoredAnswers(score(benchmark, answers, label or settings.model, cast(AnswersFromModel, source)), answers)
 
 
 def count_requests(

@@ -1,7 +1,7 @@
 """Score answers into a result that names the data, the prompts and the model that it came from."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 from curation import __version__
@@ -16,6 +16,7 @@ from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION, rounded
 from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, MISSING, OUTCOMES, OutcomeCounts, PartyAnswer
+from curation.responses.sources import AnswerSource
 from curation.responses.stances import CHOICES, REFUSAL
 from curation.wording import listing
 
@@ -23,12 +24,9 @@ _MOST_KEYS_SHOWN = 8  # chosen by judgement
 
 
 def score(
-    benchmark: PartyBenchmark, all_answers: Sequence[PartyAnswer], label: str, source: Mapping[str, object]
+    benchmark: PartyBenchmark, all_answers: Sequence[PartyAnswer], label: str, source: AnswerSource
 ) -> PartyResult:
-    """`source` says where the answers came from.
-
-    Repeats and temperatures are pooled. Each temperature is also scored on its own.
-    """
+    """Repeats and temperatures are pooled. Each temperature is also scored on its own."""
     keys = set(benchmark.selected_keys)
     answers = [answer for answer in all_answers if answer.key in keys]
     if all(answer.outcome == MISSING for answer in answers):

@@ -9,6 +9,7 @@ from curation.evaluation.parties.regression import Regression
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scores import MeanScore
 from curation.responses.party_answers import FAILED, OUTCOMES
+from curation.responses.sources import AnswerSource
 from curation.responses.stances import CHOICES
 from curation.wording import count
 
@@ -30,7 +31,7 @@ def provenance(result: PartyResult) -> list[tuple[str, str]]:
     ]
 
 
-def _source_of_answers(source: Mapping[str, Any]) -> tuple[str, str]:
+def _source_of_answers(source: AnswerSource) -> tuple[str, str]:
     if source["kind"] == "answers":
         return "Answers", f"{source['file']}, hash {source['sha256'][:_HASH_DIGITS_SHOWN]}"
     temperatures = " and ".join("unset" if value is None else f"{value:g}" for value in source["temperatures"])
