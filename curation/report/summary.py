@@ -7,6 +7,7 @@ from curation.checks import all_rules
 from curation.dataset import Dataset
 from curation.findings import ABSENT, Cells, Finding, RivalAnswers
 from curation.report.rule_settings import changes_by_rule
+from curation.tables.plaintext import PLAIN_TEXT_NOTE
 from curation.wording import contrasted, count, listing
 
 # To name a few rows, it is enough to look at a finding's first cells.
@@ -97,7 +98,14 @@ def _row_name(row: int, key: str | None) -> str:
 
 def reading_notes(dataset: Dataset, files_shown: int = 1) -> list[str]:
     """The notes on how files were read, each once, after the files that it is about."""
-    return _grouped(((sheet.file, note) for sheet in dataset.sheets for note in sheet.sample.notes), files_shown)
+    notes = (
+        (sheet.file, note)
+        for sheet in dataset.sheets
+        for note in sheet.sample.notes
+        # A CoNLL file is plain text too, but nobody should be told to read it as a table.
+        if not (note.startswith(PLAIN_TEXT_NOTE) and sheet.spec.holding("tags"))
+    )
+    return _grouped(notes, files_shown)
 
 
 def unread_files(dataset: Dataset, files_shown: int = 3) -> list[str]:

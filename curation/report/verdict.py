@@ -22,7 +22,8 @@ def verdict(audit: DatasetAudit) -> AuditVerdict:
     words = {suitability.word for suitability in judged.values()}
     if uses.NO in words:
         if words & {uses.YES, uses.WITH_CARE}:
-            return AuditVerdict("error", f"Not fit to use as it is when {_uses_judged(judged, uses.NO)}")
+            unfit = _uses_judged(judged, uses.NO)
+            return AuditVerdict("error", f"Not fit to use as it is {'for' if unfit[0].isdigit() else 'when'} {unfit}")
         return AuditVerdict("error", "Not fit to use as it is")
     if any(check.crashed for check in audit.checks):
         return AuditVerdict("warning", "Not fully checked, because a rule crashed")

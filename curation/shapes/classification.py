@@ -121,7 +121,7 @@ def class_columns(evidence: TableEvidence) -> list[Profile]:
         profile
         for profile in evidence.profiles.values()
         if 2 <= len(profile.categories) <= _MAX_CLASSES
-        and not profile.named(names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, names.ITEM)
+        and not profile.named(names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, names.ITEM, names.SPEAKER)
         and profile.is_filled_to(_MIN_FILLED_SHARE_OF_CLASSES)
         and (groups is None or profile.cells.groupby(groups).nunique().max() > 1)
     ]

@@ -9,7 +9,7 @@ from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence
 from curation.text.code import without_trailing_space
 
-_TESTS = r"(.* )?(tests?|asserts|assertions)( (list|code|cases|start))?"
+_TESTS = r"(.* )?(tests?|testcases|asserts|assertions)( (list|code|cases|start))?"
 _SOLUTION = r"(canonical |reference |gold |correct |fixed )?(solution|code|program|sql|query|snippet)( code)?"
 _MIN_SHARE_OF_ASSERTIONS = 0.5  # chosen by judgement
 
@@ -35,7 +35,8 @@ class CodeTasks(Shape):
         has_other_answer = any(one.named(names.ANSWER) and one not in solutions for one in profiles)
         if (has_other_answer and not solution.named(names.ANSWER)) or len(profiles) == 1:
             return None
-        if not solution.holds_code and not any(_has_assertions(evidence.profiles[name]) for name in tests):
+        is_code = solution.holds_code or solution.named("canonical solution")  # in a language that is not known here
+        if not is_code and not any(_has_assertions(evidence.profiles[name]) for name in tests):
             return None
         roles: dict[str, Role] = {**dict.fromkeys(tests, "tests"), solution.name: "answer"}
         return Recognition(Certainty.BY_VALUES, roles, dict.fromkeys(roles, "code"))

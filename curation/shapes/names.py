@@ -57,6 +57,14 @@ SOLUTION = (
 """The working that leads to an answer."""
 OFFSET = r"(.* )?(start|offset|begin)[s12]?( (char|idx|index|pos|position|offset))?"
 
+SPEAKER = r"speaker( id| name)?|caller"
+SIGNS_OF_TURNS = (
+    SPEAKER,
+    r"(turn|utterance|utt) ?(id|idx|index|no|num|number)|turn",
+    r"(dialog(ue)?|conv(ersation)?|chat) ?(id|idx|index|no|num|number)",
+)
+"""A table with two of these three kinds of column has a row for each turn of its dialogues."""
+
 BOOKKEEPING = (
     r"(.* )?(annotator|worker|rater|author|user|writer|judge|reviewer|labell?er|batch|round|source|url|date|day|time"
     r"|timestamp|year|version|difficulty|level|lang|language|licen[cs]e|fold)( .*)?"

@@ -132,6 +132,16 @@ class Shape:
         """False where an item spans rows, as a sentence in a CoNLL file does. Its first row then stands for it."""
         return True
 
+    @cached_property
+    def has_one_row_a_turn(self) -> bool:
+        """True if each row is one turn of a dialogue. What it means then depends on the rows before it."""
+        return sum(any(is_named(name, sign) for name in self.frame) for sign in names.SIGNS_OF_TURNS) >= 2
+
+    @property
+    def is_running_text(self) -> bool:
+        """True if the items are the sentences of a text or the turns of a dialogue, where stock phrases recur."""
+        return not self.has_one_row_an_item or self.has_one_row_a_turn
+
     def has_item(self) -> np.ndarray:
         """For each row, whether it shows a model anything."""
         is_empty = [is_blank(cells) | is_placeholder(cells) for cells in map(self.item_text, self.item_columns)]

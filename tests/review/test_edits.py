@@ -235,3 +235,17 @@ def test_text_may_replace_a_number_in_a_list_if_other_rows_have_text_there(tmp_p
     source = write(tmp_path / "data", {"t.jsonl": frame})
     edited(source, cells=[("t.jsonl:1", "choices[0]", "1/2"), ("t.jsonl:1", "choices[1]", "5")])
     assert json.loads(released(source, "t.jsonl").splitlines()[0])["choices"] == ["1/2", 5, 3, 4]
+
+
+def test_lines_that_are_bare_lists_of_turns_are_read_and_stay_lists(tmp_path):
+    def lines(conversations):
+        return "".join(json.dumps(turns) + "\n" for turns in conversations)
+
+    conversations = [[{"role": "user", "content": f"What is {number} squared?"}] for number in range(8)]
+    source = write(tmp_path, {"t.jsonl": lines(conversations)}) / "t.jsonl"
+    new = [{"role": "user", "content": "And what is new?"}]
+    plan = curation.plan_repair(curation.validate(source, models=False)).add({"messages": new}, "Lost")
+    release = curation.write_release(plan.set("t.jsonl:2", "messages[0].content", "Why?", "A slip"), tmp_path / "clean")
+    conversations[1][0]["content"] = "Why?"
+    assert (release.path / "drop-in/t.jsonl").read_text() == lines([*conversations, new])
+    assert curation.verify(release.path, raw=source)

@@ -124,6 +124,7 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
         if agreement in (Agreement.CONTRADICTION, Agreement.DOUBTFUL):
             differing = [name for name in rows.differing_inputs(one, other) if name not in shape.answer_columns]
             is_certain = agreement is Agreement.CONTRADICTION and _are_one_task(dataset, sheets[one], sheets[other])
+            is_certain &= not shape.has_one_row_a_turn  # the same words may mean something else in another dialogue
             conflicts.append(_Conflict(is_certain and not differing, differing))
     return min(conflicts, key=lambda conflict: (not conflict.is_certain, len(conflict.differing)), default=None)
 

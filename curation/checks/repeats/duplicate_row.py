@@ -72,11 +72,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
 def _merged_if_many(dataset: Dataset, findings: list[Finding], few: int, what: str, advice: str) -> list[Finding]:
     """`what` says what the rows do, in words that follow their number."""
     rows = sum(len(finding.cells) for finding in findings)
-    # In a running text, as a CoNLL file holds, stock sentences recur by its nature.
-    if (
-        len(findings) > MAX_DOUBTFUL_FINDINGS
-        and not dataset.by_file[findings[0].cells.files[0]].head.shape.has_one_row_an_item
-    ):
+    if len(findings) > MAX_DOUBTFUL_FINDINGS and dataset.by_file[findings[0].cells.files[0]].head.shape.is_running_text:
         return [as_one_finding(findings, f"{count(rows, 'item')} {what}", findings[0].advice)]
     if len(findings) <= few or rows <= _MAX_SHARE_OF_ACCIDENTS * dataset.rows:
         return findings

@@ -3,8 +3,8 @@
 A model that was trained on an item can recall the answer, so its score comes out too high. Splits are known from the
 names of files and folders, or from a split column. An item that is in two splits word for word is an error. It is a
 warning if the rows differ in a column that might be input, or if a file's name does not say that it is held out:
-`extra.csv` may be more training data. So is a short sentence in a CoNLL file, which a running text may repeat by
-chance. Near copies are warnings, and so are shared passages, which are one finding for each column.
+`extra.csv` may be more training data. So is a short sentence in a CoNLL file or a short turn of a dialogue, which may
+recur by chance. Near copies are warnings, and so are shared passages, which are one finding for each column.
 
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
 
@@ -128,7 +128,15 @@ def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[R
 
 def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
     items = leaked_items(dataset)
-    findings = [_item_finding(dataset, rows) for rows in matching_rows(dataset, items, ["hash"])]
+    findings: list[Finding] = []
+    stock_phrases: list[Finding] = []
+    for rows in matching_rows(dataset, items, ["hash"]):
+        (stock_phrases if _is_stock_phrase(dataset, rows) else findings).append(_item_finding(dataset, rows))
+    if len(stock_phrases) > MAX_DOUBTFUL_FINDINGS:
+        message = f"{len(stock_phrases):,} short sentences or turns are in more than one split"
+        yield as_one_finding(stock_phrases, message, "Stock phrases recur by chance, so read them before dropping.")
+    else:
+        findings += stock_phrases
     yield from with_doubtful_merged(findings, "are in several splits")
     for column, passages in leaked_passages(dataset, items):
         shared = [_shared(dataset, rows, "passage") for rows in matching_rows(dataset, passages, ["hash"], column)]
@@ -186,12 +194,16 @@ def _item_finding(dataset: Dataset, rows: MatchingRows) -> Finding:
     finding = replace(finding, evidence={**finding.evidence, "differing": differing})
     if differing:
         return replace(finding, message=f"{finding.message}, in a row that differs in {listing(differing, 3)}")
-    is_from_running_text = not dataset.by_file[rows.cells.files[0]].head.shape.has_one_row_an_item
-    if is_from_running_text and len(rows.texts[0].split()) <= _MAX_WORDS_OF_STOCK_SENTENCE:
+    if _is_stock_phrase(dataset, rows):
         return finding
     if _are_surely_splits(dataset, rows):
         return replace(finding, severity="error")
     return replace(finding, advice="If one of these is meant to be held out from the other, keep it in one only.")
+
+
+def _is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
+    is_from_running_text = dataset.by_file[rows.cells.files[0]].head.shape.is_running_text
+    return is_from_running_text and len(rows.texts[0].split()) <= _MAX_WORDS_OF_STOCK_SENTENCE
 
 
 def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import IO, Any
 
+from curation.errors import CurateError
 from curation.tables.changes import Changes
-from curation.tables.jsonfiles import line_content, split_lines
+from curation.tables.jsonfiles import TURNS_COLUMN, line_content, split_lines
 from curation.tables.originals import new_values, source_records
 from curation.tables.patching.encoded import EncodedText, line_end
 from curation.tables.patching.json_text import JsonNode, ValueWriter, values_for_copy
@@ -61,6 +62,11 @@ class _JsonLinesFile:
         return JsonNode.of_whole_text(line_content(self._line(row))).members[0]
 
     def _set(self, record: JsonNode, column: str, value: Any) -> JsonNode:
-        node = record.find(self._table.field_path(column))
+        is_bare_list = record.text.startswith("[")
+        if is_bare_list and column != TURNS_COLUMN:
+            raise CurateError(
+                f"{self._table.file}: {column} cannot be written into a line that is only a list of turns."
+            )
+        node = record if is_bare_list else record.find(self._table.field_path(column))
         node.replacement = self._writer.to_json(value)
         return node

@@ -205,3 +205,18 @@ def test_numbered_labels_that_differ_leave_a_leak_an_error(tmp_path):
 def test_an_edition_with_a_split_inside_its_name_has_no_leaks(tmp_path, name):
     files = {"trainData.csv": quiz(), "testData.csv": quiz(seed=1), f"{name}.csv": quiz().head(55)}
     assert not found(write(tmp_path, files), "split-leakage")
+
+
+def test_stock_turns_of_dialogues_are_one_warning_and_a_long_turn_is_an_error(tmp_path):
+    def turns(seed):
+        frame = quiz(seed=seed)[["question", "label"]].rename(columns={"question": "utterance"})
+        frame.loc[:11, "utterance"] = [f"Thank you, {name}." for name in sentence_list(12, words=1)]
+        return frame.assign(speaker=["A", "B"] * 30, dialogue_id=[100 * seed + row // 6 for row in range(60)])
+
+    train, test = turns(0), turns(1)
+    test.loc[40, ["utterance", "label"]] = train.loc[40, ["utterance", "label"]]
+    roles = {"dialogue_id": "meta", "speaker": "meta"}
+    audit = curation.validate(write(tmp_path, {"train.csv": train, "test.csv": test}), roles=roles, models=False)
+    leaks = [(one.severity, len(one.cells)) for one in audit.findings if one.rule == "split-leakage"]
+    assert sorted(leaks) == [("error", 1), ("warning", 12)]
+    assert {one.severity for one in audit.findings if one.rule == "conflicting-label"} == {"warning"}
