@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from curation.dataset import Sheet
+from curation.dataset import Dataset, Sheet
 from curation.spec.split_names import split_named, words_besides_split
 from curation.tables.filenames import SHARD, SPLIT_NAME
 
@@ -12,7 +14,39 @@ EDITION_WORD = re.compile(
     r"|hard|easy|v\d|raw|clean(ed)?|filtered|original|gold|fold\d*|(un)?labell?ed|answers?)(?![a-z])"
 )
 """A word in a file's name that says which edition of the data it holds."""
-_COUNTER = re.compile(r"\d+|[a-z]")
+_YEAR = re.compile(r"(19|20)\d\d")
+_BEFORE_NUMBER_OF_NO_FOLD = ("v", "version", "r", "round", "task", "subtask", "part")
+
+
+@dataclass(frozen=True, eq=False)
+class SplitFamily:
+    """Files whose names differ only in their split, as `train0.csv` and `test0.csv` do."""
+
+    words: tuple[str, ...]
+    """What their names have in common."""
+    sheets: Sequence[Sheet]
+
+    @cached_property
+    def splits(self) -> set[str]:
+        return {sheet.spec.split for sheet in self.sheets}
+
+    def has_splits_of(self, other: "SplitFamily") -> bool:
+        """Two splits in common are enough, since a fold may lack a file."""
+        return len(self.splits & other.splits) >= 2
+
+    def is_numbered_like(self, other: "SplitFamily") -> bool:
+        """True if the two names differ only in numbers that may count folds or seeds, unlike years and versions."""
+        if len(self.words) != len(other.words) or self.words == other.words:
+            return False
+        return all(
+            word == other_word or (_may_count_folds(before, word) and _may_count_folds(before, other_word))
+            for before, word, other_word in zip(("", *self.words), self.words, other.words, strict=False)
+        )
+
+
+def _may_count_folds(word_before: str, word: str) -> bool:
+    is_year = _YEAR.fullmatch(word) and word_before != "seed"
+    return word.isdigit() and not is_year and word_before not in _BEFORE_NUMBER_OF_NO_FOLD
 
 
 def are_named_splits(one: Sheet, other: Sheet) -> bool:
@@ -22,25 +56,21 @@ def are_named_splits(one: Sheet, other: Sheet) -> bool:
     return not (one.spec.inferred and other.spec.inferred) or (is_one_split(one) and is_one_split(other))
 
 
-def split_families(sheets: Sequence[Sheet]) -> list[list[Sheet]]:
-    """Group the files whose names differ only in their split, as `train0.csv` and `test0.csv` do.
+def split_families(dataset: Dataset) -> list[SplitFamily]:
+    """The families that have at least two splits.
 
-    Each group has at least two splits. Splits that a schema declares are taken as they are, and are in no group.
+    A word that only one split has is no part of a family's name, so `train_balanced_1` goes with `test_1`.
     """
-    families: dict[tuple[str, ...], list[Sheet]] = {}
-    for sheet in sheets:
-        if sheet.spec.inferred and is_one_split(sheet):
-            families.setdefault(words_besides_split(sheet.sample.name), []).append(sheet)
-    return [family for family in families.values() if len({sheet.spec.split for sheet in family}) > 1]
-
-
-def differ_only_in_counter(one: Sheet, other: Sheet) -> bool:
-    """True if, apart from their splits, two files' names differ only in numbers or single letters."""
-    words, other_words = words_besides_split(one.sample.name), words_besides_split(other.sample.name)
-    if len(words) != len(other_words) or words == other_words:
-        return False
-    differing = [word for pair in zip(words, other_words, strict=True) if pair[0] != pair[1] for word in pair]
-    return all(map(_COUNTER.fullmatch, differing))
+    names = {sheet: words_besides_split(sheet.sample.name) for sheet in dataset.sheets if is_one_split(sheet)}
+    splits_by_word: dict[str, set[str]] = {}
+    for sheet, words in names.items():
+        for word in words:
+            splits_by_word.setdefault(word, set()).add(sheet.spec.split)
+    sheets_by_name: dict[tuple[str, ...], list[Sheet]] = {}
+    for sheet, words in names.items():
+        sheets_by_name.setdefault(tuple(word for word in words if len(splits_by_word[word]) > 1), []).append(sheet)
+    families = (SplitFamily(words, sheets) for words, sheets in sheets_by_name.items())
+    return [family for family in families if len(family.splits) > 1]
 
 
 def is_one_split(sheet: Sheet) -> bool:

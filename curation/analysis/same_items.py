@@ -6,7 +6,8 @@ from string import digits
 import numpy as np
 import pandas as pd
 
-from curation.analysis.folds import with_folds_apart
+from curation.analysis.file_relations import is_one_split
+from curation.analysis.folds import NO_FOLD, fold_numbers, with_folds_apart
 from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import NO_LABEL, equal_items, in_file_order
 from curation.dataset import Dataset, Part, Sheet
@@ -34,7 +35,7 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
     rows = dataset.shared(equal_items, dataset)
     if overlaps := dataset.shared(overlapping_files, dataset):
         own_hashes = combined([rows["hash"].to_numpy(), rows["sheet"].to_numpy(np.uint64)])
-        is_set_apart = np.logical_or.reduce([_is_set_apart(rows, overlap) for overlap in overlaps])
+        is_set_apart = np.logical_or.reduce([_is_set_apart(dataset, rows, overlap) for overlap in overlaps])
         rows = rows.assign(hash=np.where(is_set_apart, own_hashes, rows["hash"]))
     rows = with_folds_apart(dataset, rows)
     rows = rows[rows.duplicated("hash", keep=False)]
@@ -44,10 +45,18 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
     return _with_agreeing_labels_merged(dataset, in_file_order(pd.concat(pieces)))
 
 
-def _is_set_apart(rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
-    """All rows of an edition. Of a split's subset, only those that the split has too, so that it hides no leak."""
+def _is_set_apart(dataset: Dataset, rows: pd.DataFrame, overlap: Overlap) -> pd.Series:
+    """All rows of an edition, with two exceptions that would hide leaks.
+
+    A split's subset keeps the rows that the split lacks. A split that folds divide keeps those that they lack.
+    """
     is_in_edition = rows["sheet"] == overlap.edition.index
-    return is_in_edition & rows["row"].isin(overlap.rows["row"]) if overlap.is_subset_of_split else is_in_edition
+    if overlap.is_subset_of_split:
+        return is_in_edition & rows["row"].isin(overlap.rows["row"])
+    folds = fold_numbers(dataset)
+    if is_one_split(overlap.edition) and folds[overlap.edition.index] == NO_FOLD != folds[overlap.other.index]:
+        return is_in_edition & rows["hash"].isin(rows["hash"][folds[rows["sheet"].to_numpy()] != NO_FOLD])
+    return is_in_edition
 
 
 def answer_sheet(dataset: Dataset, sheet: Sheet) -> Sheet:

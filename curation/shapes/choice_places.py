@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, dropwhile, takewhile
+from itertools import chain, dropwhile, pairwise, takewhile
 from statistics import mode
 from typing import Literal
 
@@ -30,6 +30,7 @@ _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 # All thresholds were chosen by judgement.
 _MAX_LISTED_CHOICES = 26
 _MIN_STOCK_CHOICES = 3
+_MIN_SHARE_OF_DISTINCT_CHOICES = 0.9
 _MIN_SHARE_OF_EQUAL_LISTS = 0.8
 _MAX_COLUMNS_SEARCHED_INLINE = 3
 _MIN_SHARE_WITH_INLINE_CHOICES = 0.6
@@ -175,14 +176,20 @@ def _after_question(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
 def _between_question_and_letter(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
     """In a file without a header, yield the columns between a first of prose and a last of letters.
 
-    Unlike those of `_after_question`, they may have few different values, as stock choices do.
+    Unlike those of `_after_question`, they may have few different values, as stock choices do. They differ within a
+    row, which votes do not, and have values in common, which other facts about a text do not.
     """
     columns = list(profiles.values())
     if len(columns) - 2 < _MIN_STOCK_CHOICES or not all(column.named(names.NAMELESS) for column in columns):
         return
     question, *choices, answer = columns
-    if question.type == "text" and answer.categories == tuple(map(letter, range(len(choices)))):
-        yield _in_columns(profiles, [column.name for column in choices])
+    if question.type != "text" or answer.categories != tuple(map(letter, range(len(choices)))):
+        return
+    candidate = _in_columns(profiles, [column.name for column in choices])
+    rows_that_differ = sum(len({text for _, text in row}) == len(row) for row in candidate.rows)
+    have_common_values = all(one.filled.isin(other.filled).any() for one, other in pairwise(choices))
+    if have_common_values and rows_that_differ >= _MIN_SHARE_OF_DISTINCT_CHOICES * len(candidate.rows):
+        yield candidate
 
 
 def _may_be_one_choice(profile: Profile) -> bool:

@@ -29,7 +29,8 @@ def with_shared_keys_on_top(tables: list[Document]) -> Document:
     keys = [key for key in _without_files(forms[0]) if all(key in form for form in forms)] if forms else []
     top = {key: _most_common([form[key] for form in forms]) for key in keys}
     if "columns" in top:
-        top["columns"] = max((form["columns"] for form in forms), key=lambda columns: _entries_served(columns, forms))
+        widest = max((form["columns"] for form in forms), key=len)
+        top["columns"] = max(top["columns"], widest, key=lambda columns: _tables_served(columns, forms))
     entries = [_entry(form, top) for form in forms]
     # What only one table takes from the top stands in its own entry.
     top = {key: value for key, value in top.items() if sum(key not in entry for entry in entries) > 1}
@@ -40,10 +41,9 @@ def _most_common(values: list[Any]) -> Any:
     return max(values, key=values.count)
 
 
-def _entries_served(columns: Document, forms: list[Document]) -> tuple[int, int]:
-    """How many tables could take these columns from the top, and how many of those with no change."""
-    entries = [_entry({"columns": form["columns"]}, {"columns": columns}) for form in forms]
-    return sum("columns" not in entry for entry in entries), entries.count({})
+def _tables_served(columns: Document, forms: list[Document]) -> int:
+    """How many tables could take their columns from these, if these stood at the top."""
+    return sum("columns" not in _entry({"columns": form["columns"]}, {"columns": columns}) for form in forms)
 
 
 def _entry(table: Document, top: Document) -> Document:

@@ -9,6 +9,8 @@ _STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validat
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _DATA = re.compile(r"data(set)?")
+_SPLIT_BESIDE_DATA = re.compile(rf"(?i)({SPLIT_NAME.pattern})data|data(set)?({SPLIT_NAME.pattern})")
+_SAYS_IT_HAS_LABELS = ("gold", "labeled", "labelled", "labels", "answers")
 
 
 def split_named(name: str) -> str:
@@ -28,15 +30,16 @@ def split_in_compound(name: str) -> str:
     return "" if split_named(name) else split_named(" ".join(_words(name)))
 
 
-def begins_with_split(name: str) -> bool:
-    """True for "trainData", "dataTest" and "testSmall", and false for "TuringTest"."""
-    return any(map(split_named, _words(name)[:1]))
+def is_split_of_data(name: str) -> bool:
+    """True for "trainData" and "olid_datatest", and false for "TuringTest" and "DevOps"."""
+    return bool(_SPLIT_BESIDE_DATA.search(name))
 
 
 def words_besides_split(name: str) -> tuple[str, ...]:
     """What the splits of one fold or task have in common: "tweetTrainData3" gives ("tweet", "3")."""
     with_dot = f"{name}."  # `SHARD` matches only before the dot of a file's suffix
-    return tuple(word for word in _words(SHARD.sub("", with_dot)) if not split_named(word))
+    words = _words(SHARD.sub("", with_dot))
+    return tuple(word for word in words if not split_named(word) and word not in _SAYS_IT_HAS_LABELS)
 
 
 def _words(name: str) -> list[str]:

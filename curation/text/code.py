@@ -52,6 +52,7 @@ _PYTHON_2 = re.compile(
 )
 _NO_PYTHON = re.compile(r"(?m)\) ?\{|^[ \t]*(?:[%!]\w|//|end$|(?:const|let|var|func|fn) \w)|;[ \t]*\n[ \t]*\}")
 _FENCED_BLOCK = r"^\s*```[\w+#]*[ \t\r]*\n((?:[^`]|`[^`]|``[^`])*)```\s*$"
+_OPENS_PYTHON = r"(?i)^\s*```(py|python3?)?\s"
 _MAX_CHARACTERS_PARSED = 200_000  # chosen by judgement
 
 
@@ -83,6 +84,12 @@ def is_formula(cells: pd.Series) -> pd.Series:
 def without_fences(cells: pd.Series) -> pd.Series:
     """Replace each cell that is one block of code in Markdown fences by the code inside."""
     return cells.str.replace(_FENCED_BLOCK, r"\1", regex=True)
+
+
+def python_without_fences(cells: pd.Series) -> pd.Series:
+    """Like `without_fences`, but a block that is marked as another language, or stands in prose, becomes ""."""
+    code = without_fences(cells).where(~contains(cells, r"^\s*```") | contains(cells, _OPENS_PYTHON), "")
+    return code.mask(contains(code, "(?m)^```"), "")
 
 
 def without_trailing_space(cells: pd.Series) -> pd.Series:

@@ -376,8 +376,14 @@ def test_names_with_a_letter_for_their_type():
 
 def test_stock_choices_in_a_file_without_a_header(tmp_path):
     stock = ["true and true", "false and false", "true and false", "false and true"]
-    lines = [",".join([question, *stock, "ABCD"[pick]]) for question, pick in zip(QUESTIONS, PICKS, strict=True)]
+    orders = [stock[row % 2 :] + stock[: row % 2] for row in range(ROWS)]
+    lines = [",".join([QUESTIONS[row], *orders[row], "ABCD"[PICKS[row]]]) for row in range(ROWS)]
     assert reading(write(tmp_path, {"logic.csv": "\n".join(lines)}))[0] == "multiple choice"
+
+
+def test_votes_in_a_file_without_a_header_are_no_choices(tmp_path):
+    lines = [",".join([TEXTS[row], *["ABC"[row % 3]] * 2, "ABC"[row // 2 % 3], "ABC"[row % 3]]) for row in range(ROWS)]
+    assert reading(write(tmp_path, {"votes.csv": "\n".join(lines)}))[0] != "multiple choice"
 
 
 def test_a_first_record_with_short_choices_is_no_header(tmp_path):

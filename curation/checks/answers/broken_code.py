@@ -22,7 +22,7 @@ from curation.findings import DROP_ROW
 from curation.shapes.code_tasks import CodeTasks
 from curation.shapes.profile import is_named
 from curation.tables import texts
-from curation.text.code import may_be_other_language, may_be_python_2, python_syntax_error, without_fences
+from curation.text.code import may_be_other_language, may_be_python_2, python_syntax_error, python_without_fences
 from curation.wording import excerpt
 
 # Both were chosen by judgement.
@@ -51,7 +51,7 @@ def _programs(part: Part, prompt: str, column: str) -> list[str]:
     if part.spec.columns[column].type == "json":
         code = ["\n".join(lines) for lines in part.shape.entries(column)]
     else:
-        code = texts(without_fences(part.frame[column].fillna("")))
+        code = texts(python_without_fences(part.frame[column].fillna("")))
     starts = texts(part.frame[prompt].fillna("")) if prompt else [""] * len(code)
     return [start + rest if rest.strip() else "" for start, rest in zip(starts, code, strict=True)]
 

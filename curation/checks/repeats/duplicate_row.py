@@ -19,6 +19,7 @@ Fix (unsafe): keep the first row and drop the others.
 
 from collections.abc import Iterator
 
+from curation.analysis.file_relations import SplitFamily
 from curation.analysis.folds import find_folds
 from curation.analysis.matching_rows import (
     CORRECT_THE_ROLES,
@@ -33,7 +34,7 @@ from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import compared_columns
 from curation.analysis.same_items import repeated_items
 from curation.checks import Covered, Result, rule
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset
 from curation.findings import Finding
 from curation.wording import count, listing
 
@@ -110,13 +111,13 @@ def _overlap_finding(dataset: Dataset, overlap: Overlap) -> Finding:
     )
 
 
-def _folds_finding(folds: list[list[Sheet]]) -> Finding:
-    files = [[sheet.file for sheet in fold] for fold in folds]
+def _folds_finding(folds: list[SplitFamily]) -> Finding:
+    files = [[sheet.file for sheet in fold.sheets] for fold in folds]
     return Finding(
         "info",
         f"The files form {len(folds)} folds, which divide the same items in different ways",
         file=files[0][0],
         evidence={"folds": files},
-        detail=f"Items are compared only within a fold. The first has {listing(files[0])}.",
+        detail=f"Items are compared only within a fold, and near copies sought in the first: {listing(files[0])}.",
         kind="folds",
     )

@@ -7,6 +7,7 @@ warning if the rows differ in a column that might be input, or if a file's name 
 recur by chance. Near copies are warnings, and so are shared passages, which are one finding for each column.
 
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
+If such numbered files share few items, they may be samples, and a leak from one number into another is a warning.
 
 `--against CORPUS` also looks for the items in tables or text files of any size. It finds them inside longer
 documents, whatever their case, spacing and punctuation. An item that is there word for word is an error, and a
@@ -26,7 +27,7 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.contamination import corpus_hits, held_out_texts
-from curation.analysis.folds import are_named_like_folds
+from curation.analysis.folds import may_be_different_samples
 from curation.analysis.matching_rows import (
     MAX_DOUBTFUL_FINDINGS,
     MatchingRows,
@@ -215,7 +216,7 @@ def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:
         if has_telling_name(split) or sheet.spec.with_role("split") or not sheet.spec.inferred
     ]
     return any(
-        stage != other_stage and not are_named_like_folds(dataset, sheet, other)
+        stage != other_stage and not may_be_different_samples(dataset, sheet, other)
         for (sheet, stage), (other, other_stage) in combinations(stages, 2)
     )
 

@@ -26,5 +26,6 @@ def test_another_language_is_not_checked():
 def test_a_solution_in_markdown_fences_is_compiled_without_them():
     solutions = [f"```python\ndef f{number}(x):\n    return x\n```" for number in range(20)]
     solutions[4] = solutions[4].replace("(x)", "(x")
+    solutions[7], solutions[8] = f"Here it is:\n{solutions[7]}", "```sql\nSELECT name FROM users\n```"
     frame = pd.DataFrame({"problem": [f"Write the function f{n} for us." for n in range(20)], "solution": solutions})
     assert rows(found(frame, "broken-code")) == [5]

@@ -73,11 +73,37 @@ def test_sizes_that_two_splits_share_hide_no_leak(tmp_path):
     assert [(one.severity, one.file) for one in findings] == [("error", "test_500.csv")] * 24
 
 
-@pytest.mark.parametrize(("numbers", "severity"), [("12", "warning"), (["00001", "00002"], "error")])
-def test_numbered_files_that_share_little_may_be_samples_unless_they_are_shards(tmp_path, numbers, severity):
+@pytest.mark.parametrize(
+    ("numbers", "severity"),
+    [("12", "warning"), (["00001", "00002"], "error"), (["2019", "2020"], "error"), (["v1", "v2"], "error")],
+)
+def test_numbered_files_that_share_little_may_be_samples_unless_the_numbers_say_otherwise(tmp_path, numbers, severity):
     first, second = numbers
     parts = {f"train-{first}": POOL[:40], f"test-{first}": POOL[40:70]}
     parts |= {f"train-{second}": POOL[69:110], f"test-{second}": POOL[110:]}
     assert alarms(write(tmp_path, {f"{name}.csv": part for name, part in parts.items()})) == [
         ("split-leakage", severity, f"test-{first}.csv", [30])
     ]
+
+
+def test_a_word_that_only_one_split_has_keeps_no_fold_apart(tmp_path):
+    files = {name.replace("train", "train80_balanced"): part for name, part in folds("{split}_fold{fold}.csv").items()}
+    assert not alarms(write(tmp_path, files))
+
+
+def test_a_leak_from_rows_of_the_training_file_that_no_fold_has(tmp_path):
+    files = {name: part for name, part in folds().items() if not name.startswith("test")}
+    test = quiz(seed=1, words=30).drop(columns="id")
+    files |= {"train.csv": pd.concat([POOL, test.head(1)]), "test.csv": test}
+    assert alarms(write(tmp_path, files)) == [("split-leakage", "error", "test.csv", [1])]
+
+
+def test_further_training_data_is_compared_with_the_fold_that_tests_on_it(tmp_path):
+    files = folds() | {"train_extra.csv": pd.concat([quiz(seed=1, words=30).drop(columns="id"), POOL[95:96]])}
+    assert alarms(write(tmp_path, files)) == [("split-leakage", "error", "test3.csv", [6])]
+
+
+def test_folds_stay_folds_under_the_schema_that_init_writes(curate, tmp_path):
+    write(tmp_path / "data", folds())
+    curate("init", "data", "--out", "data/curate.toml")
+    assert (tmp_path / "data/curate.toml").is_file() and not alarms(tmp_path / "data")
