@@ -39,14 +39,14 @@ class SplitFamily:
         if len(self.words) != len(other.words) or self.words == other.words:
             return False
         return all(
-            word == other_word or (_may_count_folds(before, word) and _may_count_folds(before, other_word))
+            word == other_word or _may_count_folds(before, word, other_word)
             for before, word, other_word in zip(("", *self.words), self.words, other.words, strict=False)
         )
 
 
-def _may_count_folds(word_before: str, word: str) -> bool:
-    is_year = _YEAR.fullmatch(word) and word_before != "seed"
-    return word.isdigit() and not is_year and word_before not in _BEFORE_NUMBER_OF_NO_FOLD
+def _may_count_folds(word_before: str, *words: str) -> bool:
+    are_years = all(map(_YEAR.fullmatch, words)) and word_before != "seed"
+    return all(map(str.isdigit, words)) and not are_years and word_before not in _BEFORE_NUMBER_OF_NO_FOLD
 
 
 def are_named_splits(one: Sheet, other: Sheet) -> bool:

@@ -21,26 +21,26 @@ HashesBySheet = Mapping[int, set[int]]
 
 
 def find_folds(dataset: Dataset) -> list[SplitFamily]:
-    """The families of files that their items show to be folds.
-
-    Two families are folds if each moves the other's items into other splits. Numbered ones need do so only one way,
-    as when folds follow each other in time.
-    """
+    """The families of files that their items show to be folds. Each has a file that is mostly repeated elsewhere."""
     families = dataset.shared(split_families, dataset)
     if len(families) < 2:
         return []
     rows = dataset.shared(equal_items, dataset)
     hashes = {sheet: set(column.tolist()) for sheet, column in rows.groupby("sheet")["hash"]}
-    folds: set[SplitFamily] = set()
-    for one in families:
-        if not any(_is_most_of(sheet, hashes.get(sheet.index, set())) for sheet in one.sheets):
-            continue  # quick, and true of nearly all families that are tasks or subjects
-        for other in families:
-            if other is one or {one, other} <= folds or not one.has_splits_of(other):
-                continue
-            if _is_moved(one, other, hashes) and (one.is_numbered_like(other) or _is_moved(other, one, hashes)):
-                folds |= {one, other}
-    return [family for family in families if family in folds]
+    families = [
+        family
+        for family in families
+        if any(_is_most_of(sheet, hashes.get(sheet.index, set())) for sheet in family.sheets)
+    ]
+    return [one for one in families if any(_are_folds(one, other, hashes) for other in families if other is not one)]
+
+
+def _are_folds(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> bool:
+    """Each moves the other's items into other splits. If they are numbered, as folds in time are, one way is enough."""
+    if not one.has_splits_of(other):
+        return False
+    moves = [_is_moved(one, other, hashes), _is_moved(other, one, hashes)]
+    return any(moves) if one.is_numbered_like(other) else all(moves)
 
 
 def _is_moved(family: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> bool:

@@ -1,5 +1,6 @@
 """A repair plan for use in Python, on which each decision gives a new plan."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -67,9 +68,17 @@ class _DecisionFiles:
 
     def save(self, path: Path, decisions: Sequence[Decision]) -> None:
         """Write those that the file has never had, so that what was changed in it since then stays."""
-        saved = self._saved.get(path.resolve(), {}) if path.exists() else {}
-        record_decisions(path, [one for one in decisions if id(one) not in saved], saved.values())
+        if not path.exists():
+            self._saved.pop(path.resolve(), None)
+        saved = self._saved.get(path.resolve(), {})
+        stored = record_decisions(path, [one for one in decisions if id(one) not in saved], saved.values())
         self.note_saved(path, decisions)
+        if absent := set(latest(decisions)) - set(stored):
+            warnings.warn(
+                f"{path} lacks {count(len(absent), 'decision')} of this plan, which it once had. What was changed or "
+                "deleted there is not written again. To store the whole plan, save it to a new file.",
+                stacklevel=3,
+            )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

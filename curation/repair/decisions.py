@@ -137,8 +137,8 @@ class DecisionsFile:
         self._content, self._decisions, self._toml = content, decisions, toml
 
 
-def record_decisions(path: Path, new: Sequence[Decision], known: Iterable[Decision] = ()) -> None:
-    """Add decisions to the file. Each replaces an earlier one on the same cell and rule.
+def record_decisions(path: Path, new: Sequence[Decision], known: Iterable[Decision] = ()) -> list[Decision]:
+    """Add decisions to the file, and return all that it has. Each replaces an earlier one on the same cell and rule.
 
     `known` are the decisions in view of which the new ones were made. If the file has by now gained another on one of
     their cells, nothing is recorded.
@@ -155,4 +155,6 @@ def record_decisions(path: Path, new: Sequence[Decision], known: Iterable[Decisi
                 )
         return [*stored, *new]
 
-    DecisionsFile(path).change(with_new)
+    file = DecisionsFile(path)
+    file.change(with_new)
+    return file.read()

@@ -11,6 +11,7 @@ from datetime import date
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from curation.audit import DatasetAudit
 from curation.audit.identity import KEYLESS, digest, has_binary_cells_on_disk, keys_and_names, row_digests
@@ -73,11 +74,11 @@ class RawRows:
 
     @cached_property
     def first_dates(self) -> dict[str, date]:
-        """For each column or index of a user's DataFrame whose first value is a date, that value."""
+        """For each column or index of a user's DataFrame that holds only dates, the first of them."""
         given = self.sheet.table.given_frame
         columns = () if given is None else with_table_columns(given).items()
-        firsts = {str(name): next(iter(cells.dropna().head(1)), None) for name, cells in columns}
-        return {name: first for name, first in firsts.items() if isinstance(first, date)}
+        filled = {str(name): cells.dropna() for name, cells in columns}
+        return {name: cells.iloc[0] for name, cells in filled.items() if len(cells) and _are_dates(cells)}
 
     def has_text_like(self, column: str, place: str) -> bool:
         """True if any cell has text at a place that differs from this one only by its positions in lists."""
@@ -86,6 +87,10 @@ class RawRows:
             places = {one for cell in cells for one, value in inner_places(cell) if isinstance(value, str)}
             self._fields_with_text[column] = set(map(fields_in, places))
         return fields_in(place) in self._fields_with_text[column]
+
+
+def _are_dates(cells: pd.Series) -> bool:
+    return all(isinstance(cell, date) for cell in (cells if cells.dtype == object else cells.head(1)))
 
 
 def _rows_by(names: Sequence[str]) -> dict[str, list[int]]:

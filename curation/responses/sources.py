@@ -1,7 +1,10 @@
 """What a result of the party benchmark records about where its answers came from. This is also its JSON."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Literal, TypedDict
+
+from curation.files import sha256
 
 
 class AnswersFromFile(TypedDict):
@@ -32,3 +35,7 @@ class AnswersFromModel(QuestionSettings):
 
 
 AnswerSource = AnswersFromFile | AnswersFromModel
+
+
+def answers_from_file(path: Path) -> AnswersFromFile:
+    return AnswersFromFile(kind="answers", file=path.name, sha256=sha256(path), model=None, prompts=None)

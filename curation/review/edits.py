@@ -45,6 +45,7 @@ class Edits:
         self._editor = Editor(plan)
         self._decisions: list[Decision] = []
         self._new_texts: dict[tuple[TableRow, str, str], str | None] = {}
+        self._to_restore: dict[tuple[TableRow, str], str] = {}
         self._rows_sharing = cache(lambda file, column: rows_sharing_a_value(plan.tables[file].draft.raw, column))
         self._added_rows = max((decision.order for decision in plan.decisions), default=0)
 
@@ -74,13 +75,29 @@ class Edits:
             if other != row.id and table.draft.has(other):
                 self._set_in_row(TableRow(row.file, other), cell, value, reason)
 
-    def repeats_shared_value(self, row: TableRow, cell: str, value: Any) -> bool:
-        """True if several rows share this cell, and the value is what it held in the source or before these edits."""
+    def correct(self, row: TableRow, cell: str, value: Any, reason: str) -> None:
+        """Like `set`, for errata. With whole rows, they correct a passage in one line and repeat it in the others.
+
+        So the source's value of a shared cell undoes an earlier decision only in `restore_shared_values`.
+        """
         table = self._start.tables[row.file]
         column, _ = find_cell(table, cell)
-        if row.id not in self._rows_sharing(row.file, column):
-            return False
-        return _as_text(value) in (table.draft.raw_value(row.id, column), table.draft.value(row.id, column))
+        is_shared = row.id in self._rows_sharing(row.file, column)
+        is_as_in_source = is_shared and _as_text(value) == table.draft.raw_value(row.id, column)
+        if (*row, column) in self._start.set_by_decisions:
+            if is_as_in_source:
+                self._to_restore[row, column] = reason
+                return
+        elif is_as_in_source or (is_shared and _as_text(value) == table.draft.value(row.id, column)):
+            return
+        self.set(row, cell, value, reason)
+
+    def restore_shared_values(self) -> None:
+        """Set the shared cells to which `correct` has given the source's value and no other."""
+        for (row, column), reason in self._to_restore.items():
+            draft = self.tables[row.file].draft
+            if (row, column, "") not in self._new_texts and draft.has(row.id):
+                self.set(row, column, draft.raw_value(row.id, column), reason)
 
     def _set_in_row(self, row: TableRow, cell: str, value: Any, reason: str) -> None:
         table = self.tables[row.file]

@@ -55,6 +55,7 @@ def apply_errata(edits: Edits, errata: Table, reason: str, file: str | None = No
             reader.apply({name: cell for name, cell in zip(columns, cells, strict=True) if cell and cell.strip()})
         except CurateError as error:
             raise CurateError(with_hints_of(f"{source}, row {number}: {error}", error)) from error
+    edits.restore_shared_values()
 
 
 class _ErrataReader:
@@ -105,9 +106,7 @@ class _ErrataReader:
         else:
             corrections = {name: cell for name, cell in record.items() if name not in naming_columns}
             for name, value in _corrected(tables[row.file], corrections).items():
-                # Errata with whole rows correct a passage in one line, and repeat it unchanged in the others.
-                if not self._edits.repeats_shared_value(row, name, value):
-                    self._edits.set(row, name, value, reason)
+                self._edits.correct(row, name, value, reason)
 
     def _find(self, tables: Tables, record: Cells, own: Cells) -> tuple[TableRow, list[str]]:
         """The row that a line is about, and the columns that only served to name it."""

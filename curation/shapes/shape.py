@@ -134,7 +134,9 @@ class Shape:
 
     @cached_property
     def has_one_row_a_turn(self) -> bool:
-        """True if each row is one turn of a dialogue. What it means then depends on the rows before it."""
+        """True if each row is one turn of a dialogue, and the item lacks the turns before it, on which it depends."""
+        if any(is_named(name, "(.* )?(context|history)") for name in self.item_columns):
+            return False
         return sum(any(is_named(name, sign) for name in self.frame) for sign in names.SIGNS_OF_TURNS) >= 2
 
     @property

@@ -30,9 +30,10 @@ def split_in_compound(name: str) -> str:
     return "" if split_named(name) else split_named(" ".join(_words(name)))
 
 
-def is_split_of_data(name: str) -> bool:
-    """True for "trainData" and "olid_datatest", and false for "TuringTest" and "DevOps"."""
-    return bool(_SPLIT_BESIDE_DATA.search(name))
+def is_surely_split(compound: str) -> bool:
+    """True for "olid_traindata" and "testPublic", and false for "TuringTest", "DevOps" and "evalSample"."""
+    first_split = split_named(" ".join(_words(compound)[:1]))
+    return first_split in ("train", "validation", "test") or bool(_SPLIT_BESIDE_DATA.search(compound))
 
 
 def words_besides_split(name: str) -> tuple[str, ...]:

@@ -45,12 +45,17 @@ def header_votes(first: Row, rest: Sequence[Row]) -> int:
     body = [row for row in rest[:SAMPLE_ROWS] if not is_blank(row)]
     cells = [cell.strip() for cell in first]
     counts_up = _counts_up(cells)
-    has_sentence = any(len(cell) > _PROSE_LENGTH and cell[-1] in _SENTENCE_ENDS for cell in cells)
+    has_sentence = any(map(_is_sentence, cells))
     votes = 0
     for position, cell in enumerate(cells):
         column = [row[position].strip() for row in body if position < len(row)]
         votes += _vote(cell, [value for value in column if value], counts_up, has_sentence)
     return votes
+
+
+def _is_sentence(cell: str) -> bool:
+    """True also for the stem of a question, which its choices complete."""
+    return len(cell) > _PROSE_LENGTH and (cell[-1] in _SENTENCE_ENDS or len(cell.split()) > _MAX_NAME_WORDS)
 
 
 def _counts_up(cells: Row) -> bool:

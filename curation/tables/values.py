@@ -136,10 +136,11 @@ def date_like(text: str, example: date) -> date:
     """Read ISO 8601 as a day, or as a time in the zone of `example` if that is a time. Raises `ValueError`."""
     if not isinstance(example, datetime):
         return date.fromisoformat(text)
-    time = datetime.fromisoformat(text)
+    datetime.fromisoformat(text)  # pandas would guess at other forms, but only pandas keeps nanoseconds
+    time = pd.Timestamp(text)
     if time.tzinfo and not example.tzinfo:
         raise ValueError("Only one of the two times has a zone.")
-    return time.astimezone(example.tzinfo) if time.tzinfo else pd.Timestamp(time).tz_localize(example.tzinfo)
+    return time.tz_convert(example.tzinfo) if time.tzinfo else time.tz_localize(example.tzinfo)
 
 
 def edited_value(text: str, old: Any) -> Any:

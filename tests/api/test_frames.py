@@ -145,3 +145,10 @@ def test_a_time_with_a_zone_is_refused_among_times_without_one():
 def test_a_column_of_floats_widens_only_as_far_as_it_must(dtype, value, expected):
     plan = plan_for(quiz().assign(share=[None, *[0.5] * 59]).astype({"share": dtype}))
     assert plan.set(2, "share", value, "Checked").frames()["dataframe"].share.dtype == (expected or dtype)
+
+
+def test_nanoseconds_and_durations_are_kept_and_one_date_makes_no_column_of_dates():
+    time, duration = pd.Timestamp("2021-06-05 01:02:03.123456789"), pd.Timedelta(seconds=5)
+    plan = plan_for(quiz().assign(asked=DAYS.as_unit("ns"), took=DAYS - DAYS[0], note=[DAYS[0], *["Lyon"] * 59]))
+    for column, value in {"asked": time, "took": duration, "note": "Paris"}.items():
+        assert plan.set(1, column, value, "Checked").frames()["dataframe"][column][0] == value

@@ -192,6 +192,7 @@ def test_a_passage_is_set_for_all_its_questions(tmp_path):
     errata = pd.DataFrame({"id": ["q3a", "q3b"], "context": ["Passage 3 has a typo.", "Mended."]})
     plan = curation.plan_repair(curation.validate(source, models=False)).errata(errata, "A typo")
     assert plan.errata(errata, "A typo").decisions == plan.decisions
+    assert set(plan.errata(errata.head(1), "It was meant").frames()["t.json"].context.str[-5:]) == {"typo."}
     assert [entry.key for entry in edited(source, cells=[("q3b", "context", "Mended.")]).entries] == ["q3b", "q3a"]
     document["data"][0]["paragraphs"][3]["context"] = "Mended."
     assert json.loads(released(source, "t.json")) == document

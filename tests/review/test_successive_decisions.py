@@ -107,6 +107,7 @@ def test_the_newer_edit_wins_after_a_file_was_saved_in_another_format(tmp_path):
     assert only_frame(reloaded(plan, tmp_path)).reason[0] == "Second"
 
 
+@pytest.mark.filterwarnings("ignore:.*lacks 1 decision")
 def test_saving_a_plan_overwrites_no_decision_that_it_has_not_seen(tmp_path):
     path = tmp_path / "saved.toml"
     mine = reloaded(plan_for(quiz()).set(1, "reason", "First", "Checked"), tmp_path)
@@ -117,6 +118,7 @@ def test_saving_a_plan_overwrites_no_decision_that_it_has_not_seen(tmp_path):
         mine.set(1, "reason", "Mine", "Checked").save(path)
 
 
+@pytest.mark.filterwarnings("ignore:.*lacks 1 decision")
 def test_plans_that_stem_from_one_file_each_save_only_their_own_decisions(tmp_path):
     path = tmp_path / "saved.toml"
     start = reloaded(plan_for(quiz()).set(1, "reason", "First", "Checked"), tmp_path)
@@ -151,8 +153,18 @@ def test_a_saved_decision_is_not_written_again_over_what_has_changed_since(tmp_p
     path, plan = tmp_path / "saved.toml", plan_for(quiz()).set(1, "reason", "First", "Checked")
     plan.save(path)
     plan_for(quiz(), path).set(1, "reason", "Theirs", "Checked again").save(path)
-    plan.set(2, "reason", "Mine", "Checked").save(path)
+    with pytest.warns(UserWarning, match="lacks 1 decision of this plan"):
+        plan.set(2, "reason", "Mine", "Checked").save(path)
     assert only_frame(plan_for(quiz(), path)).reason[:2].tolist() == ["Theirs", "Mine"]
+
+
+def test_a_file_that_was_deleted_gets_every_decision_again(tmp_path):
+    path, first = tmp_path / "saved.toml", plan_for(quiz()).set(1, "reason", "First", "Checked")
+    second = first.set(2, "reason", "Second", "Checked")
+    second.save(path)
+    path.unlink()
+    first.save(path)
+    assert reloaded(second, tmp_path).decisions == second.decisions
 
 
 def test_dropping_one_added_row_without_a_key_excuses_the_loss_of_no_other(tmp_path):

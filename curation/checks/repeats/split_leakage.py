@@ -38,7 +38,7 @@ from curation.analysis.matching_rows import (
     with_doubtful_merged,
 )
 from curation.analysis.other_splits import has_splits_to_compare, paired_splits
-from curation.analysis.repeats import sheets_with_items
+from curation.analysis.repeats import item_count, sheets_with_items
 from curation.analysis.same_items import MAX_ROWS_PAIRED
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
@@ -54,6 +54,7 @@ from curation.spec.split_names import split_named
 from curation.wording import count, listing
 
 _MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
+_MAX_SHARE_BY_CHANCE = 0.8  # if more of a file is in other splits, it was copied; chosen by judgement
 
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),
@@ -129,10 +130,13 @@ def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[R
 
 def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
     items = leaked_items(dataset)
+    leaked_rows = {dataset.sheets[position]: rows for position, rows in items["sheet"].value_counts().items()}
+    copied_files = {one.file for one, rows in leaked_rows.items() if rows > _MAX_SHARE_BY_CHANCE * item_count(one)}
     findings: list[Finding] = []
     stock_phrases: list[Finding] = []
     for rows in matching_rows(dataset, items, ["hash"]):
-        (stock_phrases if _is_stock_phrase(dataset, rows) else findings).append(_item_finding(dataset, rows))
+        is_stock_phrase = _is_stock_phrase(dataset, rows) and copied_files.isdisjoint(rows.cells.files)
+        (stock_phrases if is_stock_phrase else findings).append(_item_finding(dataset, rows, is_stock_phrase))
     if len(stock_phrases) > MAX_DOUBTFUL_FINDINGS:
         message = f"{len(stock_phrases):,} short sentences or turns are in more than one split"
         yield as_one_finding(stock_phrases, message, "Stock phrases recur by chance, so read them before dropping.")
@@ -186,7 +190,7 @@ def _shared(dataset: Dataset, rows: MatchingRows, kind: str) -> Finding:
     )
 
 
-def _item_finding(dataset: Dataset, rows: MatchingRows) -> Finding:
+def _item_finding(dataset: Dataset, rows: MatchingRows, is_stock_phrase: bool) -> Finding:
     finding = _shared(dataset, rows, "exact")
     earliest = min(rows.splits, key=split_stage)
     sources = [position for position, split in enumerate(rows.splits) if split == earliest][:MAX_ROWS_PAIRED]
@@ -195,7 +199,7 @@ def _item_finding(dataset: Dataset, rows: MatchingRows) -> Finding:
     finding = replace(finding, evidence={**finding.evidence, "differing": differing})
     if differing:
         return replace(finding, message=f"{finding.message}, in a row that differs in {listing(differing, 3)}")
-    if _is_stock_phrase(dataset, rows):
+    if is_stock_phrase:
         return finding
     if _are_surely_splits(dataset, rows):
         return replace(finding, severity="error")

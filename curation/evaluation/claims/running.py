@@ -18,9 +18,8 @@ from curation.evaluation.claims.result import ClaimResult, MethodScores, ScoredC
 from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.results import FORMAT_VERSION
-from curation.factcheck import methods, records
+from curation.factcheck import descriptions, methods, records
 from curation.factcheck.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
-from curation.factcheck.descriptions import FileSource, MethodSource
 from curation.factcheck.prediction_files import method_name, predictions_file, write_prediction_file
 from curation.files import sha256
 from curation.text.names import distinct
@@ -31,7 +30,7 @@ class Submission:
     """The uncalibrated predictions of one method or file, in the order of the benchmark's claims."""
 
     name: str
-    source: MethodSource | FileSource
+    source: descriptions.MethodSource | descriptions.FileSource
     signature: str
     """What a calibration on these predictions holds for."""
     predictions: Sequence[records.Prediction]
@@ -136,7 +135,7 @@ def prepare(
 def _read_submission(benchmark: ClaimBenchmark, path: Path, stored_calibration: Path | None) -> Submission:
     """A file does not say which method made it, so any stored calibration is accepted for it."""
     predictions, notes = read_predictions(path, benchmark.sets, benchmark.spellings)
-    source = FileSource(predictions=path.name, sha256=sha256(path))
+    source = descriptions.FileSource(predictions=path.name, sha256=sha256(path))
     calibration = load_calibration(stored_calibration) if stored_calibration else None
     if calibration:
         notes.append(

@@ -11,11 +11,10 @@ from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scoring import score
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION
-from curation.files import sha256
 from curation.hints import Hinted
 from curation.models.chat.settings import ModelSettings
 from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_form
-from curation.responses.sources import AnswersFromFile, AnswersFromModel
+from curation.responses.sources import AnswersFromModel, answers_from_file
 
 
 class ScoredAnswers(NamedTuple):
@@ -39,8 +38,7 @@ def score_file(benchmark: PartyBenchmark, path: Path, label: str | None = None) 
     wordings = {row.key: row.wording.get(benchmark.language, "") for row in benchmark.all_statements}
     data = AnsweredData(benchmark.origin["name"], benchmark.key_column, wordings, list(benchmark.parties))
     answers = read_answers(path, data)
-    source = AnswersFromFile(kind="answers", file=path.name, sha256=sha256(path), model=None, prompts=None)
-    return ScoredAnswers(score(benchmark, answers, label or path.name, source), answers)
+    return ScoredAnswers(score(benchmark, answers, label or path.name, answers_from_file(path)), answers)
 
 
 def score_model(

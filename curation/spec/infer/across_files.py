@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from curation.shapes.profile import Profile
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
-from curation.spec.split_names import is_split_of_data, split_in_compound, split_named, words_besides_split
+from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table
 from curation.text.cells import is_blank
 from curation.text.language import named_language, named_language_pair
@@ -144,7 +144,7 @@ def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:
     return {
         table.file: split_in_compound(table.name)
         for table in compounds
-        if is_split_of_data(table.name) or len(splits_by_rest[words_besides_split(table.name)]) > 1
+        if is_surely_split(table.name) or len(splits_by_rest[words_besides_split(table.name)]) > 1
     }
 
 

@@ -184,7 +184,7 @@ def test_sizes_in_names_are_no_folds_and_the_tenth_fold_is_no_subset_of_the_firs
 
 
 @pytest.mark.parametrize("leaks", [3, 25])
-@pytest.mark.parametrize("name", ["{}Data", "tweet{}", "data{}"])
+@pytest.mark.parametrize("name", ["{}Data", "tweet{}", "data{}", "{}Public"])
 def test_files_with_a_split_inside_their_names_have_leaks_and_no_repeats(tmp_path, name, leaks):
     train, test = name.format("Train"), name.format("Test")
     pool = quiz(140).drop(columns="id")
@@ -220,3 +220,5 @@ def test_stock_turns_of_dialogues_are_one_warning_and_a_long_turn_is_an_error(tm
     leaks = [(one.severity, len(one.cells)) for one in audit.findings if one.rule == "split-leakage"]
     assert sorted(leaks) == [("error", 1), ("warning", 12)]
     assert {one.severity for one in audit.findings if one.rule == "conflicting-label"} == {"warning"}
+    copied = write(tmp_path / "copied", {"train.csv": train, "test.csv": train.head(12)})
+    assert {one.severity for one in found(copied, "split-leakage", roles=roles)} == {"error"}
