@@ -96,7 +96,7 @@ class JsonParser:
 
 
 def _is_list_of_turns(value: Any) -> bool:
-    return is_list_of_objects(value) and any(fields <= value[0].keys() for fields in _FIELDS_OF_TURN)
+    return is_list_of_objects(value) and any(fields <= turn.keys() for turn in value for fields in _FIELDS_OF_TURN)
 
 
 def skip_white_space(text: str, position: int) -> int:
