@@ -10,7 +10,8 @@ from curation.spec.split_names import split_named, words_besides_split
 from curation.tables.filenames import SHARD, SPLIT_NAME
 
 EDITION_WORD = re.compile(
-    r"(?i)(?<![a-z])(all|full|whole|merged|combined|(sub)?sample[sd]?|small|mini|tiny|lite|subset|demo|examples?|toy"
+    r"(?i)(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"  # the start of a word, also in camel case
+    r"(all|full|whole|merged|combined|(sub)?sample[sd]?|small|mini|tiny|lite|subset|demo|examples?|toy"
     r"|hard|easy|v\d|raw|clean(ed)?|filtered|original|gold|fold\d*|(un)?labell?ed|answers?)(?![a-z])"
 )
 """A word in a file's name that says which edition of the data it holds."""

@@ -61,7 +61,7 @@ def _edited_series(cells: pd.Series, ids: np.ndarray, edits: Mapping[int, Any]) 
     try:
         converted = values.astype(dtype)
         # Casting would make 2 of 2.5, True of any text, and a whole second of a half.
-        is_exact = dtype.kind not in "iubM" or bool((new.astype(dtype).astype(object) == new).all())
+        is_exact = dtype.kind not in "iubMm" or bool((new.astype(dtype).astype(object) == new).all())
     except (ValueError, TypeError, OverflowError):
         return values
     return converted if is_exact else values

@@ -75,21 +75,22 @@ class Edits:
             if other != row.id and table.draft.has(other):
                 self._set_in_row(TableRow(row.file, other), cell, value, reason)
 
-    def correct(self, row: TableRow, cell: str, value: Any, reason: str) -> None:
+    def correct(self, row: TableRow, cell: str, value: Any, reason: str, may_restore: bool) -> None:
         """Like `set`, for errata. With whole rows, they correct a passage in one line and repeat it in the others.
 
-        So the source's value of a shared cell undoes an earlier decision only in `restore_shared_values`.
+        So the source's value of a shared cell undoes an earlier decision only with `may_restore`, and only in
+        `restore_shared_values`.
         """
         table = self._start.tables[row.file]
         column, _ = find_cell(table, cell)
-        is_shared = row.id in self._rows_sharing(row.file, column)
-        is_as_in_source = is_shared and _as_text(value) == table.draft.raw_value(row.id, column)
-        if (*row, column) in self._start.set_by_decisions:
-            if is_as_in_source:
-                self._to_restore[row, column] = reason
+        is_decided = (*row, column) in self._start.set_by_decisions
+        if row.id in self._rows_sharing(row.file, column):
+            if _as_text(value) == table.draft.raw_value(row.id, column):
+                if is_decided and may_restore:
+                    self._to_restore[row, column] = reason
                 return
-        elif is_as_in_source or (is_shared and _as_text(value) == table.draft.value(row.id, column)):
-            return
+            if not is_decided and _as_text(value) == table.draft.value(row.id, column):
+                return
         self.set(row, cell, value, reason)
 
     def restore_shared_values(self) -> None:

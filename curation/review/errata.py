@@ -106,7 +106,7 @@ class _ErrataReader:
         else:
             corrections = {name: cell for name, cell in record.items() if name not in naming_columns}
             for name, value in _corrected(tables[row.file], corrections).items():
-                self._edits.correct(row, name, value, reason)
+                self._edits.correct(row, name, value, reason, may_restore=len(corrections) == 1)
 
     def _find(self, tables: Tables, record: Cells, own: Cells) -> tuple[TableRow, list[str]]:
         """The row that a line is about, and the columns that only served to name it."""

@@ -64,6 +64,7 @@ SIGNS_OF_TURNS = (
     r"(dialog(ue)?|conv(ersation)?|chat) ?(id|idx|index|no|num|number)",
 )
 """A table with two of these three kinds of column has a row for each turn of its dialogues."""
+EARLIER_TURNS = r"(.* )?(context|history)"
 
 BOOKKEEPING = (
     r"(.* )?(annotator|worker|rater|author|user|writer|judge|reviewer|labell?er|batch|round|source|url|date|day|time"

@@ -1,6 +1,7 @@
 """Profile one column: how long and how varied its values are, and which type they have."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -68,6 +69,11 @@ def evenly_spaced(cells: pd.Series, count: int) -> pd.Series:
 def is_named(name: str, *patterns: str) -> bool:
     """True if a column's whole name, as lower-case words, matches one of the patterns."""
     return any(re.fullmatch(pattern, _words_of(name)) for pattern in patterns)
+
+
+def are_columns_of_turns(columns: Collection[str]) -> bool:
+    """True if these names say that each row is one turn of a dialogue."""
+    return sum(any(is_named(name, sign) for name in columns) for sign in names.SIGNS_OF_TURNS) >= 2
 
 
 @cache

@@ -11,7 +11,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.columns import TARGET_ROLES, AnswerForm, Content, Layout, Role
-from curation.shapes.profile import Profiles, is_named
+from curation.shapes.profile import Profiles, are_columns_of_turns, is_named
 from curation.tables import TEXT, texts
 from curation.text.cells import is_blank, is_placeholder, label_key, whole_numbers
 from curation.text.choices import parse_list
@@ -135,9 +135,8 @@ class Shape:
     @cached_property
     def has_one_row_a_turn(self) -> bool:
         """True if each row is one turn of a dialogue, and the item lacks the turns before it, on which it depends."""
-        if any(is_named(name, "(.* )?(context|history)") for name in self.item_columns):
-            return False
-        return sum(any(is_named(name, sign) for name in self.frame) for sign in names.SIGNS_OF_TURNS) >= 2
+        has_earlier_turns = any(is_named(name, names.EARLIER_TURNS) for name in self.item_columns)
+        return are_columns_of_turns(self.frame.columns) and not has_earlier_turns
 
     @property
     def is_running_text(self) -> bool:

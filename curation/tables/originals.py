@@ -6,10 +6,12 @@ A cell that no change touches keeps its value, and is never converted to text an
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from curation.tables.changes import Changes
 from curation.tables.compression import read_bytes
@@ -101,9 +103,11 @@ def new_values(table: Table, changes: Changes, records: Sequence[Record]) -> dic
         example = typical[column] if old is None or isinstance(old, str) else old
         if text is None or isinstance(example, str):
             return text
-        if table.typed and isinstance(example, date):
-            with suppress(ValueError):
+        with suppress(ValueError):
+            if table.typed and isinstance(example, date):
                 return date_like(text, example)
+            if table.typed and isinstance(example, timedelta) and not text.isdigit():
+                return pd.Timedelta(text)
         return edited_value(text, old) if table.typed else _sheet_value(text, example)
 
     return {

@@ -152,3 +152,9 @@ def test_nanoseconds_and_durations_are_kept_and_one_date_makes_no_column_of_date
     plan = plan_for(quiz().assign(asked=DAYS.as_unit("ns"), took=DAYS - DAYS[0], note=[DAYS[0], *["Lyon"] * 59]))
     for column, value in {"asked": time, "took": duration, "note": "Paris"}.items():
         assert plan.set(1, column, value, "Checked").frames()["dataframe"][column][0] == value
+
+
+def test_a_duration_is_not_cut_to_fit_its_column():
+    plan = plan_for(quiz().assign(took=(DAYS - DAYS[0]).as_unit("s")))
+    duration = pd.Timedelta(milliseconds=1500)
+    assert plan.set(1, "took", duration, "Checked").frames()["dataframe"].took[0] == duration

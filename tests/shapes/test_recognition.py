@@ -404,3 +404,9 @@ def test_splits_whose_tags_are_mostly_outside_are_no_translations(tmp_path):
         files[f"{split}.conll"] = "\n\n".join("\n".join(lines[start : start + 9]) for start in range(0, 360, 9))
     audit = curation.validate(write(tmp_path, files), models=False)
     assert [sheet.spec.parallel for sheet in audit.datasets[0].dataset.sheets] == ["", ""]
+
+
+def test_a_long_name_above_some_short_texts_is_a_header(tmp_path):
+    lines = [f"{'Hi' if row % 5 == 0 else TEXTS[row]},{OTHER_TEXTS[row]}" for row in range(ROWS)]
+    source = write(tmp_path, {"t.csv": "\n".join(["English,Notes from the second translator", *lines])})
+    assert curation.validate(source, models=False).datasets[0].dataset.rows == ROWS

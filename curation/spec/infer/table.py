@@ -7,7 +7,7 @@ import pandas as pd
 from curation.shapes import names
 from curation.shapes.catalogue import recognise
 from curation.shapes.choice_places import find_choices
-from curation.shapes.profile import Profile, Profiles
+from curation.shapes.profile import Profile, Profiles, are_columns_of_turns
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
@@ -193,6 +193,9 @@ def _guess_texts_about_items(guesses: _Guesses) -> None:
         and guesses.roles.get(name, "meta") in ("meta", "item", "answer", "solution")
         and name not in (guesses.key, *guesses.translations.originals)
     }
+    if are_columns_of_turns(guesses.profiles):
+        # By design, a turn matches the history of the next row, and not that of its own.
+        prose = {name: profile for name, profile in prose.items() if not profile.named(names.EARLIER_TURNS)}
     items = [profile for name, profile in prose.items() if guesses.roles.get(name) == "item"]
     if items and not (guesses.with_role("choice", "choices") or guesses.recognition.inline_choices):
         # Of a question and its passage, it is the question that an answer must fit.

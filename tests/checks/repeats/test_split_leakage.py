@@ -222,3 +222,9 @@ def test_stock_turns_of_dialogues_are_one_warning_and_a_long_turn_is_an_error(tm
     assert {one.severity for one in audit.findings if one.rule == "conflicting-label"} == {"warning"}
     copied = write(tmp_path / "copied", {"train.csv": train, "test.csv": train.head(12)})
     assert {one.severity for one in found(copied, "split-leakage", roles=roles)} == {"error"}
+
+
+def test_a_full_training_file_in_camel_case_is_an_edition(tmp_path):
+    train, dev = quiz(100), quiz(seed=1)
+    files = {"train.csv": train, "dev.csv": dev, "trainFull.csv": pd.concat([train, dev])}
+    assert not found(write(tmp_path, files), "split-leakage")

@@ -80,3 +80,9 @@ def test_mirrored_pairs_are_no_shift_but_moved_hypotheses_are():
     shifted.loc[350:369, ["premise", "hypothesis"]] = frame.loc[41:60, ["hypothesis", "premise"]].to_numpy()
     assert [finding.severity for finding in found(shifted, "misassigned-text")] == ["error"]
     assert not found(mirrored, "misassigned-text")
+
+
+def test_a_turn_that_is_the_next_rows_history_has_not_slipped():
+    frame = quiz(120)[["question", "label"]].rename(columns={"question": "text"})
+    frame = frame.assign(history=frame["text"].shift(fill_value="Hello there, all of you."), speaker=["A", "B"] * 60)
+    assert not found(frame.assign(dialogue_id=[row // 20 for row in range(120)]), "misassigned-text")
