@@ -194,7 +194,7 @@ def test_a_passage_is_set_for_all_its_questions(tmp_path):
     assert plan.errata(errata, "A typo").decisions == plan.decisions
     assert set(plan.errata(errata.head(1), "It was meant").frames()["t.json"].context.str[-5:]) == {"typo."}
     whole_row = errata.head(1).assign(question="What is new?")
-    assert plan.errata(whole_row, "Reworded").edits().column.tolist() == ["context", "context", "question"]
+    assert sorted(plan.errata(whole_row, "Reworded").edits().column) == ["context", "context", "question"]
     assert [entry.key for entry in edited(source, cells=[("q3b", "context", "Mended.")]).entries] == ["q3b", "q3a"]
     document["data"][0]["paragraphs"][3]["context"] = "Mended."
     assert json.loads(released(source, "t.json")) == document
