@@ -39,7 +39,7 @@ def _are_folds(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> b
     """Each moves the other's items into other splits. If they are numbered, as folds in time are, one way is enough."""
     if not one.has_splits_of(other):
         return False
-    moves = [_is_moved(one, other, hashes), _is_moved(other, one, hashes)]
+    moves = (_is_moved(*pair, hashes) for pair in ((one, other), (other, one)))
     return any(moves) if one.is_numbered_like(other) else all(moves)
 
 
@@ -93,7 +93,7 @@ def with_folds_apart(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     """
     if rows.empty or not dataset.shared(find_folds, dataset):
         return rows
-    placed = rows[["hash", "split"]].assign(fold=fold_numbers(dataset)[rows["sheet"].to_numpy()])
+    placed = rows[["hash", "split"]].assign(fold=dataset.shared(fold_numbers, dataset)[rows["sheet"].to_numpy()])
     is_outside = placed["fold"] == NO_FOLD
     meetings = placed[~is_outside].merge(placed[is_outside].drop_duplicates("hash"), on="hash", suffixes=("", "_out"))
     meetings = meetings.assign(is_same_split=meetings["split"] == meetings["split_out"])

@@ -49,8 +49,8 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
     places = rows[["hash", "sheet", "row"]].drop_duplicates(["hash", "sheet"])
     places = places[places.groupby("hash")["sheet"].transform("size").between(2, _MAX_FILES_OF_ONE_ITEM)]
     pairs = places.merge(places, on="hash").query("sheet_x < sheet_y")
-    folds = fold_numbers(dataset)
-    pairs = pairs[~are_in_different_folds(folds[pairs["sheet_x"].tolist()], folds[pairs["sheet_y"].tolist()])]
+    folds = dataset.shared(fold_numbers, dataset)
+    pairs = pairs[~are_in_different_folds(folds[pairs["sheet_x"].to_numpy(int)], folds[pairs["sheet_y"].to_numpy(int)])]
     counts = (pairs["row_x"] == pairs["row_y"]).groupby([pairs["sheet_x"], pairs["sheet_y"]]).agg(["size", "sum"])
     overlaps: dict[Sheet, Overlap] = {}
     for (first, second), shared, in_same_row in counts.sort_values("size", ascending=False, kind="stable").itertuples():

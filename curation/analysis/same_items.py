@@ -53,7 +53,7 @@ def _is_set_apart(dataset: Dataset, rows: pd.DataFrame, overlap: Overlap) -> pd.
     is_in_edition = rows["sheet"] == overlap.edition.index
     if overlap.is_subset_of_split:
         return is_in_edition & rows["row"].isin(overlap.rows["row"])
-    folds = fold_numbers(dataset)
+    folds = dataset.shared(fold_numbers, dataset)
     if is_one_split(overlap.edition) and folds[overlap.edition.index] == NO_FOLD != folds[overlap.other.index]:
         return is_in_edition & rows["hash"].isin(rows["hash"][folds[rows["sheet"].to_numpy()] != NO_FOLD])
     return is_in_edition

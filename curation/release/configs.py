@@ -13,7 +13,7 @@ from curation.release.content import is_columnar
 from curation.spec.split_names import split_in_compound, split_named
 from curation.tables import Table
 from curation.tables.columnar import open_columnar
-from curation.tables.filenames import SHARD, SPLIT_NAME
+from curation.tables.filenames import SHARD, SPLIT_NAME, without_shard
 from curation.tables.hubcard import DEFAULT_CONFIG, HUB_SPLITS, Config
 from curation.text.names import distinct, slug
 
@@ -88,10 +88,10 @@ def _split_of(sheet: Sheet) -> str:
 
 def _base_name(table: Table) -> str:
     """A table's name without its split and its shard: `agronomy` for `dev/agronomy` and `test/agronomy`."""
-    with_dot = f"{table.name}."  # `SHARD` matches only before the dot of a file's suffix
-    if not (split_named(table.name) or SHARD.search(with_dot)):
-        return table.name
-    words = re.split(r"[-_./\s]+", SHARD.sub("", with_dot))
+    name = without_shard(table.name)
+    if name == table.name and not split_named(name):
+        return name
+    words = re.split(r"[-_./\s]+", name)
     return "_".join(word for word in words if word and not SPLIT_NAME.fullmatch(word)) or DEFAULT_CONFIG
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from curation.tables.filenames import SHARD, SPLIT_NAME
+from curation.tables.filenames import SPLIT_NAME, without_shard
 
 _SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
 _STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validation", "valid": "validation"}
@@ -38,8 +38,7 @@ def is_surely_split(compound: str) -> bool:
 
 def words_besides_split(name: str) -> tuple[str, ...]:
     """What the splits of one fold or task have in common: "tweetTrainData3" gives ("tweet", "3")."""
-    with_dot = f"{name}."  # `SHARD` matches only before the dot of a file's suffix
-    words = _words(SHARD.sub("", with_dot))
+    words = _words(without_shard(name))
     return tuple(word for word in words if not split_named(word) and word not in _SAYS_IT_HAS_LABELS)
 
 

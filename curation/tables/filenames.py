@@ -142,6 +142,11 @@ def _is_portuguese_text(path: Path) -> bool:
         return False
 
 
+def without_shard(name: str) -> str:
+    """A table's name, which has no suffix, without the number of its shard."""
+    return SHARD.sub("", f"{name}.").removesuffix(".")  # `SHARD` matches a bare number only before a dot
+
+
 def answered_name(file: str) -> str | None:
     """For a file of labels such as `valid-labels.lst`, the name of the file that they belong to: "valid"."""
     match = _LABEL_FILE.fullmatch(file)

@@ -43,7 +43,7 @@ def near_pairs(
     pairs = pd.concat([edited.assign(is_paraphrase=False), paraphrases.assign(is_paraphrase=True)])
     first, later, editions = sheets_of(pairs["first"]), sheets_of(pairs["later"]), edition_positions(dataset)
     is_with_edition = (first != later) & (np.isin(first, editions) | np.isin(later, editions))
-    folds = fold_numbers(dataset)
+    folds = dataset.shared(fold_numbers, dataset)
     are_apart = is_with_edition | are_in_different_folds(folds[first], folds[later])
     pairs = pairs[(pairs["across_splits"] == across_splits) & ~are_apart]
     if pairs.empty:

@@ -45,7 +45,7 @@ def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
     Of an item that several folds have, the first fold's row is the earliest, so near copies are sought in that fold.
     """
     rows = dataset.shared(equal_items, dataset)
-    folds = fold_numbers(dataset)[rows["sheet"].tolist()]
+    folds = dataset.shared(fold_numbers, dataset)[rows["sheet"].to_numpy(int)]
     rows = rows.iloc[np.lexsort([folds, folds == NO_FOLD])]
     return row_ids(rows[rows.duplicated(["hash", "group"])])
 

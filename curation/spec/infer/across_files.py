@@ -137,13 +137,13 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
 
 def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:
     """The splits of files such as `trainData.csv`, and of `tweetTrain.csv` if there is a `tweetTest.csv` too."""
-    compounds = [table for table in tables if split_in_compound(table.name)]
+    compounds = [(table, split) for table in tables if (split := split_in_compound(table.name))]
     splits_by_rest: dict[tuple[str, ...], set[str]] = {}
-    for table in compounds:
-        splits_by_rest.setdefault(words_besides_split(table.name), set()).add(split_in_compound(table.name))
+    for table, split in compounds:
+        splits_by_rest.setdefault(words_besides_split(table.name), set()).add(split)
     return {
-        table.file: split_in_compound(table.name)
-        for table in compounds
+        table.file: split
+        for table, split in compounds
         if is_surely_split(table.name) or len(splits_by_rest[words_besides_split(table.name)]) > 1
     }
 
