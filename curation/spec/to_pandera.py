@@ -1,4 +1,4 @@
-"""Build the pandera schema of a table. The export writes it, and the audit runs all of it but uniqueness."""
+"""Build the pandera schema of a table. The audit runs the same schema that the export writes."""
 
 import re
 from functools import cache

@@ -38,13 +38,15 @@ _KIND_BY_CHECK = {
     "greater_than_or_equal_to": "min",
     "less_than_or_equal_to": "max",
 }
+# Missing columns and repeated values are judged on the whole table, of which pandera sees one part at a time.
+_REPORTED_BY_OTHER_RULES = ("column_in_dataframe", "field_uniqueness", "multiple_fields_uniqueness")
 
 
 def run_pandera(frame: pd.DataFrame, spec: TableSpec) -> Failures:
     """Return every failure of a schema's constraints in a frame of text, in the order of `constraints`."""
     text = prepared_text(frame, spec)
     parsed = pd.DataFrame({name: _parsed(text[name], spec.columns[name]) for name in text}, text.index, copy=False)
-    schema_failures = _validate(_for_one_part(pandera_schema(spec)), parsed)
+    schema_failures = _validate(pandera_schema(spec), parsed)
     failures = {}
     for constraint in on_columns(constraints(spec), frame):
         name = constraint.column
@@ -55,14 +57,6 @@ def run_pandera(frame: pd.DataFrame, spec: TableSpec) -> Failures:
         if rows:
             failures[constraint] = sorted(rows)
     return failures
-
-
-def _for_one_part(schema: Any) -> Any:
-    """Turn off the checks for repeated values. Other rules make them, on the whole table and not on one part of it."""
-    schema.unique = None
-    for column in schema.columns.values():
-        column.unique = False
-    return schema
 
 
 def _parsed(text: pd.Series, column: Column) -> pd.Series:
@@ -92,7 +86,7 @@ def _failed_rows(errors: list[Any]) -> dict[tuple[str, str], list[int]]:
     rows = {}
     for error in errors:
         check = getattr(error.check, "name", error.check)
-        if check == "column_in_dataframe":  # another rule reports missing columns
+        if check in _REPORTED_BY_OTHER_RULES:
             continue
         if check not in _KIND_BY_CHECK or not isinstance(error.failure_cases, pd.DataFrame):
             raise RuntimeError(f"pandera could not check the column {error.schema.name}: {error}")

@@ -57,20 +57,13 @@ def failures(column, cells, engine=run_pandera):
     return {constraint.kind: failed for constraint, failed in engine(frame, TableSpec(columns={"a": column})).items()}
 
 
-def with_unique_key(ran):
-    """Put back the one check that the audit leaves to a rule that sees the whole table."""
-    assert not ran.columns["id"].unique
-    ran.columns["id"].unique = True
-    return ran
-
-
 def test_the_export_equals_the_schema_that_runs_and_fails_the_same_cells(tmp_path, schemas_run):
     write(tmp_path, {"t.csv": TABLE, "curate.toml": SCHEMA})
     flagged = {(cell["column"], cell["row"]) for finding in found(tmp_path, "invalid-value") for cell in finding.cells}
     loaded = pandera.DataFrameSchema.from_json(exported(str(tmp_path), "pandera", None))
     (ran,) = schemas_run
     ran.name = loaded.name
-    assert loaded == with_unique_key(ran)
+    assert loaded == ran
     with pytest.raises(pandera.errors.SchemaErrors) as errors:
         loaded.validate(pd.read_csv(io.StringIO(TABLE)), lazy=True)
     cases = errors.value.failure_cases
@@ -85,10 +78,7 @@ def test_an_inferred_schema_is_run_and_exported_too(tmp_path, schemas_run):
     assert str(ran.columns["id"].dtype) == "Int64"
     assert not ran.columns["question"].nullable
     assert ran.columns["label"].checks == [pandera.Check.isin(["no", "unsure", "yes"])]
-    assert (
-        pandera.DataFrameSchema.from_json(exported(str(tmp_path), "pandera", None)).columns
-        == with_unique_key(ran).columns
-    )
+    assert pandera.DataFrameSchema.from_json(exported(str(tmp_path), "pandera", None)).columns == ran.columns
 
 
 @pytest.mark.parametrize("engine", [run_pandera, run_suite])
