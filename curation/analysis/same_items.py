@@ -10,15 +10,13 @@ from curation.analysis.file_relations import is_one_split
 from curation.analysis.folds import NO_FOLD, fold_numbers, with_folds_apart
 from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import NO_LABEL, equal_items, in_file_order
+from curation.analysis.separate_answers import AnswerJoin, answer_join, answer_sheet, answered_by_line
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
-from curation.shapes.joined import BEFORE_TAGS, Joined
-from curation.shapes.multiple_choice import text_of_right_choices
+from curation.shapes.joined import BEFORE_TAGS
 from curation.shapes.names import BOOKKEEPING, GROUP, NAMELESS
 from curation.shapes.profile import is_named
 from curation.shapes.shape import Agreement, Shape
-from curation.shapes.translations import Translations
-from curation.spec.model import TableSpec
 from curation.tables import TEXT, texts
 from curation.text.normalise import squeezed
 
@@ -60,46 +58,26 @@ def _is_set_apart(dataset: Dataset, rows: pd.DataFrame, overlap: Overlap) -> pd.
     return is_in_edition
 
 
-def answer_sheet(dataset: Dataset, sheet: Sheet) -> Sheet:
-    """The table that has a table's answers: itself, or else a separate file whose keys or lines are its rows."""
-    if sheet.head.shape.answer_columns:
-        return sheet
-    # Labels come before tags, which `_with_differing_tags_apart` adds.
-    for other in sorted(dataset.sheets, key=lambda one: bool(one.spec.answers_to and one.spec.holding("tags"))):
-        key = other.spec.columns.get(other.spec.key)
-        is_by_key = key and dataset.table_named(key.refers_to) is sheet and other.spec.shape is Joined
-        is_by_line = dataset.table_named(_answered_by_line(other.spec)) is sheet and other.rows == sheet.rows
-        if (is_by_key or is_by_line) and other.head.shape.answer_columns:
-            return other
-    return sheet
-
-
-def _answered_by_line(spec: TableSpec) -> str:
-    """The file that a table answers line by line, or "". A translation is the answer to its source."""
-    return spec.answers_to or (spec.parallel if spec.shape is Translations else "")
-
-
 def judging_shape(dataset: Dataset, sheet: Sheet) -> Shape:
     """The shape that can compare the answers to a table's items."""
+    if sheet.head.choice_columns:
+        return answer_join(dataset, sheet).answered(sheet.head).shape
     return dataset.shared(answer_sheet, dataset, sheet).head.shape
 
 
 def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
-    details = sheet.gather(partial(_details, _possible_inputs(sheet)), rows["row"]).loc[rows["row"]]
+    # The same letter may name another choice in another row, so choices are compared with their answers beside them.
+    join = answer_join(dataset, sheet) if sheet.head.choice_columns else AnswerJoin()
+    details = sheet.gather(partial(_details, _possible_inputs(sheet), join), rows["row"]).loc[rows["row"]]
     rows = rows.assign(answer=details["answer"].to_numpy(object), inputs=details["inputs"].to_numpy())
     answers = dataset.shared(answer_sheet, dataset, sheet)
     if answers is sheet:
         return rows
-    by_key = answers.scan(_answers_with_keys).dropna().drop_duplicates("key").set_index("key")
-    own_answers = by_key.reindex(details.index if _answered_by_line(answers.spec) else details["key"]).fillna("")
-    joined, shown = own_answers["answer"], own_answers["shown"]
-    if sheet.head.choice_columns:
-        # The same letter may name another choice in another row.
-        form = "index0" if (by_key["answer"] == "0").any() else "index1"
-        pairs = zip(texts(joined), details["choices"], strict=True)
-        joined = shown = pd.Series(
-            [text_of_right_choices(answer, choices or [], form) for answer, choices in pairs], dtype=TEXT
-        )
+    joined = shown = details["answer"].astype(TEXT)
+    if not sheet.head.choice_columns:
+        by_key = answers.scan(_answers_with_keys).dropna().drop_duplicates("key").set_index("key")
+        own_answers = by_key.reindex(details.index if answered_by_line(answers.spec) else details["key"]).fillna("")
+        joined, shown = own_answers["answer"], own_answers["shown"]
     labels = np.where(joined == "", np.uint64(NO_LABEL), hashed(joined))
     return rows.assign(answer=joined.to_numpy(object), separate_answer=shown.to_numpy(object), label=labels)
 
@@ -118,20 +96,17 @@ def _possible_inputs(sheet: Sheet) -> list[str]:
     return sheet.head.present(names)
 
 
-def _details(input_columns: list[str], part: Part, rows: np.ndarray) -> pd.DataFrame:
+def _details(input_columns: list[str], join: AnswerJoin, part: Part, rows: np.ndarray) -> pd.DataFrame:
     hashes = {name: hashed(squeezed(part.frame[name].loc[rows])).tolist() for name in input_columns}
     inputs = [{name: column[position] for name, column in hashes.items()} for position in range(len(rows))]
     keys = [None] * len(rows) if part.keys is None else texts(part.keys.loc[rows])
-    choices = (
-        [part.choices[position] for position in part.frame.index.get_indexer(rows)] if part.choice_columns else None
-    )
-    details = {"answer": texts(part.answers.loc[rows]), "inputs": inputs, "key": keys, "choices": choices}
+    details = {"answer": texts(join.answered(part).answers.loc[rows]), "inputs": inputs, "key": keys}
     return pd.DataFrame(details, rows, dtype=object)
 
 
 def _answers_with_keys(part: Part) -> pd.DataFrame:
     """Each `answer`, also as `shown`, with its `key`. In a file that answers line by line, that is its row's number."""
-    keys = part.frame.index if part.keys is None or _answered_by_line(part.spec) else part.keys.loc[part.frame.index]
+    keys = part.frame.index if part.keys is None or answered_by_line(part.spec) else part.keys.loc[part.frame.index]
     return pd.DataFrame({"key": keys, "answer": part.answers, "shown": part.shape.shown_answers().fillna("")})
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from curation.analysis.responses.graded_tables import graded_parts
 from curation.analysis.responses.item_index import ItemIndex
-from curation.analysis.responses.matching import MatchedFile, Responses, graded_sheets, item_ids, match_file
+from curation.analysis.responses.matching import MatchedFile, Responses, item_ids, match_file
 from curation.dataset import Dataset
 from curation.errors import CurateError
 from curation.hints import Hinted
@@ -14,7 +15,7 @@ from curation.responses.plain_tables import DatasetColumns, with_models_told_apa
 
 def responses_by_dataset(paths: Iterable[Path], datasets: Sequence[Dataset]) -> dict[str, Responses]:
     """A path is refused if none of its responses is for these datasets. Other files in a folder are only named."""
-    indexes = {one.name: ItemIndex(one, sheets) for one in datasets if (sheets := graded_sheets(one))}
+    indexes = {one.name: ItemIndex(one, parts.values()) for one in datasets if (parts := graded_parts(one))}
     if not indexes:
         cause = "Responses cannot be checked, since no table has choices, one label or short answers."
         raise CurateError(Hinted(f"{cause} If a column holds the answer, name its role.", "roles"))
@@ -41,9 +42,9 @@ def responses_by_dataset(paths: Iterable[Path], datasets: Sequence[Dataset]) -> 
 
 
 def _columns_of(datasets: Sequence[Dataset]) -> DatasetColumns:
-    sheets = [sheet for dataset in datasets for sheet in graded_sheets(dataset)]
+    parts = [part for dataset in datasets for part in graded_parts(dataset).values()]
     return DatasetColumns(
-        keys=list(dict.fromkeys(sheet.spec.key for sheet in sheets if sheet.spec.key)),
-        items={name for sheet in sheets for name in sheet.head.item_columns},
-        every={name for sheet in sheets for name in sheet.columns},
+        keys=list(dict.fromkeys(part.spec.key for part in parts if part.spec.key)),
+        items={name for part in parts for name in part.item_columns},
+        every={name for part in parts for name in part.frame},
     )

@@ -12,6 +12,7 @@ from curation.dataset.hashing import combined, hashed
 from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.shapes.shape import Shape
+from curation.shapes.spans import Spans, passages_without_question
 from curation.spec.matching import row_keys
 from curation.spec.model import TARGET_ROLES, TableSpec
 from curation.tables import TEXT, Table
@@ -41,9 +42,15 @@ class Part:
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        """The cells as text, without malformed rows. Each of those is one finding, and its cells are not checked."""
-        malformed = [record.row for record in self.table.malformed]
-        return self.table.frame.drop(index=malformed) if malformed else self.table.frame
+        """The cells as text, without malformed rows and `rows_without_question`. One finding names each such row."""
+        left_out = [*(record.row for record in self.table.malformed), *self.rows_without_question]
+        return self.table.frame.drop(index=left_out) if left_out else self.table.frame
+
+    @cached_property
+    def rows_without_question(self) -> list[int]:
+        """The rows that stand for a passage whose list of questions is empty."""
+        is_nested = self.table.typed and self.spec.shape is Spans
+        return passages_without_question(self.spec, self.table.frame) if is_nested else []
 
     def present(self, names: Sequence[str]) -> list[str]:
         """Return those of these columns that the table has."""

@@ -11,7 +11,7 @@ from curation.shapes import names
 from curation.shapes.columns import Layout
 from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.profile import is_named
-from curation.shapes.shape import Agreement, TableEvidence
+from curation.shapes.shape import Agreement, Shape, TableEvidence
 from curation.text.normalise import squeezed
 
 BEFORE_TAGS = "\x02"
@@ -44,7 +44,15 @@ class Joined(OpenAnswers):
         return bool(links or layout.answers_to) and all(name in links for name in items)
 
     def comparable_answer(self, column: str) -> pd.Series:
-        return squeezed(self.frame[column]) if self.holding("tags") else super().comparable_answer(column)
+        if self.holding("tags"):
+            return squeezed(self.frame[column])
+        return (Shape if self._has_classes else OpenAnswers).comparable_answer(self, column)
+
+    @property
+    def _has_classes(self) -> bool:
+        """True for labels that are names, however many there are."""
+        labels = [self.layout.columns[name] for name in self.with_role("label")]
+        return bool(labels) and all(label.type == "string" and not label.separator for label in labels)
 
     def compare(self, answer: str, other: str) -> Agreement:
         """Two replies or programs may both be right, and equal sentences may be cut into other words to be tagged."""
@@ -55,7 +63,9 @@ class Joined(OpenAnswers):
         is_prose = any(self.layout.columns[name].type == "text" for name in self.answer_columns)
         if self.layout.answers_to and (is_prose or self.holding("code")):
             return Agreement.UNKNOWN
-        return Agreement.DOUBTFUL if self.holding("tags") else super().compare(answer, other)
+        if self.holding("tags"):
+            return Agreement.DOUBTFUL
+        return Agreement.CONTRADICTION if self._has_classes else super().compare(answer, other)
 
 
 def judgement_columns(layout: Layout) -> JudgementColumns | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from curation.shapes.choice_places import find_choices
-from curation.shapes.columns import Layout
+from curation.shapes.columns import AnswerForm, Layout
 from curation.shapes.grading import ChoiceGrader, Grader, choices_as_reading
 from curation.shapes.open_answers import solution_roles
 from curation.shapes.shape import Recognition, Shape, TableEvidence
@@ -109,9 +109,14 @@ class MultipleChoice(Shape):
         )
 
 
-def text_of_right_choices(answer: str, choices: Choices, index_form: str) -> str:
-    """The choices that an answer from another file names, as `shown_answer` gives them. Empty if it names none."""
-    return _joined(choices, _positions(answer, choices, ["letter", index_form, "text"]) or [])
+def form_of_answers(answers: Sequence[str], choices: Sequence[Choices | None]) -> AnswerForm:
+    """The form in which most answers from another file name their row's choices, or "" if under half do in any."""
+    rows = [(answer, own) for answer, own in zip(answers, choices, strict=True) if own and not is_withheld(answer)]
+    # Numbers among which there is no 0 fit both ways of counting, and then count from 1.
+    forms: tuple[AnswerForm, ...] = ("letter", "index1", "index0", "text")
+    picks = {form: sum(bool(chosen_positions(answer, own, form)) for answer, own in rows) for form in forms}
+    best = max(forms, key=picks.__getitem__)
+    return best if 2 * picks[best] > len(rows) else ""
 
 
 def _joined(choices: Choices, positions: list[int]) -> str:

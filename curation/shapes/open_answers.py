@@ -21,6 +21,7 @@ from curation.text.wordlists import in_all_languages
 
 # All thresholds were chosen by judgement.
 _MIN_SHARE_WITH_SEPARATOR = 0.3
+_MIN_SHARE_LISTED = 0.8
 # A longer answer can be worded in many ways, so that its words do not show whether it contradicts another.
 _MAX_WORDS_OF_SHORT_ANSWER = 4
 _MAX_LENGTH_OF_SHORT_ANSWER = 40
@@ -101,12 +102,20 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     answer = min(named, key=_rank_as_answer)
     roles: dict[str, Role] = {answer.name: "answer"}
     for name, profile in profiles.items():
-        if profile.named(names.RIGHT_ANSWERS):
+        if profile.named(names.RIGHT_ANSWERS) or _is_listed_in(profile, answer):
             roles[name] = "answer"
         elif profile.named(names.WRONG_ANSWERS):
             roles[name] = "wrong"
     programs: dict[str, Role] = dict.fromkeys(_programs_that_solve(profiles, answer), "solution")
     return solution_roles(profiles) | programs | roles
+
+
+def _is_listed_in(profile: Profile, answers: Profile) -> bool:
+    """True if a column is named as some kind of answer, and in most rows is one of the listed right answers."""
+    if answers.type != "json" or not profile.named(r".* answer") or profile.named(names.WRONG_ANSWERS):
+        return False
+    rows = zip(profile.sampled_rows, answers.sampled_rows, strict=True)
+    return sum(cell in entries_of(listed) for cell, listed in rows) > _MIN_SHARE_LISTED * len(profile.sampled_rows)
 
 
 def _numbered_references(profiles: Profiles) -> list[str]:

@@ -94,6 +94,18 @@ class Spans(OpenAnswers):
         return Agreement.DOUBTFUL if agreement is Agreement.CONTRADICTION else agreement
 
 
+def passages_without_question(layout: Layout, frame: pd.DataFrame) -> list[int]:
+    """The rows that have a passage, and nulls for the question and its answers."""
+    passages = [name for name in layout.holding("passage") if name in frame]
+    questions = [
+        name for name in layout.with_role("item") if name in frame and is_named(name, "(.* )?(question|query)")
+    ]
+    answers = [name for name in layout.holding("spans") if name in frame]
+    if not (passages and questions):
+        return []
+    return list(frame.index[frame[passages[0]].notna() & frame[questions + answers].isna().all(axis=1)])
+
+
 def spans_in(value: Any) -> list[Span]:
     """Read `{"text": [...], "answer_start": [...]}`, one such object of single values, or a list of those."""
     if isinstance(value, list):

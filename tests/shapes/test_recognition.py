@@ -551,3 +551,9 @@ def test_numbered_summaries_are_no_input():
 def test_one_column_whose_quotation_marks_are_escaped_by_backslashes(tmp_path):
     lines = [f'"{text}"\n' for text in ["text", *TEXTS, r"Who said \"never\" to them?"]]
     assert alarms(write(tmp_path, {"t.csv": "".join(lines)})) == []
+
+
+def test_an_answer_that_the_list_of_right_answers_repeats_is_no_input():
+    answers = [json.dumps([text, word]) for text, word in zip(TEXTS, WORDS, strict=True)]
+    table = pd.DataFrame({"Question": QUESTIONS, "Original Answer": TEXTS, "Correct Answers": answers})
+    assert reading(table) == ("open answers", {"item": {"Question"}, "answer": {"Original Answer", "Correct Answers"}})

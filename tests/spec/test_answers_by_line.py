@@ -90,3 +90,36 @@ def test_tags_that_differ_beside_equal_labels_are_a_conflict(tmp_path):
     assert alarms(written(tmp_path, files)) == [("duplicate-row", "warning")]
     files["seq.out"][5] = ["O"] * len(files["seq.in"][5])
     assert alarms(written(tmp_path, files)) == [("conflicting-label", "warning")]
+
+
+def test_two_domains_are_not_paired_because_one_split_has_equal_sizes(tmp_path):
+    lines = [sentence.split() for sentence in sentence_list(230)]
+    files = {"train_source.txt": lines[:90], "train_target.txt": lines[90:150]}
+    files |= {"dev_source.txt": lines[150:190], "dev_target.txt": [lines[90], *lines[191:]]}
+    assert alarms(written(tmp_path, files)) == [("split-leakage", "error")]
+
+
+def test_summaries_that_lost_many_lines_are_still_paired(tmp_path):
+    lines = [sentence.split() for sentence in sentence_list(130, words=30)]
+    files = {"train_source.txt": lines[:90], "train_target.txt": [line[3:12] for line in lines[:60]]}
+    files |= {"dev_source.txt": lines[90:], "dev_target.txt": [line[3:12] for line in lines[90:]]}
+    assert alarms(written(tmp_path, files)) == [("dangling-id", "warning")]
+
+
+def test_single_words_in_source_and_target_are_items(tmp_path):
+    words = sorted({word for sentence in sentence_list(60) for word in sentence.lower().rstrip(".").split()})
+    train, test = words[:80], words[80:120]
+    test[5] = train[9]
+    files = {"train.src": train, "test.src": test, "train.tgt": [one[::-1] for one in train]}
+    files["test.tgt"] = [one[::-1] for one in test]
+    source = written(tmp_path, {name: [[word] for word in own] for name, own in files.items()})
+    assert alarms(source) == [("split-leakage", "error")]
+    (leak,) = found(source, "split-leakage")
+    assert (leak.file, rows([leak])) == ("test.src", [6])
+
+
+def test_a_file_of_labels_may_have_very_many_classes(tmp_path):
+    lines = [sentence.split() for sentence in sentence_list(240)]
+    labels = [[f"ask_{chr(97 + row % 26)}{chr(97 + row % 3)}"] for row in range(240)]
+    lines[100] = lines[3]
+    assert alarms(written(tmp_path, {"seq.in": lines, "label": labels})) == [("conflicting-label", "error")]

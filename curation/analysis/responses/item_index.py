@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
 
+from curation.analysis.separate_answers import answer_sheet
 from curation.analysis.splits import split_stage
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset, Part, Sheet
 from curation.responses.model_answers import AskedItem, ResponseFile
 from curation.tables import texts
 
@@ -39,13 +40,13 @@ class _Content(NamedTuple):
 class ItemIndex:
     """The rows of some tables, numbered from 0 through all of them."""
 
-    def __init__(self, dataset: Dataset, sheets: Sequence[Sheet]) -> None:
-        self._table_named, self.sheets = cache(dataset.table_named), sheets
-        self.starts = np.cumsum([0, *(len(sheet.whole.frame) for sheet in sheets)])
+    def __init__(self, dataset: Dataset, parts: Iterable[Part]) -> None:
+        self._dataset, self._table_named, self.parts = dataset, cache(dataset.table_named), list(parts)
+        self.starts = np.cumsum([0, *(len(part.frame) for part in self.parts)])
         """The number of each table's first row, and then the number of all rows."""
 
     def places(self, rows: pd.Series | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each row, the position of its table among `sheets`, and its own position in that table."""
+        """For each row, the position of its table among `parts`, and its own position in that table."""
         rows = np.asarray(rows, np.int64)
         numbers = np.searchsorted(self.starts, rows, "right") - 1
         return numbers, rows - self.starts[numbers]
@@ -89,14 +90,14 @@ class ItemIndex:
         rows = self._rows_by_key.get(item.key, []) if item.key else self._rows_by_number.get(item.row, [])
         if item.file:
             named = self._table_named(item.file) or self._table_named(item.file.rpartition("/")[2])
-            rows = [row for row in rows if self._sheet_of_row[row] is named]
+            rows = [row for row in rows if named in self._sheets_of_row[row]]
         if len(rows) > 1:
             last_stage = max(map(self._stage, rows))
             rows = [row for row in rows if self._stage(row) == last_stage]
         return rows if len(rows) == 1 else []
 
     def _stage(self, row: int) -> int:
-        return split_stage(self._sheet_of_row[row].spec.split)
+        return split_stage(self._sheets_of_row[row][0].spec.split)
 
     def _by_content(self, item: AskedItem) -> list[int]:
         """The row that fits the item best, with its copies. If different rows fit alike, there is none."""
@@ -155,20 +156,23 @@ class ItemIndex:
         )
 
     @cached_property
-    def _sheet_of_row(self) -> list[Sheet]:
-        return [sheet for sheet in self.sheets for _ in sheet.whole.frame.index]
+    def _sheets_of_row(self) -> list[tuple[Sheet, Sheet]]:
+        """The tables of each row's question and of its answer, which are mostly one. A response may name either."""
+        sheets = (self._dataset.sheets[part.sheet] for part in self.parts)
+        pairs = [(sheet, answer_sheet(self._dataset, sheet)) for sheet in sheets]
+        return [pair for pair, part in zip(pairs, self.parts, strict=True) for _ in part.frame.index]
 
     @cached_property
     def _rows_by_key(self) -> dict[str, list[int]]:
-        return _rows_by(key for sheet in self.sheets for key in _keys(sheet))
+        return _rows_by(key for part in self.parts for key in _keys(part))
 
     @cached_property
     def _rows_by_number(self) -> dict[str, list[int]]:
-        return _rows_by(str(number) for sheet in self.sheets for number in sheet.whole.frame.index)
+        return _rows_by(str(number) for part in self.parts for number in part.frame.index)
 
     @cached_property
     def _contents(self) -> list[_Content]:
-        return [content for sheet in self.sheets for content in _contents(sheet)]
+        return [content for part in self.parts for content in _contents(part)]
 
     @cached_property
     def _rows_by_text(self) -> dict[str, list[int]]:
@@ -199,17 +203,14 @@ def _middle(text: str) -> int:
     return max(0, len(text) - _LENGTH_SOUGHT_IN_PROMPT) // 2
 
 
-def _keys(sheet: Sheet) -> list[str]:
-    part = sheet.whole
+def _keys(part: Part) -> list[str]:
     return [""] * len(part.frame) if part.keys is None else texts(part.keys.loc[part.frame.index].fillna(""))
 
 
-def _contents(sheet: Sheet) -> Iterator[_Content]:
-    part = sheet.whole
-
+def _contents(part: Part) -> Iterator[_Content]:
     def rank(name: str) -> tuple[bool, int, bool]:
         """A list comes last, since a prompt writes it out in its own way."""
-        return sheet.spec.columns[name].type == "json", -part.frame[name].nunique(), name != part.shape.main_item
+        return part.spec.columns[name].type == "json", -part.frame[name].nunique(), name != part.shape.main_item
 
     main_column = min(range(len(part.item_columns)), key=lambda at: rank(part.item_columns[at]), default=0)
     cells = [list(map(_bare, texts(part.item_text(name).fillna("")))) for name in part.item_columns]

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from curation.analysis.responses.graded_tables import graded_parts, grader_of
 from curation.analysis.responses.item_index import NO_ROW, ItemIndex
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset, Part
 from curation.dataset.hashing import combined, hashed
 from curation.responses.model_answers import AskedItem, ResponseFile
 from curation.shapes.grading import Grader
@@ -19,17 +20,6 @@ _MIN_SHARE_OF_ITEMS_FOUND = 0.2
 _MIN_SHARE_OF_TABLE_ANSWERED = 0.5
 _MIN_SHARE_OF_ANSWERS_READ = 0.2
 _RESPONSES_THAT_SHOW_A_FORM = 200  # chosen by judgement
-
-
-def graded_sheets(dataset: Dataset) -> list[Sheet]:
-    """The tables whose shape can tell whether a response is right."""
-    return [sheet for sheet in dataset.sheets if sheet.rows and sheet.head.shape.grader]
-
-
-def grader_of(sheet: Sheet) -> Grader:
-    grader = sheet.whole.shape.grader
-    assert grader
-    return grader
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +56,7 @@ def _readings(index: ItemIndex, file: ResponseFile, golds: pd.DataFrame, answers
     for number in np.unique(sheet_numbers):
         start, stop = index.starts[number : number + 2]
         own_golds = golds[golds["row"].between(start, stop - 1)].itertuples(index=False)
-        grader = grader_of(index.sheets[number]).adapted_to(
+        grader = grader_of(index.parts[number]).adapted_to(
             {row - start: (gold, file.items[item].choices) for item, row, gold in own_golds}
         )
         at = np.flatnonzero(sheet_numbers == number)
@@ -102,7 +92,7 @@ def _read_once_each(grader: Grader, items: Sequence[AskedItem], answers: pd.Data
 
 def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
     numbers, positions = index.places(answers["row"])
-    graders = [grader_of(index.sheets[number]) for number in numbers]
+    graders = [grader_of(index.parts[number]) for number in numbers]
     cases = zip(graders, positions.tolist(), answers["reading"].tolist(), strict=True)
     return np.array([one.is_other_answer(at, reading) for one, at, reading in cases], bool)
 
@@ -133,12 +123,11 @@ class Responses:
 
     def located(self, dataset: Dataset, frame: pd.DataFrame) -> pd.DataFrame:
         """Replace a frame's `row` by the `sheet` and the `position` that it has now, and leave out what has none."""
-        sheets = graded_sheets(dataset)
+        parts = graded_parts(dataset)
         rows_now = dataset.shared(item_ids, dataset).get_indexer(self.item_ids)[frame["row"].to_numpy(np.int64)]
         frame, rows_now = frame[rows_now != NO_ROW].drop(columns="row"), rows_now[rows_now != NO_ROW]
-        numbers, positions = ItemIndex(dataset, sheets).places(rows_now)
-        sheet_indices = np.array([sheet.index for sheet in sheets], np.int64)
-        return frame.assign(sheet=sheet_indices[numbers], position=positions)
+        numbers, positions = ItemIndex(dataset, parts.values()).places(rows_now)
+        return frame.assign(sheet=np.array(list(parts), np.int64)[numbers], position=positions)
 
     @cached_property
     def all_responses(self) -> pd.DataFrame:
@@ -149,16 +138,14 @@ class Responses:
 
 
 def item_ids(dataset: Dataset) -> pd.MultiIndex:
-    """A name for each row of the `graded_sheets`. It changes with its key, item or choices, but not its answer."""
-    hashes = pd.Series(np.concatenate([np.zeros(0, np.uint64), *map(_item_hashes, graded_sheets(dataset))]))
+    """A name for each row of the `graded_parts`. It changes with its key, item or choices, but not its answer."""
+    hashes = pd.Series(np.concatenate([np.zeros(0, np.uint64), *map(_item_hashes, graded_parts(dataset).values())]))
     return pd.MultiIndex.from_arrays([hashes, hashes.groupby(hashes).cumcount()])
 
 
-def _item_hashes(sheet: Sheet) -> np.ndarray:
-    part = sheet.whole
-
+def _item_hashes(part: Part) -> np.ndarray:
     def parts_of_name() -> Iterator[pd.Series]:
-        yield part.shape.series(sheet.file)
+        yield part.shape.series(part.table.file)
         if part.keys is not None:
             yield part.keys.loc[part.frame.index]
         if part.choice_columns:

@@ -8,7 +8,8 @@ moved to the range from 0 to 1. docs/responses.md has the measurements.
 import numpy as np
 import pandas as pd
 
-from curation.analysis.responses.matching import Responses, grader_of
+from curation.analysis.responses.graded_tables import graded_parts, grader_of
+from curation.analysis.responses.matching import Responses
 from curation.dataset import Dataset
 
 MIN_MODELS = 3
@@ -26,7 +27,7 @@ def graded(dataset: Dataset, responses: Responses) -> pd.DataFrame:
     frame = responses.located(dataset, frame[~frame["is_repeat"]])
     kind_of_response = frame.groupby(["sheet", "position", "reading"], sort=False).ngroup().to_numpy()
     kinds = frame.iloc[np.unique(kind_of_response, return_index=True)[1]]
-    graders = {sheet: grader_of(dataset.sheets[sheet]) for sheet in kinds["sheet"].unique().tolist()}
+    graders = {sheet: grader_of(part) for sheet, part in graded_parts(dataset).items()}
     verdicts = [
         (bool(right := graders[sheet].right[at]), reading in right, graders[sheet].is_other_answer(at, reading))
         for sheet, at, reading in zip(*(kinds[name].tolist() for name in ("sheet", "position", "reading")), strict=True)

@@ -1,8 +1,8 @@
 """The answer is none of the question's choices, or is an empty one, or the choices cannot be read.
 
 No model can get such an item right. The choices may stand in a list, in columns of their own, or inside the
-question's text. The answer may be a choice's text, its letter or its position, or several of these. Where choices
-carry their own marks, as in `target_scores`, one must be marked as right.
+question's text. The answer may be a choice's text, its letter or its position, or several of these, and may
+stand in a separate file. Where choices carry their own marks, as in `target_scores`, one must be marked as right.
 
 If the form of the answers was only guessed and more than a fifth of them fail, the guess may be wrong, and they are
 one warning.
@@ -13,13 +13,15 @@ Fix (needs a decision): drop the row.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
+from curation.analysis.separate_answers import AnswerJoin, answer_join
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.findings import DROP_ROW
+from curation.findings import DROP_ROW, NO_CELLS
 from curation.hints import Hinted
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.tables import texts
@@ -42,7 +44,9 @@ _ADVICE_IF_MISREAD = Hinted("If these are not the table's choices and answers, c
 
 
 def _with_choices_and_answer(dataset: Dataset) -> list[Sheet]:
-    return [one for one in dataset.sheets if isinstance(one.head.shape, MultipleChoice) and one.head.shape.has_answers]
+    with_choices = (sheet for sheet in dataset.sheets if sheet.head.choice_columns)
+    shapes = {sheet: answer_join(dataset, sheet).answered(sheet.head).shape for sheet in with_choices}
+    return [sheet for sheet, shape in shapes.items() if isinstance(shape, MultipleChoice) and shape.has_answers]
 
 
 _CHOICES_AND_ANSWER = Need("no table has choices and an answer", lambda dataset, _: _with_choices_and_answer(dataset))
@@ -52,23 +56,26 @@ _CHOICES_AND_ANSWER = Need("no table has choices and an answer", lambda dataset,
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in _with_choices_and_answer(dataset):
         yield Covered(sheet.file, [*sheet.head.choice_columns, *sheet.head.shape.answer_columns])
-        rows = sheet.scan(_unanswerable_rows)
+        join = answer_join(dataset, sheet)
+        form = join.answered(sheet.head).spec.answer_form
+        rows = sheet.scan(partial(_unanswerable_rows, join))
         # Many questions without any choices are open ones among the others.
         has_no_choices = rows["fault"] == "no choices"
         if sheet.spec.inferred and has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1:
             rows = rows[~has_no_choices]
-        elif sheet.spec.inferred and sheet.spec.answer_form == "letter":
+        elif sheet.spec.inferred and form == "letter":
             # So is one that is answered by a number, where the others are answered by letters.
             rows = rows[~(has_no_choices & rows["answer"].astype(str).str.contains(r"\d"))]
-        findings = [_finding(sheet, *fields) for fields in rows.itertuples(index=False)]
+        findings = [_finding(sheet, form, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
             message = f"The answer names none of the choices in {count(len(findings), 'row')}"
             findings = [as_one_finding(findings, message, _ADVICE_IF_MISREAD)]
         yield from findings
 
 
-def _unanswerable_rows(part: Part) -> pd.DataFrame:
+def _unanswerable_rows(join: AnswerJoin, part: Part) -> pd.DataFrame:
     """The `row`, `fault`, `answer` and `choices` of each such item. The fault is a key of `_MESSAGES`."""
+    part = join.answered(part)
     shape = part.shape
     assert isinstance(shape, MultipleChoice)
     answers = texts(part.frame[shape.answer_columns[0]])
@@ -93,16 +100,17 @@ def _fault(part: Part, choices: Choices | None, right_positions: list[int] | Non
     return "unmarked" if part.spec.answer_form == "marked" else "absent"
 
 
-def _finding(sheet: Sheet, row: int, fault: str, answer: str, choices: Choices | None) -> Finding:
-    answer_cell = Cells.at(sheet.file, [row], sheet.head.shape.answer_columns[0])
-    choices_cell = Cells.at(sheet.file, [row], sheet.head.choice_columns[0])
-    cell, related = (choices_cell, answer_cell) if fault == "unreadable" else (answer_cell, choices_cell)
+def _finding(sheet: Sheet, form: str, row: int, fault: str, answer: str, choices: Choices | None) -> Finding:
+    cell, related = Cells.at(sheet.file, [row], sheet.head.choice_columns[0]), NO_CELLS
+    if answer_columns := sheet.head.shape.answer_columns:  # there are none if the answers stand in another file
+        answer_cell = Cells.at(sheet.file, [row], answer_columns[0])
+        cell, related = (cell, answer_cell) if fault == "unreadable" else (answer_cell, cell)
     return Finding(
         "error",
         _MESSAGES[fault].format(answer=excerpt(answer, 40)),
         cell,
         related,
-        evidence={"answer": answer, "form": sheet.spec.answer_form},
+        evidence={"answer": answer, "form": form},
         detail=listing([f"({label}) {excerpt(text, 24)}" for label, text in choices or []], 6),
         advice="Correct the answer or the choices, or drop the row.",
         proposal=DROP_ROW,

@@ -11,11 +11,13 @@ Fix (needs a decision): drop the row.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
+from curation.analysis.separate_answers import AnswerJoin, answer_join
 from curation.checks import Cells, Covered, Finding, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part, Sheet
@@ -42,7 +44,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if sheet.head.choice_columns:
             yield Covered(sheet.file, sheet.head.choice_columns)
-            repeats = [_RepeatedChoice(*fields) for fields in sheet.scan(_repeated_choices).itertuples(index=False)]
+            lines = sheet.scan(partial(_repeated_choices, answer_join(dataset, sheet)))
+            repeats = [_RepeatedChoice(*fields) for fields in lines.itertuples(index=False)]
             of_wrong_choices = [_finding(sheet, repeat) for repeat in repeats if not repeat.is_answer]
             if len(of_wrong_choices) > max(_FEW_ROWS, _MAX_SHARE_OF_ACCIDENTS * sheet.rows):
                 message = f"{len(of_wrong_choices):,} questions offer a choice twice"
@@ -52,8 +55,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
             yield from of_wrong_choices
 
 
-def _repeated_choices(part: Part) -> pd.DataFrame:
+def _repeated_choices(join: AnswerJoin, part: Part) -> pd.DataFrame:
     """One line for each row that repeats a choice, with the fields of `_RepeatedChoice` as columns."""
+    part = join.answered(part)
     assert isinstance(part.shape, MultipleChoice)
     repeats = []
     for position, choices in enumerate(part.choices):

@@ -15,10 +15,11 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
 from curation.analysis.responses.item_index import NO_ROW
-from curation.analysis.responses.matching import MatchedFile, Responses, graded_sheets, grader_of
+from curation.analysis.responses.matching import MatchedFile, Responses
 from curation.analysis.responses.suspicion import graded
-from curation.checks import Cells, Covered, Finding, Resources, Result, rule
+from curation.checks import Covered, Finding, Resources, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
 from curation.responses.model_answers import AskedItem
@@ -32,7 +33,8 @@ _QUOTED_LENGTH = 40
 @rule("response-mismatch", category="answers", needs=(needs.GRADED_ANSWERS, needs.RESPONSES))
 def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     responses = resources.responses[dataset.name]
-    yield from (Covered(sheet.file, [grader_of(sheet).column]) for sheet in graded_sheets(dataset))
+    places = (place_of_answers(dataset, part) for part in graded_parts(dataset).values())
+    yield from (Covered(file, [column]) for file, column in places)
     yield from _other_gold_answers(dataset, responses)
     yield _models(dataset.shared(graded, dataset, responses))
     yield from _unmatched(responses)
@@ -63,22 +65,22 @@ def _other_gold_answers(dataset: Dataset, responses: Responses) -> Iterator[Find
     golds = pd.concat([one.other_golds.assign(log=str(one.source.path)) for one in responses.files])
     golds = responses.located(dataset, golds.drop_duplicates(["row", "reading"]))
     for index, own in golds.groupby("sheet"):
-        sheet = dataset.sheets[index]
-        grader = grader_of(sheet)
+        part = graded_parts(dataset)[index]
+        grader = grader_of(part)
         pairs = zip(own["position"].tolist(), own["reading"].tolist(), strict=True)
         # A decision may have set the harness's answer since.
         differing = own[[grader.is_other_answer(at, reading) for at, reading in pairs]]
         if differing.empty:
             continue
-        rows, first = sheet.whole.frame.index[np.unique(differing["position"])], differing.iloc[0]
+        positions, first = np.unique(differing["position"]), differing.iloc[0]
         answers = [grader.shown(first.position, one) for one in (first.reading, min(grader.right[first.position]))]
         logged, given = contrasted(answers, _QUOTED_LENGTH)
         yield Finding(
             "warning",
-            f"The responses were scored against another answer than the dataset's, in {count(len(rows), 'row')}",
-            Cells.at(sheet.file, rows, grader.column),
+            f"The responses were scored against another answer than the dataset's, in {count(len(positions), 'row')}",
+            answer_cells(dataset, part, positions),
             evidence={"files": differing["log"].unique().tolist()},
-            detail=f"For row {sheet.whole.frame.index[first.position]}, {first.log} has {logged!r}, and not {given!r}.",
+            detail=f"For row {part.frame.index[first.position]}, {first.log} has {logged!r}, and not {given!r}.",
             advice="Find out which version of the data the harness used.",
             kind="gold",
         )

@@ -3,7 +3,7 @@
 Training and scoring code cuts the answer out of the passage by that offset, and gets other words. Offsets count
 characters from 0. If most of a table's offsets fail, it may count bytes or tokens, and the finding is a warning.
 Answers that are nowhere in their passage are a finding of their own. A few rows without an answer are a warning, unless
-they are marked as unanswerable.
+they are marked as unanswerable. So are passages whose list of questions is empty.
 
 Example: the answer "Mercury" starts at 37, but `answer_start` is 38.
 
@@ -42,9 +42,23 @@ def check(dataset: Dataset) -> Iterator[Result]:
             yield Covered(sheet.file, columns)
             faults = sheet.scan(_rows_with_wrong_offsets)
             may_count_otherwise = sheet.spec.inferred and len(faults) > _MAX_SHARE_OF_FAULTS * sheet.rows
+            yield from _without_question(sheet, columns[0])
             yield from _unanswered(sheet, columns[1])
             for is_absent, rows in faults.groupby(faults["new"].isna()):
                 yield _finding(sheet, columns, rows, bool(is_absent), may_count_otherwise)
+
+
+def _without_question(sheet: Sheet, column: str) -> Iterator[Finding]:
+    rows = sheet.scan(_rows_without_question)["row"]
+    if len(rows):
+        message = f"{count(len(rows), 'passage has', 'passages have')} no question"
+        advice = "Restore their questions, or drop the rows."
+        cells = Cells.at(sheet.file, rows, column)
+        yield Finding("warning", message, cells, advice=advice, proposal=DROP_ROW, kind="no question")
+
+
+def _rows_without_question(part: Part) -> pd.DataFrame:
+    return pd.DataFrame({"row": np.array(part.rows_without_question, np.int64)})
 
 
 def _unanswered(sheet: Sheet, column: str) -> Iterator[Finding]:

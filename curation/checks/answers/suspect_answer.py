@@ -18,11 +18,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from curation.analysis.responses.matching import grader_of
+from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
 from curation.analysis.responses.suspicion import MIN_MODELS, graded, suspicions
-from curation.checks import Cells, Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
+from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset, Part
 from curation.shapes.profile import is_named
 from curation.spec.model import TARGET_ROLES
 from curation.wording import contrasted, count, excerpt, listing
@@ -61,8 +61,10 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
         raise Skip(f"too few models: it needs the answers of {MIN_MODELS} to an item, and has those of {most}")
     if len(judged) < len(rows):
         yield Note(f"fewer than {MIN_MODELS} models answered {count(len(rows) - len(judged), 'item')}")
-    for sheet in (dataset.sheets[index] for index in sorted(judged["sheet"].unique())):
-        yield Covered(sheet.file, [grader_of(sheet).column])
+    parts = graded_parts(dataset)
+    for part in (parts[index] for index in sorted(judged["sheet"].unique())):
+        file, column = place_of_answers(dataset, part)
+        yield Covered(file, [column])
     suspects = judged[judged["agreement"] >= options.min_agreement]
     if len(suspects) > max(_MANY_SUSPECTS, _MAX_SHARE_OF_SUSPECTS * len(judged)):
         message = f"The models agree on another answer for {len(suspects):,} of {count(len(judged), 'item')}"
@@ -74,11 +76,13 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
     votes = responses.merge(suspects[["sheet", "position"]]).groupby(["sheet", "position"])
     for suspect in suspects.itertuples():
         own_votes = votes.get_group((suspect.sheet, suspect.position))
-        yield _finding(dataset.sheets[suspect.sheet], suspect.position, suspect.reading, suspect.suspicion, own_votes)
+        yield _finding(dataset, parts[suspect.sheet], suspect.position, suspect.reading, suspect.suspicion, own_votes)
 
 
-def _finding(sheet: Sheet, position: int, reading: str, suspicion: float, votes: pd.DataFrame) -> Finding:
-    part, grader = sheet.whole, grader_of(sheet)
+def _finding(
+    dataset: Dataset, part: Part, position: int, reading: str, suspicion: float, votes: pd.DataFrame
+) -> Finding:
+    grader = grader_of(part)
     models: dict[str, list[str]] = {}
     for model, answer in zip(votes["model"].tolist(), votes["reading"].tolist(), strict=True):
         models.setdefault(answer, []).append(model)
@@ -93,11 +97,11 @@ def _finding(sheet: Sheet, position: int, reading: str, suspicion: float, votes:
     who_said_what = [f"{_quoted(answer)}: {listing(names, _MODELS_IN_DETAIL)}" for answer, names in by_answer.items()]
     item = part.shared("shown items", lambda: part.shape.shown_item().tolist())[position] if part.item_columns else ""
     quoted_item = f"“{excerpt(item, _QUOTED_ITEM_LENGTH)}” " if isinstance(item, str) and item else ""
-    has_fix = grader.can_replace(position) and not _has_answer_twice(sheet, grader.column)
+    has_fix = grader.can_replace(position) and not _has_answer_twice(part, grader.column)
     return Finding(
         "warning",
         f"{agreeing} of {len(votes)} models answer {other!r}, and the dataset has {given!r}",
-        Cells.at(sheet.file, part.frame.index[position], grader.column),
+        answer_cells(dataset, part, [position]),
         evidence={"proposed": proposed, "answers": by_answer},
         detail=f"{quoted_item}{'; '.join(who_said_what[:_ANSWERS_IN_DETAIL])}.",
         advice="Work the item out, and accept the models' answer only if it is right. Models share their mistakes.",
@@ -106,10 +110,10 @@ def _finding(sheet: Sheet, position: int, reading: str, suspicion: float, votes:
     )
 
 
-def _has_answer_twice(sheet: Sheet, column: str) -> bool:
+def _has_answer_twice(part: Part, column: str) -> bool:
     """True if another column, such as `answer_index`, may restate the answer, and would then contradict the new one."""
     others = (
-        name for name, spec in sheet.spec.columns.items() if name != column and spec.role in ("meta", *TARGET_ROLES)
+        name for name, spec in part.spec.columns.items() if name != column and spec.role in ("meta", *TARGET_ROLES)
     )
     return any(is_named(name, _FORM_OF_ANSWER) for name in others)
 

@@ -16,7 +16,7 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.flags import cells_of, flag_cells, quoted_values
-from curation.analysis.same_items import answer_sheet
+from curation.analysis.separate_answers import answer_sheet
 from curation.checks import Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, Severity

@@ -17,7 +17,7 @@ from curation.spec.infer.across_files import (
     with_splits,
     with_tasks,
 )
-from curation.spec.infer.by_line import with_answers_by_line, with_targets_by_line
+from curation.spec.infer.by_line import with_answers_by_line, with_short_lines_as_items, with_targets_by_line
 from curation.spec.infer.language_versions import with_language_versions
 from curation.spec.infer.links import with_links
 from curation.spec.infer.table import infer_table
@@ -44,6 +44,7 @@ def infer(tables: Sequence[Table], given: GivenRoles | None = None) -> list[Tabl
 
 def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[TableSpec]:
     specs = {table.file: infer_table(table, given) for table in tables}
+    specs = with_short_lines_as_items(tables, specs)
     specs = with_borrowed_roles(tables, specs)
     specs = with_common_items(tables, specs)
     specs = with_common_groups(tables, specs)

@@ -5,14 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from curation.shapes.profile import Profile
+from curation.shapes import names
+from curation.shapes.profile import Profile, is_named
 from curation.shapes.tag_places import are_lines_of_tags, are_tags_of_lines
+from curation.spec.infer.prose import find_texts_about_item
 from curation.spec.model import Column, TableSpec
 from curation.tables import Table, texts
 from curation.tables.filenames import answered_name
 
-# Both were chosen by judgement.
+# All were chosen by judgement.
 _LINES_COMPARED = 60
+_MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
+_MAX_SHARE_WITH_DIGITS = 0.5  # If more lines have digits, they are ids.
 _MAX_SHARE_OF_LINES_LOST = 0.1
 _QUESTION_SUFFIX = re.compile(r"(?i)[._-](text|data|input|question|sentence)s?$")
 _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
@@ -30,32 +34,73 @@ def with_answers_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
     for table in single_columns:
         spec, (name,) = specs[table.file], table.frame
         if not spec.answers_to and (questions := _labelled_file(table, tables, specs)):
-            has_classes = Profile(name, table.frame[name]).categories
-            labels = replace(spec.columns[name], role="label" if has_classes else "answer")
+            labels = replace(spec.columns[name], role="label" if _holds_classes(table) else "answer")
             specs[table.file] = _answering(spec, questions, labels)
     return specs
 
 
+def _holds_classes(table: Table) -> bool:
+    """True for a few values, and for any number of recurring names in a file that is named as the labels."""
+    lines = _lines(table)
+    is_named_so = is_named(PurePosixPath(table.file).name.removesuffix(".txt"), names.LABEL)
+    do_recur = lines.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * len(lines.filled)
+    return bool(lines.categories) or (is_named_so and lines.type == "string" and do_recur)
+
+
+def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """In a pair such as train.src and train.tgt, titles and single words are texts, though they are no prose."""
+    specs = dict(specs)
+    for source, target in _sources_and_targets(tables):
+        for table in (source, target) if _holds_varied_words(source) else ():
+            if not (table.header or specs[table.file].with_role("item")) and _holds_varied_words(table):
+                columns = dict.fromkeys(table.frame, Column("text", "item", nullable=False))
+                specs[table.file] = replace(specs[table.file], columns=columns, key="", sequence=False)
+    return specs
+
+
+def _holds_varied_words(table: Table) -> bool:
+    lines = _lines(table)
+    is_varied = lines.distinct > _MAX_SHARE_DISTINCT_IF_RECURRING * len(lines.filled)
+    return lines.type in ("string", "text") and is_varied and lines.share_matching(r".*\d.*") < _MAX_SHARE_WITH_DIGITS
+
+
 def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """A file such as test.tgt that is no translation of test.src holds its answers, such as summaries or programs."""
-    specs = dict(specs)
+    specs, pairs = dict(specs), _sources_and_targets(tables)
+    # The files of two domains are named alike, but have any lengths, and their lines are unrelated.
+    are_aligned = all(have_nearly_equal_lengths(len(source.frame), len(target.frame)) for source, target in pairs)
+    are_aligned = are_aligned or any(_have_related_lines(source, target) for source, target in pairs)
+    for source, target in pairs:
+        spec, (name,) = specs[target.file], target.frame
+        if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
+            continue
+        ends_in_side = _TARGET.fullmatch(PurePosixPath(target.file).suffix[1:])
+        if (are_aligned or ends_in_side) and may_correspond_by_line(len(source.frame), len(target.frame)):
+            specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
+    return specs
+
+
+def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:
+    """The pairs of single columns whose files are named alike, but for "src" and "tgt" or such words."""
     single_columns = {table.file.lower(): table for table in tables if len(table.frame.columns) == 1}
-    pairs = [
+    return [
         (source, table)
         for file, table in single_columns.items()
         for side in ("src", "source")
         if (source := single_columns.get(_TARGET.sub(side, file))) and source is not table
     ]
-    # The files of two domains have any lengths. Aligned ones end in their side, or agree in length in some split.
-    has_equal_pair = any(len(source.frame) == len(target.frame) for source, target in pairs)
-    for source, target in pairs:
-        spec, (name,) = specs[target.file], target.frame
-        if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
-            continue
-        is_aligned = has_equal_pair or _TARGET.fullmatch(PurePosixPath(target.file).suffix[1:])
-        if (may_correspond_by_line if is_aligned else have_nearly_equal_lengths)(len(source.frame), len(target.frame)):
-            specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
-    return specs
+
+
+def _have_related_lines(source: Table, target: Table) -> bool:
+    """True if the first lines of two files share words line by line, or if only one of the files holds prose."""
+    sources, targets = _lines(source, _LINES_COMPARED), _lines(target, _LINES_COMPARED)
+    is_of_other_kind = targets.type != "text" or targets.holds_code != sources.holds_code
+    return is_of_other_kind or bool(find_texts_about_item(sources, [targets], within_item=[]))
+
+
+def _lines(table: Table, most: int | None = None) -> Profile:
+    (name,) = table.frame
+    return Profile(name, table.frame[name].iloc[:most])
 
 
 def may_correspond_by_line(rows: int, other_rows: int) -> bool:

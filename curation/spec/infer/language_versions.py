@@ -11,6 +11,7 @@ import pandas as pd
 from curation.shapes.profile import Profile
 from curation.spec.infer.translated_columns import language_of
 from curation.spec.model import TableSpec
+from curation.spec.split_names import words_besides_split
 from curation.tables import Table
 from curation.tables.filenames import has_table_suffix
 from curation.text.language import named_language, unknown_code_at_end
@@ -175,9 +176,14 @@ def _families_by_side(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
     for table in sorted(tables, key=lambda table: (not _SOURCE.search(table.file), table.file)):
         by_name.setdefault(_SIDE.sub("", _AFTER_LANGUAGE_PAIR.sub(r"\1", table.file)), []).append(table)
     families = []
+    # The guess at a rare language varies, and splits in different languages would not be compared. So each side
+    # has the language of its largest split.
+    texts = sorted((table for table in tables if _is_lines_of_prose(table, specs)), key=lambda one: len(one.frame))
+    largest = {words_besides_split(table.file): table for table in texts}
     for first, *others in by_name.values():
         if others and all(_are_aligned_lines(first, other, specs) for other in others):
-            family = {table.file: _language_of_lines(table) for table in (first, *others)}
+            samples = {one.file: largest[words_besides_split(one.file)] for one in (first, *others)}
+            family = {file: _language_of_lines(sample) for file, sample in samples.items()}
             if all(family[other.file] != family[first.file] for other in others):
                 families.append(family)
     return families

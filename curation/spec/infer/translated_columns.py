@@ -18,6 +18,7 @@ _CELLS_FOR_LANGUAGE = 15
 _COLUMNS_FOR_LANGUAGE = 5
 _MAX_COLUMNS_PAIRED = 40
 
+_MIN_LENGTH_FOR_LANGUAGE, _SHORT_CELLS_JOINED = 25, 10
 _MIN_ROWS_OF_TRANSLATION = 6
 _MIN_LENGTH_CORRELATION = 0.6
 _MAX_SHARED_WORDS = 0.3
@@ -36,7 +37,10 @@ class ColumnTranslations:
 
 
 def language_of(profile: Profile) -> str:
-    return detect_language(evenly_spaced(profile.sample, _CELLS_FOR_LANGUAGE))
+    """Titles and single words are judged several at a time, since one alone fits many languages."""
+    together = 1 if profile.mean_length >= _MIN_LENGTH_FOR_LANGUAGE else _SHORT_CELLS_JOINED
+    cells = evenly_spaced(profile.sample, _CELLS_FOR_LANGUAGE * together).tolist()
+    return detect_language(" ".join(cells[start : start + together]) for start in range(0, len(cells), together))
 
 
 def find_translations(prose: Profiles, has_header: bool) -> ColumnTranslations:

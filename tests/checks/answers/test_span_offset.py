@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.making import found, questions, rows, sentence_list
+from tests.making import alarms, found, questions, rows, sentence_list, write
 
 PASSAGES = sentence_list(words=20)
 WORDS = [passage.split()[5] for passage in PASSAGES]
@@ -44,3 +44,16 @@ def test_many_answers_without_an_offset_are_unanswerable_by_design():
 def test_offsets_that_all_count_otherwise_are_a_warning():
     (finding,) = found(table("lists", starts=[5] * 40), "span-offset")
     assert finding.severity == "warning"
+
+
+def test_passages_without_questions_are_one_finding(tmp_path):
+    answers = [[{"text": word, "answer_start": start}] for word, start in zip(WORDS, STARTS, strict=True)]
+    paragraphs = [
+        {"context": passage, "qas": [{"id": f"q{row}", "question": question, "answers": answers[row]}]}
+        for row, (passage, question) in enumerate(zip(PASSAGES, questions(seed=1), strict=True))
+    ]
+    paragraphs[20:20] = [{"context": passage, "qas": []} for passage in sentence_list(3, seed=2, words=20)]
+    write(tmp_path, {"dev.json": json.dumps({"data": [{"title": "All", "paragraphs": paragraphs}]})})
+    assert alarms(tmp_path) == [("span-offset", "warning")]
+    (finding,) = found(tmp_path, "span-offset")
+    assert (finding.message, rows([finding])) == ("3 passages have no question", [21, 22, 23])

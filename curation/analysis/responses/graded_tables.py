@@ -1,0 +1,43 @@
+"""The tables in which a response can be judged right or wrong, and where their answers stand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from curation.analysis.separate_answers import answer_join
+from curation.dataset import Dataset, Part
+from curation.findings import Cells
+from curation.shapes.grading import Grader
+
+
+def graded_parts(dataset: Dataset) -> dict[int, Part]:
+    """Each table that has a grader, by its index. It is whole, and has its answers also if they are in another file."""
+    return dataset.shared(_graded_parts, dataset)
+
+
+def _graded_parts(dataset: Dataset) -> dict[int, Part]:
+    parts = {sheet: answer_join(dataset, sheet).answered(sheet.whole) for sheet in dataset.sheets if sheet.rows}
+    graded = {sheet: part for sheet, part in parts.items() if part.shape.grader}
+    joined_files = {answer_join(dataset, sheet).file for sheet in graded}
+    return {sheet.index: part for sheet, part in graded.items() if sheet.file not in joined_files}
+
+
+def grader_of(part: Part) -> Grader:
+    """The grader of one of the `graded_parts`."""
+    assert part.shape.grader
+    return part.shape.grader
+
+
+def place_of_answers(dataset: Dataset, part: Part) -> tuple[str, str]:
+    """The file and the column that say what is right in one of the `graded_parts`."""
+    join = answer_join(dataset, dataset.sheets[part.sheet])
+    return (join.file, join.column) if join.file else (part.table.file, grader_of(part).column)
+
+
+def answer_cells(dataset: Dataset, part: Part, positions: Sequence[int] | np.ndarray) -> Cells:
+    """The cells of the answers at these positions in one of the `graded_parts`. Each must have an answer."""
+    join, rows = answer_join(dataset, dataset.sheets[part.sheet]), part.frame.index[positions]
+    if join.file:
+        rows = dataset.shared(join.of_rows, part)["row"].loc[rows].to_numpy(np.int64)
+    file, column = place_of_answers(dataset, part)
+    return Cells.at(file, rows, column)
