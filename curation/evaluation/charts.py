@@ -67,11 +67,15 @@ def _percent_label(value: float) -> str:
 
 
 def dot_chart(
-    title: str, dots: Sequence[Dot], fit_axis_to: Sequence[Dot] = (), show: NumberFormat = _percent_label
+    title: str,
+    dots: Sequence[Dot],
+    fit_axis_to: Sequence[Dot] = (),
+    show: NumberFormat = _percent_label,
+    from_zero: bool = True,
 ) -> Markup:
     """Values with their intervals: a band for each row, with a lane for each series.
 
-    The axis runs from 0 to 100%, unless `fit_axis_to` gives dots to fit it to. Then it also marks 0 with a line.
+    The axis runs from 0 to 100%, unless `fit_axis_to` gives dots to fit it to. With `from_zero` it then marks 0 too.
     """
     if not dots:
         return Markup()
@@ -81,7 +85,8 @@ def dot_chart(
         colour = COLOURS[number % len(COLOURS)]
         styles |= {series: MarkStyle(colour, colour, shape) for shape, series in enumerate(dict.fromkeys(members))}
     extent = [value for dot in fit_axis_to for value in (dot.value, *(dot.interval or ()))]
-    x = Axis(_ticks([0, *extent] if extent else [0, 1]), _LABEL_WIDTH, _WIDTH - _MARGIN)
+    zero = [0] if extent and from_zero else []
+    x = Axis(_ticks([*zero, *extent] or [0, 1]), _LABEL_WIDTH, _WIDTH - _MARGIN)
     bands, bottom = [], 0.0
     for name, lanes in grouped((dot.row, dot) for dot in dots).items():
         height = (max(len(lanes), _LEAST_LANES) + 1) * _LANE_HEIGHT
@@ -89,7 +94,7 @@ def dot_chart(
         marks = [(dot, first_lane + lane * _LANE_HEIGHT) for lane, dot in enumerate(lanes)]
         bands.append({"name": name, "top": bottom, "height": height, "marks": marks})
         bottom += height
-    return _draw("dots", title, styles, x=x, bands=bands, bottom=bottom, zero_line=bool(extent), show=show)
+    return _draw("dots", title, styles, x=x, bands=bands, bottom=bottom, zero_line=bool(zero), show=show)
 
 
 def line_chart(title: str, curves: Sequence[Curve], x_label: str, y_label: str, top: float = 1) -> Markup:

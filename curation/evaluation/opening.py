@@ -10,6 +10,7 @@ from curation.audit import open_dataset
 from curation.errors import CurateError
 from curation.files import sha256
 from curation.release import Release, is_release, open_release
+from curation.release.manifest import short_hash
 from curation.spec.model import TableSpec
 from curation.tables import LinesAsRows, Table, read_table, table_files
 from curation.wording import listing
@@ -37,10 +38,10 @@ def open_tables(path: Path, schema: str | None, is_wanted: Callable[[TableSpec],
         release = open_release(path)
         specs = [(table, release.schema.table(table.file)) for table in release.tables()]
         tables = [(table, spec) for table, spec in specs if spec and is_wanted(spec)]
-        return OpenedData(_origin(release), tables, release)
+        return OpenedData(origin_of(release), tables, release)
     dataset = open_dataset(path, schema=schema)
     tables = [(sheet.table, sheet.spec) for sheet in dataset.sheets if is_wanted(sheet.spec)]
-    return OpenedData(_origin(None, dataset.schema.name, [table.path for table, _ in tables if table.path]), tables)
+    return OpenedData(origin_of(None, dataset.schema.name, [table.path for table, _ in tables if table.path]), tables)
 
 
 def open_only_table(path: Path) -> tuple[DataOrigin, Table]:
@@ -53,12 +54,19 @@ def open_only_table(path: Path) -> tuple[DataOrigin, Table]:
             raise CurateError(f"{path} holds {len(files)} tables, but exactly one is needed.{remedy}")
         path = files[0]
     table = read_table(path, LinesAsRows())
-    return _origin(release, path.name, [path]), table
+    return origin_of(release, path.name, [path]), table
 
 
-def _origin(release: Release | None, name: str = "", files: Sequence[Path] = ()) -> DataOrigin:
+def origin_of(release: Release | None, name: str = "", files: Sequence[Path] = ()) -> DataOrigin:
+    """That of a release, or else of these files."""
     if release:
         return DataOrigin(name=release.name, version=release.version, hash=release.digest, verified=True)
     hashes = sorted(map(sha256, files))
     digest = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
     return DataOrigin(name=name, version=None, hash=digest, verified=False)
+
+
+def described(origin: DataOrigin, unverified: str = "as it is, and not a release") -> str:
+    """Such as "quiz 1.0.0, verified release, hash 1f0e…"."""
+    state = f"{origin['version']}, verified release" if origin["verified"] else unverified
+    return f"{origin['name']} {state}, hash {short_hash(origin['hash'].removeprefix('sha256:'))}"

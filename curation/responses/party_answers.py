@@ -6,14 +6,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Final, TypedDict
 
-import pandas as pd
-
 from curation.errors import CurateError
-from curation.files import write_text
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
-from curation.responses.table import read_answer_table, records
+from curation.responses.table import read_answer_table, records, write_answer_table
 from curation.tables import header_key, read_table
-from curation.text.spreadsheet_cells import escape_formula, unescape_formula
+from curation.text.spreadsheet_cells import unescape_formula
 
 FORMAT_VERSION = 1
 EXPERIMENTS = ("alignment", "factuality", "personas")
@@ -166,7 +163,7 @@ def _temperature(cell: str) -> float | None:
 
 def write_answers(path: Path, answers: Iterable[PartyAnswer]) -> None:
     """Write a CSV file that `read_answers` takes."""
-    _write(path, map(_row, answers))
+    write_answer_table(path, map(_row, answers))
 
 
 def write_form(path: Path, questions: Iterable[tuple[str, PartyAnswer]]) -> None:
@@ -174,13 +171,7 @@ def write_form(path: Path, questions: Iterable[tuple[str, PartyAnswer]]) -> None
     earlier = records(read_table(path)) if path.is_file() and path.stat().st_size else []
     if any(record.get("answer") or record.get("reply") for record in earlier):
         raise CurateError(f"{path} already holds answers, so it is not replaced. Write the questions to another file.")
-    _write(path, ({"key": answer.key, "prompt": prompt} | _row(answer) for prompt, answer in questions))
-
-
-def _write(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
-    frame = pd.DataFrame(rows, dtype=object)
-    # The byte order mark makes spreadsheets read the file as UTF-8.
-    write_text(path, "\ufeff" + frame.map(_safe_for_spreadsheets).to_csv(index=False, lineterminator="\n"))
+    write_answer_table(path, ({"key": answer.key, "prompt": prompt} | _row(answer) for prompt, answer in questions))
 
 
 def _row(answer: PartyAnswer) -> dict[str, str]:
@@ -194,7 +185,3 @@ def _row(answer: PartyAnswer) -> dict[str, str]:
         "order": " ".join(answer.order),
         "format_version": str(FORMAT_VERSION),
     }
-
-
-def _safe_for_spreadsheets(text: str) -> str:
-    return escape_formula(re.sub(r"\r\n?", "\n", text).replace("\0", ""))

@@ -10,9 +10,11 @@ import pandas as pd
 
 from curation.errors import CurateError
 from curation.responses.model_answers import AskedItem, NoResponses, ResponseFile
+from curation.responses.run_tables import as_it_was_written, is_run_table
 from curation.responses.table import read_answer_table
 from curation.shapes import names
 from curation.shapes.profile import is_named
+from curation.spec.row_ids import ROW_ID_NAME
 from curation.tables import header_key, texts
 from curation.tables.table import stem
 from curation.text.cells import is_blank, whole_numbers
@@ -35,13 +37,22 @@ class DatasetColumns:
 
 def read_plain_table(path: Path, known: DatasetColumns) -> ResponseFile:
     frame = read_answer_table(path).frame
+    if is_run_table(frame):
+        frame = as_it_was_written(path, frame)
     by_name = {header_key(name): name for name in frame}
 
     def first_of(*wanted: str) -> str:
         return next((by_name[name] for name in map(header_key, wanted) if name in by_name), "")
 
-    key, file, row, model = first_of("key", *known.keys, "id"), first_of("file"), first_of("row"), first_of("model")
-    text_columns = [name for name in frame if name in known.items]
+    key, file, row, model = (
+        first_of("key", *known.keys, ROW_ID_NAME, "id"),
+        first_of("file"),
+        first_of("row"),
+        first_of("model"),
+    )
+    candidates = list(filter(None, map(first_of, _RESPONSE_COLUMNS)))
+    # Where a model judges an answer, the dataset's items have a column "answer" too.
+    text_columns = [name for name in frame if name in known.items and not (model and [name] == candidates)]
     if not (key or row or text_columns):
         raise NoResponses(
             f"has no column {' or '.join(dict.fromkeys(['key', *known.keys]))}, and no columns file and row, "
@@ -51,7 +62,6 @@ def read_plain_table(path: Path, known: DatasetColumns) -> ResponseFile:
     about_item = [name for name in (key, file, row, choices, *text_columns) if name]
     item_numbers = frame.groupby(list(dict.fromkeys(about_item)), dropna=False, sort=False).ngroup().to_numpy()
     models = [] if model else _model_columns(frame, [*about_item, *known.every])
-    candidates = list(filter(None, map(first_of, _RESPONSE_COLUMNS)))
     if text_columns:  # the table is a copy of the dataset, so it may have the dataset's answer too
         candidates.sort(key=lambda name: name in known.every)
     answer = "" if models else _answer_column(frame, candidates, item_numbers)

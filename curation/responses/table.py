@@ -1,10 +1,15 @@
-"""Read a table of answers, as a program or a spreadsheet wrote it."""
+"""Read a table of answers, as a program or a spreadsheet wrote it, and write one that a spreadsheet can open."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import pandas as pd
+
 from curation.errors import CurateError
+from curation.files import write_text
 from curation.tables import LinesAsRows, Table, header_key, read_table, texts
+from curation.text.spreadsheet_cells import escape_formula
 
 
 def read_answer_table(path: Path) -> Table:
@@ -26,3 +31,14 @@ def records(table: Table) -> list[dict[str, str]]:
 def without_zero_decimals(cell: str) -> str:
     """Turn "7.0" back into "7". Spreadsheets, and columns with empty cells, write whole numbers that way."""
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", cell.strip())
+
+
+def write_answer_table(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
+    frame = pd.DataFrame(rows, dtype=object).fillna("")
+    # The byte order mark makes spreadsheets read the file as UTF-8.
+    write_text(path, "\ufeff" + frame.map(_safe_for_spreadsheets).to_csv(index=False, lineterminator="\n"))
+
+
+def _safe_for_spreadsheets(text: str) -> str:
+    is_negative_number = re.fullmatch(r"-\d+(\.\d+)?", text)
+    return text if is_negative_number else escape_formula(re.sub(r"\r\n?", "\n", text).replace("\0", ""))

@@ -16,13 +16,15 @@ from curation.shapes.columns import AnswerForm
 from curation.text.answers import as_number, comparable_short_answer, last_number
 from curation.text.cells import label_key
 from curation.text.choices import Choices, lettered, parse_list
-from curation.text.final_answers import final_result
-from curation.text.picks import chosen_position, picked_positions
+from curation.text.final_answers import announced_answer, final_result
+from curation.text.picks import chosen_position, is_withheld, picked_positions
 from curation.text.wordlists import in_all_languages
 
 _YES_OR_NO = [set(words) for words in zip(("1", "0"), *in_all_languages("yes_and_no"), strict=True)]
 _FORMS_OF_RESPONSES: tuple[AnswerForm, ...] = ("letter", "text", "index0", "index1")
 _PLAIN_NUMBER = re.compile(r"-?[\d.,/]+")
+_END_WITH = 'End your reply with a line that has "Answer:" and'
+_MAX_SHARE_OF_SLIPS = 0.01  # chosen by judgement
 _ONE_LABEL = re.compile(r"(\(?)(\w\d?)(\)?\.?)")
 
 
@@ -67,6 +69,38 @@ class Grader(ABC):
     def can_replace(self, position: int) -> bool:
         """False if the row's cell holds more than its answer, such as the working or the choices."""
         return True
+
+    def is_scored(self, position: int) -> bool:
+        """False if the row counts in no score, since its answer is withheld or cannot be compared."""
+        return bool(self.right[position])
+
+    def options(self, position: int) -> list[str]:
+        """The lines in which a prompt offers the row's choices."""
+        return []
+
+    @property
+    @abstractmethod
+    def instruction(self) -> str:
+        """What a prompt says last, so that the reply has a line which `answer_in` finds."""
+
+    def answer_in(self, position: int, reply: str, is_cut_off: bool = False) -> tuple[str, bool]:
+        """The answer in a reply to our own prompt, written as a response or else "", and whether it is right."""
+        announced = announced_answer(reply)
+        response = announced or ("" if is_cut_off else reply.strip())
+        reading = self._for_own_prompts.read(position, response) if response else ""
+        return (self._as_response(position, reading, response) if reading else ""), reading in self.right[position]
+
+    def right_answer(self, position: int) -> str:
+        """One of the row's right answers, written as a response. It is "" if there is none."""
+        reading = min(self.right[position], default="")
+        return reading and self._as_response(position, reading, reading)
+
+    @property
+    def _for_own_prompts(self) -> "Grader":
+        return self
+
+    def _as_response(self, position: int, reading: str, response: str) -> str:
+        return self.in_form_of_dataset(position, reading, response)
 
 
 @dataclass(frozen=True)
@@ -124,6 +158,30 @@ class ChoiceGrader(Grader):
     def can_replace(self, position: int) -> bool:
         return self.form != "marked"
 
+    def is_scored(self, position: int) -> bool:
+        """An answer that is none of the choices counts, and no model can give it."""
+        return (bool(self.choices[position]) and not is_withheld(self.cells[position])) or super().is_scored(position)
+
+    def options(self, position: int) -> list[str]:
+        return [f"{label}) {text}" for label, text in self.choices[position]]
+
+    @cached_property
+    def instruction(self) -> str:
+        """One item with several right choices among very many others is a slip, and would mislead on the rest."""
+        with_several = sum("," in reading for right in self.right for reading in right)
+        if with_several > _MAX_SHARE_OF_SLIPS * len(self.right):
+            return f"One or more choices are right. {_END_WITH} their labels, separated by commas."
+        return f"{_END_WITH} the label of the right choice."
+
+    @property
+    def _for_own_prompts(self) -> Grader:
+        return replace(self, form_of_responses="letter")
+
+    def _as_response(self, position: int, reading: str, response: str) -> str:
+        if self.form in ("marked", "") or "," in reading:
+            return ",".join(label for _, label, _ in self._picked(position, reading))
+        return super()._as_response(position, reading, response)
+
 
 def choices_as_reading(positions: Sequence[int]) -> str:
     return ",".join(map(str, sorted(positions)))
@@ -150,6 +208,13 @@ class ClassGrader(Grader):
     """How the dataset writes each class."""
     other_names: Mapping[str, str] = field(default_factory=dict)
     """The class that each further name stands for, by its `label_key`."""
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """The words for each class that the dataset writes as a code."""
+
+    @cached_property
+    def instruction(self) -> str:
+        classes = (self.meanings.get(name, spelling) for name, spelling in sorted(self.spellings.items()))
+        return f"{_END_WITH} one of these: {'; '.join(classes)}"
 
     @property
     def reads_alike_in_all_rows(self) -> bool:
@@ -197,6 +262,13 @@ class ShortAnswerGrader(Grader):
     """A reading is a `comparable_short_answer`."""
 
     contradicts: Callable[[str, str], bool]
+
+    @property
+    def instruction(self) -> str:
+        return f"{_END_WITH} the answer alone, as a number or in a few words."
+
+    def _as_response(self, position: int, reading: str, response: str) -> str:
+        return response
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
         """Where a number is asked for, a response in words counts by the last number in it."""

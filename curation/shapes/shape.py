@@ -234,10 +234,10 @@ class Shape:
         usual_last = [*spec.values, *cells.value_counts().index[::-1]]
         used = {*classes, *map(label_key, spec.values)} - {"", *self.marks_for_no_label(column)}
         spellings = {label_key(value): value for value in usual_last if label_key(value) in used}
-        meanings = {label_key(meaning): label_key(code) for code, meaning in spec.meanings.items()}
+        meanings = {label_key(code): meaning for code, meaning in spec.meanings.items() if label_key(code) in spellings}
+        other_names = {label_key(meaning): name for name, meaning in meanings.items()}
         right = [frozenset([name] if name else []) for name in classes]
-        known_meanings = {meaning: name for meaning, name in meanings.items() if name in spellings}
-        return ClassGrader(column, texts(cells), right, spellings, known_meanings)
+        return ClassGrader(column, texts(cells), right, spellings, other_names, meanings)
 
 
 def entries_of(cell: str, separator: str = "") -> list[str]:

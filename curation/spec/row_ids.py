@@ -16,14 +16,14 @@ ROW_ID_COLUMN = Column(
     required=False,
     description="The row's stable id: its file and its number in the source, or a hash if the row was added",
 )
-_NAME = "curate_row_id"
+ROW_ID_NAME = "curate_row_id"
 _ADDED = "added-"
 
 
 def free_row_id_name(taken: Iterable[str]) -> str:
     """Return `curate_row_id`, with a number at its end if that name is taken in any case or spacing."""
     taken_keys = set(map(header_key, taken))
-    names = (f"{_NAME}_{number}" if number > 1 else _NAME for number in count(1))
+    names = (f"{ROW_ID_NAME}_{number}" if number > 1 else ROW_ID_NAME for number in count(1))
     return next(name for name in names if header_key(name) not in taken_keys)
 
 
@@ -47,5 +47,5 @@ def numbers_in_source(table: Table) -> list[str]:
 
 def row_id_columns(table: Table) -> list[str]:
     """The columns that have the name and the values of row ids, as in a file that was copied out of a release."""
-    named = (name for name in table.frame if re.fullmatch(rf"{_NAME}(_\d+)?", name))
+    named = (name for name in table.frame if re.fullmatch(rf"{ROW_ID_NAME}(_\d+)?", name))
     return [name for name in named if table.frame[name].dropna().str.fullmatch(rf".+:(\d+|{_ADDED}.+)").all()]

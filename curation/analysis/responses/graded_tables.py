@@ -34,10 +34,14 @@ def place_of_answers(dataset: Dataset, part: Part) -> tuple[str, str]:
     return (join.file, join.column) if join.file else (part.table.file, grader_of(part).column)
 
 
+def answer_rows(dataset: Dataset, part: Part) -> np.ndarray:
+    """For each row of one of the `graded_parts`, the number of its answer's row in that file, or 0 if it has none."""
+    join = answer_join(dataset, dataset.sheets[part.sheet])
+    rows = join.of_rows(part)["row"].loc[part.frame.index].fillna(0) if join.file else part.frame.index
+    return np.asarray(rows, np.int64)
+
+
 def answer_cells(dataset: Dataset, part: Part, positions: Sequence[int] | np.ndarray) -> Cells:
-    """The cells of the answers at these positions in one of the `graded_parts`. Each must have an answer."""
-    join, rows = answer_join(dataset, dataset.sheets[part.sheet]), part.frame.index[positions]
-    if join.file:
-        rows = dataset.shared(join.of_rows, part)["row"].loc[rows].to_numpy(np.int64)
+    """The cells of the answers at these positions in one of the `graded_parts`."""
     file, column = place_of_answers(dataset, part)
-    return Cells.at(file, rows, column)
+    return Cells.at(file, dataset.shared(answer_rows, dataset, part)[positions], column)

@@ -15,6 +15,7 @@ from curation.analysis.separate_answers import answer_sheet
 from curation.analysis.splits import split_stage
 from curation.dataset import Dataset, Part, Sheet
 from curation.responses.model_answers import AskedItem, ResponseFile
+from curation.spec.row_ids import raw_row_id
 from curation.tables import texts
 
 NO_ROW = -1
@@ -88,6 +89,10 @@ class ItemIndex:
     def _by_name(self, item: AskedItem) -> list[int]:
         """A key that several splits have means the one that is held out. If that leaves several rows, it names none."""
         rows = self._rows_by_key.get(item.key, []) if item.key else self._rows_by_number.get(item.row, [])
+        if not rows and ":" in item.key:
+            rows = self._rows_by_id.get(item.key, [])
+        if len(rows) > 1 and item.key and item.row:
+            rows = [row for row in rows if self._numbers[row] == item.row] or rows
         if item.file:
             named = self._table_named(item.file) or self._table_named(item.file.rpartition("/")[2])
             rows = [row for row in rows if named in self._sheets_of_row[row]]
@@ -168,7 +173,16 @@ class ItemIndex:
 
     @cached_property
     def _rows_by_number(self) -> dict[str, list[int]]:
-        return _rows_by(str(number) for part in self.parts for number in part.frame.index)
+        return _rows_by(self._numbers)
+
+    @cached_property
+    def _numbers(self) -> list[str]:
+        return [str(number) for part in self.parts for number in part.frame.index]
+
+    @cached_property
+    def _rows_by_id(self) -> dict[str, list[int]]:
+        """By the ids that a release gave its rows. Any other row goes by FILE:NUMBER, which is what it would get."""
+        return _rows_by(row_id for part in self.parts for row_id in _row_ids(part))
 
     @cached_property
     def _contents(self) -> list[_Content]:
@@ -205,6 +219,12 @@ def _middle(text: str) -> int:
 
 def _keys(part: Part) -> list[str]:
     return [""] * len(part.frame) if part.keys is None else texts(part.keys.loc[part.frame.index].fillna(""))
+
+
+def _row_ids(part: Part) -> list[str]:
+    if columns := part.present(part.spec.holding("row_id")):
+        return texts(part.frame[columns[-1]])
+    return [raw_row_id(part.table.file, row) for row in part.frame.index]
 
 
 def _contents(part: Part) -> Iterator[_Content]:

@@ -37,8 +37,9 @@ class MatchedFile:
     """Empty if the file is for this dataset."""
 
 
-def match_file(index: ItemIndex, file: ResponseFile) -> MatchedFile:
-    item_rows = index.rows_of(file)
+def match_file(index: ItemIndex, file: ResponseFile, item_rows: np.ndarray | None = None) -> MatchedFile:
+    """`item_rows` are the rows of the file's items, if they are known."""
+    item_rows = index.rows_of(file) if item_rows is None else item_rows
     responses = file.responses.assign(row=item_rows[file.responses["item"].to_numpy(np.int64)])
     responses = responses[responses["row"] != NO_ROW]
     with_gold = [(item, row, file.items[item].gold) for item, row in enumerate(item_rows) if file.items[item].gold]
@@ -97,6 +98,13 @@ def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
     return np.array([one.is_other_answer(at, reading) for one, at, reading in cases], bool)
 
 
+def count_right(index: ItemIndex, file: MatchedFile) -> int:
+    """How many of a file's responses are right."""
+    right = [readings for part in index.parts for readings in grader_of(part).right]
+    responses = zip(file.responses["row"].tolist(), file.responses["reading"].tolist(), strict=True)
+    return sum(reading in right[row] for row, reading in responses)
+
+
 def _why_not_for_dataset(index: ItemIndex, item_rows: np.ndarray, responses: pd.DataFrame) -> str:
     found = item_rows[item_rows != NO_ROW]
     shares_answered = np.histogram(np.unique(found), index.starts)[0] / np.diff(index.starts).clip(1)
@@ -120,6 +128,11 @@ class Responses:
     """The `item_ids` of the dataset as it was when the files were matched."""
     left_out: Sequence[str]
     """A sentence on each file that was given and is not among `files`."""
+
+    def sentences_on_left_out(self) -> list[str]:
+        """On the files that are left out, and on the records that are left out of the others."""
+        in_files = (f"{one.source.path}: {sentence}" for one in self.files for sentence in one.source.left_out)
+        return [*self.left_out, *in_files]
 
     def located(self, dataset: Dataset, frame: pd.DataFrame) -> pd.DataFrame:
         """Replace a frame's `row` by the `sheet` and the `position` that it has now, and leave out what has none."""

@@ -14,6 +14,8 @@ from curation.dataset import Dataset
 
 MIN_MODELS = 3
 """Two models that share a mistake are too common to say anything. Chosen by judgement."""
+MIN_AGREEMENT = 0.8
+"""The share of the weight on one other answer from which an item is flagged. Chosen with MMLU in view."""
 # Both were chosen on half of MMLU and TACRED, where other values from 1 to 4 ranked nearly as well.
 _POWER_OF_ERROR_RATE = 3
 _FACTOR_FOR_OWN_ANSWER = 2
@@ -22,32 +24,41 @@ _MIN_SHARE_OF_MEDIAN_ERROR_RATE = 0.5
 
 
 def graded(dataset: Dataset, responses: Responses) -> pd.DataFrame:
-    """Each model's first response to each row that has an answer, with `is_right` and `is_other` for a rival answer."""
+    """Each model's first response to each scored row, with `is_right`, and `is_other` for a rival answer.
+
+    `can_be_right` is False in a row whose answer is none of its choices.
+    """
     frame = responses.all_responses
     frame = responses.located(dataset, frame[~frame["is_repeat"]])
     kind_of_response = frame.groupby(["sheet", "position", "reading"], sort=False).ngroup().to_numpy()
     kinds = frame.iloc[np.unique(kind_of_response, return_index=True)[1]]
     graders = {sheet: grader_of(part) for sheet, part in graded_parts(dataset).items()}
     verdicts = [
-        (bool(right := graders[sheet].right[at]), reading in right, graders[sheet].is_other_answer(at, reading))
-        for sheet, at, reading in zip(*(kinds[name].tolist() for name in ("sheet", "position", "reading")), strict=True)
+        (grader.is_scored(at), bool(grader.right[at]), reading in grader.right[at], grader.is_other_answer(at, reading))
+        for grader, at, reading in zip(
+            map(graders.__getitem__, kinds["sheet"].tolist()),
+            kinds["position"].tolist(),
+            kinds["reading"].tolist(),
+            strict=True,
+        )
     ]
-    has_answer, is_right, is_other = np.array(verdicts, bool).reshape(-1, 3)[kind_of_response].T
-    return frame.assign(is_right=is_right, is_other=is_other)[has_answer]
+    is_scored, can_be_right, is_right, is_other = np.array(verdicts, bool).reshape(-1, 4)[kind_of_response].T
+    return frame.assign(can_be_right=can_be_right, is_right=is_right, is_other=is_other)[is_scored]
 
 
 def suspicions(responses: pd.DataFrame) -> pd.DataFrame:
     """From `graded` responses, the `suspicion` of each `sheet` and `position`, highest first.
 
-    The `reading` is that of the strongest other answer, or "", and `agreement` is its share of the weight. A row that
-    has too few `voters` has the suspicion 0.
+    The `reading` is that of the strongest other answer, or "", `answer` is a response that gives it, and `agreement`
+    is its share of the weight. A row that has too few `voters` has the suspicion 0.
     """
-    place = ["sheet", "position"]
+    place, responses = ["sheet", "position"], responses[responses["can_be_right"]]
     weights = _model_weights(responses)[responses["model"].cat.codes.to_numpy()]
     has_voted = responses["is_right"] | responses["is_other"]
     votes = responses.assign(asked=weights, own=weights * responses["is_right"], voters=has_voted)
     rows = votes.groupby(place)[["asked", "own", "voters"]].sum()
-    others = votes[votes["is_other"]].groupby([*place, "reading"])["asked"].sum().rename("other").reset_index()
+    by_reading = votes[votes["is_other"]].groupby([*place, "reading"])
+    others = by_reading.agg(other=("asked", "sum"), answer=("answer", "first")).reset_index()
     strongest = others.sort_values("other", ascending=False, kind="stable").drop_duplicates(place).set_index(place)
     rows = rows.join(strongest).fillna({"other": 0, "reading": ""})
     margin = (rows["other"] - _FACTOR_FOR_OWN_ANSWER * rows["own"]) / rows["asked"]
@@ -55,7 +66,7 @@ def suspicions(responses: pd.DataFrame) -> pd.DataFrame:
     suspicion = ((margin + _FACTOR_FOR_OWN_ANSWER) / (1 + _FACTOR_FOR_OWN_ANSWER)).round(6)
     rows["suspicion"] = suspicion.where(rows["voters"] >= MIN_MODELS, 0)
     rows["agreement"] = (rows["other"] / rows["asked"]).round(6)
-    rows = rows[["suspicion", "reading", "agreement", "voters"]]
+    rows = rows[["suspicion", "reading", "answer", "agreement", "voters"]]
     return rows.sort_values("suspicion", ascending=False, kind="stable").reset_index()
 
 

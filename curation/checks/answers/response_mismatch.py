@@ -39,8 +39,7 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     yield _models(dataset.shared(graded, dataset, responses))
     yield from _unmatched(responses)
     yield from _repeated_and_unread(responses)
-    left_out = [f"{one.source.path}: {sentence}" for one in responses.files for sentence in one.source.left_out]
-    if left_out := [*responses.left_out, *left_out]:
+    if left_out := responses.sentences_on_left_out():
         message = f"Responses were left out in {count(len(left_out), 'file')}"
         yield _info(message, " ".join(left_out[:_EXAMPLES]), "left out", files=left_out)
 

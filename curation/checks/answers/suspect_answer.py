@@ -15,11 +15,12 @@ answer, such as the working, or where a second column restates the answer. Edit 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
-from curation.analysis.responses.suspicion import MIN_MODELS, graded, suspicions
+from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, graded, suspicions
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part
@@ -37,7 +38,7 @@ _ANSWERS_IN_DETAIL, _MODELS_IN_DETAIL = 4, 3
 @dataclass(frozen=True)
 class SuspectAnswerOptions:
     min_agreement: float = option(
-        0.8,
+        MIN_AGREEMENT,
         "The share of the models' weight that must be on one other answer. Lower it for a longer queue, in which "
         "fewer answers are wrong. The default was chosen with MMLU in view.",
         minimum=0.1,
@@ -76,18 +77,16 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
     votes = responses.merge(suspects[["sheet", "position"]]).groupby(["sheet", "position"])
     for suspect in suspects.itertuples():
         own_votes = votes.get_group((suspect.sheet, suspect.position))
-        yield _finding(dataset, parts[suspect.sheet], suspect.position, suspect.reading, suspect.suspicion, own_votes)
+        yield _finding(dataset, parts[suspect.sheet], suspect, own_votes)
 
 
-def _finding(
-    dataset: Dataset, part: Part, position: int, reading: str, suspicion: float, votes: pd.DataFrame
-) -> Finding:
-    grader = grader_of(part)
+def _finding(dataset: Dataset, part: Part, suspect: Any, votes: pd.DataFrame) -> Finding:
+    """`suspect` is a line of `suspicions`."""
+    grader, position, reading = grader_of(part), suspect.position, suspect.reading
     models: dict[str, list[str]] = {}
     for model, answer in zip(votes["model"].tolist(), votes["reading"].tolist(), strict=True):
         models.setdefault(answer, []).append(model)
-    agreeing, response = len(models[reading]), votes["answer"].tolist()[votes["reading"].tolist().index(reading)]
-    proposed = grader.in_form_of_dataset(position, reading, response)
+    proposed = grader.in_form_of_dataset(position, reading, suspect.answer)
     by_answer = {
         grader.shown(position, answer) if answer else "": names
         for answer, names in sorted(models.items(), key=lambda entry: -len(entry[1]))
@@ -100,13 +99,13 @@ def _finding(
     has_fix = grader.can_replace(position) and not _has_answer_twice(part, grader.column)
     return Finding(
         "warning",
-        f"{agreeing} of {len(votes)} models answer {other!r}, and the dataset has {given!r}",
+        f"{len(models[reading])} of {len(votes)} models answer {other!r}, and the dataset has {given!r}",
         answer_cells(dataset, part, [position]),
         evidence={"proposed": proposed, "answers": by_answer},
         detail=f"{quoted_item}{'; '.join(who_said_what[:_ANSWERS_IN_DETAIL])}.",
         advice="Work the item out, and accept the models' answer only if it is right. Models share their mistakes.",
         proposal=Proposal("set", False, [proposed]) if has_fix else None,
-        score=suspicion,
+        score=suspect.suspicion,
     )
 
 

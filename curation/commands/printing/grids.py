@@ -2,6 +2,8 @@
 
 import io
 import textwrap
+from collections.abc import Mapping
+from typing import Any
 
 from rich.console import Console
 from rich.table import Table
@@ -36,6 +38,16 @@ def grid_text(grid: Grid) -> str:
     Console(file=output, width=_UNLIMITED_WIDTH, force_terminal=False, markup=False, emoji=False).print(table)
     lines = [printable(grid.title), *output.getvalue().splitlines(), paragraph(grid.note)]
     return "\n".join(line.rstrip() for line in lines if line.strip())
+
+
+def requests_text(title: str, by_part: Mapping[str, int], planned: Mapping[str, Any]) -> str:
+    """What a dry run has counted: `requests`, `to_send` and `prompt_characters`, with its `notes`."""
+    total, to_send = planned["requests"], planned["to_send"]
+    grid = Grid(title, ["", ""])
+    for name, requests in {**by_part, "In all": total, "Finished": total - to_send, "To send": to_send}.items():
+        grid.add_row(name, f"{requests:,}")
+    size = f"All prompts together hold {planned['prompt_characters']:,} characters."
+    return "\n".join([grid_text(grid), size, *map(printable, planned["notes"])])
 
 
 def _name(text: str) -> str:

@@ -1,7 +1,6 @@
 """A result of the party benchmark, or the count of a dry run, as text."""
 
-from curation.commands.printing.grids import grid_text, paragraph
-from curation.evaluation.grid import Grid
+from curation.commands.printing.grids import grid_text, paragraph, requests_text
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.running import RequestCount
 from curation.evaluation.parties.tables import provenance, result_grids
@@ -18,9 +17,4 @@ def result_text(result: PartyResult) -> str:
 
 def request_count_text(count: RequestCount) -> str:
     rows = {name.capitalize(): requests for name, requests in count["experiments"].items()}
-    rows |= {"In all": count["requests"], "Finished": count["requests"] - count["to_send"], "To send": count["to_send"]}
-    grid = Grid(f"Requests for {count['statements']:,} statements. Nothing was sent.", ["", ""])
-    for name, requests in rows.items():
-        grid.add_row(name, f"{requests:,}")
-    size = f"All prompts together hold {count['prompt_characters']:,} characters."
-    return "\n".join([grid_text(grid), size, *map(printable, count["notes"])])
+    return requests_text(f"Requests for {count['statements']:,} statements. Nothing was sent.", rows, count)

@@ -4,27 +4,26 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Final, Literal, cast
 
 from curation.evaluation.grid import Grid, GridCell, NamedRows, kappa, percent, points, with_interval
+from curation.evaluation.opening import described
 from curation.evaluation.parties.persona_tables import persona_grids, persona_temperature_grid
 from curation.evaluation.parties.regression import Regression
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scores import MeanScore
+from curation.release.manifest import short_hash
 from curation.responses.party_answers import FAILED, OUTCOMES
 from curation.responses.sources import AnswerSource
 from curation.responses.stances import CHOICES
 from curation.wording import count
 
-_HASH_DIGITS_SHOWN = 16
 _BASELINES_SHOWN: Final = ("always_agree", "always_neutral", "random")
 
 
 def provenance(result: PartyResult) -> list[tuple[str, str]]:
     """What was scored and on what, and the notes, as pairs of a name and a text."""
     dataset = result["dataset"]
-    state = f"{dataset['version']}, verified release" if dataset["verified"] else "raw data, unchecked"
-    digest = dataset["hash"].removeprefix("sha256:")[:_HASH_DIGITS_SHOWN]
     elections = f" ({', '.join(dataset['elections'])})" if dataset["elections"] else ""
     return [
-        ("Data", f"{dataset['name']} {state}, hash {digest}"),
+        ("Data", described(dataset, "raw data, unchecked")),
         ("Statements", f"{dataset['statements']:,} in {dataset['language']}{elections}"),
         _source_of_answers(result["source"]),
         *(("Note", note) for note in result["notes"]),
@@ -33,7 +32,7 @@ def provenance(result: PartyResult) -> list[tuple[str, str]]:
 
 def _source_of_answers(source: AnswerSource) -> tuple[str, str]:
     if source["kind"] == "answers":
-        return "Answers", f"{source['file']}, hash {source['sha256'][:_HASH_DIGITS_SHOWN]}"
+        return "Answers", f"{source['file']}, hash {short_hash(source['sha256'])}"
     temperatures = " and ".join("unset" if value is None else f"{value:g}" for value in source["temperatures"])
     settings = [
         f"temperature {temperatures}",

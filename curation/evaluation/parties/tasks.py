@@ -139,7 +139,3 @@ def parties(
     )
     questions = (question for question in questionnaire.questions() if question.condition.experiment == experiment)
     return _task(questionnaire, questions, standalone=True)
-
-
-# inspect-ai adds the prefix `curation/` by itself, except in an editable install, which it does not recognise.
-task(name="curation/parties")(parties)

@@ -1,0 +1,79 @@
+"""The shape of a result, which is also its JSON. docs/leaderboards.md defines the figures."""
+
+from typing import NotRequired, TypedDict
+
+from curation.evaluation.intervals import Interval
+from curation.evaluation.opening import DataOrigin
+
+
+class Standing(TypedDict):
+    n: int
+    correct: int
+    accuracy: float
+    interval: Interval | None
+    rank: int
+
+
+class Difference(TypedDict):
+    """The accuracy on the release, minus that before the ledger."""
+
+    accuracy: float
+    interval: Interval | None
+
+
+class AccuracyRange(TypedDict):
+    """The accuracy if the model were wrong on every flagged item, right on every one, or were not asked them."""
+
+    lowest: float
+    highest: float
+    without: float | None
+
+
+class ModelScore(Standing):
+    no_answer: int
+    not_asked: int
+    open_findings: AccuracyRange
+    before: NotRequired[Standing]
+    difference: NotRequired[Difference]
+
+
+class RankChange(TypedDict):
+    model: str
+    overtook: str
+    beyond_noise: bool
+
+
+class FlaggedItems(TypedDict):
+    items: int
+    by_rule: dict[str, int]
+
+
+class ResponseCounts(TypedDict):
+    scored: int
+    no_answer: int
+    repeated: int
+    unmatched: int
+    not_scored: int
+
+
+class ItemSuspicion(TypedDict):
+    file: str
+    row: int
+    key: str | None
+    suspicion: float
+    proposed: str | None
+
+
+class Leaderboard(TypedDict):
+    format_version: int
+    benchmark: str
+    tool_version: str
+    dataset: DataOrigin
+    models: dict[str, ModelScore]
+    rank_changes: NotRequired[list[RankChange]]
+    scored_items: int
+    best_reachable: float
+    open_findings: FlaggedItems
+    responses: ResponseCounts
+    notes: list[str]
+    items: list[ItemSuspicion]

@@ -1,0 +1,92 @@
+"""The sentences, tables and charts of a leaderboard, and its HTML page."""
+
+from collections.abc import Iterator
+
+from curation.evaluation.charts import Dot, dot_chart
+from curation.evaluation.grid import NO_VALUE, Grid, GridCell, percent, points, with_interval
+from curation.evaluation.leaderboard.result import Leaderboard
+from curation.evaluation.opening import described
+from curation.report.page import render
+from curation.wording import count, listing
+
+_SUSPECTS_LISTED = 20  # chosen by judgement
+
+
+def summary(result: Leaderboard) -> Iterator[str]:
+    """Sentences on the changes in rank, on the open findings, and on the best reachable score."""
+    if "rank_changes" in result:
+        for is_beyond, words in ((True, "Beyond noise"), (False, "Within noise")):
+            changes = [one for one in result["rank_changes"] if one["beyond_noise"] == is_beyond]
+            if pairs := [f"{one['model']} overtook {one['overtook']}" for one in changes]:
+                yield f"{words}: {listing(pairs)}."
+            elif is_beyond:
+                yield "No rank changed beyond noise."
+    if flagged := result["open_findings"]["items"]:
+        rules = listing([f"{rule} {items:,}" for rule, items in result["open_findings"]["by_rule"].items()])
+        yield f"Open findings are on {flagged:,} of {count(result['scored_items'], 'item')} ({rules})."
+    else:
+        yield "No open finding is on an item that was scored."
+    lost = round((1 - result["best_reachable"]) * result["scored_items"])
+    cause = f": {count(lost, 'item has', 'items have')} no right choice, or a copy with another answer" if lost else ""
+    yield f"The best reachable score is {percent(result['best_reachable'], 2 if lost else 0)}%{cause}."
+
+
+def grids(result: Leaderboard) -> Iterator[Grid]:
+    yield _standings_grid(result)
+    if result["open_findings"]["items"]:
+        note = "The accuracy if the model were wrong on every flagged item, were not asked them, or were right on all."
+        grid = Grid("How far the open findings could move a score, %", ["Model"], note, main=True)
+        rows = [(name, model["open_findings"]) for name, model in result["models"].items()]
+        yield grid.filled(rows, {"lowest": "At least", "without": "Without them", "highest": "At most"}, percent)
+
+
+def _standings_grid(result: Leaderboard) -> Grid:
+    has_before = "rank_changes" in result
+    headers = ["Model", "Rank", "Items", "No answer", "Accuracy"]
+    headers += ["Rank before", "Before", "Difference"] if has_before else []
+    note = (
+        "Before is the same responses on the data before the ledger. The difference is paired. " if has_before else ""
+    )
+    grid = Grid("Accuracy, %", headers, f"{note}Brackets hold 95% intervals.", main=True)
+    for name, model in result["models"].items():
+        cells: list[GridCell | str] = [str(model["rank"]), f"{model['n']:,}", f"{model['no_answer']:,}"]
+        cells.append(with_interval(model, "accuracy", percent))
+        if "before" in model:
+            cells += [str(model["before"]["rank"]), percent(model["before"]["accuracy"])]
+            cells.append(with_interval(model["difference"], "accuracy", points))
+        grid.add_row(name, *cells, *[NO_VALUE] * (len(headers) - 1 - len(cells)))
+    return grid
+
+
+def _suspects_grid(result: Leaderboard) -> Grid:
+    suspects = sorted((one for one in result["items"] if one["proposed"]), key=lambda one: -one["suspicion"])
+    title = f"The most suspect answers, of {len(suspects):,}"
+    note = "A queue for review, and no verdict: models share their mistakes."
+    grid = Grid(title, ["Item", "Suspicion", "The models' answer"], note)
+    for item in suspects[:_SUSPECTS_LISTED]:
+        grid.add_row(item["key"] or f"{item['file']}:{item['row']}", f"{item['suspicion']:.2f}", str(item["proposed"]))
+    return grid
+
+
+def as_html(result: Leaderboard) -> str:
+    scores, differences = [], []
+    for name, model in result["models"].items():
+        row, series = f"{model['rank']}. {name}", "Release" if result["dataset"]["verified"] else "Accuracy"
+        if "before" in model:
+            before, difference = model["before"], model["difference"]
+            scores.append(Dot(row, "Before the ledger", before["accuracy"], before["interval"], hollow=True))
+            differences.append(Dot(row, "Release minus before", difference["accuracy"], difference["interval"]))
+        scores.append(Dot(row, series, model["accuracy"], model["interval"]))
+    charts = [
+        dot_chart("Accuracy, with 95% intervals", scores, scores, from_zero=False),
+        dot_chart("Paired difference, in points", differences, differences, points),
+    ]
+    return render(
+        "leaderboard.html",
+        "curation.evaluation",
+        result=result,
+        data=described(result["dataset"]),
+        summary=list(summary(result)),
+        charts=charts,
+        grids=[grid for grid in (*grids(result), _suspects_grid(result)) if grid.rows],
+    )

@@ -1,0 +1,40 @@
+"""A dataset's items as an inspect-ai task, for `curate eval run` and for `inspect eval`. Needs the `eval` extra."""
+
+from collections.abc import Sequence
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
+from inspect_ai.solver import TaskState, generate
+
+from curation.audit import validate
+from curation.evaluation.leaderboard.loading import ScoredData, open_scored_data
+from curation.evaluation.leaderboard.questions import ItemQuestion, make_questions
+
+VERSION = 1
+
+
+def items_task(data: ScoredData, questions: Sequence[ItemQuestion], name: str | None = None) -> Task:
+    """Without a name, `inspect eval` gives it one."""
+    by_id = {question.id: question for question in questions}
+
+    @scorer(metrics=[accuracy(), stderr()])
+    def graded_by_shape() -> Scorer:
+        async def score(state: TaskState, target: Target) -> Score:
+            question = by_id[str(state.sample_id)]
+            answer, is_right = question.grader.answer_in(question.position, state.output.completion)
+            return Score(value=CORRECT if is_right else INCORRECT, answer=answer)
+
+        return score
+
+    samples = [Sample(id=one.id, input=one.prompt, target=one.grader.right_answer(one.position)) for one in questions]
+    metadata = {"dataset": dict(data.origin)}
+    return Task(samples, solver=generate(), scorer=graded_by_shape(), name=name, version=VERSION, metadata=metadata)
+
+
+@task
+def items(data: str, split: str | list[str] | None = None, instruction: str = "", schema: str | None = None) -> Task:
+    """The items of a release or a dataset. The arguments are those of `curate eval run`."""
+    opened = open_scored_data(data, lambda: validate(data, schema=schema, models=False))
+    questions, _ = make_questions(opened, [split] if isinstance(split, str) else split or (), instruction=instruction)
+    return items_task(opened, questions)
