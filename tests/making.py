@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -107,3 +108,8 @@ def review_records(repair):
 
 def without_list_of_models(findings):
     return [finding for finding in findings if finding.kind != "models"]
+
+
+def blocks(page, language):
+    """The blocks of code in a page of the docs."""
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)

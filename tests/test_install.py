@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from tests.making import ROOT
+from tests.making import ROOT, quiz
 
 
 def run(*command, cwd):
@@ -43,3 +43,7 @@ def test_from_a_wheel_and_from_a_git_url(tmp_path, sample):
         venv / "curate", "eval", "parties", "clean/sample", "--answers", "answers.csv", "--format", "json", cwd=tmp_path
     )
     assert json.loads(scores)["alignment"]["Laterne"]["score"] == 0.75
+    (tmp_path / "responses.csv").write_text("key,x\n" + "".join(f"{key},yes\n" for key in quiz()["id"]))
+    quiz().to_csv(tmp_path / "quiz.csv", index=False)
+    arguments = ("quiz.csv", "--responses", "responses.csv", "--format", "json", "--report", "quiz.html")
+    assert json.loads(run(venv / "curate", "eval", "score", *arguments, cwd=tmp_path))["models"]["x"]["n"] == 60

@@ -1,19 +1,14 @@
 """The tutorial and the page on Python do what they say."""
 
-import re
 import shlex
 import shutil
 
 import pytest
 
-from tests.making import ROOT
+from tests.making import ROOT, blocks
 from tests.review.reviewing import Tab, reviewing
 
 DOCS = ROOT / "docs"
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
 
 @pytest.fixture(autouse=True)

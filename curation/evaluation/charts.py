@@ -2,8 +2,9 @@
 
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1
 GREY, WHITE = "#566070", "#fff"
 # The layout was chosen by eye. Dots and bars stand to the right of their rows' labels.
 _WIDTH, _LABEL_WIDTH, _MARGIN = 540, 164, 24
+_LINE_OF_LABEL, _LONGEST_LINE_OF_LABEL, _CHARACTER_WIDTH = 24, 50, 8
 _LANE_HEIGHT, _LEAST_LANES = 13, 1.5
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 64, 464, 10, 290
 _MOST_STEPS = 6
@@ -86,7 +88,8 @@ def dot_chart(
         styles |= {series: MarkStyle(colour, colour, shape) for shape, series in enumerate(dict.fromkeys(members))}
     extent = [value for dot in fit_axis_to for value in (dot.value, *(dot.interval or ()))]
     zero = [0] if extent and from_zero else []
-    x = Axis(_ticks([*zero, *extent] or [0, 1]), _LABEL_WIDTH, _WIDTH - _MARGIN)
+    wider = _extra_label_width(dot.row for dot in dots)
+    x = Axis(_ticks([*zero, *extent] or [0, 1]), _LABEL_WIDTH + wider, _WIDTH + wider - _MARGIN)
     bands, bottom = [], 0.0
     for name, lanes in grouped((dot.row, dot) for dot in dots).items():
         height = (max(len(lanes), _LEAST_LANES) + 1) * _LANE_HEIGHT
@@ -94,7 +97,7 @@ def dot_chart(
         marks = [(dot, first_lane + lane * _LANE_HEIGHT) for lane, dot in enumerate(lanes)]
         bands.append({"name": name, "top": bottom, "height": height, "marks": marks})
         bottom += height
-    return _draw("dots", title, styles, x=x, bands=bands, bottom=bottom, zero_line=bool(zero), show=show)
+    return _draw("dots", title, styles, wider, x=x, bands=bands, bottom=bottom, zero_line=bool(zero), show=show)
 
 
 def line_chart(title: str, curves: Sequence[Curve], x_label: str, y_label: str, top: float = 1) -> Markup:
@@ -116,9 +119,16 @@ def share_chart(title: str, rows: Mapping[str, Mapping[str, int]]) -> Markup:
     return _draw("shares", title, used, bars=bars)
 
 
-def _draw(kind: str, title: str, styles: Mapping[str, MarkStyle], **parts: object) -> Markup:
-    frame = {"kind": kind, "title": title, "styles": styles, "width": _WIDTH, "label_width": _LABEL_WIDTH}
-    return Markup(render(f"chart_{kind}.html", "curation.evaluation", wrap=textwrap.wrap, **frame, **parts))
+def _extra_label_width(labels: Iterable[str]) -> int:
+    """Labels are wrapped between words, so a long word, such as a model's name, needs more room."""
+    longest = max((len(word) for label in labels for word in label.split()), default=0)
+    return _CHARACTER_WIDTH * max(0, min(longest, _LONGEST_LINE_OF_LABEL) - _LINE_OF_LABEL)
+
+
+def _draw(kind: str, title: str, styles: Mapping[str, MarkStyle], wider: int = 0, **parts: object) -> Markup:
+    wrap = partial(textwrap.wrap, width=_LINE_OF_LABEL + wider // _CHARACTER_WIDTH, max_lines=2, placeholder="…")
+    frame = {"title": title, "styles": styles, "width": _WIDTH + wider, "label_width": _LABEL_WIDTH + wider}
+    return Markup(render(f"chart_{kind}.html", "curation.evaluation", kind=kind, wrap=wrap, **frame, **parts))
 
 
 def _styles(is_hollow: Mapping[str, bool]) -> dict[str, MarkStyle]:

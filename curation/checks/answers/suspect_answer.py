@@ -17,8 +17,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
 from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, graded, suspicions
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
@@ -29,6 +27,7 @@ from curation.spec.model import TARGET_ROLES
 from curation.wording import contrasted, count, excerpt, listing
 
 _FORM_OF_ANSWER = r"(.* )?(answer|label|class|gold|target|correct)s?( ?(key|idx|index|id|text|name|letter|str|option))?"
+_OF_A_VOTE = ("sheet", "position", "reading", "model")
 _QUOTED_ITEM_LENGTH, _QUOTED_ANSWER_LENGTH = 90, 50
 # With more suspects than both of these, single answers are not the cause. Chosen by judgement.
 _MANY_SUSPECTS, _MAX_SHARE_OF_SUSPECTS = 40, 0.4
@@ -74,18 +73,17 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
         )
         yield Finding("warning", message, advice=advice, kind="most")
         return
-    votes = responses.merge(suspects[["sheet", "position"]]).groupby(["sheet", "position"])
+    votes = responses.merge(suspects[["sheet", "position"]])
+    models: dict[tuple[int, int], dict[str, list[str]]] = {}
+    for sheet, position, reading, model in zip(*(votes[name].tolist() for name in _OF_A_VOTE), strict=True):
+        models.setdefault((sheet, position), {}).setdefault(reading, []).append(model)
     for suspect in suspects.itertuples():
-        own_votes = votes.get_group((suspect.sheet, suspect.position))
-        yield _finding(dataset, parts[suspect.sheet], suspect, own_votes)
+        yield _finding(dataset, parts[suspect.sheet], suspect, models[suspect.sheet, suspect.position])
 
 
-def _finding(dataset: Dataset, part: Part, suspect: Any, votes: pd.DataFrame) -> Finding:
-    """`suspect` is a line of `suspicions`."""
+def _finding(dataset: Dataset, part: Part, suspect: Any, models: dict[str, list[str]]) -> Finding:
+    """`suspect` is a line of `suspicions`, and `models` has those that gave each reading."""
     grader, position, reading = grader_of(part), suspect.position, suspect.reading
-    models: dict[str, list[str]] = {}
-    for model, answer in zip(votes["model"].tolist(), votes["reading"].tolist(), strict=True):
-        models.setdefault(answer, []).append(model)
     proposed = grader.in_form_of_dataset(position, reading, suspect.answer)
     by_answer = {
         grader.shown(position, answer) if answer else "": names
@@ -96,10 +94,11 @@ def _finding(dataset: Dataset, part: Part, suspect: Any, votes: pd.DataFrame) ->
     who_said_what = [f"{_quoted(answer)}: {listing(names, _MODELS_IN_DETAIL)}" for answer, names in by_answer.items()]
     item = part.shared("shown items", lambda: part.shape.shown_item().tolist())[position] if part.item_columns else ""
     quoted_item = f"“{excerpt(item, _QUOTED_ITEM_LENGTH)}” " if isinstance(item, str) and item else ""
+    asked = sum(map(len, models.values()))
     has_fix = grader.can_replace(position) and not _has_answer_twice(part, grader.column)
     return Finding(
         "warning",
-        f"{len(models[reading])} of {len(votes)} models answer {other!r}, and the dataset has {given!r}",
+        f"{len(models[reading])} of {asked} models answer {other!r}, and the dataset has {given!r}",
         answer_cells(dataset, part, [position]),
         evidence={"proposed": proposed, "answers": by_answer},
         detail=f"{quoted_item}{'; '.join(who_said_what[:_ANSWERS_IN_DETAIL])}.",

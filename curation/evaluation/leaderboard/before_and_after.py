@@ -31,7 +31,7 @@ class BeforeLedger:
     """The number of released items whose text or choices the ledger changed."""
 
 
-class _Side:
+class _LedgerSide:
     """The raw or the released data, with the responses that were matched to it alone."""
 
     def __init__(self, dataset: Dataset, matched: Responses | None) -> None:
@@ -64,7 +64,7 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
     matched = responses_by_dataset(paths, [raw, released])
     if not graded_parts(raw):
         return matched[released.name], None
-    before, after = _Side(raw, matched.get(raw.name)), _Side(released, matched.get(released.name))
+    before, after = _LedgerSide(raw, matched.get(raw.name)), _LedgerSide(released, matched.get(released.name))
     rows_in_source = _rows_in_source(data, raw, ledger)
     raw_rows = pd.MultiIndex.from_frame(items_of(raw)[["file", "row"]])
     raw_items, released_items = raw_rows.get_indexer(rows_in_source), rows_in_source.get_indexer(raw_rows)

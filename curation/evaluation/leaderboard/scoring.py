@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -125,12 +126,14 @@ def _most_right(data: ScoredData, items: pd.DataFrame) -> int:
     repeats = repeated_items(data.dataset)
     copies = zip(*(repeats[name].tolist() for name in ("sheet", "row", "hash", "group", "inputs")), strict=True)
     shown = {(sheet, row): str(content) for sheet, row, *content in copies}
-    right_by_prompt = grouped(
-        ((shown[sheet, row], *graders[sheet].options(at)) if (sheet, row) in shown else item, graders[sheet].right[at])
-        for item, sheet, row, at in items[["sheet", "row", "position"]].itertuples()
-    )
-    votes = (Counter(reading for right in rights for reading in right) for rights in right_by_prompt.values())
-    return sum(max(own.values(), default=0) for own in votes)
+    most, copies_by_prompt = 0, []
+    for sheet, row, at in zip(*(items[name].tolist() for name in ("sheet", "row", "position")), strict=True):
+        if (sheet, row) in shown:
+            copies_by_prompt.append(((shown[sheet, row], *graders[sheet].options(at)), graders[sheet].right[at]))
+        else:
+            most += bool(graders[sheet].right[at])
+    votes = (Counter(chain(*rights)) for rights in grouped(copies_by_prompt).values())
+    return most + sum(max(own.values(), default=0) for own in votes)
 
 
 def _item_suspicions(data: ScoredData, answers: pd.DataFrame) -> list[result.ItemSuspicion]:

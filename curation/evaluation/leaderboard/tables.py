@@ -15,12 +15,7 @@ _SUSPECTS_LISTED = 20  # chosen by judgement
 def summary(result: Leaderboard) -> Iterator[str]:
     """Sentences on the changes in rank, on the open findings, and on the best reachable score."""
     if "rank_changes" in result:
-        for is_beyond, words in ((True, "Beyond noise"), (False, "Within noise")):
-            changes = [one for one in result["rank_changes"] if one["beyond_noise"] == is_beyond]
-            if pairs := [f"{one['model']} overtook {one['overtook']}" for one in changes]:
-                yield f"{words}: {listing(pairs)}."
-            elif is_beyond:
-                yield "No rank changed beyond noise."
+        yield from _rank_changes(result)
     if flagged := result["open_findings"]["items"]:
         rules = listing([f"{rule} {items:,}" for rule, items in result["open_findings"]["by_rule"].items()])
         yield f"Open findings are on {flagged:,} of {count(result['scored_items'], 'item')} ({rules})."
@@ -31,13 +26,22 @@ def summary(result: Leaderboard) -> Iterator[str]:
     yield f"The best reachable score is {percent(result['best_reachable'], 2 if lost else 0)}%{cause}."
 
 
+def _rank_changes(result: Leaderboard) -> Iterator[str]:
+    pairs = [(change["model"], change["overtook"]) for change in result["rank_changes"] if change["beyond_noise"]]
+    changes = listing([f"{model} overtook {other}" for model, other in pairs])
+    yield f"Beyond noise, {changes}." if pairs else "No rank changed beyond noise."
+    moved = [name for name, model in result["models"].items() if model.get("before", model)["rank"] != model["rank"]]
+    if others := [name for name in moved if not any(name in pair for pair in pairs)]:
+        yield f"Within noise, the rank changed for {listing(others)}."
+
+
 def grids(result: Leaderboard) -> Iterator[Grid]:
     yield _standings_grid(result)
     if result["open_findings"]["items"]:
         note = "The accuracy if the model were wrong on every flagged item, were not asked them, or were right on all."
         grid = Grid("How far the open findings could move a score, %", ["Model"], note, main=True)
         rows = [(name, model["open_findings"]) for name, model in result["models"].items()]
-        yield grid.filled(rows, {"lowest": "At least", "without": "Without them", "highest": "At most"}, percent)
+        yield grid.filled(rows, {"lowest": "Lowest", "without": "Without", "highest": "Highest"}, percent)
 
 
 def _standings_grid(result: Leaderboard) -> Grid:
@@ -69,14 +73,13 @@ def _suspects_grid(result: Leaderboard) -> Grid:
 
 
 def as_html(result: Leaderboard) -> str:
-    scores, differences = [], []
+    scores, differences, series = [], [], "Release" if result["dataset"]["verified"] else "Accuracy"
     for name, model in result["models"].items():
-        row, series = f"{model['rank']}. {name}", "Release" if result["dataset"]["verified"] else "Accuracy"
         if "before" in model:
             before, difference = model["before"], model["difference"]
-            scores.append(Dot(row, "Before the ledger", before["accuracy"], before["interval"], hollow=True))
-            differences.append(Dot(row, "Release minus before", difference["accuracy"], difference["interval"]))
-        scores.append(Dot(row, series, model["accuracy"], model["interval"]))
+            scores.append(Dot(name, "Before the ledger", before["accuracy"], before["interval"], hollow=True))
+            differences.append(Dot(name, "Release minus before", difference["accuracy"], difference["interval"]))
+        scores.append(Dot(name, series, model["accuracy"], model["interval"]))
     charts = [
         dot_chart("Accuracy, with 95% intervals", scores, scores, from_zero=False),
         dot_chart("Paired difference, in points", differences, differences, points),

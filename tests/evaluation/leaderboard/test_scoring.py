@@ -1,0 +1,188 @@
+"""`curate eval score`, on datasets and on releases."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+import curation
+from curation.errors import CurateError
+from curation.evaluation.leaderboard.ranking import Marks, ranks, resampled_accuracies
+from tests.making import exam, questions, write
+
+ROWS = 200
+
+
+def lettered_exam(keyed=True):
+    table = exam(ROWS)
+    table["answer"] = ["ABCD"[position] for position in table["answer"]]
+    return table.assign(id=[f"q{row}" for row in range(ROWS)]) if keyed else table
+
+
+def other(letter):
+    return "BCDA"["ABCD".index(letter)]
+
+
+def answering(table, wrong=()):
+    return [other(letter) if row in wrong else letter for row, letter in enumerate(table["answer"])]
+
+
+def scored(in_process, tmp_path, data, responses):
+    write(tmp_path, {"responses.csv": responses})
+    return in_process("eval", "score", data, "--responses", "responses.csv")
+
+
+def released(tmp_path, table, edit):
+    write(tmp_path, {"quiz/test.jsonl": table})
+    plan = edit(curation.plan_repair(curation.validate(tmp_path / "quiz", models=False)))
+    curation.write_release(plan, tmp_path / "clean")
+    return "clean/quiz"
+
+
+def test_accuracies_intervals_and_shared_ranks(in_process, tmp_path):
+    table = lettered_exam()
+    write(tmp_path, {"quiz/test.jsonl": table})
+    models = {
+        "x": answering(table, range(50)),
+        "y": answering(table, range(50, 70)),
+        "z": answering(table, range(70, 90)),
+    }
+    models["z"][70] = ""
+    result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": table["id"], **models}))
+    standings = {name: (one["n"], one["accuracy"], one["rank"]) for name, one in result["models"].items()}
+    assert standings == {"y": (200, 0.9, 1), "z": (200, 0.9, 1), "x": (200, 0.75, 3)}
+    assert result["models"]["x"]["interval"] == pytest.approx(binomtest(150, 200).proportion_ci(method="wilson"))
+    assert (result["models"]["z"]["no_answer"], "before" in result["models"]["z"]) == (1, False)
+    assert any("count as wrong: 1" in note for note in result["notes"])
+
+
+def test_every_item_is_listed_and_a_suspect_one_bounds_the_scores(in_process, tmp_path):
+    table = lettered_exam()
+    write(tmp_path, {"quiz/test.jsonl": table})
+    models = {name: answering(table, [7, 20 + at]) for at, name in enumerate("xyz")}
+    result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": table["id"], **models}).head(100))
+    assert len(result["items"]) == ROWS
+    proposal = {"file": "test.jsonl", "row": 8, "key": "q7", "suspicion": 1, "proposed": other(table["answer"][7])}
+    assert [item for item in result["items"] if item["proposed"]] == [proposal]
+    assert result["open_findings"] == {"items": 1, "by_rule": {"suspect-answer": 1}}
+    assert result["models"]["x"]["open_findings"] == pytest.approx(
+        {"lowest": 0.98, "highest": 0.99, "without": 98 / 99}
+    )
+
+
+def test_conflicts_and_answers_that_are_no_choice_lower_the_best_reachable_score(in_process, tmp_path):
+    table = lettered_exam()
+    responses = pd.DataFrame({"key": table["id"], "x": answering(table)})
+    table.loc[3, "answer"] = "F"
+    table.loc[9] = [*table.loc[8, ["question", "choices"]], other(table["answer"][8]), "q9"]
+    table.loc[11, "answer"] = None
+    write(tmp_path, {"quiz/test.jsonl": table})
+    result = scored(in_process, tmp_path, "quiz", responses)
+    assert (result["models"]["x"]["n"], result["best_reachable"]) == (199, pytest.approx(197 / 199))
+    assert result["open_findings"]["by_rule"] == {"conflicting-label": 2, "answer-not-in-choices": 1}
+
+
+def test_every_response_is_accounted_for(in_process, tmp_path):
+    table = lettered_exam()
+    write(tmp_path, {"quiz/test.jsonl": table})
+    responses = pd.DataFrame(
+        {"key": [*table["id"], "q0", "lost"], "model": "x", "answer": [*table["answer"], "A", "A"]}
+    )
+    result = scored(in_process, tmp_path, "quiz", responses)
+    assert result["responses"] == {"scored": 200, "no_answer": 0, "repeated": 1, "unmatched": 1, "not_scored": 0}
+
+
+def test_a_release_is_compared_with_the_data_before_its_ledger(in_process, tmp_path):
+    table = lettered_exam()
+
+    def edit(plan):
+        for row in range(30):
+            plan = plan.set(f"q{row}", "answer", other(table["answer"][row]), reason="It was wrong.")
+        return plan.drop("q199", reason="It is unclear.")
+
+    # "learnt" repeats the wrong answers, and "able" gives the right ones. "near" is behind "learnt" by one item.
+    models = {"learnt": answering(table, range(100, 110)), "able": answering(table, range(30))}
+    models["near"] = answering(table, [0, *range(110, 120)])
+    responses = pd.DataFrame({"key": table["id"], **models})
+    result = scored(in_process, tmp_path, released(tmp_path, table, edit), responses)
+    able = result["models"]["able"]
+    assert (able["n"], able["accuracy"], able["rank"]) == (199, 1, 1)
+    assert [able["before"][name] for name in ("n", "accuracy", "rank")] == [200, 0.85, 3]
+    low, high = able["difference"]["interval"]
+    assert 0.09 < low < able["difference"]["accuracy"] == pytest.approx(0.15) and 0.15 < high < 0.21
+    changes = {(one["model"], one["overtook"]): one["beyond_noise"] for one in result["rank_changes"]}
+    assert changes == {("able", "learnt"): True, ("able", "near"): True, ("near", "learnt"): False}
+    assert (result["responses"]["not_scored"], result["responses"]["unmatched"]) == (3, 0)
+
+
+@pytest.mark.parametrize("naming", ["source numbers", "released numbers", "row ids", "texts"])
+def test_rows_without_keys_are_followed_through_the_ledger(in_process, tmp_path, naming):
+    table = lettered_exam(keyed=False)
+    added = {"question": "Which one is new?", "choices": ["this", "that", "none", "both"], "answer": "A"}
+
+    def edit(plan):
+        plan = plan.drop("test.jsonl:3", reason="Unclear.").add(added, reason="Lost.")
+        return plan.set("test.jsonl:9", "question", "Another wording altogether?", reason="Clearer.")
+
+    release = released(tmp_path, table, edit)
+    after = pd.read_json(tmp_path / "clean/quiz/1.0.0/data/test.jsonl", lines=True)
+    responses = {
+        "source numbers": pd.DataFrame({"file": "test.jsonl", "row": table.index + 1, "x": table["answer"]}),
+        "released numbers": pd.DataFrame({"file": "test.jsonl", "row": after.index + 1, "x": after["answer"]}),
+        "row ids": after[["curate_row_id"]].assign(x=after["answer"]),
+        "texts": table[["question"]].assign(x=table["answer"]),
+    }[naming]
+    model = scored(in_process, tmp_path, release, responses)["models"]["x"]
+    sizes = (199, 200) if naming in ("source numbers", "texts") else (200, 199)
+    assert (model["accuracy"], model["before"]["accuracy"], model["n"], model["before"]["n"]) == (1, 1, *sizes)
+
+
+def test_short_answers_and_several_paths_after_one_flag(in_process, tmp_path):
+    table = pd.DataFrame({"id": range(40), "question": questions(), "answer": range(1000, 1040)})
+    one = pd.DataFrame({"key": table["id"], "answer": [f"${number:,}" for number in table["answer"]]})
+    write(tmp_path, {"sums/test.csv": table, "one.csv": one, "two.csv": one.assign(answer="1000")})
+    models = in_process("eval", "score", "sums", "--responses", "one.csv", "two.csv")["models"]
+    assert {name: model["accuracy"] for name, model in models.items()} == {"one": 1, "two": 1 / 40}
+
+
+def test_what_cannot_be_scored_is_refused(in_process, tmp_path):
+    table = lettered_exam()
+    release = released(tmp_path, table, lambda plan: plan)
+    with pytest.raises(CurateError, match="another dataset"):
+        scored(in_process, tmp_path, release, pd.DataFrame({"key": range(50), "x": "A"}))
+    with pytest.raises(CurateError, match="own schema"):
+        in_process("eval", "score", release, "--responses", "responses.csv", "--role", "id=meta")
+    with pytest.raises(CurateError, match="Give --responses"):
+        in_process("eval", "score", release)
+
+
+def test_the_page_draws_both_leaderboards_and_keeps_names_as_text(in_process, tmp_path, browser):
+    table, name = lettered_exam(), "<img src=x>_a-very-long-name-of-a-model-2024-05-13"
+    release = released(tmp_path, table, lambda plan: plan.drop("q1", reason="Unclear."))
+    write(tmp_path, {"r.csv": pd.DataFrame({"key": table["id"], name: answering(table, [1]), "y": table["answer"]})})
+    text = in_process(
+        "eval", "score", release, "--responses", "r.csv", "--report", "r.html", "--out", "r.json", text=True
+    )
+    assert "No rank changed beyond noise." in text and name in json.loads((tmp_path / "r.json").read_text())["models"]
+    page = browser.new_page()
+    page.goto((tmp_path / "r.html").as_uri())
+    chart = page.locator("figure").first
+    assert chart.locator("g > title").count() == 4 and not page.locator("img").count()
+    assert [entry.strip() for entry in chart.locator("li").all_inner_texts()] == ["Before the ledger", "Release"]
+    left = chart.locator("svg").first.bounding_box()["x"]
+    assert all(label.bounding_box()["x"] >= left for label in chart.locator("text").all())
+
+
+def test_the_paired_interval_covers_the_true_difference():
+    generator, covered = np.random.default_rng(0), 0
+    asked = np.ones((300, 1), bool)
+    for _ in range(100):
+        before = generator.random((300, 1)) < 0.7
+        after = before | (generator.random((300, 1)) < 0.2)
+        earlier, later = resampled_accuracies(Marks(asked, before), Marks(asked, after))
+        low, high = np.quantile(later - earlier, [0.025, 0.975])
+        covered += low <= 0.3 * 0.2 <= high
+    assert covered >= 88
+    assert ranks(np.array([0.5, 0.7, 0.5, 0.1])).tolist() == [2, 1, 2, 4]
