@@ -21,37 +21,45 @@ HashesBySheet = Mapping[int, set[int]]
 
 
 def find_folds(dataset: Dataset) -> list[SplitFamily]:
-    """The families of files that their items show to be folds. Each has a file that is mostly repeated elsewhere."""
+    """The families of files that their items show to be folds."""
     families = dataset.shared(split_families, dataset)
     if len(families) < 2:
         return []
     rows = dataset.shared(equal_items, dataset)
     hashes = {sheet: set(column.tolist()) for sheet, column in rows.groupby("sheet")["hash"]}
-    families = [
-        family
-        for family in families
-        if any(_is_most_of(sheet, hashes.get(sheet.index, set())) for sheet in family.sheets)
-    ]
-    return [one for one in families if any(_are_folds(one, other, hashes) for other in families if other is not one)]
+    # Only a family that has a file which is mostly repeated elsewhere can have had it moved.
+    repeated = [one for one in families if any(_is_most_of(own, hashes.get(own.index, set())) for own in one.sheets)]
+    pairs = ((one, other) for one in repeated for other in families if other is not one)
+    folds = {family for pair in pairs if _are_folds(*pair, hashes, pair[1] in repeated) for family in pair}
+    return [family for family in families if family in folds]
 
 
-def _are_folds(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> bool:
-    """Each moves the other's items into other splits. If they are numbered, as folds in time are, one way is enough."""
+def _are_folds(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet, are_both_repeated: bool) -> bool:
+    """Each moves the other's items into other splits. If they are numbered, as folds in time are, one way is enough.
+
+    An extended version that was split anew counts too. Most of its own files are new, so less of them can be moved.
+    """
     if not one.has_splits_of(other):
         return False
-    moves = (_is_moved(*pair, hashes) for pair in ((one, other), (other, one)))
-    are_sizes = one.is_named_for_size and other.is_named_for_size
-    return any(moves) if one.is_numbered_like(other) and not are_sizes else all(moves)
+    moves = [_moved_items(*pair, hashes) for pair in ((one, other), (other, one))]
+    has_moved_file = [any(_is_most_of(sheet, moved) for sheet, moved in own.items()) for own in moves]
+    if one.is_named_for_size and other.is_named_for_size:
+        return all(has_moved_file)
+    smallest = min((*one.sheets, *other.sheets), key=item_count)
+    is_mutual = all(any(_is_most_of(smallest, moved) for moved in own.values()) for own in moves)
+    return any(has_moved_file) and (is_mutual or (are_both_repeated and one.is_numbered_like(other)))
 
 
-def _is_moved(family: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> bool:
-    """True if the other family has most of one of this family's files in splits of another name."""
+def _moved_items(family: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> dict[Sheet, set[int]]:
+    """For each of a family's files, the items that the other family has in splits of another name."""
+    moved = {}
     for sheet in family.sheets:
-        own = hashes.get(sheet.index, set())
-        moved = (own & hashes.get(one.index, set()) for one in other.sheets if one.spec.split != sheet.spec.split)
-        if _is_most_of(sheet, set().union(*moved)):
-            return True
-    return False
+        own, others = (
+            hashes.get(sheet.index, set()),
+            (one for one in other.sheets if one.spec.split != sheet.spec.split),
+        )
+        moved[sheet] = set().union(*(own & hashes.get(one.index, set()) for one in others))
+    return moved
 
 
 def _is_most_of(sheet: Sheet, hashes: set[int]) -> bool:

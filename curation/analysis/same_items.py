@@ -10,7 +10,7 @@ from curation.analysis.file_relations import is_one_split
 from curation.analysis.folds import NO_FOLD, fold_numbers, with_folds_apart
 from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import NO_LABEL, equal_items, in_file_order
-from curation.analysis.separate_answers import AnswerJoin, answer_join, answer_sheet, answered_by_line
+from curation.analysis.separate_answers import AnswerJoin, answer_join, answer_sheet, answered, answered_by_line
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.joined import BEFORE_TAGS
@@ -61,13 +61,13 @@ def _is_set_apart(dataset: Dataset, rows: pd.DataFrame, overlap: Overlap) -> pd.
 def judging_shape(dataset: Dataset, sheet: Sheet) -> Shape:
     """The shape that can compare the answers to a table's items."""
     if sheet.head.choice_columns:
-        return answer_join(dataset, sheet).answered(sheet.head).shape
+        return answered(sheet.head, answer_join(dataset, sheet)).shape
     return dataset.shared(answer_sheet, dataset, sheet).head.shape
 
 
 def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
     # The same letter may name another choice in another row, so choices are compared with their answers beside them.
-    join = answer_join(dataset, sheet) if sheet.head.choice_columns else AnswerJoin()
+    join = answer_join(dataset, sheet) if sheet.head.choice_columns else None
     details = sheet.gather(partial(_details, _possible_inputs(sheet), join), rows["row"]).loc[rows["row"]]
     rows = rows.assign(answer=details["answer"].to_numpy(object), inputs=details["inputs"].to_numpy())
     answers = dataset.shared(answer_sheet, dataset, sheet)
@@ -96,11 +96,11 @@ def _possible_inputs(sheet: Sheet) -> list[str]:
     return sheet.head.present(names)
 
 
-def _details(input_columns: list[str], join: AnswerJoin, part: Part, rows: np.ndarray) -> pd.DataFrame:
+def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray) -> pd.DataFrame:
     hashes = {name: hashed(squeezed(part.frame[name].loc[rows])).tolist() for name in input_columns}
     inputs = [{name: column[position] for name, column in hashes.items()} for position in range(len(rows))]
     keys = [None] * len(rows) if part.keys is None else texts(part.keys.loc[rows])
-    details = {"answer": texts(join.answered(part).answers.loc[rows]), "inputs": inputs, "key": keys}
+    details = {"answer": texts(answered(part, join).answers.loc[rows]), "inputs": inputs, "key": keys}
     return pd.DataFrame(details, rows, dtype=object)
 
 
@@ -113,8 +113,8 @@ def _answers_with_keys(part: Part) -> pd.DataFrame:
 def _with_agreeing_labels_merged(dataset: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     """Give each row the label of the first row of its item whose answer says the same, as 4.9 does for 5.0."""
     labels, sheets, answers = rows["label"].to_numpy(copy=True), rows["sheet"].tolist(), rows["answer"].tolist()
-    answered = rows[rows["label"] != NO_LABEL]
-    differing = answered[answered.groupby("hash")["label"].transform("nunique") > 1]
+    labelled = rows[rows["label"] != NO_LABEL]
+    differing = labelled[labelled.groupby("hash")["label"].transform("nunique") > 1]
     for positions in differing.groupby("hash").groups.values():
         shape = judging_shape(dataset, dataset.sheets[sheets[positions[0]]])
         earlier: dict[np.uint64, str] = {}

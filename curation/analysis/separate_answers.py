@@ -5,27 +5,52 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from curation.dataset import Dataset, Part, Sheet
-from curation.shapes.columns import AnswerForm, Column
+from curation.shapes import names
+from curation.shapes.columns import AnswerForm
 from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import form_of_answers
+from curation.shapes.profile import is_named
 from curation.shapes.translations import Translations
 from curation.spec.model import TableSpec
 from curation.tables import texts
 from curation.text.cells import whole_numbers
+
+_ANSWERS = r"(.* )?(answer|label|solution|gold|truth|key)s?( .*)?"
+_PREDICTIONS = r"(.* )?(prediction|pred|submission)s?( .*)?"
 
 
 def answer_sheet(dataset: Dataset, sheet: Sheet) -> Sheet:
     """The table that has a table's answers: itself, or else a separate file whose keys or lines are its rows."""
     if sheet.head.shape.answer_columns:
         return sheet
-    # Labels come before tags.
-    for other in sorted(dataset.sheets, key=lambda one: bool(one.spec.answers_to and one.spec.holding("tags"))):
+    for other in sorted(filter(may_hold_answers, dataset.sheets), key=_rank_as_answers):
         key = other.spec.columns.get(other.spec.key)
         is_by_key = key and dataset.table_named(key.refers_to) is sheet and other.spec.shape is Joined
         is_by_line = dataset.table_named(answered_by_line(other.spec)) is sheet and other.rows == sheet.rows
         if (is_by_key or is_by_line) and other.head.shape.answer_columns:
             return other
     return sheet
+
+
+def may_hold_answers(sheet: Sheet) -> bool:
+    """False for a file beside the items whose name says that it holds a model's answers, or shows how to send them."""
+    is_beside_items = sheet.spec.shape is Joined or not sheet.head.item_columns
+    return not (sheet.spec.inferred and is_beside_items and is_named(_file_name(sheet), _PREDICTIONS))
+
+
+def _rank_as_answers(sheet: Sheet) -> tuple[bool, bool]:
+    """Labels come before tags, and a file that is named as answers before one that may hold any other facts."""
+    return bool(sheet.spec.answers_to and sheet.spec.holding("tags")), not _is_named_as_answers(sheet)
+
+
+def _is_named_as_answers(sheet: Sheet) -> bool:
+    columns = sheet.head.shape.answer_columns
+    is_column_named_so = any(is_named(name, names.ANSWER, names.LABEL, "correct") for name in columns)
+    return is_column_named_so or bool(sheet.spec.answers_to) or is_named(sheet.sample.name, _ANSWERS)
+
+
+def _file_name(sheet: Sheet) -> str:
+    return sheet.sample.name.rpartition("/")[2]
 
 
 def answered_by_line(spec: TableSpec) -> str:
@@ -35,57 +60,61 @@ def answered_by_line(spec: TableSpec) -> str:
 
 @dataclass(frozen=True, eq=False)
 class AnswerJoin:
-    """Adds to any part of a table the answers from its separate file. The default adds nothing."""
+    """Adds to any part of a table the answers from its separate file."""
 
-    file: str = ""
-    column: str = ""
+    file: str
+    column: str
     """The column of answers, as that file names it."""
-    answers: pd.DataFrame | None = None
+    answers: pd.DataFrame
     """The `cell` and the `row` of each answer, indexed by the key or the row number of its question."""
-    spec: TableSpec | None = None
-    """The questions' schema, with the answers as its last column."""
-    is_by_line: bool = False
-
-    def answered(self, part: Part) -> Part:
-        """The part with its answers as one more column, so that its shape knows what is right."""
-        spec = self.spec
-        if spec is None:
-            return part
-
-        def joined() -> Part:
-            cells = self.of_rows(part)["cell"].array
-            frame = part.table.frame.assign(**{list(spec.columns)[-1]: cells})
-            return Part(replace(part.table, frame=frame), spec, part.sheet)
-
-        return part.shared("with separate answers", joined)
+    is_by_line: bool
+    joined_column: str
+    spec: TableSpec
+    """The questions' schema, with `joined_column` for the answers."""
 
     def of_rows(self, part: Part) -> pd.DataFrame:
         """The `cell` and the `row` of the answer to each of a part's rows. Both are null where there is none."""
-        assert self.answers is not None
-        return self.answers.reindex(_links(part, self.is_by_line)).set_axis(part.table.frame.index)
+        links = _links(part, self.is_by_line)
+        # It is unknown which of two questions with one key an answer is to.
+        return self.answers.reindex(links).set_axis(links.index).mask(links.duplicated(keep=False), axis=0)
 
 
-def answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin:
-    """It adds nothing unless another file has one column of answers to the table, which fit its choices if any."""
+def answered(part: Part, join: AnswerJoin | None) -> Part:
+    """The part with its separate answers as one more column, so that its shape knows what is right."""
+    if join is None:
+        return part
+
+    def joined() -> Part:
+        frame = part.table.frame.assign(**{join.joined_column: join.of_rows(part)["cell"]})
+        return Part(replace(part.table, frame=frame), join.spec, part.sheet)
+
+    return part.shared("with separate answers", joined)
+
+
+def answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin | None:
+    """None unless another file has one column that is named as the table's answers, and they fit any choices."""
     return dataset.shared(_answer_join, dataset, sheet)
 
 
-def _answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin:
+def _answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin | None:
     other = dataset.shared(answer_sheet, dataset, sheet)
     if other is sheet or other.spec.shape is not Joined or len(other.head.shape.answer_columns) > 1:
-        return AnswerJoin()
+        return None
+    if other.spec.inferred and not _is_named_as_answers(other):
+        return None
     (column,) = other.head.shape.answer_columns
-    answers = other.scan(_answers_by_link).dropna(subset="link").drop_duplicates("link").set_index("link")
-    join = AnswerJoin(other.file, column, answers, is_by_line=bool(other.spec.answers_to))
-    answer_column: Column = other.spec.columns[column]
+    answers = other.scan(_answers_by_link).dropna(subset="link").drop_duplicates(["link", "cell"])
+    answers = answers.drop_duplicates("link", keep=False).set_index("link")
+    name = f"answer to {column}" if column in sheet.columns else column
+    join = AnswerJoin(other.file, column, answers, bool(other.spec.answers_to), name, sheet.spec)
+    answer_column = other.spec.columns[column]
     form: AnswerForm = ""
     if sheet.head.choice_columns:
         cells = texts(join.of_rows(sheet.head)["cell"].loc[sheet.head.frame.index].fillna(""))
         if not (form := form_of_answers(cells, sheet.head.choices)):
-            return AnswerJoin()
+            return None
         answer_column = replace(answer_column, role="answer")
-    name = f"answer to {column}" if column in sheet.columns else column
-    columns = {known: spec for known, spec in sheet.spec.columns.items() if known != name} | {name: answer_column}
+    columns = {**sheet.spec.columns, name: answer_column}
     return replace(join, spec=replace(sheet.spec, columns=columns, answer_form=form))
 
 

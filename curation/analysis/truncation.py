@@ -15,7 +15,7 @@ from curation.text.code import has_code_or_no_words
 from curation.text.language import is_english
 from curation.text.normalise import vocabulary
 
-_OPEN_BRACKET_AT_END = r"\(\s*$"
+_OPEN_BRACKET_AT_END = r"(^|[^:;='-])\(\s*$"  # but not a sad face
 _COMMA_AT_END = r",\s*$"
 _JOINING_WORD_AT_END = rf"\b({JOINING_WORD})\s*$"
 _JOINING_WORD_BEFORE_FULL_STOP = rf"\s({JOINING_WORD})[.!?]\s*$"

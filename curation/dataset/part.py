@@ -48,9 +48,9 @@ class Part:
 
     @cached_property
     def rows_without_question(self) -> list[int]:
-        """The rows that stand for a passage whose list of questions is empty."""
-        is_nested = self.table.typed and self.spec.shape is Spans
-        return passages_without_question(self.spec, self.table.frame) if is_nested else []
+        """The rows that stand for a passage whose list of questions is empty. A declared schema judges them itself."""
+        may_have_some = self.table.typed and self.spec.inferred and self.spec.shape is Spans
+        return passages_without_question(self.spec, self.table.frame) if may_have_some else []
 
     def present(self, names: Sequence[str]) -> list[str]:
         """Return those of these columns that the table has."""

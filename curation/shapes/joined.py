@@ -46,10 +46,12 @@ class Joined(OpenAnswers):
     def comparable_answer(self, column: str) -> pd.Series:
         if self.holding("tags"):
             return squeezed(self.frame[column])
-        return (Shape if self._has_classes else OpenAnswers).comparable_answer(self, column)
+        if self._are_labels_names:
+            return Shape.comparable_answer(self, column)
+        return super().comparable_answer(column)
 
     @property
-    def _has_classes(self) -> bool:
+    def _are_labels_names(self) -> bool:
         """True for labels that are names, however many there are."""
         labels = [self.layout.columns[name] for name in self.with_role("label")]
         return bool(labels) and all(label.type == "string" and not label.separator for label in labels)
@@ -65,7 +67,7 @@ class Joined(OpenAnswers):
             return Agreement.UNKNOWN
         if self.holding("tags"):
             return Agreement.DOUBTFUL
-        return Agreement.CONTRADICTION if self._has_classes else super().compare(answer, other)
+        return Agreement.CONTRADICTION if self._are_labels_names else super().compare(answer, other)
 
 
 def judgement_columns(layout: Layout) -> JudgementColumns | None:

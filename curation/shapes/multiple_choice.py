@@ -113,7 +113,7 @@ def form_of_answers(answers: Sequence[str], choices: Sequence[Choices | None]) -
     """The form in which most answers from another file name their row's choices, or "" if under half do in any."""
     rows = [(answer, own) for answer, own in zip(answers, choices, strict=True) if own and not is_withheld(answer)]
     # Numbers among which there is no 0 fit both ways of counting, and then count from 1.
-    forms: tuple[AnswerForm, ...] = ("letter", "index1", "index0", "text")
+    forms: tuple[AnswerForm, ...] = ("text", "letter", "index1", "index0")
     picks = {form: sum(bool(chosen_positions(answer, own, form)) for answer, own in rows) for form in forms}
     best = max(forms, key=picks.__getitem__)
     return best if 2 * picks[best] > len(rows) else ""

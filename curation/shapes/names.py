@@ -64,9 +64,9 @@ SOLUTION = (
 CODE = r"(.* )?(code|program|cmd|bash|shell|asm|assembly|sql|sparql|cypher|regex|logical form)s?( query)?"
 OFFSET = r"(.* )?(start|offset|begin)[s12]?( (char|idx|index|pos|position|offset))?"
 
-SPEAKER = r"speaker( id| name)?|caller"
+SPEAKER = r"speaker( id| name)?|caller|interlocutor"
 TURN_NUMBER = r"(turn|utterance|utt) ?(id|idx|index|no|num|number)|turn"
-DIALOGUE_ID = r"(dialog(ue)?|conv(ersation)?|chat) ?(id|idx|index|no|num|number)"
+DIALOGUE_ID = r"(dialog(ue)?|conv(ersation)?|chat|transcript) ?(id|idx|index|no|num|number)"
 SIGNS_OF_TURNS = (SPEAKER, TURN_NUMBER, DIALOGUE_ID)
 """A table with two of these three kinds of column has a row for each turn of its dialogues."""
 EARLIER_TURNS = r"(.* )?(context|history)"

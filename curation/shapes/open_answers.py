@@ -28,6 +28,7 @@ _MAX_LENGTH_OF_SHORT_ANSWER = 40
 _MIN_SIMILARITY_OF_SPELLINGS = 80
 _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
+_NUMBERED_REFERENCE = r"(summary|reference) ?\d"
 _ROUNDING = 0.015  # of the larger number
 _LETTER = re.compile(r"\(?[a-z]\)?")
 _YES_AND_NO = [set(pair) for pair in in_all_languages("yes_and_no")]
@@ -102,17 +103,19 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     answer = min(named, key=_rank_as_answer)
     roles: dict[str, Role] = {answer.name: "answer"}
     for name, profile in profiles.items():
-        if profile.named(names.RIGHT_ANSWERS) or _is_listed_in(profile, answer):
+        if profile.named(names.RIGHT_ANSWERS):
             roles[name] = "answer"
         elif profile.named(names.WRONG_ANSWERS):
             roles[name] = "wrong"
+        elif _is_listed_in(profile, answer) and not _has_label(profiles):
+            roles[name] = "meta"
     programs: dict[str, Role] = dict.fromkeys(_programs_that_solve(profiles, answer), "solution")
     return solution_roles(profiles) | programs | roles
 
 
 def _is_listed_in(profile: Profile, answers: Profile) -> bool:
     """True if a column is named as some kind of answer, and in most rows is one of the listed right answers."""
-    if answers.type != "json" or not profile.named(r".* answer") or profile.named(names.WRONG_ANSWERS):
+    if answers.type != "json" or not profile.named(r".* answer"):
         return False
     rows = zip(profile.sampled_rows, answers.sampled_rows, strict=True)
     return sum(cell in entries_of(listed) for cell, listed in rows) > _MIN_SHARE_LISTED * len(profile.sampled_rows)
@@ -120,8 +123,11 @@ def _is_listed_in(profile: Profile, answers: Profile) -> bool:
 
 def _numbered_references(profiles: Profiles) -> list[str]:
     """The columns such as "summary1" and "summary2", unless a label may say which of them is better."""
-    has_label = any(one.named(names.LABEL, names.SCORE, "choice|better|best|preferred") for one in profiles.values())
-    return [] if has_label else [name for name, one in profiles.items() if one.named(r"(summary|reference) ?\d")]
+    return [] if _has_label(profiles) else [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
+
+
+def _has_label(profiles: Profiles) -> bool:
+    return any(one.named(names.LABEL, names.SCORE, "choice|better|best|preferred") for one in profiles.values())
 
 
 def _programs_that_solve(profiles: Profiles, answer: Profile) -> list[str]:

@@ -105,7 +105,8 @@ class FolderSearch:
         Of several configs, each that `is_separate` is a dataset named `NAME-CONFIG`. The others form one together.
         """
         files = list(self._files_below(folder))
-        tables = list(filter(is_table, files)) or list(filter(is_plain_text, files))
+        is_data = is_table if any(map(is_table, files)) else is_plain_text
+        tables = [path for path in files if is_data(path) or is_file_of_judgements(path)]
         configs = [_with_files(config, folder, files if config.lists_files else tables) for config in card.configs]
         configs = [config for config in configs if config.files]
         if not configs:

@@ -16,6 +16,8 @@ _CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):]
 _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])(?=\s)")
 # "A)", "(A)", "A." or "A:" at the start of a listed choice.
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?[).:．、：]) ?")
+# A choice such as "(b)" names a marked place in the question.
+_BARE_MARK = re.compile(r"\([A-Za-z]\)")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
@@ -152,6 +154,8 @@ def _choices_from_list(items: list[Any]) -> Choices:
 def without_prefixes(choices: Choices) -> Choices:
     """Take the letters off choices such as "A) red" and "B) blue", if each has its own. Initials do not line up so."""
     if len(choices) < 2 or not _PREFIX.match(choices[0][1]):
+        return choices
+    if all(_BARE_MARK.fullmatch(text) for _, text in choices):
         return choices
     stripped = [(label, without_prefix(text, letter(position))) for position, (label, text) in enumerate(choices)]
     all_have_theirs = all(new != old or not old.strip() for (_, new), (_, old) in zip(stripped, choices, strict=True))

@@ -43,3 +43,30 @@ def test_a_suspect_answer_is_corrected_in_the_file_of_answers(tmp_path):
     (finding,) = found(in_two_files(tmp_path / "data", table), "suspect-answer", responses=tmp_path / "responses.csv")
     assert (finding.file, keys([finding])) == ("test_answers.jsonl", ["q4"])
     assert finding.evidence["proposed"] == str("ABCD".index(letters[4]))
+
+
+def test_other_facts_and_predictions_are_not_taken_for_the_answers(tmp_path):
+    table = numbered_exam()
+    difficulty, predictions = (
+        table[["id"]].assign(difficulty=[1, 2, 3, 4, 5] * 8),
+        table[["id"]].assign(answer=[0, 9] * 20),
+    )
+    write(
+        tmp_path,
+        {"test.jsonl": table.drop(columns="answer"), "a_difficulty.csv": difficulty, "a_predictions.csv": predictions},
+    )
+    assert found(tmp_path, "answer-not-in-choices") == []
+    table.loc[3, "answer"] = 7
+    (finding,) = found(in_two_files(tmp_path, table), "answer-not-in-choices")
+    assert [(cell["file"], cell["key"]) for cell in finding.related] == [("test_answers.jsonl", "q3")]
+
+
+def test_an_answer_that_its_file_gives_twice_has_no_fix(tmp_path):
+    table = numbered_exam()
+    letters = table["answer"].map(FORMS["letter"])
+    answers = table[["id"]].assign(answer=letters.copy(), answer_index=table["answer"])
+    letters[4] = "ABCD"[(table.loc[4, "answer"] + 1) % 4]
+    write(tmp_path / "data", {"test.jsonl": table.drop(columns="answer"), "test_answers.csv": answers})
+    write(tmp_path, {"responses.csv": pd.DataFrame({"key": table["id"], **dict.fromkeys("xyz", letters)})})
+    (finding,) = found(tmp_path / "data", "suspect-answer", responses=tmp_path / "responses.csv")
+    assert finding.fix == "none"

@@ -556,4 +556,31 @@ def test_one_column_whose_quotation_marks_are_escaped_by_backslashes(tmp_path):
 def test_an_answer_that_the_list_of_right_answers_repeats_is_no_input():
     answers = [json.dumps([text, word]) for text, word in zip(TEXTS, WORDS, strict=True)]
     table = pd.DataFrame({"Question": QUESTIONS, "Original Answer": TEXTS, "Correct Answers": answers})
-    assert reading(table) == ("open answers", {"item": {"Question"}, "answer": {"Original Answer", "Correct Answers"}})
+    assert reading(table) == ("open answers", {"item": {"Question"}, "answer": {"Correct Answers"}})
+
+
+def test_choices_may_be_marks_in_the_question():
+    table = exam()
+    table.at[3, "choices"] = ["(a)", "(b)", "(c)", "(d)"]
+    assert alarms(table) == []
+
+
+def test_open_questions_among_choices_break_no_drafted_schema(curate, tmp_path):
+    table = exam()
+    table["answer"] = [choices[at] for choices, at in zip(table["choices"], table["answer"], strict=True)]
+    table.loc[::4, "choices"] = None
+    write(tmp_path, {"quiz/test.jsonl": table})
+    curate("init", "quiz", "--out", "quiz.toml")
+    assert alarms(tmp_path / "quiz", schema=tmp_path / "quiz.toml") == []
+
+
+def test_judgements_in_the_folders_of_splits_are_joined_to_the_documents_above(tmp_path):
+    files = {"documents.tsv": "id\ttext\n" + "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS))}
+    for seed, split in enumerate(("train", "dev")):
+        files[f"{split}/queries.tsv"] = "id\tquery\n" + "".join(
+            f"{split}{row}\t{text}\n" for row, text in enumerate(questions(20, seed + 5))
+        )
+        files[f"{split}/pairs.qrels"] = "".join(f"{split}{row}\t0\td{row}\t1\n" for row in range(20))
+    assert alarms(write(tmp_path, files)) == []
+    files["dev/pairs.qrels"] += "dev3\t0\td999\t1\n"
+    assert alarms(write(tmp_path, files)) == [("dangling-id", "error")]

@@ -123,3 +123,13 @@ def test_a_file_of_labels_may_have_very_many_classes(tmp_path):
     labels = [[f"ask_{chr(97 + row % 26)}{chr(97 + row % 3)}"] for row in range(240)]
     lines[100] = lines[3]
     assert alarms(written(tmp_path, {"seq.in": lines, "label": labels})) == [("conflicting-label", "error")]
+
+
+def test_replies_stay_paired_if_only_one_split_has_lost_lines(tmp_path):
+    lines, files = iter(sentence.split() for sentence in sentence_list(500)), {}
+    for split, sizes in {"train": (150, 150), "dev": (50, 50), "test": (50, 40)}.items():
+        files |= {
+            f"{split}_{side}.txt": [next(lines) for _ in range(size)]
+            for side, size in zip(("source", "target"), sizes, strict=True)
+        }
+    assert alarms(written(tmp_path, files)) == [("dangling-id", "warning")]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from curation.analysis.separate_answers import answer_join
+from curation.analysis.separate_answers import answer_join, answered, may_hold_answers
 from curation.dataset import Dataset, Part
 from curation.findings import Cells
 from curation.shapes.grading import Grader
@@ -16,10 +16,10 @@ def graded_parts(dataset: Dataset) -> dict[int, Part]:
 
 
 def _graded_parts(dataset: Dataset) -> dict[int, Part]:
-    parts = {sheet: answer_join(dataset, sheet).answered(sheet.whole) for sheet in dataset.sheets if sheet.rows}
-    graded = {sheet: part for sheet, part in parts.items() if part.shape.grader}
-    joined_files = {answer_join(dataset, sheet).file for sheet in graded}
-    return {sheet.index: part for sheet, part in graded.items() if sheet.file not in joined_files}
+    joins = {sheet: answer_join(dataset, sheet) for sheet in dataset.sheets if sheet.rows and may_hold_answers(sheet)}
+    parts = {sheet: part for sheet, join in joins.items() if (part := answered(sheet.whole, join)).shape.grader}
+    joined_files = {join.file for sheet, join in joins.items() if join and sheet in parts}
+    return {sheet.index: part for sheet, part in parts.items() if sheet.file not in joined_files}
 
 
 def grader_of(part: Part) -> Grader:
@@ -31,13 +31,13 @@ def grader_of(part: Part) -> Grader:
 def place_of_answers(dataset: Dataset, part: Part) -> tuple[str, str]:
     """The file and the column that say what is right in one of the `graded_parts`."""
     join = answer_join(dataset, dataset.sheets[part.sheet])
-    return (join.file, join.column) if join.file else (part.table.file, grader_of(part).column)
+    return (join.file, join.column) if join else (part.table.file, grader_of(part).column)
 
 
 def answer_rows(dataset: Dataset, part: Part) -> np.ndarray:
     """For each row of one of the `graded_parts`, the number of its answer's row in that file, or 0 if it has none."""
     join = answer_join(dataset, dataset.sheets[part.sheet])
-    rows = join.of_rows(part)["row"].loc[part.frame.index].fillna(0) if join.file else part.frame.index
+    rows = join.of_rows(part)["row"].loc[part.frame.index].fillna(0) if join else part.frame.index
     return np.asarray(rows, np.int64)
 
 

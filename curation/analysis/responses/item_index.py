@@ -38,6 +38,13 @@ class _Content(NamedTuple):
     choices: frozenset[str]
 
 
+class _SheetsOfRow(NamedTuple):
+    """They are mostly the same. A response may name either."""
+
+    questions: Sheet
+    answers: Sheet
+
+
 class ItemIndex:
     """The rows of some tables, numbered from 0 through all of them."""
 
@@ -102,7 +109,7 @@ class ItemIndex:
         return rows if len(rows) == 1 else []
 
     def _stage(self, row: int) -> int:
-        return split_stage(self._sheets_of_row[row][0].spec.split)
+        return split_stage(self._sheets_of_row[row].questions.spec.split)
 
     def _by_content(self, item: AskedItem) -> list[int]:
         """The row that fits the item best, with its copies. If different rows fit alike, there is none."""
@@ -161,10 +168,9 @@ class ItemIndex:
         )
 
     @cached_property
-    def _sheets_of_row(self) -> list[tuple[Sheet, Sheet]]:
-        """The tables of each row's question and of its answer, which are mostly one. A response may name either."""
+    def _sheets_of_row(self) -> list[_SheetsOfRow]:
         sheets = (self._dataset.sheets[part.sheet] for part in self.parts)
-        pairs = [(sheet, answer_sheet(self._dataset, sheet)) for sheet in sheets]
+        pairs = [_SheetsOfRow(sheet, answer_sheet(self._dataset, sheet)) for sheet in sheets]
         return [pair for pair, part in zip(pairs, self.parts, strict=True) for _ in part.frame.index]
 
     @cached_property

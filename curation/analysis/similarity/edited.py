@@ -25,7 +25,8 @@ from curation.text.edits import is_reworded, tokens
 
 # All of these were chosen by judgement on the development sets of docs/accuracy.md.
 MIN_SIMILARITY = 0.75
-_MIN_WORDS_TO_REWORD = 3  # Two names or titles that are spelled nearly alike name different things.
+# Two names or titles that are spelled nearly alike name different things.
+_MAX_WORDS_OF_NAME, _MAX_LENGTH_OF_NAME = 2, 40
 # In a shorter item, one replaced word makes another question. Where there are many possible answers, having the same
 # one is itself a sign of the same question, so the item may be shorter.
 _MIN_WORDS_TO_REPLACE_ONE = 18
@@ -108,7 +109,7 @@ def _min_words_to_replace_one(sheet: Sheet) -> int:
 def _is_rewording(first: str, later: str, min_words: int, has_label: bool) -> bool:
     if first == later:
         return False  # the same words, yet no exact repeat: a sign or an operator differs, as in 2+3 and 2-3
-    if max(len(tokens(first)), len(tokens(later))) < _MIN_WORDS_TO_REWORD:
+    if all(len(tokens(text)) <= _MAX_WORDS_OF_NAME and len(text) <= _MAX_LENGTH_OF_NAME for text in (first, later)):
         return False
     columns = zip(first.split("\t"), later.split("\t"), strict=True)
     return all(is_reworded(tokens(one), tokens(other), min_words, has_label) for one, other in columns)

@@ -18,7 +18,7 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
-from curation.analysis.separate_answers import AnswerJoin, answer_join
+from curation.analysis.separate_answers import AnswerJoin, answer_join, answered
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, NO_CELLS
@@ -45,7 +45,7 @@ _ADVICE_IF_MISREAD = Hinted("If these are not the table's choices and answers, c
 
 def _with_choices_and_answer(dataset: Dataset) -> list[Sheet]:
     with_choices = (sheet for sheet in dataset.sheets if sheet.head.choice_columns)
-    shapes = {sheet: answer_join(dataset, sheet).answered(sheet.head).shape for sheet in with_choices}
+    shapes = {sheet: answered(sheet.head, answer_join(dataset, sheet)).shape for sheet in with_choices}
     return [sheet for sheet, shape in shapes.items() if isinstance(shape, MultipleChoice) and shape.has_answers]
 
 
@@ -57,36 +57,35 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in _with_choices_and_answer(dataset):
         yield Covered(sheet.file, [*sheet.head.choice_columns, *sheet.head.shape.answer_columns])
         join = answer_join(dataset, sheet)
-        form = join.answered(sheet.head).spec.answer_form
         rows = sheet.scan(partial(_unanswerable_rows, join))
         # Many questions without any choices are open ones among the others.
         has_no_choices = rows["fault"] == "no choices"
-        if sheet.spec.inferred and has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1:
+        may_lack_choices = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
+        if may_lack_choices and has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1:
             rows = rows[~has_no_choices]
-        elif sheet.spec.inferred and form == "letter":
+        elif may_lack_choices and (join or sheet).spec.answer_form == "letter":
             # So is one that is answered by a number, where the others are answered by letters.
             rows = rows[~(has_no_choices & rows["answer"].astype(str).str.contains(r"\d"))]
-        findings = [_finding(sheet, form, *fields) for fields in rows.itertuples(index=False)]
+        findings = [_finding(sheet, join, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
             message = f"The answer names none of the choices in {count(len(findings), 'row')}"
             findings = [as_one_finding(findings, message, _ADVICE_IF_MISREAD)]
         yield from findings
 
 
-def _unanswerable_rows(join: AnswerJoin, part: Part) -> pd.DataFrame:
-    """The `row`, `fault`, `answer` and `choices` of each such item. The fault is a key of `_MESSAGES`."""
-    part = join.answered(part)
-    shape = part.shape
+def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
+    """The `row`, `fault`, `answer`, `choices` and `answer_row` of each such item. A fault is a key of `_MESSAGES`."""
+    part = answered(part, join)
+    shape, rows = part.shape, part.frame.index
     assert isinstance(shape, MultipleChoice)
     answers = texts(part.frame[shape.answer_columns[0]])
     unanswerable = [
         (row, fault, answer, choices)
-        for row, answer, choices, right in zip(
-            part.frame.index, answers, shape.choices, shape.right_positions, strict=True
-        )
+        for row, answer, choices, right in zip(rows, answers, shape.choices, shape.right_positions, strict=True)
         if (fault := _fault(part, choices, right))
     ]
-    return pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
+    found = pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
+    return found.assign(answer_row=found["row"].map(join.of_rows(part)["row"]) if join else found["row"])
 
 
 def _fault(part: Part, choices: Choices | None, right_positions: list[int] | None) -> str:
@@ -100,17 +99,20 @@ def _fault(part: Part, choices: Choices | None, right_positions: list[int] | Non
     return "unmarked" if part.spec.answer_form == "marked" else "absent"
 
 
-def _finding(sheet: Sheet, form: str, row: int, fault: str, answer: str, choices: Choices | None) -> Finding:
-    cell, related = Cells.at(sheet.file, [row], sheet.head.choice_columns[0]), NO_CELLS
-    if answer_columns := sheet.head.shape.answer_columns:  # there are none if the answers stand in another file
-        answer_cell = Cells.at(sheet.file, [row], answer_columns[0])
-        cell, related = (cell, answer_cell) if fault == "unreadable" else (answer_cell, cell)
+def _finding(
+    sheet: Sheet, join: AnswerJoin | None, row: int, fault: str, answer: str, choices: Choices | None, answer_row: int
+) -> Finding:
+    """Where the answers stand in another file, the question is flagged, since dropping it drops its answer too."""
+    file, column = (join.file, join.column) if join else (sheet.file, sheet.head.shape.answer_columns[0])
+    answer_cell = NO_CELLS if pd.isna(answer_row) else Cells.at(file, [int(answer_row)], column)
+    choices_cell = Cells.at(sheet.file, [row], sheet.head.choice_columns[0])
+    cell, related = (choices_cell, answer_cell) if join or fault == "unreadable" else (answer_cell, choices_cell)
     return Finding(
         "error",
         _MESSAGES[fault].format(answer=excerpt(answer, 40)),
         cell,
         related,
-        evidence={"answer": answer, "form": form},
+        evidence={"answer": answer, "form": (join or sheet).spec.answer_form},
         detail=listing([f"({label}) {excerpt(text, 24)}" for label, text in choices or []], 6),
         advice="Correct the answer or the choices, or drop the row.",
         proposal=DROP_ROW,

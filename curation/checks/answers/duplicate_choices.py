@@ -17,7 +17,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
-from curation.analysis.separate_answers import AnswerJoin, answer_join
+from curation.analysis.separate_answers import AnswerJoin, answer_join, answered
 from curation.checks import Cells, Covered, Finding, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part, Sheet
@@ -55,9 +55,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
             yield from of_wrong_choices
 
 
-def _repeated_choices(join: AnswerJoin, part: Part) -> pd.DataFrame:
+def _repeated_choices(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
     """One line for each row that repeats a choice, with the fields of `_RepeatedChoice` as columns."""
-    part = join.answered(part)
+    part = answered(part, join)
     assert isinstance(part.shape, MultipleChoice)
     repeats = []
     for position, choices in enumerate(part.choices):

@@ -71,15 +71,16 @@ def _other_gold_answers(dataset: Dataset, responses: Responses) -> Iterator[Find
         differing = own[[grader.is_other_answer(at, reading) for at, reading in pairs]]
         if differing.empty:
             continue
-        positions, first = np.unique(differing["position"]), differing.iloc[0]
+        positions, first = np.unique(differing["position"]), differing.iloc[differing["position"].argmin()]
         answers = [grader.shown(first.position, one) for one in (first.reading, min(grader.right[first.position]))]
         logged, given = contrasted(answers, _QUOTED_LENGTH)
+        cells = answer_cells(dataset, part, positions)
         yield Finding(
             "warning",
             f"The responses were scored against another answer than the dataset's, in {count(len(positions), 'row')}",
-            answer_cells(dataset, part, positions),
+            cells,
             evidence={"files": differing["log"].unique().tolist()},
-            detail=f"For row {part.frame.index[first.position]}, {first.log} has {logged!r}, and not {given!r}.",
+            detail=f"For row {cells.rows[0]}, {first.log} has {logged!r}, and not {given!r}.",
             advice="Find out which version of the data the harness used.",
             kind="gold",
         )

@@ -3,7 +3,7 @@
 Training and scoring code cuts the answer out of the passage by that offset, and gets other words. Offsets count
 characters from 0. If most of a table's offsets fail, it may count bytes or tokens, and the finding is a warning.
 Answers that are nowhere in their passage are a finding of their own. A few rows without an answer are a warning, unless
-they are marked as unanswerable. So are passages whose list of questions is empty.
+they are marked as unanswerable. Without a schema, passages that have no question are a warning too.
 
 Example: the answer "Mercury" starts at 37, but `answer_start` is 38.
 

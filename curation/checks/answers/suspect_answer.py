@@ -95,7 +95,7 @@ def _finding(dataset: Dataset, part: Part, suspect: Any, models: dict[str, list[
     item = part.shared("shown items", lambda: part.shape.shown_item().tolist())[position] if part.item_columns else ""
     quoted_item = f"“{excerpt(item, _QUOTED_ITEM_LENGTH)}” " if isinstance(item, str) and item else ""
     asked = sum(map(len, models.values()))
-    has_fix = grader.can_replace(position) and not _has_answer_twice(part, grader.column)
+    has_fix = grader.can_replace(position) and not _has_answer_twice(dataset, part)
     return Finding(
         "warning",
         f"{len(models[reading])} of {asked} models answer {other!r}, and the dataset has {given!r}",
@@ -108,12 +108,16 @@ def _finding(dataset: Dataset, part: Part, suspect: Any, models: dict[str, list[
     )
 
 
-def _has_answer_twice(part: Part, column: str) -> bool:
+def _has_answer_twice(dataset: Dataset, part: Part) -> bool:
     """True if another column, such as `answer_index`, may restate the answer, and would then contradict the new one."""
-    others = (
-        name for name, spec in part.spec.columns.items() if name != column and spec.role in ("meta", *TARGET_ROLES)
+    file, column = place_of_answers(dataset, part)
+    return any(
+        (sheet.file, name) != (file, column)
+        and spec.role in ("meta", *TARGET_ROLES)
+        and is_named(name, _FORM_OF_ANSWER)
+        for sheet in (dataset.sheets[part.sheet], dataset.by_file[file])
+        for name, spec in sheet.spec.columns.items()
     )
-    return any(is_named(name, _FORM_OF_ANSWER) for name in others)
 
 
 def _quoted(answer: str) -> str:

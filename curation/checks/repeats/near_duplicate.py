@@ -4,8 +4,9 @@ In effect one item counts twice in every score, and a search for exact repeats m
 words are found without a model. Paraphrases are found with sentence embeddings, so not under `--no-models`. A
 finding's score is the similarity of the two items. Only the first 2,000 characters of an item are compared.
 
-Two kinds of similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a
-negation, and items that were made from a template. Similar items in different splits are reported by `split-leakage`.
+Some similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a negation,
+names of one or two words, and items that were made from a template. Similar items in different splits are reported by
+`split-leakage`.
 
 Example: the same claim occurs again, with "has been" in place of "was".
 

@@ -5,21 +5,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+import pandas as pd
+
 from curation.shapes import names
 from curation.shapes.profile import Profile, is_named
 from curation.shapes.tag_places import are_lines_of_tags, are_tags_of_lines
 from curation.spec.infer.prose import find_texts_about_item
 from curation.spec.model import Column, TableSpec
+from curation.spec.split_names import words_besides_split
 from curation.tables import Table, texts
 from curation.tables.filenames import answered_name
+from curation.text.cells import contains
 
 # All were chosen by judgement.
 _LINES_COMPARED = 60
-_MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
+_MIN_LINES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
+_MIN_SHARE_DISTINCT_IN_TEXTS = 0.5
 _MAX_SHARE_WITH_DIGITS = 0.5  # If more lines have digits, they are ids.
 _MAX_SHARE_OF_LINES_LOST = 0.1
 _QUESTION_SUFFIX = re.compile(r"(?i)[._-](text|data|input|question|sentence)s?$")
 _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
+_VOCABULARY = re.compile(r"(?i)vocab|dict")
 _TAGS = Column(role="label", holds="tags", nullable=False)
 _TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target)(?![a-z])")
 
@@ -34,25 +40,35 @@ def with_answers_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
     for table in single_columns:
         spec, (name,) = specs[table.file], table.frame
         if not spec.answers_to and (questions := _labelled_file(table, tables, specs)):
-            labels = replace(spec.columns[name], role="label" if _holds_classes(table) else "answer")
+            labels = replace(spec.columns[name], role="label" if _lists_classes(table, single_columns) else "answer")
             specs[table.file] = _answering(spec, questions, labels)
     return specs
 
 
-def _holds_classes(table: Table) -> bool:
-    """True for a few values, and for any number of recurring names in a file that is named as the labels."""
+def _lists_classes(table: Table, others: Sequence[Table]) -> bool:
+    """True for a few values, and for any number of recurring names in a file that is named as the labels.
+
+    A small split may have most names only once, so the same file of the other splits is counted too.
+    """
     lines = _lines(table)
+    if lines.categories or lines.type != "string":
+        return bool(lines.categories)
+    splits = (one for one in others if words_besides_split(one.file) == words_besides_split(table.file))
+    labels = pd.concat([_lines(one).filled for one in splits])
+    is_class = labels.map(labels.value_counts()).ge(_MIN_LINES_OF_CLASS) & ~contains(labels, "[,;|]")
     is_named_so = is_named(PurePosixPath(table.file).name.removesuffix(".txt"), names.LABEL)
-    do_recur = lines.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * len(lines.filled)
-    return bool(lines.categories) or (is_named_so and lines.type == "string" and do_recur)
+    return is_named_so and bool(is_class.mean() >= _MIN_SHARE_IN_CLASSES)
 
 
 def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """In a pair such as train.src and train.tgt, titles and single words are texts, though they are no prose."""
     specs = dict(specs)
     for source, target in _sources_and_targets(tables):
-        for table in (source, target) if _holds_varied_words(source) else ():
-            if not (table.header or specs[table.file].with_role("item")) and _holds_varied_words(table):
+        is_aligned = have_nearly_equal_lengths(len(source.frame), len(target.frame))
+        if not is_aligned or _VOCABULARY.search(source.file) or not _holds_varied_words(source):
+            continue
+        for table in filter(_holds_varied_words, (source, target)):
+            if not (table.header or specs[table.file].with_role("item")):
                 columns = dict.fromkeys(table.frame, Column("text", "item", nullable=False))
                 specs[table.file] = replace(specs[table.file], columns=columns, key="", sequence=False)
     return specs
@@ -60,16 +76,14 @@ def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, Table
 
 def _holds_varied_words(table: Table) -> bool:
     lines = _lines(table)
-    is_varied = lines.distinct > _MAX_SHARE_DISTINCT_IF_RECURRING * len(lines.filled)
+    is_varied = lines.distinct > _MIN_SHARE_DISTINCT_IN_TEXTS * len(lines.filled)
     return lines.type in ("string", "text") and is_varied and lines.share_matching(r".*\d.*") < _MAX_SHARE_WITH_DIGITS
 
 
 def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """A file such as test.tgt that is no translation of test.src holds its answers, such as summaries or programs."""
     specs, pairs = dict(specs), _sources_and_targets(tables)
-    # The files of two domains are named alike, but have any lengths, and their lines are unrelated.
-    are_aligned = all(have_nearly_equal_lengths(len(source.frame), len(target.frame)) for source, target in pairs)
-    are_aligned = are_aligned or any(_have_related_lines(source, target) for source, target in pairs)
+    are_aligned = bool(pairs) and not _may_be_two_domains(pairs)
     for source, target in pairs:
         spec, (name,) = specs[target.file], target.frame
         if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
@@ -91,8 +105,18 @@ def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:
     ]
 
 
-def _have_related_lines(source: Table, target: Table) -> bool:
-    """True if the first lines of two files share words line by line, or if only one of the files holds prose."""
+def _may_be_two_domains(pairs: Sequence[tuple[Table, Table]]) -> bool:
+    """The files of a source and a target domain have any lengths, and hold the same kind of text on other things."""
+    lengths = [(len(source.frame), len(target.frame)) for source, target in pairs]
+    longest = max(lengths)
+    mostly_agree = longest[0] == longest[1] or 2 * sum(one == other for one, other in lengths) > len(lengths)
+    if mostly_agree or all(have_nearly_equal_lengths(*pair) for pair in lengths):
+        return False
+    return not any(_may_answer(target, source) for source, target in pairs)
+
+
+def _may_answer(target: Table, source: Table) -> bool:
+    """True if the target is another kind of text than the source, or their first lines share words line by line."""
     sources, targets = _lines(source, _LINES_COMPARED), _lines(target, _LINES_COMPARED)
     is_of_other_kind = targets.type != "text" or targets.holds_code != sources.holds_code
     return is_of_other_kind or bool(find_texts_about_item(sources, [targets], within_item=[]))

@@ -178,8 +178,10 @@ def _families_by_side(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
     families = []
     # The guess at a rare language varies, and splits in different languages would not be compared. So each side
     # has the language of its largest split.
-    texts = sorted((table for table in tables if _is_lines_of_prose(table, specs)), key=lambda one: len(one.frame))
-    largest = {words_besides_split(table.file): table for table in texts}
+    largest: dict[tuple[str, ...], Table] = {}
+    for table in sorted(tables, key=lambda table: -len(table.frame)):
+        if _is_lines_of_prose(table, specs):
+            largest.setdefault(words_besides_split(table.file), table)
     for first, *others in by_name.values():
         if others and all(_are_aligned_lines(first, other, specs) for other in others):
             samples = {one.file: largest[words_besides_split(one.file)] for one in (first, *others)}

@@ -113,3 +113,12 @@ def test_a_test_file_inside_a_larger_sizes_training_file_is_no_fold(tmp_path):
     files = {"train_500": POOL[:30], "test_500": POOL[30:60], "train_2000": POOL[:120], "test_2000": POOL[120:]}
     findings = found(write(tmp_path, {f"{name}.csv": part for name, part in files.items()}), "split-leakage")
     assert [one.file for one in findings] == ["test_500.csv"] * 30
+
+
+def test_an_extended_version_with_its_own_splits_is_checked_by_itself(tmp_path):
+    extended = pd.concat([POOL, quiz(300, seed=3, words=30).drop(columns="id")]).sample(frac=1, random_state=0)
+    files = {"en_train.csv": POOL[30:], "en_test.csv": POOL[:30]}
+    files |= {"en-ext_train.csv": extended[90:], "en-ext_test.csv": extended[:90]}
+    assert alarms(write(tmp_path, files)) == []
+    files["en_train.csv"] = POOL[29:]
+    assert alarms(write(tmp_path, files)) == [("split-leakage", "error", "en_test.csv", [30])]
