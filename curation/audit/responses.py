@@ -5,7 +5,7 @@ from pathlib import Path
 
 from curation.analysis.responses.graded_tables import graded_parts
 from curation.analysis.responses.item_index import ItemIndex
-from curation.analysis.responses.matching import MatchedFile, Responses, item_ids, match_file
+from curation.analysis.responses.matching import MatchedFile, Responses, is_copy_of_answers, item_ids, match_file
 from curation.dataset import Dataset
 from curation.errors import CurateError
 from curation.hints import Hinted
@@ -28,6 +28,8 @@ def responses_by_dataset(paths: Iterable[Path], datasets: Sequence[Dataset]) -> 
         refusals = []
         for file in map(renamed.__getitem__, files):
             fits = {name: match_file(index, file) for name, index in indexes.items()}
+            if file.if_answers_are_gold and any(is_copy_of_answers(indexes[name], fit) for name, fit in fits.items()):
+                fits = {name: match_file(index, file.if_answers_are_gold) for name, index in indexes.items()}
             for name in (name for name, fit in fits.items() if not fit.why_not_for_dataset):
                 matched[name].append(fits[name])
             if all(fit.why_not_for_dataset for fit in fits.values()):

@@ -30,7 +30,8 @@ def check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None],
             continue  # a pipe, or a device such as /dev/stdout
         target = path.resolve()
         nearest = next(place for place in (target, *target.parents) if place.exists())
-        if target in taken or target.is_relative_to(data.resolve()):
+        is_input = target in taken or (target.exists() and any(map(target.is_relative_to, taken)))
+        if is_input or target.is_relative_to(data.resolve()):
             raise CurateError(
                 f"Writing {path} would overwrite an input or another output, or change the data. Choose another path."
             )

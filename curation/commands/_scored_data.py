@@ -24,6 +24,7 @@ class AuditingForScores(Auditing):
         from curation.evaluation.leaderboard.loading import open_scored_data
         from curation.release import is_release
 
-        if is_release(path) and (replace(self, responses=None), reading) != (AuditingForScores(), Reading()):
+        has_audit_options = replace(self, responses=None) != AuditingForScores() or reading != Reading()
+        if is_release(path) and has_audit_options:
             raise CurateError(f"{path} is a release, with its own schema and findings. Leave out an audit's options.")
         return open_scored_data(path, lambda: self.audit(path, reading))

@@ -20,7 +20,7 @@ def command(
     data: Data,
     asking: BatchOptions,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The CSV file of responses. Other models' rows in it stay.")
+        Path | None, typer.Option(metavar="FILE", help="The CSV file of responses. A run adds to it.")
     ] = None,
     split: Annotated[
         list[str] | None, typer.Option(metavar="NAME,...", help="Only these splits.  [default: all but training]")
@@ -58,6 +58,5 @@ def command(
         run["notes"] = list(map(with_flags, run["notes"]))
         print(as_json(run) if output_format == "json" else finished_run_text(run))
     else:
-        planned = running.count_requests(opened, questions, settings)
-        planned["notes"] = notes
+        planned = running.count_requests(opened, questions, settings, notes)
         print(as_json(planned) if output_format == "json" else planned_requests_text(planned))

@@ -70,13 +70,19 @@ def _table_entry(table: ReleasedTable, raw: Sheet) -> dict[str, Any]:
 def _finding_entry(open_finding: OpenFinding, repair: Repair) -> dict[str, Any]:
     finding = open_finding.finding
     cell_entries = [_cell_entry(cell, repair) for cell in open_finding.cells]
-    entry = {
+    entry: dict[str, Any] = {
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message,
         "cells": cell_entries,
         "kept": list(dict.fromkeys(decision.reason for decision in open_finding.kept if decision)),
     }
+    if finding.is_cosmetic:
+        entry["cosmetic"] = True
+    if finding.proposal and finding.proposal.has_no_winner:
+        # The other rows of a conflict may be the wrong ones just as well.
+        rivals = filter(None, open_finding.related)
+        entry["rivals"] = [{"file": row.file, "row": repair.tables[row.file].released_row(row.id)} for row in rivals]
     if finding.proposal and finding.proposal.offers_other_labels:
         # The labels that the reference gives instead, so that models can be scored under both.
         entry["alternatives"] = [

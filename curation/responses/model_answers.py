@@ -20,6 +20,12 @@ class AskedItem(NamedTuple):
     """In the order in which the model saw them. A choice whose text was not logged is ""."""
     gold: str = ""
     """What the harness took for the right answer, written as a response would be."""
+    content_hash: str = ""
+    """In a table that asking a model wrote, a hash of the item's main text and its choices."""
+
+    @property
+    def has_only_number(self) -> bool:
+        return bool(self.row) and not (self.key or self.content_hash or any(self.texts))
 
 
 class LoggedResponse(NamedTuple):
@@ -45,6 +51,8 @@ class ResponseFile:
     """True if the file does not name its model, which then goes by the file's name."""
     left_out: tuple[str, ...] = ()
     """A sentence on each kind of record that was not taken for a response."""
+    if_answers_are_gold: "ResponseFile | None" = None
+    """The table read with another column as the responses, for the case that `answer` is the dataset's own."""
 
 
 def from_log(path: Path, model: str, logged: Iterable[LoggedResponse], left_out: Iterable[str] = ()) -> ResponseFile:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,11 @@ from curation.tables.table import stem
 from curation.text.cells import is_blank, whole_numbers
 from curation.text.choices import listed_choices
 
-# In order of preference. Beside the first, a column "answer" may be the dataset's own.
-_RESPONSE_COLUMNS = ("prediction", "answer", "response", "output")
+# In order of preference. A column "answer" may be the dataset's own.
+_RESPONSE_COLUMNS = (
+    *("prediction", "pred", "modelanswer", "answer"),
+    *("response", "output", "modelresponse", "modeloutput", "completion", "generation"),
+)
 _GOLD = r"((correct|gold|true|right|expected|reference) )?(answer|label|target)|gold|ground ?truth"
 _MEASURE = r"(.* )?(correct|score|acc|accuracy|confidence|prob|probability|logprobs?|tokens|seconds|time|latency|cost)"
 
@@ -35,48 +39,80 @@ class DatasetColumns:
     every: Collection[str]
 
 
+class _ItemColumns(NamedTuple):
+    """The columns that say which item a response is to. One that the table lacks is ""."""
+
+    key: str
+    file: str
+    row: str
+    content_hash: str
+    choices: str
+    texts: list[str]
+
+    @property
+    def present(self) -> list[str]:
+        names = (self.key, self.file, self.row, self.content_hash, self.choices, *self.texts)
+        return list(dict.fromkeys(filter(None, names)))
+
+
 def read_plain_table(path: Path, known: DatasetColumns) -> ResponseFile:
     frame = read_answer_table(path).frame
+    if frame.empty:
+        raise NoResponses("has no rows")
     if is_run_table(frame):
         frame = as_it_was_written(path, frame)
-    by_name = {header_key(name): name for name in frame}
-
-    def first_of(*wanted: str) -> str:
-        return next((by_name[name] for name in map(header_key, wanted) if name in by_name), "")
-
-    key, file, row, model = (
-        first_of("key", *known.keys, ROW_ID_NAME, "id"),
-        first_of("file"),
-        first_of("row"),
-        first_of("model"),
-    )
-    candidates = list(filter(None, map(first_of, _RESPONSE_COLUMNS)))
+    model = _first_of(frame, "model", "model_name", "model_id", "system")
+    candidates = [name for wanted in _RESPONSE_COLUMNS if (name := _first_of(frame, wanted))]
     # Where a model judges an answer, the dataset's items have a column "answer" too.
-    text_columns = [name for name in frame if name in known.items and not (model and [name] == candidates)]
-    if not (key or row or text_columns):
-        raise NoResponses(
-            f"has no column {' or '.join(dict.fromkeys(['key', *known.keys]))}, and no columns file and row, "
-            "to say which item a response is to"
-        )
-    choices = next((name for name in frame if is_named(name, names.CHOICES)), "")
-    about_item = [name for name in (key, file, row, choices, *text_columns) if name]
-    item_numbers = frame.groupby(list(dict.fromkeys(about_item)), dropna=False, sort=False).ngroup().to_numpy()
-    models = [] if model else _model_columns(frame, [*about_item, *known.every])
-    if text_columns:  # the table is a copy of the dataset, so it may have the dataset's answer too
-        candidates.sort(key=lambda name: name in known.every)
-    answer = "" if models else _answer_column(frame, candidates, item_numbers)
-    if not (answer or models):
-        raise NoResponses("has no column answer, and no column for each model")
-    gold = next((name for name in frame if name != answer and is_named(name, _GOLD)), "")
+    only_responses = candidates if model and len(candidates) == 1 else []
+    columns = _item_columns(path, frame, known, left_out=only_responses)
+    item_numbers = frame.groupby(columns.present, dropna=False, sort=False).ngroup().to_numpy()
 
-    firsts = frame.iloc[np.unique(item_numbers, return_index=True)[1]].fillna("")
-    items = _asked_items(firsts, (key, file, row), text_columns, choices, gold)
-    answers = {name: frame[name] for name in models} or {stem(path.name): frame[answer]}
-    pieces = [pd.DataFrame({"model": name, "answer": cells, "item": item_numbers}) for name, cells in answers.items()]
-    if model:
-        pieces[0]["model"] = _model_names(path, frame[model])
-    responses = pd.concat(pieces, ignore_index=True).fillna({"answer": ""})
-    return ResponseFile(path, items, responses, is_named_after_file=not (model or models))
+    def read_as(answers: dict[str, str], is_named_after_file: bool = False) -> ResponseFile:
+        """`answers` has the column of each model."""
+        gold = next((name for name in frame if name not in answers.values() and is_named(name, _GOLD)), "")
+        items = _asked_items(frame.iloc[np.unique(item_numbers, return_index=True)[1]].fillna(""), columns, gold)
+        pieces = [
+            pd.DataFrame({"model": name, "answer": frame[own], "item": item_numbers}) for name, own in answers.items()
+        ]
+        if model:
+            pieces[0]["model"] = _model_names(path, frame[model])
+        responses = pd.concat(pieces, ignore_index=True).fillna({"answer": ""})
+        return ResponseFile(path, items, responses, is_named_after_file=is_named_after_file)
+
+    if models := [] if model else _model_columns(frame, [*columns.present, *known.every]):
+        return read_as({name: name for name in models})
+    if columns.texts:  # the table is a copy of the dataset, so it may have the dataset's answer too
+        candidates.sort(key=lambda name: name in known.every)
+    candidates = _with_varying_first(frame, candidates, item_numbers)
+    if not candidates:
+        raise NoResponses("has no column answer, and no column for each model")
+    may_be_gold = is_named(candidates[0], _GOLD)
+    first, *others = (read_as({stem(path.name): name}, not model) for name in candidates[: 1 + may_be_gold])
+    return replace(first, if_answers_are_gold=others[0]) if others else first
+
+
+def _first_of(frame: pd.DataFrame, *wanted: str) -> str:
+    by_name = {header_key(name): name for name in frame}
+    return next((by_name[name] for name in map(header_key, wanted) if name in by_name), "")
+
+
+def _item_columns(path: Path, frame: pd.DataFrame, known: DatasetColumns, left_out: Collection[str]) -> _ItemColumns:
+    columns = _ItemColumns(
+        key=_first_of(frame, "key", *known.keys, ROW_ID_NAME, "id"),
+        file=_first_of(frame, "file"),
+        row=_first_of(frame, "row"),
+        content_hash="item_hash" if is_run_table(frame) else "",
+        choices=next((name for name in frame if is_named(name, names.CHOICES)), ""),
+        texts=[name for name in frame if name in known.items and name not in left_out],
+    )
+    if not (columns.key or columns.texts):
+        if not columns.row:
+            keys = " or ".join(dict.fromkeys(["key", *known.keys]))
+            raise NoResponses(f"has no column {keys}, and no columns file and row, to say which item a response is to")
+        if whole_numbers(frame[columns.row]).eq("0").any():
+            raise CurateError(f"{path}: {columns.row} has the value 0, but rows count from 1. Add 1 to each number.")
+    return columns
 
 
 def with_models_told_apart(files: Sequence[ResponseFile]) -> dict[ResponseFile, ResponseFile]:
@@ -87,11 +123,17 @@ def with_models_told_apart(files: Sequence[ResponseFile]) -> dict[ResponseFile, 
     unnamed = [file for file in files if file.is_named_after_file]
     askings = Counter((file.path.name, item) for file in unnamed for item in file.items)
     renamed = {
-        file: replace(file, responses=file.responses.assign(model=file.path.resolve().parent.name))
+        file: _named_after_folder(file)
         for file in unnamed
         if 2 * sum(askings[file.path.name, item] > 1 for item in file.items) > len(file.items)
     }
     return {file: renamed.get(file, file) for file in files}
+
+
+def _named_after_folder(file: ResponseFile) -> ResponseFile:
+    responses = file.responses.assign(model=file.path.resolve().parent.name)
+    other_reading = file.if_answers_are_gold and _named_after_folder(file.if_answers_are_gold)
+    return replace(file, responses=responses, if_answers_are_gold=other_reading)
 
 
 def _model_columns(frame: pd.DataFrame, others: Collection[str]) -> list[str]:
@@ -103,13 +145,11 @@ def _model_columns(frame: pd.DataFrame, others: Collection[str]) -> list[str]:
     return [] if any(header_key(name) in _RESPONSE_COLUMNS for name in columns) else columns
 
 
-def _answer_column(frame: pd.DataFrame, candidates: list[str], item_numbers: np.ndarray) -> str:
-    """Of several, the first in which the responses to one item differ. One in which they never do is the dataset's."""
-    if len(candidates) > 1:
-        candidates = [
-            name for name in candidates if frame[name].groupby(item_numbers).nunique().max() > 1
-        ] or candidates
-    return next(iter(candidates), "")
+def _with_varying_first(frame: pd.DataFrame, candidates: list[str], item_numbers: np.ndarray) -> list[str]:
+    """A column in which the responses to one item never differ may be the dataset's own, and so comes last."""
+    if len(candidates) < 2:
+        return candidates
+    return sorted(candidates, key=lambda name: not frame[name].groupby(item_numbers).nunique().max() > 1)
 
 
 def _model_names(path: Path, cells: pd.Series) -> pd.Series:
@@ -118,14 +158,11 @@ def _model_names(path: Path, cells: pd.Series) -> pd.Series:
     return cells.str.strip()
 
 
-def _asked_items(
-    frame: pd.DataFrame, places: tuple[str, str, str], text_columns: list[str], choices: str, gold: str
-) -> list[AskedItem]:
-    """`places` are the columns of the key, the file and the row. A column that the table lacks is ""."""
-
+def _asked_items(frame: pd.DataFrame, columns: _ItemColumns, gold: str) -> list[AskedItem]:
     def cells(name: str) -> list[str]:
         return texts(whole_numbers(frame[name])) if name else [""] * len(frame)
 
-    item_texts = zip(*map(cells, text_columns), strict=True) if text_columns else [()] * len(frame)
-    offered = [tuple(text for _, text in listed_choices(cell) or []) if cell else () for cell in cells(choices)]
-    return list(map(AskedItem, *map(cells, places), item_texts, offered, cells(gold)))
+    item_texts = zip(*map(cells, columns.texts), strict=True) if columns.texts else [()] * len(frame)
+    offered = [tuple(text for _, text in listed_choices(cell) or []) if cell else () for cell in cells(columns.choices)]
+    places = map(cells, (columns.key, columns.file, columns.row))
+    return list(map(AskedItem, *places, item_texts, offered, cells(gold), cells(columns.content_hash)))

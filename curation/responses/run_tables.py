@@ -18,6 +18,8 @@ class RunResponse(NamedTuple):
     key: str
     file: str
     row: int
+    item_hash: str
+    """It finds the item whatever its number, and shows responses to another dataset."""
     model: str
     answer: str
     """In the form of the dataset's own answers, or "" if the reply has none."""
@@ -48,8 +50,8 @@ def earlier_responses(path: Path) -> list[dict[str, str]]:
 
 
 def write_responses(path: Path, responses: Sequence[RunResponse]) -> None:
-    """They replace the earlier responses of their model. Those of other models stay."""
-    models = {response.model for response in responses}
-    kept = [row for row in earlier_responses(path) if row["model"] not in models]
+    """Add responses to the table at a path. Each replaces its model's earlier response to that item."""
+    renewed = {(response.model, response.item_hash) for response in responses}
+    kept = [row for row in earlier_responses(path) if (row["model"], row["item_hash"]) not in renewed]
     rows = [one._asdict() | {"row": str(one.row), _VERSION_COLUMN: str(FORMAT_VERSION)} for one in responses]
     write_answer_table(path, [*kept, *rows])

@@ -13,18 +13,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from curation.shapes.columns import AnswerForm
-from curation.text.answers import as_number, comparable_short_answer, last_number
+from curation.text.answers import as_number, comparable_short_answer, numbers_in
 from curation.text.cells import label_key
 from curation.text.choices import Choices, lettered, parse_list
-from curation.text.final_answers import announced_answer, final_result
+from curation.text.final_answers import final_result
 from curation.text.picks import chosen_position, is_withheld, picked_positions
+from curation.text.replies import announced_answer, first_clause
 from curation.text.wordlists import in_all_languages
 
 _YES_OR_NO = [set(words) for words in zip(("1", "0"), *in_all_languages("yes_and_no"), strict=True)]
 _FORMS_OF_RESPONSES: tuple[AnswerForm, ...] = ("letter", "text", "index0", "index1")
 _PLAIN_NUMBER = re.compile(r"-?[\d.,/]+")
 _END_WITH = 'End your reply with a line that has "Answer:" and'
-_MAX_SHARE_OF_SLIPS = 0.01  # chosen by judgement
+_MIN_SHARE_WITH_SEVERAL_RIGHT = 0.01  # chosen by judgement
 _ONE_LABEL = re.compile(r"(\(?)(\w\d?)(\)?\.?)")
 
 
@@ -70,6 +71,10 @@ class Grader(ABC):
         """False if the row's cell holds more than its answer, such as the working or the choices."""
         return True
 
+    def carried_to(self, position: int, reading: str, other: "Grader", other_position: int) -> str:
+        """A reading for another version of the same row."""
+        return reading
+
     def is_scored(self, position: int) -> bool:
         """False if the row counts in no score, since its answer is withheld or cannot be compared."""
         return bool(self.right[position])
@@ -85,10 +90,9 @@ class Grader(ABC):
 
     def answer_in(self, position: int, reply: str, is_cut_off: bool = False) -> tuple[str, bool]:
         """The answer in a reply to our own prompt, written as a response or else "", and whether it is right."""
-        announced = announced_answer(reply)
-        response = announced or ("" if is_cut_off else reply.strip())
-        reading = self._for_own_prompts.read(position, response) if response else ""
-        return (self._as_response(position, reading, response) if reading else ""), reading in self.right[position]
+        has_ended = not is_cut_off or announced_answer(reply)  # the last number of half a reply is no answer
+        reading = self._for_own_prompts.read(position, reply.strip()) if has_ended and reply.strip() else ""
+        return (self._as_response(position, reading, reply) if reading else ""), reading in self.right[position]
 
     def right_answer(self, position: int) -> str:
         """One of the row's right answers, written as a response. It is "" if there is none."""
@@ -116,9 +120,8 @@ class ChoiceGrader(Grader):
         choices = self.choices[position]
         if not offered:
             return choices_as_reading(picked_positions(response, choices, self.form_of_responses or self.form))
-        own_positions = _positions_among(offered, [text for _, text in choices])
-        picks = [own_positions[pick] for pick in picked_positions(response, lettered(offered), self._form_of_logs)]
-        return "" if None in picks else choices_as_reading([pick for pick in picks if pick is not None])
+        picks = picked_positions(response, lettered(offered), self._form_of_logs)
+        return _reading_among(offered, [text for _, text in choices], picks)
 
     def for_model(self, responses: Sequence[tuple[int, str]]) -> Grader:
         """A response such as "1" may be a choice's text or its position. The form that most responses fit decides."""
@@ -158,6 +161,12 @@ class ChoiceGrader(Grader):
     def can_replace(self, position: int) -> bool:
         return self.form != "marked"
 
+    def carried_to(self, position: int, reading: str, other: Grader, other_position: int) -> str:
+        if not isinstance(other, ChoiceGrader):
+            return ""
+        offered, own = ([text for _, text in one] for one in (self.choices[position], other.choices[other_position]))
+        return _reading_among(offered, own, [pick for pick, _, _ in self._picked(position, reading)])
+
     def is_scored(self, position: int) -> bool:
         """An answer that is none of the choices counts, and no model can give it."""
         return (bool(self.choices[position]) and not is_withheld(self.cells[position])) or super().is_scored(position)
@@ -167,9 +176,9 @@ class ChoiceGrader(Grader):
 
     @cached_property
     def instruction(self) -> str:
-        """One item with several right choices among very many others is a slip, and would mislead on the rest."""
+        """It allows several choices, unless hardly any row has several right ones."""
         with_several = sum("," in reading for right in self.right for reading in right)
-        if with_several > _MAX_SHARE_OF_SLIPS * len(self.right):
+        if with_several > _MIN_SHARE_WITH_SEVERAL_RIGHT * len(self.right):
             return f"One or more choices are right. {_END_WITH} their labels, separated by commas."
         return f"{_END_WITH} the label of the right choice."
 
@@ -185,6 +194,13 @@ class ChoiceGrader(Grader):
 
 def choices_as_reading(positions: Sequence[int]) -> str:
     return ",".join(map(str, sorted(positions)))
+
+
+def _reading_among(offered: Sequence[str], own: Sequence[str], picks: Sequence[int]) -> str:
+    """The reading of picks among the offered choices, for a row that has its own. It is "" if that lacks one."""
+    own_positions = _positions_among(offered, own)
+    positions = [position for pick in picks if (position := own_positions[pick]) is not None]
+    return choices_as_reading(positions) if len(positions) == len(picks) else ""
 
 
 def _positions_among(offered: Sequence[str], own: Sequence[str]) -> list[int | None]:
@@ -230,7 +246,10 @@ class ClassGrader(Grader):
         return synonyms | {name: name for name in self.spellings} | dict(self.other_names)
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        return self._classes_by_name.get(_class_name(response, offered), "")
+        announced = announced_answer(response)
+        answers = (response, announced, first_clause(announced or response))
+        classes = (self._classes_by_name.get(_class_name(answer, offered)) for answer in answers)
+        return next(filter(None, classes), "")
 
     def adapted_to(self, golds: Mapping[int, tuple[str, Sequence[str]]]) -> "Grader":
         """A harness may give the classes other names, such as "True" for 0. Each is the class that it mostly meets."""
@@ -268,15 +287,20 @@ class ShortAnswerGrader(Grader):
         return f"{_END_WITH} the answer alone, as a number or in a few words."
 
     def _as_response(self, position: int, reading: str, response: str) -> str:
-        return response
+        return reading if as_number(reading) is not None else announced_answer(response) or response.strip()
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        """Where a number is asked for, a response in words counts by the last number in it."""
+        """Where a number is asked for, the first one in an announced answer counts, or else the reply's last."""
         text = _text_of_pick(response, offered)
         reading = comparable_short_answer(text)
+        if reading in self.right[position] or as_number(reading) is not None:
+            return reading
+        announced = announced_answer(text)
+        reading = comparable_short_answer(announced) if announced else reading
         if reading in self.right[position] or as_number(reading) is not None or not self._asks_for_number(position):
             return reading
-        return comparable_short_answer(last_number(final_result(text)))
+        numbers = numbers_in(final_result(announced).rpartition("=")[2])[:1] or numbers_in(final_result(text))[-1:]
+        return comparable_short_answer(numbers[0]) if numbers else ""
 
     def _asks_for_number(self, position: int) -> bool:
         return bool(self.right[position]) and all(as_number(answer) is not None for answer in self.right[position])
@@ -291,7 +315,7 @@ class ShortAnswerGrader(Grader):
 
     def in_form_of_dataset(self, position: int, reading: str, response: str) -> str:
         cell, number = self.cells[position], as_number(reading)
-        answer = final_result(response).strip().rstrip(".")
+        answer = final_result(announced_answer(response) or response).strip().rstrip(".")
         listed = parse_list(cell)
         own = final_result(str(listed[0]) if isinstance(listed, list) and listed else cell).strip()
         if number is not None and (_PLAIN_NUMBER.fullmatch(own) or as_number(answer) is None):

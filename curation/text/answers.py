@@ -51,6 +51,6 @@ def comparable_short_answer(answer: str) -> str:
     return " ".join(word for word in _WORD.findall(normal) if word not in _ARTICLES) or normal
 
 
-def last_number(text: str) -> str:
-    """The last number in a text, as it is written, or ""."""
-    return next(reversed(_NUMBER_IN_TEXT.findall(text)), "")
+def numbers_in(text: str) -> list[str]:
+    """The numbers in a text, as they are written."""
+    return _NUMBER_IN_TEXT.findall(text)

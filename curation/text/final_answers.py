@@ -24,7 +24,6 @@ _ANNOUNCED_LETTER = re.compile(
 _NUMBER_WITH_UNIT = re.compile(rf"({_NUMBER})(?: \([^\d()]+\))?\.?")
 _LETTER = re.compile(r"\(?([A-J])\)?")
 _MARKED_RESULT = re.compile(r"(?s).*(?:####|[Tt]he (?:final )?answer is:?) ?([^\n]{1,40}?)\.?\s*")
-_ANSWER_LINE = re.compile(r"(?i)\banswer\**[:：][\s*]*((?:(?!\banswer\**[:：]).)+)")
 _ANY_BOX = re.compile(r"\\boxed ?\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
 
 
@@ -60,12 +59,6 @@ def final_result(answer: str) -> str:
         return str(boxed[-1])
     marked = _MARKED_RESULT.fullmatch(answer)
     return marked[1] if marked else answer
-
-
-def announced_answer(reply: str) -> str:
-    """What follows the last "Answer:" in a model's reply, without emphasis, quotes and a full stop. Or ""."""
-    announced = _ANSWER_LINE.findall(reply)
-    return str(announced[-1]).strip(" \t\r*`\"'").removesuffix(".").rstrip("*`\"'") if announced else ""
 
 
 def lone_number(cell: str) -> str | None:

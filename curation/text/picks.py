@@ -1,9 +1,11 @@
 """Find the choices that an answer names."""
 
 import re
+from collections.abc import Iterator
 
 from curation.text.choices import Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
-from curation.text.final_answers import final_answer
+from curation.text.final_answers import final_answer, final_result
+from curation.text.replies import announced_answer, goes_through_choices, leading_labels
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
@@ -11,7 +13,7 @@ NO_LABEL_MARKS = ("-1", "-", "?")
 """What datasets write where a row has no label. -1 can also be a point on a scale."""
 # Several letters or numbers: "AC", "A, C" or "0;2".
 _SEVERAL = re.compile(r"[A-Z]{2,8}|\w(?: ?[,;|/、 ] ?\w)+")
-_MARKED_LETTER = re.compile(r"(?:(?i:answer(?: is:?|:))\s*|\\boxed\{(?:\\text\{)?)\(?([A-J])(?=[).,:}\n]|$)")
+_BOXED_LETTER = re.compile(r"\\boxed\{(?:\\text(?:bf)?\{)?\(?([A-J])(?=[).,:}])")
 _OPENING_LETTER = re.compile(r"\(?([A-Ja-j])(?:[).:]\s| \(|\n|$)")
 _MARK_FIELDS = ("labels", "label", "correct", "is_correct", "isCorrect", "score")
 
@@ -63,25 +65,28 @@ def picked_positions(response: str, choices: Choices, form: str) -> list[int]:
     """
     attempts = [(choices, "letter"), (lettered([text for _, text in choices]), "letter"), (choices, "text")]
     attempts = attempts if form in ("", "marked") else [(choices, form), *attempts]
-    for options, own_form in attempts if response.strip() else ():
-        if (position := chosen_position(response, options, own_form)) is not None:
-            return [position]
-    for answer in filter(str.strip, (response, _announced_letter(response))):
+    for answer in filter(str.strip, _readings_of_reply(response)):
+        for options, own_form in attempts:
+            if (position := chosen_position(answer, options, own_form)) is not None:
+                return [position]
         for options, own_form in attempts:
             if positions := chosen_positions(answer, options, own_form):
                 return positions
     return []
 
 
-def _announced_letter(reply: str) -> str:
-    """The letter that a reply in words marks as its answer, or begins with. Or ""."""
+def _readings_of_reply(reply: str) -> Iterator[str]:
+    """What a reply may give as its answer, the surest first."""
+    announced = announced_answer(reply)
+    is_list = goes_through_choices(reply)
+    if not is_list and not (announced and "\n" in reply):
+        yield reply
+    yield from (leading_labels(announced), announced, final_result(announced), *_BOXED_LETTER.findall(reply)[-1:])
     reply = reply.replace("*", "").strip()
-    if marked := _MARKED_LETTER.findall(reply):
-        return str(marked[-1])
     if final := final_answer(reply):
-        return final.text
-    opening = _OPENING_LETTER.match(reply)
-    return opening[1].upper() if opening else ""
+        yield final.text
+    if not is_list and (opening := _OPENING_LETTER.match(reply)):
+        yield opening[1].upper()
 
 
 def chosen_position(answer: str, choices: Choices, form: str) -> int | None:

@@ -1,5 +1,6 @@
 """Find the row that a model was asked: by its key, by its file and row, or by its content."""
 
+import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -11,11 +12,11 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
 
+from curation.analysis.responses.graded_tables import grader_of
 from curation.analysis.separate_answers import answer_sheet
 from curation.analysis.splits import split_stage
 from curation.dataset import Dataset, Part, Sheet
 from curation.responses.model_answers import AskedItem, ResponseFile
-from curation.spec.row_ids import raw_row_id
 from curation.tables import texts
 
 NO_ROW = -1
@@ -25,6 +26,7 @@ _MIN_LENGTH_OF_TELLING_TEXT = 40
 _MIN_SHARE_OF_TEXT_SHOWN = 0.5
 _MIN_SHARE_OF_CHOICES_SHOWN = 0.5
 _MIN_SIMILARITY_OF_EDITED_TEXT = 80
+_DIGITS_OF_HASH = 12
 _LABEL_OF_LINE = re.compile(r"^\w+ ?[:：]")
 
 
@@ -59,6 +61,22 @@ class ItemIndex:
         numbers = np.searchsorted(self.starts, rows, "right") - 1
         return numbers, rows - self.starts[numbers]
 
+    def shares_of_tables(self, distinct_rows: np.ndarray) -> np.ndarray:
+        """For each table, the share of its rows that are among these."""
+        return np.asarray(np.histogram(distinct_rows, self.starts)[0] / np.diff(self.starts).clip(1))
+
+    @cached_property
+    def right(self) -> list[frozenset[str]]:
+        """The readings that are right in each row."""
+        return [readings for part in self.parts for readings in grader_of(part).right]
+
+    @cached_property
+    def content_hashes(self) -> list[str]:
+        """A hash of each row's main text and of its choices in their order. Tables store it, so it must not change."""
+        choices = ([_bare(text) for _, text in own or []] for part in self.parts for own in part.choices)
+        shown = ("\n".join([one.main_text, *own]) for one, own in zip(self._contents, choices, strict=True))
+        return ["h" + hashlib.sha256(text.encode()).hexdigest()[:_DIGITS_OF_HASH] for text in shown]
+
     def rows_of(self, file: ResponseFile) -> np.ndarray:
         """The row of each of a file's items, or `NO_ROW`. Where a row is repeated, items take its copies in turn."""
         uses: Counter[int] = Counter()
@@ -79,8 +97,16 @@ class ItemIndex:
 
     def _in_table(self, item: AskedItem) -> list[int]:
         """If a table gives the texts too, they must all agree with its key."""
+        if item.content_hash:
+            return self._by_hash(item)
         named = [row for row in self._by_name(item) if all(self._may_have(row, text) for text in item.texts if text)]
         return named or self._by_content(item)
+
+    def _by_hash(self, item: AskedItem) -> list[int]:
+        """The key or the number only tells apart the rows that have the hash."""
+        rows = self._rows_by_hash.get(item.content_hash, [])
+        named = [row for row in self._by_name(item) if row in rows]
+        return named or (rows if len({self._contents[row] for row in rows}) == 1 else [])
 
     def _may_have(self, row: int, text: str) -> bool:
         """True if a text is about one of the row's, or a prompt around it, or its beginning. Or if the row has none."""
@@ -96,16 +122,15 @@ class ItemIndex:
     def _by_name(self, item: AskedItem) -> list[int]:
         """A key that several splits have means the one that is held out. If that leaves several rows, it names none."""
         rows = self._rows_by_key.get(item.key, []) if item.key else self._rows_by_number.get(item.row, [])
-        if not rows and ":" in item.key:
-            rows = self._rows_by_id.get(item.key, [])
-        if len(rows) > 1 and item.key and item.row:
-            rows = [row for row in rows if self._numbers[row] == item.row] or rows
+        rows = rows or self._rows_by_id.get(item.key, [])
         if item.file:
             named = self._table_named(item.file) or self._table_named(item.file.rpartition("/")[2])
             rows = [row for row in rows if named in self._sheets_of_row[row]]
         if len(rows) > 1:
             last_stage = max(map(self._stage, rows))
             rows = [row for row in rows if self._stage(row) == last_stage]
+        if len(rows) > 1 and item.key:
+            rows = [row for row in rows if self._numbers[row] == item.row]
         return rows if len(rows) == 1 else []
 
     def _stage(self, row: int) -> int:
@@ -187,8 +212,11 @@ class ItemIndex:
 
     @cached_property
     def _rows_by_id(self) -> dict[str, list[int]]:
-        """By the ids that a release gave its rows. Any other row goes by FILE:NUMBER, which is what it would get."""
-        return _rows_by(row_id for part in self.parts for row_id in _row_ids(part))
+        return _rows_by(row_id for part in self.parts for row_id in row_ids(part))
+
+    @cached_property
+    def _rows_by_hash(self) -> dict[str, list[int]]:
+        return _rows_by(self.content_hashes)
 
     @cached_property
     def _contents(self) -> list[_Content]:
@@ -227,10 +255,10 @@ def _keys(part: Part) -> list[str]:
     return [""] * len(part.frame) if part.keys is None else texts(part.keys.loc[part.frame.index].fillna(""))
 
 
-def _row_ids(part: Part) -> list[str]:
-    if columns := part.present(part.spec.holding("row_id")):
-        return texts(part.frame[columns[-1]])
-    return [raw_row_id(part.table.file, row) for row in part.frame.index]
+def row_ids(part: Part) -> list[str]:
+    """The ids that a release gave the rows, or ""."""
+    columns = part.present(part.spec.holding("row_id"))
+    return texts(part.frame[columns[-1]].fillna("")) if columns else [""] * len(part.frame)
 
 
 def _contents(part: Part) -> Iterator[_Content]:

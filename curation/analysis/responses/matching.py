@@ -19,6 +19,7 @@ from curation.wording import count, excerpt
 _MIN_SHARE_OF_ITEMS_FOUND = 0.2
 _MIN_SHARE_OF_TABLE_ANSWERED = 0.5
 _MIN_SHARE_OF_ANSWERS_READ = 0.2
+_MIN_SHARE_RIGHT_IN_COPY = 0.97  # a few answers may have been corrected since; chosen by judgement
 _RESPONSES_THAT_SHOW_A_FORM = 200  # chosen by judgement
 
 
@@ -37,9 +38,8 @@ class MatchedFile:
     """Empty if the file is for this dataset."""
 
 
-def match_file(index: ItemIndex, file: ResponseFile, item_rows: np.ndarray | None = None) -> MatchedFile:
-    """`item_rows` are the rows of the file's items, if they are known."""
-    item_rows = index.rows_of(file) if item_rows is None else item_rows
+def match_file(index: ItemIndex, file: ResponseFile) -> MatchedFile:
+    item_rows = index.rows_of(file)
     responses = file.responses.assign(row=item_rows[file.responses["item"].to_numpy(np.int64)])
     responses = responses[responses["row"] != NO_ROW]
     with_gold = [(item, row, file.items[item].gold) for item, row in enumerate(item_rows) if file.items[item].gold]
@@ -98,16 +98,16 @@ def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
     return np.array([one.is_other_answer(at, reading) for one, at, reading in cases], bool)
 
 
-def count_right(index: ItemIndex, file: MatchedFile) -> int:
-    """How many of a file's responses are right."""
-    right = [readings for part in index.parts for readings in grader_of(part).right]
+def is_copy_of_answers(index: ItemIndex, file: MatchedFile) -> bool:
+    """True if so many of a file's responses are right that they must be the dataset's own answers."""
     responses = zip(file.responses["row"].tolist(), file.responses["reading"].tolist(), strict=True)
-    return sum(reading in right[row] for row, reading in responses)
+    verdicts = [reading in index.right[row] for row, reading in responses if index.right[row]]
+    return bool(verdicts) and sum(verdicts) >= _MIN_SHARE_RIGHT_IN_COPY * len(verdicts)
 
 
 def _why_not_for_dataset(index: ItemIndex, item_rows: np.ndarray, responses: pd.DataFrame) -> str:
     found = item_rows[item_rows != NO_ROW]
-    shares_answered = np.histogram(np.unique(found), index.starts)[0] / np.diff(index.starts).clip(1)
+    shares_answered = index.shares_of_tables(np.unique(found))
     if len(found) < _MIN_SHARE_OF_ITEMS_FOUND * max(1, len(item_rows)) and (
         shares_answered.max() < _MIN_SHARE_OF_TABLE_ANSWERED
     ):

@@ -5,6 +5,8 @@ minus twice that for its own, as a share of the weight of all models that were a
 moved to the range from 0 to 1. docs/responses.md has the measurements.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -21,6 +23,21 @@ _POWER_OF_ERROR_RATE = 3
 _FACTOR_FOR_OWN_ANSWER = 2
 # A model that has learnt the answers by heart must not outvote all others. Chosen by judgement.
 _MIN_SHARE_OF_MEDIAN_ERROR_RATE = 0.5
+
+
+class Suspect(NamedTuple):
+    """A line of `suspicions`."""
+
+    sheet: int
+    position: int
+    suspicion: float
+    reading: str
+    """That of the strongest other answer, or ""."""
+    answer: str
+    """A response that gives it."""
+    agreement: float
+    """Its share of the weight."""
+    voters: int
 
 
 def graded(dataset: Dataset, responses: Responses) -> pd.DataFrame:
@@ -47,11 +64,7 @@ def graded(dataset: Dataset, responses: Responses) -> pd.DataFrame:
 
 
 def suspicions(responses: pd.DataFrame) -> pd.DataFrame:
-    """From `graded` responses, the `suspicion` of each `sheet` and `position`, highest first.
-
-    The `reading` is that of the strongest other answer, or "", `answer` is a response that gives it, and `agreement`
-    is its share of the weight. A row that has too few `voters` has the suspicion 0.
-    """
+    """From `graded` responses, a `Suspect` for each row, the highest first. With too few voters its suspicion is 0."""
     place, responses = ["sheet", "position"], responses[responses["can_be_right"]]
     weights = _model_weights(responses)[responses["model"].cat.codes.to_numpy()]
     has_voted = responses["is_right"] | responses["is_other"]
@@ -66,8 +79,7 @@ def suspicions(responses: pd.DataFrame) -> pd.DataFrame:
     suspicion = ((margin + _FACTOR_FOR_OWN_ANSWER) / (1 + _FACTOR_FOR_OWN_ANSWER)).round(6)
     rows["suspicion"] = suspicion.where(rows["voters"] >= MIN_MODELS, 0)
     rows["agreement"] = (rows["other"] / rows["asked"]).round(6)
-    rows = rows[["suspicion", "reading", "answer", "agreement", "voters"]]
-    return rows.sort_values("suspicion", ascending=False, kind="stable").reset_index()
+    return rows.sort_values("suspicion", ascending=False, kind="stable").reset_index()[list(Suspect._fields)]
 
 
 def _model_weights(responses: pd.DataFrame) -> np.ndarray:

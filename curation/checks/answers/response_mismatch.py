@@ -19,7 +19,7 @@ from curation.analysis.responses.graded_tables import answer_cells, graded_parts
 from curation.analysis.responses.item_index import NO_ROW
 from curation.analysis.responses.matching import MatchedFile, Responses
 from curation.analysis.responses.suspicion import graded
-from curation.checks import Covered, Finding, Resources, Result, rule
+from curation.checks import Covered, Finding, Resources, Result, Use, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
 from curation.responses.model_answers import AskedItem
@@ -30,7 +30,7 @@ _MODELS_LISTED = 12
 _QUOTED_LENGTH = 40
 
 
-@rule("response-mismatch", category="answers", needs=(needs.GRADED_ANSWERS, needs.RESPONSES))
+@rule("response-mismatch", category="answers", needs=(needs.GRADED_ANSWERS, needs.RESPONSES), uses=(Use.COMPARING,))
 def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     responses = resources.responses[dataset.name]
     places = (place_of_answers(dataset, part) for part in graded_parts(dataset).values())

@@ -15,10 +15,9 @@ answer, such as the working, or where a second column restates the answer. Edit 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
-from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, graded, suspicions
+from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Suspect, graded, suspicions
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part
@@ -27,7 +26,6 @@ from curation.spec.model import TARGET_ROLES
 from curation.wording import contrasted, count, excerpt, listing
 
 _FORM_OF_ANSWER = r"(.* )?(answer|label|class|gold|target|correct)s?( ?(key|idx|index|id|text|name|letter|str|option))?"
-_OF_A_VOTE = ("sheet", "position", "reading", "model")
 _QUOTED_ITEM_LENGTH, _QUOTED_ANSWER_LENGTH = 90, 50
 # With more suspects than both of these, single answers are not the cause. Chosen by judgement.
 _MANY_SUSPECTS, _MAX_SHARE_OF_SUSPECTS = 40, 0.4
@@ -73,16 +71,16 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
         )
         yield Finding("warning", message, advice=advice, kind="most")
         return
-    votes = responses.merge(suspects[["sheet", "position"]])
+    votes = responses.merge(suspects[["sheet", "position"]])[["sheet", "position", "reading", "model"]]
     models: dict[tuple[int, int], dict[str, list[str]]] = {}
-    for sheet, position, reading, model in zip(*(votes[name].tolist() for name in _OF_A_VOTE), strict=True):
+    for sheet, position, reading, model in votes.to_numpy(object).tolist():
         models.setdefault((sheet, position), {}).setdefault(reading, []).append(model)
-    for suspect in suspects.itertuples():
+    for suspect in map(Suspect._make, suspects.itertuples(index=False)):
         yield _finding(dataset, parts[suspect.sheet], suspect, models[suspect.sheet, suspect.position])
 
 
-def _finding(dataset: Dataset, part: Part, suspect: Any, models: dict[str, list[str]]) -> Finding:
-    """`suspect` is a line of `suspicions`, and `models` has those that gave each reading."""
+def _finding(dataset: Dataset, part: Part, suspect: Suspect, models: dict[str, list[str]]) -> Finding:
+    """`models` has those that gave each reading."""
     grader, position, reading = grader_of(part), suspect.position, suspect.reading
     proposed = grader.in_form_of_dataset(position, reading, suspect.answer)
     by_answer = {

@@ -1,24 +1,28 @@
-"""Match the same responses to a release, and to its data as it was before the ledger.
+"""Put the same responses on both sides of a release's ledger: on the raw data, and on the released data.
 
-Responses may have been collected on either, and a row's number, key or wording may differ between the two. So each
-file is matched to the one that it fits better, and the ledger says which row that is in the other.
+A row's number, key, wording and order of choices may differ between the two. So each response is read on the side on
+which it was collected, and the ledger carries its row and its reading to the other.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from curation.analysis.responses.graded_tables import graded_parts
-from curation.analysis.responses.item_index import NO_ROW, ItemIndex
-from curation.analysis.responses.matching import MatchedFile, Responses, count_right, item_ids, match_file
+from curation.analysis.responses.item_index import NO_ROW
+from curation.analysis.responses.matching import MatchedFile, Responses, item_ids, match_file
 from curation.audit.responses import responses_by_dataset
 from curation.dataset import Dataset
-from curation.evaluation.leaderboard.loading import ScoredData, items_of, release_dataset
-from curation.repair.ledger import Entry, row_ids_after
+from curation.evaluation.joining import grouped
+from curation.evaluation.leaderboard.ledger_sides import LedgerSide, Placed, ledger_sides
+from curation.evaluation.leaderboard.loading import ScoredData, release_dataset
+from curation.evaluation.leaderboard.result import ItemChanges
 from curation.responses.model_answers import ResponseFile
+from curation.wording import listing
+
+_STANDARD_ERRORS_OF_CLEAR_LEAD = 2  # the usual 95%
 
 
 @dataclass(frozen=True)
@@ -27,72 +31,100 @@ class BeforeLedger:
     responses: Responses
     raw_items: np.ndarray
     """For each of the release's items, its number among those of `dataset`, or `NO_ROW` if the ledger added it."""
-    reworded: int
-    """The number of released items whose text or choices the ledger changed."""
-
-
-class _LedgerSide:
-    """The raw or the released data, with the responses that were matched to it alone."""
-
-    def __init__(self, dataset: Dataset, matched: Responses | None) -> None:
-        self.index = ItemIndex(dataset, graded_parts(dataset).values())
-        self.files = {file.source: file for file in (matched.files if matched else ())}
-
-    def own_match(self, source: ResponseFile) -> MatchedFile:
-        return self.files.get(source) or match_file(self.index, source)
-
-    def fit(self, file: MatchedFile) -> tuple[int, bool, int]:
-        """The rows that a file answers, whether these are whole tables, and how many of its answers are right."""
-        rows = np.unique(file.item_rows[file.item_rows != NO_ROW])
-        answered, sizes = np.histogram(rows, self.index.starts)[0], np.diff(self.index.starts)
-        return len(rows), bool((answered == sizes)[answered > 0].all()), count_right(self.index, file)
-
-    def following(self, file: MatchedFile, leading: MatchedFile, own_rows: np.ndarray) -> MatchedFile:
-        """Match a file as it is matched on the other side. `own_rows` has the row here of each row there."""
-        # A number that names no row there would name a wrong one here.
-        is_numbered = np.array([bool(item.row and not item.key) for item in file.source.items], bool)
-        unmatched_there = np.where(is_numbered, NO_ROW, file.item_rows)
-        rows = np.where(leading.item_rows == NO_ROW, unmatched_there, own_rows[leading.item_rows])
-        return file if np.array_equal(rows, file.item_rows) else match_file(self.index, file.source, rows)
+    changes: ItemChanges
+    notes: Sequence[str]
 
 
 def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Responses, BeforeLedger | None]:
     """There is no `BeforeLedger` if the raw data had no answers."""
     assert data.release
-    ledger, released = data.release.ledger(), data.dataset
+    released = data.dataset
     raw = release_dataset(data.release, f"{released.name} before the ledger", data.release.raw_tables())
     matched = responses_by_dataset(paths, [raw, released])
     if not graded_parts(raw):
         return matched[released.name], None
-    before, after = _LedgerSide(raw, matched.get(raw.name)), _LedgerSide(released, matched.get(released.name))
-    rows_in_source = _rows_in_source(data, raw, ledger)
-    raw_rows = pd.MultiIndex.from_frame(items_of(raw)[["file", "row"]])
-    raw_items, released_items = raw_rows.get_indexer(rows_in_source), rows_in_source.get_indexer(raw_rows)
+    before, after = ledger_sides(raw, released, data.release.ledger())
+    known = {(name, file.source): file for name, responses in matched.items() for file in responses.files}
     raw_files, files = [], []
-    for source in before.files | after.files:
-        raw_file, file = before.own_match(source), after.own_match(source)
-        do_agree = np.array_equal(np.append(released_items, NO_ROW)[raw_file.item_rows], file.item_rows)
-        if do_agree or before.fit(raw_file) >= after.fit(file):
-            file = after.following(file, raw_file, released_items)
-        else:
-            raw_file = before.following(raw_file, file, raw_items)
-        raw_files.append(raw_file)
-        files.append(file)
+    guesses: dict[str, bool] = {}
+    for source in dict.fromkeys(source for _, source in known):
+        raw_file = known.get((raw.name, source)) or match_file(before.index, source)
+        file = known.get((released.name, source)) or match_file(after.index, source)
+        on_raw, on_release = _placed(raw_file), _placed(file)
+        is_from_release, guessed = _is_from_release(source, before, after, on_raw, on_release)
+        raw_files.append(
+            _with_places(raw_file, before.renamed(after.carried(on_release).or_else(is_from_release, on_raw)))
+        )
+        files.append(_with_places(file, after.renamed(on_release.or_else(is_from_release, before.carried(on_raw)))))
+        guesses |= guessed
     left_out = next(iter(matched.values())).left_out
-    reworded = int(rows_in_source.isin(_reworded_rows(raw, ledger)).sum())
-    raw_responses = Responses(raw_files, item_ids(raw), left_out)
-    return Responses(files, item_ids(released), left_out), BeforeLedger(raw, raw_responses, raw_items, reworded)
+    raw_responses, notes = Responses(raw_files, item_ids(raw), left_out), list(_notes_on_guesses(guesses))
+    earlier = BeforeLedger(raw, raw_responses, after.counterparts, _changes(before, after), notes)
+    return Responses(files, item_ids(released), left_out), earlier
 
 
-def _rows_in_source(data: ScoredData, raw: Dataset, ledger: Sequence[Entry]) -> pd.MultiIndex:
-    """The file of each released item, and its number there before the ledger. That of an added row is negative."""
-    numbers = []
-    for file, rows in data.items.groupby("file", sort=False)["row"]:
-        entries = [entry for entry in ledger if entry.file == file]
-        numbers.append(np.array(row_ids_after(entries, raw.by_file[file].rows))[rows.to_numpy() - 1])
-    return pd.MultiIndex.from_arrays([data.items["file"], np.concatenate(numbers)])
+def _changes(before: LedgerSide, after: LedgerSide) -> ItemChanges:
+    rows = np.array([row for row, right in enumerate(before.index.right) if right], np.int64)
+    answers = after.renamed(
+        before.carried(Placed(rows, np.array([min(before.index.right[row]) for row in rows], object)))
+    )
+    kept = np.flatnonzero(answers.rows != NO_ROW)
+    return ItemChanges(
+        corrected=int((~after.are_right(answers, kept)).sum()),
+        reworded=int(after.is_reworded.sum()),
+        dropped=int((before.counterparts == NO_ROW).sum()),
+        added=int((after.counterparts == NO_ROW).sum()),
+    )
 
 
-def _reworded_rows(raw: Dataset, ledger: Sequence[Entry]) -> list[tuple[str, int]]:
-    shown = {part.table.file: {*part.item_columns, *part.choice_columns} for part in graded_parts(raw).values()}
-    return [(entry.file, entry.row) for entry in ledger if entry.row and entry.column in shown.get(entry.file, ())]
+def _placed(file: MatchedFile) -> Placed:
+    """The row and the reading of each of the source's responses, also of those that match no row."""
+    responses = file.source.responses
+    readings = file.responses["reading"].reindex(responses.index, fill_value="")
+    return Placed(file.item_rows[responses["item"].to_numpy(np.int64)], readings.to_numpy(object))
+
+
+def _with_places(file: MatchedFile, placed: Placed) -> MatchedFile:
+    responses = file.source.responses.assign(row=placed.rows, reading=placed.readings)
+    return replace(file, responses=responses[placed.rows != NO_ROW])
+
+
+def _is_from_release(
+    source: ResponseFile, before: LedgerSide, after: LedgerSide, on_raw: Placed, on_release: Placed
+) -> tuple[np.ndarray, dict[str, bool]]:
+    """For each response, whether it was collected on the release. And the same by model, where that is a guess."""
+    has_only_number = np.array([item.has_only_number for item in source.items], bool)[source.responses["item"]]
+    carried = before.carried(on_raw)
+    is_same_row = (carried.rows == on_release.rows) & (carried.rows != NO_ROW)
+    # A key or a text that only one side has settles it, and so does an answer that can be read only there.
+    only_released = ((on_raw.rows == NO_ROW) & ~has_only_number) | (is_same_row & (on_raw.readings == ""))
+    only_raw = ((on_release.rows == NO_ROW) & ~has_only_number) | (is_same_row & (on_release.readings == ""))
+    is_open = ~(only_released | only_raw) & (~is_same_row | (carried.readings != on_release.readings))
+    is_from_release, guesses = only_released.copy(), {}
+    for model, own in source.responses.groupby("model").indices.items() if is_open.any() else ():
+        if len(unsettled := own[is_open[own]]):
+            guesses[model] = _fits_release(before, after, on_raw, on_release, own, unsettled)
+            is_from_release[unsettled] = guesses[model]
+    return is_from_release, guesses
+
+
+def _fits_release(
+    before: LedgerSide, after: LedgerSide, on_raw: Placed, on_release: Placed, own: np.ndarray, unsettled: np.ndarray
+) -> bool:
+    """Judge by one model's `own` responses, of which the `unsettled` ones mean something else on each side.
+
+    The side wins on which they answer more rows, or else are clearly more often right, or else cover whole tables.
+    """
+    raw_rows, rows = (np.setdiff1d(placed.rows[own], NO_ROW) for placed in (on_raw, on_release))
+    if len(rows) != len(raw_rows):
+        return len(rows) > len(raw_rows)
+    gains = after.are_right(on_release, unsettled).astype(int) - before.are_right(on_raw, unsettled)
+    if abs(gains.sum()) > _STANDARD_ERRORS_OF_CLEAR_LEAD * np.count_nonzero(gains) ** 0.5:
+        return bool(gains.sum() > 0)
+    return after.are_whole_tables(rows) and not before.are_whole_tables(raw_rows)
+
+
+def _notes_on_guesses(guesses: dict[str, bool]) -> Iterator[str]:
+    for is_from_release, models in grouped((guess, model) for model, guess in guesses.items()).items():
+        side = "release" if is_from_release else "source"
+        yield f"Row numbers and letters are read as those of the {side}, for {listing(models)}."

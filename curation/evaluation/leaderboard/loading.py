@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.responses.graded_tables import answer_rows, graded_parts, grader_of, place_of_answers
+from curation.analysis.responses.item_index import row_ids
 from curation.analysis.responses.matching import Responses
 from curation.audit import Audit, DatasetAudit
 from curation.checks import Use, all_rules
@@ -70,14 +72,14 @@ def items_of(dataset: Dataset) -> pd.DataFrame:
 
 
 def _items_in(part: Part) -> pd.DataFrame:
-    rows, row_ids = part.frame.index, part.present(part.spec.holding("row_id"))
-    keys = part.frame[row_ids[-1]] if part.keys is None and row_ids else part.keys
+    rows = part.frame.index
+    keys = row_ids(part) if part.keys is None else texts(part.keys.loc[rows])
     columns = {
         "sheet": part.sheet,
         "position": np.arange(len(rows)),
         "file": part.table.file,
         "row": rows.to_numpy(np.int64),
-        "key": pd.Series([None] * len(rows) if keys is None else texts(keys.loc[rows]), dtype=object),
+        "key": pd.Series([key or None for key in keys], dtype=object),
         "is_scored": np.fromiter(map(grader_of(part).is_scored, range(len(rows))), bool),
     }
     return pd.DataFrame(columns)
@@ -90,15 +92,19 @@ def release_dataset(release: Release, name: str, tables: Sequence[Table]) -> Dat
 
 
 def _from_release(release: Release) -> ScoredData:
-    """A warning on one cell that a decision kept has been looked into, and is no longer in doubt."""
     cells = (
-        (finding["rule"], cell["file"], cell["row"], cell["column"])
+        (finding["rule"], cell["file"], cell["row"], cell.get("column"))
         for finding in release.open_issues
-        if not (finding["kept"] and finding["severity"] == "warning" and len(finding["cells"]) == 1)
-        for cell in finding["cells"]
+        if not (finding.get("cosmetic") or _was_looked_into(finding))
+        for cell in (*finding["cells"], *finding.get("rivals", ()))
     )
     dataset = release_dataset(release, release.name, release.tables())
-    return ScoredData(origin_of(release), dataset, _bearing_on_scores(cells), release=release)
+    return ScoredData(origin_of(release), dataset, _cells_that_can_move_scores(cells), release=release)
+
+
+def _was_looked_into(finding: dict[str, Any]) -> bool:
+    """True for a warning on one cell that a decision kept."""
+    return bool(finding["kept"]) and finding["severity"] == "warning" and len(finding["cells"]) == 1
 
 
 def _from_audit(path: str, audits: Audit) -> ScoredData:
@@ -111,11 +117,11 @@ def _from_audit(path: str, audits: Audit) -> ScoredData:
     found = " and ".join(count(audit.counts[severity], severity) for severity in ("error", "warning"))
     notes = [Hinted(f"This is no release, and its audit found {found}.", command="validate")]
     notes += [Hinted(f"{one.file} was not read: {one.reason}", command="show") for one in dataset.unread if one.failed]
-    cells, responses = _bearing_on_scores(_cells_in_doubt(audit)), audit.resources.responses.get(audit.name)
+    cells, responses = _cells_that_can_move_scores(_flagged_cells(audit)), audit.resources.responses.get(audit.name)
     return ScoredData(origin_of(None, audit.name, files), dataset, cells, notes, responses=responses)
 
 
-def _cells_in_doubt(audit: DatasetAudit) -> Iterator[tuple[str, str, int | None, str | None]]:
+def _flagged_cells(audit: DatasetAudit) -> Iterator[tuple[str, str, int | None, str | None]]:
     for finding in audit.findings:
         if finding.severity != "info" and not finding.is_cosmetic:
             is_either_wrong = finding.proposal and finding.proposal.has_no_winner
@@ -123,7 +129,7 @@ def _cells_in_doubt(audit: DatasetAudit) -> Iterator[tuple[str, str, int | None,
                 yield finding.rule, cell["file"], cell["row"], cell["column"]
 
 
-def _bearing_on_scores(cells: Iterable[tuple[str, str, int | None, str | None]]) -> pd.DataFrame:
+def _cells_that_can_move_scores(cells: Iterable[tuple[str, str, int | None, str | None]]) -> pd.DataFrame:
     for_other_uses = {name for name, rule in all_rules().items() if Use.SCORING not in rule.uses}
     present = [cell for cell in cells if cell[0] not in for_other_uses and cell[2]]
     return pd.DataFrame(present, columns=["rule", "file", "row", "column"], dtype=object).astype({"row": np.int64})

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from curation.analysis.responses.graded_tables import graded_parts, grader_of
+from curation.analysis.responses.item_index import ItemIndex
 from curation.analysis.splits import TRAINING, split_stage
 from curation.dataset import Part
 from curation.errors import CurateError
@@ -17,6 +18,9 @@ from curation.spec.row_ids import raw_row_id
 from curation.tables import texts
 from curation.wording import count, listing
 
+CUT_OFF = ("max_tokens", "model_length")
+"""inspect-ai's reasons for a reply that stopped at the limit for replies, or at that of the model's context."""
+
 
 @dataclass(frozen=True)
 class ItemQuestion:
@@ -25,6 +29,7 @@ class ItemQuestion:
     key: str
     file: str
     row: int
+    item_hash: str
     prompt: str
     grader: Grader
     position: int
@@ -35,7 +40,10 @@ def make_questions(
 ) -> tuple[list[ItemQuestion], list[str]]:
     """The questions, and notes on what they leave out. Without `splits`, they are from all but a training split."""
     parts = graded_parts(data.dataset)
-    items = data.items.assign(split=[split for part in parts.values() for split in texts(part.splits)])
+    items = data.items.assign(
+        split=[split for part in parts.values() for split in texts(part.splits)],
+        item_hash=ItemIndex(data.dataset, parts.values()).content_hashes,
+    )
     items, notes = _in_splits(items, splits)
     if unscored := int((~items["is_scored"]).sum()):
         notes.append(f"Items whose answer is missing or too long to compare are not asked: {unscored:,}.")
@@ -44,14 +52,16 @@ def make_questions(
         raise CurateError(f"{data.origin['name']} has no item to ask. {' '.join(notes)}")
     asked_parts = [parts[sheet] for sheet in items["sheet"].unique()]
     shown = {part.sheet: _shown_items(part) for part in asked_parts}
-    notes += dict.fromkeys(note for part in asked_parts for note in _doubts(part, instruction))
+    notes += dict.fromkeys(note for part in asked_parts for note in _notes_on_prompt(part, instruction))
     uses_of_key, questions = Counter(data.items["key"]), []
     for item in items.itertuples():
         part, grader = parts[item.sheet], grader_of(parts[item.sheet])
         options = "" if part.spec.inline_choices else "\n".join(grader.options(item.position))
         prompt = "\n\n".join(filter(None, (instruction, shown[item.sheet][item.position], options, grader.instruction)))
         name = item.key if item.key and uses_of_key[item.key] == 1 else raw_row_id(item.file, item.row)
-        questions.append(ItemQuestion(name, item.key or "", item.file, item.row, prompt, grader, item.position))
+        questions.append(
+            ItemQuestion(name, item.key or "", item.file, item.row, item.item_hash, prompt, grader, item.position)
+        )
     return questions, notes
 
 
@@ -75,7 +85,11 @@ def _shown_items(part: Part) -> list[str]:
     file, shape = part.table.file, part.shape
     if not (part.item_columns or part.choice_columns):
         raise CurateError(Hinted(f"{file} has no column to show to a model. If it has one, name its role.", "roles"))
-    if media := [name for name in part.item_columns if name in (*shape.holding("media"), *part.table.opaque)]:
+    if media := [
+        name
+        for name in (*part.item_columns, *part.choice_columns)
+        if name in (*shape.holding("media"), *part.table.opaque)
+    ]:
         raise CurateError(f"{file} cannot be asked, since {media[0]} holds images or sound, and only text is sent.")
     columns = sorted(shape.ordered_item_columns, key=lambda name: name == part.spec.inline_choices)
     labels = [f"{name}: " if len(columns) > 1 else "" for name in columns]
@@ -83,7 +97,7 @@ def _shown_items(part: Part) -> list[str]:
     return ["\n\n".join(label + cell for label, cell in zip(labels, row, strict=True) if cell) for _, *row in rows]
 
 
-def _doubts(part: Part, instruction: str) -> Iterator[str]:
+def _notes_on_prompt(part: Part, instruction: str) -> Iterator[str]:
     """Notes on what a model may need to know, and is not told."""
     if hidden := [name for name, column in part.spec.columns.items() if column.may_be_input]:
         yield Hinted(f"The model is not shown {listing(hidden)}. To show a column, give it the role item.", "roles")

@@ -1,11 +1,16 @@
 """Compare models' accuracies with each other, and before and after a ledger. Arrays are by item and by model."""
 
+from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from curation.evaluation.intervals import LEVEL, ratio, resampled_counts
+from curation.evaluation.intervals import LEVEL, ratio, resampled_counts, wilson
+from curation.evaluation.leaderboard.result import Standing
+
+_MAX_SHARE_OF_OTHER_ITEMS = 0.01  # a few requests may have failed; chosen by judgement
 
 
 class Marks(NamedTuple):
@@ -18,7 +23,7 @@ class Marks(NamedTuple):
 
 
 class Overtaking(NamedTuple):
-    """Two models, by their numbers, whose order the ledger reversed."""
+    """Two models, by their numbers, whose order the ledger changed."""
 
     rising: int
     falling: int
@@ -42,14 +47,39 @@ def resampled_accuracies(before: Marks, after: Marks) -> tuple[np.ndarray, np.nd
     return ratio(right_before, asked_before), ratio(right_after, asked_after)
 
 
-def overtakings(before: np.ndarray, after: np.ndarray, resampled: tuple[np.ndarray, np.ndarray]) -> list[Overtaking]:
-    """An overtaking is beyond noise if 95% of the resamples have it too: behind before, and ahead after."""
+def overtakings(before: Marks, after: Marks, resampled: tuple[np.ndarray, np.ndarray]) -> list[Overtaking]:
+    """Each model that is ahead of another after the ledger, and was not before.
 
-    def overtakes(earlier: np.ndarray, later: np.ndarray, one: int, other: int) -> np.ndarray:
-        return (earlier[..., one] < earlier[..., other]) & (later[..., one] > later[..., other])
+    That is beyond noise if in 95% of the resamples it is ahead and has gained on the other. The two must also have been
+    asked the same items.
+    """
+    earlier, later, found = before.accuracies(), after.accuracies(), []
+    was_asked = np.vstack([before.was_asked, after.was_asked])
+    for one, other in permutations(range(len(later)), 2):
+        if earlier[one] <= earlier[other] and later[one] > later[other]:
+            lead_before, lead = (accuracies[:, one] - accuracies[:, other] for accuracies in resampled)
+            is_clear = ((lead > 0) & (lead > lead_before)).mean() >= LEVEL
+            asked_of_one_only = (was_asked[:, one] != was_asked[:, other]).sum() / was_asked[:, one].sum()
+            found.append(Overtaking(one, other, bool(is_clear and asked_of_one_only <= _MAX_SHARE_OF_OTHER_ITEMS)))
+    return found
 
-    return [
-        Overtaking(*pair, bool(overtakes(*resampled, *pair).mean() >= LEVEL))
-        for pair in permutations(range(len(after)), 2)
-        if overtakes(before, after, *pair)
-    ]
+
+def item_numbers(items: pd.DataFrame, places: pd.DataFrame) -> np.ndarray:
+    """The number of the item at each `sheet` and `position`."""
+    return np.searchsorted(items["sheet"].to_numpy(), places["sheet"].to_numpy()) + places["position"].to_numpy()
+
+
+def marks_of(items: pd.DataFrame, answers: pd.DataFrame, models: pd.Index) -> Marks:
+    """From `graded` responses. Those of other models than these are left out."""
+    columns = models.get_indexer(answers["model"].cat.categories)[answers["model"].cat.codes.to_numpy()]
+    cells = item_numbers(items, answers)[columns >= 0], columns[columns >= 0]
+    marks = Marks(*np.zeros((2, len(items), len(models)), bool))
+    marks.was_asked[cells], marks.is_right[cells] = True, answers["is_right"].to_numpy()[columns >= 0]
+    return marks
+
+
+def standings(marks: Marks) -> Iterator[Standing]:
+    accuracies = marks.accuracies()
+    figures = marks.was_asked.sum(axis=0), marks.is_right.sum(axis=0), accuracies, ranks(accuracies)
+    for n, correct, accuracy, rank in zip(*(one.tolist() for one in figures), strict=True):
+        yield Standing(n=n, correct=correct, accuracy=accuracy, interval=wilson(correct, n), rank=rank)

@@ -43,6 +43,13 @@ class RankChange(TypedDict):
     beyond_noise: bool
 
 
+class ItemChanges(TypedDict):
+    corrected: int
+    reworded: int
+    dropped: int
+    added: int
+
+
 class FlaggedItems(TypedDict):
     items: int
     by_rule: dict[str, int]
@@ -53,6 +60,7 @@ class ResponseCounts(TypedDict):
     no_answer: int
     repeated: int
     unmatched: int
+    dropped: int
     not_scored: int
 
 
@@ -70,6 +78,7 @@ class Leaderboard(TypedDict):
     tool_version: str
     dataset: DataOrigin
     models: dict[str, ModelScore]
+    ledger: NotRequired[ItemChanges]
     rank_changes: NotRequired[list[RankChange]]
     scored_items: int
     best_reachable: float

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+from types import ModuleType
+from typing import TypedDict
 
 from curation.errors import require
 from curation.evaluation.leaderboard.loading import ScoredData
-from curation.evaluation.leaderboard.questions import ItemQuestion
+from curation.evaluation.leaderboard.questions import CUT_OFF, ItemQuestion
 from curation.evaluation.results import FORMAT_VERSION
 from curation.hints import Hinted
 from curation.models.chat.settings import ModelSettings
@@ -34,13 +35,12 @@ class FinishedRun(TypedDict):
 
 
 def count_requests(
-    data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings | None
+    data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings | None, notes: list[str]
 ) -> PlannedRequests:
     """With a model, `to_send` leaves out what earlier runs have finished."""
     to_send = len(questions)
     if settings:
-        runs, task = _runs_and_task(data, questions)
-        to_send = len(runs.unfinished(task, settings))
+        to_send = _tasks().count_unfinished(data, questions, settings)
     return PlannedRequests(
         format_version=FORMAT_VERSION,
         dry_run=True,
@@ -48,7 +48,7 @@ def count_requests(
         to_send=to_send,
         prompt_characters=sum(len(question.prompt) for question in questions),
         first_prompt=questions[0].prompt,
-        notes=[],
+        notes=notes,
     )
 
 
@@ -57,18 +57,17 @@ def ask(
 ) -> FinishedRun:
     """Write the responses to `out`, beside those of other models. A request that failed is no response."""
     earlier_responses(out)  # a file that must not be replaced is refused before any request is paid for
-    runs, task = _runs_and_task(data, questions)
     model, responses, correct, cut_off = label or settings.model, [], 0, 0
-    for question, outcome in zip(questions, runs.run(task, settings), strict=True):
+    for question, outcome in zip(questions, _tasks().ask(data, questions, settings), strict=True):
         if outcome.error is None:
-            # The last number or letter of a reply that was cut off is no answer.
-            is_cut_off = outcome.stop_reason in ("max_tokens", "model_length")
+            is_cut_off = outcome.stop_reason in CUT_OFF
             answer, is_right = question.grader.answer_in(question.position, outcome.completion, is_cut_off)
-            responses.append(RunResponse(question.key, question.file, question.row, model, answer, outcome.completion))
+            place = question.key, question.file, question.row, question.item_hash
+            responses.append(RunResponse(*place, model, answer, outcome.completion))
             correct += is_right
             cut_off += is_cut_off and not answer
     write_responses(out, responses)
-    note = Hinted(f"The token limit cut off {cut_off:,} of the replies before their answer. Raise it.", "max_tokens")
+    note = Hinted(f"The token limit or the model's context cut off {cut_off:,} of the replies.", "max_tokens")
     return FinishedRun(
         format_version=FORMAT_VERSION,
         model=model,
@@ -80,9 +79,8 @@ def ask(
     )
 
 
-def _runs_and_task(data: ScoredData, questions: Sequence[ItemQuestion]) -> tuple[Any, Any]:
+def _tasks() -> ModuleType:
     require("inspect_ai", "eval", "Asking a model")
-    from curation.evaluation.leaderboard.tasks import items_task
-    from curation.models.chat import runs
+    from curation.evaluation.leaderboard import tasks
 
-    return runs, items_task(data, questions, "items")
+    return tasks

@@ -15,12 +15,16 @@ _SUSPECTS_LISTED = 20  # chosen by judgement
 def summary(result: Leaderboard) -> Iterator[str]:
     """Sentences on the changes in rank, on the open findings, and on the best reachable score."""
     if "rank_changes" in result:
+        changes = ", ".join(f"{items:,} {change}" for change, items in result["ledger"].items() if items)
+        yield f"Items that the ledger changed: {changes or 'none'}."
         yield from _rank_changes(result)
     if flagged := result["open_findings"]["items"]:
         rules = listing([f"{rule} {items:,}" for rule, items in result["open_findings"]["by_rule"].items()])
         yield f"Open findings are on {flagged:,} of {count(result['scored_items'], 'item')} ({rules})."
     else:
         yield "No open finding is on an item that was scored."
+    if suspects := sum(bool(item["proposed"]) for item in result["items"]):
+        yield f"The models agree on another answer for {count(suspects, 'item')}."
     lost = round((1 - result["best_reachable"]) * result["scored_items"])
     cause = f": {count(lost, 'item has', 'items have')} no right choice, or a copy with another answer" if lost else ""
     yield f"The best reachable score is {percent(result['best_reachable'], 2 if lost else 0)}%{cause}."
@@ -32,7 +36,7 @@ def _rank_changes(result: Leaderboard) -> Iterator[str]:
     yield f"Beyond noise, {changes}." if pairs else "No rank changed beyond noise."
     moved = [name for name, model in result["models"].items() if model.get("before", model)["rank"] != model["rank"]]
     if others := [name for name in moved if not any(name in pair for pair in pairs)]:
-        yield f"Within noise, the rank changed for {listing(others)}."
+        yield f"Other changes of rank may be chance: {listing(others)}."
 
 
 def grids(result: Leaderboard) -> Iterator[Grid]:
@@ -64,7 +68,7 @@ def _standings_grid(result: Leaderboard) -> Grid:
 
 def _suspects_grid(result: Leaderboard) -> Grid:
     suspects = sorted((one for one in result["items"] if one["proposed"]), key=lambda one: -one["suspicion"])
-    title = f"The most suspect answers, of {len(suspects):,}"
+    title = "The most suspect answers"
     note = "A queue for review, and no verdict: models share their mistakes."
     grid = Grid(title, ["Item", "Suspicion", "The models' answer"], note)
     for item in suspects[:_SUSPECTS_LISTED]:

@@ -9,20 +9,32 @@ from inspect_ai.solver import TaskState, generate
 
 from curation.audit import validate
 from curation.evaluation.leaderboard.loading import ScoredData, open_scored_data
-from curation.evaluation.leaderboard.questions import ItemQuestion, make_questions
+from curation.evaluation.leaderboard.questions import CUT_OFF, ItemQuestion, make_questions
+from curation.models.chat import runs
+from curation.models.chat.journal import SampleOutcome
+from curation.models.chat.settings import ModelSettings
 
 VERSION = 1
 
 
-def items_task(data: ScoredData, questions: Sequence[ItemQuestion], name: str | None = None) -> Task:
-    """Without a name, `inspect eval` gives it one."""
+def ask(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings) -> list[SampleOutcome]:
+    return runs.run(_task(data, questions, "items"), settings)
+
+
+def count_unfinished(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings) -> int:
+    return len(runs.unfinished(_task(data, questions, "items"), settings))
+
+
+def _task(data: ScoredData, questions: Sequence[ItemQuestion], name: str | None = None) -> Task:
+    """The task of asking these questions. `inspect eval` gives it a name of its own."""
     by_id = {question.id: question for question in questions}
 
     @scorer(metrics=[accuracy(), stderr()])
     def graded_by_shape() -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
             question = by_id[str(state.sample_id)]
-            answer, is_right = question.grader.answer_in(question.position, state.output.completion)
+            is_cut_off = bool(state.output.choices) and state.output.stop_reason in CUT_OFF
+            answer, is_right = question.grader.answer_in(question.position, state.output.completion, is_cut_off)
             return Score(value=CORRECT if is_right else INCORRECT, answer=answer)
 
         return score
@@ -37,4 +49,4 @@ def items(data: str, split: str | list[str] | None = None, instruction: str = ""
     """The items of a release or a dataset. The arguments are those of `curate eval run`."""
     opened = open_scored_data(data, lambda: validate(data, schema=schema, models=False))
     questions, _ = make_questions(opened, [split] if isinstance(split, str) else split or (), instruction=instruction)
-    return items_task(opened, questions)
+    return _task(opened, questions)

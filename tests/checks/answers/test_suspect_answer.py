@@ -102,6 +102,6 @@ def test_no_fix_leaves_a_second_column_with_the_old_answer(tmp_path):
 
 def test_responses_that_have_slipped_by_a_row_are_one_finding(tmp_path):
     frame = exam(100)
-    table = pd.DataFrame({"row": range(100), **dict.fromkeys("abc", frame["answer"])})
+    table = pd.DataFrame({"row": range(2, 102), **dict.fromkeys("abc", frame["answer"])})
     (finding,) = found(frame, "suspect-answer", responses=write(tmp_path, {"r.csv": table}))
     assert finding.fix == "none" and "which count from 1" in finding.advice

@@ -10,7 +10,6 @@ import pytest
 
 import curation
 from curation.errors import CurateError
-from curation.text.final_answers import announced_answer
 from tests.making import exam, questions, sentence_list, write
 
 TABLE = exam(24)
@@ -147,14 +146,12 @@ def test_the_task_runs_under_inspect_eval_and_its_log_is_scored_alike(in_process
     assert accuracies(in_process, "quiz", log) == {"openai-api/test/x": (24, pytest.approx(accuracy))}
 
 
-@pytest.mark.parametrize(
-    ("reply", "answer"),
-    [
-        ("Answer: A\nNo, wait. Final answer: **B**.", "B"),
-        ("**Answer**:\n3.5", "3.5"),
-        ('answer: "not sure"', "not sure"),
-        ("It is hard to answer.", ""),
-    ],
-)
-def test_the_last_announced_answer_counts(reply, answer):
-    assert announced_answer(reply) == answer
+def test_a_table_finds_its_items_whatever_their_numbers_and_fits_no_other_dataset(in_process, scripted, tmp_path):
+    write(tmp_path, {"quiz/test.jsonl": TABLE, "shorter/test.jsonl": TABLE[1:], "other/test.jsonl": exam(24, seed=9)})
+    server = scripted(knowing(LETTERS))
+    run(in_process, "quiz", server)
+    run(in_process, "quiz", server, "--limit", "3")
+    assert accuracies(in_process, "quiz") == {"scripted": (24, 1)}
+    assert accuracies(in_process, "shorter") == {"scripted": (23, 1)}
+    with pytest.raises(CurateError, match="another dataset"):
+        accuracies(in_process, "other")

@@ -91,7 +91,14 @@ def test_every_response_is_accounted_for(in_process, tmp_path):
         {"key": [*table["id"], "q0", "lost"], "model": "x", "answer": [*table["answer"], "A", "A"]}
     )
     result = scored(in_process, tmp_path, "quiz", responses)
-    assert result["responses"] == {"scored": 200, "no_answer": 0, "repeated": 1, "unmatched": 1, "not_scored": 0}
+    assert result["responses"] == {
+        "scored": 200,
+        "no_answer": 0,
+        "repeated": 1,
+        "unmatched": 1,
+        "dropped": 0,
+        "not_scored": 0,
+    }
 
 
 def test_a_release_is_compared_with_the_data_before_its_ledger(in_process, tmp_path):
@@ -114,7 +121,7 @@ def test_a_release_is_compared_with_the_data_before_its_ledger(in_process, tmp_p
     assert 0.09 < low < able["difference"]["accuracy"] == pytest.approx(0.15) and 0.15 < high < 0.21
     changes = {(one["model"], one["overtook"]): one["beyond_noise"] for one in result["rank_changes"]}
     assert changes == {("able", "learnt"): True, ("able", "near"): True, ("near", "learnt"): False}
-    assert (result["responses"]["not_scored"], result["responses"]["unmatched"]) == (3, 0)
+    assert (result["responses"]["dropped"], result["responses"]["unmatched"]) == (3, 0)
 
 
 @pytest.mark.parametrize("naming", ["source numbers", "released numbers", "row ids", "texts"])
@@ -186,3 +193,104 @@ def test_the_paired_interval_covers_the_true_difference():
         covered += low <= 0.3 * 0.2 <= high
     assert covered >= 88
     assert ranks(np.array([0.5, 0.7, 0.5, 0.1])).tolist() == [2, 1, 2, 4]
+
+
+def before_and_after(result):
+    return {name: (model["before"]["accuracy"], model["accuracy"]) for name, model in result["models"].items()}
+
+
+def test_each_models_row_numbers_are_read_on_its_own_side(in_process, tmp_path):
+    table = lettered_exam(keyed=False)
+    release = released(tmp_path, table, lambda plan: plan.drop("test.jsonl:1", reason="Unclear."))
+    # Both answer as many rows as the release has.
+    answers = {"old": table["answer"][:-1], "new": table["answer"][1:]}
+    pieces = [
+        pd.DataFrame({"row": range(1, ROWS), "model": name, "answer": list(own)}) for name, own in answers.items()
+    ]
+    result = scored(in_process, tmp_path, release, pd.concat(pieces))
+    assert before_and_after(result) == {"old": (1, 1), "new": (1, 1)}
+    assert "Row numbers and letters are read as those of the release, for new." in result["notes"]
+    with pytest.raises(CurateError, match="rows count from 1"):
+        scored(in_process, tmp_path, release, pieces[0].assign(row=range(ROWS - 1)))
+
+
+def test_reworded_and_reordered_choices_change_no_score(in_process, tmp_path):
+    table = lettered_exam()
+    after = table.copy()
+    for row in range(40):
+        choices, at = table["choices"][row], "ABCD".index(table["answer"][row])
+        if row < 20:
+            after.at[row, "choices"] = [text + "x" for text in choices]
+        else:
+            after.at[row, "choices"], after.at[row, "answer"] = choices[::-1], "DCBA"[at]
+
+    def edit(plan):
+        for row in after[:40].itertuples():
+            plan = plan.set(row.id, "choices", row.choices, reason="Tidied.").set(
+                row.id, "answer", row.answer, reason="Moved."
+            )
+        return plan
+
+    def right_texts(rows):
+        return [row.choices["ABCD".index(row.answer)] for row in rows.itertuples()]
+
+    models = {"w": table["answer"], "x": after["answer"], "y": right_texts(table), "z": right_texts(after)}
+    result = scored(in_process, tmp_path, released(tmp_path, table, edit), pd.DataFrame({"key": table["id"], **models}))
+    assert before_and_after(result) == dict.fromkeys("wxyz", (1, 1))
+    assert result["ledger"] == {"corrected": 0, "reworded": 40, "dropped": 0, "added": 0}
+
+
+def test_a_renamed_class_changes_no_score(in_process, tmp_path):
+    table = pd.DataFrame(
+        {"id": [f"q{row}" for row in range(30)], "text": questions(30), "label": ["entails", "no", "neutral"] * 10}
+    )
+
+    def edit(plan):
+        for key in table["id"][::3]:
+            plan = plan.set(key, "label", "entailment", reason="Renamed.")
+        return plan
+
+    models = {"old": table["label"], "new": table["label"].replace("entails", "entailment")}
+    result = scored(in_process, tmp_path, released(tmp_path, table, edit), pd.DataFrame({"key": table["id"], **models}))
+    assert before_and_after(result) == {"old": (1, 1), "new": (1, 1)}
+
+
+def test_models_that_were_level_can_part_beyond_noise_but_not_on_other_items(in_process, tmp_path):
+    table = lettered_exam()
+
+    def edit(plan):
+        for row in range(30):
+            plan = plan.set(f"q{row}", "answer", other(table["answer"][row]), reason="It was wrong.")
+        return plan
+
+    models = {"able": answering(table, range(30)), "learnt": answering(table, range(100, 130))}
+    responses = pd.DataFrame({"key": table["id"], **models}).melt("key", var_name="model", value_name="answer")
+    release = released(tmp_path, table, edit)
+    expected = {"model": "able", "overtook": "learnt", "beyond_noise": True}
+    assert scored(in_process, tmp_path, release, responses)["rank_changes"] == [expected]
+    assert scored(in_process, tmp_path, release, responses.drop(range(160, 200)))["rank_changes"] == [
+        expected | {"beyond_noise": False}
+    ]
+
+
+@pytest.mark.parametrize("column", ["response", "pred", "model_output"])
+def test_a_column_of_the_right_answers_is_not_taken_for_the_responses(in_process, tmp_path, column):
+    table = lettered_exam()
+    write(tmp_path, {"quiz/test.jsonl": table})
+    responses = table[["id", "answer"]].assign(model_name="x", **{column: answering(table, range(50))})
+    assert scored(in_process, tmp_path, "quiz", responses)["models"]["x"]["accuracy"] == 0.75
+
+
+def test_a_release_and_its_source_have_the_same_open_findings(in_process, tmp_path):
+    table = lettered_exam()
+    table.loc[9] = [*table.loc[8, ["question", "choices"]], other(table["answer"][8]), "q9"]
+    release = released(tmp_path, table, lambda plan: plan.keep("conflicting-label", reason="Undecided."))
+    for data in ("quiz", release):
+        result = scored(in_process, tmp_path, data, pd.DataFrame({"key": table["id"], "x": table["answer"]}))
+        assert result["open_findings"] == {"items": 2, "by_rule": {"conflicting-label": 2}}
+
+
+def test_no_output_replaces_a_file_in_a_folder_of_responses(in_process, tmp_path):
+    write(tmp_path, {"quiz/test.jsonl": lettered_exam(), "runs/x.csv": lettered_exam()[["id", "answer"]]})
+    with pytest.raises(CurateError, match="overwrite an input"):
+        in_process("eval", "score", "quiz", "--responses", "runs", "--out", "runs/x.csv")

@@ -1,0 +1,105 @@
+"""The raw and the released data as two sides, each of which knows its rows' counterparts on the other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from curation.analysis.responses.graded_tables import graded_parts, grader_of
+from curation.analysis.responses.item_index import NO_ROW, ItemIndex
+from curation.dataset import Dataset
+from curation.repair.ledger import Entry, row_ids_after
+from curation.shapes.grading import ClassGrader, Grader
+
+_MIN_ROWS_OF_RENAMED_CLASS = 3  # chosen by judgement; fewer are single corrections
+
+
+class Placed(NamedTuple):
+    """Responses on one side: the row of each or `NO_ROW`, and its reading there."""
+
+    rows: np.ndarray
+    readings: np.ndarray
+
+    def or_else(self, is_taken: np.ndarray, other: "Placed") -> "Placed":
+        return Placed(np.where(is_taken, self.rows, other.rows), np.where(is_taken, self.readings, other.readings))
+
+
+@dataclass(frozen=True)
+class LedgerSide:
+    """Its arrays have an entry for each row, as `index` numbers them."""
+
+    index: ItemIndex
+    other_index: ItemIndex
+    counterparts: np.ndarray
+    """The same row on the other side, or `NO_ROW`."""
+    is_reworded: np.ndarray
+
+    def carried(self, placed: Placed) -> Placed:
+        """The same responses on the other side."""
+        has_row = placed.rows != NO_ROW
+        rows, readings = np.where(has_row, self.counterparts[placed.rows], NO_ROW), placed.readings.copy()
+        for at in np.flatnonzero(has_row & (rows != NO_ROW) & self.is_reworded[placed.rows] & (readings != "")):
+            grader, position = _grader_at(self.index, placed.rows[at])
+            readings[at] = grader.carried_to(position, readings[at], *_grader_at(self.other_index, rows[at]))
+        return Placed(rows, readings)
+
+    def renamed(self, placed: Placed) -> Placed:
+        """Give a class that only the other side has the name that its rows have on this one."""
+        readings = pd.Series(placed.readings, dtype=object)
+        return Placed(placed.rows, readings.replace(dict(self._names_of_other_classes)).to_numpy())
+
+    @cached_property
+    def _names_of_other_classes(self) -> Mapping[str, str]:
+        own, others = _classes(self.index), _classes(self.other_index)
+        has_counterpart = self.counterparts != NO_ROW
+        pairs = pd.DataFrame({"own": own[has_counterpart], "other": others[self.counterparts[has_counterpart]]})
+        pairs = pairs[(pairs != "").all(axis=1) & ~pairs["other"].isin(set(own))]
+        names = pairs.groupby("other")["own"].agg(["first", "nunique", "size"])
+        return dict(names["first"][(names["nunique"] == 1) & (names["size"] >= _MIN_ROWS_OF_RENAMED_CLASS)])
+
+    def are_right(self, placed: Placed, chosen: np.ndarray) -> np.ndarray:
+        responses = zip(placed.rows[chosen].tolist(), placed.readings[chosen], strict=True)
+        return np.array([row != NO_ROW and reading in self.index.right[row] for row, reading in responses], bool)
+
+    def are_whole_tables(self, distinct_rows: np.ndarray) -> bool:
+        shares = self.index.shares_of_tables(distinct_rows)
+        return bool((shares[shares > 0] == 1).all())
+
+
+def ledger_sides(raw: Dataset, released: Dataset, ledger: Sequence[Entry]) -> tuple[LedgerSide, LedgerSide]:
+    """The side before the ledger, and that after it."""
+    raw_index, index = (ItemIndex(one, graded_parts(one).values()) for one in (raw, released))
+    raw_rows, rows = _rows_in_source(raw_index, raw, ()), _rows_in_source(index, raw, ledger)
+    shown = {part.table.file: {*part.item_columns, *part.choice_columns} for part in raw_index.parts}
+    reworded = [(entry.file, entry.row) for entry in ledger if entry.row and entry.column in shown.get(entry.file, ())]
+    return (
+        LedgerSide(raw_index, index, rows.get_indexer(raw_rows), raw_rows.isin(reworded)),
+        LedgerSide(index, raw_index, raw_rows.get_indexer(rows), rows.isin(reworded)),
+    )
+
+
+def _rows_in_source(index: ItemIndex, raw: Dataset, ledger: Sequence[Entry]) -> pd.MultiIndex:
+    """The file of each row, and the number that it had there before this ledger. That of an added row is negative."""
+    rows = []
+    for part in index.parts:
+        file = part.table.file
+        numbers = row_ids_after([entry for entry in ledger if entry.file == file], raw.by_file[file].rows)
+        rows += [(file, numbers[row - 1]) for row in part.frame.index]
+    return pd.MultiIndex.from_tuples(rows)
+
+
+def _grader_at(index: ItemIndex, row: int) -> tuple[Grader, int]:
+    """A row's grader, and its position there."""
+    (number,), (position,) = index.places(np.array([row]))
+    return grader_of(index.parts[number]), int(position)
+
+
+def _classes(index: ItemIndex) -> np.ndarray:
+    """The class of each row, or "" where the answer is of another kind."""
+    classes = []
+    for grader in map(grader_of, index.parts):
+        classes += [min(right, default="") if isinstance(grader, ClassGrader) else "" for right in grader.right]
+    return np.array(classes, object)
