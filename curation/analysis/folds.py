@@ -16,6 +16,7 @@ from curation.dataset.hashing import combined
 NO_FOLD = 0
 # So much of a file must be in another family's other splits to show that both divide one pool. Chosen by judgement.
 _MIN_SHARE_MOVED = 0.5
+_MIN_SHARE_IN_EXTENSION = 0.8  # of the items of the version that it extends; chosen by judgement
 
 HashesBySheet = Mapping[int, set[int]]
 
@@ -47,7 +48,14 @@ def _are_folds(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet, are_
         return all(has_moved_file)
     smallest = min((*one.sheets, *other.sheets), key=item_count)
     is_mutual = all(any(_is_most_of(smallest, moved) for moved in own.values()) for own in moves)
-    return any(has_moved_file) and (is_mutual or (are_both_repeated and one.is_numbered_like(other)))
+    is_split_anew = is_mutual and _is_one_within_other(one, other, hashes)
+    is_one_way_enough = is_split_anew or (are_both_repeated and one.is_numbered_like(other))
+    return (any if is_one_way_enough else all)(has_moved_file)
+
+
+def _is_one_within_other(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> bool:
+    own, others = (set().union(*(hashes.get(sheet.index, set()) for sheet in family.sheets)) for family in (one, other))
+    return len(own & others) >= _MIN_SHARE_IN_EXTENSION * min(sum(map(item_count, f.sheets)) for f in (one, other))
 
 
 def _moved_items(family: SplitFamily, other: SplitFamily, hashes: HashesBySheet) -> dict[Sheet, set[int]]:

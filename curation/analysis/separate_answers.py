@@ -1,56 +1,60 @@
 """Join a table of questions to the file that holds its answers, by key or line by line."""
 
+import re
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from curation.dataset import Dataset, Part, Sheet
-from curation.shapes import names
 from curation.shapes.columns import AnswerForm
 from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import form_of_answers
-from curation.shapes.profile import is_named
 from curation.shapes.translations import Translations
 from curation.spec.model import TableSpec
+from curation.spec.split_names import words_besides_split
 from curation.tables import texts
 from curation.text.cells import whole_numbers
 
-_ANSWERS = r"(.* )?(answer|label|solution|gold|truth|key)s?( .*)?"
-_PREDICTIONS = r"(.* )?(prediction|pred|submission)s?( .*)?"
+_WORD_FOR_ANSWERS = re.compile(r"(answer|label|solution|target|ref|reference|key)s?|gold|ground|truth|correct")
+_WORD_FOR_PREDICTIONS = re.compile(r"(prediction|pred|submission)s?")
 
 
 def answer_sheet(dataset: Dataset, sheet: Sheet) -> Sheet:
     """The table that has a table's answers: itself, or else a separate file whose keys or lines are its rows."""
     if sheet.head.shape.answer_columns:
         return sheet
-    for other in sorted(filter(may_hold_answers, dataset.sheets), key=_rank_as_answers):
+    others = (one for one in dataset.sheets if one.spec.shape in (Joined, Translations))
+    for other in sorted(others, key=lambda one: _rank_as_answers(one, sheet)):
         key = other.spec.columns.get(other.spec.key)
         is_by_key = key and dataset.table_named(key.refers_to) is sheet and other.spec.shape is Joined
         is_by_line = dataset.table_named(answered_by_line(other.spec)) is sheet and other.rows == sheet.rows
-        if (is_by_key or is_by_line) and other.head.shape.answer_columns:
+        if (is_by_key or is_by_line) and other.head.shape.answer_columns and not _holds_predictions(other, sheet):
             return other
     return sheet
 
 
-def may_hold_answers(sheet: Sheet) -> bool:
-    """False for a file beside the items whose name says that it holds a model's answers, or shows how to send them."""
-    is_beside_items = sheet.spec.shape is Joined or not sheet.head.item_columns
-    return not (sheet.spec.inferred and is_beside_items and is_named(_file_name(sheet), _PREDICTIONS))
+def holds_predictions(dataset: Dataset, sheet: Sheet) -> bool:
+    """True for a file beside the items whose name says that it holds a model's answers, or shows how to send them."""
+    questions = (dataset.table_named(column.refers_to) for column in sheet.spec.columns.values())
+    return sheet.spec.shape is Joined and any(_holds_predictions(sheet, one) for one in questions if one)
 
 
-def _rank_as_answers(sheet: Sheet) -> tuple[bool, bool]:
-    """Labels come before tags, and a file that is named as answers before one that may hold any other facts."""
-    return bool(sheet.spec.answers_to and sheet.spec.holding("tags")), not _is_named_as_answers(sheet)
+def _holds_predictions(other: Sheet, questions: Sheet) -> bool:
+    return any(map(_WORD_FOR_PREDICTIONS.fullmatch, _further_words(other, questions)))
 
 
-def _is_named_as_answers(sheet: Sheet) -> bool:
-    columns = sheet.head.shape.answer_columns
-    is_column_named_so = any(is_named(name, names.ANSWER, names.LABEL, "correct") for name in columns)
-    return is_column_named_so or bool(sheet.spec.answers_to) or is_named(sheet.sample.name, _ANSWERS)
+def _is_named_as_answers(other: Sheet, questions: Sheet) -> bool:
+    """True for test_answers.csv beside test.csv, and false for gpt4_answers.csv and difficulty_labels.csv."""
+    return all(map(_WORD_FOR_ANSWERS.fullmatch, _further_words(other, questions)))
 
 
-def _file_name(sheet: Sheet) -> str:
-    return sheet.sample.name.rpartition("/")[2]
+def _further_words(other: Sheet, questions: Sheet) -> set[str]:
+    return set(words_besides_split(other.sample.name)) - set(words_besides_split(questions.sample.name))
+
+
+def _rank_as_answers(other: Sheet, questions: Sheet) -> tuple[bool, bool]:
+    """Labels come before tags, and a file that is named as the answers before one that may hold any other facts."""
+    return bool(other.spec.answers_to and other.spec.holding("tags")), not _is_named_as_answers(other, questions)
 
 
 def answered_by_line(spec: TableSpec) -> str:
@@ -92,15 +96,19 @@ def answered(part: Part, join: AnswerJoin | None) -> Part:
 
 
 def answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin | None:
-    """None unless another file has one column that is named as the table's answers, and they fit any choices."""
+    """None unless another file has one column of answers to the table, which fit its choices if it has any."""
     return dataset.shared(_answer_join, dataset, sheet)
+
+
+def sure_answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin | None:
+    """The join only if the other file's name says that it holds the right answers, so that an error may rest on it."""
+    join = answer_join(dataset, sheet)
+    return join if join and _is_named_as_answers(dataset.by_file[join.file], sheet) else None
 
 
 def _answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin | None:
     other = dataset.shared(answer_sheet, dataset, sheet)
     if other is sheet or other.spec.shape is not Joined or len(other.head.shape.answer_columns) > 1:
-        return None
-    if other.spec.inferred and not _is_named_as_answers(other):
         return None
     (column,) = other.head.shape.answer_columns
     answers = other.scan(_answers_by_link).dropna(subset="link").drop_duplicates(["link", "cell"])

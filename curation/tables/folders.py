@@ -107,6 +107,7 @@ class FolderSearch:
         files = list(self._files_below(folder))
         is_data = is_table if any(map(is_table, files)) else is_plain_text
         tables = [path for path in files if is_data(path) or is_file_of_judgements(path)]
+        tables += _texts_for_judgements(tables)
         configs = [_with_files(config, folder, files if config.lists_files else tables) for config in card.configs]
         configs = [config for config in configs if config.files]
         if not configs:

@@ -53,7 +53,12 @@ def test_other_facts_and_predictions_are_not_taken_for_the_answers(tmp_path):
     )
     write(
         tmp_path,
-        {"test.jsonl": table.drop(columns="answer"), "a_difficulty.csv": difficulty, "a_predictions.csv": predictions},
+        {
+            "test.jsonl": table.drop(columns="answer"),
+            "a_difficulty.csv": difficulty,
+            "a_predictions.csv": predictions,
+            "gpt4_answers.csv": predictions,
+        },
     )
     assert found(tmp_path, "answer-not-in-choices") == []
     table.loc[3, "answer"] = 7

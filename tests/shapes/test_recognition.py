@@ -584,3 +584,13 @@ def test_judgements_in_the_folders_of_splits_are_joined_to_the_documents_above(t
     assert alarms(write(tmp_path, files)) == []
     files["dev/pairs.qrels"] += "dev3\t0\td999\t1\n"
     assert alarms(write(tmp_path, files)) == [("dangling-id", "error")]
+
+
+def test_judgements_on_each_splits_own_queries_are_no_leak(tmp_path):
+    files = {"documents.tsv": "id\ttext\n" + "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS))}
+    for seed, split in enumerate(("train", "test")):
+        files[f"{split}/queries.tsv"] = "id\tquery\n" + "".join(
+            f"{row}\t{text}\n" for row, text in enumerate(questions(20, seed + 5))
+        )
+        files[f"{split}/qrels.txt"] = "".join(f"{row} 0 d{row} {(row + seed) % 2}\n" for row in range(20))
+    assert alarms(write(tmp_path, files)) == []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from curation.analysis.separate_answers import answer_join, answered, may_hold_answers
+from curation.analysis.separate_answers import answer_join, answered, holds_predictions
 from curation.dataset import Dataset, Part
 from curation.findings import Cells
 from curation.shapes.grading import Grader
@@ -16,7 +16,11 @@ def graded_parts(dataset: Dataset) -> dict[int, Part]:
 
 
 def _graded_parts(dataset: Dataset) -> dict[int, Part]:
-    joins = {sheet: answer_join(dataset, sheet) for sheet in dataset.sheets if sheet.rows and may_hold_answers(sheet)}
+    joins = {
+        sheet: answer_join(dataset, sheet)
+        for sheet in dataset.sheets
+        if sheet.rows and not holds_predictions(dataset, sheet)
+    }
     parts = {sheet: part for sheet, join in joins.items() if (part := answered(sheet.whole, join)).shape.grader}
     joined_files = {join.file for sheet, join in joins.items() if join and sheet in parts}
     return {sheet.index: part for sheet, part in parts.items() if sheet.file not in joined_files}

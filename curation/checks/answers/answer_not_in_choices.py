@@ -18,7 +18,7 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
-from curation.analysis.separate_answers import AnswerJoin, answer_join, answered
+from curation.analysis.separate_answers import AnswerJoin, answered, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, NO_CELLS
@@ -45,7 +45,7 @@ _ADVICE_IF_MISREAD = Hinted("If these are not the table's choices and answers, c
 
 def _with_choices_and_answer(dataset: Dataset) -> list[Sheet]:
     with_choices = (sheet for sheet in dataset.sheets if sheet.head.choice_columns)
-    shapes = {sheet: answered(sheet.head, answer_join(dataset, sheet)).shape for sheet in with_choices}
+    shapes = {sheet: answered(sheet.head, sure_answer_join(dataset, sheet)).shape for sheet in with_choices}
     return [sheet for sheet, shape in shapes.items() if isinstance(shape, MultipleChoice) and shape.has_answers]
 
 
@@ -56,21 +56,27 @@ _CHOICES_AND_ANSWER = Need("no table has choices and an answer", lambda dataset,
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in _with_choices_and_answer(dataset):
         yield Covered(sheet.file, [*sheet.head.choice_columns, *sheet.head.shape.answer_columns])
-        join = answer_join(dataset, sheet)
+        join = sure_answer_join(dataset, sheet)
         rows = sheet.scan(partial(_unanswerable_rows, join))
-        # Many questions without any choices are open ones among the others.
-        has_no_choices = rows["fault"] == "no choices"
-        may_lack_choices = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
-        if may_lack_choices and has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1:
-            rows = rows[~has_no_choices]
-        elif may_lack_choices and (join or sheet).spec.answer_form == "letter":
-            # So is one that is answered by a number, where the others are answered by letters.
-            rows = rows[~(has_no_choices & rows["answer"].astype(str).str.contains(r"\d"))]
+        rows = rows[~_are_open_questions(sheet, (join or sheet).spec.answer_form, rows)]
         findings = [_finding(sheet, join, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
             message = f"The answer names none of the choices in {count(len(findings), 'row')}"
             findings = [as_one_finding(findings, message, _ADVICE_IF_MISREAD)]
         yield from findings
+
+
+def _are_open_questions(sheet: Sheet, form: str, rows: pd.DataFrame) -> pd.Series:
+    """Many questions without any choices are open ones among the others. So is one that no letter answers.
+
+    A schema that says that the answers are letters or positions holds every such answer to that.
+    """
+    has_no_choices = rows["fault"] == "no choices"
+    has_no_choices &= sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
+    are_many = has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1
+    if are_many and (sheet.spec.inferred or form == "text"):
+        return has_no_choices
+    return has_no_choices & (form == "letter") & rows["answer"].astype(str).str.contains(r"\d")
 
 
 def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:

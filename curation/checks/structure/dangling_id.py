@@ -58,12 +58,18 @@ def _answers_of_row(dataset: Dataset, file: str, row: int) -> Iterator[tuple[str
         and answers.spec.shape is Joined
         and not answers.spec.answers_to
         and questions.whole.keys is not None
+        and not dataset.shared(_has_repeated_key, questions)[row]  # the other copy still needs the answer
     ):
         ids = dataset.shared(_ids, answers, answers.spec.key)
         yield from ((answers.file, int(answer)) for answer in ids["row"][ids["value"] == questions.whole.keys[row]])
     for pair in _answers_by_line(dataset):
         if file in (sheet.file for sheet in pair) and pair[0].rows == pair[1].rows:
             yield from ((sheet.file, row) for sheet in pair if sheet.file != file)
+
+
+def _has_repeated_key(sheet: Sheet) -> pd.Series:
+    assert sheet.whole.keys is not None
+    return sheet.whole.keys.duplicated(keep=False)
 
 
 _LINKS = Need("no table belongs to another", lambda dataset, _: _links(dataset) or _answers_by_line(dataset))

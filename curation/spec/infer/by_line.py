@@ -23,6 +23,8 @@ _MIN_LINES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
 _MIN_SHARE_DISTINCT_IN_TEXTS = 0.5
 _MAX_SHARE_WITH_DIGITS = 0.5  # If more lines have digits, they are ids.
 _MAX_SHARE_OF_LINES_LOST = 0.1
+# The share of the longer file's lines that the other lacks.
+_MAX_GAP_IF_AGREEING, _MAX_GAP_BESIDE_AGREEING = 0.01, 0.2
 _QUESTION_SUFFIX = re.compile(r"(?i)[._-](text|data|input|question|sentence)s?$")
 _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
 _VOCABULARY = re.compile(r"(?i)vocab|dict")
@@ -108,11 +110,12 @@ def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:
 def _may_be_two_domains(pairs: Sequence[tuple[Table, Table]]) -> bool:
     """The files of a source and a target domain have any lengths, and hold the same kind of text on other things."""
     lengths = [(len(source.frame), len(target.frame)) for source, target in pairs]
-    longest = max(lengths)
-    mostly_agree = longest[0] == longest[1] or 2 * sum(one == other for one, other in lengths) > len(lengths)
-    if mostly_agree or all(have_nearly_equal_lengths(*pair) for pair in lengths):
+    gaps = [1 - min(pair) / max(1, *pair) for pair in sorted(lengths, reverse=True)]
+    do_agree = [gap <= _MAX_GAP_IF_AGREEING for gap in gaps]
+    if do_agree[0] or 2 * sum(do_agree) > len(gaps) or (any(do_agree) and max(gaps) <= _MAX_GAP_BESIDE_AGREEING):
         return False
-    return not any(_may_answer(target, source) for source, target in pairs)
+    are_near = [have_nearly_equal_lengths(*pair) for pair in lengths]
+    return not (all(are_near) or (any(are_near) and any(_may_answer(target, source) for source, target in pairs)))
 
 
 def _may_answer(target: Table, source: Table) -> bool:

@@ -122,3 +122,11 @@ def test_an_extended_version_with_its_own_splits_is_checked_by_itself(tmp_path):
     assert alarms(write(tmp_path, files)) == []
     files["en_train.csv"] = POOL[29:]
     assert alarms(write(tmp_path, files)) == [("split-leakage", "error", "en_test.csv", [30])]
+
+
+def test_two_subjects_that_leak_into_each_other_are_no_versions(tmp_path):
+    other = quiz(150, seed=3, words=30).drop(columns="id")
+    files = {"algebra_train.csv": pd.concat([POOL[40:], other[:3]]), "algebra_test.csv": POOL[:35]}
+    files |= {"calculus_train.csv": pd.concat([other[40:], POOL[:25]]), "calculus_test.csv": other[:35]}
+    files |= {"algebra_dev.csv": POOL[35:40], "calculus_dev.csv": other[35:40]}
+    assert [alarm[:2] for alarm in alarms(write(tmp_path, files))] == [("split-leakage", "error")] * 28
