@@ -1,6 +1,6 @@
 """Read the responses that an audit was given, and give each dataset those that are for it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from curation.analysis.responses.graded_tables import graded_parts
@@ -10,6 +10,7 @@ from curation.dataset import Dataset
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.responses.locating import read_responses
+from curation.responses.model_answers import ResponseFile
 from curation.responses.plain_tables import DatasetColumns, with_models_told_apart
 
 
@@ -27,9 +28,7 @@ def responses_by_dataset(paths: Iterable[Path], datasets: Sequence[Dataset]) -> 
     for files, unread in by_path.values():
         refusals = []
         for file in map(renamed.__getitem__, files):
-            fits = {name: match_file(index, file) for name, index in indexes.items()}
-            if file.if_answers_are_gold and any(is_copy_of_answers(indexes[name], fit) for name, fit in fits.items()):
-                fits = {name: match_file(index, file.if_answers_are_gold) for name, index in indexes.items()}
+            fits = _matched(indexes, file)
             for name in (name for name, fit in fits.items() if not fit.why_not_for_dataset):
                 matched[name].append(fits[name])
             if all(fit.why_not_for_dataset for fit in fits.values()):
@@ -41,6 +40,20 @@ def responses_by_dataset(paths: Iterable[Path], datasets: Sequence[Dataset]) -> 
     return {
         one.name: Responses(matched[one.name], item_ids(one), left_out) for one in datasets if matched.get(one.name)
     }
+
+
+def _matched(indexes: Mapping[str, ItemIndex], file: ResponseFile) -> dict[str, MatchedFile]:
+    """A column "answer" is the dataset's own if it is nearly always right, and a column such as "response" is not."""
+    fits = {name: match_file(index, file) for name, index in indexes.items()}
+    if file.if_answers_are_gold is None:
+        return fits
+    other_fits = {name: match_file(index, file.if_answers_are_gold) for name, index in indexes.items()}
+    are_gold = (
+        is_copy_of_answers(index, fits[name])
+        and not (other_fits[name].why_not_for_dataset or is_copy_of_answers(index, other_fits[name]))
+        for name, index in indexes.items()
+    )
+    return other_fits if any(are_gold) else fits
 
 
 def _columns_of(datasets: Sequence[Dataset]) -> DatasetColumns:

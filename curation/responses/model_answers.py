@@ -21,7 +21,7 @@ class AskedItem(NamedTuple):
     gold: str = ""
     """What the harness took for the right answer, written as a response would be."""
     content_hash: str = ""
-    """In a table that asking a model wrote, a hash of the item's main text and its choices."""
+    """In a table that asking a model wrote, a hash of the item's texts and choices."""
 
     @property
     def has_only_number(self) -> bool:

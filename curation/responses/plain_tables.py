@@ -60,8 +60,8 @@ def read_plain_table(path: Path, known: DatasetColumns) -> ResponseFile:
     if frame.empty:
         raise NoResponses("has no rows")
     if is_run_table(frame):
-        frame = as_it_was_written(path, frame)
-    model = _first_of(frame, "model", "model_name", "model_id", "system")
+        frame = as_it_was_written(path, frame)[::-1]  # the first response counts, and that should be the newest
+    model = _first_of(frame, "model", "model_name", "model_id")
     candidates = [name for wanted in _RESPONSE_COLUMNS if (name := _first_of(frame, wanted))]
     # Where a model judges an answer, the dataset's items have a column "answer" too.
     only_responses = candidates if model and len(candidates) == 1 else []
@@ -87,9 +87,15 @@ def read_plain_table(path: Path, known: DatasetColumns) -> ResponseFile:
     candidates = _with_varying_first(frame, candidates, item_numbers)
     if not candidates:
         raise NoResponses("has no column answer, and no column for each model")
-    may_be_gold = is_named(candidates[0], _GOLD)
-    first, *others = (read_as({stem(path.name): name}, not model) for name in candidates[: 1 + may_be_gold])
-    return replace(first, if_answers_are_gold=others[0]) if others else first
+    first, *others = candidates if is_named(candidates[0], _GOLD) else candidates[:1]
+    if not others:
+        return read_as({stem(path.name): first}, not model)
+
+    def read_instead(name: str, other: str) -> ResponseFile:
+        sentence = f"The responses are read from the column {name}, and not from {other}."
+        return replace(read_as({stem(path.name): name}, not model), left_out=(sentence,))
+
+    return replace(read_instead(first, others[0]), if_answers_are_gold=read_instead(others[0], first))
 
 
 def _first_of(frame: pd.DataFrame, *wanted: str) -> str:

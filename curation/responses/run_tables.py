@@ -51,7 +51,11 @@ def earlier_responses(path: Path) -> list[dict[str, str]]:
 
 def write_responses(path: Path, responses: Sequence[RunResponse]) -> None:
     """Add responses to the table at a path. Each replaces its model's earlier response to that item."""
-    renewed = {(response.model, response.item_hash) for response in responses}
-    kept = [row for row in earlier_responses(path) if (row["model"], row["item_hash"]) not in renewed]
     rows = [one._asdict() | {"row": str(one.row), _VERSION_COLUMN: str(FORMAT_VERSION)} for one in responses]
+    renewed = set(map(_model_and_item, rows))
+    kept = [row for row in earlier_responses(path) if _model_and_item(row) not in renewed]
     write_answer_table(path, [*kept, *rows])
+
+
+def _model_and_item(row: dict[str, str]) -> tuple[str, ...]:
+    return row["model"], row["file"], row["key"] or row["row"], row["item_hash"]

@@ -18,7 +18,7 @@ from curation.text.cells import label_key
 from curation.text.choices import Choices, lettered, parse_list
 from curation.text.final_answers import final_result
 from curation.text.picks import chosen_position, is_withheld, picked_positions
-from curation.text.replies import announced_answer, first_clause
+from curation.text.replies import announced_answer, announced_answers, first_clause, opens_with_number
 from curation.text.wordlists import in_all_languages
 
 _YES_OR_NO = [set(words) for words in zip(("1", "0"), *in_all_languages("yes_and_no"), strict=True)]
@@ -26,6 +26,7 @@ _FORMS_OF_RESPONSES: tuple[AnswerForm, ...] = ("letter", "text", "index0", "inde
 _PLAIN_NUMBER = re.compile(r"-?[\d.,/]+")
 _END_WITH = 'End your reply with a line that has "Answer:" and'
 _MIN_SHARE_WITH_SEVERAL_RIGHT = 0.01  # chosen by judgement
+_SEVERAL_SENTENCES = re.compile(r"[.!?\n]\s*\w")
 _ONE_LABEL = re.compile(r"(\(?)(\w\d?)(\)?\.?)")
 
 
@@ -71,8 +72,8 @@ class Grader(ABC):
         """False if the row's cell holds more than its answer, such as the working or the choices."""
         return True
 
-    def carried_to(self, position: int, reading: str, other: "Grader", other_position: int) -> str:
-        """A reading for another version of the same row."""
+    def carried_to(self, position: int, reading: str, response: str, other: "Grader", other_position: int) -> str:
+        """The reading of a response for another version of the same row."""
         return reading
 
     def is_scored(self, position: int) -> bool:
@@ -161,7 +162,7 @@ class ChoiceGrader(Grader):
     def can_replace(self, position: int) -> bool:
         return self.form != "marked"
 
-    def carried_to(self, position: int, reading: str, other: Grader, other_position: int) -> str:
+    def carried_to(self, position: int, reading: str, response: str, other: Grader, other_position: int) -> str:
         if not isinstance(other, ChoiceGrader):
             return ""
         offered, own = ([text for _, text in one] for one in (self.choices[position], other.choices[other_position]))
@@ -246,8 +247,8 @@ class ClassGrader(Grader):
         return synonyms | {name: name for name in self.spellings} | dict(self.other_names)
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        announced = announced_answer(response)
-        answers = (response, announced, first_clause(announced or response))
+        announced = announced_answers(response) or ([] if _SEVERAL_SENTENCES.search(response) else [response])
+        answers = (response, *(form for answer in announced for form in (answer, first_clause(answer))))
         classes = (self._classes_by_name.get(_class_name(answer, offered)) for answer in answers)
         return next(filter(None, classes), "")
 
@@ -290,17 +291,23 @@ class ShortAnswerGrader(Grader):
         return reading if as_number(reading) is not None else announced_answer(response) or response.strip()
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        """Where a number is asked for, the first one in an announced answer counts, or else the reply's last."""
+        """Where a number is asked for, one that opens an announced answer counts, or else the reply's last."""
         text = _text_of_pick(response, offered)
         reading = comparable_short_answer(text)
         if reading in self.right[position] or as_number(reading) is not None:
             return reading
-        announced = announced_answer(text)
-        reading = comparable_short_answer(announced) if announced else reading
-        if reading in self.right[position] or as_number(reading) is not None or not self._asks_for_number(position):
-            return reading
-        numbers = numbers_in(final_result(announced).rpartition("=")[2])[:1] or numbers_in(final_result(text))[-1:]
-        return comparable_short_answer(numbers[0]) if numbers else ""
+        if not self._asks_for_number(position):
+            return comparable_short_answer(announced_answer(text) or text)
+        for answer in (final_result(one).rpartition("=")[2].strip() for one in announced_answers(text)):
+            if as_number(reading := comparable_short_answer(answer)) is not None:
+                return reading
+            if opens_with_number(answer) and (numbers := numbers_in(answer)):
+                return comparable_short_answer(numbers[0])
+        return comparable_short_answer(next(reversed(numbers_in(final_result(text))), ""))
+
+    def carried_to(self, position: int, reading: str, response: str, other: Grader, other_position: int) -> str:
+        """How a reply is read depends on whether a number is asked for, so it is read again."""
+        return other.read(other_position, response)
 
     def _asks_for_number(self, position: int) -> bool:
         return bool(self.right[position]) and all(as_number(answer) is not None for answer in self.right[position])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from curation.text.choices import Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
 from curation.text.final_answers import final_answer, final_result
-from curation.text.replies import announced_answer, goes_through_choices, leading_labels
+from curation.text.replies import announced_answers, goes_through_choices, leading_labels
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
@@ -77,11 +77,12 @@ def picked_positions(response: str, choices: Choices, form: str) -> list[int]:
 
 def _readings_of_reply(reply: str) -> Iterator[str]:
     """What a reply may give as its answer, the surest first."""
-    announced = announced_answer(reply)
-    is_list = goes_through_choices(reply)
+    announced, is_list = announced_answers(reply), goes_through_choices(reply)
     if not is_list and not (announced and "\n" in reply):
         yield reply
-    yield from (leading_labels(announced), announced, final_result(announced), *_BOXED_LETTER.findall(reply)[-1:])
+    for answer in announced:
+        yield from (answer, leading_labels(answer), final_result(answer))
+    yield from _BOXED_LETTER.findall(reply)[-1:]
     reply = reply.replace("*", "").strip()
     if final := final_answer(reply):
         yield final.text

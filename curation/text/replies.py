@@ -4,29 +4,39 @@ import re
 
 _LONGEST_ANSWER = 300  # in characters; chosen by judgement, to bound the work
 _EMPHASIS = re.compile(r"\*\*|__|```\w*|`")
-# The first kind that a reply has counts, and of that kind the last. An answer may stand on a later line.
-_ANNOUNCEMENTS = [
-    re.compile(pattern + r"(?:\s|\\\[|\$\$)*+(.+)", re.IGNORECASE | re.MULTILINE)
-    for pattern in (
-        r"(?:^[\W_]{0,6}(?:final )?|\bfinal )answer\*?[:：]",
-        r'(?:<answer>|"answer":)',
-        r"\b(?:answer(?: to \w+ question)?|(?:correct|right|best) (?:choice|option))(?: is\b:?|[:：])",
-    )
-]
+_OPENING_OF_FORMULA = r"(?:\s|\\\[|\$\$)*+"
+# After a heading, the answer may stand on a later line. After a phrase, it may only if that ends in "is".
+_HEADING = r"""(?:^[\W_]{0,6}|\bfinal )answer\*?[:：]|<answer>|"answer":"""
+_PHRASE = r"\b(?:answer(?: to \w+ question)?|(?:correct|right|best) (?:choice|option))(?: is\b:?|[:：](?! *$))"
+_ANNOUNCEMENT = re.compile(
+    rf"(?:(?P<heading>{_HEADING})|{_PHRASE})(?={_OPENING_OF_FORMULA}(?P<answer>.{{1,{_LONGEST_ANSWER}}}))",
+    re.IGNORECASE | re.MULTILINE,
+)
 _AROUND_ANSWER = re.compile(r"""^[\s*"']+|(?:</answer>.*|"[,}].*|\\\]|\$\$|[\s*"'.])+$""")
-_LABEL = r"[(\[$]*(?:(?i:option|choice) )?\(?[A-J]\b[)\]$]*"
+_LABEL = r"[(\[$]*(?:(?i:option|choice) )?\(?[A-J]\b(?!['’]|-\w)[)\]$]*"
 _LEADING_LABELS = re.compile(rf"({_LABEL}(?: ?(?:,|&|/|,? and) ?{_LABEL})*)(?:(?<=[)\]])|$|\s*[^\w\s]| because\b)")
 _END_OF_CLAUSE = re.compile(r"[,;(!]|\.\s| [-–—] | (?:because|since|as)\b")
-_LABELLED_LINE = re.compile(r"(?m)^\(?[A-J][).] ")
+_TWO_LABELLED_LINES = re.compile(r"\s*\(?[A-J][).] .*\n\s*\(?[A-J][).] ")
+_OPENS_WITH_NUMBER = re.compile(r"(?!1[.)] )[^\w.]*\d")  # "1." begins a list
+
+
+def announced_answers(reply: str) -> list[str]:
+    """The rest of the line after each "Answer:", "the answer is" or the like, from the last to the first."""
+    return [_answer(match) for match in _announcements(reply)]
 
 
 def announced_answer(reply: str) -> str:
-    """The rest of the line after "Answer:", "the answer is" or the like, without emphasis and quotes. Or ""."""
-    reply = _EMPHASIS.sub("", reply)
-    for announcement in _ANNOUNCEMENTS:
-        if lines := announcement.findall(reply):
-            return _AROUND_ANSWER.sub("", lines[-1][:_LONGEST_ANSWER])
-    return ""
+    """Where any words could be the answer, the last heading counts, or else the last phrase. Or ""."""
+    matches = _announcements(reply)
+    return _answer(max(matches, key=lambda match: bool(match["heading"]))) if matches else ""
+
+
+def _announcements(reply: str) -> list[re.Match[str]]:
+    return list(_ANNOUNCEMENT.finditer(_EMPHASIS.sub("", reply)))[::-1]
+
+
+def _answer(announcement: re.Match[str]) -> str:
+    return _AROUND_ANSWER.sub("", announcement["answer"])
 
 
 def leading_labels(answer: str) -> str:
@@ -40,6 +50,10 @@ def first_clause(answer: str) -> str:
     return _END_OF_CLAUSE.split(answer)[0].strip()
 
 
+def opens_with_number(answer: str) -> bool:
+    return bool(_OPENS_WITH_NUMBER.match(answer))
+
+
 def goes_through_choices(reply: str) -> bool:
-    """True if several lines begin with a label, so that the first one is no answer."""
-    return len(_LABELLED_LINE.findall(reply)) > 1
+    """True if the first two lines begin with a label, so that the first is no answer."""
+    return bool(_TWO_LABELLED_LINES.match(reply))

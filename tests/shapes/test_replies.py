@@ -28,6 +28,8 @@ def choice():
         *("Answer: A marble.", "Answer: A\nNo, wait. Final answer: **B**.", "**Answer**:\n```\nB\n```"),
         *("Answer: B\n\nWhy this is the answer: it fits.", '{"answer": "B"}', "<answer>B</answer>", "b"),
         *("So the correct option is **B) A marble**.", "The answer to this question is B) A marble."),
+        *("The correct answer is B.\n\nThis answer is supported.", "Answer: Let's see.\nSo the answer is (B). Done."),
+        *("B) A marble\n\nWhy not:\nA) no\nC) no", "Answer: B, I'm sure.", "Answer: A\nWait. The answer is B."),
         *("A) is wrong.\nC) is wrong.\nAnswer: B", "It is \\boxed{\\text{B}}, I think.", "B) A marble\nIt is smooth."),
     ],
 )
@@ -44,6 +46,8 @@ def test_numbers():
     number = reads(pd.DataFrame({"question": questions(), "answer": range(12, 52)}))
     twelve = ["Answer: 12 cm^2", "Answer: 12 (3 boxes of 4)", "The answer is 12, after 3 months.", "3 × 4 makes 12."]
     twelve += ["Answer:\n\\[\n12\n\\]", "Answer: \\[ \\boxed{12} \\]", "Answer: **$12.00** for 2", "Answer: 3 × 4 = 12"]
+    twelve += ["**Final Answer:** After 3 weeks, she has $12.", "How to find the answer:\n1. Add.\n2. She makes $12."]
+    twelve += ["Answer: She has 6 eggs.\nThe answer is 12.\nHope this helps"]
     assert {reply: number(reply) for reply in twelve} == dict.fromkeys(twelve, "12")
     assert number("So far we have 12, and", is_cut_off=True) == ""
 

@@ -72,9 +72,9 @@ class ItemIndex:
 
     @cached_property
     def content_hashes(self) -> list[str]:
-        """A hash of each row's main text and of its choices in their order. Tables store it, so it must not change."""
+        """A hash of each row's texts and choices, in their order. Tables store it, so it must not change."""
         choices = ([_bare(text) for _, text in own or []] for part in self.parts for own in part.choices)
-        shown = ("\n".join([one.main_text, *own]) for one, own in zip(self._contents, choices, strict=True))
+        shown = ("\n".join([*one.texts, *own]) for one, own in zip(self._contents, choices, strict=True))
         return ["h" + hashlib.sha256(text.encode()).hexdigest()[:_DIGITS_OF_HASH] for text in shown]
 
     def rows_of(self, file: ResponseFile) -> np.ndarray:

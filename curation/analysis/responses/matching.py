@@ -99,9 +99,9 @@ def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
 
 
 def is_copy_of_answers(index: ItemIndex, file: MatchedFile) -> bool:
-    """True if so many of a file's responses are right that they must be the dataset's own answers."""
+    """True if nearly all of a file's readable responses are right, as they are if they are the dataset's own."""
     responses = zip(file.responses["row"].tolist(), file.responses["reading"].tolist(), strict=True)
-    verdicts = [reading in index.right[row] for row, reading in responses if index.right[row]]
+    verdicts = [reading in index.right[row] for row, reading in responses if reading and index.right[row]]
     return bool(verdicts) and sum(verdicts) >= _MIN_SHARE_RIGHT_IN_COPY * len(verdicts)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from curation.analysis.responses.graded_tables import graded_parts
 from curation.analysis.responses.item_index import NO_ROW
@@ -19,7 +20,10 @@ from curation.evaluation.joining import grouped
 from curation.evaluation.leaderboard.ledger_sides import LedgerSide, Placed, ledger_sides
 from curation.evaluation.leaderboard.loading import ScoredData, release_dataset
 from curation.evaluation.leaderboard.result import ItemChanges
+from curation.release import Release
 from curation.responses.model_answers import ResponseFile
+from curation.spec.row_ids import raw_row_id
+from curation.tables import TEXT, Table
 from curation.wording import listing
 
 _STANDARD_ERRORS_OF_CLEAR_LEAD = 2  # the usual 95%
@@ -39,7 +43,7 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
     """There is no `BeforeLedger` if the raw data had no answers."""
     assert data.release
     released = data.dataset
-    raw = release_dataset(data.release, f"{released.name} before the ledger", data.release.raw_tables())
+    raw = release_dataset(data.release, f"{released.name} before the ledger", list(_raw_tables(data.release)))
     matched = responses_by_dataset(paths, [raw, released])
     if not graded_parts(raw):
         return matched[released.name], None
@@ -63,11 +67,17 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
     return Responses(files, item_ids(released), left_out), earlier
 
 
+def _raw_tables(release: Release) -> Iterator[Table]:
+    """With the ids that the release gave their rows, or would have given to those that it dropped."""
+    for table in release.raw_tables():
+        column, ids = release.row_id_columns.get(table.file), [raw_row_id(table.file, row) for row in table.frame.index]
+        yield replace(table, frame=table.frame.assign(**{column: pd.array(ids, TEXT)})) if column else table
+
+
 def _changes(before: LedgerSide, after: LedgerSide) -> ItemChanges:
     rows = np.array([row for row, right in enumerate(before.index.right) if right], np.int64)
-    answers = after.renamed(
-        before.carried(Placed(rows, np.array([min(before.index.right[row]) for row in rows], object)))
-    )
+    right = np.array([min(before.index.right[row]) for row in rows], object)
+    answers = after.renamed(before.carried(Placed(right, rows, right)))
     kept = np.flatnonzero(answers.rows != NO_ROW)
     return ItemChanges(
         corrected=int((~after.are_right(answers, kept)).sum()),
@@ -81,7 +91,8 @@ def _placed(file: MatchedFile) -> Placed:
     """The row and the reading of each of the source's responses, also of those that match no row."""
     responses = file.source.responses
     readings = file.responses["reading"].reindex(responses.index, fill_value="")
-    return Placed(file.item_rows[responses["item"].to_numpy(np.int64)], readings.to_numpy(object))
+    rows = file.item_rows[responses["item"].to_numpy(np.int64)]
+    return Placed(responses["answer"].to_numpy(object), rows, readings.to_numpy(object))
 
 
 def _with_places(file: MatchedFile, placed: Placed) -> MatchedFile:
@@ -100,28 +111,35 @@ def _is_from_release(
     only_released = ((on_raw.rows == NO_ROW) & ~has_only_number) | (is_same_row & (on_raw.readings == ""))
     only_raw = ((on_release.rows == NO_ROW) & ~has_only_number) | (is_same_row & (on_release.readings == ""))
     is_open = ~(only_released | only_raw) & (~is_same_row | (carried.readings != on_release.readings))
-    is_from_release, guesses = only_released.copy(), {}
-    for model, own in source.responses.groupby("model").indices.items() if is_open.any() else ():
-        if len(unsettled := own[is_open[own]]):
-            guesses[model] = _fits_release(before, after, on_raw, on_release, own, unsettled)
-            is_from_release[unsettled] = guesses[model]
-    return is_from_release, guesses
+    if not is_open.any():
+        return only_released, {}
+    # A model may repeat the wrong answers of the source, so a response that is right on either side counts.
+    unsettled, gains = np.flatnonzero(is_open), np.zeros(len(is_open), int)
+    as_released = after.are_right(on_release, unsettled) | before.are_right(after.carried(on_release), unsettled)
+    gains[unsettled] = as_released.astype(int) - (
+        before.are_right(on_raw, unsettled) | after.are_right(carried, unsettled)
+    )
+    signs = {
+        model: _sign_for_release(before, after, on_raw.rows[own], on_release.rows[own], gains[own])
+        for model, own in source.responses.groupby("model").indices.items()
+        if is_open[own].any()
+    }
+    guesses = {model: (sign or sum(signs.values())) > 0 for model, sign in signs.items()}
+    is_guessed_so = source.responses["model"].isin([model for model, guess in guesses.items() if guess]).to_numpy()
+    return only_released | (is_open & is_guessed_so), guesses
 
 
-def _fits_release(
-    before: LedgerSide, after: LedgerSide, on_raw: Placed, on_release: Placed, own: np.ndarray, unsettled: np.ndarray
-) -> bool:
-    """Judge by one model's `own` responses, of which the `unsettled` ones mean something else on each side.
+def _sign_for_release(
+    before: LedgerSide, after: LedgerSide, raw_rows: np.ndarray, rows: np.ndarray, gains: np.ndarray
+) -> int:
+    """1 if one model's responses fit the release better, -1 if they fit the source better, and 0 if neither.
 
-    The side wins on which they answer more rows, or else are clearly more often right, or else cover whole tables.
+    A gain is 1 for a response that is right only if it is read as the release's, and -1 for the opposite.
     """
-    raw_rows, rows = (np.setdiff1d(placed.rows[own], NO_ROW) for placed in (on_raw, on_release))
-    if len(rows) != len(raw_rows):
-        return len(rows) > len(raw_rows)
-    gains = after.are_right(on_release, unsettled).astype(int) - before.are_right(on_raw, unsettled)
-    if abs(gains.sum()) > _STANDARD_ERRORS_OF_CLEAR_LEAD * np.count_nonzero(gains) ** 0.5:
-        return bool(gains.sum() > 0)
-    return after.are_whole_tables(rows) and not before.are_whole_tables(raw_rows)
+    raw_rows, rows = np.setdiff1d(raw_rows, NO_ROW), np.setdiff1d(rows, NO_ROW)
+    is_clear = abs(gains.sum()) >= _STANDARD_ERRORS_OF_CLEAR_LEAD * np.count_nonzero(gains) ** 0.5
+    wholeness = after.are_whole_tables(rows) - before.are_whole_tables(raw_rows)
+    return int(np.sign(len(rows) - len(raw_rows) or is_clear * gains.sum() or wholeness))
 
 
 def _notes_on_guesses(guesses: dict[str, bool]) -> Iterator[str]:

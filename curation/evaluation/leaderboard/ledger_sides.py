@@ -18,13 +18,15 @@ _MIN_ROWS_OF_RENAMED_CLASS = 3  # chosen by judgement; fewer are single correcti
 
 
 class Placed(NamedTuple):
-    """Responses on one side: the row of each or `NO_ROW`, and its reading there."""
+    """Responses on one side: the text of each, its row or `NO_ROW`, and its reading there."""
 
+    texts: np.ndarray
     rows: np.ndarray
     readings: np.ndarray
 
     def or_else(self, is_taken: np.ndarray, other: "Placed") -> "Placed":
-        return Placed(np.where(is_taken, self.rows, other.rows), np.where(is_taken, self.readings, other.readings))
+        """These where `is_taken`, and otherwise the other's."""
+        return Placed(*(np.where(is_taken, own, others) for own, others in zip(self, other, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,34 @@ class LedgerSide:
         """The same responses on the other side."""
         has_row = placed.rows != NO_ROW
         rows, readings = np.where(has_row, self.counterparts[placed.rows], NO_ROW), placed.readings.copy()
-        for at in np.flatnonzero(has_row & (rows != NO_ROW) & self.is_reworded[placed.rows] & (readings != "")):
-            grader, position = _grader_at(self.index, placed.rows[at])
-            readings[at] = grader.carried_to(position, readings[at], *_grader_at(self.other_index, rows[at]))
-        return Placed(rows, readings)
+        for at in np.flatnonzero((rows != NO_ROW) & self._is_edited[placed.rows] & (readings != "")):
+            (grader, position), other = _grader_at(self.index, placed.rows[at]), _grader_at(self.other_index, rows[at])
+            readings[at] = grader.carried_to(position, readings[at], placed.texts[at], *other)
+        return Placed(placed.texts, rows, readings)
+
+    @cached_property
+    def _is_edited(self) -> np.ndarray:
+        rows = zip(self.index.right, self.counterparts.tolist(), strict=True)
+        return np.asarray(self.is_reworded | [right != self.other_index.right[other] for right, other in rows])
 
     def renamed(self, placed: Placed) -> Placed:
-        """Give a class that only the other side has the name that its rows have on this one."""
-        readings = pd.Series(placed.readings, dtype=object)
-        return Placed(placed.rows, readings.replace(dict(self._names_of_other_classes)).to_numpy())
+        """Give a class that only the other side has the name that its rows have on this one, or else none."""
+        readings = pd.Series(placed.readings, dtype=object).replace(dict(self._names_of_other_classes))
+        tables, _ = self.index.places(placed.rows)
+        for number, grader in enumerate(map(grader_of, self.index.parts)):
+            if isinstance(grader, ClassGrader):
+                readings[(tables == number) & ~readings.isin(list(grader.spellings))] = ""
+        return placed._replace(readings=readings.to_numpy())
 
     @cached_property
     def _names_of_other_classes(self) -> Mapping[str, str]:
+        """For each class that only the other side has, the one that most of its rows have here."""
         own, others = _classes(self.index), _classes(self.other_index)
         has_counterpart = self.counterparts != NO_ROW
         pairs = pd.DataFrame({"own": own[has_counterpart], "other": others[self.counterparts[has_counterpart]]})
-        pairs = pairs[(pairs != "").all(axis=1) & ~pairs["other"].isin(set(own))]
-        names = pairs.groupby("other")["own"].agg(["first", "nunique", "size"])
-        return dict(names["first"][(names["nunique"] == 1) & (names["size"] >= _MIN_ROWS_OF_RENAMED_CLASS)])
+        sizes = pairs[(pairs != "").all(axis=1) & ~pairs["other"].isin(set(own))].value_counts()
+        is_most = 2 * sizes > sizes.groupby("other").transform("sum")
+        return {other: name for name, other in sizes.index[is_most & (sizes >= _MIN_ROWS_OF_RENAMED_CLASS)]}
 
     def are_right(self, placed: Placed, chosen: np.ndarray) -> np.ndarray:
         responses = zip(placed.rows[chosen].tolist(), placed.readings[chosen], strict=True)

@@ -294,3 +294,22 @@ def test_no_output_replaces_a_file_in_a_folder_of_responses(in_process, tmp_path
     write(tmp_path, {"quiz/test.jsonl": lettered_exam(), "runs/x.csv": lettered_exam()[["id", "answer"]]})
     with pytest.raises(CurateError, match="overwrite an input"):
         in_process("eval", "score", "quiz", "--responses", "runs", "--out", "runs/x.csv")
+
+
+def test_a_reply_is_read_again_where_the_ledger_made_the_answer_a_number(in_process, tmp_path):
+    table = pd.DataFrame(
+        {"id": [f"q{row}" for row in range(40)], "question": questions(), "answer": list(map(str, range(40)))}
+    )
+    responses = pd.DataFrame({"key": table["id"], "x": "So she has " + table["answer"] + " of them."})
+    table.loc[12, "answer"] = "12 eggs"
+    release = released(tmp_path, table, lambda plan: plan.set("q12", "answer", "12", reason="No unit."))
+    assert before_and_after(scored(in_process, tmp_path, release, responses)) == {"x": (39 / 40, 1)}
+
+
+def test_row_ids_name_dropped_rows_too(in_process, tmp_path):
+    table = lettered_exam(keyed=False)
+    release = released(tmp_path, table, lambda plan: plan.drop("test.jsonl:1", reason="Unclear."))
+    responses = pd.DataFrame(
+        {"curate_row_id": [f"test.jsonl:{row + 1}" for row in table.index], "x": answering(table, [0])}
+    )
+    assert before_and_after(scored(in_process, tmp_path, release, responses)) == {"x": (199 / 200, 1)}
