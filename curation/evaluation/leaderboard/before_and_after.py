@@ -75,12 +75,12 @@ def _raw_tables(release: Release) -> Iterator[Table]:
 
 
 def _changes(before: LedgerSide, after: LedgerSide) -> ItemChanges:
-    rows = np.array([row for row, right in enumerate(before.index.right) if right], np.int64)
-    right = np.array([min(before.index.right[row]) for row in rows], object)
-    answers = after.renamed(before.carried(Placed(right, rows, right)))
-    kept = np.flatnonzero(answers.rows != NO_ROW)
+    """An answer that only moved with its choice, or whose class was renamed, is not corrected."""
+    rows = np.flatnonzero(before.has_other_answer)
+    right = np.array([min(before.index.right[row], default="") for row in rows], object)
+    carried = after.renamed(before.carried(Placed(np.full(len(rows), ""), rows, right)))
     return ItemChanges(
-        corrected=int((~after.are_right(answers, kept)).sum()),
+        corrected=int((~after.are_right(carried, np.arange(len(rows)))).sum()),
         reworded=int(after.is_reworded.sum()),
         dropped=int((before.counterparts == NO_ROW).sum()),
         added=int((after.counterparts == NO_ROW).sum()),

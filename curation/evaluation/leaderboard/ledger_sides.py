@@ -43,15 +43,17 @@ class LedgerSide:
         """The same responses on the other side."""
         has_row = placed.rows != NO_ROW
         rows, readings = np.where(has_row, self.counterparts[placed.rows], NO_ROW), placed.readings.copy()
-        for at in np.flatnonzero((rows != NO_ROW) & self._is_edited[placed.rows] & (readings != "")):
+        is_edited = self.is_reworded | self.has_other_answer
+        for at in np.flatnonzero((rows != NO_ROW) & is_edited[placed.rows] & (readings != "")):
             (grader, position), other = _grader_at(self.index, placed.rows[at]), _grader_at(self.other_index, rows[at])
             readings[at] = grader.carried_to(position, readings[at], placed.texts[at], *other)
         return Placed(placed.texts, rows, readings)
 
     @cached_property
-    def _is_edited(self) -> np.ndarray:
+    def has_other_answer(self) -> np.ndarray:
+        """True for the rows whose counterpart has other right readings."""
         rows = zip(self.index.right, self.counterparts.tolist(), strict=True)
-        return np.asarray(self.is_reworded | [right != self.other_index.right[other] for right, other in rows])
+        return np.array([other != NO_ROW and right != self.other_index.right[other] for right, other in rows], bool)
 
     def renamed(self, placed: Placed) -> Placed:
         """Give a class that only the other side has the name that its rows have on this one, or else none."""

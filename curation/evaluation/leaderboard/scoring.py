@@ -142,7 +142,7 @@ def _notes(
         message = f"Responses that match no row, or several, are not scored: {counts['unmatched']:,}."
         yield Hinted(message, "responses", command="validate")
     if counts["repeated"]:
-        yield f"Of a model's responses to one item the first counts. Further ones: {counts['repeated']:,}."
+        yield f"Only one response of a model to an item counts. Further ones: {counts['repeated']:,}."
     if counts["not_scored"]:
         cause = "whose answer is missing or too long to compare"
         yield f"Responses to items {cause} are not scored: {counts['not_scored']:,}."

@@ -303,7 +303,8 @@ def test_a_reply_is_read_again_where_the_ledger_made_the_answer_a_number(in_proc
     responses = pd.DataFrame({"key": table["id"], "x": "So she has " + table["answer"] + " of them."})
     table.loc[12, "answer"] = "12 eggs"
     release = released(tmp_path, table, lambda plan: plan.set("q12", "answer", "12", reason="No unit."))
-    assert before_and_after(scored(in_process, tmp_path, release, responses)) == {"x": (39 / 40, 1)}
+    result = scored(in_process, tmp_path, release, responses)
+    assert (before_and_after(result), result["ledger"]["corrected"]) == ({"x": (39 / 40, 1)}, 1)
 
 
 def test_row_ids_name_dropped_rows_too(in_process, tmp_path):
