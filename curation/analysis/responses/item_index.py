@@ -17,6 +17,7 @@ from curation.analysis.separate_answers import answer_sheet
 from curation.analysis.splits import split_stage
 from curation.dataset import Dataset, Part, Sheet
 from curation.responses.model_answers import AskedItem, ResponseFile
+from curation.shapes.grading import Grader
 from curation.tables import texts
 
 NO_ROW = -1
@@ -64,6 +65,11 @@ class ItemIndex:
     def shares_of_tables(self, distinct_rows: np.ndarray) -> np.ndarray:
         """For each table, the share of its rows that are among these."""
         return np.asarray(np.histogram(distinct_rows, self.starts)[0] / np.diff(self.starts).clip(1))
+
+    @cached_property
+    def graders(self) -> list[tuple[Grader, int]]:
+        """Each row's grader, with the row's position there."""
+        return [(grader_of(part), position) for part in self.parts for position in range(len(part.frame))]
 
     @cached_property
     def right(self) -> list[frozenset[str]]:

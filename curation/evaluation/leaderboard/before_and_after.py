@@ -56,10 +56,12 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
         file = known.get((released.name, source)) or match_file(after.index, source)
         on_raw, on_release = _placed(raw_file), _placed(file)
         is_from_release, guessed = _is_from_release(source, before, after, on_raw, on_release)
-        raw_files.append(
-            _with_places(raw_file, before.renamed(after.carried(on_release).or_else(is_from_release, on_raw)))
+        on_raw, on_release = (
+            after.carried(on_release).or_else(is_from_release, on_raw),
+            on_release.or_else(is_from_release, before.carried(on_raw)),
         )
-        files.append(_with_places(file, after.renamed(on_release.or_else(is_from_release, before.carried(on_raw)))))
+        raw_files.append(_with_places(raw_file, before.renamed(on_raw)))
+        files.append(_with_places(file, after.renamed(on_release)))
         guesses |= guessed
     left_out = next(iter(matched.values())).left_out
     raw_responses, notes = Responses(raw_files, item_ids(raw), left_out), list(_notes_on_guesses(guesses))
@@ -116,9 +118,8 @@ def _is_from_release(
     # A model may repeat the wrong answers of the source, so a response that is right on either side counts.
     unsettled, gains = np.flatnonzero(is_open), np.zeros(len(is_open), int)
     as_released = after.are_right(on_release, unsettled) | before.are_right(after.carried(on_release), unsettled)
-    gains[unsettled] = as_released.astype(int) - (
-        before.are_right(on_raw, unsettled) | after.are_right(carried, unsettled)
-    )
+    as_raw = before.are_right(on_raw, unsettled) | after.are_right(carried, unsettled)
+    gains[unsettled] = as_released.astype(int) - as_raw
     signs = {
         model: _sign_for_release(before, after, on_raw.rows[own], on_release.rows[own], gains[own])
         for model, own in source.responses.groupby("model").indices.items()

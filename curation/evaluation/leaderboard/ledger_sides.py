@@ -12,7 +12,7 @@ from curation.analysis.responses.graded_tables import graded_parts, grader_of
 from curation.analysis.responses.item_index import NO_ROW, ItemIndex
 from curation.dataset import Dataset
 from curation.repair.ledger import Entry, row_ids_after
-from curation.shapes.grading import ClassGrader, Grader
+from curation.shapes.grading import ClassGrader
 
 _MIN_ROWS_OF_RENAMED_CLASS = 3  # chosen by judgement; fewer are single corrections
 
@@ -45,7 +45,7 @@ class LedgerSide:
         rows, readings = np.where(has_row, self.counterparts[placed.rows], NO_ROW), placed.readings.copy()
         is_edited = self.is_reworded | self.has_other_answer
         for at in np.flatnonzero((rows != NO_ROW) & is_edited[placed.rows] & (readings != "")):
-            (grader, position), other = _grader_at(self.index, placed.rows[at]), _grader_at(self.other_index, rows[at])
+            (grader, position), other = self.index.graders[placed.rows[at]], self.other_index.graders[rows[at]]
             readings[at] = grader.carried_to(position, readings[at], placed.texts[at], *other)
         return Placed(placed.texts, rows, readings)
 
@@ -105,15 +105,8 @@ def _rows_in_source(index: ItemIndex, raw: Dataset, ledger: Sequence[Entry]) -> 
     return pd.MultiIndex.from_tuples(rows)
 
 
-def _grader_at(index: ItemIndex, row: int) -> tuple[Grader, int]:
-    """A row's grader, and its position there."""
-    (number,), (position,) = index.places(np.array([row]))
-    return grader_of(index.parts[number]), int(position)
-
-
 def _classes(index: ItemIndex) -> np.ndarray:
     """The class of each row, or "" where the answer is of another kind."""
-    classes = []
-    for grader in map(grader_of, index.parts):
-        classes += [min(right, default="") if isinstance(grader, ClassGrader) else "" for right in grader.right]
+    is_class = (isinstance(grader, ClassGrader) for grader, _ in index.graders)
+    classes = [min(right, default="") if is_so else "" for right, is_so in zip(index.right, is_class, strict=True)]
     return np.array(classes, object)
