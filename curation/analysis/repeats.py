@@ -10,7 +10,6 @@ import pandas as pd
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.engine import repeated
 from curation.dataset.hashing import combined, hashed
-from curation.shapes.joined import Joined
 
 NO_LABEL = 0
 """The label hash of a row that has no label."""
@@ -62,12 +61,10 @@ def _scope_hash(part: Part) -> np.uint64:
     """Tables share a scope if they have one task, one language and as many item columns.
 
     So a table of claims is not compared with one of claim-evidence pairs. A language version of another table, and a
-    table without item columns, are each a scope by themselves. Ids are the same only if they refer to one table.
+    table without item columns, are each a scope by themselves.
     """
     is_separate = part.spec.parallel or not (part.item_columns or part.options_hash is not None)
     scope = f"{part.spec.task}:{part.spec.language}:{len(part.item_columns)}:{part.sheet if is_separate else ''}"
-    if part.spec.shape is Joined:
-        scope += str(sorted(part.spec.columns[name].refers_to for name in part.item_columns))
     return hashed(pd.Series([scope]))[0]
 
 

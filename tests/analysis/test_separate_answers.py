@@ -75,3 +75,10 @@ def test_an_answer_that_its_file_gives_twice_has_no_fix(tmp_path):
     write(tmp_path, {"responses.csv": pd.DataFrame({"key": table["id"], **dict.fromkeys("xyz", letters)})})
     (finding,) = found(tmp_path / "data", "suspect-answer", responses=tmp_path / "responses.csv")
     assert finding.fix == "none"
+
+
+def test_a_conflict_in_what_may_be_a_models_answers_is_a_warning(tmp_path):
+    table = numbered_exam()
+    table.loc[9] = [*table.loc[8, ["question", "choices"]], (table.loc[8, "answer"] + 1) % 4, "q9"]
+    write(tmp_path, {"test.jsonl": table.drop(columns="answer"), "gpt4_answers.csv": table[["id", "answer"]]})
+    assert alarms(tmp_path) == [("conflicting-label", "warning")]

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import alarms, chats, exam, questions, reading, sample_frame, sentence_list, write
+from tests.making import alarms, chats, exam, found, questions, reading, sample_frame, sentence_list, write
 
 ROWS = 40
 TEXTS, OTHER_TEXTS, QUESTIONS = sentence_list(), sentence_list(seed=1), questions(seed=2)
@@ -594,3 +594,16 @@ def test_judgements_on_each_splits_own_queries_are_no_leak(tmp_path):
         )
         files[f"{split}/qrels.txt"] = "".join(f"{row} 0 d{row} {(row + seed) % 2}\n" for row in range(20))
     assert alarms(write(tmp_path, files)) == []
+
+
+def test_judgements_with_ids_that_hold_across_splits_leak_but_a_copied_corpus_does_not(tmp_path):
+    corpus, asked, files = "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS)), questions(40, 5), {}
+    for split, own in {"train": range(20), "test": range(20, 40)}.items():
+        files[f"{split}/collection.tsv"] = "id\ttext\n" + corpus
+        files[f"{split}/queries.tsv"] = "id\tquery\n" + "".join(f"q{row}\t{asked[row]}\n" for row in own)
+        files[f"{split}/qrels.txt"] = "".join(f"q{row} 0 d{row % 20} {row % 2}\n" for row in own)
+    assert not found(write(tmp_path, files), "split-leakage")
+    files["test/qrels.txt"] += "q3 0 d3 1\n"
+    assert [(one.severity, one.file) for one in found(write(tmp_path, files), "split-leakage")] == [
+        ("error", "test/qrels.txt")
+    ]

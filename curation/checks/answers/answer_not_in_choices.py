@@ -76,7 +76,7 @@ def _are_open_questions(sheet: Sheet, form: str, rows: pd.DataFrame) -> pd.Serie
     are_many = has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1
     if are_many and (sheet.spec.inferred or form == "text"):
         return has_no_choices
-    return has_no_choices & (form == "letter") & rows["answer"].astype(str).str.contains(r"\d")
+    return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(r"\W*[A-Za-z]\W*")
 
 
 def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:

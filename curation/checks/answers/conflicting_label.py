@@ -34,6 +34,7 @@ from curation.analysis.matching_rows import (
 )
 from curation.analysis.repeats import NO_LABEL, compared_columns
 from curation.analysis.same_items import MAX_ROWS_PAIRED, judging_shape, repeated_items
+from curation.analysis.separate_answers import answer_join, sure_answer_join
 from curation.checks import Covered, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import Finding, RivalAnswers
@@ -124,10 +125,16 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
         if agreement in (Agreement.CONTRADICTION, Agreement.DOUBTFUL):
             differing = [name for name in rows.differing_inputs(one, other) if name not in shape.answer_columns]
             is_certain = agreement is Agreement.CONTRADICTION and _are_one_task(dataset, sheets[one], sheets[other])
+            is_certain &= not any(_has_unsure_answers(dataset, sheets[at]) for at in (one, other))
             is_certain &= not shape.has_one_row_a_turn  # the same words may mean something else in another dialogue
             is_certain &= not (sheets[one].spec.shape.may_judge_form and rows.are_question_and_statement(one, other))
             conflicts.append(_Conflict(is_certain and not differing, differing))
     return min(conflicts, key=lambda conflict: (not conflict.is_certain, len(conflict.differing)), default=None)
+
+
+def _has_unsure_answers(dataset: Dataset, sheet: Sheet) -> bool:
+    """True if choices are answered in another file that may hold a model's answers."""
+    return bool(sheet.head.choice_columns and answer_join(dataset, sheet) and not sure_answer_join(dataset, sheet))
 
 
 def _are_one_task(dataset: Dataset, one: Sheet, other: Sheet) -> bool:

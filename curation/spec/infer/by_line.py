@@ -112,7 +112,10 @@ def _may_be_two_domains(pairs: Sequence[tuple[Table, Table]]) -> bool:
     lengths = [(len(source.frame), len(target.frame)) for source, target in pairs]
     gaps = [1 - min(pair) / max(1, *pair) for pair in sorted(lengths, reverse=True)]
     do_agree = [gap <= _MAX_GAP_IF_AGREEING for gap in gaps]
-    if do_agree[0] or 2 * sum(do_agree) > len(gaps) or (any(do_agree) and max(gaps) <= _MAX_GAP_BESIDE_AGREEING):
+    if do_agree[0] or 2 * sum(do_agree) > len(gaps):
+        return False
+    # "src" is the toolkits' word for one side of a pair.
+    if any(do_agree) and (max(gaps) <= _MAX_GAP_BESIDE_AGREEING or "src" in pairs[0][0].file.lower()):
         return False
     are_near = [have_nearly_equal_lengths(*pair) for pair in lengths]
     return not (all(are_near) or (any(are_near) and any(_may_answer(target, source) for source, target in pairs)))

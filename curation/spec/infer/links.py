@@ -104,17 +104,8 @@ def _target(
         if _has_texts(spec) and column == spec.key:
             continue
         if share >= _MIN_SHARE_OF_KNOWN_IDS or (share > 0 and is_named_after):
-            ranks[other.file] = (
-                is_named_after,
-                round(share, 1),
-                _folder(table) == _folder(other),
-                fuzz.ratio(table.name, other.name),
-            )
+            ranks[other.file] = (is_named_after, round(share, 1), fuzz.ratio(table.name, other.name))
     return max(ranks, key=ranks.__getitem__, default="")
-
-
-def _folder(table: Table) -> str:
-    return table.file.rpartition("/")[0]
 
 
 def _has_texts(spec: TableSpec) -> bool:
