@@ -33,3 +33,8 @@ def print_traceback_if_asked() -> None:
     """Print where the exception that is being handled came from, if `CURATE_DEBUG` is set."""
     if os.environ.get("CURATE_DEBUG"):
         traceback.print_exc()
+
+
+def several_datasets_error(path: object, number: int, example: object) -> CurateError:
+    """The error for a path that holds several datasets where one is needed."""
+    return CurateError(f"{path} holds {number} datasets. Name one of them, such as {example}.")

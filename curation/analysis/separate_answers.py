@@ -23,14 +23,21 @@ def answer_sheet(dataset: Dataset, sheet: Sheet) -> Sheet:
     """The table that has a table's answers: itself, or else a separate file whose keys or lines are its rows."""
     if sheet.head.shape.answer_columns:
         return sheet
-    others = (one for one in dataset.sheets if one.spec.shape in (Joined, Translations))
-    for other in sorted(others, key=lambda one: _rank_as_answers(one, sheet)):
-        key = other.spec.columns.get(other.spec.key)
-        is_by_key = key and dataset.table_named(key.refers_to) is sheet and other.spec.shape is Joined
-        is_by_line = dataset.table_named(answered_by_line(other.spec)) is sheet and other.rows == sheet.rows
-        if (is_by_key or is_by_line) and other.head.shape.answer_columns and not _holds_predictions(other, sheet):
+    linked = (other for other in dataset.sheets if _is_linked_to(dataset, other, sheet))
+    for other in sorted(linked, key=lambda one: _rank_as_answers(one, sheet)):
+        if other.head.shape.answer_columns and not _holds_predictions(other, sheet):
             return other
     return sheet
+
+
+def _is_linked_to(dataset: Dataset, other: Sheet, questions: Sheet) -> bool:
+    """True if the keys or the lines of `other` stand for the rows of `questions`."""
+    if other.spec.shape not in (Joined, Translations):
+        return False
+    key = other.spec.columns.get(other.spec.key)
+    if key and other.spec.shape is Joined and dataset.table_named(key.refers_to) is questions:
+        return True
+    return dataset.table_named(answered_by_line(other.spec)) is questions and other.rows == questions.rows
 
 
 def holds_predictions(dataset: Dataset, sheet: Sheet) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from curation.dataset import Dataset
 from curation.dataset.opening import OpenOptions, read_dataset
-from curation.errors import CurateError
+from curation.errors import CurateError, several_datasets_error
 from curation.hints import with_hints_of
 from curation.reference import is_reference
 from curation.spec.given_roles import check_columns_exist
@@ -71,7 +71,7 @@ def open_dataset(
     first, *others = locations([path], reference)
     if others:
         example = f"{path}/{first.configs[0].name}" if str(path).startswith("hf:") else first.root
-        raise CurateError(f"{path} holds {len(others) + 1} datasets. Name one of them, such as {example}.")
+        raise several_datasets_error(path, len(others) + 1, example)
     dataset = read_dataset(
         first, OpenOptions(schema, no_schema, reference, read=read or ReadOptions(), roles=roles or {})
     )

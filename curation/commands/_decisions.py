@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from curation import progress
 from curation.commands._audited import Auditing, Reading
-from curation.errors import CurateError
+from curation.errors import several_datasets_error
 
 if TYPE_CHECKING:
     from curation.audit import Audit, DatasetAudit
@@ -29,7 +29,7 @@ def only_dataset(audit: "Audit", path: str) -> "DatasetAudit":
     first, *others = audit.datasets
     if others:
         example = first.dataset.location.root if first.dataset.location else first.name
-        raise CurateError(f"{path} holds {len(others) + 1} datasets. Name one of them, such as {example}.")
+        raise several_datasets_error(path, len(audit.datasets), example)
     return first
 
 

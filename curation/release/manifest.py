@@ -16,7 +16,7 @@ from curation.release.versions import newest_version_folder
 from curation.repair.decisions import read_decisions
 from curation.repair.ledger import Entry, parse_ledger, undo
 from curation.spec.matching import declared_names
-from curation.spec.model import Decision, Schema
+from curation.spec.model import Decision, Schema, TableSpec
 from curation.spec.storage import load_schema
 from curation.tables import LinesAsRows, Table, read_table
 from curation.tables.hubcard import Config
@@ -191,3 +191,8 @@ def _is_consistent(manifest: dict[str, Any]) -> bool:
     if manifest["digest"] != digest_of(without_digest):
         return False
     return all(table["parquet"] in manifest["outputs"] for table in manifest["tables"])
+
+
+def spec_in(release: Release, file: str) -> TableSpec:
+    """The description of a file in the release's schema, or else the first one."""
+    return release.schema.table(file) or release.schema.tables[0]

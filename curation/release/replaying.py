@@ -12,7 +12,7 @@ from curation.release import dropin, format1
 from curation.release.comparing.columnar import same_columnar_content
 from curation.release.content import COLUMNAR_FORMATS
 from curation.release.data import FORMATS, released_tables, write_data
-from curation.release.manifest import Damaged, Release
+from curation.release.manifest import Damaged, Release, spec_in
 from curation.release.raw_inputs import find_inputs, read_inputs
 from curation.release.row_ids import with_row_ids
 from curation.release.source_card import is_updated_card, read_card_text
@@ -45,7 +45,7 @@ def replay_problems(release: Release, raw: Path) -> Iterator[str]:
 
 
 def _data_problems(release: Release, drafts: Sequence[Draft], ledger: Sequence[Entry]) -> Iterator[str]:
-    specs = [release.schema.table(draft.raw.file) or release.schema.tables[0] for draft in drafts]
+    specs = [spec_in(release, draft.raw.file) for draft in drafts]
     tables = with_row_ids(released_tables(drafts, specs, release.configs), drafts, ledger, release.row_id_columns)
     with tempfile.TemporaryDirectory() as scratch:
         write_data(tables, Path(scratch))

@@ -65,7 +65,7 @@ def picked_positions(response: str, choices: Choices, form: str) -> list[int]:
     """
     attempts = [(choices, "letter"), (lettered([text for _, text in choices]), "letter"), (choices, "text")]
     attempts = attempts if form in ("", "marked") else [(choices, form), *attempts]
-    for answer in filter(str.strip, _readings_of_reply(response)):
+    for answer in filter(str.strip, _possible_answers_in(response)):
         for options, own_form in attempts:
             if (position := chosen_position(answer, options, own_form)) is not None:
                 return [position]
@@ -75,7 +75,7 @@ def picked_positions(response: str, choices: Choices, form: str) -> list[int]:
     return []
 
 
-def _readings_of_reply(reply: str) -> Iterator[str]:
+def _possible_answers_in(reply: str) -> Iterator[str]:
     """What a reply may give as its answer, the surest first."""
     announced, is_list = announced_answers(reply), goes_through_choices(reply)
     if not is_list and not (announced and "\n" in reply):

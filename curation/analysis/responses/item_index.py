@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz
 
-from curation.analysis.responses.graded_tables import grader_of
+from curation.analysis.responses.graded_tables import graded_parts, grader_of
 from curation.analysis.separate_answers import answer_sheet
 from curation.analysis.splits import split_stage
 from curation.dataset import Dataset, Part, Sheet
@@ -49,10 +49,11 @@ class _SheetsOfRow(NamedTuple):
 
 
 class ItemIndex:
-    """The rows of some tables, numbered from 0 through all of them."""
+    """The rows of a dataset's `graded_parts`, numbered from 0 through all of them."""
 
-    def __init__(self, dataset: Dataset, parts: Iterable[Part]) -> None:
-        self._dataset, self._table_named, self.parts = dataset, cache(dataset.table_named), list(parts)
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset, self._table_named = dataset, cache(dataset.table_named)
+        self.parts = list(graded_parts(dataset).values())
         self.starts = np.cumsum([0, *(len(part.frame) for part in self.parts)])
         """The number of each table's first row, and then the number of all rows."""
 
@@ -201,7 +202,7 @@ class ItemIndex:
     @cached_property
     def _sheets_of_row(self) -> list[_SheetsOfRow]:
         sheets = (self._dataset.sheets[part.sheet] for part in self.parts)
-        pairs = [_SheetsOfRow(sheet, answer_sheet(self._dataset, sheet)) for sheet in sheets]
+        pairs = [_SheetsOfRow(sheet, self._dataset.shared(answer_sheet, self._dataset, sheet)) for sheet in sheets]
         return [pair for pair, part in zip(pairs, self.parts, strict=True) for _ in part.frame.index]
 
     @cached_property

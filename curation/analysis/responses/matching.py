@@ -139,7 +139,7 @@ class Responses:
         parts = graded_parts(dataset)
         rows_now = dataset.shared(item_ids, dataset).get_indexer(self.item_ids)[frame["row"].to_numpy(np.int64)]
         frame, rows_now = frame[rows_now != NO_ROW].drop(columns="row"), rows_now[rows_now != NO_ROW]
-        numbers, positions = ItemIndex(dataset, parts.values()).places(rows_now)
+        numbers, positions = ItemIndex(dataset).places(rows_now)
         return frame.assign(sheet=np.array(list(parts), np.int64)[numbers], position=positions)
 
     @cached_property

@@ -109,7 +109,7 @@ def _min_words_to_replace_one(sheet: Sheet) -> int:
 def _is_rewording(first: str, later: str, min_words: int, has_label: bool) -> bool:
     if first == later:
         return False  # the same words, yet no exact repeat: a sign or an operator differs, as in 2+3 and 2-3
-    if all(len(tokens(text)) <= _MAX_WORDS_OF_NAME and len(text) <= _MAX_LENGTH_OF_NAME for text in (first, later)):
+    if all(len(text) <= _MAX_LENGTH_OF_NAME and len(tokens(text)) <= _MAX_WORDS_OF_NAME for text in (first, later)):
         return False
     columns = zip(first.split("\t"), later.split("\t"), strict=True)
     return all(is_reworded(tokens(one), tokens(other), min_words, has_label) for one, other in columns)

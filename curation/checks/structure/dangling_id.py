@@ -52,7 +52,7 @@ def _answers_by_line(dataset: Dataset) -> list[tuple[Sheet, Sheet]]:
 def _answers_of_row(dataset: Dataset, file: str, row: int) -> Iterator[tuple[str, int]]:
     """This row's answer in a separate file, or the question that this line answers."""
     questions = dataset.by_file[file]
-    answers = answer_sheet(dataset, questions)
+    answers = dataset.shared(answer_sheet, dataset, questions)
     if (
         answers is not questions
         and answers.spec.shape is Joined
@@ -89,7 +89,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if len(unknown):
             is_in_doubt = sheet.spec.inferred and len(unknown) > _MAX_SHARE_UNKNOWN_IF_GUESSED * len(ids)
             yield _unknown_ids(sheet, column, target, unknown, is_in_doubt)
-        if column == sheet.spec.key and target is not sheet and answer_sheet(dataset, target) is sheet:
+        if column == sheet.spec.key and target is not sheet and dataset.shared(answer_sheet, dataset, target) is sheet:
             yield from _unanswered(dataset, sheet, target)
 
 

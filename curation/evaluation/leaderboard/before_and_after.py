@@ -72,8 +72,11 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
 def _raw_tables(release: Release) -> Iterator[Table]:
     """With the ids that the release gave their rows, or would have given to those that it dropped."""
     for table in release.raw_tables():
-        column, ids = release.row_id_columns.get(table.file), [raw_row_id(table.file, row) for row in table.frame.index]
-        yield replace(table, frame=table.frame.assign(**{column: pd.array(ids, TEXT)})) if column else table
+        if column := release.row_id_columns.get(table.file):
+            ids = [raw_row_id(table.file, row) for row in table.frame.index]
+            yield replace(table, frame=table.frame.assign(**{column: pd.array(ids, TEXT)}))
+        else:
+            yield table
 
 
 def _changes(before: LedgerSide, after: LedgerSide) -> ItemChanges:

@@ -15,10 +15,11 @@ from curation.analysis.responses.matching import Responses
 from curation.audit import Audit, DatasetAudit
 from curation.checks import Use, all_rules
 from curation.dataset import Dataset, Part, Sheet
-from curation.errors import CurateError
+from curation.errors import CurateError, several_datasets_error
 from curation.evaluation.opening import DataOrigin, origin_of
 from curation.hints import Hinted
 from curation.release import Release, is_release, open_release
+from curation.release.manifest import spec_in
 from curation.tables import Table, texts
 from curation.wording import count
 
@@ -87,7 +88,7 @@ def _items_in(part: Part) -> pd.DataFrame:
 
 def release_dataset(release: Release, name: str, tables: Sequence[Table]) -> Dataset:
     """The released or the raw tables of a release, under its schema."""
-    specs = (release.schema.table(table.file) or release.schema.tables[0] for table in tables)
+    specs = (spec_in(release, table.file) for table in tables)
     return Dataset(name, release.schema, list(map(Sheet.from_table, range(len(tables)), tables, specs)))
 
 
@@ -111,7 +112,7 @@ def _from_audit(path: str, audits: Audit) -> ScoredData:
     audits.raise_if_crashed()
     audit, *others = audits.datasets
     if others:
-        raise CurateError(f"{path} holds {len(others) + 1} datasets. Name one of them, such as {audit.name}.")
+        raise several_datasets_error(path, len(audits.datasets), audit.name)
     dataset = audit.dataset
     files: list[Path] = [sheet.table.path for sheet in dataset.sheets if sheet.table.path]
     found = " and ".join(count(audit.counts[severity], severity) for severity in ("error", "warning"))

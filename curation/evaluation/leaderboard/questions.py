@@ -42,7 +42,7 @@ def make_questions(
     parts = graded_parts(data.dataset)
     items = data.items.assign(
         split=[split for part in parts.values() for split in texts(part.splits)],
-        item_hash=ItemIndex(data.dataset, parts.values()).content_hashes,
+        item_hash=ItemIndex(data.dataset).content_hashes,
     )
     items, notes = _in_splits(items, splits)
     if unscored := int((~items["is_scored"]).sum()):

@@ -7,6 +7,7 @@ from curation.evaluation.grid import NO_VALUE, Grid, GridCell, percent, points, 
 from curation.evaluation.leaderboard.result import Leaderboard
 from curation.evaluation.opening import described
 from curation.report.page import render
+from curation.spec.row_ids import raw_row_id
 from curation.wording import count, listing
 
 _SUSPECTS_LISTED = 20  # chosen by judgement
@@ -72,7 +73,8 @@ def _suspects_grid(result: Leaderboard) -> Grid:
     note = "A queue for review, and no verdict: models share their mistakes."
     grid = Grid(title, ["Item", "Suspicion", "The models' answer"], note)
     for item in suspects[:_SUSPECTS_LISTED]:
-        grid.add_row(item["key"] or f"{item['file']}:{item['row']}", f"{item['suspicion']:.2f}", str(item["proposed"]))
+        name = item["key"] or raw_row_id(item["file"], item["row"])
+        grid.add_row(name, f"{item['suspicion']:.2f}", str(item["proposed"]))
     return grid
 
 

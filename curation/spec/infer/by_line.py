@@ -55,11 +55,12 @@ def _lists_classes(table: Table, others: Sequence[Table]) -> bool:
     lines = _lines(table)
     if lines.categories or lines.type != "string":
         return bool(lines.categories)
+    if not is_named(PurePosixPath(table.file).name.removesuffix(".txt"), names.LABEL):
+        return False
     splits = (one for one in others if words_besides_split(one.file) == words_besides_split(table.file))
     labels = pd.concat([_lines(one).filled for one in splits])
     is_class = labels.map(labels.value_counts()).ge(_MIN_LINES_OF_CLASS) & ~contains(labels, "[,;|]")
-    is_named_so = is_named(PurePosixPath(table.file).name.removesuffix(".txt"), names.LABEL)
-    return is_named_so and bool(is_class.mean() >= _MIN_SHARE_IN_CLASSES)
+    return bool(is_class.mean() >= _MIN_SHARE_IN_CLASSES)
 
 
 def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -69,7 +70,7 @@ def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, Table
         is_aligned = have_nearly_equal_lengths(len(source.frame), len(target.frame))
         if not is_aligned or _VOCABULARY.search(source.file) or not _holds_varied_words(source):
             continue
-        for table in filter(_holds_varied_words, (source, target)):
+        for table in (source, target) if _holds_varied_words(target) else (source,):
             if not (table.header or specs[table.file].with_role("item")):
                 columns = dict.fromkeys(table.frame, Column("text", "item", nullable=False))
                 specs[table.file] = replace(specs[table.file], columns=columns, key="", sequence=False)

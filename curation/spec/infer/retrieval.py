@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import pandas as pd
 
@@ -24,13 +25,9 @@ def with_retrieval_scopes(tables: Sequence[Table], specs: Mapping[str, TableSpec
         if restarting := [target for target in targets if _has_own_ids(by_file[target], tables, specs)]:
             specs[file] = replace(spec, task=restarting[0])
         for corpus in filter(_CORPUS.search, targets):
-            alike = (one.file for one in tables if _base_name(one.file) == _base_name(corpus))
+            alike = (one.file for one in tables if PurePosixPath(one.file).name == PurePosixPath(corpus).name)
             specs |= {name: replace(specs[name], split="") for name in alike}
     return specs
-
-
-def _base_name(file: str) -> str:
-    return file.rpartition("/")[2]
 
 
 def _has_own_ids(table: Table, tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> bool:
