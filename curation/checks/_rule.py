@@ -1,7 +1,7 @@
 """How a rule is declared. Everything that the rest of the program knows about a rule stands in its declaration."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal
@@ -109,8 +109,8 @@ class Rule:
     """True for the rule under whose name a baseline reports that a table has lost rows."""
     is_caused_by_drops: Callable[[Finding, DroppedRows], bool] | None = None
     """After a repair, tells whether one of its findings only reports rows that were dropped on purpose."""
-    rows_dropped_with: Callable[[Dataset, str, int], Iterable[tuple[str, int]]] | None = None
-    """For a file and a row that is dropped, the other rows that must go too if this rule is to stay satisfied."""
+    rows_dropped_with: Callable[[Dataset, str, int, Container[int]], Iterable[tuple[str, int]]] | None = None
+    """For a file, a row that is dropped and the file's dropped rows so far, the other rows that must go too."""
 
     @property
     def summary(self) -> str:

@@ -114,9 +114,10 @@ class Editor:
         if not draft.has(row):
             return
         self._record("drop", file, row, cause, old=draft.record(row))
+        dataset, dropped = self._start.audit.dataset, self.tables[file].draft.dropped
         for rule in all_rules().values():
             if rule.rows_dropped_with and row > 0:
-                for other_file, other_row in rule.rows_dropped_with(self._start.audit.dataset, file, row):
+                for other_file, other_row in rule.rows_dropped_with(dataset, file, row, dropped):
                     self.drop_row(other_file, other_row, replace(cause, rule=rule.name))
 
     def _record(

@@ -1,5 +1,7 @@
 """Code tasks: a prompt, a reference solution in a programming language or SQL, and perhaps tests."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from curation.shapes import names
@@ -7,6 +9,7 @@ from curation.shapes.classification import class_columns, named_labels
 from curation.shapes.columns import Layout, Role
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence
+from curation.tables import TEXT
 from curation.text.code import without_trailing_space
 
 _TESTS = r"(.* )?(tests?|testcases|asserts|assertions)( (list|code|cases|start))?"
@@ -27,7 +30,7 @@ class CodeTasks(Shape):
     @classmethod
     def recognise(cls, evidence: TableEvidence) -> Recognition | None:
         """A column of code is named as the solution. Code that has a label or another answer is an item."""
-        profiles = evidence.profiles.values()
+        profiles = [_first_solutions(profile) for profile in evidence.profiles.values()]
         tests = [one.name for one in profiles if one.named(_TESTS) and one.type in ("text", "string", "json")]
         solutions = [
             profile
@@ -57,6 +60,16 @@ class CodeTasks(Shape):
     def compare(self, answer: str, other: str) -> Agreement:
         """Two programs can do the same."""
         return Agreement.UNKNOWN
+
+
+def _first_solutions(profile: Profile) -> Profile:
+    """For a column that lists several solutions, a profile of each row's first. Any other is returned as it is."""
+    if profile.type != "json" or not profile.named(_SOLUTION):
+        return profile
+    firsts = [row[0] if isinstance(row, list) and row else None for row in profile.parsed_rows]
+    if not all(isinstance(first, str | None) for first in firsts) or not any(firsts):
+        return profile
+    return replace(profile, cells=pd.Series(firsts, dtype=TEXT))
 
 
 def _nameless_solution(evidence: TableEvidence) -> list[Profile]:

@@ -4,9 +4,10 @@ from functools import cached_property
 
 import pandas as pd
 
+from curation.shapes import names
 from curation.shapes.columns import Content, Layout, Role
 from curation.shapes.conversations import holds_turns
-from curation.shapes.profile import is_named
+from curation.shapes.profile import Profiles, is_named
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 from curation.tables import texts
 from curation.text.normalise import squeezed
@@ -15,6 +16,7 @@ from curation.text.turns import parse_turns, transcript
 _REPLY = r"( ?(response|answer|output|text|completion|messages|value|content|summary))?"
 _CHOSEN = rf"{_REPLY} ?(chosen|preferred|accepted|winning|better){_REPLY}"
 _REJECTED = rf"{_REPLY} ?(reject|rejected|dispreferred|losing|worse){_REPLY}"
+_ANY_REJECTED = r"(.* )?rejected( .*)?"
 
 
 class Preferences(Shape):
@@ -29,30 +31,39 @@ class Preferences(Shape):
         replies = {name: one for name, one in evidence.profiles.items() if one.type in ("text", "json", "string")}
         chosen = [name for name, profile in replies.items() if profile.named(_CHOSEN)]
         rejected = [name for name, profile in replies.items() if profile.named(_REJECTED)]
-        if not chosen or not rejected:
+        pair = (min(chosen), min(rejected)) if chosen and rejected else _texts_named_alike(evidence.profiles)
+        if not pair:
             return None
-        roles: dict[str, Role] = {min(chosen): "answer", min(rejected): "wrong"}
+        roles: dict[str, Role] = {pair[0]: "answer", pair[1]: "wrong"}
         holds: dict[str, Content] = {name: "turns" for name, profile in replies.items() if holds_turns(profile)}
         prompts: dict[str, Role] = dict.fromkeys(holds, "item")
         return Recognition(Certainty.BY_VALUES, prompts | roles, holds)
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
-        return bool(layout.with_role("answer")) and any(is_named(name, _REJECTED) for name in layout.with_role("wrong"))
+        has_rejected = any(is_named(name, _REJECTED, _ANY_REJECTED) for name in layout.with_role("wrong"))
+        return has_rejected and bool(layout.with_role("answer"))
 
     @cached_property
     def item_columns(self) -> list[str]:
-        """Without a column of prompts, the prompt is the chosen conversation up to its last reply."""
-        return self.with_role("item") or [name for name in self.with_role("answer") if name in self.holding("turns")]
+        """Without a column of prompts, the column of chosen replies stands for the item."""
+        return self.with_role("item") or self.with_role("answer")
 
     def item_text(self, column: str) -> pd.Series:
+        """In that column, the item is the conversation before its last reply, or else both texts in a fixed order."""
         if column not in self.with_role("answer"):
             return super().item_text(column)
+        if column not in self.holding("turns"):
+            return self.series([" | ".join(filter(None, pair)) for pair in self._sorted_replies()])
         return self.series([transcript((parse_turns(cell or "") or [])[:-1]) for cell in texts(self.frame[column])])
 
-    def comparable_options(self) -> pd.Series | None:
+    def _sorted_replies(self) -> list[list[str]]:
         replies = [texts(squeezed(self.frame[name]).fillna("")) for name in self.with_role("answer", "wrong")]
-        return self.series(["\x01".join(sorted(pair)) for pair in zip(*replies, strict=True)]) if replies else None
+        return [sorted(pair) for pair in zip(*replies, strict=True)]
+
+    def comparable_options(self) -> pd.Series | None:
+        has_replies = bool(self.with_role("answer", "wrong"))
+        return self.series(list(map("\x01".join, self._sorted_replies()))) if has_replies else None
 
     def comparable_answer(self, column: str) -> pd.Series:
         return squeezed(self.frame[column])
@@ -61,3 +72,12 @@ class Preferences(Shape):
         """The last line, since two conversations differ only at their ends."""
         replies = texts(super().item_text(column).fillna(""))
         return self.series([reply.strip().rpartition("\n")[2] for reply in replies])
+
+
+def _texts_named_alike(profiles: Profiles) -> tuple[str, str] | None:
+    """Two columns of prose such as "chosen_story" and "rejected_story", unless another column says what is right."""
+    if any(profile.named(names.ANSWER, names.LABEL) for profile in profiles.values()):
+        return None
+    prose = [name for name, one in profiles.items() if one.type == "text" and not one.named(names.COMMENTARY)]
+    rejected = {name.lower().replace("rejected", "chosen"): name for name in prose if is_named(name, _ANY_REJECTED)}
+    return min(((name, rejected[name.lower()]) for name in prose if name.lower() in rejected), default=None)

@@ -17,7 +17,7 @@ from curation.tables.location import (
     release_location,
 )
 from curation.tables.table import stem
-from curation.tables.trec import is_file_of_judgements, is_named_as_judgements
+from curation.tables.trec import is_file_of_judgements, is_file_of_texts_by_id, is_named_as_judgements
 from curation.tables.unread import (
     IsReference,
     all_unread,
@@ -156,7 +156,8 @@ def _texts_for_judgements(files: Sequence[Path]) -> list[Path]:
     """The text files of queries or documents that stand beside relevance judgements, such as `dev.query.txt`."""
     folders = {path.parent for path in files if is_named_as_judgements(path)}
     beside = sorted(path for folder in folders for path in folder.iterdir() if path not in files)
-    return [path for path in beside if _QUERIES_OR_DOCUMENTS.search(path.name) and is_plain_text(path)]
+    named = (path for path in beside if _QUERIES_OR_DOCUMENTS.search(path.name) and is_plain_text(path))
+    return list(filter(is_file_of_texts_by_id, named))
 
 
 def is_companion(file: str) -> bool:

@@ -607,3 +607,26 @@ def test_judgements_with_ids_that_hold_across_splits_leak_but_a_copied_corpus_do
     assert [(one.severity, one.file) for one in found(write(tmp_path, files), "split-leakage")] == [
         ("error", "test/qrels.txt")
     ]
+
+
+@pytest.mark.parametrize("names", [("chosen", "rejected"), ("chosen_story", "rejected_story")])
+def test_preferences_without_a_prompt(tmp_path, names):
+    pairs = list(zip(TEXTS, OTHER_TEXTS, strict=True))
+    train = pd.DataFrame([*pairs[:30], pairs[3][::-1]], columns=names)
+    write(tmp_path, {"train.jsonl": train, "test.jsonl": pd.DataFrame([*pairs[30:], pairs[7]], columns=names)})
+    assert reading(tmp_path) == ("preferences", {"answer": {names[0]}, "wrong": {names[1]}})
+    assert sorted(alarms(tmp_path)) == [("conflicting-label", "error"), ("split-leakage", "error")]
+
+
+def test_reasons_for_a_choice_are_no_preference_pair():
+    frame = pd.DataFrame({"question": QUESTIONS, "chosen_reason": TEXTS, "rejected_reason": OTHER_TEXTS})
+    assert reading(frame)[0] != "preferences"
+
+
+def test_what_all_turns_of_a_dialogue_share_is_not_the_item():
+    dialogues = [row // 5 for row in range(ROWS)]
+    frame = pd.DataFrame({"transcript_id": dialogues, "speaker": ["A", "B"] * (ROWS // 2), "utterance": TEXTS})
+    frame["video_title"] = [OTHER_TEXTS[dialogue] for dialogue in dialogues]
+    frame["video_url"] = [f"https://example.org/{dialogue}" for dialogue in dialogues]
+    frame["passage"] = [QUESTIONS[dialogue] for dialogue in dialogues]
+    assert reading(frame)[1]["item"] == {"utterance", "passage"}

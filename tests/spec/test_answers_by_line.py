@@ -109,7 +109,7 @@ def test_summaries_that_lost_many_lines_are_still_paired(tmp_path):
 def test_single_words_in_source_and_target_are_items(tmp_path):
     words = sorted({word for sentence in sentence_list(60) for word in sentence.lower().rstrip(".").split()})
     train, test = words[:80], words[80:120]
-    test[5] = train[9]
+    test[5], test[8] = train[9], "none"
     files = {"train.src": train, "test.src": test, "train.tgt": [one[::-1] for one in train]}
     files["test.tgt"] = [one[::-1] for one in test]
     source = written(tmp_path, {name: [[word] for word in own] for name, own in files.items()})

@@ -3,7 +3,7 @@
 No model can match a solution that is broken, and broken tests fail every answer. The code is compiled and never run.
 A solution is compiled alone or after its prompt, whichever works for nearly all rows of the table. If neither does,
 the code is taken to be in another language, and is not checked. Rows that may be Python 2, a notebook or another
-language are passed over.
+language are passed over. Of a list of solutions, at least one must compile.
 
 Example: the first line of a function's body is indented by three spaces, and the second by four.
 
@@ -47,13 +47,20 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 
 def _programs(part: Part, prompt: str, column: str) -> list[str]:
-    """Each row's code, after the text of the column `prompt` if one is named. A list of statements is joined."""
-    if part.spec.columns[column].type == "json":
-        code = ["\n".join(lines) for lines in part.shape.entries(column)]
-    else:
+    """Each row's code, after the text of the column `prompt` if one is named."""
+    starts = texts(part.frame[prompt].fillna("")) if prompt else [""] * len(part.frame)
+    if part.spec.columns[column].type != "json":
         code = texts(python_without_fences(part.frame[column].fillna("")))
-    starts = texts(part.frame[prompt].fillna("")) if prompt else [""] * len(code)
+    elif part.spec.columns[column].role == "tests":
+        code = ["\n".join(statements) for statements in part.shape.entries(column)]
+    else:
+        code = list(map(_best_solution, starts, part.shape.entries(column)))
     return [start + rest if rest.strip() else "" for start, rest in zip(starts, code, strict=True)]
+
+
+def _best_solution(start: str, entries: list[str]) -> str:
+    """The first of several solutions that compiles. If none does, they may be the lines of one, and are joined."""
+    return next((entry for entry in entries if not python_syntax_error(start + entry)), "\n".join(entries))
 
 
 def _share_that_compiles(head: Part, prompt: str, column: str) -> float:

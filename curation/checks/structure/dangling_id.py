@@ -10,7 +10,7 @@ Example: `qrels/test.tsv` names the document `d41`, which `corpus.jsonl` lacks.
 Fix (needs a decision): drop the row.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 
 import pandas as pd
@@ -49,27 +49,21 @@ def _answers_by_line(dataset: Dataset) -> list[tuple[Sheet, Sheet]]:
     return [(sheet, other) for sheet in dataset.sheets if (other := dataset.table_named(sheet.spec.answers_to))]
 
 
-def _answers_of_row(dataset: Dataset, file: str, row: int) -> Iterator[tuple[str, int]]:
-    """This row's answer in a separate file, or the question that this line answers."""
+def _answers_of_row(dataset: Dataset, file: str, row: int, dropped: Container[int]) -> Iterator[tuple[str, int]]:
+    """This row's answer in a separate file, or the question that this line answers.
+
+    An answer stays as long as any question with its key does.
+    """
     questions = dataset.by_file[file]
     answers = dataset.shared(answer_sheet, dataset, questions)
-    if (
-        answers is not questions
-        and answers.spec.shape is Joined
-        and not answers.spec.answers_to
-        and questions.whole.keys is not None
-        and not dataset.shared(_has_repeated_key, questions)[row]  # the other copy still needs the answer
-    ):
+    is_joined_by_key = answers is not questions and answers.spec.shape is Joined and not answers.spec.answers_to
+    keys = questions.whole.keys if is_joined_by_key else None
+    if keys is not None and all(other in dropped for other in keys.index[keys.isin([keys[row]])]):
         ids = dataset.shared(_ids, answers, answers.spec.key)
-        yield from ((answers.file, int(answer)) for answer in ids["row"][ids["value"] == questions.whole.keys[row]])
+        yield from ((answers.file, int(answer)) for answer in ids["row"][ids["value"] == keys[row]])
     for pair in _answers_by_line(dataset):
         if file in (sheet.file for sheet in pair) and pair[0].rows == pair[1].rows:
             yield from ((sheet.file, row) for sheet in pair if sheet.file != file)
-
-
-def _has_repeated_key(sheet: Sheet) -> pd.Series:
-    assert sheet.whole.keys is not None
-    return sheet.whole.keys.duplicated(keep=False)
 
 
 _LINKS = Need("no table belongs to another", lambda dataset, _: _links(dataset) or _answers_by_line(dataset))

@@ -10,7 +10,7 @@ Example: row 17 has the answer 18 in English and 81 in French.
 Fix (needs a decision): for a label, take that of the source language.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -56,7 +56,9 @@ class _ColumnComparison:
         return bool(self.differs.any() and (self.is_certain or is_unexplained))
 
 
-def _same_row_in_other_languages(dataset: Dataset, file: str, row: int) -> Iterator[tuple[str, int]]:
+def _same_row_in_other_languages(
+    dataset: Dataset, file: str, row: int, dropped: Container[int]
+) -> Iterator[tuple[str, int]]:
     """The file and number of this row in each version that is paired with its table."""
     for translation, source in translations_with_sources(dataset):
         if file == source.file:

@@ -55,6 +55,18 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     return [name for name in free if name in items] or ([] if has_item else _labelled_words(free))
 
 
+def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]:
+    """Where each row is a turn, leave out what all turns of a dialogue share, such as its title or its address.
+
+    A column that is named as an item stays, as does the passage that a dialogue is about.
+    """
+    ids = next((profile.cells for profile in profiles.values() if profile.named(names.DIALOGUE_ID)), None)
+    if ids is None:
+        return items
+    varying = [name for name in items if profiles[name].cells.groupby(ids).nunique().max() > 1]
+    return [name for name in items if name in varying or _is_named_as_item(profiles[name])] if varying else items
+
+
 def find_statement(free: Profiles) -> list[str]:
     """In a table of positions, return the one statement. It stands among its rationales, and is shorter than they."""
     prose = [one for one in free.values() if one.type == "text" and not one.named(names.COMMENTARY)]

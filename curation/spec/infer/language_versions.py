@@ -187,7 +187,9 @@ def _families_by_side(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
             samples = {one.file: largest[words_besides_split(one.file)] for one in (first, *others)}
             family = {file: _language_of_lines(sample) for file, sample in samples.items()}
             if all(family[other.file] != family[first.file] for other in others):
-                families.append(family)
+                # Translations are not compared across splits, and a test split may be in another language.
+                own = {other.file: _language_of_lines(other) for other in others}
+                families.append(family | {file: code for file, code in own.items() if code != family[first.file]})
     return families
 
 

@@ -16,7 +16,10 @@ _MIN_SHARE_OF_REUSED_IDS = 0.5  # chosen by judgement
 
 
 def with_retrieval_scopes(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Judgements are each a task of their own if their ids restart in each split. A corpus belongs to no split."""
+    """Judgements are each a task of their own if their ids restart in each split.
+
+    A corpus belongs to no split, and has no answers: a title and its text are together one document.
+    """
     specs, by_file = dict(specs), {table.file: table for table in tables}
     for file, spec in list(specs.items()):
         if spec.shape is not Joined or len(spec.with_role("item")) < 2:
@@ -26,8 +29,14 @@ def with_retrieval_scopes(tables: Sequence[Table], specs: Mapping[str, TableSpec
             specs[file] = replace(spec, task=restarting[0])
         for corpus in filter(_CORPUS.search, targets):
             alike = (one.file for one in tables if PurePosixPath(one.file).name == PurePosixPath(corpus).name)
-            specs |= {name: replace(specs[name], split="") for name in alike}
+            specs |= {name: _as_corpus(specs[name]) for name in alike}
     return specs
+
+
+def _as_corpus(spec: TableSpec) -> TableSpec:
+    prose = [name for name in spec.with_role("answer") if spec.columns[name].type == "text"]
+    columns = {name: replace(spec.columns[name], role="item") for name in prose}
+    return replace(spec, split="", columns={**spec.columns, **columns})
 
 
 def _has_own_ids(table: Table, tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> bool:

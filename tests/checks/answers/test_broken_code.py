@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import check, found, rows
+from tests.making import check, found, reading, rows
 
 
 def tasks(solution="    return x"):
@@ -29,3 +29,12 @@ def test_a_solution_in_markdown_fences_is_compiled_without_them():
     solutions[7], solutions[8] = f"Here it is:\n{solutions[7]}", "```sql\nSELECT name FROM users\n```"
     frame = pd.DataFrame({"problem": [f"Write the function f{n} for us." for n in range(20)], "solution": solutions})
     assert rows(found(frame, "broken-code")) == [5]
+
+
+def test_of_several_solutions_one_must_compile():
+    solutions = [["    return x", "    return +x"] for _ in range(20)]
+    solutions[2][0] = "    return (x"
+    solutions[5] = ["    return (x", "    return x)) +"]
+    frame = tasks(solutions)
+    assert reading(frame) == ("code", {"item": {"prompt"}, "answer": {"canonical_solution"}, "tests": {"test"}})
+    assert rows(found(frame, "broken-code")) == [6]

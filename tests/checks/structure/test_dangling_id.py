@@ -1,6 +1,8 @@
 import pandas as pd
+import pytest
 
-from tests.making import check, found, questions, rows, sentence_list, write
+import curation
+from tests.making import check, found, questions, reading, rows, sentence_list, write
 
 QUERIES = pd.DataFrame({"_id": [f"q{row}" for row in range(40)], "text": questions()})
 CORPUS = pd.DataFrame({"_id": [f"d{row * 7}" for row in range(40)], "text": sentence_list(seed=1)})
@@ -32,3 +34,35 @@ def test_tables_that_each_count_from_one_are_not_joined(tmp_path):
     }
     write(tmp_path, {name: pd.DataFrame(columns) for name, columns in files.items()})
     assert check(tmp_path, "dangling-id").status == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("dropped", "answers_left"), [(["questions.jsonl:41"], 40), (["questions.jsonl:4", "questions.jsonl:41"], 39)]
+)
+def test_an_answer_goes_with_the_last_question_that_has_its_key(tmp_path, dropped, answers_left):
+    twin = pd.DataFrame({"_id": ["q3"], "text": ["Is this another question under the same key?"]})
+    answers = QUERIES[["_id"]].assign(answer=range(0, 280, 7))
+    write(tmp_path, {"questions.jsonl": pd.concat([QUERIES, twin]), "answers.jsonl": answers})
+    plan = curation.plan_repair(curation.validate(tmp_path, models=False))
+    for row in dropped:
+        plan = plan.drop(row, reason="It is unclear which is meant.")
+    assert len(plan.frames()["answers.jsonl"]) == answers_left
+
+
+def test_a_corpus_has_no_answers(tmp_path):
+    titles = [text.rsplit(" ", 2)[0] + "?" for text in CORPUS["text"]]
+    corpus = pd.DataFrame({"id": CORPUS["_id"], "title": titles, "vclaim": CORPUS["text"]})
+    judgements = pd.DataFrame({"query-id": QUERIES["_id"], "corpus-id": CORPUS["_id"], "score": 1})
+    write(tmp_path, {"corpus.jsonl": corpus, "queries.jsonl": QUERIES, "qrels/test.csv": judgements})
+    assert reading(tmp_path / "corpus.jsonl")[0] == "open answers"
+    assert reading(tmp_path) == ("texts", {"item": {"title", "vclaim"}})
+
+
+def test_statistics_beside_judgements_are_no_table(tmp_path):
+    queries = "".join(f"{key}\t{text}\n" for key, text in zip(QUERIES["_id"], QUERIES["text"], strict=True))
+    judgements = "".join(
+        f"{query} 0 {document} 1\n" for query, document in zip(QUERIES["_id"], CORPUS["_id"], strict=True)
+    )
+    files = {"corpus.jsonl": CORPUS, "dev.query.txt": queries, "dev.qrels": judgements}
+    write(tmp_path, files | {"corpus_stats.txt": "Documents: 40\nMean length\t9\n"})
+    assert {sheet.file for sheet in curation.validate(tmp_path, models=False).datasets[0].dataset.sheets} == set(files)
