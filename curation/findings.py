@@ -187,6 +187,8 @@ class Finding:
     """True if the fault changes how a text looks, and not what it says."""
     display: Display | None = None
     """How a report draws the evidence, if its cells, related cells and fix do not say enough. It is not in the JSON."""
+    opinion: str = ""
+    """What the judge thinks of it, as a sentence. Programs find the same under "opinion" in `evidence`."""
 
     def __repr__(self) -> str:
         return f"<Finding {self.fingerprint}, {self.severity} {self.rule}: {self.message}>"
@@ -194,6 +196,10 @@ class Finding:
     @property
     def fix(self) -> Literal["safe", "unsafe", "none"]:
         return "none" if self.proposal is None else "safe" if self.proposal.safe else "unsafe"
+
+    @property
+    def detail_with_opinion(self) -> str:
+        return " ".join(filter(None, [self.detail, self.opinion]))
 
     def edits(self) -> Iterator[Edit]:
         """The proposal as one edit a cell, in the order of `cells`."""
@@ -244,3 +250,5 @@ class Covered:
 
     file: str
     columns: Sequence[str] = ()
+    unchecked_rows: Sequence[int] = ()
+    """The rows in which it could not check these columns. A rule that leaves any is never shown as passed."""

@@ -20,6 +20,7 @@ from curation.dataset import Dataset
 from curation.dataset.opening import OpenOptions, read_dataset
 from curation.errors import CurateError
 from curation.hints import Hinted
+from curation.models.chat.asking import Chat
 from curation.models.chat.settings import ModelSettings
 from curation.models.encoder import Encoder
 from curation.spec.given_roles import check_columns_exist
@@ -45,7 +46,7 @@ def validate(
     scheduler: str | None = None,
     read: ReadOptions | None = None,
     roles: Mapping[str, str] | None = None,
-    judge: str | ModelSettings | None = None,
+    judge: str | ModelSettings | Chat | None = None,
     responses: str | Path | Iterable[str | Path] = (),
 ) -> Audit:
     """Audit one or more datasets.
@@ -66,7 +67,8 @@ def validate(
         scheduler: The address of a Dask scheduler, or "local".
         read: Settles what a file leaves ambiguous, such as its separator.
         roles: Corrects how columns are read, in all files that have them: `{"context": "item", "notes": "meta"}`.
-        judge: A chat model, or its name, for the rules that ask one. No shipped rule does; a plug-in may.
+        judge: A chat model that reads every translation, and gives its opinion on findings that rest on a score.
+            Give its name, its settings, or a `Chat`, which also sets the limit on requests.
         responses: What models answered: tables, logs of lm-evaluation-harness, Inspect or HELM, or folders of them.
 
     Raises:
@@ -76,11 +78,13 @@ def validate(
         raise CurateError(f"{engine!r} is not an engine. Choose pandera or gx.")
     selected, ignored = rule_names(select), rule_names(ignore)
     opening = OpenOptions(schema, no_schema, reference, trust_reference, read or ReadOptions(), roles or {})
-    judge = ModelSettings(judge) if isinstance(judge, str) else judge
+    judge = ModelSettings(judge, temperature=0) if isinstance(judge, str) else judge
+    judge = Chat(judge) if isinstance(judge, ModelSettings) else judge
     corpora, audits = _corpora(against), []
     response_paths = list(map(Path, _one_or_several(responses)))
-    if response_paths and scheduler:
-        raise CurateError(Hinted("Responses are matched in one process, so leave out the scheduler.", "scheduler"))
+    if scheduler and (response_paths or judge):
+        work = "Responses are matched" if response_paths else "The judge is asked"
+        raise CurateError(Hinted(f"{work} in one process, so leave out the scheduler.", "scheduler"))
     with ExitStack() as stack:
         datasets = tuple(_datasets(source, opening, scheduler, stack))
         answered = responses_by_dataset(response_paths, datasets) if response_paths else {}

@@ -12,7 +12,7 @@ from curation.wording import excerpt
 
 FRAME_COLUMNS = [
     *("rule", "severity", "file", "row", "key", "column", "message"),
-    *("value", "proposed", "related", "fix", "fingerprint", "score", "known", "dataset"),
+    *("value", "proposed", "related", "fix", "fingerprint", "score", "known", "dataset", "opinion"),
 ]
 # Both were chosen by eye.
 MOST_RELATED_ROWS = 10
@@ -28,7 +28,7 @@ def _lines(dataset: Dataset, finding: Finding) -> Iterator[dict[str, Any]]:
     shared = {
         name: getattr(finding, name) for name in ("rule", "severity", "file", "fix", "fingerprint", "score", "known")
     }
-    shared |= {"message": str(finding.message), "dataset": dataset.name}
+    shared |= {"message": str(finding.message), "dataset": dataset.name, "opinion": finding.opinion or None}
     if not len(finding.cells):
         yield shared
     is_one_for_one = len(finding.related) == len(finding.cells)

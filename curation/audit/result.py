@@ -21,6 +21,7 @@ from curation.wording import count, listing
 
 FORMAT_VERSION = 1
 _SUMMARISED_DATASETS = 8
+CheckStatus = Literal["passed", "failed", "skipped"]
 
 
 def failing_severities(level: str) -> tuple[Severity, ...]:
@@ -33,7 +34,7 @@ class Check:
     """How one rule fared on one dataset."""
 
     rule: str
-    status: Literal["passed", "failed", "skipped"]
+    status: CheckStatus
     reason: str | None = None
     """Why it was skipped, or what it had to leave out although it ran."""
     applies: bool = True
@@ -46,11 +47,21 @@ class Check:
     def covers(self, file: str, column: str) -> bool:
         return any(entry.file == file and column in entry.columns for entry in self.covered)
 
+    def unchecked_rows(self, file: str, column: str) -> set[int]:
+        """The rows that it had to leave out of a column which it covers."""
+        entries = (entry for entry in self.covered if entry.file == file and column in entry.columns)
+        return {row for entry in entries for row in entry.unchecked_rows}
+
     def to_json(self) -> dict[str, Any]:
         reason = self.reason and str(self.reason)
         document = {"rule": self.rule, "status": self.status, "reason": reason, "applies": self.applies}
-        covered = [{"file": entry.file, "columns": list(entry.columns)} for entry in self.covered]
+        covered = list(map(_covered_json, self.covered))
         return document | {"covered": covered} | ({"crashed": True} if self.crashed else {})
+
+
+def _covered_json(entry: Covered) -> dict[str, Any]:
+    document = {"file": entry.file, "columns": list(entry.columns)}
+    return document | ({"unchecked_rows": list(entry.unchecked_rows)} if entry.unchecked_rows else {})
 
 
 @dataclass(frozen=True, repr=False)

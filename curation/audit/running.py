@@ -7,12 +7,13 @@ from dataclasses import replace
 from curation import progress
 from curation.audit.guessed_roles import with_doubt_on_guessed_roles
 from curation.audit.identity import with_identities
-from curation.audit.result import Check, DatasetAudit
+from curation.audit.result import Check, CheckStatus, DatasetAudit
+from curation.audit.second_opinions import with_second_opinions
 from curation.audit.settings import ConfiguredRule
-from curation.checks import Resources, Result, Rule
+from curation.checks import JUDGE, Resources, Result, Rule
 from curation.dataset import Dataset, NotApplicable, Skip
 from curation.errors import CurateError, in_one_line, print_traceback_if_asked
-from curation.findings import SEVERITIES, Covered, Finding, Note
+from curation.findings import SEVERITIES, Covered, Finding, Note, Severity
 from curation.hints import joined, message_of
 
 
@@ -25,6 +26,8 @@ def audit_dataset(dataset: Dataset, rules: Sequence[ConfiguredRule], resources: 
         findings += rule_findings
     ranks = {configured.rule.name: configured.rule.rank for configured in rules}
     findings.sort(key=lambda finding: (SEVERITIES.index(finding.severity), ranks[finding.rule]))
+    if resources.judge:
+        findings = with_second_opinions(dataset, [configured.rule for configured in rules], findings, resources.judge)
     return DatasetAudit(dataset, tuple(checks), tuple(with_identities(dataset, findings)), tuple(rules), resources)
 
 
@@ -45,14 +48,25 @@ def _run(configured: ConfiguredRule, dataset: Dataset, resources: Resources) -> 
     findings = [result for result in results if isinstance(result, Finding)]
     if configured.rule.category == "answers":
         findings = [with_doubt_on_guessed_roles(dataset, finding) for finding in findings]
-    findings = [replace(one, rule=name, severity=configured.severity or one.severity) for one in findings]
+    findings = [replace(one, rule=name, severity=_severity(configured, one)) for one in findings]
     left_out = joined(result.text for result in results if isinstance(result, Note))
     covered = _coverage(results)
     # Rules without a category may be older plug-ins, which do not say what they cover.
     if not (covered or findings or configured.rule.category == "other"):
         return Check(name, "skipped", left_out or "no column is of a kind that it checks", applies=bool(left_out)), []
-    failed = any(finding.severity != "info" for finding in findings)
-    return Check(name, "failed" if failed else "passed", left_out or None, covered=covered), findings
+    return Check(name, _status(findings, covered), left_out or None, covered=covered), findings
+
+
+def _severity(configured: ConfiguredRule, finding: Finding) -> Severity:
+    """A model's opinion is never more than a warning, whatever the settings say."""
+    severity = configured.severity or finding.severity
+    return "warning" if severity == "error" and JUDGE in configured.rule.needs else severity
+
+
+def _status(findings: Sequence[Finding], covered: Sequence[Covered]) -> CheckStatus:
+    if any(finding.severity != "info" for finding in findings):
+        return "failed"
+    return "skipped" if any(entry.unchecked_rows for entry in covered) else "passed"
 
 
 def _check_needs(rule: Rule, dataset: Dataset, resources: Resources) -> None:
@@ -78,9 +92,10 @@ def _checked(result: Result) -> Result:
 
 
 def _coverage(results: Sequence[Result]) -> tuple[Covered, ...]:
-    """One entry a table, with every column that the rule named for it."""
+    """One entry a table, with every column that the rule named for it. An entry with unchecked rows stays apart."""
+    entries = [result for result in results if isinstance(result, Covered)]
     columns: dict[str, dict[str, None]] = {}
-    for result in results:
-        if isinstance(result, Covered):
-            columns.setdefault(result.file, {}).update(dict.fromkeys(result.columns))
-    return tuple(Covered(file, tuple(names)) for file, names in columns.items())
+    for entry in (entry for entry in entries if not entry.unchecked_rows):
+        columns.setdefault(entry.file, {}).update(dict.fromkeys(entry.columns))
+    whole = (Covered(file, tuple(names)) for file, names in columns.items())
+    return (*whole, *(entry for entry in entries if entry.unchecked_rows))

@@ -93,3 +93,8 @@ def reference_rules() -> frozenset[str]:
 def response_rules() -> frozenset[str]:
     """The names of the rules that need models' responses."""
     return frozenset(name for name, known in all_rules().items() if RESPONSES in known.needs)
+
+
+def judge_rules() -> frozenset[str]:
+    """The names of the rules that report a chat model's opinion."""
+    return frozenset(name for name, known in all_rules().items() if JUDGE in known.needs)

@@ -13,7 +13,7 @@ TRANSLATIONS = Need(
     "no text is a translation of another", lambda dataset, _: dataset.shared(translation_pairs, dataset)
 )
 MODEL = Need(Hinted("needs a model", "models"), lambda _, resources: resources.encoder, is_about_data=False)
-JUDGE = Need("no chat model was given", lambda _, resources: resources.judge, is_about_data=False)
+JUDGE = Need(Hinted("no chat model was given", "judge"), lambda _, resources: resources.judge, is_about_data=False)
 REFERENCE = Need(
     Hinted("no reference was given", "reference"),
     lambda dataset, _: any(sheet.reference for sheet in dataset.sheets),

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Literal
 
+from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.responses.matching import Responses
 from curation.dataset import Dataset, Sheet
 from curation.findings import Covered, Finding, Note
-from curation.models.chat.settings import ModelSettings
+from curation.models.chat.asking import Chat
 from curation.models.encoder import Encoder
 
 Scope = Literal["row", "group", "dataset"]
@@ -43,8 +44,8 @@ class Resources:
     """Training corpora to look for the items in."""
     engine: str = "pandera"
     """The library that runs a schema's constraints: "pandera" or "gx"."""
-    judge: ModelSettings | None = None
-    """The chat model that a rule may ask for an opinion, through `curation.models.chat.runs`."""
+    judge: Chat | None = None
+    """The chat model that a rule may ask, through `curation.analysis.judging.verdicts.opinions`."""
     datasets: tuple[Dataset, ...] = ()
     """All the datasets of the audit, as they were read."""
     responses: Mapping[str, Responses] = field(default_factory=dict)
@@ -111,6 +112,8 @@ class Rule:
     """After a repair, tells whether one of its findings only reports rows that were dropped on purpose."""
     rows_dropped_with: Callable[[Dataset, str, int, Container[int]], Iterable[tuple[str, int]]] | None = None
     """For a file, a row that is dropped and the file's dropped rows so far, the other rows that must go too."""
+    question_for_judge: Callable[[Dataset, Finding], JudgeQuestion | None] | None = None
+    """For one of its findings, what to ask the judge for a second opinion. None if there is nothing to ask."""
 
     @property
     def summary(self) -> str:

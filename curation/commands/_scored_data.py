@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from curation.commands._audited import Auditing, Reading
+from curation.commands._chat_options import ChatOptions
 from curation.errors import CurateError
 
 if TYPE_CHECKING:
@@ -24,7 +25,9 @@ class AuditingForScores(Auditing):
         from curation.evaluation.leaderboard.loading import open_scored_data
         from curation.release import is_release
 
-        has_audit_options = replace(self, responses=None) != AuditingForScores() or reading != Reading()
+        has_audit_options = (
+            replace(self, responses=None, chat_options=ChatOptions()) != AuditingForScores() or reading != Reading()
+        )
         if is_release(path) and has_audit_options:
             raise CurateError(f"{path} is a release, with its own schema and findings. Leave out an audit's options.")
         return open_scored_data(path, lambda: self.audit(path, reading))

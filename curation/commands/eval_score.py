@@ -35,6 +35,7 @@ def command(
 
     if not auditing.responses:
         raise CurateError("Give --responses: a table of what models answered, a harness's log, or a folder of them.")
+    auditing.check_chat_options()
     paths = [*auditing.responses, *(more_responses or ())]
     check_outputs([out, report], paths, Path(data))
     result = score(replace(auditing, responses=paths).opened(data, reading), paths)

@@ -29,8 +29,12 @@ def command(
     ] = None,
     filled: Annotated[Path | None, typer.Option("--import", help="Record the decisions of a review sheet.")] = None,
     translate: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="Propose new translations with this model.")
+        str | None,
+        typer.Option(metavar="MODEL", help="A chat or translation model, for the suspect and missing translations."),
     ] = None,
+    translate_all: Annotated[
+        bool, typer.Option("--translate-all", help="With --translate, propose a new text for every translation.")
+    ] = False,
     everything: Annotated[
         bool, typer.Option("--all", help="Show every edit in full, and export a line for each cell.")
     ] = False,
@@ -42,10 +46,20 @@ def command(
     from curation.commands.printing.repair import repair_lines
     from curation.review.deciding import Requests, decide_each
 
+    if translate_all and not translate:
+        raise CurateError("--translate-all needs a model. Name one with --translate.")
     requests = Requests(
-        options.split(accept), options.split(keep), reason, filled, export, translate, allow_dropped_rows, everything
+        accept=options.split(accept),
+        keep=options.split(keep),
+        reason=reason,
+        import_from=filled,
+        export_to=export,
+        translate=auditing.chat_options.translator(translate) if translate else None,
+        allow_dropped_rows=allow_dropped_rows,
+        each_cell=everything,
+        translate_all=translate_all,
     )
-    audit = audit_for_decisions(auditing, path, reading, decisions, filled)
+    audit = audit_for_decisions(auditing, path, reading, decisions, requests)
     if len(audit.datasets) > 1 and (decisions or export or filled or translate):
         raise CurateError(
             f"{path} holds {len(audit.datasets)} datasets, and --decisions, --export, --import and --translate are "

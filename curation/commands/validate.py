@@ -35,12 +35,15 @@ def command(
     from curation.audit import baseline as baselines
     from curation.wording import count
 
+    auditing.check_chat_options()
     audited = partial(auditing.audit, paths, reading, engine=engine, scheduler=scheduler)
     audit = audited()
     if baseline and not write_baseline:
         from curation.repair.first_reading import as_baseline_was_written
 
         audit = as_baseline_was_written(audit, partial(audited, as_first_version=True), baseline)
+    if auditing.chat_options.dry_run:
+        data_docs = write_baseline = None
     if data_docs:
         from curation.report.data_docs import build_data_docs
 

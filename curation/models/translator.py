@@ -20,7 +20,8 @@ def translate(texts: Sequence[str], source: str, target: str, model: str) -> lis
     try:
         tokenizer, network = load_translator(model)
     except CurateError as error:
-        raise CurateError(Hinted(f"{error}\nNo translations can be proposed with this model.", "translate")) from error
+        other = "A chat model needs the 'eval' extra, and either its provider's name or a server's address."
+        raise CurateError(Hinted(f"{error}\n{other}", "translate", "base_url")) from error
     # T5 reads the languages from a prefix, and M2M100 from special tokens. A Marian model knows only one pair.
     prefix = (
         f"translate {language_name(source)} to {language_name(target)}: " if "t5" in network.config.model_type else ""

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
-from curation.checks import translation_rules
+from curation.analysis.translation.pairs import translation_pairs
+from curation.audit import DatasetAudit
+from curation.checks import judge_rules, translation_rules
 from curation.dataset import Sheet
 from curation.repair.decisions import EDIT
 from curation.repair.editor import Cause, Editor
@@ -15,7 +17,7 @@ MACHINE = "machine:"
 STATUSES = {
     "unflagged": "every translation check ran and none flagged it, which is not proof that it is right",
     "unchecked": "no check flagged it, but not all of them could run",
-    "suspect": "a check flagged it",
+    "suspect": "a check or the judge flagged it, or a repair changed the words of its source",
     "missing": "there is no translation",
     "machine-made": "a model translated it anew, and no check flagged that",
     "corrected": "a decision replaced it",
@@ -46,23 +48,30 @@ def status_columns(sheet: Sheet) -> dict[str, Column]:
 
 def with_statuses(repair: Repair) -> Repair:
     """Return the repair with a ledger entry for the status of each translation."""
-    rules, editor = translation_rules(), Editor(repair.plan)
-    flagged = repair.suspect_translations
+    editor, flagged = Editor(repair.plan), repair.suspect_translations
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
     for file, table in repair.tables.items():
         for column, status_column in status_names(table.sheet).items():
             if column not in table.sheet.columns:
                 continue
-            was_checked = rules <= {check.rule for check in repair.after.checks if check.covers(file, column)}
-            source_column = table.sheet.spec.columns[column].translates
-            for row in table.ids.tolist():
+            checked_rows = _rows_checked_in_full(repair.after, file, column)
+            for position, row in enumerate(table.ids.tolist(), 1):
                 place, earlier = (file, row, column), table.draft.value(row, status_column)
                 status = _status(table.draft.value(row, column), origins.get(place, ""), place in flagged, earlier)
-                # The rules pass over a translation that has no source to be compared with.
-                was_compared = was_checked and (table.draft.value(row, source_column) or "").strip()
-                status = status or ("unflagged" if was_compared else "unchecked")
+                status = status or ("unflagged" if position in checked_rows else "unchecked")
                 editor.set_cell(file, row, status_column, status, _CAUSE)
     return replace(repair, plan=editor.plan())
+
+
+def _rows_checked_in_full(audit: DatasetAudit, file: str, column: str) -> set[int]:
+    """The rows in which every translation rule compared this column with its source. A judge counts if there is one."""
+    rules = translation_rules() - (frozenset() if audit.resources.judge else judge_rules())
+    checks = [check for check in audit.checks if check.rule in rules]
+    if len(checks) < len(rules) or not all(check.covers(file, column) or not check.applies for check in checks):
+        return set()
+    columns = (pairs for pairs in translation_pairs(audit.dataset) if (pairs.file, pairs.column) == (file, column))
+    compared = {row for pairs in columns for row in pairs.cells.rows.tolist()}
+    return compared.difference(*(check.unchecked_rows(file, column) for check in checks))
 
 
 def _status(text: str | None, origin: str, is_flagged: bool, earlier: str | None) -> str | None:

@@ -1,100 +1,137 @@
-"""Propose new translations for the suspect and the missing ones, from the repaired source."""
+"""Have a model translate the repaired sources anew, and check its translations like any others."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from curation import progress
+from curation.analysis.translation.pairs import TranslatedColumn, translated_columns
 from curation.audit import DatasetAudit
 from curation.audit.settings import configured_rules
-from curation.checks import translation_rules
+from curation.checks import judge_rules, translation_rules
 from curation.errors import CurateError
-from curation.findings import Edit, Finding
+from curation.models.chat.asking import Chat
+from curation.models.chat.prompts import ChatReply
+from curation.models.chat_translator import translate_by_chat
 from curation.models.translator import translate
-from curation.repair.cells import FlaggedCell
-from curation.repair.edited_table import EditedTable
 from curation.repair.editor import Cause, Editor
+from curation.repair.proposals import NEW_TRANSLATION, ProposedTranslation, is_turned_down, state_of
 from curation.repair.rechecking import audit_tables
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
+from curation.wording import count
 
-NEW_TRANSLATION = "new-translation"
-"""Stands in place of a rule's name in the proposals, and in the decisions on them."""
+Translator = Chat | str
+"""A chat model, or the name of a local sequence-to-sequence model."""
 
 
 @dataclass(frozen=True)
 class _Translation:
     file: str
     row: int
+    """The row's id."""
     column: str
+    source: str
     text: str
 
+    @property
+    def place(self) -> tuple[str, int, str]:
+        return self.file, self.row, self.column
 
-def propose_translations(repair: Repair, model: str) -> list[FlaggedCell]:
-    """Translate, and audit the result like any translation. `evidence["flagged"]` says what is still wrong with one."""
-    columns = [
-        (table, name)
-        for table in repair.tables.values()
-        for name, column in table.sheet.spec.columns.items()
-        if column.translates in table.sheet.columns and name in table.sheet.columns
-    ]
+
+def propose_translations(repair: Repair, model: Translator, every_one: bool = False) -> list[ProposedTranslation]:
+    """Translate where the translation is suspect or missing, or with `every_one` wherever no curator has set it."""
+    columns = translated_columns(repair.after.dataset)
     if not columns:
-        raise CurateError("There is nothing to translate: no column has `translates` in the schema.")
-    translations = [new for table, name in columns for new in _translate_column(repair, table, name, model)]
+        raise CurateError("There is nothing to translate: no column or file is the translation of another.")
+    translations = [new for column in columns for new in _translated(repair, column, model, every_one)]
+    if not translations:
+        return []
+    origin = MACHINE + (model if isinstance(model, str) else model.name)
     audit = _audit_with(repair, translations)
     faults = {
         (cell["file"], cell["row"], cell["column"]): finding.message
-        for finding in audit.findings
+        for finding in reversed(audit.findings)
         for cell in finding.cells
     }
-    skipped = "; ".join(f"{check.rule} {check.reason}" for check in audit.checks if check.status == "skipped")
+    gaps = {place: _rules_that_missed(audit, *place) for place in {(new.file, new.column) for new in translations}}
     proposals = []
     for new in translations:
         table = repair.tables[new.file]
-        fault = faults.get((new.file, table.released_row(new.row), new.column), "")
-        fault = fault or ("" if new.text else "the model gave no text")
-        finding = Finding(
-            "warning", f"Machine-made by {model}; {_outcome(fault, skipped)}", evidence={"flagged": fault}
+        row = table.released_row(new.row)
+        proposals.append(
+            ProposedTranslation(
+                file=new.file,
+                key=table.name(new.row),
+                column=new.column,
+                state=state_of(repair.plan, new.place, new.source),
+                text=new.text,
+                origin=origin,
+                fault=str(faults.get((new.file, row, new.column), "")),
+                unchecked_by=[rule for rule, rows in gaps[new.file, new.column].items() if not rows or row in rows],
+            )
         )
-        proposals.append(proposed_translation(table, new.row, new.column, new.text, MACHINE + model, finding))
     return proposals
 
 
-def _translate_column(repair: Repair, table: EditedTable, column: str, model: str) -> Iterator[_Translation]:
-    specs, file = table.sheet.spec.columns, table.sheet.file
-    source = specs[column].translates
-    if not (specs[source].language and specs[column].language):
-        raise CurateError(f"To translate, the schema must give the `language` of {source} and of {column}.")
-    rules = translation_rules()
+def _translated(repair: Repair, column: TranslatedColumn, model: Translator, every_one: bool) -> Iterator[_Translation]:
+    """The new translations of one column, without those that equal the present one."""
+    source, target = column.source, column.target
+    table = repair.tables[target.sheet.file]
+    if not target.language or (isinstance(model, str) and not source.language):
+        raise CurateError(f"To translate, the schema must give the `language` of {source.name} and of {target.name}.")
+    sources = _sources_to_translate(repair, column, every_one)
+    replies = _replies(list(sources.values()), source.language, target.language, model) if sources else []
+    left_out: Counter[str] = Counter()
+    for (row, text), reply in zip(sources.items(), replies, strict=True):
+        if reply.why_none or reply.text == table.draft.value(row, target.name):
+            left_out[reply.why_none or "the model translates them as they stand"] += 1
+        else:
+            yield _Translation(target.sheet.file, row, target.name, text, reply.text)
+    if not (isinstance(model, Chat) and model.budget.is_dry_run):
+        for cause, cells in left_out.most_common():
+            progress.note(f"{target.name}: {count(cells, 'text')} got no new translation, since {cause}.")
+
+
+def _sources_to_translate(repair: Repair, column: TranslatedColumn, every_one: bool) -> dict[int, str]:
+    """The source texts by the id of their translation's row."""
+    file, name = column.target.sheet.file, column.target.name
+    table, rules = repair.tables[file], translation_rules()
     suspect = {cell.place for cell in repair.undecided if cell.finding.rule in rules}
-    source_texts = {
-        row: text
-        for row in table.ids.tolist()
-        if (text := table.draft.value(row, source))
-        and ((file, row, column) in suspect or not table.draft.value(row, column))
-    }
-    if source_texts:
-        texts = translate(list(source_texts.values()), specs[source].language, specs[column].language, model)
-        yield from (_Translation(file, row, column, text) for row, text in zip(source_texts, texts, strict=True))
+    present = set(column.target.sheet.whole.filled(name).index)
+    wanted = {}
+    for position, source in column.sources_by_target_row().items():
+        place = file, int(table.ids[position - 1]), name
+        decision = repair.plan.set_by_decisions.get(place)
+        is_set_by_curator = decision is not None and not decision.origin.startswith(MACHINE)
+        is_wanted = place in suspect or position not in present or (every_one and not is_set_by_curator)
+        if is_wanted and not is_turned_down(repair.plan, place):
+            wanted[place[1]] = source
+    return wanted
+
+
+def _replies(sources: Sequence[str], source_language: str, language: str, model: Translator) -> list[ChatReply]:
+    if isinstance(model, str):
+        translations = translate(sources, source_language, language, model)
+        return [ChatReply(text, "" if text else "the model gave no text") for text in translations]
+    replies = translate_by_chat(sources, source_language, language, model)
+    if model.has_only_failed:
+        raise CurateError(f"{model.name} answered no request, so nothing was translated.")
+    return replies
 
 
 def _audit_with(repair: Repair, translations: Sequence[_Translation]) -> DatasetAudit:
     """Run the translation rules on the repaired data with the new translations in place."""
     editor = Editor(repair.plan)
     for new in translations:
-        editor.set_cell(new.file, new.row, new.column, new.text, Cause(NEW_TRANSLATION, MACHINE))
-    rules = configured_rules(repair.before.dataset.schema, translation_rules(), frozenset())
+        editor.set_cell(*new.place, new.text, Cause(NEW_TRANSLATION, MACHINE))
+    unwanted = frozenset() if repair.before.resources.judge else judge_rules()
+    rules = configured_rules(repair.before.dataset.schema, translation_rules(), unwanted)
     return audit_tables(repair.before, editor.plan().repaired_tables(), rules)
 
 
-def _outcome(fault: str, skipped: str) -> str:
-    if fault:
-        return f"still suspect: {fault}"
-    return f"not fully checked: {skipped}" if skipped else "passes the checks"
-
-
-def proposed_translation(
-    table: EditedTable, row: int, column: str, text: str, origin: str, finding: Finding
-) -> FlaggedCell:
-    """A new translation in the form in which any other fix waits for a decision."""
-    file, finding = table.sheet.file, replace(finding, rule=NEW_TRANSLATION)
-    edit = Edit("set", file, row, table.key(row), column, text, NEW_TRANSLATION, origin, safe=False)
-    return FlaggedCell(finding, file, row, table.name(row), column, table.seen(row, column), edit)
+def _rules_that_missed(audit: DatasetAudit, file: str, column: str) -> dict[str, set[int]]:
+    """The rules that did not check all of a column, each with the rows that it left out, or none if it left out all."""
+    rows = {check.rule: check.unchecked_rows(file, column) for check in audit.checks if check.applies}
+    covering = {check.rule for check in audit.checks if check.covers(file, column)}
+    return {rule: own for rule, own in rows.items() if own or rule not in covering}

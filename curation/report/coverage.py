@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from curation.audit import DatasetAudit
-from curation.checks import reference_rules, response_rules
+from curation.checks import judge_rules, reference_rules, response_rules
 from curation.dataset import Sheet
 from curation.hints import Hinted
 from curation.report.summary import unselected
@@ -95,9 +95,10 @@ def coverage_of(audit: DatasetAudit) -> AuditCoverage:
     turned_off = [configured.rule.name for configured in audit.rules if configured.is_off]
     not_selected = unselected(audit)
     skipped = [check for check in audit.checks if check.status == "skipped" and check.rule not in turned_off]
-    # Most data comes with no reference and no responses, and is checked well without them.
+    # Most data comes with no reference, no responses and no judge, and is checked well without them.
     optional = frozenset() if any(sheet.reference for sheet in sheets) else reference_rules()
     optional |= frozenset() if audit.name in audit.resources.responses else response_rules()
+    optional |= frozenset() if audit.resources.judge else judge_rules()
     return AuditCoverage(
         tables=len(sheets) + len(unreadable),
         without_item=without_item,

@@ -44,7 +44,7 @@ def _sentences(audit: DatasetAudit, finding: Finding) -> str:
     """A finding's message, place, detail and advice on one line."""
     where = summary.where(audit.dataset, finding)
     first = f"{finding.message} ({where})." if where else f"{finding.message}."
-    return printable(" ".join(filter(None, [first, finding.detail, finding.advice])))
+    return printable(" ".join(filter(None, [first, finding.detail_with_opinion, finding.advice])))
 
 
 def _located(audit: DatasetAudit, findings: Iterable[Finding], root: Path) -> Iterator[_LocatedFinding]:

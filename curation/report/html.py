@@ -99,7 +99,7 @@ def _rule_sections(audit: DatasetAudit, datasets: int) -> list[_RuleSection]:
         return finding, summary.where(audit.dataset, finding), exhibits(audit.dataset, finding, most)
 
     def in_brief(finding: Finding) -> tuple[str, str, str]:
-        return finding.message, summary.where(audit.dataset, finding), finding.detail
+        return finding.message, summary.where(audit.dataset, finding), finding.detail_with_opinion
 
     return [
         _RuleSection(

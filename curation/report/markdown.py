@@ -61,8 +61,8 @@ def _finding_list(dataset: Dataset, findings: Sequence[Finding]) -> Iterator[str
     for finding in findings[:_LISTED_FINDINGS]:
         where = summary.where(dataset, finding)
         yield f"- **{escaped(finding.message)}**" + (f" ({escaped(where)})" if where else "")
-        if finding.detail:
-            yield f"  <br>{escaped(finding.detail)}"
+        if finding.detail_with_opinion:
+            yield f"  <br>{escaped(finding.detail_with_opinion)}"
     if len(findings) > _LISTED_FINDINGS:
         yield f"- and {len(findings) - _LISTED_FINDINGS:,} more"
 

@@ -1,9 +1,10 @@
 """Sentences about an audit that the terminal, the HTML report and the Markdown share."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from curation.audit import DatasetAudit
-from curation.checks import all_rules
+from curation.checks import all_rules, judge_rules
 from curation.dataset import Dataset
 from curation.findings import ABSENT, Cells, Finding, RivalAnswers
 from curation.report.rule_settings import changes_by_rule
@@ -117,6 +118,16 @@ def rule_settings(audit: DatasetAudit) -> list[str]:
     """A line for each rule that ran, but not with its defaults."""
     ran = {check.rule for check in audit.checks if check.status != "skipped"}
     return [f"{name}: {changes}" for name, changes in changes_by_rule(audit).items() if name in ran]
+
+
+def opinions_in_sum(findings: Sequence[Finding]) -> str:
+    """How many of these findings the judge confirms. Empty if it gave no second opinion on them."""
+    opinions = [one.evidence["opinion"] for one in findings if one.opinion and one.rule not in judge_rules()]
+    if not opinions:
+        return ""
+    verdicts = Counter(opinion["finds_fault"] for opinion in opinions)
+    sentence = f"{opinions[0]['model']} sees a fault in {verdicts[True]:,} of these, and none in {verdicts[False]:,}"
+    return f"{sentence}; {verdicts[None]:,} are unchecked." if verdicts[None] else f"{sentence}."
 
 
 def skipped(audit: DatasetAudit) -> list[str]:

@@ -10,7 +10,8 @@ from curation.errors import CurateError
 from curation.repair import Repair, repaired
 from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import record_decisions
-from curation.repair.translating import propose_translations
+from curation.repair.proposals import ProposedTranslation, add_proposals, open_proposals, proposals_file, read_proposals
+from curation.repair.translating import Translator, propose_translations
 from curation.review import bulk
 from curation.review.edits import required_reason
 from curation.review.entries import review_entries
@@ -29,11 +30,13 @@ class Requests:
     reason: str = ""
     import_from: Path | None = None
     export_to: Path | None = None
-    translate: str | None = None
+    translate: Translator | None = None
     """The model that proposes new translations."""
     allow_dropped_rows: bool = False
     each_cell: bool = False
     """Export a line for each cell, even where one finding has many."""
+    translate_all: bool = False
+    """Propose one for every translation, and not only for the suspect and the missing ones."""
 
     def __post_init__(self) -> None:
         if self.accept or self.keep:
@@ -63,7 +66,7 @@ def decide_each(datasets: Sequence[tuple[DatasetAudit, Path]], requests: Request
         yield decide(*datasets[0], requests)
         return
     repairs = [_repaired(audit, file) for audit, file in datasets]
-    shares = [_open_in(repair, requests) for repair in repairs]
+    shares = [_open_in(repair, file, requests) for repair, (_, file) in zip(repairs, datasets, strict=True)]
     for name in (*requests.accept, *requests.keep):
         if not any(name in (*share.accept, *share.keep) for share in shares):
             raise CurateError(f"No open finding in the {len(datasets)} datasets has the rule or fingerprint {name!r}.")
@@ -75,9 +78,9 @@ def _repaired(audit: DatasetAudit, decisions_file: Path) -> Repair:
     return repaired(audit, decisions_file if decisions_file.exists() else None)
 
 
-def _open_in(repair: Repair, requests: Requests) -> Requests:
+def _open_in(repair: Repair, decisions_file: Path, requests: Requests) -> Requests:
     """The requests without the rules and fingerprints that have nothing open in this repair."""
-    entries = review_entries(repair)
+    entries = review_entries(repair, open_proposals(repair, read_proposals(proposals_file(decisions_file))))
 
     def is_open(name: str) -> bool:
         return any(bulk.is_named(entry, name) for entry in entries)
@@ -86,17 +89,25 @@ def _open_in(repair: Repair, requests: Requests) -> Requests:
 
 
 def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Reviewed:
-    proposals = propose_translations(repair, requests.translate) if requests.translate else []
+    stored = _proposals_with_new_ones(repair, proposals_file(decisions_file), requests)
+    proposals = open_proposals(repair, stored)
     if decisions := _new_decisions(repair, proposals, requests):
         record_decisions(decisions_file, decisions, known=repair.plan.decisions)
         progress.note(f"Recorded {count(len(decisions), 'decision')} in {decisions_file}.")
         repair = repaired(repair.before, decisions_file, earlier=repair)
-        replaced = {(made.file, made.key, made.column) for made in decisions if made.action == "set"}
-        proposals = [cell for cell in proposals if (cell.file, cell.name, cell.column) not in replaced]
+        proposals = open_proposals(repair, stored)
     if requests.export_to:
         lines = export_sheet(review_entries(repair, proposals), requests.export_to, requests.each_cell)
         progress.note(f"Wrote {count(lines, 'line')} to {requests.export_to}.")
     return Reviewed(repair, proposals)
+
+
+def _proposals_with_new_ones(repair: Repair, path: Path, requests: Requests) -> list[ProposedTranslation]:
+    read_proposals(path)  # a damaged file is refused before any request is paid for
+    if requests.translate and (new := propose_translations(repair, requests.translate, requests.translate_all)):
+        add_proposals(path, new)
+        progress.note(f"Wrote {count(len(new), 'proposed translation')} to {path}.")
+    return read_proposals(path)
 
 
 def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: Requests) -> list[Decision]:

@@ -9,6 +9,7 @@ from curation.errors import CurateError
 from curation.findings import Finding, RivalAnswers
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell, TableRow
+from curation.repair.proposals import NEW_TRANSLATION
 from curation.review.edits import decision_to_drop
 from curation.review.records import ReviewRecord
 from curation.review.rows import Tables, row_title
@@ -71,7 +72,14 @@ class ReviewEntry:
 
     def keep(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
         """Leave the cells as they are. Here and below, `records` narrows the decision to some of them."""
-        return [record.keep(reason) for record in records or self.records]
+        return [self._keep_one(record, reason) for record in records or self.records]
+
+    def _keep_one(self, record: ReviewRecord, reason: str) -> Decision:
+        """A rule has one decision on a cell. So a value that was set under this rule is kept by setting it again."""
+        earlier = self.set_by_decisions.get(record.cell.place)
+        if earlier and earlier.rule == self.finding.rule == NEW_TRANSLATION:
+            return replace(earlier, reason=f"{earlier.reason.rstrip('.')}. {reason}")
+        return record.keep(reason)
 
     def accept(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
         """Make the proposed edits. In a conflict no row wins by default, so all are dropped."""
@@ -121,10 +129,15 @@ class ReviewEntry:
 
 
 def review_entries(repair: Repair, proposals: Iterable[FlaggedCell] = ()) -> list[ReviewEntry]:
-    """An entry for each finding that waits for a decision, worst first, and then for each proposed translation."""
+    """An entry for each finding that waits for a decision, worst first.
+
+    Proposed translations come before the warnings, since to accept one settles the warnings on the old text.
+    """
+    errors = [one for one in repair.open_findings if one.finding.severity == "error"]
+    warnings = [one for one in repair.open_findings if one.finding.severity != "error"]
     proposed = (OpenFinding(cell.finding, (cell,), (None,)) for cell in proposals)
     return [
         ReviewEntry(one, repair.tables, repair.plan.set_by_decisions)
-        for one in (*repair.open_findings, *proposed)
+        for one in (*errors, *proposed, *warnings)
         if None in one.kept
     ]

@@ -96,7 +96,7 @@ def _as_line(subject: LineSubject) -> list[str]:
         "file": cell.file,
         "key": cell.name,
         "column": cell.column,
-        "finding": cell.finding.message,
+        "finding": ". ".join(filter(None, [cell.finding.message, cell.finding.opinion])),
         "value": record.value,
         "proposal": cell.edit and _proposal_text(cell.edit),
         "item": " | ".join(text or "" for text in record.item.values()),

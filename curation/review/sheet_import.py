@@ -9,8 +9,8 @@ from curation.findings import ABSENT, Finding
 from curation.hints import Hinted, with_hints_of
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell, subject_of
+from curation.repair.proposals import NEW_TRANSLATION, proposed_translation
 from curation.repair.status import MACHINE
-from curation.repair.translating import NEW_TRANSLATION, proposed_translation
 from curation.review.entries import ReviewEntry, review_entries
 from curation.review.records import ticket_of
 from curation.review.rows import find_row, rows_with_key

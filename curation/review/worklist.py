@@ -16,6 +16,8 @@ from curation.repair import Plan, Repair, checked_plan, make_plan, with_binary_r
 from curation.repair.cells import FlaggedCell, TableRow
 from curation.repair.decisions import EDIT, DecisionsFile, latest
 from curation.repair.planning import with_further_decisions
+from curation.repair.proposals import open_proposals, proposals_file, read_proposals
+from curation.repair.status import MACHINE
 from curation.review.edits import Edits
 from curation.review.entries import ReviewEntry, review_entries
 from curation.review.records import ReviewRecord
@@ -66,7 +68,8 @@ class Worklist:
         stored = self.file.read()
         plan = make_plan(self.audit, latest([*self.audit.dataset.schema.decisions, *stored]))
         self.repair: Repair = checked_plan(plan, self.repair if self.checks else None)
-        self.entries = {entry.finding.fingerprint: entry for entry in review_entries(self.repair)}
+        proposals = open_proposals(self.repair, read_proposals(proposals_file(self.file.path)))
+        self.entries = {entry.finding.fingerprint: entry for entry in review_entries(self.repair, proposals)}
         self.checks += 1
         self._entries_by_row: dict[TableRow, list[ReviewEntry]] = {}
         for entry in self.entries.values():
@@ -188,7 +191,7 @@ class Worklist:
         rows = {TableRow(cell.file, cell.row) for cell in cells}
         for edit in self.plan.ledger[earlier_edits:]:
             rows.add(row := TableRow(edit.file, edit.row_id))
-            if edit.column and edit.origin in (EDIT, "decision"):
+            if edit.column and (edit.origin in (EDIT, "decision") or edit.origin.startswith(MACHINE)):
                 self._edited_columns[row] = self._edited_columns.get(row, frozenset()) | {edit.column}
         for entry in {*entries, *(entry for row in rows for entry in self._entries_by_row.get(row, ()))}:
             if word := self._how_entry_is_settled(entry):
@@ -216,6 +219,8 @@ class Worklist:
         is_new = decision is not None and decision is not self.repair.plan.decision_on(cell)
         if decision and is_new and decision.needs_finding:
             return "kept" if decision.action == "keep" else "accepted"
+        if decision and is_new and cell.edit and decision.origin.startswith(MACHINE):
+            return "accepted" if decision.value == cell.edit.new else "kept"
         if cell.row and not self._has(row):
             return "dropped"
         edited = self._edited_columns.get(row, frozenset())

@@ -13,7 +13,7 @@ _ADVICE = Hinted(
 
 
 def translation_finding(
-    pairs: TranslationPairs, position: int, message: str, evidence: dict[str, Any], score: float, kind: str = ""
+    pairs: TranslationPairs, position: int, message: str, evidence: dict[str, Any], score: float | None, kind: str = ""
 ) -> Finding:
     """A warning on one translation, which quotes it with its source. The score is held between 0 and 1."""
     source, translation = pairs.sources[position], pairs.translations[position]
@@ -22,10 +22,10 @@ def translation_finding(
         f"{pairs.name}: {message}",
         pairs.cells[position : position + 1],
         pairs.source_cells[position : position + 1],
-        evidence={"source": source, "translation": translation} | evidence,
+        evidence={"source": source, "translation": translation, "languages": list(pairs.languages)} | evidence,
         detail=f"“{excerpt(translation, 50)}” for “{excerpt(source, 50)}”",
         advice=_ADVICE,
         kind=kind,
-        score=round(min(max(float(score), 0.0), 1.0), 3),
+        score=None if score is None else round(min(max(float(score), 0.0), 1.0), 3),
         display=BesideText("source", source, evidence.get("words", ())),
     )

@@ -69,41 +69,57 @@ def _transliterated_words(source: str, stored_source: str) -> list[str]:
     return [word for word in changed if spelled_out(word) in stored or unaccented(word) in stored]
 
 
-class _LanguageColumn(NamedTuple):
+class LanguageColumn(NamedTuple):
     sheet: Sheet
     name: str
     language: str
 
 
+class TranslatedColumn(NamedTuple):
+    source: LanguageColumn
+    target: LanguageColumn
+    target_rows: pd.Series
+    """The translation's row number for each row number of the source."""
+
+    def sources_by_target_row(self) -> dict[int, str]:
+        """Each source text as the table has it, whether or not it has been translated."""
+        sources = self.source.sheet.whole.filled(self.source.name)
+        rows = self.target_rows[self.target_rows.index.isin(sources.index) & (self.target_rows > 0)]
+        return dict(zip(rows.tolist(), texts(sources.loc[rows.index]), strict=True))
+
+
 def translation_pairs(dataset: Dataset) -> list[TranslationPairs]:
     """One entry for each translated column in which some row has both a source and a translation."""
-    return [pairs for pairs in (*_between_columns(dataset), *_between_files(dataset)) if len(pairs)]
+    return [pairs for column in translated_columns(dataset) if len(pairs := _paired(dataset, *column))]
 
 
-def _between_columns(dataset: Dataset) -> Iterator[TranslationPairs]:
+def translated_columns(dataset: Dataset) -> list[TranslatedColumn]:
+    return [*_between_columns(dataset), *_between_files(dataset)]
+
+
+def _between_columns(dataset: Dataset) -> Iterator[TranslatedColumn]:
     for sheet in dataset.sheets:
         for name, column in sheet.spec.columns.items():
             if name in sheet.columns and column.translates in sheet.columns:
-                source = _LanguageColumn(sheet, column.translates, sheet.spec.columns[column.translates].language)
-                target = _LanguageColumn(sheet, name, column.language)
-                yield _paired(dataset, source, target, sheet.whole.frame.index.to_series())
+                source = LanguageColumn(sheet, column.translates, sheet.spec.columns[column.translates].language)
+                target = LanguageColumn(sheet, name, column.language)
+                yield TranslatedColumn(source, target, sheet.whole.frame.index.to_series())
 
 
-def _between_files(dataset: Dataset) -> Iterator[TranslationPairs]:
+def _between_files(dataset: Dataset) -> Iterator[TranslatedColumn]:
     for sheet, source_sheet in translations_with_sources(dataset):
         target_rows = dataset.shared(paired_rows, sheet, source_sheet)
         for name in source_sheet.spec.of_type("text"):
             # Other columns, such as notes, are often carried over untranslated on purpose.
             is_item_or_answer = source_sheet.spec.columns[name].role in ("item", "answer")
             if is_item_or_answer and name in sheet.columns and name in source_sheet.columns:
-                source = _LanguageColumn(source_sheet, name, source_sheet.spec.language)
-                yield _paired(dataset, source, _LanguageColumn(sheet, name, sheet.spec.language), target_rows)
+                source = LanguageColumn(source_sheet, name, source_sheet.spec.language)
+                yield TranslatedColumn(source, LanguageColumn(sheet, name, sheet.spec.language), target_rows)
 
 
 def _paired(
-    dataset: Dataset, source: _LanguageColumn, target: _LanguageColumn, target_rows: pd.Series
+    dataset: Dataset, source: LanguageColumn, target: LanguageColumn, target_rows: pd.Series
 ) -> TranslationPairs:
-    """`target_rows` has the translation's row number for each row number of the source."""
     stored_sources, translations = source.sheet.whole.filled(source.name), target.sheet.whole.filled(target.name)
     target_rows = target_rows[target_rows.index.isin(stored_sources.index) & target_rows.isin(translations.index)]
     if source.sheet.spec.columns[source.name].holds == "passage":
@@ -122,7 +138,7 @@ def _paired(
     )
 
 
-def _restored(dataset: Dataset, column: _LanguageColumn, cells: pd.Series) -> pd.Series:
+def _restored(dataset: Dataset, column: LanguageColumn, cells: pd.Series) -> pd.Series:
     """These cells of the column as they should be."""
     sheet = column.sheet
     if sheet.reference and column.name in sheet.reference.table.frame:

@@ -16,6 +16,8 @@ answer, such as the working, or where a second column restates the answer. Edit 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from curation.analysis.judging.questions import on_two_answers
+from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
 from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Suspect, graded, suspicions
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
@@ -43,12 +45,21 @@ class SuspectAnswerOptions:
     )
 
 
+def _question_for_judge(dataset: Dataset, finding: Finding) -> JudgeQuestion | None:
+    if "item" not in finding.evidence:
+        return None
+    item = finding.evidence["item"]
+    part = graded_parts(dataset)[dataset.by_file[item["file"]].index]
+    return on_two_answers(part, item["row"], item["answer"], item["other_answer"])
+
+
 @rule(
     "suspect-answer",
     category="answers",
     needs=(needs.GRADED_ANSWERS, needs.RESPONSES),
     options=SuspectAnswerOptions,
     rank=20,
+    question_for_judge=_question_for_judge,
 )
 def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions) -> Iterator[Result]:
     responses = dataset.shared(graded, dataset, resources.responses[dataset.name])
@@ -93,12 +104,17 @@ def _finding(dataset: Dataset, part: Part, suspect: Suspect, models: dict[str, l
     item = part.shared("shown items", lambda: part.shape.shown_item().tolist())[position] if part.item_columns else ""
     quoted_item = f"“{excerpt(item, _QUOTED_ITEM_LENGTH)}” " if isinstance(item, str) and item else ""
     asked = sum(map(len, models.values()))
+    place = {"file": part.table.file, "row": int(part.frame.index[position])}
     has_fix = grader.can_replace(position) and not _has_answer_twice(dataset, part)
     return Finding(
         "warning",
         f"{len(models[reading])} of {asked} models answer {other!r}, and the dataset has {given!r}",
         answer_cells(dataset, part, [position]),
-        evidence={"proposed": proposed, "answers": by_answer},
+        evidence={
+            "proposed": proposed,
+            "answers": by_answer,
+            "item": place | {"answer": answers[0], "other_answer": answers[1]},
+        },
         detail=f"{quoted_item}{'; '.join(who_said_what[:_ANSWERS_IN_DETAIL])}.",
         advice="Work the item out, and accept the models' answer only if it is right. Models share their mistakes.",
         proposal=Proposal("set", False, [proposed]) if has_fix else None,

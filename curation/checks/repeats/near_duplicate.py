@@ -16,6 +16,7 @@ Fix (unsafe): keep the first row and drop the other.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from curation.analysis.judging.questions import on_near_copy
 from curation.analysis.repeats import sheets_with_items
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
@@ -43,7 +44,14 @@ class NearDuplicateOptions:
     )
 
 
-@rule("near-duplicate", "group", category="repeats", needs=(needs.ITEMS,), options=NearDuplicateOptions)
+@rule(
+    "near-duplicate",
+    "group",
+    category="repeats",
+    needs=(needs.ITEMS,),
+    options=NearDuplicateOptions,
+    question_for_judge=on_near_copy,
+)
 def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions) -> Iterator[Result]:
     edited = dataset.shared(find_edited_copies, dataset)
     paraphrases = dataset.shared(find_paraphrases, dataset, resources.encoder, options.min_paraphrase_cosine)

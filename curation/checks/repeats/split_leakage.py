@@ -29,6 +29,7 @@ import pandas as pd
 
 from curation.analysis.contamination import corpus_hits, held_out_texts
 from curation.analysis.folds import may_be_different_samples
+from curation.analysis.judging.questions import on_near_copy
 from curation.analysis.matching_rows import (
     MAX_DOUBTFUL_FINDINGS,
     MatchingRows,
@@ -89,6 +90,7 @@ class SplitLeakageOptions:
     uses=(*USES_OF_CELLS, Use.UNSEEN_ITEMS),
     required_for=(Use.UNSEEN_ITEMS,),
     options=SplitLeakageOptions,
+    question_for_judge=on_near_copy,
 )
 def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
     if has_splits(dataset):

@@ -9,7 +9,8 @@ multilingual encoder, and languages that the encoder knows. It reports a transla
 - A number of the source is in the translation neither in digits nor as a word.
 
 If there is a reference, its text serves as the source. What `untranslated` or `truncated-translation` finds is not
-reported again. A subtle change of meaning in a fluent text is mostly missed; docs/accuracy.md has the figures.
+reported again. A subtle change of meaning in a fluent text is mostly missed, and needs `--judge`; docs/accuracy.md
+has the figures.
 
 Example: "Ecological agriculture is to be found by the country", where the source says "subsidised".
 
@@ -21,6 +22,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation import meaning
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.leftovers import find_copies, find_leftovers
@@ -63,6 +65,7 @@ class _MeasuredTranslation:
     needs=(needs.TRANSLATIONS, needs.MODEL),
     required_for=(Use.TRANSLATIONS,),
     options=MistranslationOptions,
+    question_for_judge=on_flagged_translation,
 )
 def check(dataset: Dataset, resources: Resources, options: MistranslationOptions) -> Iterator[Result]:
     columns, encoder = dataset.shared(translation_pairs, dataset), resources.encoder

@@ -13,6 +13,7 @@ Fix: none is automatic. Correct the text with a decision, or let `curate repair 
 
 from collections.abc import Iterator
 
+from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
 from curation.analysis.translation.truncation import TruncatedTranslation, find_truncations
@@ -22,7 +23,12 @@ from curation.dataset import Dataset
 from curation.findings import Finding
 
 
-@rule("truncated-translation", category="translation", needs=(needs.TRANSLATIONS,))
+@rule(
+    "truncated-translation",
+    category="translation",
+    needs=(needs.TRANSLATIONS,),
+    question_for_judge=on_flagged_translation,
+)
 def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     for pairs in dataset.shared(translation_pairs, dataset):
         yield Covered(pairs.file, [pairs.column])

@@ -17,6 +17,7 @@ Fix: none is automatic. Correct the text with a decision, or let `curate repair 
 
 from collections.abc import Iterator
 
+from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.leftovers import LANGUAGE_WITH_DICTIONARY, Leftover, find_copies, find_leftovers
 from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
@@ -30,7 +31,7 @@ from curation.wording import listing
 _MIN_SHARE_OF_COPIED_COLUMN = 0.5  # chosen by judgement
 
 
-@rule("untranslated", category="translation", needs=(needs.TRANSLATIONS,))
+@rule("untranslated", category="translation", needs=(needs.TRANSLATIONS,), question_for_judge=on_flagged_translation)
 def check(dataset: Dataset) -> Iterator[Result]:
     columns = dataset.shared(translation_pairs, dataset)
     if without_dictionary := {pairs.language for pairs in columns} - {LANGUAGE_WITH_DICTIONARY}:

@@ -20,6 +20,8 @@ from the source, with `--reference`.
 
 from collections.abc import Iterator
 
+from curation.analysis.judging.questions import cell_texts, on_text_and_its_subject
+from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.misassignment.blocks import MisplacedBlock
 from curation.analysis.misassignment.by_design import is_block_by_design, is_cell_by_design
 from curation.analysis.misassignment.copies import NEARLY_IDENTICAL, CopyTrace, trace_copies
@@ -29,16 +31,33 @@ from curation.analysis.misassignment.single_cells import MisplacedCell
 from curation.analysis.misassignment.table import AnchoredTable, anchored_tables
 from curation.checks import Covered, Need, Note, Result, Use, rule
 from curation.dataset import Dataset, Skip
-from curation.findings import Finding, Proposal
+from curation.findings import Cells, Finding, Proposal
 from curation.hints import Hinted
 from curation.wording import count, excerpt, listing
 
 _MIN_ROWS_OF_CERTAIN_SHIFT = 5  # chosen by judgement
+_KINDS_OF_SINGLE_CELLS = ("copy", "swap", "stray")
 
 _DEPENDENT_TEXTS = Need("no text is about another", lambda dataset, _: anchored_tables(dataset))
 
 
-@rule("misassigned-text", category="values", needs=(_DEPENDENT_TEXTS,), required_for=(Use.RATIONALES,), rank=7)
+def _question_for_judge(dataset: Dataset, finding: Finding) -> JudgeQuestion | None:
+    """Only single cells are asked about. Of two that seem swapped, the first stands for both."""
+    if finding.kind not in _KINDS_OF_SINGLE_CELLS:
+        return None
+    sheet, row, column = dataset.by_file[finding.cells.files[0]], finding.cells.rows[0], finding.cells.columns[0]
+    cells = Cells.at(sheet.file, [row, row], [column, sheet.spec.columns[column].about])
+    return on_text_and_its_subject(*cell_texts(dataset, cells))
+
+
+@rule(
+    "misassigned-text",
+    category="values",
+    needs=(_DEPENDENT_TEXTS,),
+    required_for=(Use.RATIONALES,),
+    rank=7,
+    question_for_judge=_question_for_judge,
+)
 def check(dataset: Dataset) -> Iterator[Result]:
     has_judged = False
     for table in anchored_tables(dataset):

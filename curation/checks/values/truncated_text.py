@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from curation.analysis.flags import cells_of
+from curation.analysis.judging.questions import on_flagged_cells
 from curation.analysis.prose import holds_prose
 from curation.analysis.truncation import CutTexts, cut_texts
 from curation.checks import Covered, Finding, Result, option, rule
@@ -44,7 +45,14 @@ class TruncatedTextOptions:
     )
 
 
-@rule("truncated-text", "row", category="values", needs=(needs.PROSE,), options=TruncatedTextOptions)
+@rule(
+    "truncated-text",
+    "row",
+    category="values",
+    needs=(needs.PROSE,),
+    options=TruncatedTextOptions,
+    question_for_judge=on_flagged_cells,
+)
 def check(dataset: Dataset, options: TruncatedTextOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if names := [name for name in _columns_to_check(sheet) if len(sheet.head.filled(name))]:

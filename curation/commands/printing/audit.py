@@ -70,6 +70,8 @@ def _print_rule(printer: Printer, audit: DatasetAudit, findings: list[Finding], 
     else:
         printer.entry(f"{first.rule}: {_extent(findings)}, such as", first.severity, first.severity)
         _print_listed(printer, audit.dataset, first, with_detail=True)
+    if len(findings) > 1 and not everything and (opinions := summary.opinions_in_sum(findings)):
+        printer.entry(opinions)
     has_room = everything or first.severity == "error" or len(audit.findings) <= _FINDINGS_WITH_ADVICE
     if first.advice and first.fix != "safe" and has_room:
         printer.entry(f"→ {first.advice}")
@@ -80,15 +82,15 @@ def _print_in_full(printer: Printer, dataset: Dataset, finding: Finding) -> None
     message_names_the_row = where.split(",")[0] in finding.message.replace(",", " ").split()
     place = f" ({where})" if where and not message_names_the_row else ""
     printer.entry(f"{finding.rule}: {finding.message}{place}", finding.severity, finding.severity)
-    if finding.detail:
-        printer.entry(finding.detail, style="dim")
+    if finding.detail_with_opinion:
+        printer.entry(finding.detail_with_opinion, style="dim")
 
 
 def _print_listed(printer: Printer, dataset: Dataset, finding: Finding, with_detail: bool) -> None:
     where = summary.where(dataset, finding, 2) or finding.file
     printer.entry(f"{finding.message} ({where})" if where else finding.message)
-    if with_detail and finding.detail:
-        printer.entry(finding.detail, style="dim")
+    if with_detail and finding.detail_with_opinion:
+        printer.entry(finding.detail_with_opinion, style="dim")
 
 
 def _extent(findings: Sequence[Finding]) -> str:

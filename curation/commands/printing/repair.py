@@ -11,7 +11,7 @@ from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
-from curation.repair.translating import NEW_TRANSLATION
+from curation.repair.proposals import NEW_TRANSLATION
 from curation.report.ledger_summary import edit_counts, kind_of_edit, record_in_brief, stale_sentence
 from curation.wording import contrast, count, excerpt, listing
 
@@ -33,7 +33,7 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
     if proposals:
         sound = sum(not cell.finding.evidence["flagged"] for cell in proposals)
         yield f"{count(len(proposals), 'new translation')}, {sound:,} not flagged again."
-        yield f"--accept {NEW_TRANSLATION} takes those, and --export FILE lists them all for review."
+        yield f"--accept {NEW_TRANSLATION} takes those, and `curate review` shows each beside its source."
     yield from _what_is_left(repair)
 
 

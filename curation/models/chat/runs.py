@@ -24,6 +24,16 @@ PROVISIONAL = "provisional"
 SAMPLES_PER_LOG = 15_000
 
 
+class RunStoppedError(CurateError):
+    """A run ended before all its samples were answered."""
+
+    def __init__(self, message: str, cause: str, outcomes: list[SampleOutcome]) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.outcomes = outcomes
+        """Those of the samples that were answered or that failed."""
+
+
 def run(
     task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None, what: str = "requests"
 ) -> list[SampleOutcome]:
@@ -73,6 +83,12 @@ def unfinished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] 
     return [sample for sample in task.dataset if _request_digest(sample) not in finished]
 
 
+def finished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None) -> list[SampleOutcome]:
+    """The outcomes that `run` would reuse. Opens no model and writes nothing."""
+    stored = journal.read(_journal_path(task, settings, identity))
+    return [stored[digest] for digest in map(_request_digest, task.dataset) if digest in stored]
+
+
 def request_cache(state: TaskState) -> CachePolicy:
     """Pass this as `cache=` to each generate call of a solver, so that a half-finished sample repeats no request.
 
@@ -99,12 +115,13 @@ def _report_failures(
     stopped_early = len(outcomes) < counter.total
     allows_errors = settings.keep_going and counter.done > 0
     if stopped_early or (errors and not allows_errors):
-        cause = errors[0] if errors else batch_error
-        raise CurateError(
-            f"{settings.model}: {cause or 'The run was interrupted.'}\n"
+        cause = errors[0] if errors else batch_error or "The run was interrupted."
+        message = (
+            f"{settings.model}: {cause}\n"
             f"{counter.done:,} of {counter.total:,} {counter.what} are finished and kept in {settings.log_dir}. "
             "Start the same run again to resume it."
         )
+        raise RunStoppedError(message, cause, outcomes)
     if errors:
         progress.note(
             f"{counter.what}: {len(errors):,} failed, and the next run asks them again. The first error: {errors[0]}"

@@ -17,6 +17,7 @@ from curation.models.chat.keys import is_secret_name, public_url, redact
 CONNECTIONS = 8
 RETRIES = 6
 TIMEOUT = 600
+MAX_REQUESTS = 5000
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from curation.repair import Plan
 from curation.repair.cell_places import inner_places
 from curation.repair.cells import TableRow
 from curation.repair.ledger import Entry
+from curation.repair.proposals import NEW_TRANSLATION
 from curation.report.evidence import Exhibit, Marked, exhibit, with_differences_marked
 from curation.report.ledger_summary import edit_counts, record_in_brief, stale_sentence
 from curation.report.page import render
@@ -30,6 +31,8 @@ _SHOWN_EDITS = 300
 _LENGTH_OF_A_HEADLINE = 70
 _SHOWN_BLOCKING_FINDINGS = 50
 _LENGTH_OF_A_DROPPED_ROW = 400
+
+_ABOUT_PROPOSALS = "A model has translated the source anew."
 
 
 class RowCard(NamedTuple):
@@ -93,7 +96,7 @@ def matching_entries(worklist: Worklist, query: str) -> list[str]:
 
 def _texts_of(plan: Plan, entry: ReviewEntry) -> Iterator[str]:
     finding = entry.finding
-    yield from (finding.rule, finding.message, finding.detail, finding.fingerprint)
+    yield from (finding.rule, finding.message, finding.detail_with_opinion, finding.fingerprint)
     for row in entry.compared_rows[:_ROWS_SEARCHED_IN_AN_ENTRY]:
         table = plan.tables[row.file]
         yield table.numbered(row.id)
@@ -111,10 +114,11 @@ def entry_html(worklist: Worklist, entry: ReviewEntry, position: int | None) -> 
     sides = entry.sides if len(entry.sides) <= _MOST_SIDES else []
     rows = [side.row for side in sides] or _rows_of_cell(entry, index)
     flagged_columns = {one.cell.column for one in records if one.cell.place[:2] == cell.place[:2]}
+    is_proposal = entry.finding.rule == NEW_TRANSLATION
     return fragment(
         "entry.html",
         finding=entry.finding,
-        about_rule=all_rules()[entry.finding.rule].summary,
+        about_rule=_ABOUT_PROPOSALS if is_proposal else all_rules()[entry.finding.rule].summary,
         record=record,
         position=position % len(records),
         cells=len(records),
@@ -125,6 +129,7 @@ def entry_html(worklist: Worklist, entry: ReviewEntry, position: int | None) -> 
         is_conflict=entry.is_conflict,
         effect=_effect_of_accepting(entry, record),
         evidence=None if len(rows) > 1 and not cell.column else _evidence(worklist, entry, index),
+        source=entry.finding.display if is_proposal else None,
     )
 
 
@@ -160,6 +165,9 @@ def _effect_of_accepting(entry: ReviewEntry, record: ReviewRecord) -> str:
 def _evidence(worklist: Worklist, entry: ReviewEntry, index: int) -> Exhibit | None:
     """The cell beside its fix or what it should agree with. None where that would only repeat the row."""
     finding, repair = entry.finding, worklist.repair
+    if finding.rule == NEW_TRANSLATION and (edit := entry.records[0].cell.edit):
+        old, new = with_differences_marked(entry.records[0].value or "", edit.new)
+        return Exhibit("present", old, "proposed", new)
     has_new_values = finding.proposal is not None and finding.proposal.operation != "drop"
     if not (len(finding.cells) and (has_new_values or finding.display or len(finding.related))):
         return None

@@ -1,0 +1,127 @@
+"""Proposed translations, which wait for a decision in a file beside the decisions, so that deciding needs no model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from curation.analysis.translation.pairs import translated_columns
+from curation.audit.identity import digest
+from curation.findings import BesideText, Edit, Finding
+from curation.repair.cells import FlaggedCell
+from curation.repair.edited_table import EditedTable
+from curation.repair.plan import Plan
+from curation.repair.result import Repair
+from curation.repair.status import MACHINE
+from curation.spec.model import Decision
+from curation.spec.storage import checked
+from curation.tables.stored_json import read_json, write_json
+from curation.wording import excerpt, listing
+
+FORMAT_VERSION = 1
+NEW_TRANSLATION = "new-translation"
+"""Stands in place of a rule's name in the proposals, and in the decisions on them."""
+Place = tuple[str, int, str]
+"""A file, a row's id and a column."""
+
+
+@dataclass(frozen=True)
+class ProposedTranslation:
+    """A model's translation of one cell, and what the checks made of it."""
+
+    file: str
+    key: str
+    """The row's name, as in a decision."""
+    column: str
+    state: str
+    """Its `state_of`. The proposal holds only as long as that is unchanged."""
+    text: str
+    origin: str
+    fault: str
+    """The message of a finding on the new text, or ""."""
+    unchecked_by: list[str]
+    """The rules that could not check it."""
+
+    @property
+    def message(self) -> str:
+        unchecked = f"not fully checked: {listing(self.unchecked_by)} could not read it" if self.unchecked_by else ""
+        outcome = f"still suspect: {self.fault}" if self.fault else unchecked or "passes the checks"
+        return f"Machine-made by {self.origin.removeprefix(MACHINE)}; {outcome}"
+
+
+def state_of(plan: Plan, place: Place, source: str) -> str:
+    """A hash of the source, of the present translation, and of any decision on an earlier proposal."""
+    file, row, column = place
+    decision = _decision_on_proposal(plan, place)
+    return digest(source, plan.tables[file].draft.value(row, column), decision.reason if decision else None)
+
+
+def is_turned_down(plan: Plan, place: Place) -> bool:
+    """True if a curator has kept the translation when a new one was proposed."""
+    decision = _decision_on_proposal(plan, place)
+    return decision is not None and decision.action == "keep"
+
+
+def _decision_on_proposal(plan: Plan, place: Place) -> Decision | None:
+    file, row, column = place
+    return plan.decision_on(proposed_translation(plan.tables[file], row, column, "", "", Finding("warning", "")))
+
+
+def proposals_file(decisions_file: Path) -> Path:
+    """`NAME.proposals.json` beside `NAME.decisions.toml`."""
+    return decisions_file.with_name(f"{decisions_file.stem.removesuffix('.decisions')}.proposals.json")
+
+
+def read_proposals(path: Path) -> list[ProposedTranslation]:
+    """There are none if the file does not exist."""
+    if not path.exists():
+        return []
+    document = read_json(path, "a file of proposed translations", FORMAT_VERSION)
+    return checked(list[ProposedTranslation], document.get("proposals"), path, "proposals")
+
+
+def add_proposals(path: Path, new: Sequence[ProposedTranslation]) -> None:
+    """A new proposal replaces an earlier one for its cell."""
+    by_cell = {(one.file, one.key, one.column): one for one in (*read_proposals(path), *new)}
+    write_json(path, {"format_version": FORMAT_VERSION, "proposals": list(map(asdict, by_cell.values()))})
+
+
+def open_proposals(repair: Repair, stored: Sequence[ProposedTranslation]) -> list[FlaggedCell]:
+    """The proposals whose cell and source are still as they were, and on which nobody has decided."""
+    by_cell = {(one.file, one.key, one.column): one for one in stored}
+    cells = {}
+    for (file, row, column), source in _sources(repair) if stored else ():
+        table = repair.tables[file]
+        proposal = by_cell.get((file, table.name(row), column))
+        if proposal and proposal.state == state_of(repair.plan, (file, row, column), source):
+            cell = proposed_translation(table, row, column, proposal.text, proposal.origin, _finding(proposal, source))
+            cells[cell.subject] = cell
+    return list(cells.values())
+
+
+def _sources(repair: Repair) -> Iterator[tuple[Place, str]]:
+    """The place of each translation, with its repaired source."""
+    for column in translated_columns(repair.after.dataset):
+        file, ids = column.target.sheet.file, repair.tables[column.target.sheet.file].ids
+        for position, source in column.sources_by_target_row().items():
+            yield (file, int(ids[position - 1]), column.target.name), source
+
+
+def _finding(proposal: ProposedTranslation, source: str) -> Finding:
+    return Finding(
+        "warning",
+        proposal.message,
+        evidence={"flagged": proposal.fault},
+        detail=f"“{excerpt(proposal.text, 50)}” for “{excerpt(source, 50)}”",
+        file=proposal.file,
+        fingerprint=digest(NEW_TRANSLATION, proposal.file, proposal.key, proposal.column, proposal.text),
+        display=BesideText("source", source),
+    )
+
+
+def proposed_translation(
+    table: EditedTable, row: int, column: str, text: str, origin: str, finding: Finding
+) -> FlaggedCell:
+    """A new translation in the form in which any other fix waits for a decision."""
+    file, finding = table.sheet.file, replace(finding, rule=NEW_TRANSLATION)
+    edit = Edit("set", file, row, table.key(row), column, text, NEW_TRANSLATION, origin, safe=False)
+    return FlaggedCell(finding, file, row, table.name(row), column, table.seen(row, column), edit)
