@@ -17,7 +17,7 @@ from curation.analysis.prose import holds_prose
 from curation.analysis.sibling_columns import are_splits, other_shards
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes.names import CHOICES
-from curation.shapes.profile import Profile, is_named
+from curation.shapes.profile import is_named
 from curation.wording import count
 
 # Chosen by judgement, with the development sets in view.
@@ -27,7 +27,6 @@ _MIN_FILLED_SHARE = 0.7  # A block stands out only if the column is this full el
 _MAX_RUNS = 20  # With more long runs than this, they are the column's normal pattern.
 _MAX_SHARE_OF_EMPTY_FILES = 0.25  # So is an empty file, if more of the other files than this are empty too.
 _MAX_SHARE_ABSENT = 0.5  # A column with more empty cells is searched only if a whole group is empty.
-_MAX_MEAN_WORDS_IN_WORD_LIST = 1.5
 
 
 @dataclass(frozen=True)
@@ -112,18 +111,11 @@ def _merged(blocks: list[AbsentBlock]) -> AbsentBlock:
 
 
 def can_hold_placeholders(part: Part, name: str) -> bool:
-    """False for choices, labels, short answers, word lists and code, among which "None" is a value like any other."""
+    """False for choices, labels, short answers and code, among which "None" and "NA" are values like any other."""
     column = part.spec.columns[name]
     if column.role in ("choice", "label") or (column.role == "answer" and part.choice_columns):
         return False
-    if holds_prose(part, name):
-        return not (len(part.frame.columns) == 1 and _is_list_of_words(part, name))
-    return column.type in ("integer", "number") and part.spec.inferred
-
-
-def _is_list_of_words(part: Part, name: str) -> bool:
-    profile = Profile(name, part.frame[name])
-    return part.shared(("is list of words", name), lambda: 0 < profile.mean_words < _MAX_MEAN_WORDS_IN_WORD_LIST)
+    return holds_prose(part, name) or (column.type in ("integer", "number") and part.spec.inferred)
 
 
 def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:

@@ -15,7 +15,7 @@ from curation.spec.split_names import words_besides_split
 from curation.tables import texts
 from curation.text.cells import whole_numbers
 
-_WORD_FOR_ANSWERS = re.compile(r"(answer|label|solution|target|ref|reference|key)s?|gold|ground|truth|correct")
+_WORD_FOR_ANSWERS = re.compile(r"(answer|label|solution|target|ref|reference|key)s?|gold|standard|ground|truth|correct")
 _WORD_FOR_PREDICTIONS = re.compile(r"(prediction|pred|submission)s?")
 
 

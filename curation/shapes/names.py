@@ -48,9 +48,9 @@ JUDGED_REPLY = (
 SCORE = r"(.* )?(score|similarity|sim|relatedness|rating|stars|relevance)( [a-z]{2})?"
 MAIN_ANSWER = r"(correct |gold |final |right |best |short )?(answer|target)"
 ANSWER = (
-    r"(correct |gold |golden |final |right |best |short |expected |reference |canonical |ideal )?"
+    r"(correct |gold |golden |final |right |best |short |expected |reference |canonical |ideal |extracted )?"
     r"(answer|target|output|solution|response|completion|summary)s?"
-    r"( ?(key|idx|index|text|value|number|latex|str|raw))?|ans|cop|references?|ground ?truths?|ideal|highlights"
+    r"( ?(key|idx|index|text|val|value|number|latex|str|raw))?|ans|cop|references?|ground ?truths?|ideal|highlights"
 )
 MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion)s?"
 """What a model wrote, perhaps after its name, as in "gpt reference"."""

@@ -17,6 +17,8 @@ _REPLY = r"( ?(response|answer|output|text|completion|messages|value|content|sum
 _CHOSEN = rf"{_REPLY} ?(chosen|preferred|accepted|winning|better){_REPLY}"
 _REJECTED = rf"{_REPLY} ?(reject|rejected|dispreferred|losing|worse){_REPLY}"
 _ANY_REJECTED = r"(.* )?rejected( .*)?"
+_ABOUT_REPLY = (names.COMMENTARY, r"(.* )?(feedback|review|evaluation|analysis)( .*)?")
+_MAX_SHARE_OF_EQUAL_REPLIES = 0.2  # Two columns that agree more often hold the prompt. Chosen by judgement.
 
 
 class Preferences(Shape):
@@ -75,9 +77,15 @@ class Preferences(Shape):
 
 
 def _texts_named_alike(profiles: Profiles) -> tuple[str, str] | None:
-    """Two columns of prose such as "chosen_story" and "rejected_story", unless another column says what is right."""
+    """The only two columns of differing prose that are named like "chosen_story" and "rejected_story", or None."""
     if any(profile.named(names.ANSWER, names.LABEL) for profile in profiles.values()):
         return None
-    prose = [name for name, one in profiles.items() if one.type == "text" and not one.named(names.COMMENTARY)]
-    rejected = {name.lower().replace("rejected", "chosen"): name for name in prose if is_named(name, _ANY_REJECTED)}
-    return min(((name, rejected[name.lower()]) for name in prose if name.lower() in rejected), default=None)
+    prose = {name.lower(): one for name, one in profiles.items() if one.type == "text" and not one.named(*_ABOUT_REPLY)}
+    pairs = [
+        (chosen.name, rejected.name)
+        for name, rejected in prose.items()
+        if rejected.named(_ANY_REJECTED)
+        and (chosen := prose.get(name.replace("rejected", "chosen")))
+        and chosen.cells.eq(rejected.cells).fillna(False).mean() < _MAX_SHARE_OF_EQUAL_REPLIES
+    ]
+    return pairs[0] if len(pairs) == 1 else None

@@ -57,7 +57,7 @@ _MIN_SHARE_OF_INTEGERS = 0.98
 _CELLS_PARSED_AS_LISTS = 30
 _MIN_SHARE_OF_LISTS = 0.8
 
-# Prose. Addresses are none, and neither are short values that recur.
+# Prose. Addresses are none, and neither are short ids, or short values that recur.
 _MAX_SHARE_OF_ADDRESSES = 0.3
 _MAX_RECURRING_VALUES = 60
 _MIN_CELLS_OF_RECURRING_VALUE = 3
@@ -220,6 +220,8 @@ class Profile:
             return False
         max_distinct = min(_MAX_RECURRING_VALUES, len(self.filled) / _MIN_CELLS_OF_RECURRING_VALUE)
         if self.mean_length < _MAX_CATEGORY_LENGTH and self.distinct <= max_distinct:
+            return False
+        if self.named(r"(.* )?id") and self.mean_length < _MAX_CATEGORY_LENGTH:
             return False
         if self.named(names.ITEM) or self.mean_words >= _MIN_WORDS_OF_PROSE:
             return True

@@ -17,6 +17,7 @@ from curation.shapes.tag_places import find_tag_lists, find_token_rows
 from curation.tables import texts
 
 _NO_TOKEN = re.compile(r"-DOCSTART-.*|# .*|#\w+ ?[=:].*")
+_ENDS_IN_ENTITY_TAG = re.compile(r"(^|^\S+ )[BIESLU]-\S+$")
 
 # A shorter sentence, such as a date line or a heading, recurs by its nature.
 _MIN_TOKENS_OF_ITEM = 4
@@ -71,7 +72,7 @@ class Tagging(Shape):
         for row, token, tag in zip(self.frame.index.tolist(), *cells, strict=True):
             if row in starts:
                 sentences.append(Sentence([], [], []))
-            if token and not _NO_TOKEN.fullmatch(token):
+            if token and not _is_markup(token, tag):
                 sentences[-1].rows.append(row)
                 sentences[-1].tokens.append(token.split()[0] if tag_column == token_column else token)
                 sentences[-1].tags.append(tag.split()[-1] if tag_column == token_column else tag)
@@ -106,3 +107,8 @@ class Tagging(Shape):
 
     def _by_first_row(self, values: dict[int, str]) -> pd.Series:
         return self.series([values.get(row) for row in self.frame.index.tolist()])
+
+
+def _is_markup(token: str, tag: str) -> bool:
+    """True for a comment or the start of a document. A hashtag such as "#BREAKING:" that begins an entity is none."""
+    return bool(_NO_TOKEN.fullmatch(token)) and not _ENDS_IN_ENTITY_TAG.search(tag)

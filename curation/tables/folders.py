@@ -17,7 +17,7 @@ from curation.tables.location import (
     release_location,
 )
 from curation.tables.table import stem
-from curation.tables.trec import is_file_of_judgements, is_file_of_texts_by_id, is_named_as_judgements
+from curation.tables.trec import is_file_of_judgements, is_named_as_judgements
 from curation.tables.unread import (
     IsReference,
     all_unread,
@@ -32,6 +32,7 @@ _SPLIT_FOLDER = re.compile(rf"(?i)({SPLIT_NAME.pattern})[ _-]*(data|set|split)?"
 _PARTITION = re.compile(r"\w+=.+")
 _ANSWER_FOLDER = re.compile(r"(?i)(.*[_-])?(qrel|answer|label|solution|judge?ment|ground[_-]?truth|gold)s?([_-]keys?)?")
 _QUERIES_OR_DOCUMENTS = re.compile(r"(?i)(?<![a-z])(query|queries|corpus|collection)(?![a-z])")
+_ABOUT_DATA = re.compile(r"(?i)(?<![a-z])(stats?|statistics|info|notes?|counts?|log|format)(?![a-z])")
 _FILES_LISTED_IN_ERROR = 5
 
 
@@ -157,7 +158,7 @@ def _texts_for_judgements(files: Sequence[Path]) -> list[Path]:
     folders = {path.parent for path in files if is_named_as_judgements(path)}
     beside = sorted(path for folder in folders for path in folder.iterdir() if path not in files)
     named = (path for path in beside if _QUERIES_OR_DOCUMENTS.search(path.name) and is_plain_text(path))
-    return list(filter(is_file_of_texts_by_id, named))
+    return [path for path in named if not _ABOUT_DATA.search(path.name)]
 
 
 def is_companion(file: str) -> bool:

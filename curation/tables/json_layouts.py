@@ -148,12 +148,17 @@ def child_records(parent: JsonRecord, path: FieldPath) -> list[JsonRecord]:
     Where both have a field, such as `id`, the parent's is called `parent_id`.
     """
     inherited, list_address = _without(parent.values, path), (*parent.address(path[0]), *path[1:])
-    children = []
-    for position, child in enumerate(value_at(parent.values, path) or []):
+    listed, children = value_at(parent.values, path) or [], []
+    by_address = (
+        {list_address: listed}
+        if isinstance(listed, dict)
+        else {(*list_address, at): one for at, one in enumerate(listed)}
+    )
+    for address, child in by_address.items():
         names = {name: _inherited_name(name, inherited, child) for name in inherited}
         values = {names[name]: value for name, value in inherited.items()} | child
         addresses = {names[name]: parent.address(name) for name in inherited}
-        children.append(JsonRecord(values, ((*list_address, position),), addresses, parent))
+        children.append(JsonRecord(values, (address,), addresses, parent))
     return children or [replace(parent, values=inherited)]
 
 

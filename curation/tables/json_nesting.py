@@ -31,14 +31,18 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
     if typical is None or depth > limits.NESTING or _has_field_of_an_item(typical):
         return ()
     paths = {path for record in sample for path in _paths_to_lists(record) if path[0] in typical}
+    paths = {path for path in paths if path[:-1] not in paths}  # a lone object may stand where others have a list
     # Beside a list that is named as the questions, the others are their context, unless they hold their answers.
     if not any(_ANSWER_FIELD.search(path[-1]) for path in paths):
         paths = {path for path in paths if _LIST_OF_QUESTIONS.fullmatch(path[-1])} or paths
     if len(paths) != 1:
         return ()
     (path,) = paths
-    lists = [own for record in records if (own := value_at(record, path)) is not None]
-    if len(lists) < _MIN_SHARE_WITH_FIELD * len(records) or not (children := _objects_in(lists)):
+    values = [own for record in records if (own := value_at(record, path)) is not None]
+    # Converters from XML write a list of one object as that object.
+    lists = [[own] if isinstance(own, dict) else own for own in values]
+    is_usual = sum(isinstance(own, list) for own in values) >= _MIN_SHARE_WITH_FIELD * len(records)
+    if not is_usual or not (children := _objects_in(lists)):
         return ()
     if not all(name.lower().endswith(("id", "idx")) for name in typical.keys() & children[0].keys()):
         return ()

@@ -18,7 +18,6 @@ LAYOUT = GridLayout(_COLUMNS, titles=(), has_header=False, body_start=0, notes=(
 _JUDGEMENT = re.compile(r" *\S+ +(?P<iteration>Q0|[\d.]+) +\S+ +-?\d{1,2}(\.\d+)? *\r?\n?")
 # Two or three ids and a grade, in any layout that has spaces or tabs between them.
 _IDS_AND_GRADE = re.compile(r"\s*(\S+\s+){2,3}-?\d{1,2}(\.0)?\s*")
-_ID_AND_TEXT = re.compile(r"(\S+\t|\S*\d ).*[^\W\d].*")
 # Both were chosen by judgement.
 _MIN_SHARE_OF_LINES = 0.8  # the rest may be broken records
 _MIN_SHARE_OF_USUAL_ITERATION = 0.95
@@ -44,20 +43,11 @@ def is_file_of_judgements(path: Path) -> bool:
     """True for a text file that is named as judgements and begins with some, in TREC's layout or another."""
     if not (is_named_as_judgements(path) and path.is_file()) or has_table_suffix(path.name) or non_data_kind(path):
         return False
-    return _begins_with_lines_like(_IDS_AND_GRADE, path)
-
-
-def is_file_of_texts_by_id(path: Path) -> bool:
-    """True for a text file whose lines hold an id and then a query or a document."""
-    return _begins_with_lines_like(_ID_AND_TEXT, path)
-
-
-def _begins_with_lines_like(pattern: re.Pattern[str], path: Path) -> bool:
     try:
         head = read_head(path).decode("utf-8-sig", errors="replace")
     except CurateError:
         return False
-    fits = [bool(pattern.fullmatch(line)) for line in head.splitlines() if line.strip()]
+    fits = [bool(_IDS_AND_GRADE.fullmatch(line)) for line in head.splitlines() if line.strip()]
     return bool(fits) and sum(fits) >= _MIN_SHARE_OF_LINES * len(fits)
 
 

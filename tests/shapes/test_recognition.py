@@ -623,10 +623,45 @@ def test_reasons_for_a_choice_are_no_preference_pair():
     assert reading(frame)[0] != "preferences"
 
 
-def test_what_all_turns_of_a_dialogue_share_is_not_the_item():
+def test_the_title_and_the_address_of_a_dialogue_are_not_the_item():
     dialogues = [row // 5 for row in range(ROWS)]
     frame = pd.DataFrame({"transcript_id": dialogues, "speaker": ["A", "B"] * (ROWS // 2), "utterance": TEXTS})
     frame["video_title"] = [OTHER_TEXTS[dialogue] for dialogue in dialogues]
     frame["video_url"] = [f"https://example.org/{dialogue}" for dialogue in dialogues]
     frame["passage"] = [QUESTIONS[dialogue] for dialogue in dialogues]
     assert reading(frame)[1]["item"] == {"utterance", "passage"}
+
+
+def test_of_two_pairs_of_chosen_and_rejected_the_one_that_differs_holds_the_replies():
+    columns = {"chosen_prompt": QUESTIONS, "rejected_prompt": QUESTIONS, "chosen_story": TEXTS}
+    frame = pd.DataFrame(columns | {"rejected_story": OTHER_TEXTS})
+    assert (reading(frame)[1]["answer"], alarms(frame)) == ({"chosen_story"}, [])
+
+
+def test_a_column_that_tells_the_rows_of_one_turn_apart_is_part_of_the_item():
+    slots = ["area", "food", "price"]
+    turns = [(row // 5, row % 5, text, slot) for row, text in enumerate(TEXTS) for slot in slots]
+    frame = pd.DataFrame(turns, columns=["dialogue_id", "turn_id", "utterance", "slot"])
+    assert reading(frame.assign(label=["yes", "no"] * (len(turns) // 2)))[1]["item"] == {"utterance", "slot"}
+
+
+def test_one_paragraph_that_is_not_in_a_list_is_read_and_repaired_like_the_others(tmp_path):
+    paragraphs = [
+        {"context": text, "qas": [{"question": question, "answers": [{"text": text[:9], "answer_start": 0}]}]}
+        for text, question in zip(TEXTS, QUESTIONS, strict=True)
+    ]
+    articles = [{"title": word, "paragraphs": [one]} for word, one in zip(WORDS, paragraphs, strict=True)]
+    articles[3]["paragraphs"] = paragraphs[3]
+    source = write(tmp_path / "set", {"dev.json": json.dumps({"data": articles})})
+    assert reading(source)[0] == "spans"
+    plan = curation.plan_repair(curation.validate(source, models=False))
+    release = curation.write_release(plan.set("dev.json:4", "question", "Why?", reason="Shorter"), tmp_path / "clean")
+    paragraphs[3]["qas"][0]["question"] = "Why?"
+    assert json.loads((release.path / "drop-in" / "dev.json").read_text()) == {"data": articles}
+
+
+def test_a_hashtag_may_begin_an_entity(tmp_path):
+    lines = [
+        "".join(f"{word}\t{tag}\n" for word, tag in zip(*pair, strict=True)) for pair in zip(TOKENS, TAGS, strict=True)
+    ]
+    assert alarms(write(tmp_path, {"train.conll": "\n".join([*lines, "#BREAKING:\tB-PER\nAnn\tI-PER\n"])})) == []

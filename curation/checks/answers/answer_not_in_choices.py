@@ -33,6 +33,7 @@ _MAX_SHARE_FAILING_IF_GUESSED = 0.2
 _FEW_ROWS = 10
 _MAX_SHARE_WITHOUT_CHOICES = 0.05
 
+_LETTERS_OF_CHOICES = r"\W*([a-z]|([A-H][\s,]*)+)\W*|\W*[I-Z]\W*"
 _MESSAGES = {
     "unreadable": "The choices cannot be read as a list",
     "no choices": "The question has an answer, but no choices",
@@ -76,7 +77,7 @@ def _are_open_questions(sheet: Sheet, form: str, rows: pd.DataFrame) -> pd.Serie
     are_many = has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1
     if are_many and (sheet.spec.inferred or form == "text"):
         return has_no_choices
-    return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(r"\W*[A-Za-z]\W*")
+    return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(_LETTERS_OF_CHOICES)
 
 
 def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:

@@ -21,7 +21,7 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
 from curation.shapes.code_tasks import CodeTasks
 from curation.shapes.profile import is_named
-from curation.tables import texts
+from curation.tables import TEXT, texts
 from curation.text.code import may_be_other_language, may_be_python_2, python_syntax_error, python_without_fences
 from curation.wording import excerpt
 
@@ -51,16 +51,29 @@ def _programs(part: Part, prompt: str, column: str) -> list[str]:
     starts = texts(part.frame[prompt].fillna("")) if prompt else [""] * len(part.frame)
     if part.spec.columns[column].type != "json":
         code = texts(python_without_fences(part.frame[column].fillna("")))
-    elif part.spec.columns[column].role == "tests":
-        code = ["\n".join(statements) for statements in part.shape.entries(column)]
     else:
-        code = list(map(_best_solution, starts, part.shape.entries(column)))
+        lists = [[entry for entry in map(_without_fence, row) if entry.strip()] for row in part.shape.entries(column)]
+        if part.spec.columns[column].role == "answer" and _are_whole_solutions(starts, lists):
+            code = list(map(_first_that_compiles, starts, lists))
+        else:
+            code = list(map("\n".join, lists))
     return [start + rest if rest.strip() else "" for start, rest in zip(starts, code, strict=True)]
 
 
-def _best_solution(start: str, entries: list[str]) -> str:
-    """The first of several solutions that compiles. If none does, they may be the lines of one, and are joined."""
-    return next((entry for entry in entries if not python_syntax_error(start + entry)), "\n".join(entries))
+def _without_fence(code: str) -> str:
+    return texts(python_without_fences(pd.Series([code], dtype=TEXT)))[0] if "```" in code else code
+
+
+def _are_whole_solutions(starts: list[str], lists: list[list[str]]) -> bool:
+    """True if most entries of these lists compile by themselves, and false if they are the lines of one program."""
+    programs = [start + entry for start, entries in zip(starts, lists, strict=True) for entry in entries]
+    verdicts = [python_syntax_error(program) is None for program in programs[:_ROWS_TO_LEARN_FROM]]
+    return sum(verdicts) >= _MIN_SHARE_THAT_COMPILES * len(verdicts)
+
+
+def _first_that_compiles(start: str, solutions: list[str]) -> str:
+    """Or else the first of all."""
+    return next((one for one in solutions if not python_syntax_error(start + one)), next(iter(solutions), ""))
 
 
 def _share_that_compiles(head: Part, prompt: str, column: str) -> float:

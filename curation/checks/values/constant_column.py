@@ -127,6 +127,8 @@ def _constant_in_groups(sheet: Sheet, name: str, groups: pd.DataFrame, group_cou
     """Those of these constant groups that chance cannot explain, given how common their value is in the table."""
     if not sheet.spec.groups or (name not in sheet.head.label_columns and sheet.spec.columns[name].type != "text"):
         return
+    if sheet.head.shape.has_one_row_a_turn:
+        return  # The turns of a dialogue depend on each other, so chance says nothing about them.
     shares = sheet.head.filled(name).value_counts(normalize=True)
     # Any of the groups could have been the constant one, so the chance is multiplied by their number (Bonferroni).
     chances = np.array([shares.get(value, 0.0) for value in groups["value"]]) ** groups["size"] * group_count

@@ -3,7 +3,7 @@
 It passes every check for nulls, and reaches the model as if it were text. A whole group or a long run of them is
 one finding, since it usually means that data was lost. It is an error if a trusted reference has the text. Among
 choices, labels and short answers these words are left alone, since "None" can be the right answer, and so are they
-in word lists, code and formulas. Placeholders inside a block of mostly blank cells are reported by `empty-block`.
+in columns of code or formulas. Placeholders inside a block of mostly blank cells are reported by `empty-block`.
 
 Example: all 38 rationales of one party in one election read `NA`.
 
@@ -22,7 +22,10 @@ from curation.analysis.reference_comparison import count_in_reference
 from curation.analysis.safety import are_remarks
 from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.shapes.profile import Profile
 from curation.wording import count, listing
+
+_MAX_MEAN_WORDS_IN_WORD_LIST = 1.5  # chosen by judgement
 
 
 @rule("placeholder", "group", category="values")
@@ -42,10 +45,18 @@ def check(dataset: Dataset) -> Iterator[Result]:
             yield _block_finding(dataset, sheet, block)
         # The placeholders inside an empty block are reported by `empty-block`.
         scattered = _outside_blocks(flagged, [*blocks.empty, *blocks.placeholders])
+        if _is_list_of_words(sheet):
+            scattered = scattered[~scattered["value"].str.fullmatch(r"[a-z]+")]
         is_item_or_answer = scattered["column"].isin(sheet.spec.with_role("item", "answer"))
         for cells in (scattered[is_item_or_answer], scattered[~is_item_or_answer]):
             if len(cells):
                 yield _scattered_finding(dataset, sheet, cells)
+
+
+def _is_list_of_words(sheet: Sheet) -> bool:
+    """In such a list, "none" and "null" are words like any other."""
+    name, *others = sheet.columns
+    return not others and Profile(name, sheet.head.frame[name]).mean_words < _MAX_MEAN_WORDS_IN_WORD_LIST
 
 
 def _placeholder_cells(names: list[str], part: Part) -> pd.DataFrame:

@@ -59,7 +59,8 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
         )
         source_language = family[original]
         for file, language in family.items():
-            is_version = file != original and _hold_same_items(frames[file], frames[original], specs[original])
+            version = _with_item_named_alike(frames[file], specs[file], specs[original])
+            is_version = file != original and _hold_same_items(version, frames[original], specs[original])
             specs[file] = replace(specs[file], language=language, parallel=original if is_version else "")
     return _with_languages_of_unpaired_files(source_language, tables, specs) if source_language else specs
 
@@ -220,6 +221,14 @@ def _mostly_equal(labels: pd.Series, other_labels: pd.Series) -> bool:
     return len(is_equal) > 0 and bool(is_equal.mean() > _MIN_SHARE_OF_EQUAL_LABELS)
 
 
+def _with_item_named_alike(version: pd.DataFrame, spec: TableSpec, original: TableSpec) -> pd.DataFrame:
+    """If a file calls its item something else than the original does, rename it, so that the two can be compared."""
+    own_items, items = _prose_items(spec), _prose_items(original)
+    if not (own_items and items) or any(name in version for name in items):
+        return version
+    return version.rename(columns={own_items[0]: items[0]})
+
+
 def _hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableSpec) -> bool:
     """True if two files hold the same items, and are not separate collections whose names happen to match."""
     fewer_rows, more_rows = sorted((len(version), len(original)))
@@ -243,7 +252,12 @@ def _hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableS
 def _rows_correspond(version: pd.DataFrame, original: pd.DataFrame, item: str, label: str | None) -> bool:
     """True if, row by row, the labels are mostly equal or the lengths of the items correlate."""
     version, original = version.reset_index(drop=True), original.reset_index(drop=True)
-    if label is not None and _mostly_equal(*(_without_punctuation(frame[label]) for frame in (version, original))):
+    # At either end of a file that is sorted by its label, any two files agree.
+    if (
+        label is not None
+        and original[label].nunique() > 1
+        and _mostly_equal(*(_without_punctuation(frame[label]) for frame in (version, original)))
+    ):
         return True
     lengths = pd.DataFrame({"version": version[item].str.len(), "original": original[item].str.len()}).astype(float)
     minimum = _MIN_LENGTH_CORRELATION_IN_MANY_ROWS if len(lengths) >= _MANY_ROWS else _MIN_LENGTH_CORRELATION

@@ -12,6 +12,7 @@ from curation.spec.model import TableSpec
 from curation.tables import Table
 
 _CORPUS = re.compile(r"(?i)(?<![a-z])(corpus|collection|docs|documents|passages)(?![a-z])")
+_QUERIES = re.compile(r"(?i)(?<![a-z])(query|queries|topics|questions)(?![a-z])")
 _MIN_SHARE_OF_REUSED_IDS = 0.5  # chosen by judgement
 
 
@@ -21,13 +22,17 @@ def with_retrieval_scopes(tables: Sequence[Table], specs: Mapping[str, TableSpec
     A corpus belongs to no split, and has no answers: a title and its text are together one document.
     """
     specs, by_file = dict(specs), {table.file: table for table in tables}
-    for file, spec in list(specs.items()):
-        if spec.shape is not Joined or len(spec.with_role("item")) < 2:
-            continue
-        targets = [target for name in spec.with_role("item") if (target := spec.columns[name].refers_to)]
-        if restarting := [target for target in targets if _has_own_ids(by_file[target], tables, specs)]:
-            specs[file] = replace(spec, task=restarting[0])
-        for corpus in filter(_CORPUS.search, targets):
+    judgements = {
+        file: spec for file, spec in specs.items() if spec.shape is Joined and len(spec.with_role("item")) > 1
+    }
+    for file, spec in judgements.items():
+        links = {name: target for name in spec.with_role("item") if (target := spec.columns[name].refers_to)}
+        for name, target in links.items():
+            rivals = {other.columns[name].refers_to for other in judgements.values() if name in other.columns}
+            if any(_reuses_ids(by_file[target], by_file[rival], specs) for rival in rivals - {"", target}):
+                specs[file] = replace(spec, task=target)
+                break
+        for corpus in filter(_is_named_as_corpus, links.values()):
             alike = (one.file for one in tables if PurePosixPath(one.file).name == PurePosixPath(corpus).name)
             specs |= {name: _as_corpus(specs[name]) for name in alike}
     return specs
@@ -39,18 +44,20 @@ def _as_corpus(spec: TableSpec) -> TableSpec:
     return replace(spec, split="", columns={**spec.columns, **columns})
 
 
-def _has_own_ids(table: Table, tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> bool:
-    """True if a table with the same columns in another split gives some of the same ids to other texts."""
-    spec = specs[table.file]
-    if not spec.with_role("item"):
+def _is_named_as_corpus(file: str) -> bool:
+    return bool(_CORPUS.search(file)) and not _QUERIES.search(PurePosixPath(file).name)
+
+
+def _reuses_ids(table: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:
+    """True if two tables mostly give the ids that they share to different texts."""
+    specs_of_both = specs[table.file], specs[other.file]
+    if not all(spec.with_role("item") for spec in specs_of_both):
         return False
+    # Of several columns of text, one that both tables have is compared.
+    shared = set.intersection(*(set(spec.with_role("item")) for spec in specs_of_both))
 
-    def texts_by_id(one: Table) -> pd.Series:
-        return one.frame.drop_duplicates(spec.key).set_index(spec.key)[spec.with_role("item")[0]]
+    def texts_by_id(one: Table, spec: TableSpec) -> pd.Series:
+        return one.frame.drop_duplicates(spec.key).set_index(spec.key)[min(shared or spec.with_role("item"))]
 
-    others = (one for one in tables if specs[one.file].split != spec.split and list(one.frame) == list(table.frame))
-    for other in (one for one in others if specs[one.file].shape is not Joined):
-        own_texts, other_texts = texts_by_id(table).align(texts_by_id(other), "inner")
-        if len(own_texts) and own_texts.ne(other_texts).fillna(False).mean() > _MIN_SHARE_OF_REUSED_IDS:
-            return True
-    return False
+    own_texts, other_texts = texts_by_id(table, specs_of_both[0]).align(texts_by_id(other, specs_of_both[1]), "inner")
+    return bool(len(own_texts) and own_texts.ne(other_texts).fillna(False).mean() > _MIN_SHARE_OF_REUSED_IDS)

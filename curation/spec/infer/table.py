@@ -146,7 +146,7 @@ def _guess_items(guesses: _Guesses) -> None:
         group = {name: one for name, one in guesses.profiles.items() if name == guesses.group}
         items = item_search.find_items(guesses.free | group, bool(guesses.target), bool(guesses.with_role("item")))
     if are_columns_of_turns(guesses.profiles):
-        items = item_search.without_facts_of_dialogue(items, guesses.profiles)
+        items = item_search.without_titles_and_addresses(items)
     guesses.roles |= dict.fromkeys(items, "item")
 
 
@@ -213,12 +213,12 @@ def _guess_other_inputs(guesses: _Guesses) -> None:
         return
     free = {name: profile for name, profile in guesses.free.items() if name not in guesses.justifies}
     guesses.possible_inputs = item_search.find_possible_inputs(free, guesses.target)
-    if are_columns_of_turns(guesses.profiles):
-        return  # A turn such as "Yes." recurs by nature, so a column that tells its repeats apart proves nothing.
     known = [*items, *guesses.with_role("choice", "choices", "wrong")]
     known += filter(None, [guesses.profiles.get(guesses.group)])
     candidates = [free[name] for name in guesses.possible_inputs]
-    if completing := item_search.find_completing_column(known, candidates, guesses.target):
+    # A turn such as "Yes." recurs with many labels, so a column that explains those conflicts proves nothing.
+    target = None if are_columns_of_turns(guesses.profiles) else guesses.target
+    if completing := item_search.find_completing_column(known, candidates, target):
         guesses.roles[completing] = "item"
         guesses.possible_inputs.remove(completing)
 

@@ -23,6 +23,7 @@ _MIN_ROWS_OF_TRANSLATION = 6
 _MIN_LENGTH_CORRELATION = 0.6
 _MAX_SHARED_WORDS = 0.3
 
+_NO_LANGUAGE = "zxx"  # ISO's code for text that is in none, such as a formula
 _TRANSLATION = r"(.* )?(target|tgt|translated|translation|reference|ref|mt)"
 
 
@@ -106,7 +107,7 @@ def _languages_in_texts(left: Profile, right: Profile) -> dict[str, str]:
     if not _look_like_translations(left.filled, right.filled):
         return {}
     languages = {left.name: language_of(left), right.name: language_of(right)}
-    return languages if languages[left.name] != languages[right.name] else {}
+    return languages if len(set(languages.values()) - {_NO_LANGUAGE}) == 2 else {}
 
 
 def _look_like_translations(left: pd.Series, right: pd.Series) -> bool:

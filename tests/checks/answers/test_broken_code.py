@@ -38,3 +38,10 @@ def test_of_several_solutions_one_must_compile():
     frame = tasks(solutions)
     assert reading(frame) == ("code", {"item": {"prompt"}, "answer": {"canonical_solution"}, "tests": {"test"}})
     assert rows(found(frame, "broken-code")) == [6]
+
+
+def test_a_solution_as_a_list_of_lines_is_compiled_whole():
+    lines = [["import math", f"def f{row}(x):", "    return math.floor(x)"] for row in range(20)]
+    lines[5] = ["import math", "def f5(x):", "    return math.floor(x"]
+    frame = tasks(lines).assign(prompt=[f"Round the number down, in the way number {row}." for row in range(20)])
+    assert rows(found(frame, "broken-code")) == [6]

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import check, found, questions, reading, rows, sentence_list, write
+from tests.making import alarms, check, found, questions, reading, rows, sentence_list, write
 
 QUERIES = pd.DataFrame({"_id": [f"q{row}" for row in range(40)], "text": questions()})
 CORPUS = pd.DataFrame({"_id": [f"d{row * 7}" for row in range(40)], "text": sentence_list(seed=1)})
@@ -66,3 +66,21 @@ def test_statistics_beside_judgements_are_no_table(tmp_path):
     files = {"corpus.jsonl": CORPUS, "dev.query.txt": queries, "dev.qrels": judgements}
     write(tmp_path, files | {"corpus_stats.txt": "Documents: 40\nMean length\t9\n"})
     assert {sheet.file for sheet in curation.validate(tmp_path, models=False).datasets[0].dataset.sheets} == set(files)
+
+
+def test_ids_may_have_spaces(tmp_path):
+    corpus = CORPUS.assign(
+        _id=[" ".join(text.split()[:2]) + f" the {row}th" for row, text in enumerate(CORPUS["text"])]
+    )
+    judgements = pd.DataFrame({"query-id": QUERIES["_id"], "corpus-id": corpus["_id"], "score": 1})
+    write(tmp_path, {"queries.jsonl": QUERIES, "corpus.jsonl": corpus.drop(index=4), "qrels.jsonl": judgements})
+    assert alarms(tmp_path) == [("dangling-id", "error")]
+
+
+def test_queries_keep_their_split_whatever_their_name_and_columns(tmp_path):
+    test = QUERIES.assign(text=[QUERIES["text"][7], *questions(39, seed=5)], notes="none given")
+    judgements = pd.DataFrame({"query-id": QUERIES["_id"], "corpus-id": CORPUS["_id"], "score": 1})
+    files = {"legal_docs_train_queries.jsonl": QUERIES, "legal_docs_test_queries.jsonl": test, "corpus.jsonl": CORPUS}
+    write(tmp_path, files | {"legal_docs_train_qrels.csv": judgements, "legal_docs_test_qrels.csv": judgements})
+    (leak,) = found(tmp_path, "split-leakage")
+    assert (leak.severity, leak.file, rows([leak])) == ("error", "legal_docs_test_queries.jsonl", [1])

@@ -1,3 +1,5 @@
+import pandas as pd
+
 from tests.making import check, found, quiz, rows, write
 
 
@@ -32,3 +34,12 @@ def test_an_empty_translation(tmp_path):
     (finding,) = found(folder, "parallel-mismatch")
     assert finding.message == "question is empty in 3 rows that have text in set_en.csv"
     assert check(folder, "parallel-mismatch").covers("set_de.csv", "question")
+
+
+def test_collections_that_are_both_sorted_by_label_are_not_versions(tmp_path):
+    def collection(count, seed, item):
+        texts = [text[: 30 + (row * (seed + 7)) % 90] for row, text in enumerate(quiz(count, seed)["question"])]
+        return pd.DataFrame({"id": range(count), item: texts, "label": ["yes"] * 50 + ["no"] * (count - 50)})
+
+    write(tmp_path, {"train.en.csv": collection(120, 0, "tweet"), "train.de.csv": collection(100, 4, "text")})
+    assert check(tmp_path, "parallel-mismatch").status == "skipped"

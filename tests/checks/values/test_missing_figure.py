@@ -5,6 +5,7 @@ from tests.making import found, quiz, rows
 REFERENCES = [
     "For the triangle as shown in the figure, find the length of side AC.",
     "Find the perimeter of the shaded region in Figure 2.7.",
+    "What causes the finding in Figure A?",
     "According to the table below, which town is largest?",
     "What is the area of the figure below?\n(A) 1\n(B) 2\n(C) 3",
     "如图所示，求三角形的面积。",
@@ -34,7 +35,7 @@ def problems(texts, count=60):
 
 def test_references_but_not_other_uses_of_the_words():
     (finding,) = found(problems(REFERENCES + SOUND), "missing-figure")
-    assert (finding.severity, finding.fix, rows([finding])) == ("warning", "unsafe", list(range(1, 9)))
+    assert (finding.severity, finding.fix, rows([finding])) == ("warning", "unsafe", list(range(1, len(REFERENCES) + 1)))
 
 
 def test_a_row_that_has_its_picture_or_table():
