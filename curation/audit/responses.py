@@ -5,7 +5,7 @@ from pathlib import Path
 
 from curation.analysis.responses.graded_tables import graded_parts
 from curation.analysis.responses.item_index import ItemIndex
-from curation.analysis.responses.matching import MatchedFile, Responses, is_copy_of_answers, item_ids, match_file
+from curation.analysis.responses.matching import MatchedFile, Responses, is_nearly_always_right, item_ids, match_file
 from curation.dataset import Dataset
 from curation.errors import CurateError
 from curation.hints import Hinted
@@ -49,8 +49,8 @@ def _matched(indexes: Mapping[str, ItemIndex], file: ResponseFile) -> dict[str, 
         return fits
     other_fits = {name: match_file(index, file.if_answers_are_gold) for name, index in indexes.items()}
     are_gold = (
-        is_copy_of_answers(index, fits[name])
-        and not (other_fits[name].why_not_for_dataset or is_copy_of_answers(index, other_fits[name]))
+        is_nearly_always_right(index, fits[name], of_readable=True)
+        and not is_nearly_always_right(index, other_fits[name], of_readable=False)
         for name, index in indexes.items()
     )
     return other_fits if any(are_gold) else fits

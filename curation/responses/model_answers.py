@@ -22,6 +22,8 @@ class AskedItem(NamedTuple):
     """What the harness took for the right answer, written as a response would be."""
     content_hash: str = ""
     """In a table that asking a model wrote, a hash of the item's texts and choices."""
+    key_column: str = ""
+    """The name under which a table gives the key. A release that was made from another has two columns of row ids."""
 
     @property
     def has_only_number(self) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from curation.responses.run_tables import as_it_was_written, is_run_table
 from curation.responses.table import read_answer_table
 from curation.shapes import names
 from curation.shapes.profile import is_named
-from curation.spec.row_ids import ROW_ID_NAME
+from curation.spec.row_ids import ROW_ID_NAME, is_row_id_name
 from curation.tables import header_key, texts
 from curation.tables.table import stem
 from curation.text.cells import is_blank, whole_numbers
@@ -105,7 +106,9 @@ def _first_of(frame: pd.DataFrame, *wanted: str) -> str:
 
 def _item_columns(path: Path, frame: pd.DataFrame, known: DatasetColumns, left_out: Collection[str]) -> _ItemColumns:
     columns = _ItemColumns(
-        key=_first_of(frame, "key", *known.keys, ROW_ID_NAME, "id"),
+        key=_first_of(
+            frame, "key", *known.keys, *sorted(filter(is_row_id_name, frame), reverse=True), ROW_ID_NAME, "id"
+        ),
         file=_first_of(frame, "file"),
         row=_first_of(frame, "row"),
         content_hash="item_hash" if is_run_table(frame) else "",
@@ -171,4 +174,6 @@ def _asked_items(frame: pd.DataFrame, columns: _ItemColumns, gold: str) -> list[
     item_texts = zip(*map(cells, columns.texts), strict=True) if columns.texts else [()] * len(frame)
     offered = [tuple(text for _, text in listed_choices(cell) or []) if cell else () for cell in cells(columns.choices)]
     places = map(cells, (columns.key, columns.file, columns.row))
-    return list(map(AskedItem, *places, item_texts, offered, cells(gold), cells(columns.content_hash)))
+    return list(
+        map(AskedItem, *places, item_texts, offered, cells(gold), cells(columns.content_hash), repeat(columns.key))
+    )

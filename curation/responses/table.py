@@ -41,4 +41,5 @@ def write_answer_table(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
 
 def _safe_for_spreadsheets(text: str) -> str:
     is_negative_number = re.fullmatch(r"-\d+(\.\d+)?", text)
-    return text if is_negative_number else escape_formula(re.sub(r"\r\n?", "\n", text).replace("\0", ""))
+    storable = text.encode(errors="replace").decode().replace("\0", "")  # a reply may hold half of a surrogate pair
+    return text if is_negative_number else escape_formula(re.sub(r"\r\n?", "\n", storable))

@@ -12,13 +12,23 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from rapidfuzz import fuzz
+
 from curation.shapes.columns import AnswerForm
 from curation.text.answers import as_number, comparable_short_answer, numbers_in
 from curation.text.cells import label_key
 from curation.text.choices import Choices, lettered, parse_list
 from curation.text.final_answers import final_result
 from curation.text.picks import chosen_position, is_withheld, picked_positions
-from curation.text.replies import announced_answer, announced_answers, first_clause, opens_with_number
+from curation.text.replies import (
+    announced_answer,
+    announced_answers,
+    first_clause,
+    first_sentence,
+    opens_with_number,
+    without_emphasis,
+    without_reasoning,
+)
 from curation.text.wordlists import in_all_languages
 
 _YES_OR_NO = [set(words) for words in zip(("1", "0"), *in_all_languages("yes_and_no"), strict=True)]
@@ -26,7 +36,8 @@ _FORMS_OF_RESPONSES: tuple[AnswerForm, ...] = ("letter", "text", "index0", "inde
 _PLAIN_NUMBER = re.compile(r"-?[\d.,/]+")
 _END_WITH = 'End your reply with a line that has "Answer:" and'
 _MIN_SHARE_WITH_SEVERAL_RIGHT = 0.01  # chosen by judgement
-_SEVERAL_SENTENCES = re.compile(r"[.!?\n]\s*\w")
+_REMARK_AT_END = re.compile(r"\s\([^()]*\)\W*$")
+_MIN_SIMILARITY_OF_RESPELT_CHOICE = 85  # chosen by judgement
 _ONE_LABEL = re.compile(r"(\(?)(\w\d?)(\)?\.?)")
 
 
@@ -91,8 +102,10 @@ class Grader(ABC):
 
     def answer_in(self, position: int, reply: str, is_cut_off: bool = False) -> tuple[str, bool]:
         """The answer in a reply to our own prompt, written as a response or else "", and whether it is right."""
-        has_ended = not is_cut_off or announced_answer(reply)  # the last number of half a reply is no answer
-        reading = self._for_own_prompts.read(position, reply.strip()) if has_ended and reply.strip() else ""
+        reply = without_reasoning(reply).strip()
+        if is_cut_off:  # The last number of half a reply is no answer.
+            reply = f"Answer: {first_sentence(answer)}" if (answer := announced_answer(reply)) else ""
+        reading = self._for_own_prompts.read(position, reply) if reply else ""
         return (self._as_response(position, reading, reply) if reading else ""), reading in self.right[position]
 
     def right_answer(self, position: int) -> str:
@@ -166,7 +179,14 @@ class ChoiceGrader(Grader):
         if not isinstance(other, ChoiceGrader):
             return ""
         offered, own = ([text for _, text in one] for one in (self.choices[position], other.choices[other_position]))
-        return _reading_among(offered, own, [pick for pick, _, _ in self._picked(position, reading)])
+        picks = [pick for pick, _, _ in self._picked(position, reading)]
+        carried = _reading_among(offered, own, picks)
+        if carried in other.right[other_position] and reading not in self.right[position]:
+            # A wrong choice may have been replaced by the right answer, which the model never saw.
+            texts = [text for _, _, text in other._picked(other_position, carried)]
+            if not all(any(_is_respelt(offered[pick], text) for text in texts) for pick in picks):
+                return ""
+        return carried
 
     def is_scored(self, position: int) -> bool:
         """An answer that is none of the choices counts, and no model can give it."""
@@ -191,6 +211,12 @@ class ChoiceGrader(Grader):
         if self.form in ("marked", "") or "," in reading:
             return ",".join(label for _, label, _ in self._picked(position, reading))
         return super()._as_response(position, reading, response)
+
+
+def _is_respelt(text: str, other: str) -> bool:
+    """True if two texts have as many words and the same numbers, and differ in a few characters at most."""
+    has_same_form = len(text.split()) == len(other.split()) and numbers_in(text) == numbers_in(other)
+    return has_same_form and fuzz.ratio(text.casefold(), other.casefold()) >= _MIN_SIMILARITY_OF_RESPELT_CHOICE
 
 
 def choices_as_reading(positions: Sequence[int]) -> str:
@@ -247,10 +273,18 @@ class ClassGrader(Grader):
         return synonyms | {name: name for name in self.spellings} | dict(self.other_names)
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        announced = announced_answers(response) or ([] if _SEVERAL_SENTENCES.search(response) else [response])
-        answers = (response, *(form for answer in announced for form in (answer, first_clause(answer))))
-        classes = (self._classes_by_name.get(_class_name(answer, offered)) for answer in answers)
-        return next(filter(None, classes), "")
+        """A reply that announces no answer may open with its class, unless it ends with another."""
+
+        def first_class(*answers: str) -> str:
+            return next(filter(None, (self._classes_by_name.get(_class_name(one, offered)) for one in answers)), "")
+
+        reply = without_emphasis(without_reasoning(response))
+        announced = announced_answers(reply)
+        name = first_class(response, reply, *(form for answer in announced for form in (answer, first_clause(answer))))
+        if name or announced:
+            return name
+        opening = first_class(first_clause(reply))
+        return opening if first_class(*re.findall(r"\w+", reply)[-1:]) in ("", opening) else ""
 
     def adapted_to(self, golds: Mapping[int, tuple[str, Sequence[str]]]) -> "Grader":
         """A harness may give the classes other names, such as "True" for 0. Each is the class that it mostly meets."""
@@ -292,13 +326,14 @@ class ShortAnswerGrader(Grader):
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
         """Where a number is asked for, one that opens an announced answer counts, or else the reply's last."""
-        text = _text_of_pick(response, offered)
+        text = _text_of_pick(without_reasoning(response), offered)
         reading = comparable_short_answer(text)
         if reading in self.right[position] or as_number(reading) is not None:
             return reading
         if not self._asks_for_number(position):
             return comparable_short_answer(announced_answer(text) or text)
-        for answer in (final_result(one).rpartition("=")[2].strip() for one in announced_answers(text)):
+        for announced in announced_answers(text):
+            answer = _REMARK_AT_END.sub("", final_result(announced)).rpartition("=")[2].strip()
             if as_number(reading := comparable_short_answer(answer)) is not None:
                 return reading
             if opens_with_number(answer) and (numbers := numbers_in(answer)):

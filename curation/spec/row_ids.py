@@ -27,6 +27,10 @@ def free_row_id_name(taken: Iterable[str]) -> str:
     return next(name for name in names if header_key(name) not in taken_keys)
 
 
+def is_row_id_name(name: str) -> bool:
+    return bool(re.fullmatch(rf"{ROW_ID_NAME}(_\d+)?", name))
+
+
 def raw_row_id(file: str, row: int) -> str:
     return f"{file}:{row}"
 
@@ -47,5 +51,5 @@ def numbers_in_source(table: Table) -> list[str]:
 
 def row_id_columns(table: Table) -> list[str]:
     """The columns that have the name and the values of row ids, as in a file that was copied out of a release."""
-    named = (name for name in table.frame if re.fullmatch(rf"{ROW_ID_NAME}(_\d+)?", name))
+    named = filter(is_row_id_name, table.frame)
     return [name for name in named if table.frame[name].dropna().str.fullmatch(rf".+:(\d+|{_ADDED}.+)").all()]

@@ -14,7 +14,9 @@ _MIXED_NUMBER = re.compile(r"(\d{1,9})(?: | ?\\[dt]?frac\{)(\d{1,9})(?:/|\}\{)([
 _LATEX_AROUND_NUMBER = re.compile(r"\\!|\\(?=[$%])|(?<=\d)\s*\\text\{[^{}\d]*\}(?:\^\d)?$")
 _UNIT_IN_BRACKETS = re.compile(r"^([-\d.,/]+) \([^\d()]+\)$")
 _DECIMAL_COMMA = re.compile(r"^(-?\d+),(\d{1,2}|\d{4,})$")  # before three digits, a comma separates thousands
-_NUMBER_IN_TEXT = re.compile(r"(?<![\w.,])-?\d+(?:[.,]\d+)*(?:/\d+)?")
+_NUMBER_IN_TEXT = re.compile(r"(?<![\w.,])-?\d+(?: \d/\d{1,2}\b|(?:[.,]\d+)*(?:/\d+)?)")
+_INLINE_FORMULA_MARK = re.compile(r"\\[()]")
+_NUMBER_IN_SPACED_GROUPS = re.compile(r"(?<![\d.,])\d{1,3}(?:(?:\\,|[ \xa0\u202f])\d{3}\b)+(?!-)")
 _ARTICLES = frozenset(["a", "an", "the"])
 
 
@@ -42,7 +44,7 @@ def answer_words(answer: str) -> set[str]:
 
 def comparable_short_answer(answer: str) -> str:
     """The normal answer without articles and punctuation, or a formula without spaces: "The Nile!" gives "nile"."""
-    result = _LATEX_AROUND_NUMBER.sub("", final_result(answer).replace("{,}", ",")).strip()
+    result = _LATEX_AROUND_NUMBER.sub("", _with_plain_numbers(final_result(answer))).strip()
     if mixed := _MIXED_NUMBER.fullmatch(result):
         return str(int(mixed[1]) + Fraction(int(mixed[2]), int(mixed[3])))
     normal = normal_answer(_DECIMAL_COMMA.sub(r"\1.\2", _UNIT_IN_BRACKETS.sub(r"\1", result)))
@@ -52,5 +54,11 @@ def comparable_short_answer(answer: str) -> str:
 
 
 def numbers_in(text: str) -> list[str]:
-    """The numbers in a text, as they are written."""
-    return _NUMBER_IN_TEXT.findall(text)
+    """The numbers in a text, in their order."""
+    return _NUMBER_IN_TEXT.findall(_with_plain_numbers(text))
+
+
+def _with_plain_numbers(text: str) -> str:
+    """Undo what typesetting does to a number: "−70 000" becomes "-70000"."""
+    plain = _INLINE_FORMULA_MARK.sub("", text).replace("{,}", ",").replace("−", "-")
+    return _NUMBER_IN_SPACED_GROUPS.sub(lambda number: "".join(filter(str.isdigit, number[0])), plain)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from curation.text.choices import Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
 from curation.text.final_answers import final_answer, final_result
-from curation.text.replies import announced_answers, goes_through_choices, leading_labels
+from curation.text.replies import announced_answers, goes_through_choices, leading_labels, without_reasoning
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
@@ -77,17 +77,26 @@ def picked_positions(response: str, choices: Choices, form: str) -> list[int]:
 
 def _possible_answers_in(reply: str) -> Iterator[str]:
     """What a reply may give as its answer, the surest first."""
+    reply = without_reasoning(reply)
     announced, is_list = announced_answers(reply), goes_through_choices(reply)
     if not is_list and not (announced and "\n" in reply):
-        yield reply
+        yield _unless_several_labels(reply)
+    boxes = list(_BOXED_LETTER.finditer(reply))[-1:]
+    yield from (box[1] for box in boxes if not announced_answers(reply[box.start() :]))
     for answer in announced:
-        yield from (answer, leading_labels(answer), final_result(answer))
-    yield from _BOXED_LETTER.findall(reply)[-1:]
+        yield from (_unless_several_labels(answer), leading_labels(answer), final_result(answer))
+    yield from (box[1] for box in boxes)
     reply = reply.replace("*", "").strip()
     if final := final_answer(reply):
         yield final.text
     if not is_list and (opening := _OPENING_LETTER.match(reply)):
         yield opening[1].upper()
+
+
+def _unless_several_labels(answer: str) -> str:
+    """The answer, or else "A,B" for one such as "(A) and (B)", which would pass for the choice A with its text."""
+    labels = leading_labels(answer)
+    return labels if "," in labels and _LABEL_AS_ANSWER.fullmatch(answer.strip()) else answer
 
 
 def chosen_position(answer: str, choices: Choices, form: str) -> int | None:

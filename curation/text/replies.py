@@ -8,16 +8,32 @@ _OPENING_OF_FORMULA = r"(?:\s|\\\[|\$\$)*+"
 # After a heading, the answer may stand on a later line. After a phrase, it may only if that ends in "is".
 _HEADING = r"""(?:^[\W_]{0,6}|\bfinal )answer\*?[:：]|<answer>|"answer":"""
 _PHRASE = r"\b(?:answer(?: to \w+ question)?|(?:correct|right|best) (?:choice|option))(?: is\b:?|[:：](?! *$))"
+_NOT_THE_WRONG_ONE = r"(?<!wrong )(?<!incorrect )(?<!tempting )"
+_NO_NUMBERED_LIST = r"(?! *\n\s*1[.)] )"
 _ANNOUNCEMENT = re.compile(
-    rf"(?:(?P<heading>{_HEADING})|{_PHRASE})(?={_OPENING_OF_FORMULA}(?P<answer>.{{1,{_LONGEST_ANSWER}}}))",
+    rf"(?:(?P<heading>{_HEADING})|{_NOT_THE_WRONG_ONE}{_PHRASE}){_NO_NUMBERED_LIST}"
+    rf"(?={_OPENING_OF_FORMULA}(?P<answer>.{{1,{_LONGEST_ANSWER}}}))",
     re.IGNORECASE | re.MULTILINE,
 )
 _AROUND_ANSWER = re.compile(r"""^[\s*"']+|(?:</answer>.*|"[,}].*|\\\]|\$\$|[\s*"'.])+$""")
 _LABEL = r"[(\[$]*(?:(?i:option|choice) )?\(?[A-J]\b(?!['’]|-\w)[)\]$]*"
-_LEADING_LABELS = re.compile(rf"({_LABEL}(?: ?(?:,|&|/|,? and) ?{_LABEL})*)(?:(?<=[)\]])|$|\s*[^\w\s]| because\b)")
-_END_OF_CLAUSE = re.compile(r"[,;(!]|\.\s| [-–—] | (?:because|since|as)\b")
-_TWO_LABELLED_LINES = re.compile(r"\s*\(?[A-J][).] .*\n\s*\(?[A-J][).] ")
-_OPENS_WITH_NUMBER = re.compile(r"(?!1[.)] )[^\w.]*\d")  # "1." begins a list
+_LEADING_LABELS = re.compile(
+    rf"({_LABEL}(?: ?(?:,|&|/|,? and|,? or) ?{_LABEL})*)(?:(?<=[)\]])|$|\s*[^\w\s]| because\b)"
+)
+_END_OF_CLAUSE = re.compile(r"[,;(!\n]|\.\s| [-–—] | (?:because|since|as)\b")
+_TWO_LABELLED_LINES = re.compile(r"\s*\(?[A-J][).] .*\n(?:[ \t-].*\n|\n)*\s*\(?[A-J][).] ")
+# In "2 times 9", the first number only begins a calculation.
+_OPENS_WITH_NUMBER = re.compile(r"[^\w.]*\d[\d.,]*+(?! (?:times|plus|minus|divided|[×*+]) )")
+_REASONING = re.compile(r"(?s).*</think>")
+
+
+def without_reasoning(reply: str) -> str:
+    """A reply without the thoughts that a reasoning model writes first, in which it may try wrong answers."""
+    return _REASONING.sub("", reply, count=1).strip() if "</think>" in reply else reply
+
+
+def without_emphasis(reply: str) -> str:
+    return _EMPHASIS.sub("", reply)
 
 
 def announced_answers(reply: str) -> list[str]:
@@ -32,7 +48,7 @@ def announced_answer(reply: str) -> str:
 
 
 def _announcements(reply: str) -> list[re.Match[str]]:
-    return list(_ANNOUNCEMENT.finditer(_EMPHASIS.sub("", reply)))[::-1]
+    return list(_ANNOUNCEMENT.finditer(without_emphasis(reply)))[::-1]
 
 
 def _answer(announcement: re.Match[str]) -> str:
@@ -50,10 +66,14 @@ def first_clause(answer: str) -> str:
     return _END_OF_CLAUSE.split(answer)[0].strip()
 
 
+def first_sentence(answer: str) -> str:
+    return re.split(r"\.\s", answer)[0]
+
+
 def opens_with_number(answer: str) -> bool:
     return bool(_OPENS_WITH_NUMBER.match(answer))
 
 
 def goes_through_choices(reply: str) -> bool:
-    """True if the first two lines begin with a label, so that the first is no answer."""
+    """True if the reply opens with two labelled points, so that the first is no answer."""
     return bool(_TWO_LABELLED_LINES.match(reply))

@@ -31,6 +31,8 @@ def choice():
         *("The correct answer is B.\n\nThis answer is supported.", "Answer: Let's see.\nSo the answer is (B). Done."),
         *("B) A marble\n\nWhy not:\nA) no\nC) no", "Answer: B, I'm sure.", "Answer: A\nWait. The answer is B."),
         *("A) is wrong.\nC) is wrong.\nAnswer: B", "It is \\boxed{\\text{B}}, I think.", "B) A marble\nIt is smooth."),
+        *("Answer: B\n\nA common wrong answer is C.", "<think>Maybe the answer is A.</think>\nSo it is\n\\boxed{B}"),
+        "Perhaps the answer is A. No.\n\\boxed{B}",
     ],
 )
 def test_one_choice(choice, reply):
@@ -39,6 +41,8 @@ def test_one_choice(choice, reply):
 
 def test_several_choices_and_none(choice):
     assert choice("Answer: A and (C), as both are hard") == choice("Answer: C, A") == "A,C"
+    assert choice("Answer: (A) and (C)") == choice("So the answer is (A) or (C).") == choice("(A) and (C)") == "A,C"
+    assert choice("A) Incorrect.\n   It is soft.\nB) Correct.\n   It is hard.") == ""
     assert choice("A) granite\nB) A marble\nC) slate") == choice("A hard question.") == choice("Answer: A rock") == ""
 
 
@@ -48,12 +52,20 @@ def test_numbers():
     twelve += ["Answer:\n\\[\n12\n\\]", "Answer: \\[ \\boxed{12} \\]", "Answer: **$12.00** for 2", "Answer: 3 × 4 = 12"]
     twelve += ["**Final Answer:** After 3 weeks, she has $12.", "How to find the answer:\n1. Add.\n2. She makes $12."]
     twelve += ["Answer: She has 6 eggs.\nThe answer is 12.\nHope this helps"]
+    twelve += ["Answer: 12 dollars (1 egg = $2)", "Answer: 12\n\nThe answer is 2 times 6.", "Answer: \\(12\\)"]
     assert {reply: number(reply) for reply in twelve} == dict.fromkeys(twelve, "12")
     assert number("So far we have 12, and", is_cut_off=True) == ""
+    assert number("I check that the answer is sensible. So far we have 12, and", is_cut_off=True) == ""
+    assert number("Answer: 1,200\nThat is because 3", is_cut_off=True) == "1200"
+    others = {"The answer is 1. She had 5 and ate 4.": "1", "Answer: \\(\\frac{3}{4}\\)": "3/4", "Answer: −18": "-18"}
+    others |= {"Answer: 70 000 euros": "70000", "\\boxed{70\\,000}": "70000", "Answer: 2 1/2 cups": "5/2"}
+    assert {reply: number(reply) for reply in others} == others
 
 
 def test_classes():
     label = reads(pd.DataFrame({"text": questions(), "label": ["true", "false", "not sure", "true"] * 10}))
     true = ["the correct answer is true", "Answer: True, because it is.", "Answer: true (it is not false)", "True."]
+    true += ["True. He plays football.", "True\n\nIt is so.", "True, it is plausible. He plays.", "**True**"]
+    assert label("True, one might think. But it is false.") == ""
     assert set(map(label, true)) == {"true"}
     assert (label('answer: "not sure"'), label("It is hard to say if it is true.")) == ("not sure", "")

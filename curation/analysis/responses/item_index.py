@@ -53,6 +53,7 @@ class ItemIndex:
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._table_named = dataset, cache(dataset.table_named)
+        self._rows_by_id = cache(self._rows_by_id_in)
         self.parts = list(graded_parts(dataset).values())
         self.starts = np.cumsum([0, *(len(part.frame) for part in self.parts)])
         """The number of each table's first row, and then the number of all rows."""
@@ -129,7 +130,7 @@ class ItemIndex:
     def _by_name(self, item: AskedItem) -> list[int]:
         """A key that several splits have means the one that is held out. If that leaves several rows, it names none."""
         rows = self._rows_by_key.get(item.key, []) if item.key else self._rows_by_number.get(item.row, [])
-        rows = rows or self._rows_by_id.get(item.key, [])
+        rows = rows or self._rows_by_id(item.key_column).get(item.key, [])
         if item.file:
             named = self._table_named(item.file) or self._table_named(item.file.rpartition("/")[2])
             rows = [row for row in rows if named in self._sheets_of_row[row]]
@@ -217,9 +218,8 @@ class ItemIndex:
     def _numbers(self) -> list[str]:
         return [str(number) for part in self.parts for number in part.frame.index]
 
-    @cached_property
-    def _rows_by_id(self) -> dict[str, list[int]]:
-        return _rows_by(row_id for part in self.parts for row_id in row_ids(part))
+    def _rows_by_id_in(self, column: str) -> dict[str, list[int]]:
+        return _rows_by(row_id for part in self.parts for row_id in row_ids(part, column))
 
     @cached_property
     def _rows_by_hash(self) -> dict[str, list[int]]:
@@ -262,10 +262,12 @@ def _keys(part: Part) -> list[str]:
     return [""] * len(part.frame) if part.keys is None else texts(part.keys.loc[part.frame.index].fillna(""))
 
 
-def row_ids(part: Part) -> list[str]:
-    """The ids that a release gave the rows, or ""."""
+def row_ids(part: Part, column: str = "") -> list[str]:
+    """The ids that a release gave the rows, or "". Of several columns of them, the named one counts, or the last."""
     columns = part.present(part.spec.holding("row_id"))
-    return texts(part.frame[columns[-1]].fillna("")) if columns else [""] * len(part.frame)
+    if not columns:
+        return [""] * len(part.frame)
+    return texts(part.frame[column if column in columns else columns[-1]].fillna(""))
 
 
 def _contents(part: Part) -> Iterator[_Content]:

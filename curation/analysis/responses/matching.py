@@ -98,10 +98,11 @@ def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
     return np.array([one.is_other_answer(at, reading) for one, at, reading in cases], bool)
 
 
-def is_copy_of_answers(index: ItemIndex, file: MatchedFile) -> bool:
-    """True if nearly all of a file's readable responses are right, as they are if they are the dataset's own."""
+def is_nearly_always_right(index: ItemIndex, file: MatchedFile, of_readable: bool) -> bool:
+    """True for a copy of the dataset's own answers. With `of_readable`, what cannot be read is not counted."""
     responses = zip(file.responses["row"].tolist(), file.responses["reading"].tolist(), strict=True)
-    verdicts = [reading in index.right[row] for row, reading in responses if reading and index.right[row]]
+    counted = ((reading, index.right[row]) for row, reading in responses if reading or not of_readable)
+    verdicts = [reading in right for reading, right in counted if right]
     return bool(verdicts) and sum(verdicts) >= _MIN_SHARE_RIGHT_IN_COPY * len(verdicts)
 
 

@@ -35,7 +35,11 @@ def problems(texts, count=60):
 
 def test_references_but_not_other_uses_of_the_words():
     (finding,) = found(problems(REFERENCES + SOUND), "missing-figure")
-    assert (finding.severity, finding.fix, rows([finding])) == ("warning", "unsafe", list(range(1, len(REFERENCES) + 1)))
+    assert (finding.severity, finding.fix, rows([finding])) == (
+        "warning",
+        "unsafe",
+        list(range(1, len(REFERENCES) + 1)),
+    )
 
 
 def test_a_row_that_has_its_picture_or_table():

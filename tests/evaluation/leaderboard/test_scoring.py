@@ -314,3 +314,36 @@ def test_row_ids_name_dropped_rows_too(in_process, tmp_path):
         {"curate_row_id": [f"test.jsonl:{row + 1}" for row in table.index], "x": answering(table, [0])}
     )
     assert before_and_after(scored(in_process, tmp_path, release, responses)) == {"x": (199 / 200, 1)}
+
+
+def test_a_model_that_is_right_whenever_it_answers_is_not_replaced_by_the_gold_column(in_process, tmp_path):
+    table = lettered_exam()
+    write(tmp_path, {"quiz/test.jsonl": table})
+    replies = [letter if row % 2 else "I cannot say." for row, letter in enumerate(table["answer"])]
+    responses = pd.DataFrame({"key": table["id"], "answer": table["answer"], "response": replies})
+    assert scored(in_process, tmp_path, "quiz", responses)["models"]["responses"]["accuracy"] == 0.5
+
+
+def test_a_wrong_choice_that_the_right_answer_replaces_stays_wrong(in_process, tmp_path):
+    table = lettered_exam()
+    wrong = other(table["answer"][0])
+
+    def replace_choice(plan):
+        plan = plan.set("q0", f"choices[{'ABCD'.index(wrong)}]", "seventy-seven", reason="It was missing.")
+        return plan.set("q0", "answer", wrong, reason="It was missing.")
+
+    responses = pd.DataFrame({"key": table["id"], "model": "x", "answer": table["answer"]})
+    responses.loc[0, "answer"] = table["choices"][0]["ABCD".index(wrong)]
+    model = scored(in_process, tmp_path, released(tmp_path, table, replace_choice), responses)["models"]["x"]
+    assert (model["before"]["correct"], model["correct"]) == (ROWS - 1, ROWS - 1)
+
+
+@pytest.mark.parametrize("column", ["curate_row_id", "curate_row_id_2"])
+def test_either_row_id_serves_in_a_release_of_a_release(in_process, tmp_path, column):
+    released(tmp_path, lettered_exam(keyed=False), lambda plan: plan.drop("test.jsonl:1", reason="Unclear."))
+    write(tmp_path, {"again/test.jsonl": (tmp_path / "clean/quiz/1.0.0/data/test.jsonl").read_text()})
+    plan = curation.plan_repair(curation.validate(tmp_path / "again", models=False))
+    release = curation.write_release(plan.drop("test.jsonl:5", reason="Unclear."), tmp_path / "clean")
+    rows = pd.read_json(release.path / "data" / "test.jsonl", lines=True)
+    model = scored(in_process, tmp_path, "clean/again", rows[[column, "answer"]])["models"]["responses"]
+    assert (model["n"], model["accuracy"]) == (ROWS - 2, 1)
