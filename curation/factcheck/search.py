@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from curation.errors import CurateError
-from curation.factcheck import search_apis
+from curation.factcheck import search_apis, search_failures
 from curation.factcheck.records import Evidence, ToolError
 from curation.factcheck.services import Service
 
@@ -58,13 +58,15 @@ def web_search(environment: Mapping[str, str] = os.environ) -> SearchClient | No
 def _searxng_search(environment: Mapping[str, str]) -> SearchClient:
     url = _address(environment, "SEARXNG_URL").rstrip("/").removesuffix("/search")
     final_statuses = {403: "JSON is switched off; add json to search.formats in its settings.yml"}
-    return SearchClient(Service("SearXNG", url, interval=1.0, final_statuses=final_statuses), search_apis.searxng)
+    service = Service("SearXNG", url, interval=1.0, final_statuses=final_statuses, diagnose=search_failures.searxng)
+    return SearchClient(service, search_apis.searxng)
 
 
 def _brave_search(environment: Mapping[str, str]) -> SearchClient:
     headers = {"X-Subscription-Token": _key(environment, "BRAVE_API_KEY"), "Accept": "application/json"}
     url = _address(environment, "CURATE_BRAVE_URL", "https://api.search.brave.com")
-    return SearchClient(Service("Brave", url, interval=1.0, headers=headers), search_apis.brave)
+    service = Service("Brave", url, interval=1.0, headers=headers, diagnose=search_failures.brave)
+    return SearchClient(service, search_apis.brave)
 
 
 def _tavily_search(environment: Mapping[str, str]) -> SearchClient:
@@ -77,7 +79,7 @@ def _tavily_search(environment: Mapping[str, str]) -> SearchClient:
 
 def arxiv_search(environment: Mapping[str, str] = os.environ) -> SearchClient:
     url = _address(environment, "CURATE_ARXIV_URL", "https://export.arxiv.org")
-    return SearchClient(Service("arXiv", url, interval=3.0), search_apis.arxiv)
+    return SearchClient(Service("arXiv", url, interval=3.0, diagnose=search_failures.arxiv), search_apis.arxiv)
 
 
 def semantic_scholar_search(environment: Mapping[str, str] = os.environ) -> SearchClient:

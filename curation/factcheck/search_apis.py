@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 from bm25s.stopwords import STOPWORDS_EN
 
 from curation.factcheck.records import PAPERS, WEB, Evidence, ToolError
+from curation.factcheck.search_failures import searxng_outage
 from curation.factcheck.services import Service
 
 # Brave serves no more pages than this. The others are held to the same number.
@@ -29,13 +30,11 @@ _PAPER_HOSTS = ("arxiv.org", "doi.org", "semanticscholar.org", "aclanthology.org
 
 def searxng(service: Service, query: str, limit: int) -> Iterator[Evidence]:
     for page in range(1, _MOST_PAGES + 1):
-        answer = json.loads(service.request("GET", "/search", params={"q": query, "format": "json", "pageno": page}))
+        reply = service.reply_to("GET", "/search", params={"q": query, "format": "json", "pageno": page})
+        answer = json.loads(reply.body)
         if not answer["results"]:
-            # If its engines are blocked, it still answers with status 200 and an empty list.
-            failures = answer.get("unresponsive_engines")
-            if page == 1 and failures:
-                causes = "; ".join(": ".join(engine_and_cause) for engine_and_cause in failures)
-                raise ToolError(f"SearXNG's engines did not answer: {causes}")
+            if page == 1 and (outage := searxng_outage(reply)):
+                raise ToolError(outage)
             return
         yield from (_web_page(result, result.get("content")) for result in answer["results"])
 

@@ -1,4 +1,8 @@
-"""SearXNG, Brave, Tavily, arXiv and Semantic Scholar on one loopback port, as their documentation describes them."""
+"""SearXNG, Brave, Tavily, arXiv and Semantic Scholar on one loopback port, as their documentation describes them.
+
+SearXNG's headers and limiter follow its source (webapp.py, limiter.py, botdetection/). Brave's error bodies and arXiv's
+throttling are not documented, and follow what their users have reported.
+"""
 
 import json
 import re
@@ -24,6 +28,7 @@ class StandIns(ThreadingHTTPServer):
     """Every query finds `total` documents, unless it holds the word "nothing".
 
     Entries of `faults`, each (status, headers, body), are sent first, one a request.
+    SearXNG asks its `engines`, but for those in `suspended`. With `limiter`, it turns away what it takes for a bot.
     """
 
     daemon_threads = True
@@ -32,6 +37,7 @@ class StandIns(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.faults, self.total = [], [], 3
+        self.engines, self.suspended, self.limiter = ["wikipedia", "duckduckgo", "google cse", "brave"], [], False
         self.text = "Bridges expand in the heat."
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
 
@@ -53,17 +59,25 @@ class StandIns(ThreadingHTTPServer):
         return [{"url": f"https://example.org/{n}", "title": f"Page {n}", field: self.text} for n in numbers]
 
     def searxng(self, request):
+        if self.limiter and "accept-language" not in request.headers:
+            return 429, "Too Many Requests"
         if request.fields.get("format") != "json":
             return 200, "<html></html>"
         numbers, _ = self.numbers(request.fields["q"], (int(request.fields.get("pageno", 1)) - 1) * 10, 10)
-        return 200, {"results": self.pages(numbers, "content"), "unresponsive_engines": []}
+        answering = [engine for engine in self.engines if engine not in self.suspended]
+        # Wikipedia is only asked for an article with the query as its title, and answers even if there is none.
+        results = self.pages(numbers, "content") if set(answering) - {"wikipedia"} else []
+        failures = [[engine, "Suspended: too many requests"] for engine in self.suspended]
+        timings = [f"{kind}_{n}_{engine};dur=80.5" for kind in ("total", "load") for n, engine in enumerate(answering)]
+        headers = {"Server-Timing": ", ".join(["total;dur=95.1", "render;dur=0", *timings])}
+        return 200, {"results": results, "unresponsive_engines": failures}, headers
 
     def brave(self, request):
         query, count, page = request.fields["q"], int(request.fields["count"]), int(request.fields["offset"])
         if request.headers.get("x-subscription-token") != KEY:
-            return 422, {"type": "ErrorResponse", "error": {"code": "SUBSCRIPTION_TOKEN_INVALID"}}
+            return 422, brave_error(422, "SUBSCRIPTION_TOKEN_INVALID", "The provided API key is invalid.")
         if count > 20 or page > 9 or len(query) > 400 or len(query.split()) > 50:
-            return 422, {"type": "ErrorResponse", "error": {"code": "VALIDATION"}}
+            return 422, brave_error(422, "VALIDATION", "Unable to validate request parameter(s)")
         numbers, total = self.numbers(query, page * count, count)
         web = {"web": {"results": self.pages(numbers, "description")}} if numbers else {}
         return 200, {"type": "search", "query": {"more_results_available": numbers.stop < total}, **web}
@@ -91,6 +105,16 @@ class StandIns(ThreadingHTTPServer):
         papers = [{"paperId": f"p{n}", "title": f"Paper {n}", "abstract": None, "year": 2020} for n in numbers]
         more = {"next": numbers.stop} if numbers.stop < total else {}
         return 200, {"total": total, "offset": offset, **more, **({"data": papers} if papers else {})}
+
+
+def brave_error(status, code, detail):
+    return {"type": "ErrorResponse", "error": {"status": status, "detail": detail, "meta": {}, "code": code}}
+
+
+def brave_rate_limited(limit, remaining, reset):
+    """A fault. Each argument has a number for the current second and one for the month."""
+    headers = {"X-RateLimit-Limit": limit, "X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": reset}
+    return 429, headers, brave_error(429, "RATE_LIMITED", "Request rate limit exceeded for plan")
 
 
 def feed(entries, total):
@@ -133,7 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
         if server.faults:
             status, extra, body = server.faults.pop(0)
         else:
-            (status, body), extra = route(request), {}
+            status, body, *more = route(request)
+            extra = more[0] if more else {}
         content = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
         for name, value in {"Content-Length": len(content), **extra}.items():

@@ -5,7 +5,7 @@ import pytest
 from curation.errors import CurateError
 from curation.factcheck import search
 from curation.factcheck.records import ToolError
-from tests.factcheck.stand_ins import KEY, arxiv_error, feed
+from tests.factcheck.stand_ins import KEY, arxiv_error, brave_error, brave_rate_limited, feed
 
 ALL = ("searxng", "brave", "tavily", "arxiv", "semantic_scholar")
 
@@ -92,6 +92,10 @@ def test_a_pause_that_the_service_asks_for_is_kept(client, services, waits, head
         ("tavily", (432, {}, {}), "plan's limit"),
         ("tavily", (433, {}, {}), "pay-as-you-go"),
         ("tavily", (401, {}, {}), "key was refused"),
+        ("brave", (402, {}, {}), "payment is required"),
+        ("brave", (429, {}, brave_error(429, "QUOTA_LIMITED", "Request quota limit exceeded")), "quota is spent"),
+        ("brave", brave_rate_limited("1, 2000", "1, 0", "1, 86400"), "pause of 86,"),
+        ("searxng", (429, {}, "IP is on BLOCKLIST - IP matches 127.0.0.1/32"), "pass_ip"),
         ("brave", (429, {"X-RateLimit-Remaining": "1, 0", "X-RateLimit-Reset": "1, 86400"}, {}), "pause of 86,"),
     ],
 )
@@ -122,6 +126,76 @@ def test_a_failure_never_looks_like_an_empty_result(client, services, name, faul
     services.faults = list(faults)
     with pytest.raises(ToolError, match=message):
         client(name)("bridges", 3)
+
+
+@pytest.mark.parametrize("remaining", ["0, 0", "49, 0"])
+def test_a_brave_plan_with_no_monthly_cap_waits_a_second(client, services, waits, remaining):
+    services.faults = [brave_rate_limited("50, 0", remaining, "1, 1419704")]
+    assert client("brave")("bridges", 1)
+    assert waits == pytest.approx([0, 1], abs=0.5)
+
+
+def test_a_wrong_brave_key_is_sent_once(client, services):
+    ask = client("brave", BRAVE_API_KEY="another-key")
+    for _ in range(2):
+        with pytest.raises(ToolError, match="the key was refused; check BRAVE_API_KEY"):
+            ask("bridges", 1)
+    assert len(services.requests) == 1
+
+
+@pytest.mark.parametrize("body", [brave_error(422, "VALIDATION", "Unable to validate"), "<html>", [], {"error": "x"}])
+def test_any_other_422_from_brave_fails_only_its_query(client, services, body):
+    services.faults, ask = [(422, {}, body)], client("brave")
+    with pytest.raises(ToolError, match="HTTP 422"):
+        ask("bridges", 1)
+    assert ask("bridges", 1)
+
+
+@pytest.mark.parametrize("fault", [(406, {}, ""), (429, {}, "Rate exceeded."), (200, {}, "Rate exceeded.")])
+def test_arxiv_is_left_alone_for_longer_each_time_it_throttles(client, services, waits, fault):
+    services.faults, ask = [fault] * 3, client("arxiv")
+    with pytest.raises(ToolError, match="throttling requests, 3 times"):
+        ask("bridges", 1)
+    assert ask("bridges", 1)
+    assert waits == pytest.approx([0, 3, 6, 12], abs=0.5)
+
+
+def test_a_paper_may_say_rate_exceeded(client, services):
+    services.text = "Rate exceeded."
+    assert client("arxiv")("bridges", 1)[0].text == services.text
+
+
+@pytest.mark.parametrize("suspended", [["brave"], ["brave", "duckduckgo"], ["wikipedia"]])
+def test_searxng_finds_nothing_if_one_web_engine_answers(client, services, suspended):
+    services.suspended = suspended
+    assert client("searxng")("nothing", 2) == []
+    assert len(client("searxng")("bridges", 5)) == 3
+
+
+@pytest.mark.parametrize("answering", [[], ["wikipedia"]])
+def test_searxng_is_down_if_no_web_engine_answers(client, services, answering):
+    services.suspended = [engine for engine in services.engines if engine not in answering]
+    ask = client("searxng")
+    with pytest.raises(ToolError, match=r"None of SearXNG's web engines answered.*brave: Suspended"):
+        ask("bridges", 2)
+    services.suspended = []
+    assert ask("bridges", 2)
+
+
+def test_searxngs_limiter_is_final_and_the_remedy_is_named(client, services):
+    services.limiter, ask = True, client("searxng")
+    for _ in range(2):
+        with pytest.raises(ToolError, match=r"server\.limiter.*pass_ip"):
+            ask("bridges", 1)
+    assert len(services.requests) == 1
+
+
+@pytest.mark.parametrize("fault", [(429, {"Retry-After": 2}, "Too Many Requests"), (429, {}, "<html>429</html>")])
+def test_a_429_from_a_proxy_before_searxng_is_not_final(client, services, fault):
+    services.faults, ask = [fault] * 3, client("searxng")
+    with pytest.raises(ToolError, match=r"if its limiter is on.*3 times"):
+        ask("bridges", 1)
+    assert ask("bridges", 1)
 
 
 def test_a_server_that_is_gone(client, services):

@@ -156,6 +156,15 @@ def test_methods_side_by_side_resume_and_can_be_scored_again(curate, in_process,
     assert not any(KEY.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 
 
+def test_the_user_is_told_once_how_to_mend_a_service_that_refuses(curate, scripted, services):
+    services.limiter = True
+    server = scripted(lambda request: submit() if '"status"' in request.text else call("web_search", query="planets"))
+    done = curate("eval", "claims", "sample", "--limit", 3, "--method", "ece", "--tools", "web_search", *server.options)
+    assert done.stderr.count("pass_ip in its limiter.toml") == 1
+    assert "web_search 3 (3 failed" in done.stdout
+    assert len(services.requests) == 1
+
+
 def test_check_works_offline_and_prints_documents_as_text(curate, tmp_path):
     (tmp_path / "notes.txt").write_text("The ferry leaves at noon. \x1b[2J It carries no cars.")
     text = curate("check", "The ferry leaves at noon.", "--corpus", "notes.txt").stdout
