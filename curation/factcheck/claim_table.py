@@ -32,6 +32,7 @@ _FALSE = "false f no 0 refutes refuted refute incorrect contradiction falsch nei
 _TRUTH = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 # If a larger share of the labels are numbers other than 0 and 1, they number classes. Chosen by judgement.
 _MOST_OTHER_NUMBERS = 0.1
+_NO_LABEL = "(empty)"
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,11 @@ class ClaimSet:
     left_out: Mapping[str, int]
     """How many rows have each label that is neither true nor false."""
 
+    @property
+    def other_labels(self) -> list[str]:
+        """The labels in use that are neither true nor false. An empty cell is no label."""
+        return [label for label in self.left_out if label != _NO_LABEL]
+
 
 def label_key(cell: str) -> str:
     """A label without case, spaces and punctuation. A whole number keeps its sign."""
@@ -114,7 +120,7 @@ def read_claims(table: Table, spellings: Spellings) -> ClaimSet:
     ids = [without_zero_decimals(cell) or row for row, cell in zip(numbers_in_source(table), id_cells, strict=True)]
     truths = [spellings.truth(label) for label in labels]
     rows = [row for row, truth in enumerate(truths) if truth is not None]
-    left_out = Counter(label or "(empty)" for label, truth in zip(labels, truths, strict=True) if truth is None)
+    left_out = Counter(label or _NO_LABEL for label, truth in zip(labels, truths, strict=True) if truth is None)
     if not rows:
         raise _unclear_labels(table, labels, "no label means true or false")
     # Where classes are numbered 0, 1, 2, …, 0 is as often "supported" as "false".

@@ -3,12 +3,12 @@
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.factcheck.claim_table import Spellings, label_key
+from curation.factcheck.claim_table import ClaimSet, Spellings, label_key
 from curation.factcheck.records import FORMAT_VERSION, UNDECIDED, Claim, Prediction
 from curation.files import write_text
 from curation.responses.table import read_answer_table, without_zero_decimals
@@ -38,8 +38,14 @@ def write_prediction_file(path: Path, claims: Iterable[Claim], predictions: Iter
     write_text(path, "".join(json.dumps(row) + "\n" for row in rows))
 
 
-def read_prediction_file(path: Path, spellings: Spellings) -> tuple[list[tuple[str, Prediction]], list[str]]:
-    """Return each row's id with its prediction, and the ids of the abstentions that have no confidence."""
+def read_prediction_file(
+    path: Path, spellings: Spellings, claim_sets: Iterable[ClaimSet] = ()
+) -> tuple[list[tuple[str, Prediction]], list[str]]:
+    """Return each row's id with its prediction, and the ids of the abstentions that have no confidence.
+
+    A verdict that is a label of `claim_sets`, and neither true nor false, is an abstention.
+    """
+    other_labels = {label_key(label) for claim_set in claim_sets for label in claim_set.other_labels}
     table = read_answer_table(path)
     if table.frame.empty:
         raise CurateError(f"{path} holds no predictions.")
@@ -47,22 +53,32 @@ def read_prediction_file(path: Path, spellings: Spellings) -> tuple[list[tuple[s
     verdicts, confidences = (spellings.cells(table, name, required=True) for name in ("verdict", "confidence"))
     confidences = ["" if cell.lower() in _NULLS else cell for cell in confidences]
     levels, causes = (spellings.cells(table, name) for name in ("source_level", "cause"))
-    predictions = [
-        (key, _prediction(f"{path}: row {row} (id {excerpt(key, 40) or 'missing'})", spellings, *cells))
-        for row, key, *cells in zip(table.frame.index, ids, verdicts, confidences, levels, causes, strict=True)
-    ]
+    predictions = []
+    for row, key, *cells in zip(table.frame.index, ids, verdicts, confidences, levels, causes, strict=True):
+        place = f"{path}: row {row} (id {excerpt(key, 40) or 'missing'})"
+        predictions.append((key, _prediction(place, spellings, other_labels, *cells)))
     return predictions, [key for key, cell in zip(ids, confidences, strict=True) if not cell]
 
 
-def _prediction(place: str, spellings: Spellings, verdict: str, confidence: str, level: str, cause: str) -> Prediction:
+def _prediction(
+    place: str,
+    spellings: Spellings,
+    other_labels: Collection[str],
+    verdict: str,
+    confidence: str,
+    level: str,
+    cause: str,
+) -> Prediction:
     if numbered := re.fullmatch(r"L?([1-5])(\W.*)?", level, re.IGNORECASE):
         level = f"L{numbered[1]}"
     if (truth := spellings.truth(verdict)) is not None:
         if not confidence:
             raise CurateError(f"{place}: the verdict has no confidence.")
         return Prediction("confirmed" if truth else "refuted", _confidence(place, confidence), level)
-    if not _ABSTAINS.fullmatch(label_key(verdict)):
-        raise CurateError(f"{place}: the verdict {excerpt(verdict, 40)!r} is not confirmed, refuted or uncertain.")
+    is_other_label = bool(verdict) and label_key(verdict) in other_labels
+    if not (is_other_label or _ABSTAINS.fullmatch(label_key(verdict))):
+        allowed = "confirmed, refuted or uncertain, nor a label of the claims"
+        raise CurateError(f"{place}: the verdict {excerpt(verdict, 40)!r} is not {allowed}.")
     return Prediction("uncertain", _confidence(place, confidence or "0"), level, cause=cause or UNDECIDED)
 
 

@@ -15,7 +15,7 @@ def read_predictions(path: Path, sets: Sequence[ClaimSet], spellings: Spellings)
     """Return a prediction for every claim of the sets, in order, and notes on whatever did not join."""
     if len(sets) > 1 and (shared := set(sets[0].ids) & set(sets[1].ids)):
         raise CurateError(f"{path} cannot be matched by id, since both tables of claims have the id {min(shared)}.")
-    given, without_confidence = read_prediction_file(path, spellings)
+    given, without_confidence = read_prediction_file(path, spellings, sets)
     by_id, unknown = join((key for claim_set in sets for key in claim_set.ids), given)
     if not any(by_id.values()):
         ours, theirs = excerpt(given[0][0]), excerpt(sets[0].ids[0])

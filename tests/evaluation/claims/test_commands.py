@@ -73,6 +73,15 @@ def test_climate_fever_is_audited_before_it_is_scored_and_loses_no_claim(curate,
     assert result["metrics"]["accuracy"] == 654 / 907
 
 
+def test_every_label_of_climate_fever_can_be_predicted(curate, data, table):
+    path = data / "claims/climate_fever/climate-fever.jsonl"
+    rows = map(json.loads, path.read_bytes().splitlines())
+    said = [(row["claim_id"], row["claim_label"].replace("REFUTES", "DISPUTED"), 0.7) for row in rows]
+    result = evaluate(curate, path, "--predictions", table("p.csv", "id,verdict,confidence", said))
+    assert (result["metrics"]["coverage"], result["metrics"]["selective_accuracy"]) == (654 / 907, 1)
+    assert result["methods"][0]["abstentions"] == {"undecided": 253}
+
+
 def test_the_audit_follows_mapped_columns(curate, table):
     rows = [(1, "Ice is hot.", "up", "a"), (2, "ice is hot", "down", "b"), (3, "Snow is white.", "up", "a")]
     said = table("p.csv", "id,verdict,confidence", [(n, "up", 1) for n in (1, 2, 3)])

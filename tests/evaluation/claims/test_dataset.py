@@ -80,6 +80,27 @@ def test_what_does_not_join_is_said(join):
     assert [note.rpartition(": ")[2] for note in notes] == ["1 (2).", "1 (9).", "1 (1)."]
 
 
+@pytest.mark.parametrize(
+    ("label", "verdict"), [("DISPUTED", "DISPUTED"), ("half-true", "Half True"), ("-1", "-1.0"), ("-", "-")]
+)
+def test_a_label_that_is_neither_true_nor_false_is_an_abstention(join, label, verdict):
+    [said], _ = join([("1", verdict, "0.6")], labels=("true", label))
+    assert (said.verdict, said.confidence) == ("uncertain", 0.6)
+
+
+@pytest.mark.parametrize(("label", "verdict"), [("false", "DISPUTED"), ("", ""), ("", "(empty)"), ("-", "")])
+def test_a_verdict_that_is_no_label_of_these_claims_is_refused(join, label, verdict):
+    with pytest.raises(CurateError, match="nor a label of the claims"):
+        join([("1", verdict, "0.6")], labels=("true", label))
+
+
+def test_the_labels_of_the_claims_to_calibrate_on_count_too(table):
+    scored = claims_in(table("a.csv", "id,claim,label", [(1, "One.", "true")]))
+    other = claims_in(table("b.csv", "id,claim,label", [(2, "Two.", "true"), (3, "Three.", "mixed")]))
+    said = table("p.csv", "id,verdict,confidence", [(1, "mixed", 0.5), (2, "true", 0.5)])
+    assert [one.answered for one in read_predictions(said, [scored, other], Spellings())[0]] == [False, True]
+
+
 def test_a_repeated_id_loses_no_claim(join):
     rows = [("7", "confirmed", "0.1"), ("7", "uncertain", "0.2"), ("7", "refuted", "0.3")]
     labels = ("true", "disputed", "false")
