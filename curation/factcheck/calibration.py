@@ -82,7 +82,11 @@ class Calibration:
             confidence = float(special.expit(self.slope * _log_odds(uncalibrated) + self.intercept))
             prediction = replace(prediction, confidence=confidence)
         if guarantee and guarantee.above is not None and uncalibrated <= guarantee.above:
-            return replace(prediction, verdict="uncertain", cause=BELOW_THRESHOLD)
+            explanation = (
+                f"The verdict {prediction.verdict} was withheld. Its uncalibrated confidence is {uncalibrated:.6g}, "
+                f"and a risk of at most {guarantee.max_risk * 100:g}% takes more than {guarantee.above:.6g}."
+            )
+            return replace(prediction, verdict="uncertain", cause=BELOW_THRESHOLD, explanation=explanation)
         return prediction
 
     def describe(self) -> str:

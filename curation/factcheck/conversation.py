@@ -45,6 +45,7 @@ MAX_ROUNDS = 8
 _MAX_CALLS_PER_ROUND = 4
 _LONGEST_QUOTED_REPLY = 300
 _CAUSE_BY_STOP_REASON = {"model_length": records.CONTEXT_FULL, "content_filter": records.FILTERED}
+_CUT_OFF = "The model's last reply was cut off at the limit on tokens, before it held a valid verdict."
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,9 @@ class Conversation:
             return None
         if self._has_retried or is_last:
             reply = excerpt(encodable(output.completion), _LONGEST_QUOTED_REPLY)
-            return Conclusion(abstention(records.UNREADABLE, f"The reply {reply!r} cannot be used: {problem}."))
+            explanation = _CUT_OFF if output.stop_reason == "max_tokens" else ""
+            reasoning = f"The reply {reply!r} cannot be used: {problem}."
+            return Conclusion(abstention(records.UNREADABLE, reasoning, explanation))
         self._has_retried = True
         complaint = f"Your reply cannot be used: {problem}. Try again."
         answers = [_answer_to(call, complaint) for call in _native_calls(output)]

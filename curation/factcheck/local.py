@@ -14,6 +14,7 @@ from curation.factcheck.descriptions import MethodDescription
 from curation.factcheck.records import DOCUMENTS, NO_EVIDENCE, UNDECIDED, Prediction, abstention
 from curation.factcheck.retrieval import Index, RankedPassage
 from curation.models.entailment import CONTRADICTS, DEFAULT_MODEL, ENTAILS, MULTILINGUAL_MODEL, NEUTRAL, Entailment
+from curation.wording import count, listing
 
 # These were set on development data: a third of Climate-FEVER, 150 claims of CREAK and the bundled sample. See
 # benchmarks/claims_local.py. Refuting takes a far stronger lean than confirming, because entailment models often take
@@ -83,19 +84,50 @@ class LocalMethod:
             return Prediction("confirmed", probability_true, DOCUMENTS, summary, deciding_sources)
         if lean < REFUTE_BELOW and relevance.max() > _MIN_RELEVANCE_TO_REFUTE:
             return Prediction("refuted", 1 - probability_true, DOCUMENTS, summary, deciding_sources or sources)
-        if not self._are_about(claim, passages):
+        if gap := self._gap_in_evidence(claim, passages):
             reasoning = f"{summary} The passages lack many of the claim's words or numbers."
-            return Prediction("uncertain", 0.0, DOCUMENTS, reasoning, sources, cause=NO_EVIDENCE)
+            return Prediction("uncertain", 0.0, DOCUMENTS, reasoning, sources, cause=NO_EVIDENCE, explanation=gap)
         if lean > CONFIRM_ABOVE:
             reasoning = f"{summary} None states the claim outright; together they lean towards it."
             return Prediction("confirmed", probability_true, DOCUMENTS, reasoning, sources)
-        return Prediction("uncertain", 0.0, DOCUMENTS, f"{summary} They do not settle it.", sources, cause=UNDECIDED)
+        reasoning, explanation = f"{summary} They do not settle it.", _why_undecided(lean, supporting, contradicting)
+        return Prediction("uncertain", 0.0, DOCUMENTS, reasoning, sources, cause=UNDECIDED, explanation=explanation)
 
-    def _are_about(self, claim: str, passages: Sequence[RankedPassage]) -> bool:
-        """True if the passages together contain enough of the claim's terms, and all of its numbers."""
+    def _gap_in_evidence(self, claim: str, passages: Sequence[RankedPassage]) -> str:
+        """Say what the passages lack, or return "" if they hold enough of the claim's terms and all its numbers."""
         text = " ".join(f"{passage.source.title} {passage.source.text}" for passage in passages)
         numbers = {term for term in self.index.terms(claim) if term.isdigit()}
-        return self.index.term_coverage(claim, text) > _MIN_TERM_COVERAGE and numbers <= set(self.index.terms(text))
+        if (coverage := self.index.term_coverage(claim, text)) <= _MIN_TERM_COVERAGE:
+            gap = f"they hold {coverage:.0%} of the claim's terms, where more than {_MIN_TERM_COVERAGE:.0%} are needed"
+        elif missing := sorted(numbers - set(self.index.terms(text))):
+            gap = f"none of them mentions {listing(missing)}"
+        else:
+            return ""
+        return f"The passages are not clear enough to decide, and may be about something else: {gap}."
+
+
+def _why_undecided(lean: float, supporting: int, contradicting: int) -> str:
+    """Name the condition for a verdict that the passages miss, although they are about the claim."""
+    if lean < REFUTE_BELOW:
+        return (
+            "The passages lean against the claim, but none is close enough to refute it: that takes more than "
+            f"{_MIN_RELEVANCE_TO_REFUTE:.0%} of its terms in one passage."
+        )
+    if supporting and contradicting:
+        finding = f"The passages disagree, with {supporting} for the claim and {contradicting} against it."
+    elif supporting:
+        finding = f"The claim is supported by {count(supporting, 'passage')}, but the others outweigh that."
+    elif contradicting:
+        finding = (
+            f"The claim is contradicted by {count(contradicting, 'passage')}, but not strongly enough: the entailment "
+            "model often takes a passage about something else for a contradiction."
+        )
+    else:
+        finding = "No passage supports or contradicts the claim."
+    return (
+        f"{finding} Their lean (the weighted log-odds of support against contradiction) is {lean:.2f}. "
+        f"Refuting takes less than {REFUTE_BELOW:g}, and confirming more than {CONFIRM_ABOVE:g}."
+    )
 
 
 def _weighted_lean(probabilities: np.ndarray, relevance: np.ndarray) -> float:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Protocol
 from curation import progress
 from curation.errors import CurateError, require
 from curation.factcheck.descriptions import MethodDescription, MethodSource
+from curation.factcheck.explanations import explained
 from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention, encodable
 from curation.hints import Hinted, with_hints_of
 from curation.models.chat.settings import ModelSettings
@@ -157,7 +158,7 @@ def predict(method: Method, claims: Sequence[str]) -> list[Prediction]:
     """One prediction for each claim. A repeated claim is asked once, and an empty or overlong one is an abstention."""
     to_ask = askable_claims(claims)
     predictions = dict(zip(to_ask, method.predict(to_ask), strict=True)) if to_ask else {}
-    return [predictions.get(claim) or abstention(TOO_LONG if claim else EMPTY_CLAIM) for claim in claims]
+    return [explained(predictions.get(claim) or abstention(TOO_LONG if claim else EMPTY_CLAIM)) for claim in claims]
 
 
 def source(method: Method) -> MethodSource:

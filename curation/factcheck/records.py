@@ -91,7 +91,7 @@ class Prediction:
     reasoning: str = ""
     sources: tuple[Evidence, ...] = ()
     cause: str = ""
-    """Why it abstained."""
+    """The kind of abstention: one of the causes above."""
     claimed_level: str = ""
     """The level that the model named, if that was lowered because no tool returned evidence of that level."""
     unretrieved: tuple[str, ...] = ()
@@ -99,6 +99,8 @@ class Prediction:
     steps: tuple[Step, ...] = ()
     rounds: int = 0
     """How many requests were sent to the model."""
+    explanation: str = ""
+    """Why it abstained, in sentences. Unlike `reasoning`, these are never the model's own words."""
 
     @property
     def answered(self) -> bool:
@@ -115,9 +117,9 @@ class Prediction:
         return cls(**stored | nested)
 
 
-def abstention(cause: str, reasoning: str = "") -> Prediction:
+def abstention(cause: str, reasoning: str = "", explanation: str = "") -> Prediction:
     """The verdict "uncertain", with confidence 0."""
-    return Prediction("uncertain", 0.0, reasoning=reasoning, cause=cause)
+    return Prediction("uncertain", 0.0, reasoning=reasoning, cause=cause, explanation=explanation)
 
 
 def encodable(text: str) -> str:

@@ -85,6 +85,8 @@ def test_a_failed_tool_is_told_and_counted_apart_from_an_empty_one(check, servic
     assert "results" not in failed
     assert [bool(one.error) for one in prediction.steps] == [True, False]
     assert (prediction.cause, prediction.source_level) == (records.TOOLS_FAILED, "L5")
+    assert "web_search failed: SearXNG answered HTTP 403: JSON is switched off" in prediction.explanation
+    assert prediction.reasoning == VERDICT["reasoning"]
 
 
 def test_a_claim_is_asked_again_once_its_service_is_back(scripted, services, tmp_path):
@@ -154,6 +156,12 @@ def test_wrong_calls_are_answered_and_a_hasty_verdict_waits(check):
     assert [bool(one.error) for one in prediction.steps] == [True, True, False, True]
     assert [message["role"] for message in requests[1].body["messages"]].count("tool") == 5
     assert prediction.verdict == "refuted"
+
+
+def test_an_abstention_says_that_the_reply_was_cut_off(check):
+    prediction, _ = check({"content": '{"reasoning": "Steel', "finish_reason": "length"}, tool_calls="json")
+    assert prediction.cause == records.UNREADABLE
+    assert "cut off at the limit on tokens" in prediction.explanation
 
 
 def test_a_filtered_reply_is_an_abstention_with_that_cause(check):

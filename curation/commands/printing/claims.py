@@ -25,7 +25,8 @@ def plans_text(plans: Mapping[str, str]) -> str:
 
 def verdict_text(prediction: Prediction) -> str:
     """The verdict with its reasoning, evidence and tool calls. Control characters in retrieved text are escaped."""
-    head = _section(_headline(prediction), [prediction.reasoning])
+    why = f"Why it abstains: {prediction.explanation}" if prediction.explanation else ""
+    head = _section(_headline(prediction), [prediction.reasoning, why])
     blocks = [head, *("\n".join(lines(prediction)) for lines in (_evidence, _tool_calls, _warnings))]
     return printable_lines("\n\n".join(filter(None, blocks)))
 

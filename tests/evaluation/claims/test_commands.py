@@ -182,6 +182,13 @@ def test_check_works_offline_and_prints_documents_as_text(curate, tmp_path):
     assert "\x1b" not in text
 
 
+def test_check_says_why_it_abstains_beside_a_passage_that_contradicts(in_process):
+    found = in_process("check", "Mars has three moons.")
+    assert (found["verdict"], found["sources"][0]["stance"]) == ("uncertain", "contradicts")
+    assert "contradicted by 1 passage, but not strongly enough" in found["explanation"]
+    assert found["explanation"] in " ".join(in_process("check", "Mars has three moons.", text=True).split())
+
+
 def test_a_claim_about_a_release_is_an_executed_check(curate, in_process, scripted, sample):
     curate("release", sample, "--no-models", "--out", "clean")
     rows = json.loads(
