@@ -73,6 +73,15 @@ def test_climate_fever_is_audited_before_it_is_scored_and_loses_no_claim(curate,
     assert result["metrics"]["accuracy"] == 654 / 907
 
 
+def test_every_label_of_climate_fever_can_be_predicted(curate, data, table):
+    path = data / "claims/climate_fever/climate-fever.jsonl"
+    rows = map(json.loads, path.read_bytes().splitlines())
+    said = [(row["claim_id"], row["claim_label"].replace("REFUTES", "DISPUTED"), 0.7) for row in rows]
+    result = evaluate(curate, path, "--predictions", table("p.csv", "id,verdict,confidence", said))
+    assert (result["metrics"]["coverage"], result["metrics"]["selective_accuracy"]) == (654 / 907, 1)
+    assert result["methods"][0]["abstentions"] == {"undecided": 253}
+
+
 def test_the_audit_follows_mapped_columns(curate, table):
     rows = [(1, "Ice is hot.", "up", "a"), (2, "ice is hot", "down", "b"), (3, "Snow is white.", "up", "a")]
     said = table("p.csv", "id,verdict,confidence", [(n, "up", 1) for n in (1, 2, 3)])
@@ -156,12 +165,28 @@ def test_methods_side_by_side_resume_and_can_be_scored_again(curate, in_process,
     assert not any(KEY.encode() in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
 
 
+def test_the_user_is_told_once_how_to_mend_a_service_that_refuses(curate, scripted, services):
+    services.limiter = True
+    server = scripted(lambda request: submit() if '"status"' in request.text else call("web_search", query="planets"))
+    done = curate("eval", "claims", "sample", "--limit", 3, "--method", "ece", "--tools", "web_search", *server.options)
+    assert done.stderr.count("pass_ip in its limiter.toml") == 1
+    assert "web_search 3 (3 failed" in done.stdout
+    assert len(services.requests) == 1
+
+
 def test_check_works_offline_and_prints_documents_as_text(curate, tmp_path):
     (tmp_path / "notes.txt").write_text("The ferry leaves at noon. \x1b[2J It carries no cars.")
     text = curate("check", "The ferry leaves at noon.", "--corpus", "notes.txt").stdout
     assert text.startswith("confirmed")
     assert "notes.txt:1" in text
     assert "\x1b" not in text
+
+
+def test_check_says_why_it_abstains_beside_a_passage_that_contradicts(in_process):
+    found = in_process("check", "Mars has three moons.")
+    assert (found["verdict"], found["sources"][0]["stance"]) == ("uncertain", "contradicts")
+    assert "contradicted by 1 passage, but not strongly enough" in found["explanation"]
+    assert found["explanation"] in " ".join(in_process("check", "Mars has three moons.", text=True).split())
 
 
 def test_a_claim_about_a_release_is_an_executed_check(curate, in_process, scripted, sample):
