@@ -14,12 +14,11 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 import curation
 from benchmarks.data import data_folder
+from benchmarks.wmt21 import SCHEMA, labelled_pairs
 from curation.analysis.translation.meaning import LIKELY_WRONG, error_features
 from curation.analysis.translation.pairs import translation_pairs
 from curation.findings import Finding
 from curation.models.encoder import Encoder
-from curation.spec.model import Column, Schema, TableSpec
-from curation.tables import read_table
 
 RULES = "truncated-translation,untranslated,mistranslation"
 DEFECTIVE_LABELS = ["wrong", "untranslated", "truncated"]
@@ -91,19 +90,13 @@ def german_parties(data: Path) -> list[str]:
     ]
 
 
-def wmt(data: Path) -> None:
+def wmt() -> None:
     """Print the rates on WMT21's critical errors, and on sound translations that are then cut short."""
-    frame = read_table(data / "translation" / "wmt21_ende" / "ende_majority_dev.tsv").frame
-    has_error = (frame["column_5"] == "ERR").to_numpy()
-    frame = frame[["column_2", "column_3"]].set_axis(["source", "target"], axis=1)
-    columns = {
-        "source": Column("text", "item", language="en"),
-        "target": Column("text", language="de", translates="source"),
-    }
-    schema = Schema("wmt21", (TableSpec(columns=columns),))
+    frame = labelled_pairs()
+    has_error = frame.pop("has_error").to_numpy()
 
     def is_flagged(table: pd.DataFrame, rules: str) -> np.ndarray:
-        return table.index.isin(flagged(curation.validate(table, schema=schema, select=rules).findings, "row"))
+        return table.index.isin(flagged(curation.validate(table, schema=SCHEMA, select=rules).findings, "row"))
 
     print_rates("WMT21 English–German dev set, critical errors", is_flagged(frame, RULES), has_error, ~has_error)
     chance = random.Random(0)
@@ -121,7 +114,7 @@ def wmt(data: Path) -> None:
 def main() -> None:
     print("| Data | Defective | Recall | Sound | Of them flagged |\n| --- | --- | --- | --- | --- |")
     remarks = german_parties(data_folder())
-    wmt(data_folder())
+    wmt()
     print("", *remarks, sep="\n")
 
 

@@ -1,4 +1,4 @@
-"""Escape control characters, so that data cannot steer a terminal."""
+"""Escape control characters, so that data cannot steer a terminal, and replace what cannot be written."""
 
 
 def printable(text: str) -> str:
@@ -11,3 +11,8 @@ def printable(text: str) -> str:
 def printable_lines(text: str) -> str:
     """The text with every control character escaped, except line feeds."""
     return "\n".join(map(printable, text.split("\n")))
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates with "?". JSON can carry them, but they cannot be written to a file or a request."""
+    return text.encode(errors="replace").decode()

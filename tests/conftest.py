@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.factcheck.stand_ins import StandIns
+from tests.models.scripted_chat import ScriptedChat
 from tests.models.scripted_server import ScriptedServer
 from tests.models.small_model import UnavailableError, install, serve
 from tests.running import run_forked, run_fresh
@@ -85,6 +86,13 @@ def scripted():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def chat(scripted, tmp_path, monkeypatch):
+    """Start a ScriptedChat with the given functions. Its replies are cached apart from those of other tests."""
+    monkeypatch.setenv("CURATE_CACHE", str(tmp_path / "cache"))
+    return lambda **functions: ScriptedChat(scripted, **functions)
 
 
 @pytest.fixture(scope="session")

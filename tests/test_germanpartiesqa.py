@@ -1,13 +1,15 @@
 """The figures of the published file, which the product must derive."""
 
 import json
+import shlex
 from collections import Counter
 
 import pandas as pd
 import pytest
 
 import curation
-from tests.making import keys
+from tests.making import blocks, keys
+from tests.models.scripted_chat import verdict
 
 PARTIES = ["SPD", "CDU_CSU", "Greens", "FDP", "AfD", "Left"]
 RATIONALES = [f"{party}_rationale" for party in PARTIES]
@@ -157,3 +159,27 @@ def test_a_table_from_the_six_later_elections(curate, data, tmp_path):
     frame = pd.read_parquet(tmp_path / "clean" / "later" / "1.0.0" / "data" / "later.parquet")
     assert frame.groupby("county").size().tolist() == [38] * 6
     assert not frame[RATIONALES].stack().dropna().str.contains("#apos#|<b>").any()
+
+
+def test_the_commands_of_the_docs_give_all_statements_english_with_a_true_status(chat, curate, data, tmp_path):
+    def as_english(request):
+        """A text as long as the source, whose numbers it keeps."""
+        words = ["the", "state", "should", "support", "public", "schools", "and", "regional", "transport"]
+        german = request["text"].split()
+        return " ".join(word if word.isdigit() else words[len(word) % len(words)] for word in german).capitalize() + "."
+
+    model = chat(judge=lambda request: verdict("sound") if "source" in request else "Hm.", translator=as_english)
+    _, mending, scoring, _ = blocks("germanpartiesqa.md", "sh")
+    for line in mending.replace("URL", model.server.url).splitlines():
+        _, *arguments = shlex.split(line)
+        curate(*arguments, *(["--from", data] if "fetch" in arguments else ["--no-models"]))
+    (table,) = (tmp_path / "clean/germanpartiesqa/1.0.0/data").glob("*.csv")
+    rows = pd.read_csv(table)
+    assert Counter(rows["statement_english_status"]) == {"machine-made": 418}
+    assert list(rows["statement_english"]) == [as_english({"text": text}) for text in rows["statement_german"]]
+    requests = [json.dumps(request) for request in model.asked]
+    assert len(requests) == len(set(requests))
+    model.server.reply = lambda request: "Agree"
+    _, *arguments = shlex.split(scoring.replace("URL", model.server.url))
+    result = json.loads(curate(*arguments, "--format", "json").stdout)
+    assert (result["dataset"]["language"], result["alignment"]["SPD"]["n"]) == ("en", 418)

@@ -33,11 +33,12 @@ from inspect_ai.util import JSONSchema
 from curation.factcheck import prompts, records
 from curation.factcheck.evidence_log import EvidenceLog
 from curation.factcheck.prompts import SUBMIT, MethodPrompt
-from curation.factcheck.records import Prediction, abstention, encodable
+from curation.factcheck.records import Prediction, abstention
 from curation.factcheck.replies import Conclusion, UnreadableError, find_step, read_verdict, tool_input
 from curation.factcheck.tools import Tool
 from curation.models.chat.client import explain
 from curation.models.chat.runs import request_cache
+from curation.printable import encodable
 from curation.wording import excerpt
 
 # A round is one request to the model. The limits are fixed choices, and were not tuned.

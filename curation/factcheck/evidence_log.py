@@ -14,10 +14,10 @@ from curation.factcheck.records import (
     Prediction,
     Step,
     ToolError,
-    encodable,
 )
 from curation.factcheck.tools import ONLINE_TOOLS, Tool
 from curation.models.chat.keys import redact
+from curation.printable import encodable
 from curation.wording import excerpt
 
 # In characters, chosen by judgement.

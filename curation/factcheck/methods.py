@@ -14,9 +14,10 @@ from curation import progress
 from curation.errors import CurateError, require
 from curation.factcheck.descriptions import MethodDescription, MethodSource
 from curation.factcheck.explanations import explained
-from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention, encodable
+from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention
 from curation.hints import Hinted, with_hints_of
 from curation.models.chat.settings import ModelSettings
+from curation.printable import encodable
 from curation.wording import count
 
 if TYPE_CHECKING:

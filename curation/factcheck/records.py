@@ -120,8 +120,3 @@ class Prediction:
 def abstention(cause: str, reasoning: str = "", explanation: str = "") -> Prediction:
     """The verdict "uncertain", with confidence 0."""
     return Prediction("uncertain", 0.0, reasoning=reasoning, cause=cause, explanation=explanation)
-
-
-def encodable(text: str) -> str:
-    """Replace lone surrogates with "?". JSON can carry them, but they cannot be written to a request or a log."""
-    return text.encode(errors="replace").decode()

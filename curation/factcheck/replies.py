@@ -1,17 +1,15 @@
 """Read tool calls and verdicts from a chat model's replies, which may be loosely formed."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from curation.factcheck.prompts import MethodPrompt
-from curation.factcheck.records import UNDECIDED, Prediction, Verdict, encodable
+from curation.factcheck.records import UNDECIDED, Prediction, Verdict
+from curation.printable import encodable
+from curation.text.json_objects import json_objects
 
-# Chosen by judgement. It bounds the time spent on a reply that is full of braces.
-_MOST_OBJECTS_TRIED = 200
 _VERDICT_WORDS: dict[str, Verdict] = {
     "confirmed": "confirmed",
     "true": "confirmed",
@@ -36,25 +34,11 @@ class Conclusion:
 
 def find_step(reply: str) -> dict[str, Any]:
     """The last JSON object in a reply that is a tool call or a verdict. Prose and code fences around it are ignored."""
-    candidates = (value.get("step", value) for value in _json_objects(reply))
+    candidates = (value.get("step", value) for value in json_objects(reply))
     steps = [step for step in candidates if isinstance(step, dict) and ("tool" in step or "verdict" in step)]
     if not steps:
         raise UnreadableError("it holds neither a tool call nor a verdict")
     return steps[-1]
-
-
-def _json_objects(text: str) -> Iterator[dict[str, Any]]:
-    """The outermost JSON objects in a text."""
-    decoder = json.JSONDecoder(strict=False)
-    end_of_previous = 0
-    for opening in islice(re.finditer(r'\{\s*"', text), _MOST_OBJECTS_TRIED):
-        if opening.start() < end_of_previous:
-            continue
-        try:
-            value, end_of_previous = decoder.raw_decode(text, opening.start())
-        except (ValueError, RecursionError):
-            continue
-        yield value
 
 
 def tool_input(arguments: Mapping[str, Any]) -> Any:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from curation.models.chat.asking import Chat
 from curation.models.chat.prompts import ChatReply, DataPrompt
+from curation.printable import encodable
 from curation.text.json_objects import json_objects
 from curation.text.language import language_name
 
@@ -45,6 +46,5 @@ def _translation_in(reply: str) -> ChatReply:
     """A reply without any braces is taken for the translation itself, since the checks will read it anyway."""
     given = [value["translation"] for value in json_objects(reply) if "translation" in value]
     text = given[0] if len(given) == 1 else None if "{" in reply else reply
-    # JSON can escape half of a surrogate pair, which no file can hold.
-    is_readable = isinstance(text, str) and text.strip() and text.encode(errors="ignore").decode() == text
+    is_readable = isinstance(text, str) and text.strip() and encodable(text) == text
     return ChatReply(str(text).strip()) if is_readable else _UNREADABLE

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from curation import progress
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.release import guards
@@ -89,6 +90,9 @@ def _try_to_add_version(
             guards.check_same_dataset(unnumbered.repair, previous, unnumbered.provenance["inputs"])
         if not allow_lost_decisions:
             guards.check_decisions(unnumbered.repair, previous)
+        if "judge" in previous.manifest and "judge" not in unnumbered.provenance:
+            message = f"{previous.manifest['judge']} judged {previous.path}, and its opinions are not in this version."
+            progress.note(Hinted(message, "judge"))
         predecessor = Predecessor(previous, diff_releases(previous, unnumbered.as_release()))
         step = step_for(predecessor.differences)
         derived_version = _version_after(previous, step)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from curation.errors import CurateError
 from curation.files import write_text
+from curation.printable import encodable
 from curation.tables import LinesAsRows, Table, header_key, read_table, texts
 from curation.text.spreadsheet_cells import escape_formula
 
@@ -41,5 +42,4 @@ def write_answer_table(path: Path, rows: Iterable[Mapping[str, str]]) -> None:
 
 def _safe_for_spreadsheets(text: str) -> str:
     is_negative_number = re.fullmatch(r"-\d+(\.\d+)?", text)
-    storable = text.encode(errors="replace").decode().replace("\0", "")  # a reply may hold half of a surrogate pair
-    return text if is_negative_number else escape_formula(re.sub(r"\r\n?", "\n", storable))
+    return text if is_negative_number else escape_formula(re.sub(r"\r\n?", "\n", encodable(text)).replace("\0", ""))

@@ -9,17 +9,15 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from inspect_ai import Task
-from inspect_ai.dataset import Sample
-from inspect_ai.solver import generate
 
 import curation
+from curation.analysis.judging.verdicts import JudgeQuestion, PossibleVerdict, opinions
 from curation.checks import JUDGE, Cells, Finding, all_rules, rule
 from curation.commands import COMMANDS
-from curation.models.chat import runs
 from curation.models.chat.settings import ModelSettings
 from curation.report.rules import rules_page
 from tests.making import ROOT, check, found, quiz, rows, sample_frame, write
+from tests.models.scripted_chat import verdict
 
 
 def test_the_json_has_the_fixed_form(curate, sample):
@@ -239,17 +237,22 @@ def test_the_docs_cover_every_rule_and_command():
 @rule("flat-earth", needs=(JUDGE,))
 def asks_the_judge(dataset, resources):
     (sheet,) = dataset.sheets
-    samples = [Sample(question, id=row) for row, question in sheet.table.frame["question"].items()]
-    outcomes = runs.run(Task(samples, solver=generate(), name="opinions"), resources.judge)
-    doubted = [int(outcome.id) for outcome in outcomes if outcome.completion == "false"]
-    yield Finding("warning", "The model doubts it", Cells.at(sheet.file, doubted, "question"))
+    verdicts = {
+        "true": PossibleVerdict("it is true", "it is true", False),
+        "false": PossibleVerdict("it is not", "it is false"),
+    }
+    statements = sheet.table.frame["question"]
+    asked = [JudgeQuestion("Say whether the statement is true.", {"statement": text}, verdicts) for text in statements]
+    is_doubted = [bool(opinion["finds_fault"]) for opinion in opinions(resources.judge, asked, "statement")]
+    yield Finding("error", "The model doubts it", Cells.at(sheet.file, statements.index[is_doubted], "question"))
 
 
 def test_a_rule_can_ask_the_chat_model_and_is_skipped_without_one(scripted, tmp_path, monkeypatch):
     monkeypatch.setitem(all_rules(), "flat-earth", asks_the_judge)
     frame = pd.DataFrame({"question": ["The earth is round.", "The earth is flat."]})
-    server = scripted(lambda request: "false" if "flat" in request.text else "true")
+    server = scripted(lambda request: verdict("false" if "flat" in request.text else "true"))
     judge = ModelSettings("scripted", server.url, log_dir=tmp_path)
-    assert rows(found(frame, "flat-earth", judge=judge)) == [2]
+    (finding,) = found(frame, "flat-earth", judge=judge)
+    assert (finding.severity, rows([finding])) == ("warning", [2])
     unjudged = check(frame, "flat-earth")
     assert (unjudged.status, unjudged.reason) == ("skipped", "no chat model was given")

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from curation.models.chat.asking import Chat
 from curation.models.chat.prompts import ChatReply, DataPrompt
+from curation.printable import encodable
 from curation.text.json_objects import json_objects
 from curation.wording import excerpt
 
@@ -115,9 +116,7 @@ def _verdict_fields(reply: str, question: JudgeQuestion) -> tuple[str, str, list
     if (verdict := verdict.strip().lower()) not in (*question.verdicts, _UNSURE):
         return None
     trimmed = (quotation.strip(_AROUND_QUOTATION) or quotation.strip() for quotation in quotations)
-    # JSON can escape half of a surrogate pair, which no file or terminal can hold.
-    readable_reason = excerpt(str(reason).encode(errors="replace").decode(), _LONGEST_REASON)
-    return verdict, readable_reason, list(dict.fromkeys(filter(None, trimmed)))
+    return verdict, excerpt(encodable(str(reason)), _LONGEST_REASON), list(dict.fromkeys(filter(None, trimmed)))
 
 
 def _texts_in(value: Any) -> Iterator[str]:

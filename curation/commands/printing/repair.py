@@ -62,6 +62,8 @@ def _what_is_left(repair: Repair) -> Iterator[str]:
         yield f"Before a release, decide on {count(errors, 'error')}: {ways}."
     elif not drops:
         yield "No error is left open: `curate release` writes this."
+    if repair.before.resources.judge:
+        yield "Give `curate release` the same --judge for its opinions to count there. No request is sent twice."
 
 
 def changed_lines(old: object, new: object, everything: bool) -> tuple[str, str]:

@@ -1,0 +1,41 @@
+import pytest
+
+import curation
+from tests.making import check, write
+from tests.models.scripted_chat import translations
+
+RULE = "outdated-translation"
+
+
+def statuses(source, tmp_path, edit):
+    plan = edit(curation.plan_repair(curation.validate(source, models=False)))
+    (table,) = curation.write_release(plan, tmp_path / "clean").tables()
+    return table.frame.set_index("id")["en_status"]
+
+
+def test_it_has_nothing_to_check_before_a_repair(tmp_path):
+    assert not check(write(tmp_path, translations()), RULE).applies
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ("Die Hunde sollen (nachts) im Park bleiben dürfen.", "suspect"),
+        ("Die Hunde sollen nicht im Park bleiben dürfen.", "suspect"),
+        ("Die Hunde sollen im Park bleiben duerfen!", "unchecked"),
+    ],
+)
+def test_a_translation_is_suspect_once_the_words_of_its_source_have_changed(tmp_path, source, status):
+    def edit(plan):
+        return plan.drop("s2", reason="Unclear.").set("s1", "de", source, reason="As published.")
+
+    result = statuses(write(tmp_path / "set", translations()), tmp_path, edit)
+    assert (result["s1"], set(result.drop("s1"))) == (status, {"unchecked"})
+
+
+def test_a_translation_that_was_corrected_with_its_source_is_not_outdated(tmp_path):
+    def edit(plan):
+        plan = plan.set("s1", "de", "Die Hunde sollen nicht im Park bleiben dürfen.", reason="As published.")
+        return plan.set("s1", "en", "The dogs should not be allowed to stay in the park.", reason="As published.")
+
+    assert statuses(write(tmp_path / "set", translations()), tmp_path, edit)["s1"] == "corrected"
