@@ -33,8 +33,7 @@ def accept_all(entries: Sequence[ReviewEntry], name: str, reason: str) -> list[D
             f"No row wins a conflict by default, so accepting {name} drops every row of each. To keep one, choose it."
         )
         progress.note(Hinted(message, command="review"))
-    sound = (entry for entry in proposing if not entry.finding.evidence.get("flagged"))
-    return [decision for entry in sound for decision in entry.accept(reason)]
+    return [decision for entry in proposing if entry.is_accepted_with_others for decision in entry.accept(reason)]
 
 
 def _named(entries: Sequence[ReviewEntry], name: str) -> list[ReviewEntry]:

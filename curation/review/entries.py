@@ -46,6 +46,11 @@ class ReviewEntry:
         return bool(self.finding.proposal and self.finding.proposal.has_no_winner)
 
     @property
+    def is_accepted_with_others(self) -> bool:
+        """False if it proposes no edit, or a translation that was flagged again, which needs a decision of its own."""
+        return bool(self.records[0].cell.edit) and not self.finding.evidence.get("flagged")
+
+    @property
     def flagged_rows(self) -> list[TableRow]:
         return list(dict.fromkeys(TableRow(cell.file, cell.row) for cell in self.open_finding.cells if cell.row))
 

@@ -170,7 +170,7 @@ def _decide(worklist: Worklist) -> dict[str, Any]:
     def decisions(entry: ReviewEntry, records: Sequence[ReviewRecord]) -> list[Decision]:
         if body.action == "choose":
             return entry.choose(find_row(worklist.plan.tables, body.row), reason)
-        if body.action == "accept" and len(body.entries) > 1 and not records[0].cell.edit:
+        if body.action == "accept" and len(body.entries) > 1 and not entry.is_accepted_with_others:
             return []
         return {"accept": entry.accept, "keep": entry.keep, "drop": entry.drop}[body.action](reason, records)
 
