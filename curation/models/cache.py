@@ -40,7 +40,7 @@ class ResultCache:
         length: Callable[[Input], int],
         activity: str,
     ) -> dict[Input, Row]:
-        """Return the result for each input in `keys`. A key is a hash of the model's name and the input.
+        """Return the result for each input in `keys`. A key is a hash of the model's identity and the input.
 
         `compute` is called only with inputs that are not stored. They come in order of `length`, so that a batch needs
         little padding. `activity` labels the progress bar, as in "embedding {count:,} texts".

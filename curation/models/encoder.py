@@ -10,6 +10,7 @@ import numpy as np
 
 from curation.errors import CurateError
 from curation.models.cache import ResultCache, Row
+from curation.models.identity import name_in_cache
 from curation.models.loading import load_sentence_encoder
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -43,7 +44,8 @@ class Encoder:
         """Return a matrix with one row for each text: its embedding, of length 1. Repeated texts are embedded once."""
         if len(texts) == 0:
             return np.zeros((0, 0), _STORED_TYPE)
-        keys = {text: hashlib.blake2b(f"{self.name}\0{text}".encode(), digest_size=16).digest() for text in texts}
+        model = self._name_in_cache
+        keys = {text: hashlib.blake2b(f"{model}\0{text}".encode(), digest_size=16).digest() for text in texts}
         rows = _CACHE.get_or_compute(keys, self._embed, length=len, activity="embedding {count:,} texts")
         return np.frombuffer(b"".join(rows[text][0] for text in texts), _STORED_TYPE).reshape(len(texts), -1)
 
@@ -52,6 +54,10 @@ class Encoder:
         batch_size = _BATCH_SIZE_FOR_SHORT_TEXTS if are_short else _BATCH_SIZE
         vectors = self._model.encode(texts, batch_size=batch_size, normalize_embeddings=True, show_progress_bar=False)
         return [(vector.tobytes(),) for vector in vectors.astype(_STORED_TYPE)]
+
+    @cached_property
+    def _name_in_cache(self) -> str:
+        return name_in_cache(self.name)
 
     @cached_property
     def _model(self) -> Any:

@@ -4,13 +4,13 @@ import hashlib
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from curation.errors import CurateError
 from curation.models.cache import ResultCache, Row
+from curation.models.identity import name_in_cache
 from curation.models.loading import load_cross_encoder, load_labels
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
@@ -80,9 +80,4 @@ class Entailment:
 
     @cached_property
     def _name_in_cache(self) -> str:
-        """The model's name. A folder may be trained again in place, so its files' sizes and times are added."""
-        folder = Path(self.model)
-        if not folder.is_dir():
-            return self.model
-        files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in folder.iterdir())
-        return f"{folder.resolve()} {files}"
+        return name_in_cache(self.model)

@@ -5,17 +5,20 @@ Models run on a GPU if there is one.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import Any
 
 from curation import progress
 from curation.errors import CurateError, require
 
+_WANTED = ["*.json", "*.safetensors", "*.model", "*.spm", "*.txt"]
 # Many repositories hold the same weights again in the folders onnx/ and openvino/.
-_FILES = {"allow_patterns": ["*.json", "*.safetensors", "*.model", "*.txt"], "ignore_patterns": ["o*/*"]}
+_IGNORED = ["o*/*"]
+# Weights in PyTorch's older format, which are taken only from a folder that has no safetensors.
+_OLDER_WEIGHTS = "pytorch_model*.bin"
 _PROBE_TIMEOUT_SECONDS = 8
 _LONGEST_CAUSE = 120
 
@@ -65,10 +68,20 @@ def model_folder(name: str) -> str:
 def _earlier_download(hub: ModuleType, name: str) -> str | None:
     """The model's folder in the Hub's cache, unless it lacks the weights or the tokenizer. Uses no network."""
     with suppress(Exception):
-        folder = Path(hub.snapshot_download(name, local_files_only=True, **_FILES))
-        if any(folder.glob("*.safetensors")) and any(folder.glob("tokenizer*")):
+        folder = Path(
+            hub.snapshot_download(name, local_files_only=True, allow_patterns=_WANTED, ignore_patterns=_IGNORED)
+        )
+        has_weights = any(folder.glob("*.safetensors")) or any(folder.glob(_OLDER_WEIGHTS))
+        if has_weights and _has_tokenizer(folder):
             return str(folder)
     return None
+
+
+def _has_tokenizer(folder: Path) -> bool:
+    """A Marian model has a `tokenizer_config.json` and a `vocab.json`, but also needs its SentencePiece models."""
+    if (folder / "vocab.json").exists():
+        return any(any(folder.glob(name)) for name in ("tokenizer.json", "merges.txt", "*.spm", "*.model"))
+    return any(folder.glob("tokenizer*"))
 
 
 def _download(hub: ModuleType, name: str) -> str:
@@ -77,13 +90,22 @@ def _download(hub: ModuleType, name: str) -> str:
         if not hub.constants.HF_HUB_OFFLINE:
             hub.get_session().head(hub.hf_hub_url(name, "config.json"), timeout=_PROBE_TIMEOUT_SECONDS)
         progress.note(f"Downloading the model {name}.")
-        return str(hub.snapshot_download(name, revision=_served_revision(hub, name), **_FILES))
+        revision = _served_revision(hub, name)
+        wanted = [*_WANTED, *_older_weights(hub.list_repo_files(name, revision=revision))]
+        return str(hub.snapshot_download(name, revision=revision, allow_patterns=wanted, ignore_patterns=_IGNORED))
     except Exception as error:  # the client raises its own errors, its HTTP library's and OSError
         cause = _first_line(error)[:_LONGEST_CAUSE]
         raise CurateError(
             f"The model {name} is not on this machine and cannot be downloaded ({cause}). "
             "Check its name and the network."
         ) from error
+
+
+def _older_weights(files: Sequence[str]) -> list[str]:
+    """Those of a repository's files that hold weights which it does not also have as safetensors."""
+    paths = list(map(PurePosixPath, files))
+    converted = {path.parent for path in paths if path.suffix == ".safetensors"}
+    return [str(path) for path in paths if path.match(_OLDER_WEIGHTS) and path.parent not in converted]
 
 
 def _served_revision(hub: ModuleType, name: str) -> str:
