@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-# Pinned, so that pip takes a CPU build where it is offered one. For another: make audit TORCH=torch
-TORCH ?= torch==2.13.0
+# Pinned on Linux, so that pip takes a CPU build where it is offered one, and not the far larger one for CUDA.
+# Other systems get a CPU build anyway, and some have no wheel of this version. For another: make audit TORCH=torch
+TORCH ?= $(if $(filter Linux,$(shell uname -s)),torch==2.13.0,torch)
 
 .PHONY: audit test lint bench accuracy docs
 
