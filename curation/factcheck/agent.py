@@ -18,6 +18,7 @@ from curation.factcheck.records import FORMAT_VERSION, MODEL_FAILED, Prediction,
 from curation.factcheck.tools import Tool
 from curation.models.chat import runs
 from curation.models.chat.journal import SampleOutcome, digest
+from curation.models.chat.preview import as_sent
 from curation.models.chat.settings import ModelSettings
 
 # The question, the same question with a constrained reply, and one more try after an unreadable reply.
@@ -40,7 +41,7 @@ class Agent:
     """The description of the corpus, if a tool uses one."""
 
     def describe(self) -> MethodDescription:
-        description = cast(MethodDescription, {**self.settings.describe(), "tool_calls": self.tool_calls})
+        description = cast(MethodDescription, {**as_sent(self.settings).describe(), "tool_calls": self.tool_calls})
         if not self.tools:
             return description
         return description | {

@@ -1,4 +1,4 @@
-"""A stand-in for an OpenAI-compatible server, on loopback, that says whatever a test tells it to."""
+"""A stand-in for an OpenAI-compatible server and for Anthropic's Messages API, on loopback, that follows a script."""
 
 import json
 import threading
@@ -28,6 +28,8 @@ class ScriptedServer(ThreadingHTTPServer):
     - text, for an ordinary completion;
     - a dict with `content`, `tool_calls` (pairs of name and arguments) or `finish_reason`;
     - an HTTP status, or a status and a message, for an error.
+
+    OpenAI's clients take `url`, and Anthropic's take `origin`. The Messages API has no tool calls here.
     """
 
     request_queue_size = 64
@@ -37,7 +39,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.reply = reply
         self.requests = []
         self.answered = []
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.origin}/v1"
         self.options = ("--model", "scripted", "--base-url", self.url)
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
 
@@ -49,7 +52,8 @@ class ScriptedServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path != "/v1/chat/completions":
+        answer = {"/v1/chat/completions": _completion, "/v1/messages": _message}.get(self.path)
+        if answer is None:
             return self._send(404, {"error": {"message": f"no route {self.path}", "type": "invalid_request_error"}})
         request = Request(body, {name.lower(): value for name, value in self.headers.items()})
         self.server.requests.append(request)
@@ -58,7 +62,7 @@ class _Handler(BaseHTTPRequestHandler):
             status, message = reply if isinstance(reply, tuple) else (reply, f"scripted error {reply}")
             return self._send(status, {"error": {"message": message, "type": "scripted", "param": None, "code": None}})
         self.server.answered.append(request)
-        return self._send(200, _completion(body, {"content": reply} if isinstance(reply, str) else reply))
+        return self._send(200, answer(body, {"content": reply} if isinstance(reply, str) else reply))
 
     def _send(self, status, payload):
         content = json.dumps(payload).encode()
@@ -72,6 +76,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+def _message(body, reply):
+    return {
+        "id": "msg_scripted",
+        "type": "message",
+        "role": "assistant",
+        "model": body["model"],
+        "content": [{"type": "text", "text": reply["content"]}],
+        "stop_reason": "max_tokens" if reply.get("finish_reason") == "length" else "end_turn",
+        "stop_sequence": None,
+        "usage": {"input_tokens": 10, "output_tokens": 2},
+    }
 
 
 def _completion(body, reply):

@@ -16,25 +16,7 @@ from curation.hints import message_of
 from curation.models import chat
 from curation.models.chat import runs
 from curation.models.chat.settings import ModelSettings, parse_model_args
-
-KEY = "sk-made-up-for-this-test-0123456789"
-
-
-@solver
-def ask(**config):
-    async def solve(state, generate):
-        state.store.set("asked", state.input_text)
-        return await generate(state, cache=runs.request_cache(state), **config)
-
-    return solve
-
-
-def questions(count, **config):
-    return Task([Sample(f"question {n}", id=f"q{n}") for n in range(count)], solver=ask(**config), name="questions")
-
-
-def settings_for(server, folder, **changes):
-    return ModelSettings(**{"model": "scripted", "base_url": server.url, "retries": 0, "log_dir": folder} | changes)
+from tests.models.asking import KEY, ask, questions, settings_for
 
 
 def test_outcomes_come_in_order_and_a_second_run_asks_nothing(scripted, tmp_path, capsys):
@@ -200,7 +182,8 @@ def test_settings_are_checked_and_described_without_keys():
 def test_the_small_model_knows_something_and_keeps_to_a_schema(small_model, tmp_path):
     settings = ModelSettings(small_model.model, small_model.url, temperature=0, max_tokens=24, log_dir=tmp_path)
     question = [Sample("What is the capital of France?", id="q")]
-    assert "Paris" in runs.run(Task(question, solver=ask(), name="free"), settings)[0].completion
+    free = Task(question, solver=ask(), name="free")
+    assert "Paris" in runs.run(free, settings, has_answer=lambda reply: "Paris" in reply.completion)[0].completion
     shape = JSONSchema(type="object", properties={"sure": JSONSchema(type="boolean")}, required=["sure"])
     shape.additionalProperties = False
     task = Task(question, solver=ask(response_schema=ResponseSchema(name="sure", json_schema=shape)), name="bound")

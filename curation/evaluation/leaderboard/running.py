@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import TypedDict
 
-from curation.errors import require
 from curation.evaluation.leaderboard.loading import ScoredData
 from curation.evaluation.leaderboard.questions import CUT_OFF, ItemQuestion
 from curation.evaluation.results import FORMAT_VERSION
 from curation.hints import Hinted
+from curation.models.chat import import_for_asking
 from curation.models.chat.settings import ModelSettings
 from curation.responses.run_tables import RunResponse, earlier_responses, write_responses
+
+_TASKS = "curation.evaluation.leaderboard.tasks"
 
 
 class PlannedRequests(TypedDict):
@@ -38,14 +39,11 @@ def count_requests(
     data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings | None, notes: list[str]
 ) -> PlannedRequests:
     """With a model, `to_send` leaves out what earlier runs have finished."""
-    to_send = len(questions)
-    if settings:
-        to_send = _tasks().count_unfinished(data, questions, settings)
     return PlannedRequests(
         format_version=FORMAT_VERSION,
         dry_run=True,
         requests=len(questions),
-        to_send=to_send,
+        to_send=import_for_asking(_TASKS).count_unfinished(data, questions, settings) if settings else len(questions),
         prompt_characters=sum(len(question.prompt) for question in questions),
         first_prompt=questions[0].prompt,
         notes=notes,
@@ -58,7 +56,7 @@ def ask(
     """Write the responses to `out`, beside those of other models. A request that failed is no response."""
     earlier_responses(out)  # a file that must not be replaced is refused before any request is paid for
     model, responses, correct, cut_off = label or settings.model, [], 0, 0
-    for question, outcome in zip(questions, _tasks().ask(data, questions, settings), strict=True):
+    for question, outcome in zip(questions, import_for_asking(_TASKS).ask(data, questions, settings), strict=True):
         if outcome.error is None:
             is_cut_off = outcome.stop_reason in CUT_OFF
             answer, is_right = question.grader.answer_in(question.position, outcome.completion, is_cut_off)
@@ -77,10 +75,3 @@ def ask(
         no_answer=sum(not response.answer for response in responses),
         notes=[note] if cut_off else [],
     )
-
-
-def _tasks() -> ModuleType:
-    require("inspect_ai", "eval", "Asking a model")
-    from curation.evaluation.leaderboard import tasks
-
-    return tasks

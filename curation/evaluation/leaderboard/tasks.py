@@ -18,7 +18,13 @@ VERSION = 1
 
 
 def ask(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings) -> list[SampleOutcome]:
-    return runs.run(_task(data, questions, "items"), settings)
+    by_id = {question.id: question for question in questions}
+
+    def has_answer(cut_off: SampleOutcome) -> bool:
+        question = by_id[cut_off.id]
+        return bool(question.grader.answer_in(question.position, cut_off.completion, is_cut_off=True)[0])
+
+    return runs.run(_task(data, questions, "items"), settings, has_answer=has_answer)
 
 
 def count_unfinished(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings) -> int:

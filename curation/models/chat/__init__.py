@@ -20,6 +20,18 @@ Put the questions into an inspect-ai task, each with an id of its own, and pass 
 The same call again sends nothing, and `runs.unfinished` lists what a call would ask. For a conversation or a reply in
 a fixed form, write your own solver; what it puts into `state.store` comes back in `outcome.store`.
 
-`settings`, `journal` and `keys` work without the `eval` extra. Import the other modules only after
-`require("inspect_ai", "eval", …)`.
+A provider may drop a temperature or a response schema. `preview` finds that out without sending anything, so a result
+should record `preview.as_sent(settings).describe()`.
+
+`settings`, `providers`, `journal` and `keys` work without the `eval` extra. Import the other modules, and any module
+that imports them, through `import_for_asking` or after `require("inspect_ai", "eval", …)`.
 """
+
+from types import ModuleType
+
+from curation.errors import require
+
+
+def import_for_asking(module: str) -> ModuleType:
+    """Import a module that needs inspect-ai, or say which extra to install."""
+    return require(module, "eval", "Asking a model")

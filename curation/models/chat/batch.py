@@ -5,13 +5,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from copy import copy
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import inspect_ai
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.util import LimitExceededError
+from inspect_ai.util import EarlyStop, LimitExceededError
 
 from curation import __version__
 from curation.models.chat.client import explain, open_model
@@ -25,11 +27,19 @@ FAILURES_BEFORE_STOPPING = 5
 
 
 def run_batch(
-    task: Task, samples: list[Sample], settings: ModelSettings, on_outcome: Callable[[SampleOutcome], None]
+    task: Task,
+    samples: list[Sample],
+    settings: ModelSettings,
+    on_outcome: Callable[[SampleOutcome], None],
+    must_stop: Callable[[], bool],
 ) -> str | None:
-    """Run the task on these samples only, and write one inspect-ai log. Return the error that stopped it, if any."""
+    """Run the task on these samples only, and write one inspect-ai log. Return the error that stopped it, if any.
+
+    Once `must_stop` returns True, the samples in flight are finished and no other is started.
+    """
     batch_task = copy(task)
     batch_task.dataset = MemoryDataset(samples, name=task.dataset.name)
+    batch_task.early_stopping = _StopOnRequest(must_stop)
     # Standard output is for results, and providers print there while they load.
     with redirect_stdout(sys.stderr), _request_cache_in(settings.log_dir / "cache"):
         model = open_model(settings)
@@ -50,6 +60,25 @@ def run_batch(
             fail_on_error=False if settings.keep_going else FAILURES_BEFORE_STOPPING,
         )
     return next((redact(log.error.message) for log in logs if log.error), None)
+
+
+@dataclass(frozen=True)
+class _StopOnRequest:
+    """Implements inspect-ai's `EarlyStopping`."""
+
+    must_stop: Callable[[], bool]
+
+    async def start_task(self, task: Any, samples: list[Sample], epochs: int) -> str:
+        return "curate"
+
+    async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:
+        return EarlyStop(id=id, epoch=epoch) if self.must_stop() else None
+
+    async def complete_sample(self, id: str | int, epoch: int, scores: Any) -> None:
+        pass
+
+    async def complete_task(self) -> dict[str, Any]:
+        return {}
 
 
 def _reporting_solver(task_solver: Solver, on_outcome: Callable[[SampleOutcome], None]) -> Solver:

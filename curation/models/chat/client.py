@@ -4,6 +4,9 @@ import math
 import os
 import re
 import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from inspect_ai.model import GenerateConfig, Model, ModelAPI, ModelOutput, get_model
@@ -13,10 +16,21 @@ from rich.text import Text
 from curation import progress
 from curation.errors import CurateError
 from curation.hints import Hinted
-from curation.models.chat.keys import exception_chain, keys_in, keys_in_url, public_url, redact, redact_error
+from curation.models.chat.keys import (
+    accounts_hidden,
+    exception_chain,
+    keys_in,
+    keys_in_url,
+    public_url,
+    redact,
+    redact_error,
+)
+from curation.models.chat.providers import IN_PROCESS, SIGNED_BY_CLOUD_ACCOUNT, provider_of
 from curation.models.chat.settings import ModelSettings
 
-# inspect-ai's provider for OpenAI-compatible servers. Under the service name "curate" it reads CURATE_API_KEY.
+# Local servers want no key, but their clients insist on one.
+NO_KEY = "none"
+# inspect-ai's provider for OpenAI-compatible servers, and a name for the service.
 _COMPATIBLE_SERVER = "openai-api/curate/"
 # A rate limit and server errors. 529 is Anthropic's "overloaded".
 _RETRIED_STATUSES = (429, 500, 502, 503, 529)
@@ -29,6 +43,20 @@ class UnreachableError(CurateError):
 
 
 def open_model(settings: ModelSettings) -> Model:
+    _check_name_and_address(settings)
+    keys = keys_in(settings.model_args) | keys_in_url(settings.address or "")
+    try:
+        model = _at_given_server(settings) if settings.base_url else _get_model(settings.model, settings)
+    except Exception as error:  # each provider raises its own types
+        message = f"The model {settings.model} cannot be opened: {redact(explain(error), keys)}"
+        raise CurateError(Hinted(message, "model")) from None
+    model.api.generate = _GuardedGenerate(model.api, keys)  # type: ignore[method-assign]
+    if provider_of(settings.model) in IN_PROCESS:
+        model.api.generate = partial(_generate_in_process, model.api.generate)  # type: ignore[method-assign]
+    return model
+
+
+def _check_name_and_address(settings: ModelSettings) -> None:
     name = settings.model
     if "/" not in name and not settings.base_url:
         message = (
@@ -36,13 +64,24 @@ def open_model(settings: ModelSettings) -> Model:
             "or give the address of an OpenAI-compatible server."
         )
         raise CurateError(Hinted(message, "model", "base_url"))
-    keys = keys_in(settings.model_args) | keys_in_url(settings.base_url or "")
-    try:
+    if not settings.base_url:
+        return
+    if provider_of(name) in IN_PROCESS:
+        problem = "runs in this process, and would ignore the server's address"
+    elif name.startswith(SIGNED_BY_CLOUD_ACCOUNT):
+        problem = "would send the credentials of your cloud account to that server"
+    else:
+        return
+    remedy = f"Leave out the address, or write {_COMPATIBLE_SERVER}{name} if the server knows a model by this name."
+    raise CurateError(Hinted(f"The model {name} {problem}. {remedy}", "model", "base_url"))
+
+
+def _at_given_server(settings: ModelSettings) -> Model:
+    """Open the model at `base_url`, with a client that knows nothing of the user's accounts with providers."""
+    with accounts_hidden():
         model = _from_provider_or_server(settings)
-    except Exception as error:  # each provider raises its own types
-        message = f"The model {name} cannot be opened: {redact(explain(error), keys)}"
-        raise CurateError(Hinted(message, "model")) from None
-    model.api.generate = _GuardedGenerate(model.api, keys)  # type: ignore[method-assign]
+    # A provider may make its client later, or make it again after a key was refused.
+    model.api.initialize = accounts_hidden()(model.api.initialize)  # type: ignore[method-assign]
     return model
 
 
@@ -52,20 +91,19 @@ def _from_provider_or_server(settings: ModelSettings) -> Model:
             return _get_model(settings.model, settings)
         except ValueError as error:
             # Servers often know a model as ORGANISATION/NAME, where the first part only looks like a provider.
-            if not (settings.base_url and "not recognized" in str(error)):
+            if "not recognized" not in str(error):
                 raise
     return _get_model(_COMPATIBLE_SERVER + settings.model, settings)
 
 
 def _get_model(name: str, settings: ModelSettings) -> Model:
     """Call inspect-ai's `get_model`, with the extra arguments that local servers and local models need."""
-    provider, _, rest = name.partition("/")
-    arguments = dict(settings.model_args)
-    if settings.base_url and provider in ("openai", "openai-api"):
-        service = "openai" if provider == "openai" else rest.partition("/")[0]
-        if not os.environ.get(f"{service.upper().replace('-', '_')}_API_KEY"):
-            arguments.setdefault("api_key", "none")  # local servers want no key, but the client insists on one
-        arguments.setdefault("responses_api", False)
+    provider, arguments = provider_of(name), dict(settings.model_args)
+    if settings.base_url:
+        # Without a key, or with an empty one, a provider would fall back on its own variable.
+        arguments["api_key"] = arguments.get("api_key") or os.environ.get("CURATE_API_KEY") or NO_KEY
+        if provider in ("openai", "openai-api"):
+            arguments.setdefault("responses_api", False)
     temperature = settings.temperature
     if provider == "hf" and temperature == 0:
         arguments.setdefault("do_sample", False)  # transformers refuses to sample at temperature 0
@@ -77,7 +115,20 @@ def _get_model(name: str, settings: ModelSettings) -> Model:
         max_retries=settings.retries,
         attempt_timeout=settings.timeout,
     )
-    return get_model(name, config=config, base_url=settings.base_url, memoize=False, **arguments)
+    # An address from a variable is passed too, or else inspect-ai's cache of requests would not tell servers apart.
+    return get_model(name, config=config, base_url=settings.address, memoize=False, **arguments)
+
+
+async def _generate_in_process(
+    generate: Callable[..., Awaitable[ModelOutput]], input: Any, tools: Any, tool_choice: Any, config: GenerateConfig
+) -> ModelOutput:
+    """Mark a reply that used up the token limit as cut off. Providers in this process give no reason for stopping."""
+    output = await generate(input, tools, tool_choice, config)
+    if output.usage and config.max_tokens and output.usage.output_tokens >= config.max_tokens:
+        for choice in output.choices:
+            if choice.stop_reason == "unknown":
+                choice.stop_reason = "max_tokens"
+    return output
 
 
 class _GuardedGenerate:
@@ -87,6 +138,7 @@ class _GuardedGenerate:
         self._generate = api.generate
         self._address = public_url(api.base_url) if api.base_url else "the provider"
         self._keys = keys | {api.api_key or ""}
+        self._lacks_key = api.api_key == NO_KEY
         self._has_answered = False
         self._last_note_time = -math.inf
 
@@ -97,6 +149,7 @@ class _GuardedGenerate:
             redact_error(error, self._keys)
             self._raise_if_unreachable(error)
             self._note_retry(error)
+            self._note_missing_key(error)
             raise
         self._has_answered = True
         # A provider returns its output either alone or with a record of the HTTP call.
@@ -128,6 +181,11 @@ class _GuardedGenerate:
             message = f"The server refused a request ({explain(error)}). It is sent again while retries are left."
             progress.note(Hinted(message, "retries"))
             self._last_note_time = time.monotonic()
+
+    def _note_missing_key(self, error: Exception) -> None:
+        if self._lacks_key and getattr(error, "status_code", None) == HTTPStatus.UNAUTHORIZED:
+            progress.note(f"{self._address} wants a key. Put it in CURATE_API_KEY; no other variable is sent there.")
+            self._lacks_key = False
 
 
 def explain(error: BaseException) -> str:

@@ -3,7 +3,8 @@
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
@@ -12,6 +13,9 @@ MASK = "[redacted]"
 # Chosen by judgement. Shorter values are placeholders such as "none" or "EMPTY", and also occur in ordinary text.
 _SHORTEST_KEY = 8
 _SECRET_NAME = re.compile(r"(^|[_-])((api|access)?key|token|secret|password|authorization|credentials?)$", re.I)
+# Client libraries read these by themselves, and send them even beside a key that they were given: a bearer token, an
+# organisation, a project, a workspace or extra headers. The version of an API says nothing about an account.
+_ACCOUNT_VARIABLE = re.compile(r"(OPENAI|ANTHROPIC|AZURE|AZUREAI|GOOGLE|GEMINI)_(?!.*API_VERSION$)")
 
 
 def is_secret_name(name: str) -> bool:
@@ -36,6 +40,16 @@ def keys_in_url(url: str) -> set[str]:
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     basic_authentication = b64encode(f"{user}:{password}".encode()).decode()
     return keys_in(dict(parse_qsl(parts.query))) | {password or user, parts.password or "", basic_authentication}
+
+
+@contextmanager
+def accounts_hidden() -> Iterator[None]:
+    """Take the variables of providers' accounts out of the environment, while a client for another server is made."""
+    hidden = {name: os.environ.pop(name) for name in list(os.environ) if _ACCOUNT_VARIABLE.match(name)}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
 
 
 def public_url(url: str) -> str:

@@ -14,7 +14,9 @@ from curation import progress
 from curation.errors import CurateError
 from curation.models.chat import journal
 from curation.models.chat.batch import run_batch
+from curation.models.chat.cut_off import CutOffWatch, HasAnswer, has_whole_json_object
 from curation.models.chat.journal import SampleOutcome
+from curation.models.chat.preview import as_sent
 from curation.models.chat.settings import ModelSettings
 
 PROVISIONAL = "provisional"
@@ -25,7 +27,11 @@ SAMPLES_PER_LOG = 15_000
 
 
 def run(
-    task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None, what: str = "requests"
+    task: Task,
+    settings: ModelSettings,
+    identity: Mapping[str, Any] | None = None,
+    what: str = "requests",
+    has_answer: HasAnswer = has_whole_json_object,
 ) -> list[SampleOutcome]:
     """Ask the samples that are not finished yet, and return the outcomes of all, in the dataset's order.
 
@@ -37,17 +43,26 @@ def run(
 
     Raises `CurateError` if a request fails. With `settings.keep_going`, its outcome has an `error` instead, unless
     all of them fail.
+
+    Also raises `CurateError`, after a few requests, if the token limit cuts off every reply before its answer.
+    `has_answer` says whether a reply that was cut off is of use all the same. By default it needs a whole JSON object.
     """
+    asked, settings = settings, as_sent(settings)
+    if settings.temperature != asked.temperature:
+        instead = "its default" if settings.temperature is None else f"{settings.temperature:g}"
+        progress.note(f"The temperature {asked.temperature:g} does not reach {asked.model}, which uses {instead}.")
     journal_path = _journal_path(task, settings, identity)
-    finished = journal.read(journal_path)
+    finished = _finished(task, asked, settings, identity)
     digests = {str(sample.id): _request_digest(sample) for sample in task.dataset}
     outcomes = {sample_id: finished[digest] for sample_id, digest in digests.items() if digest in finished}
     if outcomes:
         progress.note(f"{what}: {len(outcomes):,} of {len(digests):,} are already in {settings.log_dir}")
     counter = progress.StepCounter(what, total=len(digests), done=len(outcomes))
+    watch = CutOffWatch(has_answer, outcomes.values())
 
     def record(outcome: SampleOutcome) -> None:
         outcomes[outcome.id] = outcome
+        watch.add(outcome)
         if outcome.error is None:
             if not outcome.store.get(PROVISIONAL):
                 journal.append(journal_path, digests[outcome.id], outcome)
@@ -56,11 +71,16 @@ def run(
     waiting = [sample for sample in task.dataset if str(sample.id) not in outcomes]
     batch_error = None
     with closing(counter):
-        for start in range(0, len(waiting), SAMPLES_PER_LOG):
-            batch = waiting[start : start + SAMPLES_PER_LOG]
-            batch_error = run_batch(task, batch, settings, record)
-            if batch_error or any(str(sample.id) not in outcomes for sample in batch):
+        while batch := [sample for sample in waiting if str(sample.id) not in outcomes][:SAMPLES_PER_LOG]:
+            had_tripped = watch.has_tripped()
+            batch_error = run_batch(task, batch, settings, record, watch.must_stop)
+            # Samples without an outcome were interrupted, unless the watch held them back during this batch.
+            were_held_back = watch.has_tripped() and not had_tripped
+            was_interrupted = not were_held_back and any(str(sample.id) not in outcomes for sample in batch)
+            if batch_error or was_interrupted or watch.must_stop():
                 break
+    if watch.must_stop() or counter.done == counter.total:
+        watch.raise_if_all_lost(counter.done, settings)
     if waiting and counter.done == counter.total:
         progress.note(f"{what}: {counter.done:,} of {counter.total:,}")
     _report_failures(list(outcomes.values()), batch_error, counter, settings)
@@ -68,8 +88,8 @@ def run(
 
 
 def unfinished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None) -> list[Sample]:
-    """The samples that `run` would ask. Opens no model and writes nothing."""
-    finished = journal.read(_journal_path(task, settings, identity))
+    """The samples that `run` would ask. Needs no API key, asks the model nothing and writes nothing."""
+    finished = _finished(task, settings, as_sent(settings), identity)
     return [sample for sample in task.dataset if _request_digest(sample) not in finished]
 
 
@@ -79,6 +99,14 @@ def request_cache(state: TaskState) -> CachePolicy:
     The cache is kept for each sample, so two samples with the same prompt still get a reply each.
     """
     return CachePolicy(expiry=None, scopes={"sample": str(state.sample_id)})
+
+
+def _finished(
+    task: Task, asked: ModelSettings, sent: ModelSettings, identity: Mapping[str, Any] | None
+) -> dict[str, SampleOutcome]:
+    """The stored outcomes. Earlier versions stored them under the temperature that was asked for, sent or not."""
+    paths = dict.fromkeys(_journal_path(task, settings, identity) for settings in (asked, sent))
+    return {request: outcome for path in paths for request, outcome in journal.read(path).items()}
 
 
 def _request_digest(sample: Sample) -> str:

@@ -90,6 +90,16 @@ def test_refusals_and_replies_that_were_cut_off_have_no_answer(in_process, scrip
     assert (finished["correct"], finished["no_answer"]) == (0, 24) and "cut off 1 " in finished["notes"][0]
 
 
+def test_replies_that_are_all_cut_off_stop_the_run_unless_they_hold_an_answer(in_process, scripted, tmp_path):
+    write(tmp_path, {"quiz/test.jsonl": TABLE})
+    server = scripted(lambda request: {"content": "First we take", "finish_reason": "length"})
+    with pytest.raises(CurateError, match="cut off every reply"):
+        run(in_process, "quiz", server, "--connections", "1")
+    assert (len(server.requests), (tmp_path / "responses.csv").exists()) == (5, False)
+    server.reply = lambda request: {"content": "Answer: A\nThis is becau", "finish_reason": "length"}
+    assert run(in_process, "quiz", server, "--max-tokens", "9")["no_answer"] == 0
+
+
 def test_a_second_model_joins_the_table_and_another_file_is_not_replaced(in_process, scripted, tmp_path):
     write(tmp_path, {"quiz/test.jsonl": TABLE, "mine.csv": "key,answer\n1,A\n"})
     server = scripted(knowing(LETTERS))
