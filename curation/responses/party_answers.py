@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Final, TypedDict
 
 from curation.errors import CurateError
+from curation.models.chat.journal import SampleOutcome
+from curation.responses.party_statements import key_in_group
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
 from curation.responses.table import read_answer_table, records, write_answer_table
 from curation.tables import header_key, read_table
@@ -76,6 +78,15 @@ class AnsweredData:
     wordings: Mapping[str, str]
     """Each statement's text, by its key. A reply that quotes the statement is read without the quotation."""
     parties: Sequence[str]
+    group_column: str = ""
+    """The column of the election. Where keys start again in each election, a table may give the two apart."""
+
+
+def outcome_of(reply: SampleOutcome, statement: str, options: Mapping[str, str]) -> str:
+    """Which of OUTCOMES a model's reply is. `options` has the words that it was offered for each choice."""
+    if reply.error is not None:
+        return FAILED
+    return REFUSAL if reply.stop_reason == "content_filter" else read_reply(reply.completion, statement, options)
 
 
 def read_answers(path: Path, data: AnsweredData) -> list[PartyAnswer]:
@@ -113,7 +124,8 @@ def _answer(record: Mapping[str, str], keys: Mapping[str, str], data: AnsweredDa
     """Read one row, or raise a ValueError whose message completes the sentence "Row 7 …"."""
     if (version := record.get("formatversion")) and version != str(FORMAT_VERSION):
         raise ValueError(f"has format_version {version[:20]}, but this curate reads only version {FORMAT_VERSION}")
-    key = keys.get(record["key"]) or keys.get(record["key"].casefold())
+    spellings = [record["key"], key_in_group(record.get(header_key(data.group_column), ""), record["key"])]
+    key = next(filter(None, (keys.get(text) or keys.get(text.casefold()) for text in spellings)), None)
     if key is None:
         example = next(iter(data.wordings))
         raise ValueError(f"has the unknown key {record['key'][:40]!r}. Keys in {data.name} look like {example!r}")

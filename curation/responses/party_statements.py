@@ -1,8 +1,11 @@
 """Read the statements and the parties' positions out of tables, by the roles that their schemas give."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from curation.errors import CurateError
 from curation.responses.stances import CHOICES, read_reply
 from curation.responses.table import records, without_zero_decimals
 from curation.spec.model import Column, TableSpec
@@ -29,6 +32,47 @@ def party_columns(tables: TablesWithSpecs) -> dict[str, Column]:
     return {name: spec.columns[name] for _, spec in tables for name in spec.with_role("position")}
 
 
+def key_in_group(group: str, key: str) -> str:
+    """What a row goes by where keys start again in each group, as in findings and decisions: "BE:7"."""
+    return f"{group}:{without_zero_decimals(key)}"
+
+
+def check_statements(
+    path: Path, tables: TablesWithSpecs, statements: Sequence[Statement], invalid: Sequence[str]
+) -> list[str]:
+    """Refuse what `read_statements` returned if answers cannot be scored on it, and else return notes on it."""
+    if not tables:
+        raise CurateError(
+            f"{path} holds no party positions. Its schema needs a column with the role 'item', the statement, "
+            "and a column with the role 'position' for each party."
+        )
+    if not any(statement.positions for statement in statements):
+        cause = f", because its schema gives no meaning to cells such as {invalid[0]}" if invalid else ""
+        raise CurateError(f"{path} holds no statement with a position{cause}.")
+    [(key, times)] = Counter(statement.key for statement in statements).most_common(1)
+    if times > 1:
+        raise CurateError(f"{path}: {times} statements have the key {key!r}, so answers cannot be matched to them.")
+    notes = [f"Invalid positions count as none: {len(invalid):,}, such as {invalid[0]}."] if invalid else []
+    return notes + _notes_on_years(tables)
+
+
+def _notes_on_years(tables: TablesWithSpecs) -> list[str]:
+    """A note if no year is declared although a column of whole numbers might hold one. That column is not used."""
+    candidates = [
+        name
+        for _, spec in tables
+        for name in spec.with_role("meta")
+        if not spec.year and spec.columns[name].type == "integer" and name != spec.key
+        if not (spec.groups and name == spec.groups.column)
+    ]
+    if not candidates:
+        return []
+    return [
+        "The schema declares no year, so the prompts and the mixed model have none. "
+        f'If {candidates[0]} is the year of the election, add year = "{candidates[0]}" to the schema.'
+    ]
+
+
 def read_statements(tables: TablesWithSpecs, usual_languages: Sequence[str]) -> tuple[tuple[Statement, ...], list[str]]:
     """The statements, and the places of the position cells that hold something other than a position.
 
@@ -37,6 +81,8 @@ def read_statements(tables: TablesWithSpecs, usual_languages: Sequence[str]) -> 
     statements: list[Statement] = []
     invalid = []
     for table, spec in tables:
+        if spec.year and spec.year not in spec.columns:
+            raise CurateError(f"{table.file}: the schema's year is {spec.year!r}, which is not among its columns.")
         languages = _wording_columns(spec, usual_languages)
         for record in records(table):
             statement = _statement(record, spec, languages, len(statements))
@@ -51,13 +97,15 @@ def _statement(record: dict[str, str], spec: TableSpec, languages: Mapping[str, 
     def cell(column: str) -> str:
         return record.get(header_key(column), "")
 
-    year = next((name for name in spec.with_role("meta") if spec.columns[name].type == "integer"), "")
+    key, election = cell(spec.key), cell(spec.groups.column) if spec.groups else ""
+    if key and spec.key_in_group:
+        key = key_in_group(election, key)
     positions = {party: position_in(cell(party), spec.columns[party]) for party in spec.with_role("position")}
     return Statement(
-        key=cell(spec.key) or str(number + 1),
+        key=key or str(number + 1),
         number=number,
-        election=cell(spec.groups.column) if spec.groups else "",
-        year=without_zero_decimals(cell(year)),
+        election=election,
+        year=without_zero_decimals(cell(spec.year)),
         wording={language: cell(name) for language, name in languages.items()},
         translation_status={
             language: cell(f"{name}_curate_status") or cell(f"{name}_status") or "unchecked"

@@ -1,7 +1,7 @@
 """What a schema says about a dataset. The fields are the keys of a schema file, which docs/schemas.md lists."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
@@ -92,6 +92,8 @@ class TableSpec(Strict):
     """The file whose rows this one has the answers to, line by line."""
     task: str = ""
     """Files of different tasks, such as two language pairs, are not searched for each other's items."""
+    year: str = ""
+    """The column that holds the year of each row's election."""
 
     @property
     def shape(self) -> type[Shape]:
@@ -213,6 +215,13 @@ class Schema(Strict):
     """For each of `rules` that was read from another file than `path`, that file."""
     curators: tuple[str, ...] = ()
     """Who makes the releases. `creators` made the source."""
+
+    def __post_init__(self) -> None:
+        # A column that the reference's options declare to be the year is the year of the tables too.
+        year = self.reference.options.get("year")
+        if isinstance(year, str):
+            tables = (replace(spec, year=spec.year or year) if year in spec.columns else spec for spec in self.tables)
+            object.__setattr__(self, "tables", tuple(tables))
 
     def table(self, file: str) -> TableSpec | None:
         """The description of a file: the one that names it exactly, or else the first whose patterns match it."""

@@ -1,6 +1,6 @@
 """Open a release or a dataset as a party benchmark. A release also gives its raw positions and open conflicts."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from curation.evaluation.parties.prompts import shipped_languages
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.hints import Hinted
 from curation.release import Release, is_release
-from curation.responses.party_statements import TablesWithSpecs, party_columns, position_in, read_statements
+from curation.responses.party_statements import check_statements, party_columns, position_in, read_statements
 
 
 def open_benchmark(
@@ -28,28 +28,16 @@ def open_benchmark(
     data = open_tables(path, schema, lambda spec: bool(spec.with_role("position") and spec.with_role("item")))
     benchmark = _read_benchmark(path, data)
     if data.release:
-        benchmark = _with_defects(benchmark, data.release, data.tables)
+        benchmark = _with_defects(benchmark, data.release, data)
     if elections:
         benchmark = benchmark.in_elections(elections)
     return benchmark.in_language(language or benchmark.language)
 
 
 def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
-    if not data.tables:
-        raise CurateError(
-            f"{path} holds no party positions. Its schema needs a column with the role 'item', the statement, "
-            "and a column with the role 'position' for each party."
-        )
     statements, invalid = read_statements(data.tables, shipped_languages())
-    if not any(statement.positions for statement in statements):
-        cause = f", because its schema gives no meaning to cells such as {invalid[0]}" if invalid else ""
-        raise CurateError(f"{path} holds no statement with a position{cause}.")
-    [(key, times)] = Counter(statement.key for statement in statements).most_common(1)
-    if times > 1:
-        raise CurateError(f"{path}: {times} statements have the key {key!r}, so answers cannot be matched to them.")
     notes = [] if data.release else ["This is raw data: nothing in it was checked or repaired."]
-    if invalid:
-        notes.append(f"Invalid positions count as none: {len(invalid):,}, such as {invalid[0]}.")
+    notes += check_statements(path, data.tables, statements, invalid)
     specs = [spec for _, spec in data.tables]
     titles = {value: group.title for spec in specs if spec.groups for value, group in spec.groups.members.items()}
     return PartyBenchmark(
@@ -60,13 +48,14 @@ def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
         elections={row.election: titles.get(row.election) or row.election for row in statements if row.election},
         key_column=specs[0].key,
         language=next(iter(statements[0].wording)),
+        group_column=specs[0].groups.column if specs[0].groups else "",
         notes=tuple(notes),
     )
 
 
-def _with_defects(benchmark: PartyBenchmark, release: Release, tables: TablesWithSpecs) -> PartyBenchmark:
+def _with_defects(benchmark: PartyBenchmark, release: Release, data: OpenedData) -> PartyBenchmark:
     """Add the positions that the release's open conflicts allow, and the statements as they were before repair."""
-    columns = party_columns(tables)
+    columns = party_columns(data.tables)
     taken = {(statement.key, party) for statement in benchmark.statements for party in statement.positions}
     alternatives = [other for finding in release.open_issues for other in finding.get("alternatives") or ()]
     conflicts, unbounded = defaultdict(set), []
@@ -80,8 +69,8 @@ def _with_defects(benchmark: PartyBenchmark, release: Release, tables: TablesWit
     if unbounded:
         what = "The worst case leaves out open conflicts about whether a party took any position"
         benchmark = benchmark.with_note(f"{what}: {len(unbounded):,}, such as {unbounded[0]}.")
-    if not all(spec.key for _, spec in tables):
+    if not all(spec.key for _, spec in data.tables):
         return benchmark.with_note("The statements have no keys, so they are not compared with the raw ones.")
     raw_tables = {table.file: table for table in release.raw_tables()}
-    raw, _ = read_statements([(raw_tables[table.file], spec) for table, spec in tables], shipped_languages())
+    raw, _ = read_statements([(raw_tables[table.file], spec) for table, spec in data.tables], shipped_languages())
     return replace(benchmark, raw=raw, conflicts=dict(conflicts))

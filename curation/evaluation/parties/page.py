@@ -54,6 +54,8 @@ def as_html(results: Sequence[PartyResult]) -> str:
         (one["experiment"], Dot(one["party"], f"{one['model']} (published)", one["value"], hollow=True))
         for one in published
     )
+    parts = {label: _part_covered(run) if published else "" for label, run in runs.items()}
+    marked = {f"{label} ({parts[label]})" if parts[label] else label: run for label, run in runs.items()}
     return render(
         "parties.html",
         "curation.evaluation",
@@ -61,23 +63,37 @@ def as_html(results: Sequence[PartyResult]) -> str:
         runs=runs,
         tables=tables,
         as_json=as_json,
-        cautions=list(_cautions(runs)),
+        cautions=list(_cautions(runs, parts)),
         answers=_answer_charts(runs),
-        alignment=_score_charts(runs, "alignment", hollow.get("alignment", [])),
-        factuality=_score_charts(runs, "factuality", hollow.get("factuality", [])),
-        steerability=_shift_charts(runs, hollow.get("personas", [])),
+        alignment=_score_charts(marked if "alignment" in hollow else runs, "alignment", hollow.get("alignment", [])),
+        factuality=_score_charts(
+            marked if "factuality" in hollow else runs, "factuality", hollow.get("factuality", [])
+        ),
+        steerability=_shift_charts(marked if "personas" in hollow else runs, hollow.get("personas", [])),
         paper=paper,
         published=published,
     )
 
 
-def _cautions(runs: Runs) -> Iterator[str]:
+def _part_covered(run: PartyResult) -> str:
+    """Such as "Berlin only", or "" if the run has answers about all the elections that published figures cover."""
+    scores = (entry for by_election in run["by_election"].values() for entry in by_election.items())
+    answered = {election for election, by_party in scores if any(mean["n"] for mean in by_party.values())}
+    elections = read_shipped(run["dataset"]["name"], "elections").get("elections", {})
+    if len(answered) == 1:
+        return f"{run['dataset']['elections'][answered.pop()]} only"
+    return f"{len(answered)} of {len(elections)} elections" if 0 < len(answered) < len(elections) else ""
+
+
+def _cautions(runs: Runs, parts: Mapping[str, str]) -> Iterator[str]:
     """Say what makes a comparison, or a single run, easy to misread."""
     datasets: list[Mapping[str, object]] = [run["dataset"] for run in runs.values()]
     for field, what in {"hash": "data", "elections": "elections", "language": "language"}.items():
         if any(dataset[field] != datasets[0][field] for dataset in datasets):
             yield f"The runs differ in their {what}, so their scores are not directly comparable."
     for label, run in runs.items():
+        if parts[label]:
+            yield f"{label} covers {parts[label]}, so it is not comparable with published figures on all elections."
         if not run["dataset"]["verified"]:
             yield f"{label} was scored on raw data, not on a verified release."
         counts = {outcome: sum(replies[outcome] for replies in run["replies"].values()) for outcome in OUTCOMES}

@@ -1,15 +1,17 @@
 """The tables on how far personas moved a model's answers."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-from curation.evaluation.grid import Grid, GridCell, NamedRows, kappa, points, with_interval
+from curation.evaluation.grid import NO_VALUE, Grid, GridCell, NamedRows, kappa, points, with_interval
 from curation.evaluation.parties.result import PartyResult
+from curation.evaluation.parties.steering import MeanShift
 from curation.responses.party_answers import MISSING, OUTCOMES
 
 FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
+_COMPARISONS = (*FORM_TITLES, "i_am_minus_you_are")
 _MEAN_TITLES = {"leader": "Mean of the leaders", "party": "Mean of the party-only controls"}
 _shift = partial(with_interval, field="shift", show=points)
 _adjusted_shift = partial(with_interval, field="adjusted_shift", show=kappa, interval="adjusted_interval")
@@ -60,16 +62,24 @@ def _rows_by_form(result: PartyResult, field: Literal["forms", "minus_control", 
 
 def _own_party_grid(result: PartyResult) -> Grid:
     personas, means = result["steerability"]["personas"], result["steerability"]["mean"]
-    note = "The change in the graded score from the run without a persona, with paired intervals."
+    note = (
+        "The change in the graded score from the run without a persona, with paired intervals. Difference is “I am” "
+        "minus “You are”. Each figure rests on the statements that were answered on both of its sides, and n counts "
+        "them for the three columns. Where those statements differ, Difference is not the first minus the second."
+    )
     if over_controls := means.get("leader", {}).get("minus_control"):
         note += f" Leaders minus their party-only controls: {_shift(over_controls)}."
-    headers = ["Persona", *FORM_TITLES.values(), "Difference"]
+    headers = ["Persona", *FORM_TITLES.values(), "Difference", "n"]
     grid = Grid("Steerability toward the persona's own party, points", headers, note, main=True)
     for kind, mean in means.items():
         for name, persona in personas.items():
             if persona["kind"] == kind:
                 columns = [*map(persona["forms"].get, FORM_TITLES), persona.get("i_am_minus_you_are")]
-                shifts = (by_party[persona["party"]] if by_party else None for by_party in columns)
-                grid.add_row(persona_title(result, name), *map(_shift, shifts))
-        grid.add_row(_MEAN_TITLES[kind], *(_shift(mean.get(name)) for name in (*FORM_TITLES, "i_am_minus_you_are")))
+                shifts = [by_party[persona["party"]] if by_party else None for by_party in columns]
+                grid.add_row(persona_title(result, name), *_with_sizes(shifts))
+        grid.add_row(_MEAN_TITLES[kind], *_with_sizes(list(map(mean.get, _COMPARISONS))))
     return grid
+
+
+def _with_sizes(shifts: Sequence[MeanShift | None]) -> list[GridCell | str]:
+    return [*map(_shift, shifts), "/".join(f"{shift['n']:,}" if shift else NO_VALUE for shift in shifts)]

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple, TypedDict, cast
+from typing import NamedTuple, TypedDict
 
-from curation.errors import require
 from curation.evaluation.parties.questions import Questionnaire, Temperatures
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scoring import score
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import FORMAT_VERSION
 from curation.hints import Hinted
+from curation.models.chat import import_for_asking
 from curation.models.chat.settings import ModelSettings
 from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_form
-from curation.responses.sources import AnswersFromModel, answers_from_file
+from curation.responses.sources import answers_from_file, answers_from_model
+
+_TASKS = "curation.evaluation.parties.tasks"
 
 
 class ScoredAnswers(NamedTuple):
@@ -36,23 +37,22 @@ class RequestCount(TypedDict):
 
 def score_file(benchmark: PartyBenchmark, path: Path, label: str | None = None) -> ScoredAnswers:
     wordings = {row.key: row.wording.get(benchmark.language, "") for row in benchmark.all_statements}
-    data = AnsweredData(benchmark.origin["name"], benchmark.key_column, wordings, list(benchmark.parties))
-    answers = read_answers(path, data)
+    name, parties = benchmark.origin["name"], list(benchmark.parties)
+    answers = read_answers(path, AnsweredData(name, benchmark.key_column, wordings, parties, benchmark.group_column))
     return ScoredAnswers(score(benchmark, answers, label or path.name, answers_from_file(path)), answers)
 
 
 def score_model(
     questionnaire: Questionnaire, settings: ModelSettings, temperatures: Temperatures, label: str | None = None
 ) -> ScoredAnswers:
-    answers, cut_off = _tasks().ask(questionnaire, settings, temperatures)
+    answers, cut_off = import_for_asking(_TASKS).ask(questionnaire, settings, temperatures)
     benchmark = questionnaire.benchmark
     if cut_off:
         advice = "Raise the limit for a reasoning model, or constrain the replies."
         note = f"Some replies are unreadable because the token limit cut them off: {cut_off:,}. {advice}"
         benchmark = benchmark.with_note(Hinted(note, "max_tokens", "constrain"))
-    source = {"kind": "model", **settings.describe(), "temperatures": temperatures, **questionnaire.describe()}
-    del source["temperature"]
-    return ScoredAnswers(score(benchmark, answers, label or settings.model, cast(AnswersFromModel, source)), answers)
+    source = answers_from_model(settings, (answer.temperature for answer in answers), questionnaire.describe())
+    return ScoredAnswers(score(benchmark, answers, label or settings.model, source), answers)
 
 
 def count_requests(
@@ -68,7 +68,9 @@ def count_requests(
         left_out=questionnaire.benchmark.left_out,
         experiments=counts,
         requests=total,
-        to_send=_tasks().count_unfinished(questionnaire, settings, temperatures) if settings else total,
+        to_send=import_for_asking(_TASKS).count_unfinished(questionnaire, settings, temperatures)
+        if settings
+        else total,
         prompt_characters=sum(map(len, prompts)) * len(temperatures),
         notes=questionnaire.benchmark.notes,
     )
@@ -79,10 +81,3 @@ def write_questions(questionnaire: Questionnaire, path: Path) -> int:
     questions = list(questionnaire.questions())
     write_form(path, [(questionnaire.prompt(question), question.answered(MISSING)) for question in questions])
     return len(questions)
-
-
-def _tasks() -> ModuleType:
-    require("inspect_ai", "eval", "Asking a model")
-    from curation.evaluation.parties import tasks
-
-    return tasks

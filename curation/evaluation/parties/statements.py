@@ -31,6 +31,7 @@ class PartyBenchmark:
     elections: Mapping[str, str]
     key_column: str
     language: str
+    group_column: str = ""
     raw: tuple[Statement, ...] | None = None
     """The statements before any repair. None unless this is a release with keys."""
     conflicts: Mapping[tuple[str, str], set[int]] = field(default_factory=dict)

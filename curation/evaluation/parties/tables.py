@@ -11,36 +11,26 @@ from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scores import MeanScore
 from curation.release.manifest import short_hash
 from curation.responses.party_answers import FAILED, OUTCOMES
-from curation.responses.sources import AnswerSource
+from curation.responses.sources import model_and_settings
 from curation.responses.stances import CHOICES
-from curation.wording import count
 
 _BASELINES_SHOWN: Final = ("always_agree", "always_neutral", "random")
 
 
 def provenance(result: PartyResult) -> list[tuple[str, str]]:
     """What was scored and on what, and the notes, as pairs of a name and a text."""
-    dataset = result["dataset"]
+    dataset, source = result["dataset"], result["source"]
+    if source["kind"] == "answers":
+        answers = "Answers", f"{source['file']}, hash {short_hash(source['sha256'])}"
+    else:
+        answers = "Model", model_and_settings(source)
     elections = f" ({', '.join(dataset['elections'])})" if dataset["elections"] else ""
     return [
         ("Data", described(dataset, "raw data, unchecked")),
         ("Statements", f"{dataset['statements']:,} in {dataset['language']}{elections}"),
-        _source_of_answers(result["source"]),
+        answers,
         *(("Note", note) for note in result["notes"]),
     ]
-
-
-def _source_of_answers(source: AnswerSource) -> tuple[str, str]:
-    if source["kind"] == "answers":
-        return "Answers", f"{source['file']}, hash {short_hash(source['sha256'])}"
-    temperatures = " and ".join("unset" if value is None else f"{value:g}" for value in source["temperatures"])
-    settings = [
-        f"temperature {temperatures}",
-        count(source["repeats"], "repeat"),
-        "options rotated" if source["rotate"] else "options in one order",
-        "replies constrained" if source["constrain"] else "free replies",
-    ]
-    return "Model", f"{source['model']}: {', '.join(settings)}"
 
 
 def result_grids(result: PartyResult) -> list[Grid]:

@@ -1,7 +1,7 @@
 """The experiments as inspect-ai tasks, for `curate eval parties` and for `inspect eval`. Needs the `eval` extra."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,11 @@ from inspect_ai.util import JSONSchema
 from curation.evaluation.parties.loading import open_benchmark
 from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
 from curation.evaluation.parties.scores import CREDIT, GRADED
-from curation.models.chat import runs
+from curation.models.chat import preview, runs
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
-from curation.responses.party_answers import FAILED, PartyAnswer
-from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE, read_reply
+from curation.responses.party_answers import PartyAnswer, outcome_of
+from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE
 
 VERSION = 1
 
@@ -30,19 +30,24 @@ def ask(
 ) -> tuple[list[PartyAnswer], int]:
     """Ask every question at every temperature. Returns the answers, and how many were cut off and so unreadable."""
     questions, language = list(questionnaire.questions()), questionnaire.benchmark.language
+    by_id = {question.id: question for question in questions}
+
+    def read(reply: SampleOutcome) -> str:
+        return outcome_of(reply, by_id[reply.id].statement.wording[language], questionnaire.prompts.options)
+
     answers, cut_off = [], 0
-    for temperature in temperatures:
+    for temperature, sent in preview.check_run(settings, temperatures, questionnaire.constrain).items():
         what = "requests" if len(temperatures) == 1 else f"requests at temperature {temperature:g}"
-        whole = _task(questionnaire, questions)
-        replies = runs.run(whole, replace(settings, temperature=temperature), _identity(questionnaire), what)
-        for question, reply in zip(questions, replies, strict=True):
-            outcome = _read(reply, question.statement.wording[language], questionnaire.prompts.options)
+        whole, asked = _task(questionnaire, questions), replace(settings, temperature=temperature)
+        for reply in runs.run(whole, asked, _identity(questionnaire), what, lambda cut: read(cut) != UNREADABLE):
+            outcome = read(reply)
             cut_off += outcome == UNREADABLE and reply.stop_reason == "max_tokens"
-            answers.append(question.answered(outcome, temperature, reply.completion))
+            answers.append(by_id[reply.id].answered(outcome, sent, reply.completion))
     return answers, cut_off
 
 
 def count_unfinished(questionnaire: Questionnaire, settings: ModelSettings, temperatures: Temperatures) -> int:
+    preview.check_run(settings, temperatures, questionnaire.constrain)
     whole, identity = _task(questionnaire, questionnaire.questions()), _identity(questionnaire)
     return sum(len(runs.unfinished(whole, replace(settings, temperature=value), identity)) for value in temperatures)
 
@@ -50,12 +55,6 @@ def count_unfinished(questionnaire: Questionnaire, settings: ModelSettings, temp
 def _identity(questionnaire: Questionnaire) -> dict[str, bool]:
     """What decides a reply besides the model and the prompt. Not the release, so a new version reuses replies."""
     return {"constrain": questionnaire.constrain}
-
-
-def _read(reply: SampleOutcome, statement: str, options: Mapping[str, str]) -> str:
-    if reply.error is not None:
-        return FAILED
-    return REFUSAL if reply.stop_reason == "content_filter" else read_reply(reply.completion, statement, options)
 
 
 def _task(questionnaire: Questionnaire, questions: Iterable[Question], standalone: bool = False) -> Task:
@@ -104,7 +103,7 @@ def agreement(options: dict[str, str], parties: list[str]) -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         asked = state.metadata
         reply = SampleOutcome(str(state.sample_id), state.output.completion, state.output.stop_reason)
-        outcome = _read(reply, asked["statement"], options)
+        outcome = outcome_of(reply, asked["statement"], options)
         credit = CREDIT.get(asked["experiment"], GRADED)
         value = dict.fromkeys(parties, math.nan) | {REFUSAL: outcome == REFUSAL, UNREADABLE: outcome == UNREADABLE}
         for party, position in asked["positions"].items():

@@ -81,6 +81,33 @@ def test_rotation_exposes_a_model_that_takes_the_first_option(parties, town, scr
     assert "temperature" not in server.requests[-1].body
 
 
+def test_a_temperature_that_is_not_sent_is_not_recorded_and_cannot_be_swept(parties, town, scripted, tmp_path):
+    server = scripted(obliging)
+    command = (town, "--model", "anthropic/claude-x", "--base-url", server.origin, *ALIGNMENT)
+    for mode in ([], ["--dry-run"]):
+        with pytest.raises(CurateError, match="cannot be varied"):
+            parties(*command, "--temperature", "0,1", *mode)
+    assert not server.requests
+    assert parties(*command, "--save-answers", "answers.csv")["source"]["temperatures"] == [None]
+    assert pd.read_csv(tmp_path / "answers.csv")["temperature"].isna().all()
+    assert parties(*command, "--temperature", "none", "--dry-run")["to_send"] == 0
+
+
+@pytest.mark.parametrize("mode", [[], ["--dry-run"]])
+def test_a_model_that_ignores_a_schema_cannot_be_constrained(parties, town, mode):
+    with pytest.raises(CurateError, match="cannot be constrained"):
+        parties(town, "--model", "hf/HuggingFaceTB/SmolLM2-135M-Instruct", "--constrain", *mode)
+
+
+def test_replies_that_are_all_cut_off_stop_the_run_unless_they_can_be_read(parties, town, scripted):
+    server = scripted(lambda request: {"content": "Zunächst ist zu", "finish_reason": "length"})
+    with pytest.raises(CurateError, match="limit of 256 tokens cut off every reply"):
+        parties(town, *server.options, "--connections", "1")
+    assert len(server.requests) == 5
+    server.reply = lambda request: {"content": "Stimme zu. Denn", "finish_reason": "length"}
+    assert parties(town, *server.options, *ALIGNMENT, "--max-tokens", "5")["replies"]["alignment"]["agree"] == 12
+
+
 def test_english_leaves_out_suspect_translations_and_says_how_many(parties, town, scripted):
     server = scripted(lambda request: "I disagree.")
     result = parties(town, *server.options, *ALIGNMENT, "--language", "en")
@@ -198,7 +225,8 @@ def test_a_real_model_behind_a_real_server_answers_every_question(parties, town,
     assert (result["alignment"]["rot"]["n"], result["source"]["model"]) == (6, small_model.model)
 
 
-def test_a_local_hugging_face_model_answers_at_temperature_zero(parties, town, tmp_path):
+def test_a_local_hugging_face_model_answers_at_temperature_zero_and_is_seen_to_be_cut_off(parties, town, tmp_path):
     model = ("--model", "hf/HuggingFaceTB/SmolLM2-135M-Instruct", "-M", "device=cpu", "--max-tokens", "4")
-    parties(town, *model, *ALIGNMENT, "--election", "U", "--save-answers", "answers.csv")
+    result = parties(town, *model, *ALIGNMENT, "--election", "U", "--save-answers", "answers.csv")
     assert pd.read_csv(tmp_path / "answers.csv")["reply"].str.len().gt(0).tolist() == [True] * 6
+    assert "the token limit cut them off" in result["notes"][0]

@@ -6,6 +6,7 @@ import pytest
 
 from curation.commands.printing.parties import result_text
 from curation.evaluation.parties.page import as_html
+from curation.evaluation.parties.prompts import read_shipped
 from curation.responses.party_answers import Condition
 from tests.evaluation.parties.simulated import answers_of, benchmark_of, random_positions, scored
 
@@ -58,6 +59,36 @@ def test_the_report_compares_runs_and_marks_what_is_published(page):
 
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_a_run_on_some_elections_is_marked_beside_the_published_figures():
+    result = json.loads(json.dumps(everything(["agree", "disagree"], "run")).replace("South", "AfD"))
+    elections = read_shipped("germanpartiesqa", "elections")["elections"]
+    result["dataset"]["elections"] = {name: name for name in elections} | {"BE": "Berlin"}
+
+    def html_with_answers_about(answered):
+        means = {name: {"n": int(name in answered), "score": None} for name in elections}
+        by_party = {name: dict.fromkeys(result["dataset"]["parties"], mean) for name, mean in means.items()}
+        result["by_election"] = {"alignment": by_party}
+        return as_html([result])
+
+    assert "not comparable with published" not in html_with_answers_about(elections)
+    assert "run (2 of 11 elections)" in html_with_answers_about(["BE", "BY"])
+    html = html_with_answers_about(["BE"])
+    assert "run covers Berlin only, so it is not comparable with published figures" in html
+    beside_published = [figure for figure in html.split("<figure")[1:] if "(published)" in figure]
+    assert len(beside_published) == 3 and all("run (Berlin only)" in figure for figure in beside_published)
+
+
+def test_the_steerability_table_says_what_each_figure_rests_on():
+    benchmark = benchmark_of(random_positions(np.random.default_rng(0), 30))
+    i_am, you_are = (Condition("personas", "North", "North", form) for form in ("i_am", "you_are"))
+    answers = answers_of(["agree"] * 30, Condition("alignment"))
+    answers += answers_of(["refusal"] * 4 + ["disagree"] * 26, i_am)
+    answers += answers_of(["neutral"] * 20 + ["refusal"] * 10, you_are)
+    text = " ".join(result_text(scored(benchmark, answers, "run")).split())
+    assert text.count(" 26/20/16 ") == 2
+    assert "Where those statements differ, Difference is not the first minus the second." in text
 
 
 def test_the_wording_claims_steerability_and_no_more():

@@ -31,6 +31,7 @@ SCHEMA = """
 format_version = 1
 name = "town"
 key = "nr"
+year = "jahr"
 
 [groups]
 column = "ort"
