@@ -3,6 +3,7 @@
 The labels are those of WMT21's critical-error task, three annotators a pair, and those of MMLU-Redux's annotators.
 """
 
+import random
 from typing import Annotated
 
 import pandas as pd
@@ -12,6 +13,7 @@ import curation
 from benchmarks.data import data_folder
 from benchmarks.wmt21 import SCHEMA, labelled_pairs
 from curation import progress
+from curation.audit.second_opinions import with_second_opinions
 from curation.commands._audited import with_option_groups
 from curation.commands._chat_options import ChatOptions
 from curation.commands._flags import with_flags
@@ -31,12 +33,14 @@ def translations(judge: Chat, limit: int | None) -> pd.DataFrame:
     )
 
 
-def suspect_answers(judge: Chat) -> pd.DataFrame:
+def suspect_answers(judge: Chat, limit: int | None) -> pd.DataFrame:
     """The same for each suspect answer in MMLU. It is faulty if the annotators found any flaw in the item."""
     folder = data_folder() / "responses" / "mmlu"
     (responses,) = folder.glob("responses.csv*")
-    audit = curation.validate(folder / "items", responses=responses, select="suspect-answer", judge=judge)
-    verdicts = {finding.cells.keys[0]: finding.evidence["opinion"]["finds_fault"] for finding in audit.findings}
+    (audit,) = curation.validate(folder / "items", responses=responses, select="suspect-answer").datasets
+    drawn = random.Random(0).sample(audit.findings, len(audit.findings))[:limit]
+    findings = with_second_opinions(audit.dataset, [configured.rule for configured in audit.rules], drawn, judge)
+    verdicts = {finding.cells.keys[0]: finding.evidence["opinion"]["finds_fault"] for finding in findings}
     truth = pd.read_csv(folder / "truth.csv", index_col="key", keep_default_na=False).loc[list(verdicts)]
     items = truth.assign(
         is_faulty=truth["any_flaw"].astype(bool),
@@ -56,7 +60,9 @@ def print_rates(name: str, items: pd.DataFrame) -> None:
 @with_option_groups
 def main(
     model: Annotated[str, typer.Argument(help="The judge, as for --judge.")],
-    limit: Annotated[int | None, typer.Option(min=1, help="Judge only so many WMT21 pairs, drawn at random.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Judge only so many items of each set, drawn at random.")
+    ] = None,
     *,
     options: ChatOptions,
 ) -> None:
@@ -64,7 +70,7 @@ def main(
     judge = options.chat(model)
     results = {
         "WMT21 English–German dev set": translations(judge, limit),
-        "MMLU's suspect answers": suspect_answers(judge),
+        "MMLU's suspect answers": suspect_answers(judge, limit),
     }
     if not options.dry_run:
         print("| Data | Faulty | Of them flagged | Sound | Of them flagged | Unchecked |\n" + "| --- " * 6 + "|")

@@ -91,3 +91,10 @@ def test_many_single_failures_do_not_stop_the_others(chat, curate):
     judge = chat(judge=lambda data: verdict("sound") if "park" in data["translation"] else 400)
     done = curate("validate", "set", *judge.judging, "--connections", 1)
     assert "10 of 15 translations unchecked, since the request failed" in done.stdout
+
+
+def test_replies_that_are_all_cut_off_stop_the_requests_and_not_the_audit(chat, curate):
+    judge = chat(judge=lambda data: {"content": '{"reason": "Let me think', "finish_reason": "length"})
+    done = curate("validate", "set", *judge.judging, "--connections", 1, "--max-tokens", 5)
+    assert (len(judge.asked), "Raise the limit" in done.stderr) == (5, True)
+    assert "5 of 15 translations unchecked, since the reply was cut off" in " ".join(done.stdout.split())

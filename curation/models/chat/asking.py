@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from curation import progress
 from curation.errors import require
-from curation.hints import Hinted
+from curation.hints import Hinted, message_of
+from curation.models.chat.cut_off import AllCutOffError
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.prompts import ChatReply, DataPrompt
 from curation.models.chat.settings import MAX_REQUESTS, ModelSettings
@@ -17,6 +18,7 @@ _NOT_SENT_IN_DRY_RUN = ChatReply(why_none="this is a dry run")
 _OVER_LIMIT = ChatReply(why_none="the limit on requests was reached")
 _TOO_LONG = ChatReply(why_none=f"the texts have over {_LONGEST_MESSAGE:,} characters")
 _FAILED = ChatReply(why_none="the request failed")
+_GIVEN_UP = ChatReply(why_none="no more requests were sent after the first ones failed")
 _UNFINISHED = ChatReply(why_none="the reply was cut off or withheld")
 
 
@@ -52,7 +54,8 @@ class Chat:
     @property
     def has_only_failed(self) -> bool:
         """True if requests have failed, and no prompt has a reply."""
-        return _FAILED in self._replies.values() and all(reply.why_none for reply in self._replies.values())
+        replies = set(self._replies.values())
+        return not replies.isdisjoint([_FAILED, _GIVEN_UP]) and all(reply.why_none for reply in replies)
 
     def ask(self, prompts: Sequence[DataPrompt], what: str) -> list[ChatReply]:
         """Return the reply to each prompt. `what` is the noun for one of them in notes, such as "translation"."""
@@ -72,8 +75,10 @@ class Chat:
         self.budget.used += len(allowed)
         if waiting and not self._has_given_up:
             progress.note(self._announcement(subject, len(stored), len(allowed), len(waiting)))
-        self._replies |= {prompt.id: _FAILED if self._has_given_up else _OVER_LIMIT for prompt in waiting}
-        self._replies |= {prompt.id: _NOT_SENT_IN_DRY_RUN if self.budget.is_dry_run else _FAILED for prompt in allowed}
+        self._replies |= {prompt.id: _GIVEN_UP if self._has_given_up else _OVER_LIMIT for prompt in waiting}
+        self._replies |= {
+            prompt.id: _NOT_SENT_IN_DRY_RUN if self.budget.is_dry_run else _GIVEN_UP for prompt in allowed
+        }
         while allowed and not (self.budget.is_dry_run or self._has_given_up):
             tried = self._send(allowed)
             allowed = [prompt for prompt in allowed if prompt.id not in tried]
@@ -88,21 +93,24 @@ class Chat:
         return Hinted(f"{sentence} {over}", "max_requests")
 
     def _send(self, prompts: Sequence[DataPrompt]) -> set[str]:
-        """Send until a few requests have failed, and return the ids of those that were tried.
+        """Send until a few requests have failed or been cut off, and return the ids of those that were tried.
 
         If none has succeeded by then, the fault is not that of single prompts, and no more are sent.
         """
         from curation.models.chat import runs
         from curation.models.chat.prompt_task import task_of
 
+        task = task_of(prompts, self.constrain)
         try:
-            outcomes = runs.run(
-                task_of(prompts, self.constrain), replace(self.settings, keep_going=False), self._identity
-            )
+            outcomes = runs.run(task, replace(self.settings, keep_going=False), self._identity)
         except runs.RunStoppedError as stop:
             outcomes = stop.outcomes
             self._has_given_up = len(outcomes) < len(prompts) and all(_as_reply(one).why_none for one in outcomes)
             progress.note(self._note_on_failure(stop.cause))
+        except AllCutOffError as error:
+            outcomes = runs.finished(task, self.settings, self._identity)
+            self._has_given_up = len(outcomes) < len(prompts)
+            progress.note(message_of(error))
         self._replies |= {outcome.id: _as_reply(outcome) for outcome in outcomes}
         return {outcome.id for outcome in outcomes}
 

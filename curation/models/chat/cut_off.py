@@ -16,6 +16,10 @@ CUT_OFF_BEFORE_STOPPING = 5
 HasAnswer = Callable[[SampleOutcome], bool]
 
 
+class AllCutOffError(CurateError):
+    """The token limit has cut off every reply of a run before its answer."""
+
+
 def has_whole_json_object(outcome: SampleOutcome) -> bool:
     """True if the first JSON object in the reply is complete."""
     opening = re.search(r'\{\s*"', outcome.completion)
@@ -58,14 +62,14 @@ class CutOffWatch:
         return self._newly_lost >= CUT_OFF_BEFORE_STOPPING
 
     def raise_if_all_lost(self, replies: int, settings: ModelSettings) -> None:
-        """Raise `CurateError` if the run was stopped, or if it ended with none of its `replies` being of use."""
+        """Raise `AllCutOffError` if the run was stopped, or if it ended with none of its `replies` being of use."""
         if replies and not self._has_usable_reply:
             limit = f"The limit of {count(settings.max_tokens, 'token')}" if settings.max_tokens else "The token limit"
             message = (
                 f"{limit} cut off every reply of {settings.model} before it gave an answer, so the run stopped after "
                 f"{replies:,} of them. Raise the limit; a model that reasons first can need thousands of tokens."
             )
-            raise CurateError(Hinted(message, "max_tokens"))
+            raise AllCutOffError(Hinted(message, "max_tokens"))
 
     def _is_lost(self, outcome: SampleOutcome) -> bool:
         return outcome.stop_reason == "max_tokens" and not self._has_answer(outcome)

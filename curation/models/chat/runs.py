@@ -104,8 +104,8 @@ def unfinished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] 
 
 
 def finished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None) -> list[SampleOutcome]:
-    """The outcomes that `run` would reuse. Opens no model and writes nothing."""
-    stored = journal.read(_journal_path(task, settings, identity))
+    """The outcomes that `run` would reuse. Like `unfinished`, it asks nothing."""
+    stored = _finished(task, settings, as_sent(settings), identity)
     return [stored[digest] for digest in map(_request_digest, task.dataset) if digest in stored]
 
 
