@@ -25,6 +25,7 @@ from curation.text.replies import (
     announced_answers,
     first_clause,
     first_sentence,
+    opening_and_conclusion,
     opens_with_number,
     without_emphasis,
     without_reasoning,
@@ -283,8 +284,9 @@ class ClassGrader(Grader):
         name = first_class(response, reply, *(form for answer in announced for form in (answer, first_clause(answer))))
         if name or announced:
             return name
-        opening = first_class(first_clause(reply))
-        return opening if first_class(*re.findall(r"\w+", reply)[-1:]) in ("", opening) else ""
+        opening, conclusion = opening_and_conclusion(reply)
+        name, last_word = first_class(opening), label_key(conclusion)
+        return "" if last_word != name and last_word in self.spellings else name
 
     def adapted_to(self, golds: Mapping[int, tuple[str, Sequence[str]]]) -> "Grader":
         """A harness may give the classes other names, such as "True" for 0. Each is the class that it mostly meets."""

@@ -152,9 +152,13 @@ def _uses_numbers_of(program: Profile, problem: Profile) -> bool:
     return 2 * sum(len(numbers) >= 2 for numbers in shared) > len(shared)
 
 
-def _rank_as_answer(profile: Profile) -> tuple[bool, bool, float, str]:
-    """A column that is called just "answer" comes first, and a solution last. Otherwise the shortest is the result."""
-    return not profile.named(names.MAIN_ANSWER), profile.named(names.SOLUTION), profile.mean_length, profile.name
+def _rank_as_answer(profile: Profile) -> tuple[bool, bool, bool, float, str]:
+    """A column that is called just "answer" comes first, and a solution last. Otherwise the shortest is the result.
+
+    An extracted answer may be a model's, and so yields to any other.
+    """
+    is_main, is_extracted = profile.named(names.MAIN_ANSWER), profile.named("extracted .*")
+    return not is_main, profile.named(names.SOLUTION), is_extracted, profile.mean_length, profile.name
 
 
 def solution_roles(profiles: Profiles) -> dict[str, Role]:

@@ -17,8 +17,8 @@ _REPLY = r"( ?(response|answer|output|text|completion|messages|value|content|sum
 _CHOSEN = rf"{_REPLY} ?(chosen|preferred|accepted|winning|better){_REPLY}"
 _REJECTED = rf"{_REPLY} ?(reject|rejected|dispreferred|losing|worse){_REPLY}"
 _ANY_REJECTED = r"(.* )?rejected( .*)?"
-_ABOUT_REPLY = (names.COMMENTARY, r"(.* )?(feedback|review|evaluation|analysis)( .*)?")
-_MAX_SHARE_OF_EQUAL_REPLIES = 0.2  # Two columns that agree more often hold the prompt. Chosen by judgement.
+_ABOUT_REPLY = r"(.* )?(feedback|review|evaluation|analysis|thoughts?|thinking)( .*)?"
+_MAX_SHARE_OF_EQUAL_REPLIES = 0.9  # Two columns that agree more often hold the prompt. Chosen by judgement.
 
 
 class Preferences(Shape):
@@ -33,13 +33,13 @@ class Preferences(Shape):
         replies = {name: one for name, one in evidence.profiles.items() if one.type in ("text", "json", "string")}
         chosen = [name for name, profile in replies.items() if profile.named(_CHOSEN)]
         rejected = [name for name, profile in replies.items() if profile.named(_REJECTED)]
-        pair = (min(chosen), min(rejected)) if chosen and rejected else _texts_named_alike(evidence.profiles)
-        if not pair:
+        pairs = [(min(chosen), min(rejected))] if chosen and rejected else _texts_named_alike(evidence.profiles)
+        if not pairs:
             return None
-        roles: dict[str, Role] = {pair[0]: "answer", pair[1]: "wrong"}
+        roles: dict[str, Role] = {pairs[0][0]: "answer", pairs[0][1]: "wrong"}
         holds: dict[str, Content] = {name: "turns" for name, profile in replies.items() if holds_turns(profile)}
         prompts: dict[str, Role] = dict.fromkeys(holds, "item")
-        return Recognition(Certainty.BY_VALUES, prompts | roles, holds)
+        return Recognition(Certainty.BY_VALUES, prompts | roles, holds, guessed=pairs[0] if pairs[1:] else ())
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
@@ -76,16 +76,19 @@ class Preferences(Shape):
         return self.series([reply.strip().rpartition("\n")[2] for reply in replies])
 
 
-def _texts_named_alike(profiles: Profiles) -> tuple[str, str] | None:
-    """The only two columns of differing prose that are named like "chosen_story" and "rejected_story", or None."""
+def _texts_named_alike(profiles: Profiles) -> list[tuple[str, str]]:
+    """The pairs of differing prose that are named like "chosen_story" and "rejected_story", the likeliest first."""
     if any(profile.named(names.ANSWER, names.LABEL) for profile in profiles.values()):
-        return None
-    prose = {name.lower(): one for name, one in profiles.items() if one.type == "text" and not one.named(*_ABOUT_REPLY)}
+        return []
+    prose = {
+        name.lower(): one for name, one in profiles.items() if one.type == "text" and not one.named(names.COMMENTARY)
+    }
     pairs = [
-        (chosen.name, rejected.name)
+        (chosen, rejected)
         for name, rejected in prose.items()
         if rejected.named(_ANY_REJECTED)
         and (chosen := prose.get(name.replace("rejected", "chosen")))
         and chosen.cells.eq(rejected.cells).fillna(False).mean() < _MAX_SHARE_OF_EQUAL_REPLIES
     ]
-    return pairs[0] if len(pairs) == 1 else None
+    pairs = [pair for pair in pairs if not pair[0].named(_ABOUT_REPLY)] or pairs
+    return [(chosen.name, rejected.name) for chosen, rejected in sorted(pairs, key=lambda pair: -pair[0].mean_length)]

@@ -221,7 +221,9 @@ class Profile:
         max_distinct = min(_MAX_RECURRING_VALUES, len(self.filled) / _MIN_CELLS_OF_RECURRING_VALUE)
         if self.mean_length < _MAX_CATEGORY_LENGTH and self.distinct <= max_distinct:
             return False
-        if self.named(r"(.* )?id") and self.mean_length < _MAX_CATEGORY_LENGTH:
+        if (
+            self.name == "_id" or self.named(names.DOCUMENT_ID, "query ?id")
+        ) and self.mean_length < _MAX_CATEGORY_LENGTH:
             return False
         if self.named(names.ITEM) or self.mean_words >= _MIN_WORDS_OF_PROSE:
             return True

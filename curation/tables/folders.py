@@ -32,7 +32,7 @@ _SPLIT_FOLDER = re.compile(rf"(?i)({SPLIT_NAME.pattern})[ _-]*(data|set|split)?"
 _PARTITION = re.compile(r"\w+=.+")
 _ANSWER_FOLDER = re.compile(r"(?i)(.*[_-])?(qrel|answer|label|solution|judge?ment|ground[_-]?truth|gold)s?([_-]keys?)?")
 _QUERIES_OR_DOCUMENTS = re.compile(r"(?i)(?<![a-z])(query|queries|corpus|collection)(?![a-z])")
-_ABOUT_DATA = re.compile(r"(?i)(?<![a-z])(stats?|statistics|info|notes?|counts?|log|format)(?![a-z])")
+_ABOUT_DATA = re.compile(r"(?i)readme|licen[cs]e|(?<![a-z])(stats?|statistics|info|notes?|counts?|format)(\.\w+)+$")
 _FILES_LISTED_IN_ERROR = 5
 
 

@@ -9,9 +9,9 @@ _OPENING_OF_FORMULA = r"(?:\s|\\\[|\$\$)*+"
 _HEADING = r"""(?:^[\W_]{0,6}|\bfinal )answer\*?[:：]|<answer>|"answer":"""
 _PHRASE = r"\b(?:answer(?: to \w+ question)?|(?:correct|right|best) (?:choice|option))(?: is\b:?|[:：](?! *$))"
 _NOT_THE_WRONG_ONE = r"(?<!wrong )(?<!incorrect )(?<!tempting )"
-_NO_NUMBERED_LIST = r"(?! *\n\s*1[.)] )"
+_NUMBERED_LIST = r" *\n\s*1[.)] |\s*1[.)] .*\n(?:.*\n){0,8}?\s*2[.)] "
 _ANNOUNCEMENT = re.compile(
-    rf"(?:(?P<heading>{_HEADING})|{_NOT_THE_WRONG_ONE}{_PHRASE}){_NO_NUMBERED_LIST}"
+    rf"(?:(?P<heading>{_HEADING})|{_NOT_THE_WRONG_ONE}{_PHRASE})(?!{_NUMBERED_LIST})"
     rf"(?={_OPENING_OF_FORMULA}(?P<answer>.{{1,{_LONGEST_ANSWER}}}))",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -21,9 +21,10 @@ _LEADING_LABELS = re.compile(
     rf"({_LABEL}(?: ?(?:,|&|/|,? and|,? or) ?{_LABEL})*)(?:(?<=[)\]])|$|\s*[^\w\s]| because\b)"
 )
 _END_OF_CLAUSE = re.compile(r"[,;(!\n]|\.\s| [-–—] | (?:because|since|as)\b")
-_TWO_LABELLED_LINES = re.compile(r"\s*\(?[A-J][).] .*\n(?:[ \t-].*\n|\n)*\s*\(?[A-J][).] ")
+_TWO_LABELLED_LINES = re.compile(r"\s*\(?(?:[A-J][).] .*\n\s*\(?[A-J]|A[).] .*\n(?:[ \t].*\n|\n)*\s*\(?B)[).] ")
 # In "2 times 9", the first number only begins a calculation.
-_OPENS_WITH_NUMBER = re.compile(r"[^\w.]*\d[\d.,]*+(?! (?:times|plus|minus|divided|[×*+]) )")
+_OPENS_WITH_NUMBER = re.compile(r"[^\w.]*\d[\d.,]*+(?! (?:times|plus|minus|divided by|[×*+]) \$?\d)")
+_LATER_LAST_WORD = re.compile(r"(?si).*[.!?\n]\s.*\b(?<!not )(?<!nor )(?<!n't )(?<!than )([^\W\d]+)\W*")
 _REASONING = re.compile(r"(?s).*</think>")
 
 
@@ -64,6 +65,12 @@ def leading_labels(answer: str) -> str:
 def first_clause(answer: str) -> str:
     """An answer without the reason that follows it: "true" for "true, because it is"."""
     return _END_OF_CLAUSE.split(answer)[0].strip()
+
+
+def opening_and_conclusion(reply: str) -> tuple[str, str]:
+    """A reply's first clause, and the last word of a later sentence. A list's number or a negated word gives ""."""
+    conclusion = _LATER_LAST_WORD.fullmatch(reply[-_LONGEST_ANSWER:])
+    return "" if re.match(_NUMBERED_LIST, reply) else first_clause(reply), conclusion[1] if conclusion else ""
 
 
 def first_sentence(answer: str) -> str:

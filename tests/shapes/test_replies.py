@@ -32,6 +32,7 @@ def choice():
         *("B) A marble\n\nWhy not:\nA) no\nC) no", "Answer: B, I'm sure.", "Answer: A\nWait. The answer is B."),
         *("A) is wrong.\nC) is wrong.\nAnswer: B", "It is \\boxed{\\text{B}}, I think.", "B) A marble\nIt is smooth."),
         *("Answer: B\n\nA common wrong answer is C.", "<think>Maybe the answer is A.</think>\nSo it is\n\\boxed{B}"),
+        "B. A marble\n- This fits.\n\nA. is wrong.\nC. is wrong.",
         "Perhaps the answer is A. No.\n\\boxed{B}",
     ],
 )
@@ -53,6 +54,7 @@ def test_numbers():
     twelve += ["**Final Answer:** After 3 weeks, she has $12.", "How to find the answer:\n1. Add.\n2. She makes $12."]
     twelve += ["Answer: She has 6 eggs.\nThe answer is 12.\nHope this helps"]
     twelve += ["Answer: 12 dollars (1 egg = $2)", "Answer: 12\n\nThe answer is 2 times 6.", "Answer: \\(12\\)"]
+    twelve += ["Answer: 12 times a week\n\nThat is over 4 weeks.", "Answer: 1. Add them.\n2. So she pays $12."]
     assert {reply: number(reply) for reply in twelve} == dict.fromkeys(twelve, "12")
     assert number("So far we have 12, and", is_cut_off=True) == ""
     assert number("I check that the answer is sensible. So far we have 12, and", is_cut_off=True) == ""
@@ -66,6 +68,8 @@ def test_classes():
     label = reads(pd.DataFrame({"text": questions(), "label": ["true", "false", "not sure", "true"] * 10}))
     true = ["the correct answer is true", "Answer: True, because it is.", "Answer: true (it is not false)", "True."]
     true += ["True. He plays football.", "True\n\nIt is so.", "True, it is plausible. He plays.", "**True**"]
+    true += ["True, as it is not false.", "True (not false)", "True. It is not false.", "True. The remainder is 0."]
+    assert label("1. The passage gives the date.\n2. So it is untrue.") == ""
     assert label("True, one might think. But it is false.") == ""
     assert set(map(label, true)) == {"true"}
     assert (label('answer: "not sure"'), label("It is hard to say if it is true.")) == ("not sure", "")

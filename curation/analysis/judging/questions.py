@@ -18,7 +18,7 @@ _KINDS_OF_ERROR = {
     "addition": PossibleVerdict("it says something that the source does not", "the translation adds something"),
     "number": PossibleVerdict("a number, a date or a unit is wrong", "the translation gets a number wrong"),
     "name": PossibleVerdict("a name or a technical term is wrong", "the translation gets a name or a term wrong"),
-    "untranslated": PossibleVerdict("words are left in the source language", "words are left untranslated"),
+    "leftover": PossibleVerdict("words are left in the source language", "words are left untranslated"),
     "garbled": PossibleVerdict("it cannot be understood", "the translation cannot be understood"),
 }
 

@@ -57,7 +57,7 @@ class JudgeQuestion:
         return DataPrompt("\n".join(instructions), {**self.context, **self.texts}, fields)
 
 
-class Opinion(TypedDict):
+class JudgeOpinion(TypedDict):
     """What the judge made of one question. It stands in a finding's evidence, and so in the JSON."""
 
     model: str
@@ -70,13 +70,13 @@ class Opinion(TypedDict):
     quotations: list[str]
 
 
-def opinions(judge: Chat, questions: Sequence[JudgeQuestion], what: str) -> list[Opinion]:
+def opinions(judge: Chat, questions: Sequence[JudgeQuestion], what: str) -> list[JudgeOpinion]:
     """`what` is the noun for one question in notes, such as "translation"."""
     replies = judge.ask([question.prompt for question in questions], what)
     return [_read(judge.name, question, reply) for question, reply in zip(questions, replies, strict=True)]
 
 
-def in_words(question: JudgeQuestion, opinion: Opinion) -> str:
+def in_words(question: JudgeQuestion, opinion: JudgeOpinion) -> str:
     """A sentence that names the model, with its verdict and its reason."""
     model, reason = opinion["model"], opinion["reason"]
     if opinion["verdict"] == UNCHECKED:
@@ -85,9 +85,9 @@ def in_words(question: JudgeQuestion, opinion: Opinion) -> str:
     return f"{verdict}: “{reason}”" if reason else f"{verdict}."
 
 
-def _read(model: str, question: JudgeQuestion, reply: ChatReply) -> Opinion:
-    def unchecked(cause: str) -> Opinion:
-        return Opinion(model=model, verdict=UNCHECKED, finds_fault=None, reason=cause, quotations=[])
+def _read(model: str, question: JudgeQuestion, reply: ChatReply) -> JudgeOpinion:
+    def unchecked(cause: str) -> JudgeOpinion:
+        return JudgeOpinion(model=model, verdict=UNCHECKED, finds_fault=None, reason=cause, quotations=[])
 
     if reply.why_none:
         return unchecked(reply.why_none)
@@ -102,7 +102,7 @@ def _read(model: str, question: JudgeQuestion, reply: ChatReply) -> Opinion:
     finds_fault = question.verdicts[verdict].is_fault
     if finds_fault and question.fault_needs_quotation and not quotations:
         return unchecked("the verdict does not quote the words concerned")
-    return Opinion(model=model, verdict=verdict, finds_fault=finds_fault, reason=reason, quotations=quotations)
+    return JudgeOpinion(model=model, verdict=verdict, finds_fault=finds_fault, reason=reason, quotations=quotations)
 
 
 def _verdict_fields(reply: str, question: JudgeQuestion) -> tuple[str, str, list[str]] | None:

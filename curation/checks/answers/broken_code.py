@@ -72,8 +72,9 @@ def _are_whole_solutions(starts: list[str], lists: list[list[str]]) -> bool:
 
 
 def _first_that_compiles(start: str, solutions: list[str]) -> str:
-    """Or else the first of all."""
-    return next((one for one in solutions if not python_syntax_error(start + one)), next(iter(solutions), ""))
+    """If none does, they may be the lines of one solution after all. Otherwise the first is returned."""
+    candidates = [*solutions, "\n".join(solutions)]
+    return next((one for one in candidates if not python_syntax_error(start + one)), candidates[0])
 
 
 def _share_that_compiles(head: Part, prompt: str, column: str) -> float:

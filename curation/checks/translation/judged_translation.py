@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from curation.analysis.judging.questions import on_translation
-from curation.analysis.judging.verdicts import UNCHECKED, JudgeQuestion, Opinion, opinions
+from curation.analysis.judging.verdicts import UNCHECKED, JudgeOpinion, JudgeQuestion, opinions
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
 from curation.checks import Covered, Finding, Note, Resources, Result, rule
@@ -49,7 +49,7 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
             yield _finding(*place, questions[place], opinion)
 
 
-def _finding(pairs: TranslationPairs, position: int, question: JudgeQuestion, opinion: Opinion) -> Finding:
+def _finding(pairs: TranslationPairs, position: int, question: JudgeQuestion, opinion: JudgeOpinion) -> Finding:
     words = listing([repr(quotation) for quotation in opinion["quotations"]], _QUOTATIONS_IN_MESSAGE)
     message = f"{opinion['model']} thinks that {question.verdicts[opinion['verdict']].in_words} ({words})"
     evidence = {"kind": opinion["verdict"], "words": opinion["quotations"], "opinion": opinion}
