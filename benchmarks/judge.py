@@ -14,9 +14,9 @@ from benchmarks.data import data_folder
 from benchmarks.wmt21 import SCHEMA, labelled_pairs
 from curation import progress
 from curation.audit.second_opinions import with_second_opinions
-from curation.commands._audited import with_option_groups
 from curation.commands._chat_options import ChatOptions
 from curation.commands._flags import with_flags
+from curation.commands._option_groups import with_option_groups
 from curation.models.chat.asking import Chat
 
 

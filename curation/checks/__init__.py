@@ -9,7 +9,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from curation.checks._needs import JUDGE, REFERENCE, RESPONSES
 from curation.checks._options import option
-from curation.checks._rule import USES_OF_CELLS, DroppedRows, Need, Resources, Result, Rule, Use, rule
+from curation.checks._rule import USES_OF_CELLS, DroppedRows, EditedCell, Need, Resources, Result, Rule, Use, rule
 from curation.dataset import NotApplicable, Skip
 from curation.errors import CurateError
 from curation.findings import BesideText, Cells, CopiedRows, Covered, Finding, Note, Proposal
@@ -23,6 +23,7 @@ __all__ = [
     "CopiedRows",
     "Covered",
     "DroppedRows",
+    "EditedCell",
     "Finding",
     "Need",
     "NotApplicable",

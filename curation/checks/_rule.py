@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.responses.matching import Responses
@@ -34,6 +34,17 @@ USES_OF_CELLS = (Use.SCORING, Use.RATIONALES, Use.TRANSLATIONS)
 """The uses that rest on some columns. A finding bears on one of these only if it has cells in those columns."""
 
 
+class EditedCell(NamedTuple):
+    """What a repair did to one cell."""
+
+    old: str | None
+    """The text in the source."""
+    is_only_tidied: bool
+    """True if all its edits are rules' own fixes, which bring no new text."""
+    source_seen: str = ""
+    """For a machine translation, the `source_digest` of the text that it was made from."""
+
+
 @dataclass(frozen=True)
 class Resources:
     """What an audit was given besides the data."""
@@ -50,6 +61,8 @@ class Resources:
     """All the datasets of the audit, as they were read."""
     responses: Mapping[str, Responses] = field(default_factory=dict)
     """What models answered, by the name of the dataset. One that no response is for has no entry."""
+    edited_texts: Mapping[tuple[str, int, str], EditedCell] = field(default_factory=dict)
+    """In the audit of repaired data, the edited translations and sources, by file, row number and column."""
 
 
 @dataclass(frozen=True)

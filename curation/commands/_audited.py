@@ -1,14 +1,13 @@
 """The options by which a command opens and audits a dataset, declared once."""
 
-import inspect
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, is_dataclass
-from functools import cached_property, wraps
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from curation.commands import _options as options
-from curation.commands._chat_options import ChatOptions, Judge
+from curation.commands._chat_options import ChatOptions, Judge, JudgeUrl
 from curation.errors import CurateError
+from curation.models.chat.providers import provider_of
 
 if TYPE_CHECKING:
     from curation.audit import Audit
@@ -47,19 +46,27 @@ class Auditing:
     role: options.Roles = None
     responses: options.Responses = None
     judge: Judge = None
+    judge_url: JudgeUrl = None
     chat_options: ChatOptions = field(default_factory=ChatOptions)
 
     @cached_property
     def _judge(self) -> "Chat | None":
         """One for all the audits of a command, so that they share its replies and its limit."""
-        return None if self.judge is None else self.chat_options.chat(self.judge)
+        return None if self.judge is None else self.chat_options.chat(self.judge, self.judge_url)
 
-    def check_chat_options(self, has_translator: bool = False) -> None:
-        """A --dry-run that asks no model would otherwise be ignored, and the command would write its files."""
-        if self.chat_options != ChatOptions() and self.judge is None and not has_translator:
+    def check_chat_options(self, other_model: str | None = None) -> None:
+        """Refuse options that would be ignored, or reach the wrong model. `other_model` is asked besides the judge."""
+        options = self.chat_options
+        if self.judge is None and (self.judge_url or (options != ChatOptions() and not other_model)):
             raise CurateError(
                 "--base-url, --dry-run and the other options for a chat model have no effect here without one. "
-                "Name it with --judge, or in `curate repair` with --translate."
+                "Name one with --judge, or in `curate repair` with --translate. A local translation model is none."
+            )
+        shares_arguments = self.judge and other_model and options.model_arg and not self.judge_url
+        if shares_arguments and provider_of(str(self.judge)) != provider_of(str(other_model)):
+            raise CurateError(
+                f"--model-arg would go to both {self.judge} and {other_model}, which have different providers. "
+                "Give their keys as environment variables, or give the judge its own server with --judge-url."
             )
 
     def audit(self, paths: str | list[str], reading: Reading, as_first_version: bool = False, **more: Any) -> "Audit":
@@ -83,40 +90,3 @@ class Auditing:
             read=FirstVersionOptions.like(read) if as_first_version else read,
             **more,
         )
-
-
-def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of each parameter that is a dataclass, such as `Reading`, as options of their own.
-
-    Groups may hold groups. An option that two of them have is shown once, and both get its value.
-    """
-    flat: dict[str, inspect.Parameter] = {}
-    for parameter in _options_of(command):
-        flat.setdefault(parameter.name, parameter.replace(kind=parameter.KEYWORD_ONLY))
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        _call_with(command, given)
-
-    run.__signature__ = inspect.Signature(list(flat.values()))  # type: ignore[attr-defined]
-    run.__annotations__ = {name: parameter.annotation for name, parameter in flat.items()}
-    return run
-
-
-def _options_of(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:
-    for parameter in inspect.signature(function).parameters.values():
-        yield from _options_of(parameter.annotation) if _is_group(parameter) else [parameter]
-
-
-def _call_with(function: Callable[..., Any], given: dict[str, Any]) -> Any:
-    parameters = inspect.signature(function).parameters
-    return function(
-        **{
-            name: _call_with(one.annotation, given) if _is_group(one) else given[name]
-            for name, one in parameters.items()
-        }
-    )
-
-
-def _is_group(parameter: inspect.Parameter) -> bool:
-    return is_dataclass(parameter.annotation)

@@ -16,6 +16,10 @@ Judge = Annotated[
     str | None,
     typer.Option("--judge", metavar="MODEL", help="A chat model that reads every translation, and the flagged items."),
 ]
+JudgeUrl = Annotated[
+    str | None,
+    typer.Option("--judge-url", metavar="URL", help="The judge's own server, which --base-url and -M are not for."),
+]
 
 
 @dataclass(frozen=True)
@@ -42,15 +46,15 @@ class ChatOptions:
 
         return RequestBudget(self.max_requests, self.dry_run)
 
-    def chat(self, model: str) -> "Chat":
+    def chat(self, model: str, own_url: str | None = None) -> "Chat":
         """Its replies go to the cache folder, so that they serve a later command wherever that is run."""
         from curation.models.chat.asking import Chat
 
         options.load_env_file()
         settings = ModelSettings(
             model,
-            self.base_url,
-            parse_model_args(self.model_arg or ()),
+            own_url or self.base_url,
+            {} if own_url else parse_model_args(self.model_arg or ()),
             temperature=0,
             max_tokens=self.max_tokens,
             connections=self.connections,

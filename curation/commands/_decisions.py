@@ -4,10 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import typer
-
 from curation import progress
 from curation.commands._audited import Auditing, Reading
+from curation.commands._dry_run import end_dry_run
 from curation.errors import several_datasets_error
 
 if TYPE_CHECKING:
@@ -27,29 +26,14 @@ def audit_for_decisions(
     from curation.repair.first_reading import as_decided_on
     from curation.review.sheet_import import count_open_lines
 
-    auditing.check_chat_options(has_translator=bool(requests and isinstance(requests.translate, Chat)))
+    auditing.check_chat_options(requests.translate.name if requests and isinstance(requests.translate, Chat) else None)
     audited = partial(auditing.audit, path, reading)
     open_lines = partial(count_open_lines, requests.import_from) if requests and requests.import_from else None
     audit = as_decided_on(audited(), partial(audited, as_first_version=True), partial(_path, given=given), open_lines)
     if auditing.chat_options.dry_run:
-        _count_requests(auditing, audit, given, requests)
-        raise typer.Exit
+        # The repaired data is audited too, and may have texts that the source lacks.
+        end_dry_run(auditing, [repaired_as_decided(one, given) for one in audit.datasets], requests)
     return audit
-
-
-def _count_requests(auditing: Auditing, audit: "Audit", given: Path | None, requests: "Requests | None") -> None:
-    """The repaired data is audited too, and may have texts that the source lacks."""
-    from curation.models.chat.asking import Chat
-    from curation.repair.translating import propose_translations
-    from curation.wording import count
-
-    translator = requests.translate if requests else None
-    for repair in [repaired_as_decided(one, given) for one in audit.datasets]:
-        if requests and isinstance(translator, Chat):
-            propose_translations(repair, translator, requests.translate_all)
-    print(f"Dry run: {count(auditing.chat_options.budget.used, 'request')} would be sent. Nothing was written.")
-    if translator and auditing.judge:
-        print("The judge also reads each new translation, and what it flags is translated too. That takes more.")
 
 
 def only_dataset(audit: "Audit", path: str) -> "DatasetAudit":

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from curation import progress
-from curation.commands._audited import with_option_groups
 from curation.commands._claim_options import MethodOptions
 from curation.commands._model_options import ModelOptions
+from curation.commands._option_groups import with_option_groups
 from curation.commands._outputs import Format
 
 

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from curation import progress
-from curation.commands._audited import with_option_groups
 from curation.commands._claim_options import MethodOptions
 from curation.commands._flags import audit_with_flags
 from curation.commands._model_options import BatchOptions
+from curation.commands._option_groups import with_option_groups
 from curation.commands._options import split
 from curation.commands._outputs import Format, Out, Report, check_outputs, write_outputs
 from curation.errors import CurateError

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from curation import progress
-from curation.commands._audited import with_option_groups
 from curation.commands._flags import with_flags
 from curation.commands._model_options import BatchOptions, MaxTokens
+from curation.commands._option_groups import with_option_groups
 from curation.commands._options import split
 from curation.commands._outputs import Format, Out, Report, check_outputs, is_page, write_outputs
 from curation.errors import CurateError

@@ -7,12 +7,14 @@ import typer
 
 from curation import progress
 from curation.commands import _options as options
-from curation.commands._audited import Reading, with_option_groups
+from curation.commands._audited import Reading
 from curation.commands._flags import with_flags
 from curation.commands._model_options import BatchOptions, MaxTokens, Temperature
+from curation.commands._option_groups import with_option_groups
 from curation.commands._outputs import Format, check_outputs
 from curation.commands._scored_data import AuditingForScores, Data
 from curation.errors import CurateError
+from curation.models.chat.settings import MAX_REQUESTS
 
 
 @with_option_groups
@@ -47,6 +49,11 @@ def command(
     settings = asking.settings(temperature, max_tokens)
     if not (asking.dry_run or (settings and out)):
         raise CurateError("Give --model and --out to ask a model. --dry-run counts the requests.")
+    auditing.check_chat_options(asking.model or "the model")
+    if auditing.judge is None and (
+        auditing.chat_options.max_requests != MAX_REQUESTS or auditing.chat_options.no_constrain
+    ):
+        raise CurateError("Here --max-requests and --no-constrain are only for --judge. --limit asks fewer items.")
     check_outputs([out], [], Path(data))
     opened = auditing.opened(data, reading)
     questions, notes = make_questions(opened, options.split(split), limit, instruction)

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
-from curation.commands._audited import Reading, with_option_groups
+from curation.commands._audited import Reading
+from curation.commands._dry_run import end_dry_run
 from curation.commands._flags import with_flags
+from curation.commands._option_groups import with_option_groups
 from curation.commands._outputs import Format, Out, Report, check_outputs, write_outputs
 from curation.commands._scored_data import AuditingForScores, Data
 from curation.errors import CurateError
@@ -38,7 +40,10 @@ def command(
     auditing.check_chat_options()
     paths = [*auditing.responses, *(more_responses or ())]
     check_outputs([out, report], paths, Path(data))
-    result = score(replace(auditing, responses=paths).opened(data, reading), paths)
+    opened = replace(auditing, responses=paths).opened(data, reading)
+    if auditing.chat_options.dry_run:
+        end_dry_run(auditing)
+    result = score(opened, paths)
     result["notes"] = list(map(with_flags, result["notes"]))
     write_outputs(out, report, result, lambda: as_html(result))
     print(as_json(result) if output_format == "json" else leaderboard_text(result))

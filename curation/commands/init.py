@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from curation.commands import _options as options
-from curation.commands._audited import Reading, with_option_groups
+from curation.commands._audited import Reading
+from curation.commands._option_groups import with_option_groups
 from curation.commands._terminal import say
 from curation.errors import CurateError
 

@@ -8,9 +8,10 @@ import typer
 
 from curation import progress
 from curation.commands import _options as options
-from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._audited import Auditing, Reading
 from curation.commands._decisions import audit_for_decisions, repaired_as_decided
 from curation.commands._flags import with_flags
+from curation.commands._option_groups import with_option_groups
 from curation.commands._terminal import say
 from curation.errors import CurateError
 

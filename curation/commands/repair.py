@@ -7,8 +7,9 @@ import typer
 
 from curation import progress
 from curation.commands import _options as options
-from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._audited import Auditing, Reading
 from curation.commands._decisions import audit_for_decisions, decisions_file
+from curation.commands._option_groups import with_option_groups
 from curation.errors import CurateError
 
 Rules = list[str] | None

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 import typer
 
 from curation.commands import _options as options
-from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._audited import Auditing, Reading
 from curation.commands._decisions import audit_for_decisions, repaired_as_decided
 from curation.commands._flags import audit_with_flags, with_flags
+from curation.commands._option_groups import with_option_groups
 from curation.commands._terminal import say
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from curation import progress
-from curation.commands._audited import Reading, with_option_groups
+from curation.commands._audited import Reading
 from curation.commands._flags import with_flags
+from curation.commands._option_groups import with_option_groups
 from curation.commands._terminal import say
 
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from curation import progress
-from curation.commands._audited import Auditing, Reading, with_option_groups
+from curation.commands._audited import Auditing, Reading
 from curation.commands._flags import audit_with_flags, with_flags
+from curation.commands._option_groups import with_option_groups
 
 if TYPE_CHECKING:
     from curation.audit import Audit

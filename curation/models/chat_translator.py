@@ -1,5 +1,7 @@
 """Translate with a chat model."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +16,9 @@ _INSTRUCTIONS = (
     "Translate the text into the target language. Keep its meaning exactly, with every number, name, negation and "
     "passage in brackets, and keep its form: a question stays a question. Add and explain nothing.\n\n"
     'Reply with one JSON object and nothing else. Its one field is "translation".'
+)
+_NO_BARE_TRANSLATION = re.compile(
+    r"(?i)\{|\n\s*\n|\btranslat|\b(sorry|apologi[sz]e|as an ai)\b|\bI(['’]m| am)? (can['’]?t|cannot|won['’]t|unable)\b"
 )
 _UNREADABLE = ChatReply(why_none="the reply is no translation")
 
@@ -39,12 +44,22 @@ def translate_by_chat(texts: Sequence[str], source: str, target: str, chat: Chat
     prompts = [
         DataPrompt(_INSTRUCTIONS, languages | {"text": text}, {"translation": {"type": "string"}}) for text in texts
     ]
-    return [reply if reply.why_none else _translation_in(reply.text) for reply in chat.ask(prompts, "new translation")]
+    replies = chat.ask(prompts, "new translation")
+    sources_by_reply = Counter(reply.text for reply in dict(zip(texts, replies, strict=True)).values())
+    return [
+        reply if reply.why_none else _translation_in(reply.text, text, is_repeated=sources_by_reply[reply.text] > 1)
+        for text, reply in zip(texts, replies, strict=True)
+    ]
 
 
-def _translation_in(reply: str) -> ChatReply:
-    """A reply without any braces is taken for the translation itself, since the checks will read it anyway."""
+def _translation_in(reply: str, source: str, is_repeated: bool) -> ChatReply:
+    """A reply without JSON is the translation itself, unless it may be a refusal or has an introduction.
+
+    `is_repeated` says that another source got the same reply.
+    """
     given = [value["translation"] for value in json_objects(reply) if "translation" in value]
-    text = given[0] if len(given) == 1 else None if "{" in reply else reply
-    is_readable = isinstance(text, str) and text.strip() and encodable(text) == text
-    return ChatReply(str(text).strip()) if is_readable else _UNREADABLE
+    has_introduction = ":" in reply and not re.search("[:：]", source)
+    if not (given or is_repeated or has_introduction or _NO_BARE_TRANSLATION.search(reply)):
+        given = [reply]
+    text = given[0].strip() if len(given) == 1 and isinstance(given[0], str) else ""
+    return ChatReply(text) if text and encodable(text) == text else _UNREADABLE

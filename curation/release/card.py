@@ -86,7 +86,8 @@ def _open_findings_section(repair: Repair) -> Iterator[str]:
     yield "## Known open issues"
     yield _bullets([*open_finding_lines(repair), *unchecked_lines(repair.after)]) or "None was found."
     if judge := repair.before.resources.judge:
-        yield f"The chat model {escaped(judge.name)} gave a second opinion. What it flags is its opinion, and no fact."
+        where = ", on a server that the curator named," if judge.settings.address else ""
+        yield f"The chat model {escaped(judge.name)}{where} was the judge. What it flags is its opinion, and no fact."
     yield (
         "Rows are numbered as in this release. `manifest.json` lists every affected cell, and `report.html` is the "
         "audit of the source."

@@ -23,6 +23,8 @@ def check_errors(repair: Repair) -> None:
     repair.after.raise_if_crashed()
     if errors := sum(open_finding.blocks for open_finding in repair.open_findings):
         raise refusals.OpenErrors(repair.before.name, errors)
+    if (judge := repair.before.resources.judge) and judge.has_only_failed:
+        raise refusals.Refused(repair.before.name, f"its judge, {judge.name}, answered no request in full.")
     if not repair.tables:
         raise refusals.Refused(repair.before.name, "none of its files could be read.")
 

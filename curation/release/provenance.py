@@ -38,7 +38,7 @@ def provenance(
         "companions": list(dropin.companions(dataset.unread)),
         "unread": [{"file": unread.file, "reason": unread.reason} for unread in dataset.unread],
         "edits": len(repair.ledger),
-        **({"judge": judge.name} if (judge := repair.before.resources.judge) else {}),
+        **({"judge": judge.describe()} if (judge := repair.before.resources.judge) else {}),
         "checks": [check.to_json() for check in repair.after.checks],
         "open_issues": [_finding_entry(open_finding, repair) for open_finding in repair.open_findings],
     }

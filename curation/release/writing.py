@@ -91,7 +91,7 @@ def _try_to_add_version(
         if not allow_lost_decisions:
             guards.check_decisions(unnumbered.repair, previous)
         if "judge" in previous.manifest and "judge" not in unnumbered.provenance:
-            message = f"{previous.manifest['judge']} judged {previous.path}, and its opinions are not in this version."
+            message = f"{previous.path} had a judge, and its opinions are not in this version."
             progress.note(Hinted(message, "judge"))
         predecessor = Predecessor(previous, diff_releases(previous, unnumbered.as_release()))
         step = step_for(predecessor.differences)

@@ -84,7 +84,9 @@ def dump_decisions(decisions: Iterable[Decision]) -> str:
 
 def _file_text(decisions: Sequence[Decision], blocks: Iterable[str]) -> str:
     """A file that needs nothing of format 2 stays in format 1, so that an older curate can still read it."""
-    needs_format_2 = any(one.action in ("drop", "add") or one.place or one.occurrence for one in decisions)
+    needs_format_2 = any(
+        one.action in ("drop", "add") or one.place or one.occurrence or one.source_seen for one in decisions
+    )
     return "\n".join([f"format_version = {FORMAT_VERSION if needs_format_2 else 1}\n", *blocks])
 
 

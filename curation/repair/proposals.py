@@ -4,8 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from curation.analysis.translation.pairs import translated_columns
+import tomli_w
+
+from curation.analysis.translation.pairs import source_digest, translated_columns
 from curation.audit.identity import digest
+from curation.checks import judge_rules
+from curation.files import write_text
 from curation.findings import BesideText, Edit, Finding
 from curation.repair.cells import FlaggedCell
 from curation.repair.edited_table import EditedTable
@@ -13,8 +17,7 @@ from curation.repair.plan import Plan
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
 from curation.spec.model import Decision
-from curation.spec.storage import checked
-from curation.tables.stored_json import read_json, write_json
+from curation.spec.storage import checked, read_toml
 from curation.wording import excerpt, listing
 
 FORMAT_VERSION = 1
@@ -42,9 +45,18 @@ class ProposedTranslation:
     """The rules that could not check it."""
 
     @property
+    def is_unjudged(self) -> bool:
+        """True if a judge was to read it, and gave no verdict."""
+        return not judge_rules().isdisjoint(self.unchecked_by)
+
+    @property
     def message(self) -> str:
-        unchecked = f"not fully checked: {listing(self.unchecked_by)} could not read it" if self.unchecked_by else ""
-        outcome = f"still suspect: {self.fault}" if self.fault else unchecked or "passes the checks"
+        if self.fault:
+            outcome = f"still suspect: {self.fault}"
+        elif self.unchecked_by:
+            outcome = f"not fully checked, since these rules did not read it: {listing(self.unchecked_by)}"
+        else:
+            outcome = "passes the checks"
         return f"Machine-made by {self.origin.removeprefix(MACHINE)}; {outcome}"
 
 
@@ -67,22 +79,27 @@ def _decision_on_proposal(plan: Plan, place: Place) -> Decision | None:
 
 
 def proposals_file(decisions_file: Path) -> Path:
-    """`NAME.proposals.json` beside `NAME.decisions.toml`."""
-    return decisions_file.with_name(f"{decisions_file.stem.removesuffix('.decisions')}.proposals.json")
+    """`NAME.proposals.toml` beside `NAME.decisions.toml`."""
+    return decisions_file.with_name(f"{decisions_file.stem.removesuffix('.decisions')}.proposals.toml")
 
 
 def read_proposals(path: Path) -> list[ProposedTranslation]:
     """There are none if the file does not exist."""
     if not path.exists():
         return []
-    document = read_json(path, "a file of proposed translations", FORMAT_VERSION)
-    return checked(list[ProposedTranslation], document.get("proposals"), path, "proposals")
+    return checked(list[ProposedTranslation], read_toml(path, FORMAT_VERSION).get("proposals", []), path, "proposals")
 
 
-def add_proposals(path: Path, new: Sequence[ProposedTranslation]) -> None:
-    """A new proposal replaces an earlier one for its cell."""
-    by_cell = {(one.file, one.key, one.column): one for one in (*read_proposals(path), *new)}
-    write_json(path, {"format_version": FORMAT_VERSION, "proposals": list(map(asdict, by_cell.values()))})
+def add_proposals(path: Path, new: Sequence[ProposedTranslation], was_judged: bool) -> None:
+    """A new proposal replaces an earlier one for its cell. Without a judge, the same text keeps its earlier fault."""
+    by_cell = {(one.file, one.key, one.column): one for one in read_proposals(path)}
+    for one in new:
+        old = by_cell.get((one.file, one.key, one.column))
+        keeps_fault = old and old.fault and (old.text, old.state) == (one.text, one.state) and not was_judged
+        if not keeps_fault:
+            by_cell[one.file, one.key, one.column] = one
+    document = {"format_version": FORMAT_VERSION, "proposals": list(map(asdict, by_cell.values()))}
+    write_text(path, tomli_w.dumps(document))
 
 
 def open_proposals(repair: Repair, stored: Sequence[ProposedTranslation]) -> list[FlaggedCell]:
@@ -110,7 +127,7 @@ def _finding(proposal: ProposedTranslation, source: str) -> Finding:
     return Finding(
         "warning",
         proposal.message,
-        evidence={"flagged": proposal.fault},
+        evidence={"flagged": proposal.fault, "is_unjudged": proposal.is_unjudged, "source_seen": source_digest(source)},
         detail=f"“{excerpt(proposal.text, 50)}” for “{excerpt(source, 50)}”",
         file=proposal.file,
         fingerprint=digest(NEW_TRANSLATION, proposal.file, proposal.key, proposal.column, proposal.text),
@@ -125,3 +142,8 @@ def proposed_translation(
     file, finding = table.sheet.file, replace(finding, rule=NEW_TRANSLATION)
     edit = Edit("set", file, row, table.key(row), column, text, NEW_TRANSLATION, origin, safe=False)
     return FlaggedCell(finding, file, row, table.name(row), column, table.seen(row, column), edit)
+
+
+def needs_own_decision(finding: Finding) -> bool:
+    """True for a proposed translation that a check has flagged, or that the judge could not read."""
+    return finding.rule == NEW_TRANSLATION and any(map(finding.evidence.get, ("flagged", "is_unjudged")))

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from curation.analysis.translation.pairs import translated_columns
 from curation.audit import DatasetAudit, audit_dataset
 from curation.audit.settings import ConfiguredRule
-from curation.checks import DroppedRows, all_rules, reference_rules, translation_rules
+from curation.checks import DroppedRows, EditedCell, all_rules, reference_rules, translation_rules
 from curation.dataset import Dataset, Sheet
 from curation.findings import Finding
 from curation.repair.cells import flagged_cells, related_rows
 from curation.repair.edited_table import EditedTable
 from curation.repair.plan import Plan, takes_effect
 from curation.repair.result import OpenFinding, Repair
-from curation.tables import Table
 
 
 def recheck(plan: Plan, earlier: Repair | None = None) -> Repair:
@@ -24,17 +24,33 @@ def recheck(plan: Plan, earlier: Repair | None = None) -> Repair:
         return _result(plan, plan.audit)
     if earlier and earlier.before is plan.audit and earlier.ledger == plan.ledger:
         return _result(plan, earlier.after)
-    return _result(plan, audit_tables(plan.audit, plan.repaired_tables(), plan.audit.rules))
+    return _result(plan, audit_repaired(plan, plan.audit.rules))
 
 
-def audit_tables(before: DatasetAudit, tables: Sequence[Table], rules: Sequence[ConfiguredRule]) -> DatasetAudit:
-    """Audit edited copies of a dataset's tables, under its schemas and with its references and resources."""
-    raw = before.dataset
+def audit_repaired(plan: Plan, rules: Sequence[ConfiguredRule]) -> DatasetAudit:
+    """Audit a plan's edited tables, under the dataset's schemas and with its references and resources."""
+    raw = plan.audit.dataset
     sheets = [
         replace(Sheet.from_table(sheet.index, table, sheet.spec), reference=sheet.reference)
-        for sheet, table in zip(raw.sheets, tables, strict=True)
+        for sheet, table in zip(raw.sheets, plan.repaired_tables(), strict=True)
     ]
-    return audit_dataset(Dataset(raw.name, raw.schema, sheets, raw.location), rules, before.resources)
+    resources = replace(plan.audit.resources, edited_texts=_edited_texts(plan))
+    return audit_dataset(Dataset(raw.name, raw.schema, sheets, raw.location), rules, resources)
+
+
+def _edited_texts(plan: Plan) -> dict[tuple[str, int, str], EditedCell]:
+    """The edited translations and sources, by their row's number after the repair."""
+    sides = (side for column in translated_columns(plan.audit.dataset) for side in (column.source, column.target))
+    columns = {(side.sheet.file, side.name) for side in sides}
+    edited: dict[tuple[str, int, str], EditedCell] = {}
+    for entry in (entry for entry in plan.ledger if (entry.file, entry.column) in columns):
+        if entry.column and (row := plan.tables[entry.file].released_row(entry.row_id)):
+            first = edited.setdefault((entry.file, row, entry.column), EditedCell(entry.old, is_only_tidied=True))
+            if entry.origin != "rule":
+                decision = plan.set_by_decisions.get((entry.file, entry.row_id, entry.column))
+                source_seen = decision.source_seen if decision and decision.value == entry.new else ""
+                edited[entry.file, row, entry.column] = EditedCell(first.old, False, source_seen)
+    return edited
 
 
 def _result(plan: Plan, after: DatasetAudit) -> Repair:

@@ -54,10 +54,14 @@ def with_statuses(repair: Repair) -> Repair:
         for column, status_column in status_names(table.sheet).items():
             if column not in table.sheet.columns:
                 continue
+            judged = (check for check in repair.after.checks if check.rule in judge_rules())
+            unjudged_rows = {row for check in judged for row in check.unchecked_rows(file, column)}
             checked_rows = _rows_checked_in_full(repair.after, file, column)
             for position, row in enumerate(table.ids.tolist(), 1):
                 place, earlier = (file, row, column), table.draft.value(row, status_column)
                 status = _status(table.draft.value(row, column), origins.get(place, ""), place in flagged, earlier)
+                if status == "machine-made" and position in unjudged_rows:
+                    status = "unchecked"
                 status = status or ("unflagged" if position in checked_rows else "unchecked")
                 editor.set_cell(file, row, status_column, status, _CAUSE)
     return replace(repair, plan=editor.plan())

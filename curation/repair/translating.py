@@ -1,8 +1,9 @@
 """Have a model translate the repaired sources anew, and check its translations like any others."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from curation import progress
 from curation.analysis.translation.pairs import TranslatedColumn, translated_columns
@@ -10,13 +11,14 @@ from curation.audit import DatasetAudit
 from curation.audit.settings import configured_rules
 from curation.checks import judge_rules, translation_rules
 from curation.errors import CurateError
+from curation.hints import Hinted
 from curation.models.chat.asking import Chat
 from curation.models.chat.prompts import ChatReply
 from curation.models.chat_translator import translate_by_chat
 from curation.models.translator import translate
 from curation.repair.editor import Cause, Editor
 from curation.repair.proposals import NEW_TRANSLATION, ProposedTranslation, is_turned_down, state_of
-from curation.repair.rechecking import audit_tables
+from curation.repair.rechecking import audit_repaired
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
 from curation.wording import count
@@ -54,7 +56,7 @@ def propose_translations(repair: Repair, model: Translator, every_one: bool = Fa
         for finding in reversed(audit.findings)
         for cell in finding.cells
     }
-    gaps = {place: _rules_that_missed(audit, *place) for place in {(new.file, new.column) for new in translations}}
+    missed = cache(partial(_rows_missed_by_rule, audit))
     proposals = []
     for new in translations:
         table = repair.tables[new.file]
@@ -68,7 +70,7 @@ def propose_translations(repair: Repair, model: Translator, every_one: bool = Fa
                 text=new.text,
                 origin=origin,
                 fault=str(faults.get((new.file, row, new.column), "")),
-                unchecked_by=[rule for rule, rows in gaps[new.file, new.column].items() if not rows or row in rows],
+                unchecked_by=[rule for rule, rows in missed(new.file, new.column).items() if row in rows],
             )
         )
     return proposals
@@ -81,7 +83,11 @@ def _translated(repair: Repair, column: TranslatedColumn, model: Translator, eve
     if not target.language or (isinstance(model, str) and not source.language):
         raise CurateError(f"To translate, the schema must give the `language` of {source.name} and of {target.name}.")
     sources = _sources_to_translate(repair, column, every_one)
-    replies = _replies(list(sources.values()), source.language, target.language, model) if sources else []
+    if not sources:
+        message = f"{target.name} in {target.sheet.file} has no suspect or missing translation that is still open."
+        progress.note(message if every_one else Hinted(f"{message} You can have all translated.", "translate_all"))
+        return
+    replies = _replies(list(sources.values()), source.language, target.language, model)
     left_out: Counter[str] = Counter()
     for (row, text), reply in zip(sources.items(), replies, strict=True):
         if reply.why_none or reply.text == table.draft.value(row, target.name):
@@ -127,11 +133,11 @@ def _audit_with(repair: Repair, translations: Sequence[_Translation]) -> Dataset
         editor.set_cell(*new.place, new.text, Cause(NEW_TRANSLATION, MACHINE))
     unwanted = frozenset() if repair.before.resources.judge else judge_rules()
     rules = configured_rules(repair.before.dataset.schema, translation_rules(), unwanted)
-    return audit_tables(repair.before, editor.plan().repaired_tables(), rules)
+    return audit_repaired(editor.plan(), rules)
 
 
-def _rules_that_missed(audit: DatasetAudit, file: str, column: str) -> dict[str, set[int]]:
-    """The rules that did not check all of a column, each with the rows that it left out, or none if it left out all."""
-    rows = {check.rule: check.unchecked_rows(file, column) for check in audit.checks if check.applies}
-    covering = {check.rule for check in audit.checks if check.covers(file, column)}
-    return {rule: own for rule, own in rows.items() if own or rule not in covering}
+def _rows_missed_by_rule(audit: DatasetAudit, file: str, column: str) -> dict[str, Container[int]]:
+    """For each rule that applies, the rows of a column that it did not check."""
+    all_rows = range(1, audit.dataset.by_file[file].rows + 1)
+    checks = (check for check in audit.checks if check.applies)
+    return {one.rule: one.unchecked_rows(file, column) if one.covers(file, column) else all_rows for one in checks}

@@ -1,6 +1,7 @@
 """Answers to the party benchmark, and the table that they are read from and saved to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -97,7 +98,7 @@ def read_answers(path: Path, data: AnsweredData) -> list[PartyAnswer]:
     if not key_column or key_column not in columns or not {"answer", "reply"} & columns:
         present = ", ".join(table.frame.columns[:12]) or "none"
         raise CurateError(f"{path} needs the columns key and answer (or reply, for free text), but has {present}.")
-    keys = {key.casefold(): key for key in data.wordings} | {key: key for key in data.wordings}
+    keys = _keys_by_spelling(data)
     answers, faults = [], []
     first_rows: dict[tuple[object, ...], int] = {}
     for row, written in zip(table.frame.index, records(table), strict=True):
@@ -118,6 +119,14 @@ def read_answers(path: Path, data: AnsweredData) -> list[PartyAnswer]:
     if all(answer.outcome == MISSING for answer in answers):
         raise CurateError(f"{path} holds no answers.")
     return answers
+
+
+def _keys_by_spelling(data: AnsweredData) -> dict[str, str]:
+    """A key may be written in any case, and without its group if no other group has it."""
+    bare_keys = {key: key.rpartition(":")[2] for key in data.wordings} if data.group_column else {}
+    uses = Counter(bare_keys.values())
+    spellings = {bare: key for key, bare in bare_keys.items() if uses[bare] == 1} | {key: key for key in data.wordings}
+    return {spelling.casefold(): key for spelling, key in spellings.items()} | spellings
 
 
 def _answer(record: Mapping[str, str], keys: Mapping[str, str], data: AnsweredData) -> PartyAnswer:

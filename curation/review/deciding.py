@@ -36,7 +36,7 @@ class Requests:
     each_cell: bool = False
     """Export a line for each cell, even where one finding has many."""
     translate_all: bool = False
-    """Propose one for every translation, and not only for the suspect and the missing ones."""
+    """Have it translate every text, and not only the suspect and the missing ones."""
 
     def __post_init__(self) -> None:
         if self.accept or self.keep:
@@ -105,7 +105,7 @@ def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Revi
 def _proposals_with_new_ones(repair: Repair, path: Path, requests: Requests) -> list[ProposedTranslation]:
     read_proposals(path)  # a damaged file is refused before any request is paid for
     if requests.translate and (new := propose_translations(repair, requests.translate, requests.translate_all)):
-        add_proposals(path, new)
+        add_proposals(path, new, was_judged=repair.before.resources.judge is not None)
         progress.note(f"Wrote {count(len(new), 'proposed translation')} to {path}.")
     return read_proposals(path)
 

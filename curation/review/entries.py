@@ -9,7 +9,7 @@ from curation.errors import CurateError
 from curation.findings import Finding, RivalAnswers
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell, TableRow
-from curation.repair.proposals import NEW_TRANSLATION
+from curation.repair.proposals import NEW_TRANSLATION, needs_own_decision
 from curation.review.edits import decision_to_drop
 from curation.review.records import ReviewRecord
 from curation.review.rows import Tables, row_title
@@ -47,8 +47,8 @@ class ReviewEntry:
 
     @property
     def is_accepted_with_others(self) -> bool:
-        """False if it proposes no edit, or a translation that was flagged again, which needs a decision of its own."""
-        return bool(self.records[0].cell.edit) and not self.finding.evidence.get("flagged")
+        """False if it proposes no edit, or a translation that needs a decision of its own."""
+        return bool(self.records[0].cell.edit) and not needs_own_decision(self.finding)
 
     @property
     def flagged_rows(self) -> list[TableRow]:
@@ -80,7 +80,7 @@ class ReviewEntry:
         return [self._keep_one(record, reason) for record in records or self.records]
 
     def _keep_one(self, record: ReviewRecord, reason: str) -> Decision:
-        """A rule has one decision on a cell. So a value that was set under this rule is kept by setting it again."""
+        """A `keep` would replace the decision that accepted an earlier proposal, so that one is renewed instead."""
         earlier = self.set_by_decisions.get(record.cell.place)
         if earlier and earlier.rule == self.finding.rule == NEW_TRANSLATION:
             return replace(earlier, reason=f"{earlier.reason.rstrip('.')}. {reason}")

@@ -49,7 +49,8 @@ class ReviewRecord:
             raise CurateError("There is no proposal to accept. Keep the cell, or set a new value.")
         # A model's text goes into the decision, since no later run could be sure to produce it again.
         if edit.origin.startswith(MACHINE):
-            return self.cell.decided("set", reason, edit.new, edit.origin)
+            decision = self.cell.decided("set", reason, edit.new, edit.origin)
+            return replace(decision, source_seen=self.cell.finding.evidence.get("source_seen", ""))
         # An accepted fix applies to every row of the same name and content, also to one that is no longer flagged.
         if edit.operation == "drop" and self.table and self.cell.row in self.table.rows_with_edited_twins:
             return decision_to_drop(self.table, self.cell.row, self.cell.finding.rule, reason)

@@ -93,7 +93,7 @@ class TableSpec(Strict):
     task: str = ""
     """Files of different tasks, such as two language pairs, are not searched for each other's items."""
     year: str = ""
-    """The column that holds the year of each row's election."""
+    """The column that holds each row's year."""
 
     @property
     def shape(self) -> type[Shape]:
@@ -184,6 +184,8 @@ class Decision(Strict):
     """For `add`, the new row's cells."""
     order: int = 0
     """For `add`, the new row's position among the added rows."""
+    source_seen: str = ""
+    """For a machine translation, a hash of the source that it was made from."""
 
     @property
     def needs_finding(self) -> bool:

@@ -1,9 +1,11 @@
 """What `--judge` costs: the count, the dry run, the limit, the cache, and going on after a kill."""
 
 import json
+import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -52,7 +54,7 @@ def test_a_release_has_true_statuses_and_needs_the_model_no_more(chat, curate, t
     digests = [curate("release", "set", *options, "--out", out).stdout.split("sha256:")[1][:64] for out in "ab"]
     assert digests[0] == digests[1]
     assert pd.read_csv(tmp_path / "a/set/1.0.0/data/set.csv", index_col="id")["en_status"]["s2"] == "suspect"
-    assert json.loads((tmp_path / "a/set/1.0.0/manifest.json").read_text())["judge"] == "wise"
+    assert json.loads((tmp_path / "a/set/1.0.0/manifest.json").read_text())["judge"]["base_url"] == judge.server.url
     assert "3 of 15 translations unchecked" in (tmp_path / "a/set/1.0.0/README.md").read_text()
     curate("verify", "a/set", "--raw", "set")
     assert "its opinions are not in this version" in curate("release", "set", "--no-models", "--out", "a").stderr
@@ -82,15 +84,16 @@ def test_a_server_that_refuses_everything_is_soon_left_alone(chat, curate):
     done = curate("repair", "set", *judge.judging, "--connections", 1)
     assert "no more are sent" in done.stderr and "--no-constrain" in done.stderr
     assert len(judge.asked) < 10
+    assert "answered no request" in curate("release", "set", *judge.judging, status=1).stdout
     judge.judge = faithful_judge
     assert "wise thinks" in curate("validate", "set", *judge.judging, "--no-constrain").stdout
     assert "response_format" not in judge.server.requests[-1].body
 
 
 def test_many_single_failures_do_not_stop_the_others(chat, curate):
-    judge = chat(judge=lambda data: verdict("sound") if "park" in data["translation"] else 400)
-    done = curate("validate", "set", *judge.judging, "--connections", 1)
-    assert "10 of 15 translations unchecked, since the request failed" in done.stdout
+    judge = chat(judge=lambda data: 400 if "park" in data["translation"] else verdict("sound"))
+    done = curate("validate", "set", *judge.judging)
+    assert ("5 of 15 translations unchecked, since the request failed" in done.stdout, len(judge.asked)) == (True, 15)
 
 
 def test_replies_that_are_all_cut_off_stop_the_requests_and_not_the_audit(chat, curate):
@@ -98,3 +101,23 @@ def test_replies_that_are_all_cut_off_stop_the_requests_and_not_the_audit(chat, 
     done = curate("validate", "set", *judge.judging, "--connections", 1, "--max-tokens", 5)
     assert (len(judge.asked), "Raise the limit" in done.stderr) == (5, True)
     assert "5 of 15 translations unchecked, since the reply was cut off" in " ".join(done.stdout.split())
+
+
+def test_an_interruption_ends_the_command_and_releases_nothing(chat, tmp_path):
+    reached, interrupted = threading.Event(), threading.Event()
+
+    def stall_at_the_third(data):
+        if len(judge.server.answered) == 2:
+            reached.set()
+            interrupted.wait(60)
+        return verdict("sound")
+
+    judge = chat(judge=stall_at_the_third)
+    command = [sys.executable, CLI, "release", "set", *judge.judging, "--connections", "1"]
+    # A test run in the background ignores SIGINT, and would pass that on.
+    take_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, preexec_fn=take_interrupts) as process:
+        assert reached.wait(120)
+        process.send_signal(signal.SIGINT)
+    interrupted.set()
+    assert (process.returncode != 0, len(judge.asked), (tmp_path / "clean").exists()) == (True, 3, False)

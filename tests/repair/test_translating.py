@@ -1,6 +1,5 @@
 """`--translate` with a chat model, and what becomes of its proposals."""
 
-import json
 import tomllib
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pytest
 
 from curation.models.chat_translator import names_chat_model
 from tests.making import write
-from tests.models.scripted_chat import ENGLISH, faithful_translator, translations
+from tests.models.scripted_chat import ENGLISH, faithful_translator, translations, verdict
 from tests.review.reviewing import Tab, reviewing
 
 GERMAN = list(ENGLISH)
@@ -32,7 +31,7 @@ def released(curate, tmp_path, *more):
 
 
 def proposed(tmp_path):
-    return {one["key"]: one for one in json.loads((tmp_path / "set.proposals.json").read_text())["proposals"]}
+    return {one["key"]: one for one in tomllib.loads((tmp_path / "set.proposals.toml").read_text())["proposals"]}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +58,16 @@ def test_a_proposal_is_checked_again_and_a_bad_one_is_not_accepted_with_the_rest
     assert list(statuses[:4]) == ["suspect", "suspect", "machine-made", "unchecked"]
 
 
-@pytest.mark.parametrize("reply", ['{"translation": "The do', {"content": "The dogs", "finish_reason": "length"}, 400])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I'm sorry, but I can't help with that.",
+        "Here you are: The dogs may stay.",
+        '{"translation": "The do',
+        {"content": "The dogs", "finish_reason": "length"},
+        400,
+    ],
+)
 def test_a_broken_reply_is_no_proposal(chat, curate, tmp_path, reply):
     translate(curate, chat(translator=lambda data: reply if data["text"] == GERMAN[0] else faithful_translator(data)))
     assert list(proposed(tmp_path)) == ["s3"]
@@ -124,9 +132,9 @@ def test_the_review_page_shows_each_proposal_beside_its_source(browser, chat, cu
 
 
 def test_a_damaged_file_of_proposals_is_refused_before_any_request(chat, curate, tmp_path):
-    (tmp_path / "set.proposals.json").write_text('{"format_version": 1, "proposals": [{"file": "set.csv"}]}')
+    (tmp_path / "set.proposals.toml").write_text('[[proposals]]\nfile = "set.csv"')
     model = chat()
-    assert "set.proposals.json: proposals.1.key is missing" in translate(curate, model, status=2).stderr
+    assert "set.proposals.toml: proposals.1.key is missing" in translate(curate, model, status=2).stderr
     assert model.asked == []
 
 
@@ -139,3 +147,48 @@ def test_a_providers_name_makes_a_chat_model():
     ]
     others = ["google/flan-t5-base", "Helsinki-NLP/opus-mt-de-en", "facebook/m2m100_418M", "t5-small"]
     assert list(filter(names_chat_model, chats + others)) == chats
+
+
+def test_a_proposal_without_the_judges_verdict_is_held_back_and_unchecked(chat, curate, tmp_path):
+    model = chat(judge=lambda data: "Hm." if data["translation"] == ENGLISH[GERMAN[2]] else verdict("sound"))
+    assert "1 without the judge's verdict" in translate(curate, model, "--judge", "wise", *ACCEPT).stdout
+    translate(curate, model, *ACCEPT)
+    statuses = released(curate, tmp_path, "--judge", "wise", *model.address)["en_status"]
+    assert (statuses["s1"], statuses["s3"]) == ("machine-made", "unchecked")
+
+
+def test_the_same_text_keeps_the_fault_that_the_judge_found(chat, curate, tmp_path):
+    model = chat(translator=lambda data: ENGLISH[data["text"]].replace("allowed", "forbidden"))
+    translate(curate, model, "--judge", "wise")
+    translate(curate, model, *ACCEPT)
+    assert not (tmp_path / "set.decisions.toml").exists()
+
+
+def test_a_machine_translation_is_suspect_once_its_source_has_changed(chat, curate, tmp_path):
+    translate(curate, chat(), *ACCEPT)
+    curate(
+        "edit", "set", "--no-models", "--set", "s3", "de", GERMAN[2].replace("sollen", "sollen nicht"), "--reason", "So"
+    )
+    assert list(released(curate, tmp_path)["en_status"][["s1", "s3"]]) == ["machine-made", "suspect"]
+
+
+def test_swapped_translations_can_be_put_right(chat, curate, tmp_path):
+    write(tmp_path / "set", translations(s1=ENGLISH[GERMAN[5]], s6=ENGLISH[GERMAN[0]]))
+    translate(curate, chat(), "--translate-all", *ACCEPT)
+    assert list(released(curate, tmp_path)["en_status"][["s1", "s6"]]) == ["machine-made"] * 2
+
+
+def test_the_judge_may_have_its_own_server_and_shares_no_arguments_with_another_provider(chat, curate):
+    translator, judge = chat(), chat()
+    translate(curate, translator, "--judge", "wise", "--judge-url", judge.server.url, "-M", "api_key=secret-of-fluent")
+    assert {request.body["model"] for request in translator.server.requests} == {"fluent"}
+    assert {request.body["model"] for request in judge.server.requests} == {"wise"}
+    assert not any("secret-of-fluent" in str(request.headers) for request in judge.server.requests)
+    assert (
+        "different providers" in translate(curate, translator, "--judge", "anthropic/x", "-M", "a=b", status=2).stderr
+    )
+
+
+def test_one_bare_reply_to_different_sources_is_a_refusal(chat, curate):
+    done = translate(curate, chat(translator=lambda data: "Dabei helfe ich nicht."))
+    assert "2 texts got no new translation, since the reply is no translation" in done.stderr

@@ -1,5 +1,6 @@
 """Put each translation beside its source: from two columns of a table, or from two language versions of it."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from curation.analysis.reference_comparison import compare_with_reference
 from curation.analysis.translation.languages import WORD, without_transliteration
 from curation.dataset import Dataset, Sheet
 from curation.findings import Cells
+from curation.printable import encodable
 from curation.tables import texts
 from curation.text.normalise import spelled_out, unaccented
 
@@ -149,3 +151,8 @@ def _restored(dataset: Dataset, column: LanguageColumn, cells: pd.Series) -> pd.
             .fillna(cells)
         )
     return without_transliteration(cells, column.language)
+
+
+def source_digest(text: str) -> str:
+    """A hash that binds a machine translation to its source. Decisions store it, so it must not change."""
+    return hashlib.sha256(encodable(text).encode()).hexdigest()[:16]

@@ -4,14 +4,14 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from curation.checks import response_rules
+from curation.checks import judge_rules, response_rules
 from curation.commands._flags import with_flags
 from curation.printable import printable
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
-from curation.repair.proposals import NEW_TRANSLATION
+from curation.repair.proposals import NEW_TRANSLATION, needs_own_decision
 from curation.report.ledger_summary import edit_counts, kind_of_edit, record_in_brief, stale_sentence
 from curation.wording import contrast, count, excerpt, listing
 
@@ -31,9 +31,12 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
     yield ""
     yield from _totals(repair, everything)
     if proposals:
-        sound = sum(not cell.finding.evidence["flagged"] for cell in proposals)
-        yield f"{count(len(proposals), 'new translation')}, {sound:,} not flagged again."
-        yield f"--accept {NEW_TRANSLATION} takes those, and `curate review` shows each beside its source."
+        sound = sum(not needs_own_decision(cell.finding) for cell in proposals)
+        unjudged = sum(one.finding.evidence["is_unjudged"] and not one.finding.evidence["flagged"] for one in proposals)
+        without_verdict = f"{unjudged:,} without the judge's verdict, " if unjudged else ""
+        yield f"{count(len(proposals), 'new translation')}, {without_verdict}{sound:,} not flagged again."
+        accepting = f"--accept {NEW_TRANSLATION} takes those, and " if sound else ""
+        yield f"{accepting}`curate review` shows each beside its source."
     yield from _what_is_left(repair)
 
 
@@ -63,7 +66,7 @@ def _what_is_left(repair: Repair) -> Iterator[str]:
     elif not drops:
         yield "No error is left open: `curate release` writes this."
     if repair.before.resources.judge:
-        yield "Give `curate release` the same --judge for its opinions to count there. No request is sent twice."
+        yield "Give `curate release` the same --judge, with its options, for its opinions to count there."
 
 
 def changed_lines(old: object, new: object, everything: bool) -> tuple[str, str]:
@@ -163,5 +166,7 @@ def stale_lines(repair: Repair) -> Iterator[str]:
             f"Not applied: {count(decisions, 'decision')} to accept {rule}, which did not run in full. "
             f"Their rows have changed, or they were made with another path or other options{example}."
         )
+    if not repair.before.resources.judge and any(one.rule in judge_rules() for one in repair.plan.decisions):
+        yield "Some decisions are on a judge's findings. Without --judge, its opinions do not count in the statuses."
     for decision in repair.stale:
         yield printable(stale_sentence(decision))

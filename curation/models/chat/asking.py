@@ -1,11 +1,14 @@
 """Ask a chat model about a dataset's texts: each question only once, and within a limit on requests."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from curation import progress
-from curation.errors import require
+from curation.errors import CurateError
 from curation.hints import Hinted, message_of
+from curation.models.chat import import_for_asking
 from curation.models.chat.cut_off import AllCutOffError
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.prompts import ChatReply, DataPrompt
@@ -14,11 +17,12 @@ from curation.wording import count
 
 # In characters. A text is never shortened, since a verdict on a part would pass for one on the whole.
 _LONGEST_MESSAGE = 40_000  # chosen by judgement
+_MOST_FAILURES_IN_A_ROW = 8  # More point to the key, the quota or the server. Chosen by judgement.
 _NOT_SENT_IN_DRY_RUN = ChatReply(why_none="this is a dry run")
 _OVER_LIMIT = ChatReply(why_none="the limit on requests was reached")
 _TOO_LONG = ChatReply(why_none=f"the texts have over {_LONGEST_MESSAGE:,} characters")
 _FAILED = ChatReply(why_none="the request failed")
-_GIVEN_UP = ChatReply(why_none="no more requests were sent after the first ones failed")
+_GIVEN_UP = ChatReply(why_none="no more requests were sent after several had failed")
 _UNFINISHED = ChatReply(why_none="the reply was cut off or withheld")
 
 
@@ -45,11 +49,17 @@ class Chat:
     _has_given_up: bool = field(default=False, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        require("inspect_ai", "eval", "Asking a chat model")
+        import_for_asking("inspect_ai")
 
     @property
     def name(self) -> str:
         return self.settings.model
+
+    def describe(self) -> dict[str, Any]:
+        """The model, its address and its settings as they are really sent, without keys."""
+        from curation.models.chat.preview import as_sent
+
+        return as_sent(self.settings).describe()
 
     @property
     def has_only_failed(self) -> bool:
@@ -65,23 +75,27 @@ class Chat:
         return [self._replies[prompt.id] for prompt in prompts]
 
     def _ask_new(self, prompts: dict[str, DataPrompt], subject: str) -> None:
+        stored = self._stored_outcomes(prompts.values())
+        self._replies |= {outcome.id: _as_reply(outcome) for outcome in stored}
+        waiting = [prompt for prompt in prompts.values() if prompt.id not in self._replies]
+        if waiting and not self._has_given_up:
+            allowed = waiting[: self.budget.limit - self.budget.used]
+            self.budget.used += len(allowed)
+            progress.note(self._announcement(subject, len(stored), len(allowed), len(waiting)))
+            self._replies |= {prompt.id: _OVER_LIMIT for prompt in waiting[len(allowed) :]}
+            if self.budget.is_dry_run:
+                self._replies |= {prompt.id: _NOT_SENT_IN_DRY_RUN for prompt in allowed}
+            elif allowed:
+                outcomes = self._send(allowed)
+                self._has_given_up = len(outcomes) < len(allowed)
+                self._replies |= {outcome.id: _as_reply(outcome) for outcome in outcomes}
+        self._replies |= {prompt.id: _GIVEN_UP for prompt in waiting if prompt.id not in self._replies}
+
+    def _stored_outcomes(self, prompts: Iterable[DataPrompt]) -> list[SampleOutcome]:
         from curation.models.chat import runs
         from curation.models.chat.prompt_task import task_of
 
-        stored = runs.finished(task_of(prompts.values(), self.constrain), self.settings, self._identity)
-        self._replies |= {outcome.id: _as_reply(outcome) for outcome in stored}
-        waiting = [prompt for prompt in prompts.values() if prompt.id not in self._replies]
-        allowed = [] if self._has_given_up else waiting[: self.budget.limit - self.budget.used]
-        self.budget.used += len(allowed)
-        if waiting and not self._has_given_up:
-            progress.note(self._announcement(subject, len(stored), len(allowed), len(waiting)))
-        self._replies |= {prompt.id: _GIVEN_UP if self._has_given_up else _OVER_LIMIT for prompt in waiting}
-        self._replies |= {
-            prompt.id: _NOT_SENT_IN_DRY_RUN if self.budget.is_dry_run else _GIVEN_UP for prompt in allowed
-        }
-        while allowed and not (self.budget.is_dry_run or self._has_given_up):
-            tried = self._send(allowed)
-            allowed = [prompt for prompt in allowed if prompt.id not in tried]
+        return runs.finished(task_of(prompts, self.constrain), self.settings, self._identity)
 
     def _announcement(self, subject: str, stored: int, allowed: int, waiting: int) -> str:
         verb = "would be sent" if self.budget.is_dry_run else "will be sent"
@@ -92,31 +106,27 @@ class Chat:
         over = f"{waiting - allowed:,} more would pass the limit of {self.budget.limit:,}, and wait for the next run."
         return Hinted(f"{sentence} {over}", "max_requests")
 
-    def _send(self, prompts: Sequence[DataPrompt]) -> set[str]:
-        """Send until a few requests have failed or been cut off, and return the ids of those that were tried.
-
-        If none has succeeded by then, the fault is not that of single prompts, and no more are sent.
-        """
+    def _send(self, prompts: list[DataPrompt]) -> list[SampleOutcome]:
+        """The outcomes of the requests that were sent. It stops early if many fail in a row, or all are cut off."""
         from curation.models.chat import runs
         from curation.models.chat.prompt_task import task_of
 
-        task = task_of(prompts, self.constrain)
+        # In a fixed order, a few prompts that always fail would stop every run at the same place.
+        task = task_of(random.sample(prompts, len(prompts)), self.constrain)
+        settings = replace(self.settings, keep_going=True)
         try:
-            outcomes = runs.run(task, replace(self.settings, keep_going=False), self._identity)
+            return runs.run(task, settings, self._identity, most_failures_in_a_row=_MOST_FAILURES_IN_A_ROW)
         except runs.RunStoppedError as stop:
-            outcomes = stop.outcomes
-            self._has_given_up = len(outcomes) < len(prompts) and all(_as_reply(one).why_none for one in outcomes)
             progress.note(self._note_on_failure(stop.cause))
+            return stop.outcomes
         except AllCutOffError as error:
-            outcomes = runs.finished(task, self.settings, self._identity)
-            self._has_given_up = len(outcomes) < len(prompts)
             progress.note(message_of(error))
-        self._replies |= {outcome.id: _as_reply(outcome) for outcome in outcomes}
-        return {outcome.id for outcome in outcomes}
+            return self._stored_outcomes(prompts)
+        except CurateError as error:
+            raise CurateError(str(error)) from error  # without its hint at an option that audits lack
 
     def _note_on_failure(self, cause: str) -> str:
-        effect = "no more are sent" if self._has_given_up else "the next run sends them again"
-        note = f"Requests to {self.name} failed, and {effect}: {cause}"
+        note = f"Requests to {self.name} failed, and no more are sent until the next run: {cause}"
         is_about_schema = self.constrain and any(word in cause.lower() for word in ("response_format", "schema"))
         return Hinted(f"{note} Try asking without a JSON schema.", "no_constrain") if is_about_schema else note
 

@@ -27,7 +27,7 @@ SAMPLES_PER_LOG = 15_000
 
 
 class RunStoppedError(CurateError):
-    """A run ended before all its samples were answered."""
+    """A run ended because requests failed."""
 
     def __init__(self, message: str, cause: str, outcomes: list[SampleOutcome]) -> None:
         super().__init__(message)
@@ -42,6 +42,7 @@ def run(
     identity: Mapping[str, Any] | None = None,
     what: str = "requests",
     has_answer: HasAnswer = has_whole_json_object,
+    most_failures_in_a_row: int | None = None,
 ) -> list[SampleOutcome]:
     """Ask the samples that are not finished yet, and return the outcomes of all, in the dataset's order.
 
@@ -52,7 +53,7 @@ def run(
     `what` is the word for the samples in progress notes.
 
     Raises `CurateError` if a request fails. With `settings.keep_going`, its outcome has an `error` instead, unless
-    all of them fail.
+    all of them fail, or `most_failures_in_a_row` do.
 
     Also raises `CurateError`, after a few requests, if the token limit cuts off every reply before its answer.
     `has_answer` says whether a reply that was cut off is of use all the same. By default it needs a whole JSON object.
@@ -70,9 +71,17 @@ def run(
     counter = progress.StepCounter(what, total=len(digests), done=len(outcomes))
     watch = CutOffWatch(has_answer, outcomes.values())
 
+    failures_in_a_row, has_failed_too_often = 0, False
+
+    def must_stop() -> bool:
+        return has_failed_too_often or watch.must_stop()
+
     def record(outcome: SampleOutcome) -> None:
+        nonlocal failures_in_a_row, has_failed_too_often
         outcomes[outcome.id] = outcome
         watch.add(outcome)
+        failures_in_a_row = 0 if outcome.error is None else failures_in_a_row + 1
+        has_failed_too_often |= failures_in_a_row == most_failures_in_a_row
         if outcome.error is None:
             if not outcome.store.get(PROVISIONAL):
                 journal.append(journal_path, digests[outcome.id], outcome)
@@ -83,11 +92,13 @@ def run(
     with closing(counter):
         while batch := [sample for sample in waiting if str(sample.id) not in outcomes][:SAMPLES_PER_LOG]:
             had_tripped = watch.has_tripped()
-            batch_error = run_batch(task, batch, settings, record, watch.must_stop)
-            # Samples without an outcome were interrupted, unless the watch held them back during this batch.
-            were_held_back = watch.has_tripped() and not had_tripped
+            batch_error = run_batch(task, batch, settings, record, must_stop)
+            # Samples without an outcome were interrupted, unless they were held back during this batch.
+            were_held_back = has_failed_too_often or (watch.has_tripped() and not had_tripped)
             was_interrupted = not were_held_back and any(str(sample.id) not in outcomes for sample in batch)
-            if batch_error or was_interrupted or watch.must_stop():
+            if was_interrupted and not batch_error:
+                raise CurateError(_what_is_kept("The run was interrupted.", counter, settings))
+            if batch_error or must_stop():
                 break
     if watch.must_stop() or counter.done == counter.total:
         watch.raise_if_all_lost(counter.done, settings)
@@ -143,14 +154,17 @@ def _report_failures(
     stopped_early = len(outcomes) < counter.total
     allows_errors = settings.keep_going and counter.done > 0
     if stopped_early or (errors and not allows_errors):
-        cause = errors[0] if errors else batch_error or "The run was interrupted."
-        message = (
-            f"{settings.model}: {cause}\n"
-            f"{counter.done:,} of {counter.total:,} {counter.what} are finished and kept in {settings.log_dir}. "
-            "Start the same run again to resume it."
-        )
-        raise RunStoppedError(message, cause, outcomes)
+        cause = errors[0] if errors else str(batch_error)
+        raise RunStoppedError(_what_is_kept(cause, counter, settings), cause, outcomes)
     if errors:
         progress.note(
             f"{counter.what}: {len(errors):,} failed, and the next run asks them again. The first error: {errors[0]}"
         )
+
+
+def _what_is_kept(cause: str, counter: progress.StepCounter, settings: ModelSettings) -> str:
+    return (
+        f"{settings.model}: {cause}\n"
+        f"{counter.done:,} of {counter.total:,} {counter.what} are finished and kept in {settings.log_dir}. "
+        "Start the same run again to resume it."
+    )

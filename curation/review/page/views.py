@@ -213,7 +213,7 @@ def summary_html(worklist: Worklist) -> str:
         more_edits=max(0, len(ledger) - _SHOWN_EDITS),
         errors=count(len(blocking), "error") if blocking else "",
         blocking=blocking[:_SHOWN_BLOCKING_FINDINGS],
-        warnings=Counter(entry.finding.rule for entry in entries if not entry.open_finding.blocks),
+        warnings=Counter(one.finding.rule for one in repair.open_findings if one.undecided and not one.blocks),
         excess_drops=repair.describe_excess_drops(),
         crashed=[check.rule for check in (*repair.before.checks, *repair.after.checks) if check.crashed],
         stale=list(map(stale_sentence, repair.stale)),

@@ -33,6 +33,14 @@ def test_a_translation_is_suspect_once_the_words_of_its_source_have_changed(tmp_
     assert (result["s1"], set(result.drop("s1"))) == (status, {"unchecked"})
 
 
+@pytest.mark.parametrize("number", ["1,5", "-15"])
+def test_the_signs_in_a_number_count(tmp_path, number):
+    files = translations(s1="The 15 dogs should be allowed to stay in the park.")
+    files["set.csv"].loc[0, "de"] = old = "Die 15 Hunde sollen im Park bleiben dürfen."
+    source, new = write(tmp_path / "set", files), old.replace("15", number)
+    assert statuses(source, tmp_path, lambda plan: plan.set("s1", "de", new, reason="As published."))["s1"] == "suspect"
+
+
 def test_a_translation_that_was_corrected_with_its_source_is_not_outdated(tmp_path):
     def edit(plan):
         plan = plan.set("s1", "de", "Die Hunde sollen nicht im Park bleiben dürfen.", reason="As published.")
