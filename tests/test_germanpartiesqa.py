@@ -168,7 +168,10 @@ def test_the_commands_of_the_docs_give_all_statements_english_with_a_true_status
         german = request["text"].split()
         return " ".join(word if word.isdigit() else words[len(word) % len(words)] for word in german).capitalize() + "."
 
-    model = chat(judge=lambda request: verdict("sound") if "source" in request else "Hm.", translator=as_english)
+    model = chat(
+        judge=lambda request: verdict("sound") if "source" in request else "Hm.",
+        translator=lambda request: json.dumps({"translation": as_english(request)}),
+    )
     _, mending, scoring, _ = blocks("germanpartiesqa.md", "sh")
     for line in mending.replace("URL", model.server.url).splitlines():
         _, *arguments = shlex.split(line)

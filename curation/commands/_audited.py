@@ -62,6 +62,8 @@ class Auditing:
                 "--base-url, --dry-run and the other options for a chat model have no effect here without one. "
                 "Name one with --judge, or in `curate repair` with --translate. A local translation model is none."
             )
+        if self.judge_url and not other_model and (options.base_url or options.model_arg):
+            raise CurateError("With --judge-url, --base-url and --model-arg are for another model, and none is named.")
         shares_arguments = self.judge and other_model and options.model_arg and not self.judge_url
         if shares_arguments and provider_of(str(self.judge)) != provider_of(str(other_model)):
             raise CurateError(

@@ -90,13 +90,13 @@ def read_proposals(path: Path) -> list[ProposedTranslation]:
     return checked(list[ProposedTranslation], read_toml(path, FORMAT_VERSION).get("proposals", []), path, "proposals")
 
 
-def add_proposals(path: Path, new: Sequence[ProposedTranslation], was_judged: bool) -> None:
-    """A new proposal replaces an earlier one for its cell. Without a judge, the same text keeps its earlier fault."""
+def add_proposals(path: Path, new: Sequence[ProposedTranslation], has_judge: bool) -> None:
+    """A new proposal replaces an earlier one for its cell. If that has the same text, only a verdict can clear it."""
     by_cell = {(one.file, one.key, one.column): one for one in read_proposals(path)}
     for one in new:
         old = by_cell.get((one.file, one.key, one.column))
-        keeps_fault = old and old.fault and (old.text, old.state) == (one.text, one.state) and not was_judged
-        if not keeps_fault:
+        was_held_back = old and (old.fault or old.is_unjudged) and (old.text, old.state) == (one.text, one.state)
+        if not was_held_back or one.fault or (has_judge and not one.is_unjudged):
             by_cell[one.file, one.key, one.column] = one
     document = {"format_version": FORMAT_VERSION, "proposals": list(map(asdict, by_cell.values()))}
     write_text(path, tomli_w.dumps(document))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from curation import progress
-from curation.analysis.translation.pairs import TranslatedColumn, translated_columns
+from curation.analysis.translation.pairs import TranslatedColumn, source_digest, translated_columns
 from curation.audit import DatasetAudit
 from curation.audit.settings import configured_rules
 from curation.checks import judge_rules, translation_rules
@@ -90,7 +90,10 @@ def _translated(repair: Repair, column: TranslatedColumn, model: Translator, eve
     replies = _replies(list(sources.values()), source.language, target.language, model)
     left_out: Counter[str] = Counter()
     for (row, text), reply in zip(sources.items(), replies, strict=True):
-        if reply.why_none or reply.text == table.draft.value(row, target.name):
+        # If the source has changed, accepting the same machine translation again binds it to the new one.
+        earlier = repair.plan.set_by_decisions.get((target.sheet.file, row, target.name))
+        is_outdated = earlier is not None and earlier.source_seen not in ("", source_digest(text))
+        if reply.why_none or (reply.text == table.draft.value(row, target.name) and not is_outdated):
             left_out[reply.why_none or "the model translates them as they stand"] += 1
         else:
             yield _Translation(target.sheet.file, row, target.name, text, reply.text)
@@ -131,6 +134,7 @@ def _audit_with(repair: Repair, translations: Sequence[_Translation]) -> Dataset
     editor = Editor(repair.plan)
     for new in translations:
         editor.set_cell(*new.place, new.text, Cause(NEW_TRANSLATION, MACHINE))
+        editor.set_by_decisions.pop(new.place, None)
     unwanted = frozenset() if repair.before.resources.judge else judge_rules()
     rules = configured_rules(repair.before.dataset.schema, translation_rules(), unwanted)
     return audit_repaired(editor.plan(), rules)

@@ -53,9 +53,15 @@ class LineSubject:
 
     @cached_property
     def ticket(self) -> str:
-        """The first cell's ticket. For a whole finding, a hash of all that was seen follows it after a dash."""
+        """The first cell's ticket. For a whole finding, a hash of all that was seen follows it after a dash.
+
+        For a proposed translation, the hashes of its source and of its text follow.
+        """
+        first, source_seen = self.records[0], self.entry.finding.evidence.get("source_seen")
+        if source_seen and first.cell.edit:
+            return f"{first.ticket}-{source_seen}-{digest(first.cell.edit.new)}"
         if not self.is_whole:
-            return self.records[0].ticket
+            return first.ticket
         tables, rows = self.entry.tables, self.entry.compared_rows if self.entry.is_conflict else ()
         seen = [*(record.ticket for record in self.records), *(tables[file].seen(row, "") for file, row in rows)]
         return f"{min(record.ticket for record in self.records)}-{digest(*sorted(seen))}"

@@ -176,10 +176,10 @@ def _translation_in(line: SheetLine, repair: Repair) -> LineSubject | None:
     table = repair.tables.get(line["file"])
     if not table or line["rule"] != NEW_TRANSLATION or not line["origin"].startswith(MACHINE):
         return None
+    _, source_seen, *_ = f"{line['ticket'].strip()}-".split("-")
+    finding = Finding("warning", "", evidence={"source_seen": source_seen})
     for row in table.rows_named(line["key"]):
-        cell = proposed_translation(
-            table, row, line["column"], line["proposal"], line["origin"], Finding("warning", "")
-        )
-        if ticket_of(cell.subject) == line["ticket"].strip():
+        cell = proposed_translation(table, row, line["column"], line["proposal"], line["origin"], finding)
+        if ticket_of(cell.subject) == _first_ticket(line):
             return _subject_of_cell(cell, repair)
     return None

@@ -158,8 +158,12 @@ def test_wrong_calls_are_answered_and_a_hasty_verdict_waits(check):
     assert prediction.verdict == "refuted"
 
 
-def test_an_abstention_says_that_the_reply_was_cut_off(check):
-    prediction, _ = check({"content": '{"reasoning": "Steel', "finish_reason": "length"}, tool_calls="json")
+def test_an_abstention_says_that_the_reply_was_cut_off(scripted, tmp_path):
+    cut_off = {"content": '{"reasoning": "Steel', "finish_reason": "length"}
+    server = scripted(lambda request: cut_off if CLAIM in request.text else '{"verdict": "true", "confidence": 0.9}')
+    settings = ModelSettings("scripted", server.url, retries=0, log_dir=tmp_path / "logs")
+    [agent] = MethodSetup(settings, tool_calls="json").open(["ece"])
+    prediction, _ = predict(agent, [CLAIM, "Water is wet."])
     assert prediction.cause == records.UNREADABLE
     assert "cut off at the limit on tokens" in prediction.explanation
 

@@ -117,7 +117,7 @@ def test_a_row_is_set_aside_in_every_language(sitting, tmp_path):
 def test_machine_translations_are_checked_again_and_marked(sitting, sample, tmp_path):
     model = "google/flan-t5-small"
     repair = sitting(sample, models=True, translate=model, export_to=tmp_path / "review.csv")
-    assert {flagged.name for flagged in sitting.proposals} == {"OW6", "OW7", "OW9", "OW10"}
+    assert {flagged.name for flagged in sitting.proposals} == {"OW6", "OW7", "OW9", "OW10", "NK2"}
     assert not any(entry.column == "statement_en" for entry in repair.ledger)
     text = (tmp_path / "review.csv").read_text(encoding="utf-8-sig")
     (tmp_path / "review.csv").write_text(

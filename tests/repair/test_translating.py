@@ -1,5 +1,6 @@
 """`--translate` with a chat model, and what becomes of its proposals."""
 
+import json
 import tomllib
 
 import pandas as pd
@@ -28,6 +29,12 @@ def translate(curate, model, *more, **options):
 def released(curate, tmp_path, *more):
     curate("release", "set", "--no-models", *more)
     return pd.read_csv(tmp_path / "clean/set/1.0.0/data/set.csv", index_col="id")
+
+
+def accept_in_sheet(curate, tmp_path):
+    sheet = pd.read_csv(tmp_path / "sheet.csv", dtype=str)
+    sheet[sheet["rule"] == "new-translation"].assign(decision="accept", reason="Read").to_csv(tmp_path / "sheet.csv")
+    curate("repair", "set", "--no-models", "--import", "sheet.csv")
 
 
 def proposed(tmp_path):
@@ -152,7 +159,8 @@ def test_a_providers_name_makes_a_chat_model():
 def test_a_proposal_without_the_judges_verdict_is_held_back_and_unchecked(chat, curate, tmp_path):
     model = chat(judge=lambda data: "Hm." if data["translation"] == ENGLISH[GERMAN[2]] else verdict("sound"))
     assert "1 without the judge's verdict" in translate(curate, model, "--judge", "wise", *ACCEPT).stdout
-    translate(curate, model, *ACCEPT)
+    assert "1 without the judge's verdict" in translate(curate, model, *ACCEPT, "--export", "sheet.csv").stdout
+    accept_in_sheet(curate, tmp_path)
     statuses = released(curate, tmp_path, "--judge", "wise", *model.address)["en_status"]
     assert (statuses["s1"], statuses["s3"]) == ("machine-made", "unchecked")
 
@@ -160,6 +168,8 @@ def test_a_proposal_without_the_judges_verdict_is_held_back_and_unchecked(chat, 
 def test_the_same_text_keeps_the_fault_that_the_judge_found(chat, curate, tmp_path):
     model = chat(translator=lambda data: ENGLISH[data["text"]].replace("allowed", "forbidden"))
     translate(curate, model, "--judge", "wise")
+    model.judge = lambda data: 400
+    translate(curate, model, "--judge", "broken")
     translate(curate, model, *ACCEPT)
     assert not (tmp_path / "set.decisions.toml").exists()
 
@@ -192,3 +202,13 @@ def test_the_judge_may_have_its_own_server_and_shares_no_arguments_with_another_
 def test_one_bare_reply_to_different_sources_is_a_refusal(chat, curate):
     done = translate(curate, chat(translator=lambda data: "Dabei helfe ich nicht."))
     assert "2 texts got no new translation, since the reply is no translation" in done.stderr
+
+
+def test_a_sheet_binds_a_translation_to_the_source_that_it_showed(chat, curate, tmp_path):
+    model = chat(translator=lambda data: json.dumps({"translation": ENGLISH[data["text"].replace("!", ".")]}))
+    translate(curate, model, "--export", "sheet.csv")
+    curate("edit", "set", "--no-models", "--set", "s3", "de", GERMAN[2].replace(".", "!"), "--reason", "So")
+    accept_in_sheet(curate, tmp_path)
+    assert "warning outdated-translation" in curate("repair", "set", "--no-models").stdout
+    translate(curate, model, *ACCEPT)
+    assert released(curate, tmp_path)["en_status"]["s3"] == "machine-made"

@@ -133,8 +133,8 @@ def _leftover_words(words: list[str], pairs: TranslationPairs, position: int) ->
 
 
 def _is_known(word: str) -> bool:
-    """True for an English word, and for an abbreviation such as "ATVs"."""
-    return is_english(word) or word[:2].isupper()
+    """True for an English word, also with "-ization" added, and for an abbreviation such as "ATVs"."""
+    return is_english(word) or is_english(re.sub(r"i[sz]ations?$", "", word)) or word[:2].isupper()
 
 
 def _similarity_to_source(word: str, source: str, transliterated_words: list[str]) -> float:
