@@ -99,3 +99,8 @@ def response_rules() -> frozenset[str]:
 def judge_rules() -> frozenset[str]:
     """The names of the rules that report a chat model's opinion."""
     return frozenset(name for name, known in all_rules().items() if JUDGE in known.needs)
+
+
+def rules_lacking_judge(resources: Resources) -> frozenset[str]:
+    """The judge's rules if no judge was named, and otherwise none. Nothing counts as unchecked for want of them."""
+    return frozenset() if resources.judge else judge_rules()

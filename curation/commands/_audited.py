@@ -56,15 +56,15 @@ class Auditing:
 
     def check_chat_options(self, other_model: str | None = None) -> None:
         """Refuse options that would be ignored, or reach the wrong model. `other_model` is asked besides the judge."""
-        options = self.chat_options
-        if self.judge is None and (self.judge_url or (options != ChatOptions() and not other_model)):
+        given = self.chat_options
+        if self.judge is None and (self.judge_url or (given != ChatOptions() and not other_model)):
             raise CurateError(
                 "--base-url, --dry-run and the other options for a chat model have no effect here without one. "
                 "Name one with --judge, or in `curate repair` with --translate. A local translation model is none."
             )
-        if self.judge_url and not other_model and (options.base_url or options.model_arg):
+        if self.judge_url and not other_model and (given.base_url or given.model_arg):
             raise CurateError("With --judge-url, --base-url and --model-arg are for another model, and none is named.")
-        shares_arguments = self.judge and other_model and options.model_arg and not self.judge_url
+        shares_arguments = self.judge and other_model and given.model_arg and not self.judge_url
         if shares_arguments and provider_of(str(self.judge)) != provider_of(str(other_model)):
             raise CurateError(
                 f"--model-arg would go to both {self.judge} and {other_model}, which have different providers. "

@@ -30,12 +30,9 @@ def names_chat_model(name: str) -> bool:
         return False
     from inspect_ai._util.registry import registry_lookup
 
-    # Google is both a provider and the publisher of many translation models.
-    return (
-        rest.startswith("gemini")
-        if provider == "google"
-        else bool(registry_lookup("modelapi", f"inspect_ai/{provider}"))
-    )
+    if provider == "google":  # both a provider and the publisher of many translation models
+        return rest.startswith("gemini")
+    return bool(registry_lookup("modelapi", f"inspect_ai/{provider}"))
 
 
 def translate_by_chat(texts: Sequence[str], source: str, target: str, chat: Chat) -> list[ChatReply]:

@@ -5,7 +5,7 @@ from itertools import count
 
 from curation.analysis.translation.pairs import translation_pairs
 from curation.audit import DatasetAudit
-from curation.checks import judge_rules, translation_rules
+from curation.checks import judge_rules, rules_lacking_judge, translation_rules
 from curation.dataset import Sheet
 from curation.repair.decisions import EDIT
 from curation.repair.editor import Cause, Editor
@@ -69,11 +69,12 @@ def with_statuses(repair: Repair) -> Repair:
 
 def _rows_checked_in_full(audit: DatasetAudit, file: str, column: str) -> set[int]:
     """The rows in which every translation rule compared this column with its source. A judge counts if there is one."""
-    rules = translation_rules() - (frozenset() if audit.resources.judge else judge_rules())
+    rules = translation_rules() - rules_lacking_judge(audit.resources)
     checks = [check for check in audit.checks if check.rule in rules]
     if len(checks) < len(rules) or not all(check.covers(file, column) or not check.applies for check in checks):
         return set()
-    columns = (pairs for pairs in translation_pairs(audit.dataset) if (pairs.file, pairs.column) == (file, column))
+    every_column = audit.dataset.shared(translation_pairs, audit.dataset)
+    columns = (pairs for pairs in every_column if (pairs.file, pairs.column) == (file, column))
     compared = {row for pairs in columns for row in pairs.cells.rows.tolist()}
     return compared.difference(*(check.unchecked_rows(file, column) for check in checks))
 

@@ -9,7 +9,7 @@ from curation import progress
 from curation.analysis.translation.pairs import TranslatedColumn, source_digest, translated_columns
 from curation.audit import DatasetAudit
 from curation.audit.settings import configured_rules
-from curation.checks import judge_rules, translation_rules
+from curation.checks import rules_lacking_judge, translation_rules
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.models.chat.asking import Chat
@@ -17,7 +17,7 @@ from curation.models.chat.prompts import ChatReply
 from curation.models.chat_translator import translate_by_chat
 from curation.models.translator import translate
 from curation.repair.editor import Cause, Editor
-from curation.repair.proposals import NEW_TRANSLATION, ProposedTranslation, is_turned_down, state_of
+from curation.repair.proposals import NEW_TRANSLATION, Place, ProposedTranslation, is_turned_down, state_of
 from curation.repair.rechecking import audit_repaired
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
@@ -37,7 +37,7 @@ class _Translation:
     text: str
 
     @property
-    def place(self) -> tuple[str, int, str]:
+    def place(self) -> Place:
         return self.file, self.row, self.column
 
 
@@ -135,7 +135,7 @@ def _audit_with(repair: Repair, translations: Sequence[_Translation]) -> Dataset
     for new in translations:
         editor.set_cell(*new.place, new.text, Cause(NEW_TRANSLATION, MACHINE))
         editor.set_by_decisions.pop(new.place, None)
-    unwanted = frozenset() if repair.before.resources.judge else judge_rules()
+    unwanted = rules_lacking_judge(repair.before.resources)
     rules = configured_rules(repair.before.dataset.schema, translation_rules(), unwanted)
     return audit_repaired(editor.plan(), rules)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from curation.audit import DatasetAudit
-from curation.checks import judge_rules, reference_rules, response_rules
+from curation.checks import reference_rules, response_rules, rules_lacking_judge
 from curation.dataset import Sheet
 from curation.hints import Hinted
 from curation.report.summary import unselected
@@ -98,7 +98,7 @@ def coverage_of(audit: DatasetAudit) -> AuditCoverage:
     # Most data comes with no reference, no responses and no judge, and is checked well without them.
     optional = frozenset() if any(sheet.reference for sheet in sheets) else reference_rules()
     optional |= frozenset() if audit.name in audit.resources.responses else response_rules()
-    optional |= frozenset() if audit.resources.judge else judge_rules()
+    optional |= rules_lacking_judge(audit.resources)
     return AuditCoverage(
         tables=len(sheets) + len(unreadable),
         without_item=without_item,

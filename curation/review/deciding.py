@@ -103,11 +103,12 @@ def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Revi
 
 
 def _proposals_with_new_ones(repair: Repair, path: Path, requests: Requests) -> list[ProposedTranslation]:
-    read_proposals(path)  # a damaged file is refused before any request is paid for
+    stored = read_proposals(path)  # a damaged file is refused before any request is paid for
     if requests.translate and (new := propose_translations(repair, requests.translate, requests.translate_all)):
         add_proposals(path, new, has_judge=repair.before.resources.judge is not None)
         progress.note(f"Wrote {count(len(new), 'proposed translation')} to {path}.")
-    return read_proposals(path)
+        return read_proposals(path)
+    return stored
 
 
 def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: Requests) -> list[Decision]:

@@ -14,6 +14,7 @@ EXAM = exam()
 CHOICES, PICKS = list(EXAM["choices"]), list(EXAM["answer"])
 WORDS = [text.split()[3] for text in TEXTS]
 TOKENS = [text.split()[: 4 + row % 5] for row, text in enumerate(TEXTS)]
+CORPUS = "id\ttext\n" + "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS))
 TAGS = [["B-PER", *["O"] * (len(tokens) - 1)] for tokens in TOKENS]
 STARTS = [text.index(word) for text, word in zip(TEXTS, WORDS, strict=True)]
 PROGRAMS = [f"def f{row}(x):\n    return x + {row}\n" for row in range(ROWS)]
@@ -575,7 +576,7 @@ def test_open_questions_among_choices_break_no_drafted_schema(curate, tmp_path):
 
 
 def test_judgements_in_the_folders_of_splits_are_joined_to_the_documents_above(tmp_path):
-    files = {"documents.tsv": "id\ttext\n" + "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS))}
+    files = {"documents.tsv": CORPUS}
     for seed, split in enumerate(("train", "dev")):
         files[f"{split}/queries.tsv"] = "id\tquery\n" + "".join(
             f"{split}{row}\t{text}\n" for row, text in enumerate(questions(20, seed + 5))
@@ -587,7 +588,7 @@ def test_judgements_in_the_folders_of_splits_are_joined_to_the_documents_above(t
 
 
 def test_judgements_on_each_splits_own_queries_are_no_leak(tmp_path):
-    files = {"documents.tsv": "id\ttext\n" + "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS))}
+    files = {"documents.tsv": CORPUS}
     for seed, split in enumerate(("train", "test")):
         files[f"{split}/queries.tsv"] = "id\tquery\n" + "".join(
             f"{row}\t{text}\n" for row, text in enumerate(questions(20, seed + 5))
@@ -597,9 +598,9 @@ def test_judgements_on_each_splits_own_queries_are_no_leak(tmp_path):
 
 
 def test_judgements_with_ids_that_hold_across_splits_leak_but_a_copied_corpus_does_not(tmp_path):
-    corpus, asked, files = "".join(f"d{row}\t{text}\n" for row, text in enumerate(TEXTS)), questions(40, 5), {}
+    asked, files = questions(40, 5), {}
     for split, own in {"train": range(20), "test": range(20, 40)}.items():
-        files[f"{split}/collection.tsv"] = "id\ttext\n" + corpus
+        files[f"{split}/collection.tsv"] = CORPUS
         files[f"{split}/queries.tsv"] = "id\tquery\n" + "".join(f"q{row}\t{asked[row]}\n" for row in own)
         files[f"{split}/qrels.txt"] = "".join(f"q{row} 0 d{row % 20} {row % 2}\n" for row in own)
     assert not found(write(tmp_path, files), "split-leakage")
