@@ -53,6 +53,8 @@ class Sheet:
     table_in_memory: Table | None = None
     """None on a cluster."""
     reference: Reference | None = None
+    sliced_reference: "Sheet | None" = None
+    """On a cluster, all the rows of a reference that is a file."""
 
     @staticmethod
     def from_table(index: int, table: Table, spec: TableSpec) -> "Sheet":

@@ -1,6 +1,6 @@
 """Open a dataset: read its files, choose its schema, and attach its reference."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Thread
@@ -89,13 +89,13 @@ def from_tables(name: str, tables: Sequence[Table], opening: OpenOptions, locati
     return dataset
 
 
-def attach_reference(dataset: Dataset, opening: OpenOptions) -> None:
+def attach_reference(dataset: Dataset, opening: OpenOptions, read: Callable[[Path], Table] = read_table) -> None:
     """Set `reference` on each sheet that has one."""
     path = _reference_path(dataset, opening)
     if path is None:
         return
     for sheet in dataset.sheets:
-        reference = load_reference(path, dataset.schema, sheet.spec, sheet.file, is_only_file=len(dataset.sheets) == 1)
+        reference = load_reference(path, dataset.schema, sheet.spec, sheet.file, len(dataset.sheets) == 1, read)
         if reference is None:
             continue
         if not sheet.columns or set(reference.table.frame) & set(sheet.columns):

@@ -1,5 +1,6 @@
 """References: another copy of a table, or a source that an adapter turns into one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from curation.errors import CurateError
 from curation.reference import qualomat
 from curation.spec.matching import declared_names
 from curation.spec.model import Schema, TableSpec
-from curation.tables import Table, locate, read_table
+from curation.tables import Table, locate
 from curation.tables.table import stem
 
 _ADAPTERS = {qualomat.NAME: qualomat}
@@ -18,6 +19,7 @@ class Reference:
     """What one table of a dataset is compared with."""
 
     table: Table
+    """On a cluster, only the first rows of a file."""
     trusted: bool
     """True if rows and text may be restored from it without a decision."""
     root: Path
@@ -30,8 +32,10 @@ def is_reference(path: Path) -> bool:
     return any(adapter.recognises(path) for adapter in _ADAPTERS.values())
 
 
-def load_reference(path: Path, schema: Schema, spec: TableSpec, file: str, is_only_file: bool) -> Reference | None:
-    """Return the reference for one file of a dataset, or None if `path` holds none for it."""
+def load_reference(
+    path: Path, schema: Schema, spec: TableSpec, file: str, is_only_file: bool, read: Callable[[Path], Table]
+) -> Reference | None:
+    """Return the reference for one file of a dataset, or None if `path` holds none for it. `read` reads a copy."""
     if schema.reference.adapter not in ("table", *_ADAPTERS):
         raise CurateError(
             f"{schema.path}: reference.adapter is {schema.reference.adapter!r}, which is not a known adapter. "
@@ -42,7 +46,7 @@ def load_reference(path: Path, schema: Schema, spec: TableSpec, file: str, is_on
     copy = _find_copy(path, file, is_only_file)
     if copy is None:
         return None
-    table = read_table(copy)
+    table = read(copy)
     # A schema that names an adapter trusts that adapter's source, and not any copy of the table.
     trusted = schema.reference.trusted and schema.reference.adapter == "table"
     return Reference(table.renamed(declared_names(table, spec)), trusted, copy.parent, (copy,))
