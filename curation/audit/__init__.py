@@ -122,7 +122,8 @@ def _datasets(source: Data, opening: OpenOptions, scheduler: str | None, stack: 
         raise CurateError(f"A {type(others[0]).__name__} cannot be audited. Give paths, a DataFrame or a Dataset.")
     places = locations(paths, opening.reference)
     if scheduler:
-        from curation.dataset.cluster import connected, open_on_cluster
+        from curation.dataset.cluster import connected
+        from curation.dataset.cluster_opening import open_on_cluster
 
         cluster = stack.enter_context(connected(scheduler))
         yield from (open_on_cluster(location, opening, cluster) for location in places)

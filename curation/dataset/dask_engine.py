@@ -1,48 +1,104 @@
 """The engine that runs rules on a Dask cluster."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from operator import call, getitem
+from typing import Any, NamedTuple, TypeVar
+from uuid import uuid4
 
 import pandas as pd
 
-from curation.dataset.engine import Emit, Reduce, stacked
+from curation.dataset.engine import Combination, Emit, Reduce, bucket_count, in_buckets, stacked
+from curation.dataset.kept_slices import KeptSlice, SliceLayout
 from curation.dataset.part import Part
 from curation.errors import ClusterError
+from curation.spec.model import TableSpec
 
 T = TypeVar("T")
-PartReader = Callable[[], Part]
-"""Reads a part from its file. Each task reads its part anew, so that no worker holds the data."""
+Future = Any
+"""Dask's handle on the result of a task, which stays on a worker for as long as the handle exists."""
+
+# One stage of a shuffle splits records at most this many ways, which bounds its tasks. It is Dask's own default.
+_MAX_BRANCHES = 32
+
+
+class RemotePart(NamedTuple):
+    """A part on a cluster."""
+
+    kept_slice: Future
+    layout: SliceLayout
 
 
 class DaskEngine:
-    """An `Engine` whose parts are `PartReader`s. `address` names the scheduler in messages."""
+    """An `Engine` whose parts are `RemotePart`s. `address` names the scheduler in messages.
+
+    All its work is ordinary tasks, whose results Dask may spill to disk, and which it runs again if a worker dies.
+    """
 
     def __init__(self, client: Any, address: str) -> None:
         self.client, self.address = client, address
 
+    def submit(self, name: str, function: Callable[..., Any], *arguments: Sequence[Any]) -> list[Future]:
+        """Start tasks as `map(function, *arguments)` would. A future among the arguments arrives as its result."""
+        token = uuid4().hex
+        keys = [(f"{name}-{token}", position) for position in range(len(arguments[0]))]
+        with self._reporting_failures():
+            return list(self.client.map(function, *map(list, arguments), key=keys)) if keys else []
+
     def run(self, function: Callable[[Any], T], values: Sequence[Any]) -> list[T]:
-        """Call a function on each value, on the workers."""
+        return self._gather(self.submit("run", function, values))
+
+    def map(self, function: Callable[[Part], T], parts: Sequence[RemotePart]) -> list[T]:
+        return self._gather(self._on_parts("scan", [(function, part) for part in parts]))
+
+    def shuffle(self, emit: Emit, parts: Sequence[RemotePart], reduce: Reduce) -> pd.DataFrame:
+        records = self._on_parts("shuffle-emit", [(emit, part) for part in parts])
+        count = bucket_count(sum(self.run(len, records)))
+        # Each bucket is a list of frames. A stage splits every bucket, until there are enough.
+        buckets = [records]
+        del records  # so that Dask frees each frame once it is split
+        while len(buckets) < count:
+            branches = min(_MAX_BRANCHES, math.ceil(count / len(buckets)))
+            buckets = [new for frames in buckets for new in self._split(frames, branches, len(buckets))]
+        reduced = self.submit("shuffle-reduce", partial(_reduced, reduce), buckets)
+        del buckets
+        return stacked(self._gather(reduced))
+
+    def combine(self, combinations: Sequence[Combination]) -> list[Any]:
+        """A piece may also be of a `Part` in this process, such as a reference that an adapter has made."""
+        remote = [(cut, part) for one in combinations for cut, part in one.pieces if isinstance(part, RemotePart)]
+        futures = iter(self._on_parts("cut", remote))
+        pieces = [
+            [next(futures) if isinstance(part, RemotePart) else cut(part) for cut, part in one.pieces]
+            for one in combinations
+        ]
+        results = self.submit("combine", call, [one.function for one in combinations], pieces)
+        del futures, pieces  # so that Dask frees each piece once it is used
+        return self._gather(results)
+
+    def relabelled(self, part: RemotePart, file: str, spec: TableSpec, sheet: int) -> RemotePart:
+        return RemotePart(part.kept_slice, replace(part.layout, file=file, spec=spec, sheet=sheet))
+
+    def _on_parts(self, name: str, calls: Sequence[tuple[Callable[[Part], Any], RemotePart]]) -> list[Future]:
+        functions = [partial(_on_part, function, part.layout) for function, part in calls]
+        return self.submit(name, call, functions, [part.kept_slice for _, part in calls])
+
+    def _split(self, frames: list[Future], branches: int, stride: int) -> list[list[Future]]:
+        """Split one bucket into several. After the first stage its frames are small, so they are stacked first."""
+        step = min(stride, _MAX_BRANCHES)
+        groups = [frames[start : start + step] for start in range(0, len(frames), step)]
+        splits = self.submit("shuffle-split", partial(_stacked_and_split, branches, stride), groups)
+        choices = [branch for branch in range(branches) for _ in splits]
+        pieces = self.submit("shuffle-piece", getitem, splits * branches, choices)
+        return [pieces[start : start + len(splits)] for start in range(0, len(pieces), len(splits))]
+
+    def _gather(self, futures: list[Future]) -> list[Any]:
         with self._reporting_failures():
-            return list(self.client.gather(self.client.map(function, list(values), pure=False)))
-
-    def map(self, function: Callable[[Part], T], parts: Sequence[PartReader]) -> list[T]:
-        return self.run(partial(_on_part, function), parts)
-
-    def shuffle(self, emit: Emit, parts: Sequence[PartReader], reduce: Reduce) -> pd.DataFrame:
-        import dask
-        import dask.dataframe
-
-        (meta,) = self.run(partial(_columns_and_dtypes, emit), parts[:1])
-        with dask.config.set({"dataframe.convert-string": False}):
-            records = dask.dataframe.from_map(partial(_emitted, emit), list(parts), meta=meta, enforce_metadata=False)
-            # A shuffle of ordinary tasks spills to disk, and its tasks are run again when a worker dies.
-            buckets = records.shuffle("hash", ignore_index=True, shuffle_method="tasks").to_delayed()
-        with self._reporting_failures():
-            reduced = self.client.compute([dask.delayed(reduce)(bucket) for bucket in buckets])
-            return stacked(self.client.gather(reduced))
+            return list(self.client.gather(futures))
 
     @contextmanager
     def _reporting_failures(self) -> Iterator[None]:
@@ -61,13 +117,13 @@ class DaskEngine:
             raise
 
 
-def _on_part(function: Callable[[Part], T], read_part: PartReader) -> T:
-    return function(read_part())
+def _on_part(function: Callable[[Part], T], layout: SliceLayout, kept_slice: KeptSlice) -> T:
+    return function(kept_slice.part(layout))
 
 
-def _emitted(emit: Emit, read_part: PartReader) -> pd.DataFrame:
-    return emit(read_part()).reset_index(drop=True)
+def _stacked_and_split(branches: int, stride: int, frames: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    return [piece.reset_index(drop=True) for piece in in_buckets(stacked(frames), branches, stride)]
 
 
-def _columns_and_dtypes(emit: Emit, read_part: PartReader) -> pd.DataFrame:
-    return _emitted(emit, read_part).iloc[:0]
+def _reduced(reduce: Reduce, frames: list[pd.DataFrame]) -> pd.DataFrame:
+    return reduce(stacked(frames))

@@ -1,14 +1,17 @@
-"""The two ways in which a rule visits rows: part by part (map), and by hash across parts (shuffle)."""
+"""The ways in which a rule visits rows: part by part (map), by hash (shuffle), and in pieces of parts (combine)."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol, TypeVar
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from curation.dataset.part import Part
+from curation.spec.model import TableSpec
 
 T = TypeVar("T")
 Emit = Callable[[Part], pd.DataFrame]
@@ -22,6 +25,15 @@ _MIN_ROWS_FOR_THREADS = 20_000
 _MAX_THREADS = 8
 
 
+class Combination(NamedTuple):
+    """A piece of work that needs something of several parts."""
+
+    pieces: Sequence[tuple[Callable[[Part], Any], Any]]
+    """Functions that each cut a piece from a part, with that part."""
+    function: Callable[[list[Any]], Any]
+    """Takes the pieces, in their order."""
+
+
 class Engine(Protocol):
     """Runs functions on parts, in this process or on a cluster. Each engine has its own kind of `parts`."""
 
@@ -30,6 +42,15 @@ class Engine(Protocol):
 
     def shuffle(self, emit: Emit, parts: Sequence[Any], reduce: Reduce) -> pd.DataFrame:
         """Emit records from each part, reduce them in batches that keep equal hashes together, and stack those."""
+
+    def combine(self, combinations: Sequence[Combination]) -> list[Any]:
+        """Return the result of each combination, in order."""
+
+    def run(self, function: Callable[[Any], T], values: Sequence[Any]) -> list[T]:
+        """Return the function's result for each value, in order. This is for work that needs no part."""
+
+    def relabelled(self, part: Any, file: str, spec: TableSpec, sheet: int) -> Any:
+        """Return a part with the same rows, as if they were of another table."""
 
 
 class InProcessEngine:
@@ -42,18 +63,36 @@ class InProcessEngine:
 
     def shuffle(self, emit: Emit, parts: Sequence[Part], reduce: Reduce) -> pd.DataFrame:
         records = self.map(emit, parts)
-        bucket_count = (sum(map(len, records)) - 1) // _RECORDS_IN_BUCKET + 1
-        if bucket_count <= 1:
+        count = bucket_count(sum(map(len, records)))
+        if count == 1:
             return reduce(stacked(records))
         # `pop` frees each part's records once they are copied into buckets.
-        buckets_by_part = [_in_buckets(records.pop(0), bucket_count) for _ in parts]
+        buckets_by_part = [in_buckets(records.pop(0), count) for _ in parts]
         pieces_by_bucket = list(zip(*buckets_by_part, strict=True))
         return stacked(threaded(lambda pieces: reduce(stacked(pieces)), pieces_by_bucket))
 
+    def combine(self, combinations: Sequence[Combination]) -> list[Any]:
+        return threaded(lambda one: one.function([cut(part) for cut, part in one.pieces]), combinations)
 
-def _in_buckets(records: pd.DataFrame, count: int) -> list[pd.DataFrame]:
-    """Split records into `count` frames by the high bits of their `hash`, keeping their order."""
-    buckets = ((records["hash"].to_numpy() >> np.uint64(40)) % np.uint64(count)).astype(np.uint16)
+    def run(self, function: Callable[[Any], T], values: Sequence[Any]) -> list[T]:
+        return threaded(function, values)
+
+    def relabelled(self, part: Part, file: str, spec: TableSpec, sheet: int) -> Part:
+        return Part(replace(part.table, file=file), spec, sheet)
+
+
+def bucket_count(records: int) -> int:
+    """Into how many buckets a shuffle splits so many records."""
+    return max(1, math.ceil(records / _RECORDS_IN_BUCKET))
+
+
+def in_buckets(records: pd.DataFrame, count: int, stride: int = 1) -> list[pd.DataFrame]:
+    """Split records into `count` frames by the high bits of their `hash`, keeping their order.
+
+    To split one of these frames further, pass the number of buckets so far as `stride`.
+    """
+    high_bits = (records["hash"].to_numpy() >> np.uint64(40)).astype(np.uint32)
+    buckets = (high_bits // stride % count).astype(np.uint16)
     order = np.argsort(buckets, kind="stable")
     ends = np.cumsum(np.bincount(buckets, minlength=count))
     return [records.take(positions) for positions in np.split(order, ends[:-1])]

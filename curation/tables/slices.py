@@ -17,7 +17,7 @@ from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read
 from curation.tables.reading import format_of, read_tables
 from curation.tables.records import with_nested_columns
 from curation.tables.splitting import physical_lines, split_records
-from curation.tables.table import ReadOptions, Table
+from curation.tables.table import Format, ReadOptions, SourceFile, Table, stamp_of
 
 # These were chosen by judgement.
 SLICE_BYTES = 8 << 20
@@ -56,19 +56,24 @@ class Slice:
         batches = file.iter_batches(_SLICE_ROWS, [self.row_group], use_threads=False)
         position = self.start // _SLICE_ROWS
         table = from_batches(str(self.path), file.schema_arrow, islice(batches, position, position + 1))
-        return with_nested_columns(table)
+        return replace(with_nested_columns(table), path=self.path, source=self._source("parquet", self.options))
 
     def _read_text(self) -> tuple[Table, int]:
-        place, data = str(self.path), self._read_bytes()
+        place, data = str(self.path), self.read_bytes()
         encoding = self.options.encoding or detect_encoding(data)
         data = as_utf8(place, data, encoding)
         table = read_block(place, data, self.plan) if self.plan else with_nested_columns(read_lines(place, data))
         limits.check_cells(place, table.frame)
         if not self.options.encoding:
             table = replace(table, notes=(*encoding_notes(encoding), *table.notes))
-        return table, data.count(b"\n")
+        source = self._source("delimited" if self.plan else "jsonl", replace(self.options, encoding=encoding))
+        return replace(table, path=self.path, source=source), data.count(b"\n")
 
-    def _read_bytes(self) -> bytes:
+    def _source(self, format: Format, options: ReadOptions) -> SourceFile:
+        return SourceFile(self.path, format, options, stamp_of(self.path))
+
+    def read_bytes(self) -> bytes:
+        """Return its bytes in a text file."""
         try:
             with self.path.open("rb") as stream:
                 stream.seek(self.start)

@@ -1,0 +1,115 @@
+"""Open a dataset on a cluster, as slices of files that the workers read and keep."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from curation.dataset.dask_engine import DaskEngine, Future, RemotePart
+from curation.dataset.kept_slices import KeptSlice, SliceLayout, read_and_keep, with_columns
+from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
+from curation.dataset.opening import OpenOptions, attach_reference
+from curation.dataset.reading import read_each
+from curation.dataset.schema_choice import choose_schema
+from curation.spec.matching import declared_names
+from curation.spec.model import TableSpec
+from curation.tables import Location, Malformed, ReadOptions, Table
+from curation.tables.delimited import without_padding
+from curation.tables.records import concatenated
+from curation.tables.slices import Slice, slices_of
+
+
+@dataclass(frozen=True)
+class _SliceSummary:
+    """What a worker learnt by reading one slice."""
+
+    rows: int
+    lines: int
+    columns: list[str]
+    malformed: tuple[Malformed, ...]
+
+
+@dataclass(frozen=True)
+class _SlicedTable:
+    """One table as slices on the workers, with a summary of each and the table's first rows."""
+
+    kept_slices: list[Future]
+    summaries: list[_SliceSummary]
+    header_lines: int
+    sample: Table
+
+
+def open_on_cluster(location: Location, opening: OpenOptions, engine: DaskEngine) -> Dataset:
+    """Open a dataset on a cluster. This process keeps only the first rows of each table."""
+
+    def slice_file(path: Path) -> list[_SlicedTable]:
+        return [_sliced(slices, location.name_of(path), engine) for slices in slices_of(path, opening.read)]
+
+    tables, location = read_each(location, slice_file)
+    samples = [table.sample for table in tables]
+    schema, matched = choose_schema(location.name, samples, location, opening.schema, opening.no_schema, opening.roles)
+    sheets = [
+        _sheet(index, table, match.spec, match.renames, engine)
+        for index, (table, match) in enumerate(zip(tables, matched, strict=True))
+    ]
+    dataset = Dataset(schema.name, schema, sheets, location)
+    _attach_sliced_references(dataset, opening, engine)
+    return dataset
+
+
+def _attach_sliced_references(dataset: Dataset, opening: OpenOptions, engine: DaskEngine) -> None:
+    copies: dict[tuple[Path, ...], _SlicedTable] = {}
+
+    def first_rows_of(path: Path) -> Table:
+        copies[path,] = _sliced(slices_of(path, ReadOptions())[0], path.name, engine)
+        return copies[path,].sample
+
+    attach_reference(dataset, opening, first_rows_of)
+    for sheet in dataset.sheets:
+        if sheet.reference and (copy := copies.get(sheet.reference.files)):
+            renames = declared_names(copy.sample, sheet.spec)
+            sheet.sliced_reference = _sheet(sheet.index, copy, sheet.spec, renames, engine)
+
+
+def _sliced(slices: list[Slice], file: str, engine: DaskEngine) -> _SlicedTable:
+    """Have the workers read the slices of one table, and fetch its first rows."""
+    kept_slices = engine.submit("read", read_and_keep, slices)
+    summaries = engine.run(_summarise, kept_slices)
+    columns = tuple(dict.fromkeys(name for summary in summaries for name in summary.columns))
+    slices_in_sample = np.searchsorted(np.cumsum([summary.rows for summary in summaries]), SAMPLE_ROWS) + 1
+    sample = concatenated(engine.run(partial(_first_rows, columns), kept_slices[:slices_in_sample]))
+    sample = replace(sample.rows(0, SAMPLE_ROWS), file=f"{file}#{sample.sheet}" if slices[0].sheet else file)
+    return _SlicedTable(kept_slices, summaries, slices[0].plan.lines if slices[0].plan else 0, sample)
+
+
+def _summarise(kept_slice: KeptSlice) -> _SliceSummary:
+    table, lines = kept_slice.read()
+    return _SliceSummary(len(table.frame), lines, list(without_padding(table).frame), table.malformed)
+
+
+def _first_rows(columns: tuple[str, ...], kept_slice: KeptSlice) -> Table:
+    return with_columns(kept_slice.read()[0], columns).rows(0, SAMPLE_ROWS)
+
+
+def _sheet(index: int, table: _SlicedTable, spec: TableSpec, renames: dict[str, str], engine: DaskEngine) -> Sheet:
+    """Make a sheet of slices, numbering their rows and lines through the whole file."""
+    sample, rows, lines = table.sample, 0, table.header_lines
+    parts, last_rows = [], []
+    malformed: list[Malformed] = []
+    for kept_slice, summary in zip(table.kept_slices, table.summaries, strict=True):
+        layout = SliceLayout(sample.file, tuple(sample.frame), rows, lines, renames, spec, index)
+        parts.append(RemotePart(kept_slice, layout))
+        malformed += [replace(record, row=record.row + rows, line=record.line + lines) for record in summary.malformed]
+        rows += summary.rows
+        lines += summary.lines
+        last_rows.append(rows)
+    return Sheet(
+        index,
+        spec,
+        sample=sample.renamed(renames),
+        parts=parts,
+        last_rows=np.array(last_rows),
+        malformed=tuple(malformed),
+        engine=engine,
+    )
