@@ -5,6 +5,7 @@ more rare words with its own anchor than with those of other rows. How much more
 no model and no reference is needed. Evidence is counted in *log odds*, which add up over the cells of a block.
 
     table.py         the anchor and its dependent columns, in key order
+    vectors.py       the similarity of texts
     fit.py           how similar each text is to its own row, to its neighbours and to other rows
     evidence.py      those measures as log odds that a text belongs to a row
     column.py        all that is known of one dependent column, including its copied texts
@@ -14,6 +15,8 @@ no model and no reference is needed. Evidence is counted in *log odds*, which ad
     copies.py        where the texts of a copied block come from
     single_cells.py  swapped, copied and stray texts outside the blocks
     search.py        these steps in order; start reading there
+
+Only `fit.py` reads every text, in batches. The later steps work on its numbers, and fetch the few texts they need.
 
 The thresholds were chosen by judgement, with `python -m benchmarks.planted --part tune` and GermanPartiesQA in view.
 docs/accuracy.md measures them together, on other tables.

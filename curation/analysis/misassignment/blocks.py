@@ -13,7 +13,6 @@ from curation.analysis.misassignment.column import DependentColumn
 from curation.analysis.misassignment.edges import with_exact_edges
 from curation.analysis.misassignment.runs import MisplacedRun, find_runs
 from curation.analysis.misassignment.table import AnchoredTable, TextPlace
-from curation.tables import texts
 
 # See the package for where these numbers came from.
 MIN_COLUMNS_TO_POOL = 3
@@ -50,12 +49,12 @@ class MisplacedBlock:
     def texts_shifted_back(self) -> list[str | None]:
         """For each of `places`, its text once the shift is undone. What leaves one end comes in at the other."""
         run = self.run
-        columns = {name: texts(self.table.frame[name].iloc[run.span]) for name in self.column_names}
+        columns = {name: self.table.texts(run.positions, name) for name in self.column_names}
         return [columns[name][(position - run.start - run.shift) % run.size] for position, name in self.places()]
 
     def intended_anchors(self) -> list[TextPlace]:
         """For each of `places`, the anchor that its text is about according to the shift."""
-        last = len(self.table.frame) - 1
+        last = self.table.size - 1
         return [(min(max(position + self.run.shift, 0), last), self.table.anchor) for position, _ in self.places()]
 
 
@@ -68,7 +67,7 @@ def find_blocks(
 ) -> tuple[list[MisplacedBlock], dict[str, np.ndarray]]:
     """Return the blocks, strongest first, and for each column a mask of the cells that lie outside all of them."""
     blocks = []
-    is_free = {column.name: np.ones(len(table.frame), bool) for column in columns}
+    is_free = {column.name: np.ones(table.size, bool) for column in columns}
     gains = {column.name: column.gains() for column in columns}
 
     def claim(run: MisplacedRun, run_columns: list[DependentColumn]) -> None:
@@ -79,7 +78,7 @@ def find_blocks(
                 is_free[column.name][run.span] = False
 
     if len(columns) >= MIN_COLUMNS_TO_POOL:
-        for run, run_columns in _pooled_runs(columns, gains, len(table.frame)):
+        for run, run_columns in _pooled_runs(columns, gains, table.size):
             claim(run, run_columns)
     for column in columns:
         for run in find_runs(gains[column.name], is_free[column.name]):

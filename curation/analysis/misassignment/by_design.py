@@ -3,13 +3,14 @@
 import numpy as np
 
 from curation.analysis.misassignment.blocks import MisplacedBlock
+from curation.analysis.misassignment.column import DependentColumn
 from curation.analysis.misassignment.copies import trace_copies
 from curation.analysis.misassignment.runs import UNSHIFTED
 from curation.analysis.misassignment.single_cells import MisplacedCell
 from curation.analysis.misassignment.table import AnchoredTable
 
 # All were chosen by judgement, with TruthfulQA in view.
-_MIN_USES_OF_STOCK_TEXT = 3
+_MIN_USES_OF_STOCK_TEXT = 3  # such as "I have no comment"
 _MIN_LENGTH_OF_TEXT = 30
 _MIN_SHARE_OF_STOCK_TEXTS = 0.5
 _MIN_SHARE_MIRRORED = 0.5
@@ -24,24 +25,24 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
     if any(_must_fit(table, name) for name in block.column_names):
         return False
     if block.run.shift != UNSHIFTED:
-        return all(_may_be_unrelated(table, name) and _mirrors_anchors(block, name) for name in block.column_names)
+        return all(_may_be_unrelated(table, one.name) and _mirrors_anchors(block, one) for one in block.columns)
     if all(_may_be_unrelated(table, name) for name in block.column_names):
         return True
-    stock = [_is_stock_text(table, name)[block.run.span].mean() for name in block.column_names]
+    stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
     is_loosely_related = 0 < outside < _MIN_MATCH_RATE_ELSEWHERE and not trace_copies(block)
     fits_its_rows = inside >= _MIN_MATCH_RATE_OF_FITTING_BLOCK or is_loosely_related
-    is_whole_table = block.run.size > _MAX_SHARE_OF_TABLE * len(table.frame)
+    is_whole_table = block.run.size > _MAX_SHARE_OF_TABLE * table.size
     return fits_its_rows or is_whole_table or min(stock) >= _MIN_SHARE_OF_STOCK_TEXTS
 
 
-def is_cell_by_design(table: AnchoredTable, cell: MisplacedCell) -> bool:
+def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: MisplacedCell) -> bool:
     """True for a stock text, one too short to judge, and a part of the item, which its author was free to choose."""
     if _must_fit(table, cell.column):
         return False
-    text = table.text(cell.position, cell.column)
-    is_stock_text = (table.frame[cell.column] == text).sum() >= _MIN_USES_OF_STOCK_TEXT
-    return table.sheet.spec.columns[cell.column].role == "item" or is_stock_text or len(text) < _MIN_LENGTH_OF_TEXT
+    is_stock_text = column.use_counts[cell.position] >= _MIN_USES_OF_STOCK_TEXT
+    is_short = column.fit.lengths[cell.position] < _MIN_LENGTH_OF_TEXT
+    return bool(table.sheet.spec.columns[cell.column].role == "item" or is_stock_text or is_short)
 
 
 def _must_fit(table: AnchoredTable, column: str) -> bool:
@@ -55,14 +56,10 @@ def _may_be_unrelated(table: AnchoredTable, column: str) -> bool:
     return spec.columns[column].role == "item" and bool(spec.with_role("label"))
 
 
-def _mirrors_anchors(block: MisplacedBlock, column: str) -> bool:
+def _mirrors_anchors(block: MisplacedBlock, column: DependentColumn) -> bool:
     """True if the block's texts are their neighbours' anchors, as where the pair (A, B) is followed by (B, A)."""
-    cells, anchors = block.table.frame[column], block.table.frame[block.table.anchor]
-    is_mirrored = (cells == anchors.shift(block.run.shift)) | (cells == anchors.shift(-block.run.shift))
-    return is_mirrored.fillna(False).iloc[block.run.span].mean() >= _MIN_SHARE_MIRRORED
-
-
-def _is_stock_text(table: AnchoredTable, column: str) -> np.ndarray:
-    """For each position, whether its text stands in several other rows too, as "I have no comment" does."""
-    cells = table.frame[column]
-    return (cells.map(cells.value_counts()) >= _MIN_USES_OF_STOCK_TEXT).fillna(False).to_numpy(bool)
+    fit, positions = column.fit, np.array(block.run.positions)
+    neighbours = positions[:, None] + [block.run.shift, -block.run.shift]
+    is_neighbours_anchor = fit.anchor_hashes.take(neighbours, mode="clip") == fit.text_hashes[positions, None]
+    is_mirrored = (is_neighbours_anchor & (neighbours >= 0) & (neighbours < block.table.size)).any(axis=1)
+    return bool((is_mirrored & (fit.lengths[positions] > 0)).mean() >= _MIN_SHARE_MIRRORED)

@@ -37,6 +37,7 @@ class CopyTrace:
     def evidence(self) -> dict[str, Any]:
         """The trace as JSON, under the keys that a finding's evidence has for it."""
         table = self.block.table
+        table.load([*self.block.run.positions, *self.originals.values()])
         from_origin = self._from_origin()
         exact = sum(table.text(at, name) == table.text(row, name) for (at, name), row in from_origin.items())
         row_pairs = [self._row_pair(*pair) for pair in self._paired_positions(from_origin)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from curation.analysis.misassignment.column import NOWHERE, DependentColumn
 from curation.analysis.misassignment.runs import UNSHIFTED, MisplacedRun
@@ -17,7 +18,7 @@ _MIN_SHARE_OF_GROUP = 0.8
 _MAX_ROWS_BEYOND_GROUP = 2
 
 
-def with_exact_edges(run: MisplacedRun, columns: Sequence[DependentColumn], groups: np.ndarray) -> MisplacedRun:
+def with_exact_edges(run: MisplacedRun, columns: Sequence[DependentColumn], groups: pd.Categorical) -> MisplacedRun:
     """`columns` are those that the run is in, and `groups` has the group of each position."""
     if run.shift == UNSHIFTED:
         run = _fitted_to_copies(run, columns, len(groups))
@@ -63,7 +64,7 @@ def _fitted_to_copies(run: MisplacedRun, columns: Sequence[DependentColumn], row
     return replace(run, start=start, stop=stop)
 
 
-def _fitted_to_group(run: MisplacedRun, columns: Sequence[DependentColumn], groups: np.ndarray) -> MisplacedRun:
+def _fitted_to_group(run: MisplacedRun, columns: Sequence[DependentColumn], groups: pd.Categorical) -> MisplacedRun:
     """If the run is nearly one whole group, make it exactly that, unless a row that it would gain clearly fits."""
     members = np.flatnonzero(groups == groups[(run.start + run.stop) // 2])
     start, stop = int(members[0]), int(members[-1]) + 1

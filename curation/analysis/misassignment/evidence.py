@@ -30,21 +30,30 @@ _PRIOR_TOTAL = 2
 _PRIOR_OWN, _PRIOR_OTHER = 0.3, 0.5
 
 
-def rank_odds(fit: ColumnFit, is_sound: np.ndarray | None) -> np.ndarray:
-    """For each text and each of `SHIFTS`, the log odds that the text belongs there. They are 0 where there is no rank.
+class RankBins:
+    """The ranks of one column, sorted into bins."""
 
-    `is_sound` marks the texts to learn from. It is None in the first pass, when that is not yet known.
-    """
-    edges, chance_shares = _rank_bins(float(np.median(fit.anchor_counts)))
-    bins, bin_count = np.digitize(fit.ranks, edges), len(chance_shares)
-    has_rank = ~np.isnan(fit.own_ranks)
-    if is_sound is None:
-        counts = _assumed_counts(bins[has_rank], bin_count)
-    else:
-        counts = np.bincount(bins[has_rank & is_sound, 0], minlength=bin_count).astype(float)
-    shares = (counts + _PRIOR_TOTAL * chance_shares) / (counts.sum() + _PRIOR_TOTAL)
-    odds = np.minimum.accumulate(np.log(shares / chance_shares))  # a worse rank never has better odds
-    return np.where(np.isnan(fit.ranks), 0.0, odds.clip(_MIN_RANK_ODDS, _MAX_RANK_ODDS)[bins])
+    def __init__(self, fit: ColumnFit) -> None:
+        edges, self._chance_shares = _rank_bins(float(np.median(fit.anchor_counts)))
+        self._has_rank = ~np.isnan(fit.own_ranks)
+        self._bins = np.zeros(fit.ranks.shape, np.uint8)
+        for edge in edges:
+            self._bins += fit.ranks >= edge
+        self._bins[np.isnan(fit.ranks)] = len(self._chance_shares)  # a further bin for those that have no rank
+
+    def odds(self, is_sound: np.ndarray | None) -> np.ndarray:
+        """For each text and each of `SHIFTS`, the log odds that the text belongs there, or 0 where there is no rank.
+
+        `is_sound` marks the texts to learn from. It is None in the first pass, when that is not yet known.
+        """
+        chance_shares, bin_count = self._chance_shares, len(self._chance_shares)
+        if is_sound is None:
+            counts = _assumed_counts(self._bins[:, SMALL_SHIFTS][self._has_rank], bin_count)
+        else:
+            counts = np.bincount(self._bins[:, 0][self._has_rank & is_sound], minlength=bin_count).astype(float)
+        shares = (counts + _PRIOR_TOTAL * chance_shares) / (counts.sum() + _PRIOR_TOTAL)
+        odds = np.minimum.accumulate(np.log(shares / chance_shares))  # a worse rank never has better odds
+        return np.append(odds.clip(_MIN_RANK_ODDS, _MAX_RANK_ODDS), 0)[self._bins]
 
 
 def _rank_bins(anchor_count: float) -> tuple[np.ndarray, np.ndarray]:
@@ -58,9 +67,11 @@ def _rank_bins(anchor_count: float) -> tuple[np.ndarray, np.ndarray]:
 def _assumed_counts(bins: np.ndarray, bin_count: int) -> np.ndarray:
     """Estimate how sound texts fall into the bins, in a column of which much may be misplaced.
 
-    Each bin gets its highest count over the small shifts. The two poorest bins are assumed to hold few sound texts.
+    `bins` has a column for each small shift, and each bin gets its highest count over them. The two poorest bins are
+    assumed to hold few sound texts.
     """
-    counts = np.max([np.bincount(bins[:, at], minlength=bin_count) for at in SMALL_SHIFTS], axis=0).astype(float)
+    bins = np.minimum(bins, bin_count - 1)  # a neighbour beyond the table's end counts as a poor fit
+    counts = np.max([np.bincount(of_shift, minlength=bin_count) for of_shift in bins.T], axis=0).astype(float)
     counts[-2:] = np.minimum(counts[-2:], _ASSUMED_SHARE_IN_POOR_BIN * counts.sum())
     return counts
 

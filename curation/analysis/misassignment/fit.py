@@ -1,42 +1,47 @@
 """Measure how well each text fits its own row, its neighbours and other rows.
 
-Texts are compared by the cosine of their TF-IDF vectors over character 5-grams. There are two measures:
+There are two measures:
 
 - The *rank* of an anchor for a text is the share of all anchors that are more similar to the text, so 0 is the best.
   It is taken for the text's own anchor and for those up to three rows away, and serves to find blocks.
 - The *similarity* of a text to a row takes in all other columns of that row. It serves to judge single cells.
 
-A long table is cut into chunks, and texts are compared only within their chunk. That keeps the work linear.
+A long table is cut into chunks, and texts are compared only within their chunk. That keeps the work linear, and lets
+threads or workers share it. The chunks depend only on the table's length, so every engine measures the same.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow.compute as pc
 
+from curation.analysis.misassignment.table import AnchoredTable
+from curation.analysis.misassignment.vectors import RowWords, TextVectors
+from curation.dataset.batches import Columns, RowBatch, as_series, batch_rows, fetch, run_batches
 from curation.dataset.engine import threaded
-from curation.tables import texts
-from curation.text.normalise import words_only
-from curation.text.shingles import tfidf
+from curation.dataset.hashing import hashed
 
 SHIFTS = (0, 1, -1, 2, -2, 3, -3)
 """How many rows further down a text may belong."""
 
-# Chosen by judgement. All but the first only bound time and memory.
-_ANCHOR_WEIGHT = 2  # in a row as a whole, the anchor counts as much as this many other columns
+# Chosen by judgement, to bound time and memory.
 _CHUNK_ROWS = 450
-_MAX_CHARACTERS = 1500
 _ROWS_PER_THINNING = 2000
+_MIN_ROWS_FOR_THREADS = 100
 
 
 @dataclass(frozen=True)
 class ColumnFit:
     """The measures for one dependent column. All but the last have one entry for each position."""
 
+    lengths: np.ndarray
+    """In characters. 0 where there is no text."""
+    text_hashes: np.ndarray
+    anchor_hashes: np.ndarray
     ranks: np.ndarray
     """One column for each of `SHIFTS`: the rank of the anchor that far away. NaN where there is nothing to compare."""
     anchor_counts: np.ndarray
@@ -54,59 +59,43 @@ class ColumnFit:
         return self.ranks[:, 0]
 
 
-class TextVectors:
-    """The TF-IDF vectors of a frame whose first column is the anchor."""
-
-    def __init__(self, frame: pd.DataFrame) -> None:
-        matrices = tfidf([texts(words_only(frame[name].str[:_MAX_CHARACTERS]).fillna("")) for name in frame])
-        anchors, *dependents = matrices
-        self._columns = dict(zip(frame, matrices, strict=True))
-        self._anchors = anchors.T.tocsr()
-        self.has_one_dependent = len(dependents) == 1
-        self._whole_rows: Any = None if self.has_one_dependent else sum(dependents, anchors * _ANCHOR_WEIGHT)
-        self._squared_weights = frame.notna().to_numpy(np.float32) * ([_ANCHOR_WEIGHT**2] + [1] * len(dependents))
-
-    def similarity_to_anchors(self, column: str, positions: np.ndarray) -> np.ndarray:
-        """A matrix with a line for each of these texts, and a column for each row's anchor."""
-        return (self._columns[column][positions] @ self._anchors).toarray()
-
-    def similarity_to_rows(self, column: str, positions: np.ndarray) -> np.ndarray:
-        """Like `similarity_to_anchors`, but to all that each row holds outside `column`."""
-        if self.has_one_dependent:
-            return self.similarity_to_anchors(column, positions)
-        rest_of_rows = (self._whole_rows - self._columns[column]).T.tocsr()
-        products = (self._columns[column][positions] @ rest_of_rows).toarray()
-        # The length of a sum of unit vectors is taken as if they shared no n-gram.
-        weights = self._squared_weights
-        squared_lengths = weights.sum(axis=1) - weights[:, list(self._columns).index(column)]
-        return products / np.sqrt(squared_lengths.clip(1), dtype=np.float32)
-
-
-def measure_fits(frame: pd.DataFrame, anchor_ids: np.ndarray) -> tuple[dict[str, ColumnFit], TextVectors | None]:
-    """Return the fit of each dependent column and, if the table is a single chunk, its vectors for further use.
-
-    The frame's first column is the anchor. Rows with the same anchor text have the same entry in `anchor_ids`.
-    """
-    anchor, *dependents = frame.columns
-    # The cores share the columns of a short table, and the chunks of a long one.
-    if len(frame) <= _CHUNK_ROWS:
-        chunk = _FitChunk(frame, anchor_ids, 0, len(frame))
-        column_fits, vectors = threaded(chunk.measure, dependents), chunk.vectors
+def measure_fits(table: AnchoredTable) -> tuple[dict[str, ColumnFit], TextVectors | None]:
+    """Return the fit of each dependent column and, if the table is a single chunk, its vectors for further use."""
+    if table.size > _CHUNK_ROWS:
+        fits_by_batch = run_batches(_batches(table))
+        fits, vectors = [_concatenated(pieces) for pieces in zip(*fits_by_batch, strict=True)], None
     else:
-        column_fits, vectors = _measure_in_chunks(frame, anchor_ids, dependents), None
-    fits = dict(zip(dependents, column_fits, strict=True))
-    for name, fit in fits.items():
-        fit.ranks[(frame[name].isna() | frame[anchor].isna()).to_numpy()] = np.nan
-    return fits, vectors
+        (cells,) = fetch(table.selection(slice(None)))
+        chunk = _FitChunk(_MeasuredRows(cells), 0, table.size, sample_step=1)
+        is_worth_threads = table.size >= _MIN_ROWS_FOR_THREADS
+        fits = list((threaded if is_worth_threads else map)(chunk.measure, table.dependents))
+        vectors = chunk.vectors
+    return dict(zip(table.dependents, fits, strict=True)), vectors
 
 
-def _measure_in_chunks(frame: pd.DataFrame, anchor_ids: np.ndarray, columns: list[str]) -> list[ColumnFit]:
-    def measure_chunk(bounds: tuple[int, int]) -> list[ColumnFit]:
-        chunk = _FitChunk(frame, anchor_ids, *bounds)
-        return [chunk.measure(name) for name in columns]
+def _batches(table: AnchoredTable) -> list[RowBatch]:
+    """Each batch is some whole chunks, with a margin on each side for the anchors that shifts reach."""
+    edges = np.linspace(0, table.size, math.ceil(table.size / _CHUNK_ROWS) + 1).astype(int)
+    chunks_in_batch = max(1, batch_rows(table.sheet) // _CHUNK_ROWS)
+    # The longer the table, the thinner each chunk's sample: every similarity, every third, every fifth, …
+    sample_step = 1 + 2 * (table.size // _ROWS_PER_THINNING)
+    batches = []
+    for first in range(0, len(edges) - 1, chunks_in_batch):
+        chunk_edges = edges[first : first + chunks_in_batch + 1]
+        span = _with_margin(chunk_edges[0], chunk_edges[-1])
+        measure = partial(_measure_batch, (chunk_edges - span.start).tolist(), sample_step)
+        batches.append(RowBatch(measure, [table.selection(span)]))
+    return batches
 
-    edges = np.linspace(0, len(frame), math.ceil(len(frame) / _CHUNK_ROWS) + 1).astype(int).tolist()
-    fits_by_chunk = threaded(measure_chunk, list(pairwise(edges)))
+
+def _with_margin(start: int, stop: int) -> slice:
+    return slice(max(0, start - max(SHIFTS)), stop + max(SHIFTS))
+
+
+def _measure_batch(chunk_edges: list[int], sample_step: int, cells: Columns) -> list[ColumnFit]:
+    rows, dependents = _MeasuredRows(cells), list(cells)[1:]
+    chunks = (_FitChunk(rows, start, stop, sample_step) for start, stop in pairwise(chunk_edges))
+    fits_by_chunk = [[chunk.measure(name) for name in dependents] for chunk in chunks]
     return [_concatenated(pieces) for pieces in zip(*fits_by_chunk, strict=True)]
 
 
@@ -114,45 +103,65 @@ def _concatenated(fits: Sequence[ColumnFit]) -> ColumnFit:
     return ColumnFit(*(np.concatenate([getattr(fit, field.name) for fit in fits]) for field in fields(ColumnFit)))
 
 
-class _FitChunk:
-    """The rows from `start` up to `stop`, with a margin on each side for the anchors that shifts reach."""
+class _MeasuredRows:
+    """What is worked out for all the rows of a batch at once. The first of the columns is the anchor."""
 
-    def __init__(self, frame: pd.DataFrame, anchor_ids: np.ndarray, start: int, stop: int) -> None:
-        low, high = max(0, start - max(SHIFTS)), min(len(frame), stop + max(SHIFTS))
-        anchor_ids = anchor_ids[low:high]
-        self.vectors = TextVectors(frame.iloc[low:high])
-        self._rows = frame.iloc[start:stop]
-        self._positions = np.arange(start - low, stop - low)  # of these rows among the vectors
-        self._has_other_anchor = anchor_ids[self._positions, None] != anchor_ids[None, :]
-        self._distinct_anchors = np.unique(anchor_ids, return_index=True)[1]
-        # The longer the table, the thinner each chunk's sample: every similarity, every third, every fifth, …
-        self._sample_step = 1 + 2 * (len(frame) // _ROWS_PER_THINNING)
+    def __init__(self, cells: Columns) -> None:
+        self.words = RowWords.of(cells)
+        self.lengths = {name: pc.utf8_length(column).fill_null(0).to_numpy() for name, column in cells.items()}
+        self.hashes = {name: hashed(as_series(column)) for name, column in cells.items()}
+        self.anchor = next(iter(cells))
+
+
+class _FitChunk:
+    """The rows of a batch from `start` up to `stop`, with a margin on each side."""
+
+    def __init__(self, rows: _MeasuredRows, start: int, stop: int, sample_step: int) -> None:
+        span = _with_margin(start, stop)
+        self.vectors = TextVectors(rows.words[span])
+        self._rows, self._own_rows, self._sample_step = rows, slice(start, stop), sample_step
+        self._lines = slice(start - span.start, stop - span.start)  # of these rows among the vectors
+        self._positions = np.arange(self._lines.start, self._lines.stop)
+        anchor_hashes = rows.hashes[rows.anchor][span]
+        self._has_other_anchor = anchor_hashes[self._lines, None] != anchor_hashes
+        self._distinct_anchors = np.sort(np.unique(anchor_hashes, return_index=True)[1])
 
     def measure(self, column: str) -> ColumnFit:
-        vectors, positions = self.vectors, self._positions
-        to_anchors = vectors.similarity_to_anchors(column, positions)
-        to_rows = to_anchors if vectors.has_one_dependent else vectors.similarity_to_rows(column, positions)
-        has_text = self._rows[column].notna().to_numpy()
+        vectors, rows, own_rows = self.vectors, self._rows, self._own_rows
+        to_anchors = vectors.similarity_to_anchors(column, self._lines)
+        to_rows = to_anchors if vectors.has_one_dependent else vectors.similarity_to_rows(column, self._lines)
+        has_text, has_anchor = rows.lengths[column][own_rows] > 0, rows.lengths[rows.anchor][own_rows] > 0
+        ranks = self._ranks(to_anchors)
+        ranks[~(has_text & has_anchor)] = np.nan
         return ColumnFit(
-            ranks=self._ranks(to_anchors),
-            anchor_counts=np.full(len(positions), len(self._distinct_anchors)),
-            own_similarity=to_rows[np.arange(len(positions)), positions],
-            best_other_similarity=np.where(self._has_other_anchor, to_rows, 0).max(axis=1),
+            lengths=rows.lengths[column][own_rows],
+            text_hashes=rows.hashes[column][own_rows],
+            anchor_hashes=rows.hashes[rows.anchor][own_rows],
+            ranks=ranks,
+            anchor_counts=np.full(len(ranks), len(self._distinct_anchors), np.int16),
+            own_similarity=to_rows[np.arange(len(ranks)), self._positions],
+            best_other_similarity=(to_rows * self._has_other_anchor).max(axis=1),
             other_similarities=to_rows[self._has_other_anchor & has_text[:, None]][:: self._sample_step].copy(),
         )
 
     def _ranks(self, similarities: np.ndarray) -> np.ndarray:
         """For each text and shift, the share of the distinct anchors that are more similar. Ties count half."""
         row_count, anchor_count = similarities.shape
-        rows = np.arange(row_count)[:, None]
         targets = self._positions[:, None] + np.array(SHIFTS)
-        # Similarities lie between 0 and 1. Add 2 × row to each row's sorted similarities, so that all rows form one
-        # sorted array, and one `searchsorted` ranks them all.
-        offsets = 2 * rows.astype(float)
-        ordered = (np.sort(similarities[:, self._distinct_anchors], axis=1) + offsets).ravel()
-        sought = similarities[rows, targets.clip(0, anchor_count - 1)] + offsets
-        places = (np.searchsorted(ordered, sought, "left") + np.searchsorted(ordered, sought, "right") + 1) / 2
-        # In units of one row's entries, a row ends at row + 1. What lies between a place and that end is more similar.
-        ranks = (rows + 1 - places / len(self._distinct_anchors)).clip(0).astype(np.float32)
+        sought = similarities[np.arange(row_count)[:, None], targets.clip(0, anchor_count - 1)]
+        ordered = np.sort(similarities.take(self._distinct_anchors, axis=1), axis=1)
+        below, up_to = _count(ordered, np.less, sought), _count(ordered, np.less_equal, sought)
+        ranks = (1 - (below + up_to + 1) / (2 * ordered.shape[1])).clip(0).astype(np.float32)
         ranks[(targets < 0) | (targets >= anchor_count)] = np.nan
         return ranks
+
+
+def _count(ordered: np.ndarray, is_before: np.ufunc, sought: np.ndarray) -> np.ndarray:
+    """For each sought value, how many values in its line of `ordered` come before it. One binary search finds all."""
+    line_starts = np.arange(0, ordered.size, ordered.shape[1])[:, None]
+    places, remaining = line_starts.repeat(sought.shape[1], axis=1), ordered.shape[1]
+    while remaining > 1:
+        half = remaining // 2
+        places += half * is_before(ordered.take(places + half), sought)
+        remaining -= half
+    return places + is_before(ordered.take(places), sought) - line_starts

@@ -52,6 +52,8 @@ def find_runs(gains: Mapping[int, np.ndarray], is_free: np.ndarray) -> list[Misp
     candidates = []
     for shift, cell_gains in gains.items():
         threshold = np.log(len(is_free)) + (_MIN_ODDS_UNSHIFTED if shift == UNSHIFTED else _MIN_ODDS_SHIFTED)
+        if cell_gains.clip(0).sum() <= threshold:
+            continue
         stretches = _high_stretches(np.where(is_free, cell_gains, _GAIN_OF_CLAIMED_CELL), threshold)
         candidates += [MisplacedRun(start, stop, shift, odds) for start, stop, odds in stretches]
     return _without_overlaps(candidates, len(is_free))

@@ -7,7 +7,7 @@
 
 from dataclasses import dataclass
 
-import pandas as pd
+import numpy as np
 
 from curation.analysis.misassignment.blocks import MIN_COLUMNS_TO_POOL, MisplacedBlock, find_blocks
 from curation.analysis.misassignment.column import MIN_TEXTS, DependentColumn
@@ -27,18 +27,16 @@ _OTHER_TEXT = ["misplaced", "wording", "added"]
 
 @dataclass(frozen=True)
 class Misassignments:
-    judged_columns: list[str]
+    judged_columns: dict[str, DependentColumn]
     blocks: list[MisplacedBlock]
     cells: list[MisplacedCell]
 
 
 def find_misassignments(dataset: Dataset, table: AnchoredTable) -> Misassignments:
-    frame = table.frame
-    if len(frame) < MIN_TEXTS:
-        return Misassignments([], [], [])
-    anchor_ids, _ = pd.factorize(frame[table.anchor].fillna(""))
-    fits, vectors = measure_fits(frame, anchor_ids)
-    columns = [DependentColumn(frame[name], fit, anchor_ids) for name, fit in fits.items()]
+    if table.size < MIN_TEXTS:
+        return Misassignments({}, [], [])
+    fits, vectors = measure_fits(table)
+    columns = [DependentColumn(table, name, fit) for name, fit in fits.items()]
     columns = [column for column in columns if column.can_be_judged]
 
     _, is_free = find_blocks(table, columns)
@@ -48,7 +46,7 @@ def find_misassignments(dataset: Dataset, table: AnchoredTable) -> Misassignment
 
     cells = find_misplaced_cells(table, columns, is_free, vectors)
     unconfirmed = [cell for cell in cells if not _reference_confirms(dataset, table, cell)]
-    return Misassignments([column.name for column in columns], blocks, unconfirmed)
+    return Misassignments({column.name: column for column in columns}, blocks, unconfirmed)
 
 
 def is_anchor_misplaced(block: MisplacedBlock, judged_columns: list[str]) -> bool:
@@ -59,8 +57,14 @@ def is_anchor_misplaced(block: MisplacedBlock, judged_columns: list[str]) -> boo
     """
     if len(block.columns) < MIN_COLUMNS_TO_POOL or len(block.columns) != len(judged_columns):
         return False
-    lengths = block.table.frame.head(_ROWS_FOR_MEAN_LENGTH).apply(lambda cells: cells.str.len().mean())
-    return bool((lengths[block.column_names] < _MAX_HEADLINE_LENGTH * lengths[block.table.anchor]).any())
+    longest_headline = _MAX_HEADLINE_LENGTH * _mean_length(block.table, block.table.anchor)
+    return any(_mean_length(block.table, name) < longest_headline for name in block.column_names)
+
+
+def _mean_length(table: AnchoredTable, column: str) -> float:
+    """Of the texts in the first rows. NaN if there are none."""
+    lengths = [len(text) for text in table.texts_between(0, _ROWS_FOR_MEAN_LENGTH, column) if text]
+    return float(np.mean(lengths)) if lengths else np.nan
 
 
 def score_of(odds: float) -> float:

@@ -17,8 +17,9 @@ import numpy as np
 
 from curation.analysis.misassignment.column import MIN_TEXTS, NOWHERE, DependentColumn
 from curation.analysis.misassignment.evidence import similarity_scale
-from curation.analysis.misassignment.fit import TextVectors
 from curation.analysis.misassignment.table import AnchoredTable
+from curation.analysis.misassignment.vectors import RowWords, TextVectors
+from curation.dataset.batches import fetch
 
 # These two bound the work for a table.
 _MAX_SUSPECTS = 2400
@@ -71,9 +72,9 @@ def find_misplaced_cells(
         return
     # A sample of all rows joins the suspects, so that IDF weights are near the whole table's, and so that a stray's
     # right row can be among them. A short table is taken whole.
-    sample = np.arange(0, len(table.frame), max(1, len(table.frame) // _SAMPLED_ROWS))
+    sample = np.arange(0, table.size, max(1, table.size // _SAMPLED_ROWS))
     compared = np.unique(np.concatenate([sample, *(judge.suspects for judge in judges)]))
-    vectors = vectors or TextVectors(table.frame.iloc[compared])
+    vectors = vectors or TextVectors(RowWords.of(*fetch(table.selection(compared))))
     for judge in judges:
         yield from judge.misplaced_cells(vectors, table.anchor, compared)
 

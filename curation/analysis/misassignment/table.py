@@ -1,63 +1,93 @@
 """An anchor column and the columns that are about it, in the order in which they are searched."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset, Part, Sheet
+from curation.dataset.batches import Selection, fetch, well_formed_rows
+from curation.dataset.row_keys import has_keys, keys_at
 from curation.findings import Cells
 from curation.spec.matching import split_numbered_keys
 from curation.text.normalise import to_arrow
 
 TextPlace = tuple[int, str]
 """A cell of an `AnchoredTable`: its position and its column."""
+_PAGE_ROWS = 500  # chosen by judgement
 
 
 @dataclass
 class AnchoredTable:
-    """A *position* counts the rows of `frame` from 0. It need not follow the row numbers of the file."""
+    """A *position* counts the rows from 0. It need not follow the row numbers of the file.
+
+    The table holds no texts but those that it was asked for. Blank cells and placeholders count as no text.
+    """
 
     sheet: Sheet
     anchor: str
     dependents: list[str]
-
-    @cached_property
-    def frame(self) -> pd.DataFrame:
-        """The anchor and then its dependents, by row number. Blank cells and placeholders are null.
-
-        If the keys count up, the rows are in key order, so that a block is found even in a shuffled file.
-        """
-        part = self.sheet.whole
-        columns = {name: part.filled(name) for name in [self.anchor, *self.dependents]}
-        frame = pd.DataFrame(columns, index=part.frame.index)
-        if not self.sheet.spec.sequence or part.keys is None:
-            return frame
-        order = split_numbered_keys(part.keys.loc[frame.index]).sort_values(["prefix", "number"], kind="stable").index
-        return frame.loc[order.append(frame.index.difference(order))]
+    _loaded_texts: dict[int, dict[str, str | None]] = field(default_factory=dict)
+    _loaded_keys: dict[int, str] = field(default_factory=dict)
 
     @cached_property
     def row_numbers(self) -> np.ndarray:
-        return self.frame.index.to_numpy()
+        """If the keys count up, the rows are in key order, so that a block is found even in a shuffled file."""
+        if not (self.sheet.spec.sequence and has_keys(self.sheet)):
+            return well_formed_rows(self.sheet)
+        keys = pa.concat_tables(self.sheet.engine.map(_numbered_keys, self.sheet.parts))
+        order = pc.sort_indices(keys, [("prefix", "ascending"), ("number", "ascending")])
+        return keys["row"].take(order).to_numpy()
+
+    @property
+    def size(self) -> int:
+        return len(self.row_numbers)
 
     @cached_property
-    def groups(self) -> np.ndarray:
-        return self.sheet.whole.groups.loc[self.frame.index].to_numpy(object)
+    def groups(self) -> pd.Categorical:
+        """The group of each position."""
+        by_part = self.sheet.engine.map(_groups, self.sheet.parts)
+        positions_in_file = np.searchsorted(np.sort(self.row_numbers), self.row_numbers)
+        return pd.api.types.union_categoricals([groups for groups in by_part if len(groups)])[positions_in_file]
 
-    @cached_property
-    def _arrays(self) -> dict[str, pa.Array]:
-        """Single cells are read faster from Arrow than through pandas."""
-        return {name: to_arrow(self.frame[name]) for name in self.frame}
+    def selection(self, positions: np.ndarray | slice) -> Selection:
+        """The anchor and then its dependents, in these rows."""
+        return Selection(self.sheet, [self.anchor, *self.dependents], self.row_numbers[positions], only_filled=True)
+
+    def load(self, positions: Sequence[int]) -> None:
+        """Fetch the texts and keys of these rows. On a cluster this is far quicker for many at once than one by one."""
+        missing = sorted(set(positions).difference(self._loaded_texts))
+        if not missing:
+            return
+        (cells,) = fetch(self.selection(np.array(missing)))
+        self._loaded_texts.update(zip(missing, pa.table(cells).to_pylist(), strict=True))
+        if has_keys(self.sheet):
+            keys = keys_at(self.sheet, self.row_numbers[missing])
+            self._loaded_keys.update(zip(missing, map(str, keys.tolist()), strict=True))
+
+    def texts(self, positions: Sequence[int], column: str) -> list[str | None]:
+        self.load(positions)
+        return [self._loaded_texts[position][column] for position in positions]
+
+    def texts_between(self, start: int, stop: int, column: str) -> list[str | None]:
+        """Like `texts`, but it fetches whole pages, so that a search whose range moves row by row seldom waits."""
+        first_page, last_page = start // _PAGE_ROWS, (stop - 1) // _PAGE_ROWS
+        self.load(range(first_page * _PAGE_ROWS, min(self.size, (last_page + 1) * _PAGE_ROWS)))
+        return [self._loaded_texts[position][column] for position in range(start, min(self.size, stop))]
 
     def text(self, position: int, column: str) -> str:
-        return self._arrays[column][position].as_py() or ""
+        return self.texts([position], column)[0] or ""
 
     def row_name(self, position: int) -> str:
         """The row's key, or else "row 12"."""
-        keys, number = self.sheet.whole.keys, self.row_numbers[position]
-        return f"row {number}" if keys is None else str(keys[number])
+        if not has_keys(self.sheet):
+            return f"row {self.row_numbers[position]}"
+        self.load([position])
+        return self._loaded_keys[position]
 
     def range_name(self, start: int, stop: int) -> str:
         """The rows from `start` up to `stop` in words: "A3 to A9", "BY (Bavaria), A3 to A9" or "BY (Bavaria)"."""
@@ -73,11 +103,27 @@ class AnchoredTable:
         return Cells.at(self.sheet.file, rows, [column for _, column in places])
 
 
+def _numbered_keys(part: Part) -> pa.Table:
+    """Each `row` with the `prefix` and `number` of its key. Both are null if it has no such key, and so sort last."""
+    assert part.keys is not None
+    keys = part.keys if len(part.frame) == len(part.keys) else part.keys.loc[part.frame.index]
+    numbered = split_numbered_keys(keys)
+    rows, numbered_rows = keys.index.to_numpy(), numbered.index.to_numpy()
+    positions = pa.array(np.searchsorted(numbered_rows, rows), mask=~np.isin(rows, numbered_rows))
+    prefixes, numbers = to_arrow(numbered["prefix"]), pa.array(numbered["number"].to_numpy())
+    return pa.table({"row": rows, "prefix": prefixes.take(positions), "number": numbers.take(positions)})
+
+
+def _groups(part: Part) -> pd.Categorical:
+    return pd.Categorical(part.groups)
+
+
 def anchored_tables(dataset: Dataset) -> list[AnchoredTable]:
     """One for each column that the schema says other columns are `about`. No row is read yet."""
     dependents: dict[tuple[Sheet, str], list[str]] = {}
     for sheet in dataset.sheets:
+        present = set(sheet.columns)
         for name, column in sheet.spec.columns.items():
-            if column.about in sheet.columns and name in sheet.columns:
+            if column.about in present and name in present:
                 dependents.setdefault((sheet, column.about), []).append(name)
     return [AnchoredTable(sheet, anchor, names) for (sheet, anchor), names in dependents.items()]

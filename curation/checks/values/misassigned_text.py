@@ -52,6 +52,7 @@ def _question_for_judge(dataset: Dataset, finding: Finding) -> JudgeQuestion | N
 
 @rule(
     "misassigned-text",
+    "group",
     category="values",
     needs=(_DEPENDENT_TEXTS,),
     required_for=(Use.RATIONALES,),
@@ -62,14 +63,17 @@ def check(dataset: Dataset) -> Iterator[Result]:
     has_judged = False
     for table in anchored_tables(dataset):
         misassignments = find_misassignments(dataset, table)
-        judged = misassignments.judged_columns
+        judged = list(misassignments.judged_columns)
         if left_out := [name for name in table.dependents if name not in judged]:
             yield Note(f"{listing(left_out)} cannot be judged, as too few texts share words with their {table.anchor}")
         if judged:
             has_judged = True
             yield Covered(table.sheet.file, [table.anchor, *judged])
         yield from (_block_finding(block, judged) for block in misassignments.blocks if not is_block_by_design(block))
-        yield from (_cell_finding(table, cell) for cell in misassignments.cells if not is_cell_by_design(table, cell))
+        columns = misassignments.judged_columns
+        cells = [cell for cell in misassignments.cells if not is_cell_by_design(table, columns[cell.column], cell)]
+        table.load([position for cell in cells for position in (cell.position, cell.home)])
+        yield from (_cell_finding(table, cell) for cell in cells)
     if not has_judged:
         raise Skip("too few texts share words with the text that they are about")
 
