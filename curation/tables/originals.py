@@ -45,7 +45,12 @@ def source_records(table: Table) -> list[Record]:
         return _sheet_records(table, source)
     if source.format == "json":
         return [record.values for record in json_records(source, _source_text(source))]
-    parser, text = JsonParser(str(table.path), exact=True), _source_text(source)
+    return line_records(source.path, _source_text(source))
+
+
+def line_records(path: Path, text: str) -> list[Record]:
+    """The records in some or all of the lines of a JSON Lines file. A line that holds no object gives an empty one."""
+    parser = JsonParser(str(path), exact=True)
     parsed = (parser.record(line, 0) for line in map(line_content, split_lines(text)) if line)
     return [record if isinstance(record, dict) else {} for record in parsed]
 
