@@ -16,7 +16,7 @@ import curation
 from benchmarks.data import data_folder
 from benchmarks.wmt21 import SCHEMA, labelled_pairs
 from curation.analysis.translation.meaning import LIKELY_WRONG, error_features
-from curation.analysis.translation.pairs import translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
 from curation.findings import Finding
 from curation.models.encoder import Encoder
 
@@ -39,7 +39,7 @@ def print_rates(name: str, is_flagged: np.ndarray, is_defective: np.ndarray, is_
 def features_by_key(audit: curation.Audit) -> pd.DataFrame:
     dataset = audit.datasets[0].dataset
     (pairs,) = translation_pairs(dataset)
-    return pd.DataFrame(error_features(pairs, Encoder()), dataset.sheets[0].whole.keys.loc[pairs.cells.rows])
+    return pd.DataFrame(error_features(pairs.texts, Encoder()), dataset.sheets[0].whole.keys.loc[pairs.rows])
 
 
 def fitted_model(features: np.ndarray, is_defective: np.ndarray, rows: np.ndarray) -> LogisticRegression:

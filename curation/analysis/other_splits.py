@@ -9,7 +9,6 @@ from curation.dataset import Dataset, Sheet
 from curation.spec.infer.across_files import with_tasks
 from curation.spec.model import TableSpec
 from curation.spec.split_names import split_named
-from curation.tables import Table
 from curation.tables.folders import is_split_folder
 
 
@@ -42,13 +41,13 @@ def _with_earlier_split(dataset: Dataset, earlier: Dataset) -> Dataset:
     tasks are inferred again.
     """
     assert earlier.location
-    tables, specs = {}, {}
+    sheets, specs = {}, {}
     for source, prefix in ((earlier, f"../{earlier.location.root.resolve().name}/"), (dataset, "")):
         for sheet in source.sheets:
             file = prefix + sheet.file
-            tables[file] = replace(sheet.table, file=file)
+            sheets[file] = sheet
             specs[file] = replace(sheet.spec, split=_split_of_folder(source), language="")
-    return _of_tables(dataset, [(tables[file], spec) for file, spec in with_tasks(specs).items()])
+    return _of_sheets(dataset, [(sheets[file], file, spec) for file, spec in with_tasks(specs).items()])
 
 
 def _unpaired_files_with_versions(dataset: Dataset) -> Iterator[Dataset]:
@@ -60,7 +59,7 @@ def _unpaired_files_with_versions(dataset: Dataset) -> Iterator[Dataset]:
     for unpaired in (sheet for sheet in sheets if not sheet.spec.parallel):
         for version in (sheet for sheet in sheets if _is_version_in_other_split(sheet, unpaired)):
             as_original = replace(version.spec, parallel="")
-            yield _of_tables(dataset, [(version.table, as_original), (unpaired.table, unpaired.spec)])
+            yield _of_sheets(dataset, [(version, version.file, as_original), (unpaired, unpaired.file, unpaired.spec)])
 
 
 def _is_version_in_other_split(sheet: Sheet, other: Sheet) -> bool:
@@ -73,6 +72,19 @@ def _split_of_folder(dataset: Dataset) -> str:
     return split_named(name) if is_split_folder(name) else ""
 
 
-def _of_tables(dataset: Dataset, tables: Sequence[tuple[Table, TableSpec]]) -> Dataset:
-    sheets = [Sheet.from_table(index, table, spec) for index, (table, spec) in enumerate(tables)]
-    return Dataset(dataset.name, dataset.schema, sheets)
+def _of_sheets(dataset: Dataset, tables: Sequence[tuple[Sheet, str, TableSpec]]) -> Dataset:
+    """A dataset of these sheets' rows, each under the given file name and schema."""
+    return Dataset(dataset.name, dataset.schema, [_relabelled(index, *table) for index, table in enumerate(tables)])
+
+
+def _relabelled(index: int, sheet: Sheet, file: str, spec: TableSpec) -> Sheet:
+    return Sheet(
+        index,
+        spec,
+        sample=replace(sheet.sample, file=file),
+        parts=[sheet.engine.relabelled(part, file, spec, index) for part in sheet.parts],
+        last_rows=sheet.last_rows,
+        malformed=sheet.malformed,
+        engine=sheet.engine,
+        table_in_memory=replace(sheet.table, file=file) if sheet.is_in_memory else None,
+    )

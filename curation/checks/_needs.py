@@ -1,7 +1,7 @@
 """The needs that several rules have."""
 
 from curation.analysis.repeats import sheets_with_items
-from curation.analysis.translation.pairs import translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
 from curation.checks._rule import Need
 from curation.dataset import Dataset, Sheet
 from curation.hints import Hinted

@@ -1,5 +1,7 @@
 """Pair the rows of two copies of a table."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz, process
@@ -14,6 +16,9 @@ from curation.text.normalise import folded
 _SEARCH_ROWS = 20
 _MIN_SIMILARITY = 60
 
+ContentsOfRows = Callable[[np.ndarray], pd.Series]
+"""Returns the `row_contents` of the rows with these numbers, indexed by them."""
+
 
 def pair_rows(table: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> tuple[pd.Series, pd.Series | None]:
     """Return two series with the index of `other`: the row of `table` that each row is, or `ABSENT`, and its key.
@@ -21,12 +26,17 @@ def pair_rows(table: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> tupl
     If either frame has no keys, rows are paired by their content, and None stands in place of the keys.
     """
     keys, other_keys = row_keys(table, spec), row_keys(other, spec)
-    if keys is None or other_keys is None:
-        return _paired_by_content(table, other, spec), None
-    return _paired_by_value(keys, other_keys), other_keys
+    if keys is not None and other_keys is not None:
+        return paired_by_value(keys.fillna(""), other_keys.fillna("")), other_keys
+    columns = content_columns([name for name in table if name in other], spec)
+    if not columns:
+        return pd.Series(ABSENT, other.index), None
+    contents, other_contents = row_contents(table, columns), row_contents(other, columns)
+    equal_rows = paired_by_value(contents, other_contents)
+    return with_edited_rows(equal_rows, table.index, contents.reindex, other_contents.reindex), None
 
 
-def _paired_by_value(values: pd.Series, other_values: pd.Series) -> pd.Series:
+def paired_by_value(values: pd.Series, other_values: pd.Series) -> pd.Series:
     """For each of `other_values`, return the row of `values` that equals it. Repeats pair up in their order."""
     positions = _with_occurrence(values).get_indexer(_with_occurrence(other_values))
     # A value without a partner has position -1, which selects the ABSENT at the end.
@@ -35,28 +45,39 @@ def _paired_by_value(values: pd.Series, other_values: pd.Series) -> pd.Series:
 
 def _with_occurrence(values: pd.Series) -> pd.MultiIndex:
     """Number the occurrences of each value: a, b, a gives (a, 0), (b, 0), (a, 1)."""
-    values = values.fillna("")
     return pd.MultiIndex.from_arrays([values, values.groupby(values).cumcount()])
 
 
-def _paired_by_content(table: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> pd.Series:
-    """Pair the rows whose items are equal, and then the edited rows that stand between those pairs."""
-    common = [name for name in table if name in other]
-    columns = [name for name in spec.with_role("item") if name in common] or common
-    if not columns:
-        return pd.Series(ABSENT, other.index)
-    contents, other_contents = _contents(table, columns), _contents(other, columns)
-    rows = _paired_by_value(contents, other_contents).to_numpy(copy=True)
-    free_rows = set(contents.index) - set(rows.tolist())
+def with_edited_rows(
+    equal_rows: pd.Series, table_rows: pd.Index, contents_of: ContentsOfRows, other_contents_of: ContentsOfRows
+) -> pd.Series:
+    """Add to the pairs of equal rows, as `paired_by_value` gives them, the edited rows that stand between them.
+
+    Contents are asked for only where the two tables have different numbers of rows between two such pairs.
+    """
+    rows = equal_rows.to_numpy(copy=True)
+    free_rows = set(table_rows.difference(rows).tolist())
+    uneven = []
     for run in _runs(np.flatnonzero(rows == ABSENT)):
-        row_before = rows[run[0] - 1] if run[0] else 0
-        gap = _free_rows_after(row_before, free_rows)
-        rows[run] = gap if len(gap) == len(run) else _paired_by_similarity(other_contents.iloc[run], contents, gap)
-        free_rows.difference_update(rows[run].tolist())
-    return pd.Series(rows, other.index)
+        gap = _free_rows_after(rows[run[0] - 1] if run[0] else 0, free_rows)
+        if len(gap) == len(run):
+            rows[run] = gap
+        elif gap:
+            uneven.append((run, gap[: len(run) + _SEARCH_ROWS]))
+    if uneven:
+        contents = contents_of(np.concatenate([gap for _, gap in uneven]))
+        other_contents = other_contents_of(equal_rows.index[np.concatenate([run for run, _ in uneven])].to_numpy())
+        for run, gap in uneven:
+            rows[run] = _paired_by_similarity(other_contents.loc[equal_rows.index[run]], contents, gap)
+    return pd.Series(rows, equal_rows.index)
 
 
-def _contents(frame: pd.DataFrame, columns: list[str]) -> pd.Series:
+def content_columns(common_columns: list[str], spec: TableSpec) -> list[str]:
+    """Of the columns that both tables have, those by which rows without keys are paired."""
+    return [name for name in spec.with_role("item") if name in common_columns] or common_columns
+
+
+def row_contents(frame: pd.DataFrame, columns: list[str]) -> pd.Series:
     """Join each row's folded texts."""
     first, *rest = (folded(frame[name]).fillna("") for name in columns)
     return sum(rest, first)

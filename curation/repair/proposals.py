@@ -6,7 +6,8 @@ from pathlib import Path
 
 import tomli_w
 
-from curation.analysis.translation.pairs import source_digest, translated_columns
+from curation.analysis.translation.columns import translated_columns
+from curation.analysis.translation.pairs import source_digest
 from curation.audit.identity import digest
 from curation.checks import judge_rules
 from curation.files import write_text

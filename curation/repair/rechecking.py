@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from curation.analysis.translation.pairs import translated_columns
+from curation.analysis.translation.columns import translated_columns
 from curation.audit import DatasetAudit, audit_dataset
 from curation.audit.settings import ConfiguredRule
 from curation.checks import DroppedRows, EditedCell, all_rules, reference_rules, translation_rules

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import count
 
-from curation.analysis.translation.pairs import translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
 from curation.audit import DatasetAudit
 from curation.checks import judge_rules, rules_lacking_judge, translation_rules
 from curation.dataset import Sheet
@@ -75,7 +75,7 @@ def _rows_checked_in_full(audit: DatasetAudit, file: str, column: str) -> set[in
         return set()
     every_column = audit.dataset.shared(translation_pairs, audit.dataset)
     columns = (pairs for pairs in every_column if (pairs.file, pairs.column) == (file, column))
-    compared = {row for pairs in columns for row in pairs.cells.rows.tolist()}
+    compared = {row for pairs in columns for row in pairs.rows.tolist()}
     return compared.difference(*(check.unchecked_rows(file, column) for check in checks))
 
 

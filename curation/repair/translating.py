@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from curation import progress
-from curation.analysis.translation.pairs import TranslatedColumn, source_digest, translated_columns
+from curation.analysis.translation.columns import TranslatedColumn, translated_columns
+from curation.analysis.translation.pairs import source_digest
 from curation.audit import DatasetAudit
 from curation.audit.settings import configured_rules
 from curation.checks import rules_lacking_judge, translation_rules

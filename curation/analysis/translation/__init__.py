@@ -1,9 +1,13 @@
 """Pair translations with their sources, and compare the two.
 
-    pairs.py       each translation beside its source
+    columns.py     which columns are translations of which
+    pairing.py     which of their rows belong together
+    pairs.py       those pairs, whose texts are visited in batches
+    pair_texts.py  the texts of one batch
     languages.py   what is known of single languages, from languages.toml
     leftovers.py   translations that are still in the source language, wholly or in part
-    truncation.py  translations that cover only part of their source
+    truncation.py  translations that cover only part of their source, with lost_clauses.py
+    shifts.py      runs of translations that stand beside other sources, with pair_fit.py and run_edges.py
     meaning.py     how close in meaning a translation is to its source
     numerals.py    numbers of the source that a translation lacks
     findings.py    the form of finding that the translation rules share

@@ -16,12 +16,11 @@ def translation_finding(
     pairs: TranslationPairs, position: int, message: str, evidence: dict[str, Any], score: float | None, kind: str = ""
 ) -> Finding:
     """A warning on one translation, which quotes it with its source. The score is held between 0 and 1."""
-    source, translation = pairs.sources[position], pairs.translations[position]
+    source, translation = pairs.source_and_translation(position)
     return Finding(
         "warning",
         f"{pairs.name}: {message}",
-        pairs.cells[position : position + 1],
-        pairs.source_cells[position : position + 1],
+        *pairs.cells_at([position]),
         evidence={"source": source, "translation": translation, "languages": list(pairs.languages)} | evidence,
         detail=f"“{excerpt(translation, 50)}” for “{excerpt(source, 50)}”",
         advice=_ADVICE,

@@ -4,6 +4,7 @@ import re
 import tomllib
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
 
 from curation.text.cells import contains
@@ -24,12 +25,25 @@ def words_and_numerals(text: str) -> list[str]:
     return WORD.findall(text) + _NUMERAL.findall(text)
 
 
-def without_transliteration(cells: pd.Series, language: str) -> pd.Series:
-    """If the column was evidently forced into ASCII, return it with its letters back: "fuer" becomes "für"."""
-    spelling = _LANGUAGES.get(language, {}).get("transliteration")
-    if not spelling or cells.empty or contains(cells, spelling["lost"]).any():
-        return cells
-    if contains(cells, spelling["signs"]).mean() <= _MIN_SHARE_WITH_SIGNS:
-        return cells
+def may_be_transliterated(language: str) -> bool:
+    """True if we know how this language is forced into ASCII. The functions below need that."""
+    return "transliteration" in _LANGUAGES.get(language, {})
+
+
+def spelling_signs(cells: pd.Series, language: str) -> np.ndarray:
+    """Two flags for each cell: it has a letter that ASCII lacks, and it has a sign of such a letter's replacement."""
+    spelling = _LANGUAGES[language]["transliteration"]
+    return np.column_stack([contains(cells, spelling["lost"]), contains(cells, spelling["signs"])])
+
+
+def shows_transliteration(signs: np.ndarray) -> bool:
+    """True if the `spelling_signs` of a column show that it was forced into ASCII."""
+    has_letter, has_replacement = signs.T
+    return bool(len(signs) and not has_letter.any() and has_replacement.mean() > _MIN_SHARE_WITH_SIGNS)
+
+
+def without_transliteration(texts: list[str], language: str) -> list[str]:
+    """Return texts that were forced into ASCII with their letters back: "fuer" becomes "für"."""
+    spelling = _LANGUAGES[language]["transliteration"]
     digraphs, letters = re.compile(spelling["digraphs"]), spelling["letters"]
-    return cells.map(lambda text: digraphs.sub(lambda digraph: letters[digraph.group()], text))
+    return [digraphs.sub(lambda digraph: letters[digraph.group()], text) for text in texts]

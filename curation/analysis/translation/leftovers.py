@@ -9,17 +9,20 @@ Names are the same in many languages, so capitalised words count for less throug
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from curation.analysis.translation.languages import WORD
+from curation.analysis.translation.pair_texts import PairTexts
 from curation.analysis.translation.pairs import TranslationPairs
 from curation.text.code import has_code
 from curation.text.language import is_english
 from curation.text.normalise import spelled_out
 
+T = TypeVar("T")
 LANGUAGE_WITH_DICTIONARY = "en"
 # Links, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
 _VERBATIM = re.compile(
@@ -55,9 +58,17 @@ class Leftover(NamedTuple):
 
 def find_copies(pairs: TranslationPairs) -> dict[int, float]:
     """The position of each translation that is a copy of its source, with their similarity from 0 to 1."""
-    percents = process.cpdist(
-        pairs.stored_sources, pairs.translations, scorer=fuzz.ratio, score_cutoff=_COPY, workers=-1
-    )
+    return _by_position(pairs, pairs.map(_copies_in_batch))
+
+
+def _by_position(pairs: TranslationPairs, by_batch: Iterable[dict[int, T]]) -> dict[int, T]:
+    """Join what was found in each batch, where positions count from the batch's start."""
+    batches = zip(pairs.spans, by_batch, strict=True)
+    return {span.start + position: value for span, values in batches for position, value in values.items()}
+
+
+def _copies_in_batch(pairs: PairTexts) -> dict[int, float]:
+    percents = process.cpdist(pairs.stored_sources, pairs.translations, scorer=fuzz.ratio, score_cutoff=_COPY)
     return {
         position: float(percents[position]) / 100
         for position in np.flatnonzero(percents).tolist()
@@ -81,6 +92,14 @@ def find_leftovers(pairs: TranslationPairs) -> dict[int, Leftover]:
 
     If many keep a phrase, the two languages are related or are written mixed, and phrases do not count.
     """
+    phrases, words = (_by_position(pairs, kind) for kind in zip(*pairs.map(_leftovers_in_batch), strict=True))
+    if len(phrases) > max(_FEW_PHRASES, _MAX_SHARE_WITH_PHRASES * len(pairs)):
+        return words
+    return dict(sorted((phrases | words).items()))
+
+
+def _leftovers_in_batch(pairs: PairTexts) -> tuple[dict[int, Leftover], dict[int, Leftover]]:
+    """The leftover phrases, and the leftover words of the translations that have no such phrase."""
     phrases, leftovers = {}, {}
     for position, translation in enumerate(pairs.translations):
         words = WORD.findall(_VERBATIM.sub(" ", translation))
@@ -93,9 +112,7 @@ def find_leftovers(pairs: TranslationPairs) -> dict[int, Leftover]:
                 phrases[position] = leftover
         elif pairs.language == LANGUAGE_WITH_DICTIONARY and (leftover := _leftover_words(words, pairs, position)):
             leftovers[position] = leftover
-    if len(phrases) > max(_FEW_PHRASES, _MAX_SHARE_WITH_PHRASES * len(pairs)):
-        return leftovers
-    return dict(sorted((phrases | leftovers).items()))
+    return phrases, leftovers
 
 
 def _leftover_phrase(words: list[str], source_words: list[str], source_language: str) -> Leftover | None:
@@ -122,7 +139,7 @@ def _is_no_name(phrase: list[str], language: str) -> bool:
     return all(map(is_english, lower_case)) and min(map(len, phrase)) < _MIN_WORD_LENGTH <= max(map(len, lower_case))
 
 
-def _leftover_words(words: list[str], pairs: TranslationPairs, position: int) -> Leftover | None:
+def _leftover_words(words: list[str], pairs: PairTexts, position: int) -> Leftover | None:
     unknown_words = [word for word in words if len(word) >= _MIN_WORD_LENGTH and not _is_known(word)]
     similarities = {
         word: _similarity_to_source(word, pairs.sources[position], pairs.transliterated_words[position])

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from curation.analysis.translation.languages import words_and_numerals
-from curation.analysis.translation.pairs import TranslationPairs
+from curation.analysis.translation.pair_texts import PairTexts
 from curation.models.encoder import Encoder
 
 # The logistic model, with one weight for each of `error_features`. `python -m benchmarks.translation` fits and
@@ -28,13 +28,13 @@ _COSINE_CEILING = 1.02  # just above 1, so that the log of the distance is finit
 _MIN_WITH_LEFTOVERS, _MIN_SHARE_WITH_LEFTOVERS = 2, 0.03
 
 
-def pair_cosines(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+def pair_cosines(pairs: PairTexts, encoder: Encoder) -> np.ndarray:
     """The cosine of each translation with its source."""
     vectors = encoder.encode(pairs.sources + pairs.translations)
     return (vectors[: len(pairs)] * vectors[len(pairs) :]).sum(axis=1)
 
 
-def was_translated_from_ascii(pairs: TranslationPairs, positions_with_leftovers: Iterable[int]) -> bool:
+def was_translated_from_ascii(pairs: PairTexts, positions_with_leftovers: Iterable[int]) -> bool:
     """True if several translations of transliterated sources have words left untranslated.
 
     The translator then stumbled over the spelling. Otherwise it probably had the source before it was transliterated.
@@ -43,17 +43,17 @@ def was_translated_from_ascii(pairs: TranslationPairs, positions_with_leftovers:
     return with_leftovers >= max(_MIN_WITH_LEFTOVERS, _MIN_SHARE_WITH_LEFTOVERS * len(pairs))
 
 
-def error_probabilities(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+def error_probabilities(pairs: PairTexts, encoder: Encoder) -> np.ndarray:
     """The probability that each translation is wrong. It holds only if `was_translated_from_ascii`."""
     return 1 / (1 + np.exp(-(_INTERCEPT + error_features(pairs, encoder) @ _WEIGHTS)))
 
 
-def error_features(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+def error_features(pairs: PairTexts, encoder: Encoder) -> np.ndarray:
     """Two columns: the log of each pair's distance in meaning, and how much meaning its transliterated words lost."""
     return np.column_stack([np.log(_COSINE_CEILING - pair_cosines(pairs, encoder)), _lost_meaning(pairs, encoder)])
 
 
-def _lost_meaning(pairs: TranslationPairs, encoder: Encoder) -> np.ndarray:
+def _lost_meaning(pairs: PairTexts, encoder: Encoder) -> np.ndarray:
     """For each pair, the sum over its transliterated words of 1 - the cosine with the translation's closest word."""
     sought = {position: words for position, words in enumerate(pairs.transliterated_words) if words}
     offered = {position: words_and_numerals(pairs.translations[position]) for position in sought}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from curation.analysis.translation.languages import ORDINAL_ENDINGS, words_and_numerals
-from curation.analysis.translation.pairs import TranslationPairs
+from curation.analysis.translation.pair_texts import PairTexts
 from curation.models.encoder import Encoder
 
 # Digits, then any groups of three, then any decimals or minutes: 7, 80,000, 1 200,5 and 8:30.
@@ -30,7 +30,7 @@ class MissingNumbers(NamedTuple):
     """One half if some word very nearly names each of them, rising to 1 if no word is near one of them."""
 
 
-def find_missing_numbers(pairs: TranslationPairs, encoder: Encoder) -> dict[int, MissingNumbers]:
+def find_missing_numbers(pairs: PairTexts, encoder: Encoder) -> dict[int, MissingNumbers]:
     """The position of each translation that lacks numbers of its source, with those numbers."""
     missing = {}
     for position, (source, translation) in enumerate(zip(pairs.stored_sources, pairs.translations, strict=True)):

@@ -7,11 +7,16 @@ their lengths agree, and that they share rare *anchors*, which are numbers, mark
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
-from curation.analysis.translation.pairs import MAD_TO_DEVIATION
+from curation.analysis.translation.pair_texts import PairTexts
+from curation.analysis.translation.pairs import MAD_TO_DEVIATION, TranslationPairs
+from curation.dataset.batches import run_batches
 from curation.text.normalise import unaccented
 
 # All were chosen by judgement, with shifts planted in the German, Spanish and Chinese of NTREX and MGSM in view.
@@ -27,28 +32,58 @@ _ANCHOR = re.compile(r"""\d+|(?<![^\W\d_])[^\W\d_]{4}|[?!%("]""")
 _COMMON_MARKS = str.maketrans("？؟！（％“”„«»「」", '??!(%"""""""')
 
 
-def log_lengths(texts: Sequence[str]) -> np.ndarray:
-    return np.log(np.fromiter(map(len, texts), float, len(texts)) + _LENGTH_PADDING)
-
-
-def fits_by_shift(sources: Sequence[str], translations: Sequence[str], shifts: Sequence[int]) -> np.ndarray:
+class PairFits(NamedTuple):
+    by_shift: np.ndarray
     """A row for each translation and a column for each shift: its fit to the source that many places further on.
 
     The fit is 0 where there is no such source.
     """
-    return _length_fits(sources, translations, shifts) + _anchor_fits(sources, translations, shifts)
+    source_lengths: np.ndarray
+    lengths: np.ndarray
+
+
+class _BatchCounts(NamedTuple):
+    """The length of each text in a batch, and in how many of its texts each anchor occurs."""
+
+    source_lengths: np.ndarray
+    lengths: np.ndarray
+    source_anchors: Counter[str]
+    anchors: Counter[str]
+
+
+def log_lengths(lengths: np.ndarray) -> np.ndarray:
+    return np.log(lengths + _LENGTH_PADDING)
+
+
+def measure_pair_fits(pairs: TranslationPairs, shifts: Sequence[int]) -> PairFits:
+    """The texts are visited twice: to learn how rare each anchor is, and to add up the shared ones."""
+    counts = pairs.map(_counted)
+    source_lengths = np.concatenate([batch.source_lengths for batch in counts])
+    lengths = np.concatenate([batch.lengths for batch in counts])
+    fits = _length_fits(log_lengths(source_lengths), log_lengths(lengths), shifts) + _anchor_fits(pairs, counts, shifts)
+    return PairFits(fits, source_lengths, lengths)
+
+
+def _counted(texts: PairTexts) -> _BatchCounts:
+    source_lengths, lengths = (
+        np.fromiter(map(len, side), float) for side in (texts.stored_sources, texts.translations)
+    )
+    source_anchors, anchors = (
+        Counter(chain.from_iterable(map(_anchors, side))) for side in (texts.stored_sources, texts.translations)
+    )
+    return _BatchCounts(source_lengths, lengths, source_anchors, anchors)
 
 
 def _positions_with_source(count: int, shift: int) -> np.ndarray:
     return np.arange(max(0, -shift), min(count, count - shift))
 
 
-def _length_fits(sources: Sequence[str], translations: Sequence[str], shifts: Sequence[int]) -> np.ndarray:
-    source_lengths, lengths = log_lengths(sources), log_lengths(translations)
+def _length_fits(source_lengths: np.ndarray, lengths: np.ndarray, shifts: Sequence[int]) -> np.ndarray:
+    """The lengths are `log_lengths`."""
     source_lengths, lengths = source_lengths - source_lengths.mean(), lengths - lengths.mean()
-    differences = np.full((len(sources), len(shifts)), np.nan)
+    differences = np.full((len(lengths), len(shifts)), np.nan)
     for column, shift in enumerate(shifts):
-        positions = _positions_with_source(len(sources), shift)
+        positions = _positions_with_source(len(lengths), shift)
         differences[positions, column] = lengths[positions] - source_lengths[positions + shift]
     # Most of the column may be shifted, so the shift under which lengths agree best shows how well true pairs do.
     deviation = max(MAD_TO_DEVIATION * np.nanmedian(np.abs(differences), axis=0).min(), _MIN_DEVIATION)
@@ -57,16 +92,33 @@ def _length_fits(sources: Sequence[str], translations: Sequence[str], shifts: Se
     return np.nan_to_num(np.log(_SHARE_OF_LOOSE_TRANSLATIONS + (1 - _SHARE_OF_LOOSE_TRANSLATIONS) * ratios))
 
 
-def _anchor_fits(sources: Sequence[str], translations: Sequence[str], shifts: Sequence[int]) -> np.ndarray:
-    source_anchors, anchors = list(map(_anchors, sources)), list(map(_anchors, translations))
-    source_counts, counts = (Counter(anchor for each in side for anchor in each) for side in (source_anchors, anchors))
-    rarity = {anchor: log(len(sources) / max(counts[anchor], source_counts[anchor])) for anchor in counts}
-    fits = np.zeros((len(sources), len(shifts)))
+def _anchor_fits(pairs: TranslationPairs, counts: list[_BatchCounts], shifts: Sequence[int]) -> np.ndarray:
+    in_sources: Counter[str] = Counter()
+    in_translations: Counter[str] = Counter()
+    for batch in counts:
+        in_sources.update(batch.source_anchors)
+        in_translations.update(batch.anchors)
+    batches, reach = [], max(map(abs, shifts))
+    for span, batch in zip(pairs.spans, counts, strict=True):
+        shared = (anchor for anchor in batch.anchors if anchor in in_sources)
+        rarity = {anchor: log(len(pairs) / max(in_translations[anchor], in_sources[anchor])) for anchor in shared}
+        with_margin = slice(max(0, span.start - reach), span.stop + reach)
+        own = slice(span.start - with_margin.start, span.stop - with_margin.start)
+        batches.append(pairs.batch(partial(_anchor_fits_in_batch, rarity, shifts, own), with_margin))
+    return np.concatenate(run_batches(batches))
+
+
+def _anchor_fits_in_batch(rarity: dict[str, float], shifts: Sequence[int], own: slice, texts: PairTexts) -> np.ndarray:
+    """The fits of the batch's `own` translations. The pairs around them only supply sources."""
+    source_anchors, anchors = (
+        [rarity.keys() & _anchors(text) for text in side] for side in (texts.stored_sources, texts.translations)
+    )
+    fits = np.zeros((len(texts), len(shifts)))
     for column, shift in enumerate(shifts):
-        positions = _positions_with_source(len(sources), shift)
+        positions = _positions_with_source(len(texts), shift)
         shared = (anchors[position] & source_anchors[position + shift] for position in positions.tolist())
         fits[positions, column] = [sum(map(rarity.__getitem__, each)) for each in shared]
-    return np.minimum(_ANCHOR_WEIGHT * fits, _MAX_ANCHOR_FIT)
+    return np.minimum(_ANCHOR_WEIGHT * fits[own], _MAX_ANCHOR_FIT)
 
 
 def _anchors(text: str) -> set[str]:

@@ -7,13 +7,13 @@
    (`run_edges.py`).
 """
 
-from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from curation.analysis.translation.pair_fit import fits_by_shift
+from curation.analysis.translation.pair_fit import measure_pair_fits
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.analysis.translation.run_edges import RunEdges
 
 # All were chosen by judgement, with shifts planted in the German, Spanish and Chinese of NTREX and MGSM in view.
@@ -37,14 +37,14 @@ class ShiftedRun(NamedTuple):
     """The share of the shifted translations that fit another source better than their own."""
 
 
-def find_shifted_runs(sources: Sequence[str], translations: Sequence[str]) -> list[ShiftedRun]:
-    if len(sources) < _MIN_PAIRS:
+def find_shifted_runs(pairs: TranslationPairs) -> list[ShiftedRun]:
+    if len(pairs) < _MIN_PAIRS:
         return []
-    fits = fits_by_shift(sources, translations, _SHIFTS)
-    gains = fits - fits[:, :1]
+    fits = measure_pair_fits(pairs, _SHIFTS)
+    gains = fits.by_shift - fits.by_shift[:, :1]
     path = _best_path(gains)
     shifts, path_gains = np.array(_SHIFTS)[path], gains[np.arange(len(path)), path]
-    edges = RunEdges(sources, translations)
+    edges = RunEdges(fits.source_lengths, fits.lengths)
     runs = []
     for is_shifted, group in groupby(range(len(path)), lambda position: path[position] != 0):
         moved = np.array([position for position in group if 0 <= position + shifts[position] < len(path)])

@@ -12,19 +12,25 @@ Fix: none. Write `null` in the source. In Python, `json.dump(…, allow_nan=Fals
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from curation.checks import Cells, Covered, Finding, Need, Note, Result, rule
+from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Sheet
 from curation.tables.compression import opened
+from curation.tables.decoding import decode
 from curation.tables.json_layouts import value_at
-from curation.tables.originals import source_records
-from curation.tables.table import SourceFile
+from curation.tables.originals import line_records, source_records
+from curation.tables.slices import Slice, slices_of
+from curation.tables.table import SourceFile, Table
 from curation.wording import count, listing
 
 _BARE_WORD = re.compile(rb"(?:NaN|Infinity)\s*(?:[,\]}]|\Z)")
 _CHUNK_BYTES = 1 << 22
 _OVERLAP_BYTES = len("Infinity")
+
+_Place = tuple[int, str, str]
+"""The row, the column and the word of a cell that has a bare word."""
 
 
 def _is_json(sheet: Sheet) -> bool:
@@ -38,14 +44,9 @@ _JSON_FILE = Need("no table is read from a JSON file", lambda dataset, _: any(ma
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in filter(_is_json, dataset.sheets):
         assert sheet.sample.source
-        if not _may_have_bare_words(sheet.sample.source):
-            yield Covered(sheet.file)
-        elif not sheet.is_in_memory:
-            yield Note(f"{sheet.file} may have NaN or Infinity, but finding the rows needs the table in one process")
-        else:
-            yield Covered(sheet.file)
-            if places := list(_bare_words(sheet)):
-                yield _finding(sheet, places)
+        yield Covered(sheet.file)
+        if _may_have_bare_words(sheet.sample.source) and (places := _bare_words(sheet, sheet.sample.source)):
+            yield _finding(sheet, places)
 
 
 def _may_have_bare_words(source: SourceFile) -> bool:
@@ -60,13 +61,26 @@ def _may_have_bare_words(source: SourceFile) -> bool:
     return False
 
 
-def _bare_words(sheet: Sheet) -> Iterator[tuple[int, str, str]]:
-    """The row, the column and the word of each cell that has one. The table shows NaN as null, so the file is read."""
-    paths = {name: sheet.table.field_path(name) for name in sheet.columns}
-    for row, record in enumerate(source_records(sheet.table), 1):
-        for name, path in paths.items():
-            if word := _first_bare_word(value_at(record, path)):
-                yield row, name, word
+def _bare_words(sheet: Sheet, source: SourceFile) -> list[_Place]:
+    """The table shows NaN as null, so the file is read again, slice by slice."""
+    (slices,) = slices_of(source.checked_path(), source.options)
+    places, rows_before = [], 0
+    for rows, in_slice in sheet.engine.run(partial(_bare_words_in_slice, sheet.sample.rows(0, 0)), slices):
+        places += [(rows_before + row, name, word) for row, name, word in in_slice]
+        rows_before += rows
+    return places
+
+
+def _bare_words_in_slice(table: Table, file_slice: Slice) -> tuple[int, list[_Place]]:
+    """The number of rows in the slice, and its bare words. `table` describes the columns, and needs no rows."""
+    if file_slice.kind == "whole":
+        records = source_records(table)
+    else:
+        text = decode(file_slice.path, file_slice.read_bytes(), file_slice.options.encoding)
+        records = line_records(file_slice.path, text)
+    paths = {name: table.field_path(name) for name in table.frame}
+    values = ((row, name, value_at(one, path)) for row, one in enumerate(records, 1) for name, path in paths.items())
+    return len(records), [(row, name, word) for row, name, value in values if (word := _first_bare_word(value))]
 
 
 def _first_bare_word(value: Any) -> str | None:
@@ -77,7 +91,7 @@ def _first_bare_word(value: Any) -> str | None:
     return None
 
 
-def _finding(sheet: Sheet, places: list[tuple[int, str, str]]) -> Finding:
+def _finding(sheet: Sheet, places: list[_Place]) -> Finding:
     rows, columns, words = zip(*places, strict=True)
     distinct_words = sorted(set(words))
     return Finding(

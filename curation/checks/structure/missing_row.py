@@ -43,11 +43,6 @@ def _has_numbered_keys(sheet: Sheet) -> bool:
     return sheet.spec.sequence and sheet.spec.key in sheet.columns
 
 
-def _has_usable_reference(sheet: Sheet) -> bool:
-    """Comparing with a reference needs the whole table in one process."""
-    return bool(sheet.reference and sheet.is_in_memory)
-
-
 def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
     """True if the missing rows are the dropped ones. In a table without keys, only their number can tell."""
     if dropped.sheet.whole.keys is None and len(finding.cells) <= dropped.count:
@@ -57,7 +52,7 @@ def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
 
 _NUMBERED_KEYS_OR_REFERENCE = Need(
     "no ids count up, and there is no reference that it can compare with",
-    lambda dataset, _: any(_has_numbered_keys(sheet) or _has_usable_reference(sheet) for sheet in dataset.sheets),
+    lambda dataset, _: any(_has_numbered_keys(sheet) or sheet.reference for sheet in dataset.sheets),
 )
 
 
@@ -77,10 +72,10 @@ def check(dataset: Dataset, options: MissingRowOptions) -> Iterator[Result]:
     numbered_tables = {shards[0]: shards for shards in dataset.shards if all(map(_has_numbered_keys, shards))}
     for sheet in dataset.sheets:
         restorable_keys: set[str] = set()
-        if _has_usable_reference(sheet) and sheet.rows:
+        if sheet.reference and sheet.rows:
             yield Covered(sheet.file, sheet.head.present([sheet.spec.key]))
             comparison = dataset.shared(compare_with_reference, sheet)
-            if lost := lost_rows(sheet, comparison):
+            if lost := lost_rows(comparison):
                 yield _reference_finding(sheet, lost, delimiter_cause(sheet, comparison, lost))
                 restorable_keys = set(lost.keys)
         if sheet in numbered_tables:

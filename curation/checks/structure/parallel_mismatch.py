@@ -10,17 +10,21 @@ Example: row 17 has the answer 18 in English and 81 in French.
 Fix (needs a decision): for a label, take that of the source language.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.flags import quoted_values
-from curation.analysis.language_versions import differing_values, paired_rows, translations_with_sources
+from curation.analysis.language_versions import paired_rows, translations_with_sources
+from curation.analysis.parallel_values import differing_values, distinct_value_count
 from curation.checks import Cells, Covered, Finding, Need, Proposal, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.dataset.batches import well_formed_rows
+from curation.dataset.row_keys import has_keys, keys_at
 from curation.findings import ABSENT
 from curation.tables import texts
 from curation.wording import count, listing
@@ -75,6 +79,7 @@ _LANGUAGE_VERSIONS = Need(
 
 @rule(
     "parallel-mismatch",
+    "group",
     category="structure",
     needs=(_LANGUAGE_VERSIONS,),
     uses=(Use.COMPARING,),
@@ -87,8 +92,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
         rows = dataset.shared(paired_rows, translation, source)
         yield from _unpaired_columns(translation, source)
         yield from _unpaired_rows(translation, source, rows)
-        well_formed = rows[rows.isin(translation.whole.frame.index) & rows.index.isin(source.whole.frame.index)]
-        comparisons = list(_compare_columns(translation.whole, source.whole, well_formed))
+        translated_rows, source_rows = (dataset.shared(well_formed_rows, sheet) for sheet in (translation, source))
+        well_formed = rows[rows.isin(translated_rows) & rows.index.isin(source_rows)]
+        comparisons = list(_compare_columns(dataset, translation, source, well_formed))
         for sheet in (source, translation):
             yield Covered(sheet.file, [comparison.column for comparison in comparisons])
         for comparison in comparisons:
@@ -109,7 +115,7 @@ def _unpaired_columns(translation: Sheet, source: Sheet) -> Iterator[Finding]:
 def _unpaired_rows(translation: Sheet, source: Sheet, rows: pd.Series) -> Iterator[Finding]:
     lost = rows.index[rows == ABSENT]
     if len(lost):
-        keys = None if source.whole.keys is None else texts(source.whole.keys.loc[lost])
+        keys = texts(keys_at(source, lost)) if has_keys(source) else None
         yield Finding(
             "error",
             f"{translation.file} lacks {count(len(lost), 'row')} that {source.file} has",
@@ -118,7 +124,7 @@ def _unpaired_rows(translation: Sheet, source: Sheet, rows: pd.Series) -> Iterat
             advice="Translate the missing rows, or drop them in every language.",
             kind="absent",
         )
-    extra = translation.table.frame.index.difference(rows)
+    extra = pd.RangeIndex(1, translation.rows + 1).difference(rows)
     if len(extra):
         yield Finding(
             "error",
@@ -128,38 +134,52 @@ def _unpaired_rows(translation: Sheet, source: Sheet, rows: pd.Series) -> Iterat
         )
 
 
-def _compare_columns(translation: Part, source: Part, rows: pd.Series) -> Iterator[_ColumnComparison]:
+def _compare_columns(
+    dataset: Dataset, translation: Sheet, source: Sheet, rows: pd.Series
+) -> Iterator[_ColumnComparison]:
     """Compare each column that both tables have, in the aspect that translating must not change."""
     if rows.empty:
         return
     for name, column in source.spec.columns.items():
-        if name not in translation.frame or name not in source.frame or name == source.spec.key:
+        if name not in translation.columns or name not in source.columns or name == source.spec.key:
             continue
-        is_label = name in source.label_columns and column.type != "text"
-        if name in source.choice_columns[:1] and translation.choice_columns:
-            differs = _choice_counts(translation, rows) != _choice_counts(source, rows.index)
-            yield _ColumnComparison(name, "choice count", differs, is_label)
+        is_label = name in source.head.label_columns and column.type != "text"
+        if name in source.head.choice_columns[:1] and translation.head.choice_columns:
+            counts, source_counts = _in_paired_rows(_choice_counts, translation, source, rows)
+            yield _ColumnComparison(name, "choice count", counts != source_counts, is_label)
         elif column.type == "text":
-            differs = translation.blank(name).loc[rows].to_numpy() & ~source.blank(name).loc[rows.index].to_numpy()
-            yield _ColumnComparison(name, "emptiness", differs, is_label)
+            is_blank, is_source_blank = _in_paired_rows(partial(_blank, name), translation, source, rows)
+            yield _ColumnComparison(name, "emptiness", is_blank & ~is_source_blank, is_label)
         elif column.type != "boolean" or column.role != "meta":  # A flag such as "changed" is about its own version.
-            differs = differing_values(translation.frame[name].loc[rows], source.frame[name].loc[rows.index])
+            differs = differing_values(dataset, translation, source, name, rows)
             if differs is not None:
-                is_constant = translation.frame[name].nunique() == 1 < source.frame[name].nunique()
-                yield _ColumnComparison(name, "value", differs, is_label, is_constant)
+                distinct, in_source = (distinct_value_count(dataset, one, name) for one in (translation, source))
+                yield _ColumnComparison(name, "value", differs, is_label, is_constant=distinct == 1 < in_source)
 
 
-def _choice_counts(part: Part, rows: pd.Series | pd.Index) -> np.ndarray:
-    return pd.Series([len(choices or []) for choices in part.choices], part.frame.index).loc[rows].to_numpy()
+def _in_paired_rows(
+    measure: Callable[[Part], pd.Series], translation: Sheet, source: Sheet, rows: pd.Series
+) -> tuple[np.ndarray, np.ndarray]:
+    """What a function measures in each pair of rows: in the translation, and in the source."""
+    measured, in_source = (pd.concat(sheet.engine.map(measure, sheet.parts)) for sheet in (translation, source))
+    return measured.loc[rows].to_numpy(), in_source.loc[rows.index].to_numpy()
+
+
+def _choice_counts(part: Part) -> pd.Series:
+    return pd.Series([len(choices or []) for choices in part.choices], part.frame.index, int)
+
+
+def _blank(column: str, part: Part) -> pd.Series:
+    return part.blank(column)
 
 
 def _values_finding(translation: Sheet, source: Sheet, rows: pd.Series, comparison: _ColumnComparison) -> Finding:
     name, rows = comparison.column, rows[comparison.differs]
-    values, source_values = translation.whole.frame[name].loc[rows], source.whole.frame[name].loc[rows.index]
+    values, source_values = translation.take(rows[:1], [name])[name], source.take(rows.index, [name])[name]
     message = _MESSAGES[comparison.aspect].format(
         column=name, source=source.file, rows=count(len(rows), "row"), have="has" if len(rows) == 1 else "have"
     )
-    example, source_example = quoted_values(values[:1]), quoted_values(source_values[:1])
+    example, source_example = quoted_values(values), quoted_values(source_values[:1])
     return Finding(
         "error" if comparison.is_certain else "warning",
         message,

@@ -19,7 +19,8 @@ from dataclasses import replace
 from curation.analysis.judging.questions import on_translation
 from curation.analysis.judging.verdicts import UNCHECKED, JudgeOpinion, JudgeQuestion, opinions
 from curation.analysis.translation.findings import translation_finding
-from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.checks import Covered, Finding, Note, Resources, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
@@ -33,14 +34,14 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     assert resources.judge
     columns = dataset.shared(translation_pairs, dataset)
     questions = {
-        (pairs, position): on_translation(pairs.sources[position], pairs.translations[position], pairs.languages)
+        (pairs, position): on_translation(*pair, pairs.languages)
         for pairs in columns
-        for position in range(len(pairs))
+        for position, pair in enumerate(zip(pairs.texts.sources, pairs.texts.translations, strict=True))
     }
     judged = dict(zip(questions, opinions(resources.judge, list(questions.values()), "translation"), strict=True))
     for pairs in columns:
         unchecked = [position for position in range(len(pairs)) if judged[pairs, position]["verdict"] == UNCHECKED]
-        yield Covered(pairs.file, [pairs.column], pairs.cells.rows[unchecked].tolist())
+        yield Covered(pairs.file, [pairs.column], pairs.rows[unchecked].tolist())
     causes = Counter(opinion["reason"] for opinion in judged.values() if opinion["verdict"] == UNCHECKED)
     for cause, translations in causes.most_common():
         yield Note(f"{translations:,} of {count(len(judged), 'translation')} unchecked, since {cause}")

@@ -27,7 +27,8 @@ from curation.analysis.translation import meaning
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.leftovers import find_copies, find_leftovers
 from curation.analysis.translation.numerals import MissingNumbers, find_missing_numbers
-from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.analysis.translation.truncation import find_truncations
 from curation.checks import Covered, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
@@ -91,13 +92,14 @@ def check(dataset: Dataset, resources: Resources, options: MistranslationOptions
 
 def _measure(dataset: Dataset, pairs: TranslationPairs, encoder: Encoder) -> list[_MeasuredTranslation]:
     """Measure the translations that the other translation rules do not report, the farthest from its source first."""
+    texts = pairs.texts
     leftovers = dataset.shared(find_leftovers, pairs)
     truncated = dataset.shared(find_truncations, dataset, pairs, encoder).by_position
     reported_elsewhere = {*leftovers, *truncated, *dataset.shared(find_copies, pairs)}
-    cosines, missing_numbers = meaning.pair_cosines(pairs, encoder), find_missing_numbers(pairs, encoder)
+    cosines, missing_numbers = meaning.pair_cosines(texts, encoder), find_missing_numbers(texts, encoder)
     probabilities = np.zeros(len(pairs))
-    if meaning.was_translated_from_ascii(pairs, leftovers):
-        probabilities = meaning.error_probabilities(pairs, encoder)
+    if meaning.was_translated_from_ascii(texts, leftovers):
+        probabilities = meaning.error_probabilities(texts, encoder)
     return [
         _MeasuredTranslation(at, float(cosines[at]), float(probabilities[at]), missing_numbers.get(at))
         for at in np.argsort(cosines, kind="stable").tolist()
@@ -113,7 +115,7 @@ def _finding(pairs: TranslationPairs, translation: _MeasuredTranslation, min_cos
         message = f"the translation's meaning is far from its source's (similarity {translation.cosine:.2f})"
         evidence["score"] = round(score, 3)
     elif translation.error_probability > meaning.LIKELY_WRONG:
-        score, words = translation.error_probability, pairs.transliterated_words[translation.position]
+        score, words = translation.error_probability, pairs.texts.transliterated_words[translation.position]
         message = f"the translation probably gets {listing([repr(word) for word in words], 3) or 'its source'} wrong"
         evidence |= {"score": round(score, 3), "words": words}
     elif translation.missing_numbers:

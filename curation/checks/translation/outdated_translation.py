@@ -17,7 +17,8 @@ from ftfy import fix_text
 
 from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation.findings import translation_finding
-from curation.analysis.translation.pairs import TranslationPairs, source_digest, translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
+from curation.analysis.translation.pairs import TranslationPairs, source_digest
 from curation.checks import Cells, Covered, EditedCell, Finding, Need, Resources, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
@@ -37,9 +38,9 @@ _EDITED_TEXTS = Need("no repair has changed a translation or its source", lambda
 def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     for pairs in dataset.shared(translation_pairs, dataset):
         yield Covered(pairs.file, [pairs.column])
-        edits = (_edits_of(cells, resources.edited_texts) for cells in (pairs.source_cells, pairs.cells))
-        for position, (source_edit, edit) in enumerate(zip(*edits, strict=True)):
-            if _is_outdated(pairs.stored_sources[position], source_edit, edit):
+        edits = (_edits_of(cells, resources.edited_texts) for cells in pairs.cells_at(slice(None)))
+        for position, (edit, source_edit) in enumerate(zip(*edits, strict=True)):
+            if _is_outdated(pairs.texts.stored_sources[position], source_edit, edit):
                 yield _finding(pairs, position, source_edit.old if source_edit and not edit else None)
 
 
@@ -64,7 +65,7 @@ def _spellings(text: str) -> set[str]:
 def _finding(pairs: TranslationPairs, position: int, old_source: str | None) -> Finding:
     """If the old source is known, the words that it lacks are marked."""
     old = " ".join(_spellings(old_source or ""))
-    words = _WORD_OR_NUMBER.findall(pairs.stored_sources[position]) if old_source else []
+    words = _WORD_OR_NUMBER.findall(pairs.texts.stored_sources[position]) if old_source else []
     new_words = [word for word in words if not any(spelling in old for spelling in _spellings(word))]
     evidence = {"old_source": old_source, "words": new_words}
     return translation_finding(pairs, position, "the source has changed since it was translated", evidence, None)

@@ -15,7 +15,8 @@ from collections.abc import Iterator
 
 from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation.findings import translation_finding
-from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.analysis.translation.truncation import TruncatedTranslation, find_truncations
 from curation.checks import Covered, Note, Resources, Result, rule
 from curation.checks import _needs as needs
@@ -25,6 +26,7 @@ from curation.findings import Finding
 
 @rule(
     "truncated-translation",
+    "group",
     category="translation",
     needs=(needs.TRANSLATIONS,),
     question_for_judge=on_flagged_translation,
@@ -35,6 +37,7 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
         truncations = dataset.shared(find_truncations, dataset, pairs, resources.encoder)
         if truncations.why_clauses_not_sought:
             yield Note(truncations.why_clauses_not_sought)
+        pairs.load(truncations.by_position)
         shortest_first = sorted(truncations.by_position.items(), key=lambda entry: entry[1].length_ratio)
         for position, truncated in shortest_first:
             yield _finding(pairs, position, truncated)

@@ -20,7 +20,8 @@ from collections.abc import Iterator
 from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.leftovers import LANGUAGE_WITH_DICTIONARY, Leftover, find_copies, find_leftovers
-from curation.analysis.translation.pairs import TranslationPairs, translation_pairs
+from curation.analysis.translation.pairing import translation_pairs
+from curation.analysis.translation.pairs import TranslationPairs
 from curation.checks import Covered, Note, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
@@ -31,30 +32,36 @@ from curation.wording import listing
 _MIN_SHARE_OF_COPIED_COLUMN = 0.5  # chosen by judgement
 
 
-@rule("untranslated", category="translation", needs=(needs.TRANSLATIONS,), question_for_judge=on_flagged_translation)
+@rule(
+    "untranslated",
+    "group",
+    category="translation",
+    needs=(needs.TRANSLATIONS,),
+    question_for_judge=on_flagged_translation,
+)
 def check(dataset: Dataset) -> Iterator[Result]:
     columns = dataset.shared(translation_pairs, dataset)
-    if without_dictionary := {pairs.language for pairs in columns} - {LANGUAGE_WITH_DICTIONARY}:
+    if without_dictionary := {pairs.target.language for pairs in columns} - {LANGUAGE_WITH_DICTIONARY}:
         languages = listing(sorted(language_name(code) or "an unknown language" for code in without_dictionary), 3)
         yield Note(f"in {languages}, only untranslated phrases are found; single words are found only in English")
     for pairs in columns:
         yield Covered(pairs.file, [pairs.column])
-        copies = dataset.shared(find_copies, pairs)
+        copies, leftovers = dataset.shared(find_copies, pairs), dataset.shared(find_leftovers, pairs)
         if len(pairs) > 1 and len(copies) > _MIN_SHARE_OF_COPIED_COLUMN * len(pairs):
             yield _copied_column(pairs, list(copies))
         else:
+            pairs.load(copies)
             yield from (_copied_text(pairs, position, similarity) for position, similarity in copies.items())
-        for position, leftover in dataset.shared(find_leftovers, pairs).items():
-            if position not in copies:
-                yield _leftover(pairs, position, leftover)
+        partly_translated = [position for position in leftovers if position not in copies]
+        pairs.load(partly_translated)
+        yield from (_leftover(pairs, position, leftovers[position]) for position in partly_translated)
 
 
 def _copied_column(pairs: TranslationPairs, positions: list[int]) -> Finding:
     return Finding(
         "error",
         f"{pairs.name}: {len(positions):,} of {len(pairs):,} texts are untranslated copies of their source",
-        pairs.cells[positions],
-        pairs.source_cells[positions],
+        *pairs.cells_at(positions),
         evidence={"kind": "copy", "languages": list(pairs.languages)},
         advice="Replace these texts with their translations.",
         kind="copy",
@@ -69,6 +76,6 @@ def _copied_text(pairs: TranslationPairs, position: int, similarity: float) -> F
 
 def _leftover(pairs: TranslationPairs, position: int, leftover: Leftover) -> Finding:
     words = listing([repr(word) for word in leftover.words], 3)
-    message = f"the translation leaves {words} in {language_name(pairs.source_language) or 'the source language'}"
+    message = f"the translation leaves {words} in {language_name(pairs.source.language) or 'the source language'}"
     evidence = {"kind": "words", "words": leftover.words}
     return translation_finding(pairs, position, message, evidence, leftover.similarity)

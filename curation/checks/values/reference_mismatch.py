@@ -22,6 +22,7 @@ from curation.analysis.reference_comparison import compare_with_reference
 from curation.checks import Cells, Covered, Finding, Note, Proposal, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Sheet
+from curation.dataset.batches import well_formed_rows
 from curation.findings import DROP_ROW
 from curation.tables import texts
 from curation.wording import contrast, count, listing
@@ -59,7 +60,7 @@ _MISMATCHES = {
 }
 
 
-@rule("reference-mismatch", category="values", needs=(needs.REFERENCE,), rank=99)
+@rule("reference-mismatch", "group", category="values", needs=(needs.REFERENCE,), rank=99)
 def check(dataset: Dataset) -> Iterator[Result]:
     if without_reference := [sheet.file for sheet in dataset.sheets if not sheet.reference]:
         yield Note(f"the reference has nothing for {listing(without_reference)}")
@@ -72,7 +73,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
             differences = comparison.differences[comparison.differences["kind"] == kind]
             if len(differences):
                 yield _cells_finding(sheet, kind, differences.sort_values("row", kind="stable"))
-        extra_rows = sheet.whole.frame.index.difference(comparison.rows)
+        extra_rows = pd.Index(well_formed_rows(sheet)).difference(comparison.rows)
         if len(extra_rows):
             yield _extra_rows_finding(sheet, extra_rows)
 
