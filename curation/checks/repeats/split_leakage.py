@@ -55,9 +55,9 @@ from curation.analysis.splits import (
 )
 from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Skip
+from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
-from curation.hints import Hinted, with_hints_of
+from curation.hints import Hinted
 from curation.models.encoder import Encoder
 from curation.spec.split_names import split_named
 from curation.wording import count, listing
@@ -109,14 +109,11 @@ def _leaks(dataset: Dataset, encoder: Encoder | None, options: SplitLeakageOptio
 
 def _leaks_from_other_splits(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
     """The leaks into this dataset from its language versions, and from the folders beside it."""
-    try:
-        for pair in paired_splits(dataset, resources.datasets):
-            yield from _covered(dataset)
-            for result in _leaks(pair, resources.encoder, options):
-                if not isinstance(result, Finding) or set(result.cells.files) <= dataset.by_file.keys():
-                    yield result
-    except Skip as skip:
-        yield Note(with_hints_of(f"comparing with other folders or language versions {skip}", skip))
+    for pair in paired_splits(dataset, resources.datasets):
+        yield from _covered(dataset)
+        for result in _leaks(pair, resources.encoder, options):
+            if not isinstance(result, Finding) or set(result.cells.files) <= dataset.by_file.keys():
+                yield result
 
 
 def _covered(dataset: Dataset) -> list[Covered]:
