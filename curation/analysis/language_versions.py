@@ -7,8 +7,8 @@ import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.batches import row_values
 from curation.dataset.hashing import hashed
+from curation.dataset.portions import row_values
 from curation.dataset.row_keys import has_keys, key_hashes
 from curation.findings import ABSENT
 from curation.tables import TEXT

@@ -1,6 +1,6 @@
 """Compare a table with its reference: which rows pair up, and which cells differ.
 
-Rows are paired by hashes of their keys or contents. The cells of paired rows are then compared in batches.
+Rows are paired by hashes of their keys or contents. The cells of paired rows are then compared in portions.
 """
 
 from dataclasses import dataclass
@@ -12,18 +12,18 @@ import pyarrow.compute as pc
 
 from curation.analysis.cell_differences import DifferingCell, classified, with_origins
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.batches import (
-    Columns,
-    RowBatch,
-    Selection,
-    as_series,
-    batch_spans,
-    row_values,
-    run_batches,
-    well_formed_rows,
-)
 from curation.dataset.hashing import hashed
 from curation.dataset.pairing import content_columns, paired_by_value, row_contents, with_edited_rows
+from curation.dataset.portions import (
+    Columns,
+    Portion,
+    Selection,
+    as_series,
+    portion_spans,
+    row_values,
+    run_portions,
+    well_formed_rows,
+)
 from curation.dataset.row_keys import has_keys, key_hashes
 from curation.findings import ABSENT
 
@@ -93,21 +93,21 @@ def _contents_of_rows(sheet: Sheet, columns: list[str], rows: np.ndarray) -> pd.
 def _differences(sheet: Sheet, reference: Sheet, rows: pd.Series, columns: list[str]) -> list[DifferingCell]:
     """The differing cells of these paired rows, column by column."""
     prose = set(sheet.spec.of_type("text"))
-    compare = partial(_differences_in_batch, prose, set(sheet.head.label_columns) - prose)
-    batches = []
-    for span in batch_spans(sheet, len(rows)):
+    compare = partial(_differences_in_portion, prose, set(sheet.head.label_columns) - prose)
+    portions = []
+    for span in portion_spans(sheet, len(rows)):
         table_rows, reference_rows = rows.to_numpy()[span], rows.index.to_numpy()[span]
         selections = [Selection(sheet, columns, table_rows), Selection(reference, columns, reference_rows)]
-        batches.append(RowBatch(partial(compare, table_rows), selections))
-    by_batch = run_batches(batches)
+        portions.append(Portion(partial(compare, table_rows), selections))
+    by_portion = run_portions(portions)
     differences: list[DifferingCell] = []
     for name in columns:
-        in_column = [cell for by_column in by_batch for cell in by_column.get(name, ())]
+        in_column = [cell for by_column in by_portion for cell in by_column.get(name, ())]
         differences += with_origins(in_column, reference, name) if name in prose else in_column
     return differences
 
 
-def _differences_in_batch(
+def _differences_in_portion(
     prose: set[str], labels: set[str], rows: np.ndarray, cells: Columns, reference_cells: Columns
 ) -> dict[str, list[DifferingCell]]:
     by_column = {}

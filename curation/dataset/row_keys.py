@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from curation.dataset.batches import row_values
 from curation.dataset.hashing import hashed
 from curation.dataset.model import Sheet
 from curation.dataset.part import Part
+from curation.dataset.portions import row_values
 
 
 def has_keys(sheet: Sheet) -> bool:

@@ -16,7 +16,7 @@ no model and no reference is needed. Evidence is counted in *log odds*, which ad
     single_cells.py  swapped, copied and stray texts outside the blocks
     search.py        these steps in order; start reading there
 
-Only `fit.py` reads every text, in batches. The later steps work on its numbers, and fetch the few texts they need.
+Only `fit.py` reads every text, in portions. The later steps work on its numbers, and fetch the few texts they need.
 
 The thresholds were chosen by judgement, with `python -m benchmarks.planted --part tune` and GermanPartiesQA in view.
 docs/accuracy.md measures them together, on other tables.

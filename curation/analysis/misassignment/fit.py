@@ -21,9 +21,9 @@ import pyarrow.compute as pc
 
 from curation.analysis.misassignment.table import AnchoredTable
 from curation.analysis.misassignment.vectors import RowWords, TextVectors
-from curation.dataset.batches import Columns, RowBatch, as_series, batch_rows, fetch, run_batches
 from curation.dataset.engine import threaded
 from curation.dataset.hashing import hashed
+from curation.dataset.portions import Columns, Portion, as_series, fetch, portion_rows, run_portions
 
 SHIFTS = (0, 1, -1, 2, -2, 3, -3)
 """How many rows further down a text may belong."""
@@ -62,8 +62,8 @@ class ColumnFit:
 def measure_fits(table: AnchoredTable) -> tuple[dict[str, ColumnFit], TextVectors | None]:
     """Return the fit of each dependent column and, if the table is a single chunk, its vectors for further use."""
     if table.size > _CHUNK_ROWS:
-        fits_by_batch = run_batches(_batches(table))
-        fits, vectors = [_concatenated(pieces) for pieces in zip(*fits_by_batch, strict=True)], None
+        fits_by_portion = run_portions(_portions(table))
+        fits, vectors = [_concatenated(pieces) for pieces in zip(*fits_by_portion, strict=True)], None
     else:
         (cells,) = fetch(table.selection(slice(None)))
         chunk = _FitChunk(_MeasuredRows(cells), 0, table.size, sample_step=1)
@@ -73,26 +73,26 @@ def measure_fits(table: AnchoredTable) -> tuple[dict[str, ColumnFit], TextVector
     return dict(zip(table.dependents, fits, strict=True)), vectors
 
 
-def _batches(table: AnchoredTable) -> list[RowBatch]:
-    """Each batch is some whole chunks, with a margin on each side for the anchors that shifts reach."""
+def _portions(table: AnchoredTable) -> list[Portion]:
+    """Each portion is some whole chunks, with a margin on each side for the anchors that shifts reach."""
     edges = np.linspace(0, table.size, math.ceil(table.size / _CHUNK_ROWS) + 1).astype(int)
-    chunks_in_batch = max(1, batch_rows(table.sheet) // _CHUNK_ROWS)
+    chunks_in_portion = max(1, portion_rows(table.sheet) // _CHUNK_ROWS)
     # The longer the table, the thinner each chunk's sample: every similarity, every third, every fifth, …
     sample_step = 1 + 2 * (table.size // _ROWS_PER_THINNING)
-    batches = []
-    for first in range(0, len(edges) - 1, chunks_in_batch):
-        chunk_edges = edges[first : first + chunks_in_batch + 1]
+    portions = []
+    for first in range(0, len(edges) - 1, chunks_in_portion):
+        chunk_edges = edges[first : first + chunks_in_portion + 1]
         span = _with_margin(chunk_edges[0], chunk_edges[-1])
-        measure = partial(_measure_batch, (chunk_edges - span.start).tolist(), sample_step)
-        batches.append(RowBatch(measure, [table.selection(span)]))
-    return batches
+        measure = partial(_measure_portion, (chunk_edges - span.start).tolist(), sample_step)
+        portions.append(Portion(measure, [table.selection(span)]))
+    return portions
 
 
 def _with_margin(start: int, stop: int) -> slice:
     return slice(max(0, start - max(SHIFTS)), stop + max(SHIFTS))
 
 
-def _measure_batch(chunk_edges: list[int], sample_step: int, cells: Columns) -> list[ColumnFit]:
+def _measure_portion(chunk_edges: list[int], sample_step: int, cells: Columns) -> list[ColumnFit]:
     rows, dependents = _MeasuredRows(cells), list(cells)[1:]
     chunks = (_FitChunk(rows, start, stop, sample_step) for start, stop in pairwise(chunk_edges))
     fits_by_chunk = [[chunk.measure(name) for name in dependents] for chunk in chunks]
@@ -104,7 +104,7 @@ def _concatenated(fits: Sequence[ColumnFit]) -> ColumnFit:
 
 
 class _MeasuredRows:
-    """What is worked out for all the rows of a batch at once. The first of the columns is the anchor."""
+    """What is worked out for all the rows of a portion at once. The first of the columns is the anchor."""
 
     def __init__(self, cells: Columns) -> None:
         self.words = RowWords.of(cells)
@@ -114,7 +114,7 @@ class _MeasuredRows:
 
 
 class _FitChunk:
-    """The rows of a batch from `start` up to `stop`, with a margin on each side."""
+    """The rows of a portion from `start` up to `stop`, with a margin on each side."""
 
     def __init__(self, rows: _MeasuredRows, start: int, stop: int, sample_step: int) -> None:
         span = _with_margin(start, stop)

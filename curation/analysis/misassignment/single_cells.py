@@ -19,7 +19,7 @@ from curation.analysis.misassignment.column import MIN_TEXTS, NOWHERE, Dependent
 from curation.analysis.misassignment.evidence import similarity_scale
 from curation.analysis.misassignment.table import AnchoredTable
 from curation.analysis.misassignment.vectors import RowWords, TextVectors
-from curation.dataset.batches import fetch
+from curation.dataset.portions import fetch
 
 # These two bound the work for a table.
 _MAX_SUSPECTS = 2400

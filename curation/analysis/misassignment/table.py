@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.batches import Selection, fetch, well_formed_rows
+from curation.dataset.portions import Selection, fetch, well_formed_rows
 from curation.dataset.row_keys import has_keys, keys_at
 from curation.findings import Cells
 from curation.spec.matching import split_numbered_keys

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from curation.dataset.batches import Columns, as_series
+from curation.dataset.portions import Columns, as_series
 from curation.tables import texts
 from curation.text.normalise import words_only
 from curation.text.shingles import tfidf

@@ -2,8 +2,8 @@
 
     columns.py     which columns are translations of which
     pairing.py     which of their rows belong together
-    pairs.py       those pairs, whose texts are visited in batches
-    pair_texts.py  the texts of one batch
+    pairs.py       those pairs, whose texts are visited in portions
+    pair_texts.py  the texts of one portion
     languages.py   what is known of single languages, from languages.toml
     leftovers.py   translations that are still in the source language, wholly or in part
     truncation.py  translations that cover only part of their source, with lost_clauses.py

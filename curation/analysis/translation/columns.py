@@ -7,7 +7,7 @@ import pandas as pd
 
 from curation.analysis.language_versions import paired_rows, translations_with_sources
 from curation.dataset import Dataset, Sheet
-from curation.dataset.batches import well_formed_rows
+from curation.dataset.portions import well_formed_rows
 from curation.tables import texts
 
 

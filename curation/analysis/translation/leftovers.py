@@ -58,16 +58,16 @@ class Leftover(NamedTuple):
 
 def find_copies(pairs: TranslationPairs) -> dict[int, float]:
     """The position of each translation that is a copy of its source, with their similarity from 0 to 1."""
-    return _by_position(pairs, pairs.map(_copies_in_batch))
+    return _by_position(pairs, pairs.map(_copies_in_portion))
 
 
-def _by_position(pairs: TranslationPairs, by_batch: Iterable[dict[int, T]]) -> dict[int, T]:
-    """Join what was found in each batch, where positions count from the batch's start."""
-    batches = zip(pairs.spans, by_batch, strict=True)
-    return {span.start + position: value for span, values in batches for position, value in values.items()}
+def _by_position(pairs: TranslationPairs, by_portion: Iterable[dict[int, T]]) -> dict[int, T]:
+    """Join what was found in each portion, where positions count from the portion's start."""
+    portions = zip(pairs.spans, by_portion, strict=True)
+    return {span.start + position: value for span, values in portions for position, value in values.items()}
 
 
-def _copies_in_batch(pairs: PairTexts) -> dict[int, float]:
+def _copies_in_portion(pairs: PairTexts) -> dict[int, float]:
     percents = process.cpdist(pairs.stored_sources, pairs.translations, scorer=fuzz.ratio, score_cutoff=_COPY)
     return {
         position: float(percents[position]) / 100
@@ -92,13 +92,13 @@ def find_leftovers(pairs: TranslationPairs) -> dict[int, Leftover]:
 
     If many keep a phrase, the two languages are related or are written mixed, and phrases do not count.
     """
-    phrases, words = (_by_position(pairs, kind) for kind in zip(*pairs.map(_leftovers_in_batch), strict=True))
+    phrases, words = (_by_position(pairs, kind) for kind in zip(*pairs.map(_leftovers_in_portion), strict=True))
     if len(phrases) > max(_FEW_PHRASES, _MAX_SHARE_WITH_PHRASES * len(pairs)):
         return words
     return dict(sorted((phrases | words).items()))
 
 
-def _leftovers_in_batch(pairs: PairTexts) -> tuple[dict[int, Leftover], dict[int, Leftover]]:
+def _leftovers_in_portion(pairs: PairTexts) -> tuple[dict[int, Leftover], dict[int, Leftover]]:
     """The leftover phrases, and the leftover words of the translations that have no such phrase."""
     phrases, leftovers = {}, {}
     for position, translation in enumerate(pairs.translations):

@@ -16,7 +16,7 @@ import numpy as np
 
 from curation.analysis.translation.pair_texts import PairTexts
 from curation.analysis.translation.pairs import MAD_TO_DEVIATION, TranslationPairs
-from curation.dataset.batches import run_batches
+from curation.dataset.portions import run_portions
 from curation.text.normalise import unaccented
 
 # All were chosen by judgement, with shifts planted in the German, Spanish and Chinese of NTREX and MGSM in view.
@@ -42,8 +42,8 @@ class PairFits(NamedTuple):
     lengths: np.ndarray
 
 
-class _BatchCounts(NamedTuple):
-    """The length of each text in a batch, and in how many of its texts each anchor occurs."""
+class _PortionCounts(NamedTuple):
+    """The length of each text in a portion, and in how many of its texts each anchor occurs."""
 
     source_lengths: np.ndarray
     lengths: np.ndarray
@@ -58,20 +58,20 @@ def log_lengths(lengths: np.ndarray) -> np.ndarray:
 def measure_pair_fits(pairs: TranslationPairs, shifts: Sequence[int]) -> PairFits:
     """The texts are visited twice: to learn how rare each anchor is, and to add up the shared ones."""
     counts = pairs.map(_counted)
-    source_lengths = np.concatenate([batch.source_lengths for batch in counts])
-    lengths = np.concatenate([batch.lengths for batch in counts])
+    source_lengths = np.concatenate([portion.source_lengths for portion in counts])
+    lengths = np.concatenate([portion.lengths for portion in counts])
     fits = _length_fits(log_lengths(source_lengths), log_lengths(lengths), shifts) + _anchor_fits(pairs, counts, shifts)
     return PairFits(fits, source_lengths, lengths)
 
 
-def _counted(texts: PairTexts) -> _BatchCounts:
+def _counted(texts: PairTexts) -> _PortionCounts:
     source_lengths, lengths = (
         np.fromiter(map(len, side), float) for side in (texts.stored_sources, texts.translations)
     )
     source_anchors, anchors = (
         Counter(chain.from_iterable(map(_anchors, side))) for side in (texts.stored_sources, texts.translations)
     )
-    return _BatchCounts(source_lengths, lengths, source_anchors, anchors)
+    return _PortionCounts(source_lengths, lengths, source_anchors, anchors)
 
 
 def _positions_with_source(count: int, shift: int) -> np.ndarray:
@@ -92,24 +92,26 @@ def _length_fits(source_lengths: np.ndarray, lengths: np.ndarray, shifts: Sequen
     return np.nan_to_num(np.log(_SHARE_OF_LOOSE_TRANSLATIONS + (1 - _SHARE_OF_LOOSE_TRANSLATIONS) * ratios))
 
 
-def _anchor_fits(pairs: TranslationPairs, counts: list[_BatchCounts], shifts: Sequence[int]) -> np.ndarray:
+def _anchor_fits(pairs: TranslationPairs, counts: list[_PortionCounts], shifts: Sequence[int]) -> np.ndarray:
     in_sources: Counter[str] = Counter()
     in_translations: Counter[str] = Counter()
-    for batch in counts:
-        in_sources.update(batch.source_anchors)
-        in_translations.update(batch.anchors)
-    batches, reach = [], max(map(abs, shifts))
-    for span, batch in zip(pairs.spans, counts, strict=True):
-        shared = (anchor for anchor in batch.anchors if anchor in in_sources)
+    for portion in counts:
+        in_sources.update(portion.source_anchors)
+        in_translations.update(portion.anchors)
+    portions, reach = [], max(map(abs, shifts))
+    for span, portion in zip(pairs.spans, counts, strict=True):
+        shared = (anchor for anchor in portion.anchors if anchor in in_sources)
         rarity = {anchor: log(len(pairs) / max(in_translations[anchor], in_sources[anchor])) for anchor in shared}
         with_margin = slice(max(0, span.start - reach), span.stop + reach)
         own = slice(span.start - with_margin.start, span.stop - with_margin.start)
-        batches.append(pairs.batch(partial(_anchor_fits_in_batch, rarity, shifts, own), with_margin))
-    return np.concatenate(run_batches(batches))
+        portions.append(pairs.portion(partial(_anchor_fits_in_portion, rarity, shifts, own), with_margin))
+    return np.concatenate(run_portions(portions))
 
 
-def _anchor_fits_in_batch(rarity: dict[str, float], shifts: Sequence[int], own: slice, texts: PairTexts) -> np.ndarray:
-    """The fits of the batch's `own` translations. The pairs around them only supply sources."""
+def _anchor_fits_in_portion(
+    rarity: dict[str, float], shifts: Sequence[int], own: slice, texts: PairTexts
+) -> np.ndarray:
+    """The fits of the portion's `own` translations. The pairs around them only supply sources."""
     source_anchors, anchors = (
         [rarity.keys() & _anchors(text) for text in side] for side in (texts.stored_sources, texts.translations)
     )

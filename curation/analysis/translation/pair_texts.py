@@ -35,13 +35,13 @@ class PairTexts:
 
 @dataclass(frozen=True)
 class PairRecipe:
-    """How to make `PairTexts` of the cells of a batch."""
+    """How to make `PairTexts` of the cells of a portion."""
 
     source_language: str
     language: str
     is_source_transliterated: bool
     in_reference: np.ndarray | None
-    """The pairs of the batch whose row a reference has."""
+    """The pairs of the portion whose row a reference has."""
 
     def texts(
         self, translations: list[str], stored_sources: list[str], from_reference: Sequence[str | None] = ()

@@ -10,8 +10,8 @@ from curation.analysis.translation.columns import LanguageColumn, translated_col
 from curation.analysis.translation.languages import may_be_transliterated, shows_transliteration, spelling_signs
 from curation.analysis.translation.pairs import ReferenceRows, TranslationPairs
 from curation.dataset import Dataset, Part
-from curation.dataset.batches import row_values
 from curation.dataset.hashing import hashed
+from curation.dataset.portions import row_values
 from curation.dataset.row_keys import has_keys
 
 

@@ -1,4 +1,4 @@
-"""The pairs of one translated column, and work on their texts in batches."""
+"""The pairs of one translated column, and work on their texts in portions."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -11,7 +11,7 @@ import numpy as np
 from curation.analysis.translation.columns import LanguageColumn
 from curation.analysis.translation.pair_texts import PairRecipe, PairTexts
 from curation.dataset import Sheet
-from curation.dataset.batches import Columns, RowBatch, Selection, batch_spans, run_batches
+from curation.dataset.portions import Columns, Portion, Selection, portion_spans, run_portions
 from curation.findings import ABSENT, Cells
 from curation.printable import encodable
 
@@ -69,10 +69,10 @@ class TranslationPairs:
 
     @property
     def spans(self) -> list[slice]:
-        """The positions of each batch."""
-        return batch_spans(self.target.sheet, len(self))
+        """The positions of each portion."""
+        return portion_spans(self.target.sheet, len(self))
 
-    def batch(self, function: Callable[[PairTexts], Any], positions: Any) -> RowBatch:
+    def portion(self, function: Callable[[PairTexts], Any], positions: Any) -> Portion:
         """The work of calling a function on the texts at these positions."""
         selections = [
             Selection(self.target.sheet, [self.column], self.rows[positions]),
@@ -84,15 +84,15 @@ class TranslationPairs:
             in_reference = np.flatnonzero(reference_rows != ABSENT)
             selections.append(Selection(self.reference.sheet, [self.source.name], reference_rows[in_reference]))
         recipe = PairRecipe(*self.languages, self.is_source_transliterated, in_reference)
-        return RowBatch(partial(_on_texts, function, recipe), selections)
+        return Portion(partial(_on_texts, function, recipe), selections)
 
     def map(self, function: Callable[[PairTexts], T]) -> list[T]:
         """Return the function's result for each of `spans`."""
-        return run_batches([self.batch(function, span) for span in self.spans])
+        return run_portions([self.portion(function, span) for span in self.spans])
 
     def take(self, positions: Any) -> PairTexts:
         """Bring the texts at these positions to this process."""
-        return run_batches([self.batch(_unchanged, positions)])[0]
+        return run_portions([self.portion(_unchanged, positions)])[0]
 
     @cached_property
     def texts(self) -> PairTexts:

@@ -137,10 +137,10 @@ def _stops_in_mid_sentence(measures: _PairMeasures) -> np.ndarray:
 
 
 def _measures(pairs: TranslationPairs) -> _PairMeasures:
-    return _PairMeasures(*map(np.concatenate, zip(*pairs.map(_measure_batch), strict=True)))
+    return _PairMeasures(*map(np.concatenate, zip(*pairs.map(_measure_portion), strict=True)))
 
 
-def _measure_batch(pairs: PairTexts) -> _PairMeasures:
+def _measure_portion(pairs: PairTexts) -> _PairMeasures:
     translations, sources = pd.Series(pairs.translations, dtype=TEXT), pd.Series(pairs.sources, dtype=TEXT)
     return _PairMeasures(
         lengths=_lengths(pairs.translations),

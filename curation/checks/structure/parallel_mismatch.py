@@ -23,7 +23,7 @@ from curation.analysis.language_versions import paired_rows, translations_with_s
 from curation.analysis.parallel_values import differing_values, distinct_value_count
 from curation.checks import Cells, Covered, Finding, Need, Proposal, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.batches import well_formed_rows
+from curation.dataset.portions import well_formed_rows
 from curation.dataset.row_keys import has_keys, keys_at
 from curation.findings import ABSENT
 from curation.tables import texts

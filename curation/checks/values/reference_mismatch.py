@@ -22,7 +22,7 @@ from curation.analysis.reference_comparison import compare_with_reference
 from curation.checks import Cells, Covered, Finding, Note, Proposal, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Sheet
-from curation.dataset.batches import well_formed_rows
+from curation.dataset.portions import well_formed_rows
 from curation.findings import DROP_ROW
 from curation.tables import texts
 from curation.wording import contrast, count, listing

@@ -1,7 +1,7 @@
-"""Work on batches of chosen rows, which may lie in any parts of one or more tables.
+"""Work on portions of chosen rows, which may lie in any parts of one or more tables.
 
 A rule first gathers a few numbers for each row, such as hashes, and works out from them which rows belong together.
-It then names these rows in `Selection`s. The engine brings their cells to one thread or worker for each batch.
+It then names these rows in `Selection`s. The engine brings their cells to one thread or worker for each portion.
 """
 
 from collections.abc import Callable, Sequence
@@ -36,31 +36,31 @@ class Selection(NamedTuple):
     """If True, blank cells and placeholders become null, and all the rows must be well-formed."""
 
 
-class RowBatch(NamedTuple):
+class Portion(NamedTuple):
     function: Callable[..., Any]
     """Takes the `Columns` of each selection."""
     selections: Sequence[Selection]
 
 
-def batch_rows(sheet: Sheet) -> int:
-    """How many rows a batch should have. It is no larger than a part, and so fits in a worker's memory."""
+def portion_rows(sheet: Sheet) -> int:
+    """How many rows a portion should have. It is no larger than a part, and so fits in a worker's memory."""
     return max(1, min(_MAX_BATCH_ROWS, int(np.diff(sheet.last_rows, prepend=0).max())))
 
 
-def batch_spans(sheet: Sheet, count: int) -> list[slice]:
-    """Cut so many rows of a table into batches."""
-    size = batch_rows(sheet)
+def portion_spans(sheet: Sheet, count: int) -> list[slice]:
+    """Cut so many rows of a table into portions."""
+    size = portion_rows(sheet)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def run_batches(batches: Sequence[RowBatch]) -> list[Any]:
-    """Return each batch's result, in order. The first selection's table decides where the work is done."""
-    return batches[0].selections[0].sheet.engine.combine(list(map(_combination, batches))) if batches else []
+def run_portions(portions: Sequence[Portion]) -> list[Any]:
+    """Return each portion's result, in order. The first selection's table decides where the work is done."""
+    return portions[0].selections[0].sheet.engine.combine(list(map(_combination, portions))) if portions else []
 
 
 def fetch(*selections: Selection) -> list[Columns]:
     """Bring these cells to this process."""
-    return list(run_batches([RowBatch(_as_tuple, selections)])[0])
+    return list(run_portions([Portion(_as_tuple, selections)])[0])
 
 
 def row_values(sheet: Sheet, function: Callable[[Part], Any]) -> np.ndarray:
@@ -93,9 +93,9 @@ class _Assembly(NamedTuple):
     """For each row of the selection, its position in the concatenated pieces. None if they are in order."""
 
 
-def _combination(batch: RowBatch) -> Combination:
+def _combination(portion: Portion) -> Combination:
     pieces, assemblies = [], []
-    for sheet, columns, rows, only_filled in batch.selections:
+    for sheet, columns, rows, only_filled in portion.selections:
         positions_of_parts = np.searchsorted(sheet.last_rows, rows)
         by_part = np.argsort(positions_of_parts, kind="stable")
         used_parts, starts = np.unique(positions_of_parts[by_part], return_index=True)
@@ -104,7 +104,7 @@ def _combination(batch: RowBatch) -> Combination:
             pieces.append((partial(_cut, columns, rows_in_part, only_filled), sheet.parts[position]))
         is_in_order = (positions_of_parts[1:] >= positions_of_parts[:-1]).all()
         assemblies.append(_Assembly(max(1, len(used_parts)), None if is_in_order else np.argsort(by_part)))
-    return Combination(pieces, partial(_on_assembled, batch.function, assemblies))
+    return Combination(pieces, partial(_on_assembled, portion.function, assemblies))
 
 
 def _cut(columns: Sequence[str], rows: np.ndarray, only_filled: bool, part: Part) -> Columns:
