@@ -3,6 +3,7 @@
 A cell is *absent* if it is blank, or holds a placeholder such as "NA".
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,9 +13,10 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.flags import concat_flags, flag_cells
+from curation.analysis.group_counts import rows_by_group
 from curation.analysis.optional_columns import groups_are_tasks, has_open_answers, is_usual_pattern, may_be_optional
 from curation.analysis.prose import holds_prose
-from curation.analysis.sibling_columns import are_splits, other_shards
+from curation.analysis.sibling_columns import are_splits, shards_of
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes.names import CHOICES
 from curation.shapes.profile import is_named
@@ -80,9 +82,9 @@ class AbsentBlocks(NamedTuple):
 
 
 class _AbsentCounts(NamedTuple):
-    by_group: pd.DataFrame
-    """The number of absent cells, with a line for each group and a column for each of the table's columns."""
-    group_sizes: pd.Series
+    by_column: dict[str, Counter[str]]
+    """For each column, the number of absent cells in each group."""
+    group_sizes: Counter[str]
 
 
 def absent_blocks(dataset: Dataset, sheet: Sheet, min_run_length: int = MIN_RUN_LENGTH) -> AbsentBlocks:
@@ -126,24 +128,29 @@ def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
 
 def _is_hidden_label(sheet: Sheet, name: str) -> bool:
     is_test_split = sheet.spec.inferred and sheet.spec.split == "test"
-    return is_test_split and sheet.spec.columns[name].role in ("label", "answer") and sheet.head.filled(name).empty
+    return (
+        is_test_split and sheet.spec.columns[name].role in ("label", "answer") and not sheet.head.is_filled(name).any()
+    )
 
 
 def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> list[AbsentBlock]:
     counts, group_sizes = dataset.shared(_absent_counts, sheet)
-    rows = int(group_sizes.sum())
-    is_absent_group = counts.eq(group_sizes, axis=0) & (group_sizes >= _MIN_GROUP_SIZE).to_numpy()[:, None]
+    rows = group_sizes.total()
+    absent_groups = {
+        name: [group for group, cells in by_group.items() if cells == group_sizes[group] >= _MIN_GROUP_SIZE]
+        for name, by_group in counts.items()
+    }
     wholly_absent: dict[str, float | None] = {}
     partly_absent = []
     for name in columns_expected_to_be_filled(sheet):
-        absent = counts[name].sum()
+        absent = counts[name].total()
         if absent == rows > 0:
             shares = _filled_shares_in_other_files(dataset, sheet, name)
             filled_elsewhere = float(np.median(shares)) if shares else None
             if filled_elsewhere is None or filled_elsewhere >= _MIN_FILLED_SHARE:
                 wholly_absent[name] = filled_elsewhere
         elif absent >= min(_MIN_GROUP_SIZE, min_run_length) and (
-            is_absent_group[name].any() or absent < _MAX_SHARE_ABSENT * rows
+            absent_groups[name] or absent < _MAX_SHARE_ABSENT * rows
         ):
             partly_absent.append(name)
     if not wholly_absent and not partly_absent:
@@ -155,7 +162,7 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
             is_optional = may_be_optional(sheet, name) and _is_unused_in_file(dataset, sheet, name)
             blocks.append(AbsentBlock(cells, wholly_absent[name], is_optional=is_optional))
             continue
-        in_absent_group = cells["group"].isin(counts.index[is_absent_group[name]])
+        in_absent_group = cells["group"].isin(absent_groups[name])
         other_cells, other_rows = cells[~in_absent_group], rows - int(in_absent_group.sum())
         filled_elsewhere = 1 - len(other_cells) / other_rows
         in_column = []
@@ -192,7 +199,7 @@ def _is_unused_in_file(dataset: Dataset, sheet: Sheet, name: str) -> bool:
         return True
     if is_named(name, CHOICES) and has_open_answers(sheet):
         return True
-    is_one_task = are_splits(dataset.sheets) or other_shards(dataset, sheet)
+    is_one_task = are_splits(dataset.sheets) or shards_of(dataset, sheet)
     return sheet.spec.columns[name].role == "item" and not is_one_task
 
 
@@ -218,39 +225,43 @@ def _long_runs(cells: pd.DataFrame, table_rows: int, min_length: int) -> Iterato
 
 def _filled_shares_in_other_files(dataset: Dataset, sheet: Sheet, name: str) -> list[float]:
     """One share for each other file that has the column."""
-    shares = []
-    for other in dataset.sheets:
-        if other is not sheet and other.rows and name in other.spec.columns and name in other.columns:
-            counts, group_sizes = dataset.shared(_absent_counts, other)
-            shares.append(1 - counts[name].sum() / group_sizes.sum())
-    return shares
+    return [share for other, share in dataset.shared(_filled_shares, dataset, name).items() if other is not sheet]
+
+
+def _filled_shares(dataset: Dataset, name: str) -> dict[Sheet, float]:
+    sheets = [one for one in dataset.sheets if one.rows and name in one.spec.columns and name in one.columns]
+    counts = {sheet: dataset.shared(_absent_counts, sheet) for sheet in sheets}
+    # A table whose rows are all malformed has no share.
+    return {
+        sheet: 1 - by_column[name].total() / (sizes.total() or np.nan) for sheet, (by_column, sizes) in counts.items()
+    }
 
 
 def _absent_counts(sheet: Sheet) -> _AbsentCounts:
-    names = sheet.head.present(list(sheet.spec.columns))
-    counts = sheet.scan(partial(_absent_counts_in_part, names)).groupby("group").sum()
-    group_sizes = counts.pop("size")
-    return _AbsentCounts(counts.set_axis(names, axis=1), group_sizes)
+    totals, *later_parts = sheet.map(partial(_absent_counts_in_part, sheet.head.present(list(sheet.spec.columns))))
+    for counts in later_parts:
+        totals.group_sizes.update(counts.group_sizes)
+        for name, by_group in counts.by_column.items():
+            totals.by_column[name].update(by_group)
+    return totals
 
 
-def _absent_counts_in_part(names: list[str], part: Part) -> pd.DataFrame:
-    """Each `group` with its `size` and its counts. These go by position, as a column may itself be named "size"."""
-    is_absent = {position: _is_absent(part, name).to_numpy() for position, name in enumerate(names)}
-    frame = pd.DataFrame(is_absent, pd.RangeIndex(len(part.frame))).assign(size=1)
-    return frame.groupby(part.groups.to_numpy(object)).sum().rename_axis("group").reset_index()
+def _absent_counts_in_part(names: list[str], part: Part) -> _AbsentCounts:
+    by_column = {name: rows_by_group(part, _is_absent(part, name)) for name in names}
+    return _AbsentCounts(by_column, rows_by_group(part, np.ones(len(part.frame), bool)))
 
 
 def _absent_cells(names: list[str], part: Part) -> pd.DataFrame:
     frames = []
     for name in names:
         is_absent = _is_absent(part, name)
-        kinds = np.where(part.blank(name)[is_absent], "blank", "placeholder")
+        kinds = np.where(part.is_blank(name)[is_absent], "blank", "placeholder")
         frames.append(flag_cells(part.frame[name][is_absent], kinds))
     cells = concat_flags(frames)
     return cells.assign(group=part.groups.loc[cells["row"]].array)
 
 
-def _is_absent(part: Part, name: str) -> pd.Series:
-    if can_hold_placeholders(part, name):
-        return part.blank(name) | part.placeholders(name)
-    return part.blank(name)
+def _is_absent(part: Part, name: str) -> np.ndarray:
+    if part.is_placeholder(name).any() and can_hold_placeholders(part, name):
+        return ~part.is_filled(name)
+    return part.is_blank(name)

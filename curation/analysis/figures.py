@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 import pandas as pd
@@ -46,7 +46,7 @@ _MAX_NUMBERS_WITHOUT_TABLE = 5
 _MAX_LINES_WITHOUT_FIGURE = 3
 
 
-def references_without_figure(names: list[str], part: Part) -> pd.DataFrame:
+def references_without_figure(names: Sequence[str], part: Part) -> pd.DataFrame:
     """Flag the cells of these columns that refer to what is not there. The `value` of each is the phrase."""
     frames = []
     for name in names:

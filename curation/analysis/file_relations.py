@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from curation.dataset import Dataset, Sheet
 from curation.spec.split_names import split_named, words_besides_split
@@ -90,11 +90,13 @@ def is_one_split(sheet: Sheet) -> bool:
 
 def are_splits_of_one_task(one: Sheet, other: Sheet) -> bool:
     """True for `train.csv` and `test_public.csv`, and false for `irony_train.csv` and `emotion_test.csv`."""
-    words, other_words = _task_words(one), _task_words(other)
-    is_same_task = not one.spec.inferred or words <= other_words or other_words <= words
-    return one.spec.split != other.spec.split and is_same_task
+    if one.spec.split == other.spec.split:
+        return False
+    words, other_words = _task_words(one.sample.name), _task_words(other.sample.name)
+    return not one.spec.inferred or words <= other_words or other_words <= words
 
 
-def _task_words(sheet: Sheet) -> set[str]:
-    name = EDITION_WORD.sub(" ", SHARD.sub(" ", sheet.sample.name))
-    return {word for word in re.findall(r"[^\W\d_]+", name.lower()) if not split_named(word)}
+@cache
+def _task_words(table_name: str) -> frozenset[str]:
+    name = EDITION_WORD.sub(" ", SHARD.sub(" ", table_name))
+    return frozenset(word for word in re.findall(r"[^\W\d_]+", name.lower()) if not split_named(word))

@@ -28,11 +28,9 @@ _MAX_VALUES_SORTED = 1000  # Spares sorting every value of a large column only t
 
 def flag_cells(cells: pd.Series, kind: Any = "", new: Any = None) -> pd.DataFrame:
     """Flag these cells of one column. `kind` and `new` are each one value for all cells, or one for each cell."""
-    flagged = pd.DataFrame({"row": cells.index.to_numpy(np.int64), "value": cells.astype(TEXT).array})
-    size = len(flagged)
-    return flagged.assign(
-        column=_text_array(str(cells.name), size), kind=_text_array(kind, size), new=_text_array(new, size)
-    )
+    facts = {"column": str(cells.name), "kind": kind, "new": new}
+    columns = {"row": cells.index.to_numpy(np.int64), "value": cells.astype(TEXT).array}
+    return pd.DataFrame(columns | {name: _text_array(values, len(cells)) for name, values in facts.items()}, copy=False)
 
 
 def _text_array(values: Any, size: int) -> Any:
@@ -50,7 +48,7 @@ def concat_flags(frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 def by_column_and_kind(flagged: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """Group flagged cells by column and kind, and yield `(column, kind, cells)` in order of first appearance."""
-    for (column, kind), cells in flagged.groupby(["column", "kind"], sort=False):
+    for (column, kind), cells in flagged.groupby(["column", "kind"], sort=False) if len(flagged) else ():
         yield str(column), str(kind), cells
 
 

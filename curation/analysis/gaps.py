@@ -1,26 +1,20 @@
-"""Find the keys that a numbered sequence leaves out, such as A18 between A17 and A19.
+"""Find the keys that a numbered sequence leaves out, such as A18 between A17 and A19."""
 
-A key is a prefix and a number. So that a large table needs little memory, its keys are held as *spans* of
-consecutive numbers: a DataFrame with the columns `prefix`, `low`, `high` (inclusive) and `width` (the number of
-digits if zeros pad them, otherwise 0). *Bounds* say where the numbers should start and end: a DataFrame with the
-columns `low` and `high`, indexed by prefix.
-"""
-
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.hashing import combined, hashed
-from curation.spec.matching import split_numbered_keys
+from curation.analysis.key_spans import KeySpans, merged, share_keys, spans_of_table
+from curation.dataset import Dataset, Sheet
+from curation.spec.matching import numbered_keys
 from curation.spec.model import TableSpec
 from curation.tables import TEXT
 
-# These two only limit the memory that is used.
-_MAX_LISTED_KEYS = 1_000_000
-_BUCKET_BITS = 16  # Numbers that differ only in their lowest bits are merged by the same worker.
+_MAX_LISTED_KEYS = 1_000_000  # only limits the memory that is used
 
 # The thresholds below were chosen by judgement, with the development sets in view.
 # A prefix may stop short of its expected end by a tenth of its length, or by two numbers if that is more.
@@ -37,6 +31,10 @@ _MAX_SHORT_GAP = 3
 _MIN_JUMP_TO_HUNDRED = 20
 # Ids are sparse if they have three gaps and less than 80% of them are present, or ten gaps and less than 97%.
 _SPARSE_GAPS_AND_DENSITY = ((3, 0.8), (10, 0.97))
+
+
+Bounds = dict[str, tuple[int, int]]
+"""For each prefix, the first and the last number that it should have."""
 
 
 class _Gap(NamedTuple):
@@ -71,25 +69,26 @@ def missing_keys(dataset: Dataset, shards: list[Sheet]) -> MissingKeys:
 
 def _gaps_in_table(dataset: Dataset, shards: list[Sheet]) -> Iterable[_Gap]:
     sheet = shards[0]
-    spans = dataset.shared(_spans_of_table, dataset, *shards)
+    spans = dataset.shared(spans_of_table, dataset, *shards)
     if declared_keys := sheet.spec.expected_keys():
         return _gaps(spans, _declared_bounds(declared_keys))
-    if spans.empty:
+    bounds = _likely_bounds(spans, sheet.spec)
+    # Other files can only fill gaps, so they are looked at only if there is one.
+    if not any(_gaps(spans, bounds)):
         return []
-    gaps = _gaps(_with_spans_of_other_files(dataset, sheet, spans), _likely_bounds(spans, sheet.spec))
+    gaps = _gaps(_with_spans_of_other_files(dataset, sheet, spans), bounds)
     table_rows = sum(shard.rows for shard in shards)
     return (gap for gap in gaps if not _starts_new_block(gap.numbers, table_rows))
 
 
-def _gaps(spans: pd.DataFrame, bounds: pd.DataFrame) -> Iterator[_Gap]:
+def _gaps(spans: KeySpans, bounds: Bounds) -> Iterator[_Gap]:
     """The numbers within the bounds that no span covers."""
-    spans_by_prefix = dict(iter(spans.groupby("prefix")[["low", "high", "width"]]))
-    for prefix, low, high in bounds.itertuples():
-        present = spans_by_prefix.get(prefix, spans.iloc[:0])
-        starts = np.append(low, present["high"].to_numpy() + 1).clip(low)
-        stops = np.append(present["low"].to_numpy(), high + 1).clip(None, high + 1)
-        width = int(present["width"].max()) if len(present) else 0
-        is_gap = starts < stops
+    positions = spans.positions_by_prefix()
+    for prefix, (low, high) in bounds.items():
+        own = positions.get(prefix, slice(0))
+        starts = np.maximum(np.append(low, spans.highs[own] + 1), low)
+        stops = np.minimum(np.append(spans.lows[own], high + 1), high + 1)
+        width, is_gap = int(spans.widths[own].max(initial=0)), starts < stops
         for start, stop in zip(starts[is_gap].tolist(), stops[is_gap].tolist(), strict=True):
             yield _Gap(prefix, range(start, stop), width)
 
@@ -111,67 +110,63 @@ def _broken_rows_without_key(sheet: Sheet) -> int:
     return int(keys.isna().to_numpy().sum())
 
 
-def _declared_bounds(keys: Iterable[str]) -> pd.DataFrame:
-    numbers = split_numbered_keys(pd.Series(list(keys), dtype=TEXT)).groupby("prefix", sort=False)["number"]
-    return pd.DataFrame({"low": numbers.min(), "high": numbers.max()})
+def _declared_bounds(keys: Iterable[str]) -> Bounds:
+    _, prefixes, numbers, _ = numbered_keys(pd.Series(list(keys), dtype=TEXT))
+    bounds: Bounds = {}
+    for prefix, number in zip(prefixes, numbers.tolist(), strict=True):
+        low, high = bounds.get(prefix, (number, number))
+        bounds[prefix] = min(low, number), max(high, number)
+    return bounds
 
 
-def _likely_bounds(spans: pd.DataFrame, spec: TableSpec) -> pd.DataFrame:
+def _likely_bounds(spans: KeySpans, spec: TableSpec) -> Bounds:
     """The first and last number of each prefix, widened where it falls just short of the other prefixes.
 
     If A, B and C run from 1 to 20 and D from 2 to 19, then D is also expected to run from 1 to 20.
     """
-    bounds = spans.groupby("prefix").agg({"low": "min", "high": "max"})
+    positions = spans.positions_by_prefix()
     if spec.groups and spec.groups.size:
-        return bounds.assign(low=spec.first, high=spec.first + spec.groups.size - 1)
-    low, high = bounds["low"], bounds["high"]
-    slack = np.maximum(_MIN_SLACK, (high - low) // _SLACK_DIVISOR)
+        return dict.fromkeys(positions, (spec.first, spec.first + spec.groups.size - 1))
+    bounds = {prefix: (int(spans.lows[own][0]), int(spans.highs[own][-1])) for prefix, own in positions.items()}
     # Keys that seem to start at 2 have more likely lost their first row.
     first = 1 if spec.inferred and spec.first == 2 else spec.first
-    low = low.mask(low.between(first, first + slack.clip(None, _MAX_SLACK_AT_START)), first)
-    common_end = high.mode().max()
-    if len(bounds) >= _MIN_PREFIXES and (high == common_end).mean() >= _MIN_SHARE_WITH_COMMON_END:
-        high = high.mask(high.between(common_end - slack, common_end), common_end)
-    return bounds.assign(low=low, high=high)
+    common_end = _common_end([high for _, high in bounds.values()])
+    for prefix, (low, high) in bounds.items():
+        slack = max(_MIN_SLACK, (high - low) // _SLACK_DIVISOR)
+        starts_late = first <= low <= first + min(slack, _MAX_SLACK_AT_START)
+        ends_early = common_end - slack <= high <= common_end
+        bounds[prefix] = first if starts_late else low, common_end if ends_early else high
+    return bounds
 
 
-def _with_spans_of_other_files(dataset: Dataset, sheet: Sheet, spans: pd.DataFrame) -> pd.DataFrame:
+def _common_end(last_numbers: list[int]) -> int:
+    """The number at which many of the prefixes end, or -1."""
+    if len(last_numbers) < _MIN_PREFIXES:
+        return -1
+    prefixes, end = max((prefixes, end) for end, prefixes in Counter(last_numbers).items())
+    return end if prefixes >= _MIN_SHARE_WITH_COMMON_END * len(last_numbers) else -1
+
+
+def _with_spans_of_other_files(dataset: Dataset, sheet: Sheet, spans: KeySpans) -> KeySpans:
     """Add the spans of the files that share one sequence with this one, as a training and a test split may."""
-    if len(spans) == 1 and spans["low"].min() <= 1:
+    if len(spans.lows) == 1 and spans.lows[0] <= 1:
         return spans
-    key = sheet.spec.key
-    for shards in dataset.shards:
-        if sheet in shards or shards[0].spec.key != key or key not in shards[0].columns:
-            continue
-        other_spans = dataset.shared(_spans_of_table, dataset, *shards)
-        merged = _merged(pd.concat([spans, other_spans]))
-        if _key_count(merged) - _key_count(spans) >= _MIN_SHARE_OF_NEW_NUMBERS * _key_count(other_spans):
-            spans = merged
-    return spans
+    with_own_keys, with_shared_keys = dataset.shared(_spans_of_tables_with_key, dataset, sheet.spec.key)
+    for other in with_shared_keys:
+        together = merged(spans, other)
+        if together.key_count - spans.key_count >= _MIN_SHARE_OF_NEW_NUMBERS * other.key_count:
+            spans = together
+    return merged(spans, *with_own_keys)
 
 
-def _key_count(spans: pd.DataFrame) -> int:
-    return int((spans["high"] - spans["low"] + 1).sum())
+def _spans_of_tables_with_key(dataset: Dataset, key: str) -> tuple[list[KeySpans], list[KeySpans]]:
+    """The spans of the tables whose keys no other has, merged into one, and the different spans of all other tables.
 
-
-def _spans_of_table(dataset: Dataset, *shards: Sheet) -> pd.DataFrame:
-    return _merged(dataset.shuffle(shards, _spans_of_part, _merged))
-
-
-def _spans_of_part(part: Part) -> pd.DataFrame:
-    """The spans of a part's keys, with the `hash` by which `Dataset.shuffle` brings neighbours together."""
-    assert part.keys is not None
-    keys = split_numbered_keys(part.keys.dropna())
-    spans = _merged(keys.assign(low=keys["number"], high=keys["number"]))
-    buckets = (spans["low"].to_numpy() >> _BUCKET_BITS).astype(np.uint64)
-    return spans.assign(hash=combined([hashed(spans["prefix"]), buckets]))
-
-
-def _merged(spans: pd.DataFrame) -> pd.DataFrame:
-    """Merge the spans of each prefix that touch or overlap."""
-    spans = spans.sort_values(["prefix", "low"], ignore_index=True)
-    highest_before = spans.groupby("prefix")["high"].cummax().shift(fill_value=0)
-    has_new_prefix = (spans["prefix"] != spans["prefix"].shift()).fillna(True).astype(bool)
-    starts_new_span = has_new_prefix | (spans["low"] > highest_before + 1)
-    aggregates = {"prefix": "first", "low": "min", "high": "max", "width": "max"}
-    return spans.groupby(starts_new_span.cumsum()).agg(aggregates).reset_index(drop=True)
+    The former continue any sequence. So only the latter need be compared with a table one by one.
+    """
+    tables = [shards for shards in dataset.shards if shards[0].spec.key == key and key in shards[0].columns]
+    all_spans = [dataset.shared(spans_of_table, dataset, *shards) for shards in tables]
+    is_shared = share_keys(all_spans)
+    own = [spans for spans, shared in zip(all_spans, is_shared, strict=True) if not shared]
+    different = {tuple(map(tuple, spans)): spans for spans in compress(all_spans, is_shared)}
+    return [merged(*own)] if own else [], list(different.values())

@@ -1,5 +1,6 @@
 """Count and locate the values of a column whose allowed values were inferred."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -11,6 +12,7 @@ from curation.analysis.label_spellings import LabelSpellings
 from curation.dataset import Part, Sheet
 from curation.findings import Cells
 from curation.spec.model import Role
+from curation.text.cells import as_objects
 
 # Only the most frequent values of each part are counted, to bound the memory. Chosen by judgement.
 _MAX_VALUES_COUNTED = 2000
@@ -32,30 +34,29 @@ class CategoryColumn:
 
     @cached_property
     def spellings(self) -> LabelSpellings:
-        counts = (sheet.scan(partial(_count_values, self.name)) for sheet in self.sheets)
-        return LabelSpellings([file_counts.groupby("value")["cells"].sum() for file_counts in counts])
+        by_part = (sheet.map(partial(_count_values, self.name)) for sheet in self.sheets)
+        return LabelSpellings([sum(later_parts, first) for first, *later_parts in by_part])
 
     def locate(self, values: Sequence[str]) -> tuple[Cells, list[str]]:
         """Return the cells that hold one of these values, and the value of each."""
         by_file = [
-            (sheet, self._locate_in(sheet, counts[counts.index.isin(values)], values))
+            (sheet, self._locate_in(sheet, counts, values))
             for sheet, counts in zip(self.sheets, self.spellings.counts_by_file, strict=True)
+            if len(self.failures[sheet]) or not counts.keys().isdisjoint(values)
         ]
         cells = Cells.join([cells_of(sheet, flagged) for sheet, flagged in by_file])
         return cells, [value for _, flagged in by_file for value in flagged["value"]]
 
-    def _locate_in(self, sheet: Sheet, counts: pd.Series, values: Sequence[str]) -> pd.DataFrame:
+    def _locate_in(self, sheet: Sheet, counts: Counter[str], values: Sequence[str]) -> pd.DataFrame:
         """Return the flagged cells of one sheet that hold these values. `counts` says how many there are of each.
 
         Cells outside the inferred values have failed the schema, so they are known. The others need a scan: the
         schema allows a rare label that stands in the first rows, and a spelling that prevails in this file alone.
         """
         failed = self.failures[sheet]
-        if failed.empty and counts.empty:
-            return failed
         failed = failed[(failed["column"] == self.name) & (failed["kind"] == "values") & failed["value"].isin(values)]
         known = failed["value"].value_counts()
-        to_scan_for = [value for value, cells in counts.items() if known.get(value, 0) < cells]
+        to_scan_for = [value for value in values if known.get(value, 0) < counts[value]]
         if not to_scan_for:
             return failed
         scanned = sheet.scan(partial(_flag_values, self.name, to_scan_for))
@@ -79,10 +80,9 @@ def category_columns(failures: Mapping[Sheet, pd.DataFrame]) -> Iterator[Categor
             yield CategoryColumn(name, sheets, failures)
 
 
-def _count_values(name: str, part: Part) -> pd.DataFrame:
-    """Return the columns `value` and `cells`: how often each value occurs in a part."""
-    cells = part.frame[name][~part.blank(name)]
-    return cells.value_counts().head(_MAX_VALUES_COUNTED).rename_axis("value").reset_index(name="cells")
+def _count_values(name: str, part: Part) -> Counter[str]:
+    counts = Counter(part.each_cell(name, as_objects)[~part.is_blank(name)].tolist())
+    return Counter(dict(counts.most_common(_MAX_VALUES_COUNTED)))
 
 
 def _flag_values(name: str, values: Sequence[str], part: Part) -> pd.DataFrame:

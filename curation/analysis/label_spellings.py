@@ -1,13 +1,13 @@
 """Work out from the counts of a column's values which are spellings of one label, and which are strays."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from curation.text.cells import differ_in_style_only, label_key, whole_numbers
+from curation.text.cells import differ_in_style_only, label_key, whole_number
 
 # All thresholds here were chosen by judgement, with the development sets in view.
 # The rarer of two spellings in one file may be a label of its own from this many cells, and this share of the other's.
@@ -43,19 +43,22 @@ class LabelSpellings:
     "ok", "OK" and "Ok " are three values of one label.
     """
 
-    def __init__(self, counts_by_file: Sequence[pd.Series]) -> None:
-        """Each series gives the number of cells for each value in one file."""
+    def __init__(self, counts_by_file: Sequence[Counter[str]]) -> None:
+        """Each counter gives the number of cells for each value in one file."""
         self.counts_by_file = counts_by_file
-        self.counts = pd.concat(counts_by_file).groupby(level=0).sum().sort_values(ascending=False, kind="stable")
+        totals: Counter[str] = Counter()
+        for counts in counts_by_file:
+            totals.update(counts)
+        self.counts = dict(sorted(totals.items(), key=lambda entry: (-entry[1], entry[0])))
         # "1.0" is taken as "1", since another rule reports integers that are written as floats.
-        self._trimmed = dict(zip(self.counts.index, whole_numbers(self.counts.index.to_series()), strict=True))
+        self._trimmed = {value: whole_number(value) for value in self.counts}
         self.label_of: dict[str, str] = {}
         self.cells_by_label: dict[str, int] = {}
         label_by_spelling: dict[str, str] = {}
         for value, cells in self.counts.items():
             label = label_by_spelling.setdefault(label_key(self._trimmed[value]), self._trimmed[value])
             self.label_of[value] = label
-            self.cells_by_label[label] = self.cells_by_label.get(label, 0) + int(cells)
+            self.cells_by_label[label] = self.cells_by_label.get(label, 0) + cells
 
     def variants(self) -> dict[str, str]:
         """Map each value that is spelled otherwise than its label, or has spaces around it, to the label."""
@@ -67,7 +70,7 @@ class LabelSpellings:
 
     def values_of(self, label: str) -> dict[str, int]:
         """Return the values of one label with their numbers of cells, the most frequent first."""
-        return {value: int(self.counts[value]) for value, its_label in self.label_of.items() if its_label == label}
+        return {value: self.counts[value] for value, its_label in self.label_of.items() if its_label == label}
 
     def is_surely_variant(self, value: str, case_may_matter: bool) -> bool:
         """True if a value can only be another spelling of its label.
@@ -83,7 +86,7 @@ class LabelSpellings:
 
     def is_frequent_capital(self, value: str) -> bool:
         """True if a value is frequent, and differs from its label only in the case of its first letter."""
-        return value[1:] == self.label_of[value][1:] and bool(self.counts[value] >= _MIN_CELLS_OF_SEPARATE_LABEL)
+        return value[1:] == self.label_of[value][1:] and self.counts[value] >= _MIN_CELLS_OF_SEPARATE_LABEL
 
     def common_labels(self) -> dict[str, int]:
         """Return the labels that are not rare, with their numbers of cells."""
@@ -102,9 +105,9 @@ class LabelSpellings:
                 yield Stray(label)
 
 
-def _are_both_common(value: str, label: str, counts: pd.Series) -> bool:
-    fewer, more = sorted([counts.get(value, 0), counts.get(label, 0)])
-    return bool(fewer >= max(_MIN_CELLS_OF_SEPARATE_LABEL, _MIN_SHARE_OF_SEPARATE_LABEL * more))
+def _are_both_common(value: str, label: str, counts: Counter[str]) -> bool:
+    fewer, more = sorted([counts[value], counts[label]])
+    return fewer >= max(_MIN_CELLS_OF_SEPARATE_LABEL, _MIN_SHARE_OF_SEPARATE_LABEL * more)
 
 
 def _intended_label(rare_label: str, common: dict[str, int]) -> str | None:

@@ -36,9 +36,10 @@ def media_columns(head: Part) -> list[str]:
 
 
 def _holds_paths(head: Part, name: str) -> bool:
-    cells = head.frame[name][contains(head.frame[name], MEDIA_SUFFIX)]
-    if cells.empty:
+    has_suffix = head.each_cell(name, contains, MEDIA_SUFFIX)
+    if not has_suffix.any():
         return False
+    cells = head.frame[name][has_suffix]
     if name not in head.spec.holding("media") and len(cells) < _MIN_SHARE_OF_PATHS * (head.filled(name) != "[]").sum():
         return False
     sample = texts(cells.head(_CELLS_TO_JUDGE_BY))

@@ -26,7 +26,7 @@ def may_be_optional(sheet: Sheet, name: str) -> bool:
 
 
 def _another_is_full(sheet: Sheet, name: str, names: list[str]) -> bool:
-    return any((~sheet.head.blank(other)).mean() >= _MIN_SHARE_OF_FULL_COLUMN for other in names if other != name)
+    return any((~sheet.head.is_blank(other)).mean() >= _MIN_SHARE_OF_FULL_COLUMN for other in names if other != name)
 
 
 def has_open_answers(sheet: Sheet) -> bool:

@@ -17,12 +17,13 @@ def holds_code_or_formulas(part: Part, name: str) -> bool:
         return False
     if column.holds in ("code", "formula") or column.role == "tests":
         return True
-    return column.type == "text" and part.shared(("holds code", name), lambda: _is_mostly_code(part.frame[name]))
+    return column.type == "text" and part.shared(("holds code", name), lambda: _is_mostly_code(part, name))
 
 
-def _is_mostly_code(cells: pd.Series) -> bool:
-    sample = cells.iloc[:: max(1, len(cells) // _CELLS_TO_JUDGE_BY)].dropna()
-    return bool(has_code_or_no_words(sample).sum() > MIN_SHARE_OF_CODE * len(sample))
+def _is_mostly_code(part: Part, name: str) -> bool:
+    every = max(1, len(part.frame) // _CELLS_TO_JUDGE_BY)
+    with_code, cells = (part.each_cell(name, test, every=every).sum() for test in (has_code_or_no_words, pd.notna))
+    return bool(with_code > MIN_SHARE_OF_CODE * cells)
 
 
 def holds_prose(part: Part, name: str) -> bool:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.engine import repeated
-from curation.dataset.hashing import combined, hashed
+from curation.dataset.hashing import combined, hash_of, hashed
 
 NO_LABEL = 0
 """The label hash of a row that has no label."""
@@ -34,7 +34,7 @@ def compared_columns(sheet: Sheet) -> list[str]:
     if head.item_columns or head.options_hash is not None:
         return list(dict.fromkeys([*head.item_columns, *head.choice_columns, *head.shape.answer_columns]))
     # With no item to go by, whole rows are compared, if they hold enough to be told apart.
-    return [name for name in sheet.columns if name != sheet.spec.key] if len(head.items) else []
+    return [name for name in sheet.columns if name != sheet.spec.key] if head.item_hashes[0].any() else []
 
 
 def row_hashes(part: Part) -> pd.DataFrame:
@@ -42,19 +42,23 @@ def row_hashes(part: Part) -> pd.DataFrame:
 
     Items are compared only with items of the same scope.
     """
+    return part.shared("row hashes", lambda: pd.DataFrame(row_hash_arrays(part), index=part.frame.index))
 
-    def compute() -> pd.DataFrame:
-        columns = {
-            "sheet": np.int32(part.sheet),
-            "row": part.frame.index.to_numpy(np.int64),
-            "scope": _scope_hash(part),
-            "group": _group_hashes(part),
-            "split": _category_hashes(part.splits),
-            "label": part.labels.to_numpy(),
-        }
-        return pd.DataFrame(columns, index=part.frame.index)
 
-    return part.shared("row hashes", compute)
+def row_hash_arrays(part: Part) -> dict[str, np.ndarray]:
+    """The columns of `row_hashes`."""
+    rows = len(part.frame)
+    # Rows count as one group, unless each group has labels of its own, as each election has.
+    has_own_labels = part.spec.groups and part.spec.groups.own_labels
+    has_split_column = part.present(part.spec.with_role("split"))
+    return {
+        "sheet": np.full(rows, part.sheet, np.int32),
+        "row": part.frame.index.to_numpy(np.int64),
+        "scope": np.full(rows, _scope_hash(part)),
+        "group": part.each_row(_group_hashes) if has_own_labels else np.full(rows, hash_of("")),
+        "split": part.each_row(_split_hashes) if has_split_column else np.full(rows, hash_of(part.spec.split)),
+        "label": part.label_hashes,
+    }
 
 
 def _scope_hash(part: Part) -> np.uint64:
@@ -64,15 +68,17 @@ def _scope_hash(part: Part) -> np.uint64:
     table without item columns, are each a scope by themselves.
     """
     is_separate = part.spec.parallel or not (part.item_columns or part.options_hash is not None)
-    scope = f"{part.spec.task}:{part.spec.language}:{len(part.item_columns)}:{part.sheet if is_separate else ''}"
-    return hashed(pd.Series([scope]))[0]
+    return hash_of(
+        f"{part.spec.task}:{part.spec.language}:{len(part.item_columns)}:{part.sheet if is_separate else ''}"
+    )
 
 
 def _group_hashes(part: Part) -> np.ndarray:
-    """Rows count as one group, unless each group has labels of its own, as each election has."""
-    if part.spec.groups and part.spec.groups.own_labels:
-        return _category_hashes(part.groups)
-    return hashed(pd.Series([""])).repeat(len(part.frame))
+    return _category_hashes(part.groups)
+
+
+def _split_hashes(part: Part) -> np.ndarray:
+    return _category_hashes(part.splits)
 
 
 def _category_hashes(cells: pd.Series) -> np.ndarray:
@@ -93,8 +99,9 @@ def equal_items(dataset: Dataset) -> pd.DataFrame:
 
 
 def _item_hashes(part: Part) -> pd.DataFrame:
-    rows = row_hashes(part).loc[part.items.index]
-    return rows.assign(hash=combined([part.items.to_numpy(), rows["scope"].to_numpy()])).drop(columns="scope")
+    columns, (is_shown, items) = row_hash_arrays(part), part.item_hashes
+    columns["hash"] = combined([items, columns.pop("scope")])
+    return pd.DataFrame({name: values[is_shown] for name, values in columns.items()}, copy=False)
 
 
 def in_file_order(rows: pd.DataFrame) -> pd.DataFrame:

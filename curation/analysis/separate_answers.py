@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 
 from curation.dataset import Dataset, Part, Sheet
+from curation.dataset.batching import FlagRows
 from curation.shapes.columns import AnswerForm
 from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import form_of_answers
@@ -100,6 +102,11 @@ def answered(part: Part, join: AnswerJoin | None) -> Part:
         return Part(replace(part.table, frame=frame), join.spec, part.sheet)
 
     return part.shared("with separate answers", joined)
+
+
+def flagged_with_answers(sheet: Sheet, join: AnswerJoin | None, function: FlagRows) -> pd.DataFrame:
+    """`Sheet.flagged`, for a function that takes the join. A join belongs to one table, so no batch can use it."""
+    return sheet.scan(partial(function, join)) if join else sheet.flagged(function, None)
 
 
 def answer_join(dataset: Dataset, sheet: Sheet) -> AnswerJoin | None:

@@ -22,11 +22,11 @@ class ShardDifference(NamedTuple):
     """The columns that it has, and most shards lack."""
 
 
-def other_shards(dataset: Dataset, sheet: Sheet) -> list[Sheet]:
-    """The other pieces of the same table. Unlike in `Dataset.shards`, they need not agree on their key."""
-    return [
-        other for other in dataset.shared(_by_shard_name, dataset)[SHARD.sub("*", sheet.file)] if other is not sheet
-    ]
+def shards_of(dataset: Dataset, sheet: Sheet) -> list[Sheet]:
+    """All pieces of a sheet's table, or none if it is alone. Unlike in `Dataset.shards`, their keys may differ."""
+    with_rows = dataset.shared(_by_shard_name, dataset)[SHARD.sub("*", sheet.file)]
+    shards = with_rows if sheet.rows else [sheet, *with_rows]
+    return shards if len(shards) > 1 else []
 
 
 def _by_shard_name(dataset: Dataset) -> dict[str, list[Sheet]]:
@@ -37,21 +37,26 @@ def _by_shard_name(dataset: Dataset) -> dict[str, list[Sheet]]:
     return tables
 
 
-def compare_with_shards(sheet: Sheet, others: list[Sheet]) -> ShardDifference | None:
+def compare_with_shards(dataset: Dataset, sheet: Sheet, shards: list[Sheet]) -> ShardDifference | None:
     """None if the file has so few of the others' columns that it is another table."""
-    shards = [sheet, *others]
-    usual, extra = [], []
-    for name in dict.fromkeys(name for shard in shards for name in shard.columns):
-        holders = [shard for shard in shards if _has_column(shard, name)]
-        if len(holders) < len(shards) and _is_optional_field(name, holders):
-            continue
-        if 2 * len(holders) >= len(shards):
-            usual.append(name)
-        elif name in sheet.columns:
-            extra.append(name)
+    holders, expected = dataset.shared(_holders_of_columns, *shards)
+    usual = [name for name in expected if 2 * holders[name] >= len(shards)]
     missing = [name for name in usual if not _has_column(sheet, name)]
-    shared = [name for name in sheet.columns if any(_has_column(other, name) for other in others)]
+    extra = [name for name in sheet.columns if name in expected and 2 * holders[name] < len(shards)]
+    shared = [name for name in sheet.columns if holders[name] > 1]
     return ShardDifference(missing, extra) if len(shared) >= len(missing) else None
+
+
+def _holders_of_columns(*sheets: Sheet) -> tuple[dict[str, int], dict[str, None]]:
+    """How many of these files have each column, and in order the columns that are not optional fields."""
+    holders: dict[str, int] = {}
+    expected: dict[str, None] = {}
+    for name in dict.fromkeys(name for sheet in sheets for name in sheet.columns):
+        with_column = [sheet for sheet in sheets if _has_column(sheet, name)]
+        holders[name] = len(with_column)
+        if len(with_column) == len(sheets) or not _is_optional_field(name, with_column):
+            expected[name] = None
+    return holders, expected
 
 
 def compare_with_other_files(dataset: Dataset, sheet: Sheet) -> list[str] | None:
@@ -60,11 +65,17 @@ def compare_with_other_files(dataset: Dataset, sheet: Sheet) -> list[str] | None
     # A test split may hide its labels on purpose.
     if len(others) < MIN_OTHER_FILES or sheet.spec.split == "test":
         return None
-    common = [name for name in others[0].columns if all(_has_column(other, name) for other in others)]
+    if all(_has_column(sheet, name) for name in others[0].columns):
+        return []
+    common = [name for name in others[0].columns if dataset.shared(_lacking, dataset, name) <= {sheet}]
     missing = [name for name in common if not _has_column(sheet, name) and not _is_optional_field(name, others)]
     if len(missing) > _MAX_SHARE_MISSING * len(common):
         return None
     return missing if not missing or _is_same_kind(sheet, others, common, missing) else None
+
+
+def _lacking(dataset: Dataset, name: str) -> set[Sheet]:
+    return {sheet for sheet in dataset.sheets if sheet.rows and not _has_column(sheet, name)}
 
 
 def _is_same_kind(sheet: Sheet, others: list[Sheet], common: list[str], missing: list[str]) -> bool:

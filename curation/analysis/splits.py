@@ -12,7 +12,7 @@ from curation.analysis.overlaps import edition_positions
 from curation.analysis.repeats import in_file_order, row_hashes, sheets_with_items
 from curation.analysis.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.hashing import combined, hashed
+from curation.dataset.hashing import combined, hash_of
 from curation.shapes.profile import is_named
 from curation.spec.split_names import split_in_compound, split_named
 
@@ -57,7 +57,7 @@ def has_splits(dataset: Dataset) -> bool:
 def leaked_items(dataset: Dataset) -> pd.DataFrame:
     """The rows of `repeated_items` whose item is in more than one split."""
     rows = dataset.shared(repeated_items, dataset)
-    return _in_several_splits(rows[rows["split"] != hashed(pd.Series([""]))[0]])
+    return _in_several_splits(rows[rows["split"] != hash_of("")])
 
 
 def turns_leaked_in_order(dataset: Dataset, items: pd.DataFrame) -> set[tuple[str, int]]:

@@ -83,7 +83,7 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
     """Which of these columns were folded, and how."""
     proven = {
         (name, kind): cells
-        for name, kind, cells in by_column_and_kind(sheet.scan(partial(_cells_with_telltales, names)))
+        for name, kind, cells in by_column_and_kind(sheet.flagged(_cells_with_telltales, tuple(names)))
         if cells["value"].nunique() >= _cells_needed_as_proof(sheet.rows)
         and (sheet.spec.language_of(name) or _may_be_in_language_of(_FOLDINGS[kind], cells["value"]))
     }
@@ -128,7 +128,7 @@ def _is_folded_throughout(head: Part, name: str, folding: Folding, is_proven: bo
     return has_many_traces and not contains(cells, SIGN_OF_ENGLISH).any()
 
 
-def _cells_with_telltales(names: list[str], part: Part) -> pd.DataFrame:
+def _cells_with_telltales(names: Sequence[str], part: Part) -> pd.DataFrame:
     frames = []
     for name in names:
         candidates = part.frame[name][contains(part.frame[name], _ANY_TELLTALE)]

@@ -10,7 +10,7 @@ import pandas as pd
 from curation.analysis.flags import by_column_and_kind, concat_flags, flag_cells
 from curation.analysis.word_lists import JOINING_WORD, SIGN_OF_ENGLISH
 from curation.dataset import Part, Sheet
-from curation.text.cells import ENDS_SENTENCE, contains
+from curation.text.cells import ENDS_SENTENCE, contains, lengths
 from curation.text.code import has_code_or_no_words
 from curation.text.language import is_english
 from curation.text.normalise import vocabulary
@@ -69,7 +69,7 @@ class CutTexts:
 
 def cut_texts(sheet: Sheet, names: list[str], max_unfinished_share: float) -> list[CutTexts]:
     """The cut texts in these columns. A text is *unfinished* if it lacks the punctuation that ends a sentence."""
-    at_limit = list(_cut_at_limit(sheet, names))
+    at_limit = list(_cut_at_limit(sheet, [name for name in names if _may_have_limit(sheet, name)]))
     limited_columns = {cut.column for cut in at_limit}
     in_sentences = [
         name
@@ -79,12 +79,27 @@ def cut_texts(sheet: Sheet, names: list[str], max_unfinished_share: float) -> li
     return [*at_limit, *_cut_elsewhere(sheet, in_sentences)]
 
 
+def _may_have_limit(sheet: Sheet, name: str) -> bool:
+    """False if a quick look shows that too few of a column's longest texts are unfinished."""
+    if not sheet.head_is_whole:
+        return True
+    sizes = sheet.head.each_cell(name, lengths)
+    is_at_limit = sizes > sizes.max() - _LENGTHS_AT_LIMIT
+    return bool((is_at_limit & sheet.head.each_cell(name, _may_be_cut)).sum() >= _MIN_CUT_TEXTS)
+
+
+def _may_be_cut(cells: pd.Series) -> pd.Series:
+    return ~contains(cells, ENDS_SENTENCE) | contains(cells, _ELLIPSIS_AT_END)
+
+
 def _cut_at_limit(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
     """The unfinished texts that pile up at a column's greatest length."""
+    if not names:
+        return
     longest = sheet.scan(partial(_greatest_lengths, names)).max()
     limits = {name: int(longest[name]) for name in names if longest[name] >= _MIN_LIMIT}
     for name, kind, at_limit in by_column_and_kind(sheet.scan(partial(_cells_at_limit, limits))):
-        cut = at_limit[~contains(at_limit["value"], ENDS_SENTENCE) | contains(at_limit["value"], _ELLIPSIS_AT_END)]
+        cut = at_limit[_may_be_cut(at_limit["value"])]
         sample = sheet.head.filled(name)
         shorter = sample[sample.str.len() <= limits[name] - _LENGTHS_AT_LIMIT]
         is_finished = contains(shorter, ENDS_SENTENCE)
@@ -115,15 +130,16 @@ def _should_end_in_full(head: Part, name: str, max_unfinished_share: float) -> b
     """True if a column's texts end in their options, or nearly all end as sentences do."""
     if name == head.spec.inline_choices:
         return True
-    cells = head.filled(name)
+    is_filled = head.is_filled(name)
     # The stem of a multiple-choice question may well end where its choices begin.
-    if head.choice_columns or len(cells) < _MIN_TEXTS:
+    if head.choice_columns or is_filled.sum() < _MIN_TEXTS:
         return False
-    return bool((~contains(cells, ENDS_SENTENCE)).sum() <= max(1, max_unfinished_share * len(cells)))
+    is_unfinished = is_filled & ~head.each_cell(name, contains, ENDS_SENTENCE)
+    return bool(is_unfinished.sum() <= max(1, max_unfinished_share * is_filled.sum()))
 
 
 def _cut_elsewhere(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
-    for name, kind, unfinished in by_column_and_kind(sheet.scan(partial(_unfinished_cells, names))):
+    for name, kind, unfinished in by_column_and_kind(sheet.flagged(_unfinished_cells, tuple(names))):
         if kind == "options":
             yield CutTexts(name, kind, unfinished)
             continue
@@ -133,7 +149,7 @@ def _cut_elsewhere(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
             yield CutTexts(name, kind, cut, score=1 - len(unfinished) / sheet.rows)
 
 
-def _unfinished_cells(names: list[str], part: Part) -> pd.DataFrame:
+def _unfinished_cells(names: tuple[str, ...], part: Part) -> pd.DataFrame:
     frames = []
     for name in names:
         cells = part.filled(name)

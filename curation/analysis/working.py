@@ -64,7 +64,7 @@ def working_columns(part: Part) -> list[str]:
         # Beside choices, an answer is one of them, and the question may ask which equation is false.
         if part.choice_columns or column.holds == "code":
             return False
-        return bool(contains(part.frame[name], f"{_HAS_EQUATION}|{_HAS_ANNOTATION}").any())
+        return bool(part.each_cell(name, contains, f"{_HAS_EQUATION}|{_HAS_ANNOTATION}").any())
 
     names = part.present(part.spec.with_role("answer", "solution"))
     return part.shared("working columns", lambda: list(filter(has_working, names)))

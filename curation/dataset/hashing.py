@@ -1,6 +1,7 @@
 """64-bit hashes of cells, which are the same in every process."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,12 @@ def hashed(cells: pd.Series) -> np.ndarray:
     long_texts = array.filter(~is_short).to_numpy(zero_copy_only=False)
     hashes[~is_short] = pd.util.hash_array(long_texts, categorize=False)
     return hashes
+
+
+@lru_cache
+def hash_of(text: str) -> np.uint64:
+    """`hashed` for one text."""
+    return hashed(pd.Series([text]))[0]
 
 
 def _hashed_in_place(array: pa.Array, offsets: np.ndarray, is_short: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A dataset as rules see it: tables with their schemas and references, in this process or on a cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from curation.dataset.batching import FlagRows, flagged_in_batch, place_in_batches
 from curation.dataset.engine import Emit, Engine, InProcessEngine, Reduce, stacked
 from curation.dataset.part import Part
 from curation.findings import Cells
@@ -81,14 +82,18 @@ class Sheet:
     def file(self) -> str:
         return self.sample.file
 
-    @property
+    @cached_property
     def rows(self) -> int:
         """The number of rows."""
         return int(self.last_rows[-1])
 
     @property
     def columns(self) -> list[str]:
-        return list(self.sample.frame.columns)
+        return list(self._columns)
+
+    @cached_property
+    def _columns(self) -> tuple[str, ...]:
+        return tuple(self.sample.frame.columns.tolist())
 
     @property
     def is_in_memory(self) -> bool:
@@ -112,13 +117,32 @@ class Sheet:
     @cached_property
     def head(self) -> Part:
         """The first rows as a part. It is there on a cluster too."""
-        if self.is_in_memory and self.rows <= SAMPLE_ROWS:
+        if self.is_in_memory and self.head_is_whole:
             return self.parts[0]
         return Part(self.sample, self.spec, self.index)
 
+    @property
+    def head_is_whole(self) -> bool:
+        """True if `head` has all rows, so that a quick look at it can rule a fault out."""
+        return self.rows <= SAMPLE_ROWS
+
+    def map(self, function: Callable[[Part], T]) -> list[T]:
+        """Call a function on every part."""
+        return self.engine.map(function, self.parts)
+
     def scan(self, function: Emit) -> pd.DataFrame:
         """Call a function on every part, and stack the frames that it returns."""
-        return stacked(self.engine.map(function, self.parts))
+        return stacked(self.map(function))
+
+    def flagged(self, function: FlagRows, *arguments: Hashable) -> pd.DataFrame:
+        """Like `scan` with `partial(function, *arguments)`, and far quicker where there are many small tables.
+
+        The function may be given a batch of them. So it must judge each row by itself, and return the row's number in
+        the column `row` and nowhere else. The result may be shared, and must not be changed.
+        """
+        if self.head.place:
+            return flagged_in_batch(self.head.place, function, *arguments)
+        return self.scan(partial(function, *arguments))
 
     def gather(self, function: RowFunction, rows: Any) -> pd.DataFrame:
         """Call a function on the parts that hold these rows. The result has each row once, in order."""
@@ -156,6 +180,10 @@ class Dataset:
     """Where its files are. None for a DataFrame."""
     _cache: dict[Any, Any] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if len(self.sheets) > 1:
+            place_in_batches([sheet.head for sheet in self.sheets if sheet.is_in_memory and sheet.head_is_whole])
+
     @property
     def rows(self) -> int:
         return sum(sheet.rows for sheet in self.sheets)
@@ -176,12 +204,19 @@ class Dataset:
 
     def table_named(self, file: str) -> Sheet | None:
         """The table that a schema means by a file's name. A release may hold it in another format and folder."""
-        by_name = {stem(name): sheet for name, sheet in self.by_file.items()} if file else {}
-        return self.by_file.get(file) or by_name.get(stem(file).replace("/", "-"))
+        return (self.by_file.get(file) or self._by_stem.get(stem(file).replace("/", "-"))) if file else None
+
+    @cached_property
+    def _by_stem(self) -> dict[str, Sheet]:
+        return {stem(name): sheet for name, sheet in self.by_file.items()}
 
     def are_shards(self, one: Sheet, other: Sheet) -> bool:
         """True if two sheets are pieces of one table."""
-        return any(one in shards and other in shards for shards in self.shards)
+        return self._table_numbers[one] == self._table_numbers[other]
+
+    @cached_property
+    def _table_numbers(self) -> dict[Sheet, int]:
+        return {sheet: number for number, shards in enumerate(self.shards) for sheet in shards}
 
     @cached_property
     def shards(self) -> list[list[Sheet]]:
@@ -208,5 +243,8 @@ class Dataset:
 
     def cells(self, sheets: Any, rows: Any, columns: Any = None) -> Cells:
         """Make cells from parallel arrays of sheet positions and row numbers."""
-        files = np.array([sheet.file for sheet in self.sheets], object)
-        return Cells.at(files[np.asarray(sheets, np.int64)], rows, columns)
+        return Cells.at(self._files[np.asarray(sheets, np.int64)], rows, columns)
+
+    @cached_property
+    def _files(self) -> np.ndarray:
+        return np.array([sheet.file for sheet in self.sheets], object)

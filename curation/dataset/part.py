@@ -1,6 +1,6 @@
 """A run of one table's rows, with the derived forms that several rules need."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -16,8 +16,10 @@ from curation.shapes.spans import Spans, passages_without_question
 from curation.spec.matching import row_keys
 from curation.spec.model import TARGET_ROLES, TableSpec
 from curation.tables import TEXT, Table
+from curation.tables.batches import PlaceInBatch
 from curation.text.cells import is_blank, is_placeholder
 from curation.text.choices import Choices
+from curation.text.picks import is_no_label_mark
 
 T = TypeVar("T")
 # In a table without items, rows of fewer columns than this are often equal by chance. Chosen by judgement.
@@ -33,12 +35,30 @@ class Part:
     sheet: int
     """The table's position in its dataset."""
     _cache: dict[Any, Any] = field(default_factory=dict)
+    place: "PlaceInBatch[Part] | None" = field(default=None, init=False)
+    """If it is the whole of a small table, its place among the tables that are read in the same way."""
 
     def shared(self, key: Any, compute: Callable[[], T]) -> T:
         """Return `compute()`, which runs only the first time that this key is asked for."""
         if key not in self._cache:
             self._cache[key] = compute()
         return self._cache[key]
+
+    def each_row(self, function: Callable[..., Any], *arguments: Hashable) -> np.ndarray:
+        """Return `function(part, *arguments)` as an array with one value for each row of `frame`.
+
+        The function may be given a whole batch, so it must judge each row by itself.
+        """
+        return self.place.each(function, *arguments) if self.place else np.asarray(function(self, *arguments))
+
+    def each_cell(self, column: str, function: Callable[..., Any], *arguments: Hashable, every: int = 1) -> np.ndarray:
+        """Like `each_row`, for a function of one column's cells. With `every`, only every n-th cell is taken."""
+        if self.place:
+            return self.place.each(Part._of_column, column, function, *arguments)[::every]
+        return np.asarray(function(self.frame[column].iloc[::every], *arguments))
+
+    def _of_column(self, column: str, function: Callable[..., Any], *arguments: Hashable) -> Any:
+        return function(self.frame[column], *arguments)
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -52,22 +72,37 @@ class Part:
         may_have_some = self.table.typed and self.spec.inferred and self.spec.shape is Spans
         return passages_without_question(self.spec, self.table.frame) if may_have_some else []
 
+    @cached_property
+    def _column_names(self) -> frozenset[str]:
+        return frozenset(self.table.frame.columns.tolist())
+
     def present(self, names: Sequence[str]) -> list[str]:
         """Return those of these columns that the table has."""
-        return [name for name in names if name in self.frame]
+        return [name for name in names if name in self._column_names]
+
+    def is_blank(self, column: str) -> np.ndarray:
+        """True for each cell that is null, empty or only spaces."""
+        return self.shared(("blank", column), lambda: self.each_cell(column, is_blank))
+
+    def is_placeholder(self, column: str) -> np.ndarray:
+        """True for each cell that holds a placeholder, such as "N/A"."""
+        return self.shared(("placeholder", column), lambda: self.each_cell(column, is_placeholder))
+
+    def is_filled(self, column: str) -> np.ndarray:
+        return ~(self.is_blank(column) | self.is_placeholder(column))
 
     def blank(self, column: str) -> pd.Series:
-        """True for each cell that is null, empty or only spaces."""
-        return self.shared(("blank", column), lambda: is_blank(self.frame[column]))
+        """`is_blank`, indexed by row number."""
+        return pd.Series(self.is_blank(column), self.frame.index)
 
     def placeholders(self, column: str) -> pd.Series:
-        """True for each cell that holds a placeholder, such as "N/A"."""
-        return self.shared(("placeholders", column), lambda: is_placeholder(self.frame[column]))
+        """`is_placeholder`, indexed by row number."""
+        return pd.Series(self.is_placeholder(column), self.frame.index)
 
     def filled(self, column: str) -> pd.Series:
         """Return the cells that are neither blank nor placeholders."""
-        absent = self.blank(column) | self.placeholders(column)
-        return self.frame[column][~absent] if absent.any() else self.frame[column]
+        is_filled = self.is_filled(column)
+        return self.frame[column] if is_filled.all() else self.frame[column][is_filled]
 
     @cached_property
     def keys(self) -> pd.Series | None:
@@ -80,6 +115,15 @@ class Part:
         if self.spec.groups and self.spec.groups.column in self.frame:
             return self.frame[self.spec.groups.column].str.strip().fillna("")
         return self._series("")
+
+    @cached_property
+    def numbered_groups(self) -> tuple[np.ndarray, list[str]]:
+        """A number for each row's group, and the name that each number stands for. Some may be unused here."""
+        if self.place:
+            numbers, names = self.place.batch.joined.numbered_groups
+            return numbers[self.place.rows], names
+        numbers, names = pd.factorize(self.groups)
+        return numbers, names.tolist()
 
     @cached_property
     def splits(self) -> pd.Series:
@@ -124,36 +168,51 @@ class Part:
 
     def item_hash(self, column: str) -> np.ndarray:
         """Return a hash of each cell in one column of the item. Cells that ask the same have the same hash."""
-        return self.shared(("item", column), lambda: hashed(self.shape.comparable_item(column)))
+        return self.shared(("item", column), lambda: self.each_row(Part._item_hash, column))
+
+    def _item_hash(self, column: str) -> np.ndarray:
+        return hashed(self.shape.comparable_item(column))
 
     @cached_property
     def options_hash(self) -> np.ndarray | None:
         """A hash of what each item offers to choose from, in any order. None if the shape offers nothing."""
+        if self.place:
+            hashes = self.place.batch.joined.options_hash
+            return None if hashes is None else hashes[self.place.rows]
         options = self.shape.comparable_options()
         return None if options is None else hashed(options)
 
     @cached_property
     def items(self) -> pd.Series:
         """A hash of what a model would be shown, for each row that shows anything."""
-        hashes = [self.item_hash(name) for name in self.shape.ordered_item_columns]
-        if self.options_hash is not None and not self.spec.inline_choices:
-            hashes.append(self.options_hash)
-        if not hashes:
-            return self._row_hashes()
-        return pd.Series(combined(hashes), self.frame.index)[self.shape.has_item()]
+        is_shown, hashes = self.item_hashes
+        return pd.Series(hashes, self.frame.index)[is_shown]
 
-    def _row_hashes(self) -> pd.Series:
-        """Hash each row without its key. Narrow rows are hashed with their key, and not at all if they have none.
+    @cached_property
+    def item_hashes(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, whether it shows a model anything, and a hash of that."""
+        if self.place:
+            is_shown, hashes = self.place.batch.joined.item_hashes
+            return is_shown[self.place.rows], hashes[self.place.rows]
+        by_column = [self.item_hash(name) for name in self.shape.ordered_item_columns]
+        if self.options_hash is not None and not self.spec.inline_choices:
+            by_column.append(self.options_hash)
+        if by_column:
+            return self.shape.has_item(), combined(by_column)
+        by_column = [hashed(self.frame[name]) for name in sorted(self._columns_that_tell_rows_apart())]
+        rows = len(self.frame)
+        return np.full(rows, bool(by_column)), combined(by_column) if by_column else np.zeros(rows, np.uint64)
+
+    def _columns_that_tell_rows_apart(self) -> list[str]:
+        """All but the key. Narrow rows are compared with their key, and not at all if they have none.
 
         The ids that a release added are left out, since they differ in every row.
         """
         own_columns = [name for name in self.frame if name not in self.spec.holding("row_id")]
         columns = [name for name in own_columns if name != self.spec.key]
-        if len(columns) < _MIN_COLUMNS_TO_COMPARE_ROWS or self.spec.shape is Joined:
-            if self.keys is None:
-                return pd.Series([], dtype=np.uint64)
-            columns = own_columns
-        return pd.Series(combined([hashed(self.frame[name]) for name in sorted(columns)]), self.frame.index)
+        if len(columns) >= _MIN_COLUMNS_TO_COMPARE_ROWS and self.spec.shape is not Joined:
+            return columns
+        return [] if self.keys is None else own_columns
 
     @cached_property
     def answers(self) -> pd.Series:
@@ -167,7 +226,19 @@ class Part:
     @cached_property
     def labels(self) -> pd.Series:
         """A hash of each of `answers`, or 0 where that is empty."""
-        return pd.Series(np.where(self.answers == "", np.uint64(0), hashed(self.answers)), self.frame.index)
+        return pd.Series(self.label_hashes, self.frame.index)
+
+    @cached_property
+    def label_hashes(self) -> np.ndarray:
+        """`labels` as an array."""
+        # Whether a mark such as -1 is a label depends on the table's other labels, so a batch cannot tell.
+        if self.place and not any(map(self.has_marks_for_no_label, self.shape.columns_that_may_lack_labels)):
+            return self.place.batch.joined.label_hashes[self.place.rows]
+        return np.where(self.answers == "", np.uint64(0), hashed(self.answers))
+
+    def has_marks_for_no_label(self, column: str) -> bool:
+        """True if a cell has one of `NO_LABEL_MARKS`, whatever that means in this table."""
+        return bool(self.each_cell(column, is_no_label_mark).any())
 
     def _series(self, values: Any) -> pd.Series:
         return pd.Series(values, self.frame.index, TEXT)

@@ -123,7 +123,7 @@ def named_labels(evidence: TableEvidence) -> list[str]:
     if main := [profile.name for profile in named if profile.named(names.MAIN_LABEL)]:
         return main
     named = [profile for profile in named if not profile.named(names.ANSWER)]
-    return [min(named, key=lambda one: (one.type == "json", -len(one.filled), one.name)).name] if named else []
+    return [min(named, key=lambda one: (one.type == "json", -one.filled_count, one.name)).name] if named else []
 
 
 def _is_named_as_label(profile: Profile) -> bool:

@@ -72,7 +72,7 @@ def holds_turns(profile: Profile) -> bool:
     """True if most cells are conversations. A list of bare texts is one only if the column's name says so."""
     if profile.type not in ("json", "text") or profile.named(names.CHOICES):
         return False
-    conversations = [parse_turns(cell) for cell in texts(profile.sample.head(_CELLS_PARSED))]
+    conversations = [parse_turns(cell) for cell in profile.sample_texts[:_CELLS_PARSED]]
     is_named_so = profile.named(_LIST_OF_TURNS)
     count = sum(bool(turns and (turns[0].speaker or is_named_so)) for turns in conversations)
     return count >= _MIN_SHARE_OF_CONVERSATIONS * len(conversations) > 0

@@ -96,7 +96,7 @@ def _contradict(answer: str, other: str) -> bool:
 
 def answer_roles(profiles: Profiles) -> dict[str, Role]:
     """The roles of the columns that are named as right answers, wrong ones and solutions. Empty without an answer."""
-    named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and len(profile.filled)]
+    named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and profile.filled_count]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
     if not named:
         return dict.fromkeys(_numbered_references(profiles), "answer")
@@ -168,7 +168,7 @@ def solution_roles(profiles: Profiles) -> dict[str, Role]:
 
 def _is_open(profile: Profile) -> bool:
     """True for prose, and for a column that is empty because its answers are withheld."""
-    return profile.type == "text" or (profile.named(names.ANSWER) and not len(profile.filled))
+    return profile.type == "text" or (profile.named(names.ANSWER) and not profile.filled_count)
 
 
 def _lists_with_semicolons(profile: Profile) -> bool:

@@ -1,35 +1,43 @@
 """Profile one column: how long and how varied its values are, and which type they have."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.columns import ColumnType
-from curation.tables import texts
+from curation.tables import TEXT, texts
+from curation.tables.batches import PlaceInBatch, in_batches, joined_cells
 from curation.text.cells import (
     BOOLEAN,
     INTEGER,
     NUMBER,
+    as_objects,
     contains,
     is_blank,
     is_placeholder,
     label_key,
+    lengths,
     matches,
+    value_codes,
     whole_numbers,
 )
 from curation.text.choices import parse_list
 from curation.text.code import (
     LITERAL,
     PUNCTUATION_OF_CODE,
-    is_assembly_or_shell,
+    has_register,
+    is_assembly,
     is_code,
     is_formal_language,
     is_formula,
+    is_shell,
     without_fences,
 )
 
@@ -37,6 +45,8 @@ from curation.text.code import (
 _SAMPLE_CELLS = 500
 _SAMPLE_ROWS = 300
 MIN_SHARE_OF_CODE = 0.6
+_MIN_SHARE_WITH_REGISTERS = 0.2
+_NAMES_REMEMBERED = 100_000
 _UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}]"
 _MIN_UNSPACED_SHARE = 0.5
 _CHARACTERS_IN_UNSPACED_WORD = 3
@@ -71,9 +81,11 @@ _MAX_SHARE_DISTINCT_IN_CATEGORIES = 0.5  # chosen by judgement
 
 def evenly_spaced(cells: pd.Series, count: int) -> pd.Series:
     """Take every n-th cell, so that at least `count` cells remain, or all if there are fewer."""
-    return cells.iloc[:: max(1, len(cells) // count)]
+    step = len(cells) // count
+    return cells.iloc[::step] if step > 1 else cells
 
 
+@lru_cache(_NAMES_REMEMBERED)
 def is_named(name: str, *patterns: str) -> bool:
     """True if a column's whole name, as lower-case words, matches one of the patterns."""
     return any(re.fullmatch(pattern, _words_of(name)) for pattern in patterns)
@@ -99,26 +111,68 @@ class Profile:
     cells: pd.Series
     alias: str = ""
     """A name to take as the hint in place of its own. It is set if the user has said what the column is."""
+    place: PlaceInBatch[pd.Series] | None = field(default=None, init=False)
+    """In a small table, its place among the columns of the same name in other files."""
 
     def named(self, *patterns: str) -> bool:
         """True if the column's whole name, as lower-case words, matches one of the patterns."""
         return is_named(self.alias or self.name, *patterns)
 
     @cached_property
+    def _trimmed(self) -> pd.Series:
+        return self.place.batch.joined.iloc[self.place.rows] if self.place else _trimmed_values(self.cells)
+
+    def each(self, positions: np.ndarray, function: Callable[..., Any], *arguments: Hashable) -> np.ndarray:
+        """Apply a function of a series, which judges each cell by itself, to the cells at these ascending positions.
+
+        It gets them trimmed, with "" in place of a null or a placeholder.
+        """
+        if self.place:
+            return self.place.each(function, *arguments)[positions]
+        cells = self._trimmed if len(positions) == len(self.cells) else self._trimmed.iloc[positions]
+        return np.asarray(function(cells, *arguments))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The length of every cell. It is 0 for one that is blank or a placeholder."""
+        return self.each(np.arange(len(self.cells)), lengths)
+
+    @cached_property
+    def filled_positions(self) -> np.ndarray:
+        return self.lengths.nonzero()[0]
+
+    @cached_property
+    def filled_count(self) -> int:
+        return len(self.filled_positions)
+
+    @cached_property
     def filled(self) -> pd.Series:
         """The cells that are neither blank nor placeholders, trimmed."""
-        return self.cells[~(is_blank(self.cells) | is_placeholder(self.cells))].str.strip()
+        cells = self._trimmed.set_axis(self.cells.index)
+        return cells if self.filled_count == len(cells) else cells.iloc[self.filled_positions]
 
     def is_filled_to(self, share: float) -> bool:
-        return len(self.filled) >= share * len(self.cells)
+        return self.filled_count >= share * len(self.cells)
 
     def share_matching(self, pattern: str) -> float:
         """Return the share of the filled cells that match a pattern as a whole."""
-        return float(matches(self.filled, pattern).mean())
+        return _share(self.each(self.filled_positions, matches, pattern))
+
+    @cached_property
+    def sample_positions(self) -> np.ndarray:
+        return self.filled_positions[:: max(1, self.filled_count // _SAMPLE_CELLS)]
 
     @cached_property
     def sample(self) -> pd.Series:
         return evenly_spaced(self.filled, _SAMPLE_CELLS)
+
+    @cached_property
+    def sample_texts(self) -> list[str]:
+        return self.each(self.sample_positions, as_objects).tolist()
+
+    def share_containing(self, pattern: str) -> float:
+        """Return the share of the sample in which a pattern occurs."""
+        return _share(self.each(self.sample_positions, contains, pattern))
 
     @cached_property
     def sampled_rows(self) -> list[str]:
@@ -137,15 +191,17 @@ class Profile:
         In a column that is named as code, the punctuation of any formal language is enough. In one without a name,
         so is a wealth of symbols.
         """
-        if self.type not in ("text", "string") or not len(self.sample):
+        if self.type not in ("text", "string") or not self.filled_count:
             return False
-        cells = without_fences(self.sample)
-        looks_like_code = is_code(cells) | is_assembly_or_shell(cells)
+        test = partial(self.each, self.sample_positions, _without_fences_then)
+        looks_like_code = test(is_code) | test(is_shell)
+        if _share(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
+            looks_like_code |= test(is_assembly)
         if self.type == "text" and self.named(names.CODE):
-            looks_like_code |= contains(cells, PUNCTUATION_OF_CODE)
+            looks_like_code |= test(contains, PUNCTUATION_OF_CODE)
         elif self.type == "text" and self.named(names.NAMELESS):
-            looks_like_code |= is_formal_language(cells) & ~is_formula(cells)
-        return bool((looks_like_code & ~contains(cells, "```")).mean() >= MIN_SHARE_OF_CODE)
+            looks_like_code |= test(is_formal_language) & ~test(is_formula)
+        return _share(looks_like_code & ~test(contains, "```")) >= MIN_SHARE_OF_CODE
 
     @cached_property
     def holds_literals(self) -> bool:
@@ -155,27 +211,32 @@ class Profile:
     @cached_property
     def holds_formulas(self) -> bool:
         """True if most cells are bare expressions. Dates and ranges, which have only hyphens or slashes, are none."""
-        if self.type not in ("text", "string") or not contains(self.sample, "[+*=]").any():
+        if self.type not in ("text", "string") or not self.share_containing("[+*=]") > 0:
             return False
-        return bool(is_formula(self.sample).mean() >= MIN_SHARE_OF_CODE)
+        return _share(self.each(self.sample_positions, is_formula)) >= MIN_SHARE_OF_CODE
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """A number for each filled cell, which equal cells share."""
+        return self.each(self.filled_positions, value_codes)
 
     @cached_property
     def distinct(self) -> int:
         """The number of different values in the filled cells."""
-        return int(self.filled.nunique())
+        return len(set(self.codes.tolist()))
 
     @cached_property
     def mean_length(self) -> float:
-        return float(self.sample.str.len().mean()) if len(self.sample) else 0.0
+        return float(self.lengths[self.sample_positions].mean()) if self.filled_count else 0.0
 
     @cached_property
     def mean_words(self) -> float:
         """The words in a cell. In scripts that use no spaces, this is estimated from the length."""
-        if not len(self.sample):
+        if not self.filled_count:
             return 0.0
-        if contains(self.sample, _UNSPACED_SCRIPTS).mean() > _MIN_UNSPACED_SHARE:
+        if self.share_containing(_UNSPACED_SCRIPTS) > _MIN_UNSPACED_SHARE:
             return self.mean_length / _CHARACTERS_IN_UNSPACED_WORD
-        return float(self.sample.str.count(r"\s+").mean()) + 1
+        return float(self.each(self.sample_positions, _gaps_between_words).mean()) + 1
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
@@ -183,17 +244,17 @@ class Profile:
         is_too_varied = self.distinct > _MAX_CATEGORY_SPELLINGS or self.mean_length > _MAX_CATEGORY_LENGTH
         if is_too_varied or self.type in ("json", "text"):
             return ()
-        counts = whole_numbers(self.filled).value_counts()
+        counts = Counter(self.each(self.filled_positions, whole_numbers).tolist())
         by_spelling: dict[str, str] = {}
-        for value in sorted(counts.index, key=lambda value: (-counts[value], value)):
+        for value in sorted(counts, key=lambda value: (-counts[value], value)):
             by_spelling.setdefault(label_key(value), value)
-        values_recur = len(by_spelling) <= min(_MAX_CATEGORIES, _MAX_SHARE_DISTINCT_IN_CATEGORIES * len(self.filled))
-        is_binary = len(by_spelling) <= 2 < len(self.filled)
+        values_recur = len(by_spelling) <= min(_MAX_CATEGORIES, _MAX_SHARE_DISTINCT_IN_CATEGORIES * self.filled_count)
+        is_binary = len(by_spelling) <= 2 < self.filled_count
         return tuple(sorted(by_spelling.values())) if values_recur or is_binary else ()
 
     @cached_property
     def type(self) -> ColumnType:
-        if not len(self.filled):
+        if not self.filled_count:
             return "string"
         if scalar_type := self._scalar_type():
             return scalar_type
@@ -205,20 +266,20 @@ class Profile:
         """Return "integer", "number" or "boolean" if nearly all cells are such. "007" makes a column one of codes."""
         if self.mean_length >= _MAX_SCALAR_LENGTH:
             return None
-        min_share = _MIN_SHARE_OF_TYPE if len(self.filled) >= _FEW_CELLS else _MIN_SHARE_OF_TYPE_IN_FEW_CELLS
+        min_share = _MIN_SHARE_OF_TYPE if self.filled_count >= _FEW_CELLS else _MIN_SHARE_OF_TYPE_IN_FEW_CELLS
         numbers = self.share_matching(NUMBER)
         if numbers >= min_share and self.share_matching(r"0\d+") == 0:
             return "integer" if self.share_matching(INTEGER) >= _MIN_SHARE_OF_INTEGERS * numbers else "number"
         return "boolean" if self.share_matching(BOOLEAN) >= min_share else None
 
     def _holds_lists(self) -> bool:
-        cells = evenly_spaced(self.sample, _CELLS_PARSED_AS_LISTS)
+        cells = self.sample_texts[:: max(1, len(self.sample_texts) // _CELLS_PARSED_AS_LISTS)]
         return sum(parse_list(cell) is not None for cell in cells) >= _MIN_SHARE_OF_LISTS * len(cells)
 
     def _holds_prose(self) -> bool:
-        if contains(self.sample, r"^(https?://|www\.)").mean() > _MAX_SHARE_OF_ADDRESSES:
+        if self.share_containing(r"^(https?://|www\.)") > _MAX_SHARE_OF_ADDRESSES:
             return False
-        max_distinct = min(_MAX_RECURRING_VALUES, len(self.filled) / _MIN_CELLS_OF_RECURRING_VALUE)
+        max_distinct = min(_MAX_RECURRING_VALUES, self.filled_count / _MIN_CELLS_OF_RECURRING_VALUE)
         if self.mean_length < _MAX_CATEGORY_LENGTH and self.distinct <= max_distinct:
             return False
         if (
@@ -230,9 +291,40 @@ class Profile:
         return (
             self.mean_words >= _MIN_WORDS_OF_HEADLINE
             and self.mean_length >= _MIN_LENGTH_OF_HEADLINE
-            and bool(contains(self.sample, r"\pL{3}").mean() > _MIN_SHARE_WITH_LETTERS)
+            and self.share_containing(r"\pL{3}") > _MIN_SHARE_WITH_LETTERS
         )
 
 
 Profiles = dict[str, Profile]
 """Profiles by column name, in the order of the table."""
+
+
+def profiles_of(frames: Sequence[pd.DataFrame | Mapping[str, pd.Series]]) -> list[Profiles]:
+    """Profile every column of these tables. In small ones, the columns of one name form a batch."""
+    tables = [{name: Profile(name, cells) for name, cells in frame.items()} for frame in frames]
+    columns = [profile for table in tables for profile in table.values()]
+    for profile, place in in_batches(columns, lambda one: len(one.cells), lambda one: one.name, _joined_values):
+        profile.place = place
+    return tables
+
+
+def _joined_values(profiles: list[Profile]) -> pd.Series:
+    return _trimmed_values(pd.Series(joined_cells([profile.cells for profile in profiles]), dtype=TEXT))
+
+
+def _trimmed_values(cells: pd.Series) -> pd.Series:
+    is_absent = is_blank(cells) | is_placeholder(cells)
+    return (cells.mask(is_absent, "") if is_absent.any() else cells).str.strip()
+
+
+def _share(flags: np.ndarray) -> float:
+    """The share that is true. It is NaN if there are none, so that no comparison with it holds."""
+    return np.count_nonzero(flags) / len(flags) if len(flags) else np.nan
+
+
+def _without_fences_then(cells: pd.Series, test: Callable[..., pd.Series], *arguments: Hashable) -> pd.Series:
+    return test(without_fences(cells), *arguments)
+
+
+def _gaps_between_words(cells: pd.Series) -> np.ndarray:
+    return cells.str.count(r"\s+").to_numpy(np.int64)

@@ -1,12 +1,16 @@
 """Match a table to a schema: its column names and its keys."""
 
+from typing import NamedTuple
+
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from curation.spec.model import TableSpec
-from curation.tables import Table, header_key
-from curation.text.cells import whole_numbers
+from curation.tables import TEXT, Table, header_key
+from curation.text.cells import only_digits, whole_numbers
+from curation.text.normalise import to_arrow
 
 # How much of a table must fit a schema that the user did not name. Both were chosen by judgement.
 _MIN_SHARE_OF_COLUMNS = 0.8
@@ -27,9 +31,11 @@ def row_keys(frame: pd.DataFrame, spec: TableSpec) -> pd.Series | None:
     """
     if spec.key not in frame:
         return None
-    keys = whole_numbers(frame[spec.key])
-    if (keys == "").any():
-        keys = keys.mask(keys == "")
+    keys = frame[spec.key]
+    if not only_digits(keys):
+        keys = whole_numbers(keys)
+        if pc.any(pc.equal(to_arrow(keys), "")).as_py():
+            keys = keys.mask(keys == "")
     if spec.key_in_group and spec.groups and spec.groups.column in frame:
         return frame[spec.groups.column].str.strip() + ":" + keys
     return keys
@@ -37,10 +43,12 @@ def row_keys(frame: pd.DataFrame, spec: TableSpec) -> pd.Series | None:
 
 def applies(spec: TableSpec, table: Table) -> bool:
     """True if a table has most of the schema's columns, and most of its rows have a key that the schema expects."""
-    frame = table.renamed(declared_names(table, spec)).frame
+    renames = declared_names(table, spec)
+    names = {renames.get(name, name) for name in table.frame}
     required = [name for name, column in spec.columns.items() if column.required]
-    if sum(name in frame for name in required) < _MIN_SHARE_OF_COLUMNS * len(required):
+    if sum(name in names for name in required) < _MIN_SHARE_OF_COLUMNS * len(required):
         return False
+    frame = table.renamed(renames).frame
     keys, group_by_key = row_keys(frame, spec), spec.expected_keys()
     if not group_by_key:
         return True
@@ -53,21 +61,29 @@ def applies(spec: TableSpec, table: Table) -> bool:
     return bool(is_expected.sum() > _MIN_SHARE_OF_KEYS * len(frame))
 
 
-def split_numbered_keys(keys: pd.Series) -> pd.DataFrame:
-    """Split the keys that end in a number into the columns `prefix`, `number` and `width`.
+class NumberedKeys(NamedTuple):
+    """The keys that end in a number, as parallel arrays. "Q007" has the prefix "Q", the number 7 and the width 3."""
 
-    "Q007" gives "Q", 7 and 3. The width is 0 unless zeros pad the number. Other keys are left out.
-    """
-    cells = pa.array(keys, pa.large_string())
-    parts = pc.extract_regex(cells, r"^(?P<prefix>(?:.*\D)?)(?P<digits>\d{1,15})$")
-    is_numbered = pc.is_valid(parts)
-    prefix, digits = (pc.struct_field(parts.filter(is_numbered), name) for name in ("prefix", "digits"))
-    is_padded = pc.and_(pc.starts_with(digits, "0"), pc.not_equal(digits, "0"))
-    return pd.DataFrame(
-        {
-            "prefix": pd.arrays.ArrowStringArray(prefix),
-            "number": digits.cast(pa.int64()).to_numpy(),
-            "width": pc.if_else(is_padded, pc.utf8_length(digits), 0).to_numpy(),
-        },
-        index=keys.index[is_numbered.to_numpy(zero_copy_only=False)],
-    )
+    positions: np.ndarray
+    """Where each stands among all the keys."""
+    prefixes: np.ndarray
+    numbers: np.ndarray
+    widths: np.ndarray
+    """The number of digits if zeros pad them, and otherwise 0."""
+
+
+def numbered_keys(keys: pd.Series) -> NumberedKeys:
+    """Split the keys that end in a number. Other keys and nulls are left out."""
+    parts = pc.extract_regex(to_arrow(keys), r"^(?P<prefix>(?:.*\D)?)(?P<digits>\d{1,15})$")
+    positions = pc.is_valid(parts).to_numpy(zero_copy_only=False).nonzero()[0]
+    prefixes, digits = (parts.drop_null() if parts.null_count else parts).flatten()
+    numbers, widths = digits.cast(pa.int64()).to_numpy(), pc.binary_length(digits).to_numpy()
+    is_padded = (widths > 1) & (numbers < 10 ** (widths - 1))
+    return NumberedKeys(positions, prefixes.to_numpy(zero_copy_only=False), numbers, widths * is_padded)
+
+
+def split_numbered_keys(keys: pd.Series) -> pd.DataFrame:
+    """`numbered_keys` as a frame with the columns `prefix`, `number` and `width`, indexed as the keys are."""
+    positions, prefixes, numbers, widths = numbered_keys(keys)
+    columns = {"prefix": pd.array(prefixes, TEXT), "number": numbers, "width": widths}
+    return pd.DataFrame(columns, index=keys.index[positions])

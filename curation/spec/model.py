@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
@@ -95,7 +96,7 @@ class TableSpec(Strict):
     year: str = ""
     """The column that holds each row's year."""
 
-    @property
+    @cached_property
     def shape(self) -> type[Shape]:
         """The kind of benchmark that these roles make the table."""
         return shape_of(self)

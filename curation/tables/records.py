@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from curation.tables import limits
 from curation.tables.table import TEXT, Table, column_names, text_frame
 from curation.tables.values import HASH_PREFIX, holds_bytes, json_compatible, to_json
+from curation.text.normalise import to_arrow
 
 # These were chosen by judgement.
 _BATCH_RECORDS = 50_000
@@ -122,10 +124,12 @@ def concatenated(tables: list[Table]) -> Table:
 
 def with_nested_columns(table: Table) -> Table:
     """Replace each column of objects with the same fields by a column for each field, such as `translation.de`."""
+    fields_by_column = {name: _fields_as_table(table, name) for name in table.frame}
+    if not any(fields_by_column.values()):
+        return table
     nested: dict[str, tuple[str, str]] = {}
     frames, native_frames = [], [table.native]
-    for name in table.frame:
-        fields = _fields_as_table(table, name)
+    for name, fields in fields_by_column.items():
         if fields is None or any(f"{name}.{field}" in nested for field in fields.frame):
             frames.append(table.frame[[name]])
             continue
@@ -133,8 +137,6 @@ def with_nested_columns(table: Table) -> Table:
         fields = fields.renamed({field: f"{name}.{field}" for field in fields.frame})
         frames.append(fields.frame)
         native_frames.append(fields.native)
-    if not nested:
-        return table
     frame = pd.concat(frames, axis=1)
     native = pd.concat(native_frames, axis=1).drop(columns=list({parent for parent, _ in nested.values()}))
     opaque = {name for name in frame if name in table.opaque}
@@ -146,9 +148,10 @@ def with_nested_columns(table: Table) -> Table:
 
 def _fields_as_table(table: Table, column: str) -> Table | None:
     """If every cell of a column is an object with the same few fields, a table of those objects."""
-    if column not in table.native or not table.native[column].all():
+    if column not in table.native:
         return None
-    if not table.frame[column].str.startswith("{").all():
+    begin_as_objects = pc.starts_with(to_arrow(table.frame[column]), "{")
+    if not (pc.all(begin_as_objects).as_py() and table.native[column].all()):
         return None
     objects = table.values(column)
     fields = objects[0].keys()

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -100,6 +101,9 @@ class Malformed:
     """The record as it stands in the file."""
 
 
+_NO_NATIVE_CELLS = pd.DataFrame()
+
+
 @dataclass(frozen=True)
 class Table:
     """The records of one file, or of one sheet of a workbook."""
@@ -108,7 +112,7 @@ class Table:
     """The name that findings call it by."""
     frame: pd.DataFrame
     """Text cells, indexed by record number from 1."""
-    native: pd.DataFrame = field(default_factory=pd.DataFrame)
+    native: pd.DataFrame = field(default_factory=lambda: _NO_NATIVE_CELLS)
     """True where the source held a number, a boolean, a list or an object, which `frame` holds as JSON."""
     malformed: tuple[Malformed, ...] = ()
     path: Path | None = None
@@ -137,7 +141,7 @@ class Table:
     given_frame: pd.DataFrame | None = field(default=None, repr=False)
     """The DataFrame that the table was made of, if it was not read from a file."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The file's name without its suffixes, and with the sheet's name if it is one of several."""
         return f"{stem(self.source_file)}-{self.sheet}" if self.sheet else stem(self.file)
@@ -177,6 +181,8 @@ class Table:
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
         """Return the table with columns renamed. `names` maps old names to new ones."""
+        if not names:
+            return self
         as_read = {names.get(name, name): self.names_as_read.get(name, name) for name in self.frame}
         return replace(
             self,
@@ -189,6 +195,8 @@ class Table:
 
     def rows(self, start: int, stop: int) -> "Table":
         """The records at these positions, which keep their numbers."""
+        if start == 0 and stop >= len(self.frame):
+            return self
         frame = self.frame.iloc[start:stop]
         low, high = (frame.index[0], frame.index[-1]) if len(frame) else (0, 0)
         malformed = tuple(record for record in self.malformed if low <= record.row <= high)
@@ -197,6 +205,8 @@ class Table:
 
     def shifted(self, rows: int, lines: int = 0) -> "Table":
         """The same records, numbered as if so many rows and lines came before them."""
+        if not rows and not self.malformed:
+            return self
         return replace(
             self,
             frame=self.frame.set_axis(self.frame.index + rows),

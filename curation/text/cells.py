@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,8 +17,10 @@ FORMATTED_NUMBER = r"[-+−]?\d{1,3}(?:[,.' \xa0]\d{3})+(?:[.,]\d+)?|[-+−]?\d+
 BOOLEAN = r"(?i:true|false)"
 ENDS_SENTENCE = r"""[.!?…。！？؟।۔:;：；][\s"'”“’»«)\]*]*$|["”“»)\]][\s\x{a0}]*$"""
 
+_ZERO_DECIMALS = r"^([-+]?[0-9]+)\.0+$"
 _SEPARATORS = re.compile(r"[\s_-]+")
-_PLACEHOLDERS = in_all_languages("placeholders")
+_PLACEHOLDERS = pa.array(in_all_languages("placeholders"), pa.large_string())
+_ZERO = pa.scalar(0)
 # The longest placeholder, with room for a little padding. Longer cells are not looked up, which saves time.
 _LONGEST_PLACEHOLDER_BYTES = 14
 _TWO_LETTER_WORDS = frozenset(in_all_languages("two_letter_words"))
@@ -25,7 +28,28 @@ _TWO_LETTER_WORDS = frozenset(in_all_languages("two_letter_words"))
 
 def is_blank(cells: pd.Series) -> pd.Series:
     """True for each cell that is null, empty or only white space."""
-    return ((cells == "") | cells.str.isspace()).fillna(True).astype(bool)
+    array = pa.array(cells, pa.large_string())
+    return _flags(pc.or_(pc.equal(pc.binary_length(array), _ZERO), pc.utf8_is_space(array)), cells, if_null=True)
+
+
+def _flags(flags: pa.Array, cells: pd.Series, if_null: bool = False) -> pd.Series:
+    flags = flags.fill_null(if_null) if flags.null_count else flags
+    return pd.Series(flags.to_numpy(zero_copy_only=False), index=cells.index, copy=False)
+
+
+def lengths(cells: pd.Series) -> np.ndarray:
+    """The number of characters in each cell. A null has none."""
+    return pc.utf8_length(pa.array(cells, pa.large_string())).fill_null(0).to_numpy()
+
+
+def as_objects(cells: pd.Series) -> np.ndarray:
+    """The cells as Python's strings, with None for a null."""
+    return pa.array(cells, pa.large_string()).to_numpy(zero_copy_only=False)
+
+
+def value_codes(cells: pd.Series) -> np.ndarray:
+    """A number for each cell, which equal cells share."""
+    return pd.factorize(cells)[0]
 
 
 def is_placeholder(cells: pd.Series) -> pd.Series:
@@ -33,7 +57,7 @@ def is_placeholder(cells: pd.Series) -> pd.Series:
     array = pa.array(cells, pa.large_string())
     is_short = pc.less_equal(pc.binary_length(array), _LONGEST_PLACEHOLDER_BYTES).fill_null(False)
     short_cells = pc.utf8_lower(pc.utf8_trim_whitespace(array.filter(is_short)))
-    is_listed = pc.is_in(short_cells, pa.array(_PLACEHOLDERS, pa.large_string()))
+    is_listed = pc.is_in(short_cells, _PLACEHOLDERS)
     result = is_short.to_numpy(zero_copy_only=False).copy()
     result[result] = is_listed.to_numpy(zero_copy_only=False)
     return pd.Series(result, index=cells.index)
@@ -49,8 +73,9 @@ def contains(cells: pd.Series, pattern: str) -> pd.Series:
 
     The pattern is for RE2, which knows Unicode classes and takes linear time on any input, but has no lookaround.
     """
-    has_match = pc.match_substring_regex(pa.array(cells, pa.large_string()), pattern).fill_null(False)
-    return pd.Series(has_match.to_numpy(zero_copy_only=False), index=cells.index)
+    if cells.empty:  # spares compiling the pattern
+        return pd.Series(np.zeros(0, bool), cells.index)
+    return _flags(pc.match_substring_regex(pa.array(cells, pa.large_string()), pattern), cells)
 
 
 def only_digits(cells: pd.Series) -> bool:
@@ -64,7 +89,12 @@ def whole_numbers(cells: pd.Series) -> pd.Series:
         return cells
     cells = cells.str.strip()
     may_have_zero_decimals = cells.str.endswith("0") & cells.str.contains(".", regex=False)
-    return cells.str.replace(r"^([-+]?\d+)\.0+$", r"\1", regex=True) if may_have_zero_decimals.any() else cells
+    return cells.str.replace(_ZERO_DECIMALS, r"\1", regex=True) if may_have_zero_decimals.any() else cells
+
+
+def whole_number(cell: str) -> str:
+    """`whole_numbers` for one cell."""
+    return re.sub(_ZERO_DECIMALS, r"\1", cell.strip())
 
 
 def label_key(label: str) -> str:

@@ -53,9 +53,7 @@ _MNEMONIC = (
     r"|jmp|jn?(?:[zesocp]|[abgl]e?)|call|loop|int|xchg|d[bwdq]|ld[rp]|st[rp]|[ls][wb]|l[ia]|b(?:l|eq|ne|lt|gt)"
 )
 _REGISTER = r"\b(?:[er]?[abcd]x|[abcd][lh]|[er](?:[sd]i|[sb]p)|[rxw]\d\d?)\b|\$[astv]\d"
-# Both were chosen by judgement.
-_MIN_SHARE_WITH_REGISTERS = 0.2
-_MIN_SHARE_OF_SYMBOLS = 0.15
+_MIN_SHARE_OF_SYMBOLS = 0.15  # chosen by judgement
 _ASSEMBLY = rf"^\s*(?:\w+:\s*)?(?:{_MNEMONIC}) +{_OPERAND}(?: *, *{_OPERAND})*\s*(?:$|;|\n|\\n)|^\s*\w+:\s*$"
 # A command with an option, or with a pipe into a common tool.
 _SHELL = (
@@ -81,10 +79,19 @@ def is_code(cells: pd.Series) -> pd.Series:
     return contains(cells, f"(?m){_LINE_OF_CODE}") | contains(cells, _SQL)
 
 
-def is_assembly_or_shell(cells: pd.Series) -> pd.Series:
-    """True for each cell that begins like one of these. Some prose does too, so it only counts for a whole column."""
-    has_registers = contains(cells, _REGISTER).mean() >= _MIN_SHARE_WITH_REGISTERS
-    return (contains(cells, _ASSEMBLY) & has_registers) | contains(cells, _SHELL)
+def is_assembly(cells: pd.Series) -> pd.Series:
+    """True for each cell that begins like assembly. Some prose does too, so it counts only beside registers."""
+    return contains(cells, _ASSEMBLY)
+
+
+def has_register(cells: pd.Series) -> pd.Series:
+    """True for each cell that names a processor's register, such as "eax"."""
+    return contains(cells, _REGISTER)
+
+
+def is_shell(cells: pd.Series) -> pd.Series:
+    """True for each cell that begins like a shell command. Some prose does too, so it counts only for a column."""
+    return contains(cells, _SHELL)
 
 
 def is_formal_language(cells: pd.Series) -> pd.Series:
@@ -116,7 +123,8 @@ def is_formula(cells: pd.Series) -> pd.Series:
 
 def without_fences(cells: pd.Series) -> pd.Series:
     """Replace each cell that is one block of code in Markdown fences by the code inside."""
-    return cells.str.replace(_FENCED_BLOCK, r"\1", regex=True)
+    has_fence = cells.str.contains("```", regex=False).any()
+    return cells.str.replace(_FENCED_BLOCK, r"\1", regex=True) if has_fence else cells
 
 
 def python_without_fences(cells: pd.Series) -> pd.Series:

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+import pandas as pd
+
+from curation.text.cells import label_key, whole_numbers
 from curation.text.choices import Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
 from curation.text.final_answers import final_answer, final_result
 from curation.text.replies import announced_answers, goes_through_choices, leading_labels, without_reasoning
@@ -136,3 +140,9 @@ def _position_by_label(answer: str, choices: Choices) -> int | None:
         return None
     wanted = (match[1] or match[2]).upper()
     return next((position for position, (label, _) in enumerate(choices) if label.upper() == wanted), None)
+
+
+def is_no_label_mark(cells: pd.Series) -> np.ndarray:
+    """True for each cell that is one of `NO_LABEL_MARKS` in any spelling."""
+    codes, values = pd.factorize(whole_numbers(cells).fillna(""))
+    return np.array([label_key(value) in NO_LABEL_MARKS for value in values], bool)[codes]

@@ -33,10 +33,18 @@ def candidate_pairs(dataset: Dataset) -> pd.DataFrame:
 def _bands(left_out_ids: np.ndarray, part: Part) -> pd.DataFrame:
     """One line for each item and band: the band's `hash`, and the item's `id` and `sketch`."""
     rows = comparable_rows(part, left_out_ids)
-    bands, sketches = signatures(texts(item_words(part, rows.index)))
-    bands ^= rows["scope"].to_numpy()[:, None]  # so that items of different scopes share no bucket
-    columns = {"hash": bands.ravel(), "id": rows["id"].to_numpy().repeat(BANDS), "sketch": sketches.repeat(BANDS)}
+    bands, sketches = np.hsplit(part.each_row(_signatures)[rows["position"]], [BANDS])
+    bands = bands ^ rows["scope"][:, None]  # so that items of different scopes share no bucket
+    columns = {"hash": bands.ravel(), "id": rows["id"].repeat(BANDS), "sketch": sketches.repeat(BANDS)}
     return pd.DataFrame(columns, copy=False)
+
+
+def _signatures(part: Part) -> np.ndarray:
+    """For each row, the hashes of its bands and then its sketch. They are 0 in a row that shows no item."""
+    is_shown, _ = part.item_hashes
+    rows = np.zeros((len(part.frame), BANDS + 1), np.uint64)
+    rows[is_shown] = np.column_stack(signatures(texts(item_words(part, part.frame.index[is_shown]))))
+    return rows
 
 
 def _pairs_in_buckets(bands: pd.DataFrame) -> pd.DataFrame:

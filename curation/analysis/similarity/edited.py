@@ -90,7 +90,7 @@ def _items(part: Part, rows: np.ndarray) -> pd.DataFrame:
 
 def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
     """For each pair, whether the later item only rewords the first."""
-    min_words = [_min_words_to_replace_one(sheet) for sheet in dataset.sheets]
+    min_words = {at: _min_words_to_replace_one(dataset.sheets[at]) for at in set(sheets_of(pairs["later"]).tolist())}
     has_labels = [bool(sheet.head.label_columns) for sheet in dataset.sheets]
     rows = zip(texts(pairs["first_words"]), texts(pairs["later_words"]), sheets_of(pairs["later"]), strict=True)
     return np.array(

@@ -3,13 +3,13 @@
 A row's id is one integer that holds its table's position and its row number, so ids sort in file order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.folds import NO_FOLD, fold_numbers
-from curation.analysis.repeats import equal_items, row_hashes
+from curation.analysis.repeats import equal_items, row_hash_arrays
 from curation.dataset import Dataset, Part
 from curation.dataset.hashing import combined
 from curation.text.normalise import words_only
@@ -21,9 +21,9 @@ _PAIR_TYPES = {"first": np.int64, "later": np.int64, "similarity": float, "acros
 PAIR_COLUMNS = list(_PAIR_TYPES)
 
 
-def row_ids(rows: pd.DataFrame) -> np.ndarray:
-    """The id of each row of a frame with `sheet` and `row`."""
-    return (rows["sheet"].to_numpy(np.int64) << _ROW_BITS) | rows["row"].to_numpy(np.int64)
+def row_ids(rows: pd.DataFrame | Mapping[str, np.ndarray]) -> np.ndarray:
+    """The id of each row, from the columns `sheet` and `row`."""
+    return (np.asarray(rows["sheet"], np.int64) << _ROW_BITS) | np.asarray(rows["row"], np.int64)
 
 
 def sheets_of(ids: pd.Series | np.ndarray) -> np.ndarray:
@@ -50,20 +50,20 @@ def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
     return row_ids(rows[rows.duplicated(["hash", "group"])])
 
 
-def comparable_rows(part: Part, left_out_ids: np.ndarray) -> pd.DataFrame:
-    """The `row_hashes` of the rows that show an item, with their `id` and a narrower `scope`.
+def comparable_rows(part: Part, left_out_ids: np.ndarray) -> dict[str, np.ndarray]:
+    """The `row_hash_arrays` of the rows that show an item, with their `position`, their `id` and a narrower `scope`.
 
     The scope now includes the choices, since a question with other choices is another item. It includes the group
     only in data without splits, since an item leaks from one split to another whatever its group.
     """
-    rows = row_hashes(part).loc[part.items.index]
-    scope = rows["scope"].to_numpy()
+    rows = row_hash_arrays(part)
     if part.options_hash is not None:
-        scope = combined([scope, pd.Series(part.options_hash, part.frame.index).loc[rows.index].to_numpy()])
+        rows["scope"] = combined([rows["scope"], part.options_hash])
     if not (part.spec.split or part.spec.with_role("split")):
-        scope = combined([scope, rows["group"].to_numpy()])
-    rows = rows.assign(id=row_ids(rows), scope=scope)
-    return rows[~np.isin(rows["id"], left_out_ids)]
+        rows["scope"] = combined([rows["scope"], rows["group"]])
+    rows |= {"position": np.arange(len(part.frame)), "id": row_ids(rows)}
+    is_kept = part.item_hashes[0] & ~np.isin(rows["id"], left_out_ids)
+    return {name: values[is_kept] for name, values in rows.items()}
 
 
 def item_texts(part: Part, rows: np.ndarray | pd.Index) -> list[pd.Series]:

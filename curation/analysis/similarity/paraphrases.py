@@ -62,7 +62,7 @@ def find_paraphrases(dataset: Dataset, encoder: Encoder | None, min_cosine: floa
 
 def _short_items(part: Part, left_out_ids: np.ndarray) -> pd.DataFrame:
     """The `comparable_rows` that the encoder can read whole, with each item's `text` and its `words`."""
-    rows = comparable_rows(part, left_out_ids)
+    rows = pd.DataFrame(comparable_rows(part, left_out_ids)).set_index("row")
     text, *others = (cells.fillna("") for cells in item_texts(part, rows.index))
     for other in others:
         text = text + " " + other

@@ -12,9 +12,11 @@ Fix: none. Write all choices of a question in the same way.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from math import comb, exp, log
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
@@ -40,6 +42,17 @@ _MARKS: dict[str, Callable[[str], bool]] = {
 }
 
 
+class _MarkedRow(NamedTuple):
+    """A question in which just one choice has a mark."""
+
+    mark: str
+    number: int
+    column: str
+    """The column of that choice."""
+    is_right: bool
+    choices: list[str]
+
+
 def _with_answers(dataset: Dataset) -> list[Sheet]:
     sheets = [sheet for sheet in dataset.sheets if not sheet.spec.inline_choices]
     return [one for one in sheets if isinstance(one.head.shape, MultipleChoice) and one.head.shape.has_answers]
@@ -55,36 +68,43 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if sheet.spec.answer_form == "text":
             yield from _fixed_position(sheet)
         reported: set[int] = set()
-        for mark, rows in sheet.scan(_rows_with_one_marked_choice).groupby("mark", sort=False):
-            right = rows[rows["is_right"]]
-            if len(right) < _MIN_SHARE_RIGHT * len(rows) or reported.issuperset(right["row"]):
+        for mark, rows in _rows_by_mark(sheet).items():
+            right = [row for row in rows if row.is_right]
+            if len(right) < _MIN_SHARE_RIGHT * len(rows) or reported.issuperset(row.number for row in right):
                 continue
-            if (chance := _chance(rows)) < _MAX_CHANCE:
-                reported.update(right["row"])
-                yield _finding(sheet, str(mark), right, len(rows), chance)
+            if (chance := _chance(rows, len(right))) < _MAX_CHANCE:
+                reported.update(row.number for row in right)
+                yield _finding(sheet, mark, right, len(rows), chance)
 
 
 def _fixed_position(sheet: Sheet) -> Iterator[Finding]:
     """Where answers are letters or numbers, `constant-column` sees this in the answers themselves."""
-    rows = sheet.scan(_right_positions)
-    if len(rows) >= _MIN_ROWS_WITH_ONE_POSITION and rows["position"].nunique() == 1:
+    positions = dict(chain.from_iterable(sheet.map(_right_positions)))
+    if len(positions) >= _MIN_ROWS_WITH_ONE_POSITION and len(set(positions.values())) == 1:
+        (first,) = set(positions.values())
         yield Finding(
             "warning",
-            f"The right choice always has position {rows['position'].iloc[0] + 1}, in {count(len(rows), 'question')}",
-            Cells.at(sheet.file, rows["row"], sheet.head.choice_columns[0]),
+            f"The right choice always has position {first + 1}, in {count(len(positions), 'question')}",
+            Cells.at(sheet.file, list(positions), sheet.head.choice_columns[0]),
             advice="Shuffle the choices, here or in the code that asks the questions.",
             kind="position",
         )
 
 
-def _right_positions(part: Part) -> pd.DataFrame:
+def _right_positions(part: Part) -> list[tuple[int, int]]:
     assert isinstance(part.shape, MultipleChoice)
     rows = zip(part.frame.index, part.shape.right_positions, strict=True)
-    return pd.DataFrame([(row, right[0]) for row, right in rows if right], columns=["row", "position"])
+    return [(row, right[0]) for row, right in rows if right]
 
 
-def _rows_with_one_marked_choice(part: Part) -> pd.DataFrame:
-    """For each `mark` that just one choice of a `row` has: its `column`, if it `is_right`, and the row's `texts`."""
+def _rows_by_mark(sheet: Sheet) -> dict[str, list[_MarkedRow]]:
+    by_mark: dict[str, list[_MarkedRow]] = {}
+    for row in chain.from_iterable(sheet.map(_rows_with_one_marked_choice)):
+        by_mark.setdefault(row.mark, []).append(row)
+    return by_mark
+
+
+def _rows_with_one_marked_choice(part: Part) -> list[_MarkedRow]:
     shape = part.shape
     assert isinstance(shape, MultipleChoice)
     columns, found = shape.choice_columns, []
@@ -95,24 +115,25 @@ def _rows_with_one_marked_choice(part: Part) -> pd.DataFrame:
         for mark, has_mark in _MARKS.items():
             marked = [position for position, text in enumerate(texts) if has_mark(text)]
             if len(marked) == 1:
-                found.append((mark, row, columns[marked[0] if len(columns) > 1 else 0], marked == right, texts))
-    return pd.DataFrame(found, columns=["mark", "row", "column", "is_right", "texts"]).astype({"is_right": bool})
+                column = columns[marked[0] if len(columns) > 1 else 0]
+                found.append(_MarkedRow(mark, row, column, marked == right, texts))
+    return found
 
 
-def _chance(rows: pd.DataFrame) -> float:
+def _chance(rows: list[_MarkedRow], hits: int) -> float:
     """An upper bound on the chance that the marked choice is right in so many rows, if the mark means nothing."""
-    hits, chance_of_hit = int(rows["is_right"].sum()), float((1 / rows["texts"].map(len)).mean())
+    chance_of_hit = float(np.mean([1 / len(row.choices) for row in rows]))
     logarithm = log(comb(len(rows), hits)) + hits * log(chance_of_hit)
     return exp(min(0, logarithm))
 
 
-def _finding(sheet: Sheet, mark: str, right: pd.DataFrame, marked_rows: int, chance: float) -> Finding:
+def _finding(sheet: Sheet, mark: str, right: list[_MarkedRow], marked_rows: int, chance: float) -> Finding:
     return Finding(
         "warning",
         f"In {count(len(right), 'question')} only the right choice {mark}, which gives the answer away",
-        Cells.at(sheet.file, right["row"], right["column"]),
+        Cells.at(sheet.file, [row.number for row in right], [row.column for row in right]),
         evidence={"mark": mark, "right": len(right), "marked": marked_rows},
-        detail=listing([repr(text[:30]) for text in right["texts"].iloc[0]], 6),
+        detail=listing([repr(text[:30]) for text in right[0].choices], 6),
         advice="Write all choices of a question in the same way.",
         kind=mark,
         score=1 - chance,

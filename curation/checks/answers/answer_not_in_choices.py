@@ -13,12 +13,11 @@ Fix (needs a decision): drop the row.
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
-from curation.analysis.separate_answers import AnswerJoin, answered, sure_answer_join
+from curation.analysis.separate_answers import AnswerJoin, answered, flagged_with_answers, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, NO_CELLS
@@ -58,7 +57,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in _with_choices_and_answer(dataset):
         yield Covered(sheet.file, [*sheet.head.choice_columns, *sheet.head.shape.answer_columns])
         join = sure_answer_join(dataset, sheet)
-        rows = sheet.scan(partial(_unanswerable_rows, join))
+        rows = flagged_with_answers(sheet, join, _unanswerable_rows)
+        if rows.empty:
+            continue
         rows = rows[~_are_open_questions(sheet, (join or sheet).spec.answer_form, rows)]
         findings = [_finding(sheet, join, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
@@ -92,7 +93,7 @@ def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
         if (fault := _fault(part, choices, right))
     ]
     found = pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
-    return found.assign(answer_row=found["row"].map(join.of_rows(part)["row"]) if join else found["row"])
+    return found.assign(answer_row=found["row"].map(join.of_rows(part)["row"]) if join else None)
 
 
 def _fault(part: Part, choices: Choices | None, right_positions: list[int] | None) -> str:
@@ -111,6 +112,7 @@ def _finding(
 ) -> Finding:
     """Where the answers stand in another file, the question is flagged, since dropping it drops its answer too."""
     file, column = (join.file, join.column) if join else (sheet.file, sheet.head.shape.answer_columns[0])
+    answer_row = answer_row if join else row
     answer_cell = NO_CELLS if pd.isna(answer_row) else Cells.at(file, [int(answer_row)], column)
     choices_cell = Cells.at(sheet.file, [row], sheet.head.choice_columns[0])
     cell, related = (choices_cell, answer_cell) if join or fault == "unreadable" else (answer_cell, choices_cell)

@@ -88,7 +88,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
 def _withholds_labels(sheet: Sheet) -> bool:
     """True for a split that has the same label in every row, as a test split with secret answers does."""
     is_large_split = bool(sheet.spec.split) and sheet.rows > _MAX_ROWS_WITH_ONE_LABEL_BY_CHANCE
-    if not (is_large_split and sheet.head.label_columns and sheet.head.labels.nunique() == 1):
+    if not (is_large_split and sheet.head.label_columns and len(set(sheet.head.label_hashes.tolist())) == 1):
         return False
     # A table that is sorted by its label has only one in its first rows.
     return sheet.scan(_distinct_labels)["label"].nunique() == 1

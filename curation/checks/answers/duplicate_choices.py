@@ -11,13 +11,12 @@ Fix (needs a decision): drop the row.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 
 from curation.analysis.matching_rows import as_one_finding
-from curation.analysis.separate_answers import AnswerJoin, answered, sure_answer_join
+from curation.analysis.separate_answers import AnswerJoin, answered, flagged_with_answers, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part, Sheet
@@ -44,7 +43,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if sheet.head.choice_columns:
             yield Covered(sheet.file, sheet.head.choice_columns)
-            lines = sheet.scan(partial(_repeated_choices, sure_answer_join(dataset, sheet)))
+            lines = flagged_with_answers(sheet, sure_answer_join(dataset, sheet), _repeated_choices)
+            if lines.empty:
+                continue
             repeats = [_RepeatedChoice(*fields) for fields in lines.itertuples(index=False)]
             of_wrong_choices = [_finding(sheet, repeat) for repeat in repeats if not repeat.is_answer]
             if len(of_wrong_choices) > max(_FEW_ROWS, _MAX_SHARE_OF_ACCIDENTS * sheet.rows):

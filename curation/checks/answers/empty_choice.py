@@ -29,8 +29,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if not sheet.head.choice_columns or sheet.spec.inline_choices:
             continue
         yield Covered(sheet.file, sheet.head.choice_columns)
-        empty = sheet.scan(_rows_with_empty_choice)
-        if empty["is_at_end"].sum() > max(1, _MIN_SHARE_OF_PADDED_ROWS * sheet.rows):
+        empty = sheet.flagged(_rows_with_empty_choice)
+        if len(empty) and empty["is_at_end"].sum() > max(1, _MIN_SHARE_OF_PADDED_ROWS * sheet.rows):
             empty = empty[~empty["is_at_end"]]
         if len(empty):
             yield Finding(

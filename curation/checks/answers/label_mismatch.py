@@ -20,7 +20,7 @@ from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes import names
 from curation.shapes.classification import Classification
-from curation.shapes.profile import Profile
+from curation.shapes.profile import is_named, profiles_of
 from curation.spec.infer.items import follows_label
 from curation.text.cells import label_key, whole_numbers
 from curation.wording import count
@@ -29,18 +29,21 @@ from curation.wording import count
 def _named_labels(dataset: Dataset) -> dict[tuple[str, str], list[Sheet]]:
     """For each column of label numbers and column of their names, the tables that have both. The largest is first."""
     pairs: dict[tuple[str, str], list[Sheet]] = {}
-    for sheet in sorted(sheets_of_shape(dataset, Classification), key=lambda sheet: -sheet.rows):
-        frame, labels = sheet.head.frame, sheet.head.shape.with_role("label")
-        candidates = [Profile(name, frame[name]) for name in sheet.head.shape.with_role("meta", "label")]
-        candidates = [
-            profile for profile in candidates if profile.named(names.LABEL, names.LABEL_IN_OTHER_FORM, names.GROUP)
-        ]
+    sheets = sorted(sheets_of_shape(dataset, Classification), key=lambda sheet: -sheet.rows)
+    for sheet, profiles in zip(sheets, profiles_of([_possible_labels(sheet.head) for sheet in sheets]), strict=True):
+        candidates, labels = profiles.values(), sheet.head.shape.with_role("label")
         for number in (profile for profile in candidates if profile.type == "integer"):
             for name in (profile for profile in candidates if profile.type == "string"):
                 pair = (number.name, name.name)
                 if pair in pairs or (set(pair) & set(labels) and follows_label(name, number)):
                     pairs.setdefault(pair, []).append(sheet)
     return pairs
+
+
+def _possible_labels(head: Part) -> dict[str, pd.Series]:
+    columns = head.shape.with_role("meta", "label")
+    columns = [name for name in columns if is_named(name, names.LABEL, names.LABEL_IN_OTHER_FORM, names.GROUP)]
+    return {name: head.frame[name] for name in columns} if len(columns) > 1 else {}
 
 
 _NAMED_LABELS = Need(

@@ -32,10 +32,8 @@ def _split_pairs(dataset: Dataset) -> list[tuple[Sheet, Sheet, str]]:
     largest_first, pairs = sorted(sheets, key=lambda sheet: -sheet.rows), []
     for position, sheet in enumerate(largest_first):
         for column in sheet.head.shape.columns_that_may_lack_labels:
-            with_column = (
-                one for one in largest_first[:position] if column in one.head.shape.columns_that_may_lack_labels
-            )
-            if larger := next((one for one in with_column if are_splits_of_one_task(one, sheet)), None):
+            splits = (one for one in largest_first[:position] if are_splits_of_one_task(one, sheet))
+            if larger := next((one for one in splits if column in one.head.shape.columns_that_may_lack_labels), None):
                 pairs.append((sheet, larger, column))
     return pairs
 

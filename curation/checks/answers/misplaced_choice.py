@@ -32,7 +32,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if not sheet.head.choice_columns or sheet.spec.answer_form == "marked":
             continue
         yield Covered(sheet.file, sheet.head.choice_columns)
-        misplaced = sheet.scan(_misplaced_choices)
+        misplaced = sheet.flagged(_misplaced_choices)
         if len(misplaced):
             example = excerpt(misplaced["text"].iloc[0], 40)
             yield Finding(

@@ -34,6 +34,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in _labelled(dataset):
         for column in sheet.head.shape.columns_that_may_lack_labels:
             yield Covered(sheet.file, [column])
+            if _surely_has_labels(sheet, column):
+                continue
             # Single empty labels are reported by `invalid-value`, and a block of them by `empty-block`.
             counts = sheet.scan(partial(_label_counts, column)).groupby("label")["rows"].sum()
             is_hidden = sheet.spec.inferred and sheet.spec.split == "test" and list(counts.index) == [""]
@@ -41,6 +43,11 @@ def check(dataset: Dataset) -> Iterator[Result]:
             flagged = sheet.scan(partial(_marked_cells, column, marks)) if marks else []
             if len(flagged):
                 yield _finding(sheet, column, flagged)
+
+
+def _surely_has_labels(sheet: Sheet, column: str) -> bool:
+    head = sheet.head
+    return sheet.head_is_whole and not head.has_marks_for_no_label(column) and not head.is_blank(column).all()
 
 
 def _label_counts(column: str, part: Part) -> pd.DataFrame:

@@ -32,7 +32,7 @@ _RIGHT_AND_WRONG = Need("no table has right and wrong answers", lambda dataset, 
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in _with_both(dataset):
         yield Covered(sheet.file, sheet.head.shape.with_role("answer", "wrong"))
-        for row, right_column, wrong_column, answer in sheet.scan(_answers_on_both_sides).itertuples(index=False):
+        for row, right_column, wrong_column, answer in sheet.flagged(_answers_on_both_sides).itertuples(index=False):
             if sheet.spec.shape is Preferences:
                 message = f"{right_column} and {wrong_column} are the same reply"
             else:

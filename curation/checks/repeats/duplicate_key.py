@@ -25,6 +25,7 @@ from curation.findings import DROP_ROW, Finding
 from curation.hints import Hinted
 from curation.shapes import names
 from curation.shapes.profile import is_named
+from curation.tables import texts
 from curation.wording import count
 
 # A guessed key is in doubt if more of its values repeat than these allow. All three were chosen by judgement.
@@ -40,6 +41,8 @@ _KEY = Need("no column is a key", lambda dataset, _: _unique_columns(dataset))
 def check(dataset: Dataset) -> Iterator[Result]:
     for shards, column in _unique_columns(dataset):
         yield from (Covered(sheet.file, [column]) for sheet in shards if sheet.rows)
+        if _is_surely_unique(shards, column):
+            continue
         repeats = in_file_order(dataset.shuffle(shards, partial(_value_hashes, column), repeated))
         findings = [_finding(column, rows) for rows in matching_rows(dataset, repeats, ["hash"], column)]
         if findings and _may_be_no_key(shards, column, len(findings)):
@@ -47,6 +50,14 @@ def check(dataset: Dataset) -> Iterator[Result]:
             yield replace(as_one_finding(findings, message, _ADVICE_IF_NO_KEY), detail=findings[0].message)
         else:
             yield from findings
+
+
+def _is_surely_unique(shards: list[Sheet], column: str) -> bool:
+    """A quick look at a small table's key, which spares the shuffle."""
+    sheet = shards[0]
+    if len(shards) > 1 or not sheet.head_is_whole or column != sheet.spec.key or sheet.head.keys is None:
+        return False
+    return len(set(texts(sheet.head.keys))) == sheet.rows
 
 
 def _may_be_no_key(shards: list[Sheet], column: str, repeated_values: int) -> bool:

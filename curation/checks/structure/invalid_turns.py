@@ -15,7 +15,6 @@ Fix (needs a decision): drop the row.
 """
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
 import pandas as pd
@@ -48,7 +47,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         for column in sheet.head.shape.holding("turns"):
             yield Covered(sheet.file, [column])
-            faults = sheet.scan(partial(_faults, column))
+            faults = sheet.flagged(_faults, column)
+            if faults.empty:
+                continue
             is_rare = faults.groupby("kind")["row"].transform("size") <= max(1, _MAX_SHARE_OF_FAULTS * sheet.rows)
             is_fault = (is_rare & (sheet.rows > 1)) | (faults["kind"] == "empty")
             for kind, rows in faults[is_fault].drop_duplicates("row").groupby("kind", sort=False):

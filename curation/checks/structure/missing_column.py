@@ -17,7 +17,7 @@ from curation.analysis.sibling_columns import (
     MIN_OTHER_FILES,
     compare_with_other_files,
     compare_with_shards,
-    other_shards,
+    shards_of,
 )
 from curation.checks import Cells, Covered, Finding, Need, Result, Use, rule
 from curation.dataset import Dataset, Sheet
@@ -26,7 +26,7 @@ from curation.wording import count, listing
 
 
 def _has_something_to_compare_with(dataset: Dataset) -> bool:
-    has_schema_or_shards = any(not sheet.spec.inferred or other_shards(dataset, sheet) for sheet in dataset.sheets)
+    has_schema_or_shards = any(not sheet.spec.inferred or shards_of(dataset, sheet) for sheet in dataset.sheets)
     return has_schema_or_shards or len(dataset.sheets) > MIN_OTHER_FILES
 
 
@@ -50,18 +50,18 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if not sheet.spec.inferred:
             yield from _compare_with_schema(sheet) if sheet.columns else ()
-        elif shards := other_shards(dataset, sheet):
-            yield from _compare_with_shards(sheet, shards)
+        elif shards := shards_of(dataset, sheet):
+            yield from _compare_with_shards(dataset, sheet, shards)
         elif (missing := compare_with_other_files(dataset, sheet)) is not None:
             yield Covered(sheet.file)
             for name in missing:
                 yield _missing_finding(sheet, name, "warning", "every other file has it")
 
 
-def _compare_with_shards(sheet: Sheet, shards: list[Sheet]) -> Iterator[Result]:
-    if difference := compare_with_shards(sheet, shards):
+def _compare_with_shards(dataset: Dataset, sheet: Sheet, shards: list[Sheet]) -> Iterator[Result]:
+    if difference := compare_with_shards(dataset, sheet, shards):
         yield Covered(sheet.file)
-        why_expected = "the other shard has it" if len(shards) == 1 else "other shards have it"
+        why_expected = "the other shard has it" if len(shards) == 2 else "other shards have it"
         for name in difference.missing:
             yield _missing_finding(sheet, name, "warning", why_expected)
         if difference.extra:

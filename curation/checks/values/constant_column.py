@@ -13,17 +13,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
+from curation.analysis.group_counts import ValuesByGroup, values_by_group
 from curation.checks import Cells, Covered, Finding, Result, option, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes.joined import Joined
 from curation.shapes.names import SCORE
 from curation.shapes.profile import is_named
-from curation.tables import texts
-from curation.text.normalise import to_arrow
 from curation.wording import count, excerpt
 
 # Chosen by judgement, with the development sets in view.
@@ -63,56 +60,29 @@ def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
 
 
 def _constant_values(dataset: Dataset, sheet: Sheet, names: list[str], min_rows: int) -> Iterator[_ConstantValue]:
-    summary = _summary(sheet, names)
-    candidates = summary[summary["is_constant"] & (summary["size"] >= min_rows)]
-    for name in candidates.index.unique("column"):
-        groups = summary.loc[name]
-        if groups["is_constant"].all() and groups["value"].nunique() == 1:
+    for name, groups in values_by_group(sheet, names).items():
+        constant = {group: values for group, values in groups.items() if values.only_value is not None}
+        candidates = {group: values for group, values in constant.items() if values.cells >= min_rows}
+        if not candidates:
+            continue
+        if len(constant) == len(groups) and len({values.only_value for values in groups.values()}) == 1:
             yield from _constant_in_table(dataset, sheet, name, groups)
-        elif groups["is_constant"].mean() <= _MAX_SHARE_OF_CONSTANT_GROUPS:
-            yield from _constant_in_groups(sheet, name, candidates.loc[name], len(groups))
+        elif len(constant) <= _MAX_SHARE_OF_CONSTANT_GROUPS * len(groups):
+            yield from _constant_in_groups(sheet, name, candidates, len(groups))
 
 
-def _summary(sheet: Sheet, names: list[str]) -> pd.DataFrame:
-    """Indexed by column and group: the first `value`, the number of values as `size`, and `is_constant`."""
-    by_group = sheet.scan(partial(_summary_of_part, names)).groupby(["column", "group"], sort=False)
-    summary = by_group.agg({"value": "first", "varies": "any", "size": "sum"})
-    varies_within_a_part = summary.pop("varies").astype(bool)
-    return summary.assign(is_constant=~varies_within_a_part & (by_group["value"].nunique() == 1))
-
-
-def _summary_of_part(names: list[str], part: Part) -> pd.DataFrame:
-    """For each `column` and `group`: the first `value`, whether any other `varies` from it, and their number, `size`.
-
-    This works on Arrow arrays, so that no text but the first of each group becomes a Python string.
-    """
-    group_codes, groups = pd.factorize(part.groups)
-    group_names, lines = texts(pd.Series(groups)), []
-    for name in names:
-        cells = to_arrow(part.filled(name))
-        is_filled = ~(part.blank(name) | part.placeholders(name)).to_numpy()
-        codes, first_positions, group_of_cell, sizes = np.unique(
-            group_codes[is_filled], return_index=True, return_inverse=True, return_counts=True
-        )
-        differs = pc.not_equal(cells, cells.take(first_positions[group_of_cell])).to_numpy(zero_copy_only=False)
-        varying = np.bincount(group_of_cell, weights=differs, minlength=len(codes)) > 0
-        first_values = cells.take(first_positions).to_pylist()
-        for code, value, varies, size in zip(codes, first_values, varying, sizes, strict=True):
-            lines.append((name, group_names[code], value, varies, size))
-    return pd.DataFrame(lines, columns=["column", "group", "value", "varies", "size"])
-
-
-def _constant_in_table(dataset: Dataset, sheet: Sheet, name: str, groups: pd.DataFrame) -> Iterator[_ConstantValue]:
-    column, value = sheet.spec.columns[name], groups["value"].iloc[0]
+def _constant_in_table(dataset: Dataset, sheet: Sheet, name: str, groups: ValuesByGroup) -> Iterator[_ConstantValue]:
+    column, value = sheet.spec.columns[name], str(next(iter(groups.values())).only_value)
     depends_on_item = name in sheet.head.label_columns or bool(column.about)
-    # `missing-label` reports labels that are hidden.
-    if groups["size"].sum() < _MIN_FILLED_SHARE * sheet.rows or value in sheet.head.shape.marks_for_no_label(name):
-        return
     # Where there are several files, such a column often names the file's subject or language.
     if len(dataset.sheets) > 1 and not depends_on_item:
         return
+    cells = sum(values.cells for values in groups.values())
+    # `missing-label` reports labels that are hidden.
+    if cells < _MIN_FILLED_SHARE * sheet.rows or value in sheet.head.shape.marks_for_no_label(name):
+        return
     is_suspect = (depends_on_item or column.role == "item") and not _is_explained_by_file(sheet, value)
-    rows = sheet.scan(partial(_filled_rows, name, list(groups.index)))["row"]
+    rows = sheet.scan(partial(_filled_rows, name, list(groups)))["row"]
     yield _ConstantValue(name, value, rows, is_suspect)
 
 
@@ -123,7 +93,7 @@ def _is_explained_by_file(sheet: Sheet, value: str) -> bool:
     return len(value) >= _MIN_CLASS_NAME_LENGTH and value.lower() in sheet.file.lower()
 
 
-def _constant_in_groups(sheet: Sheet, name: str, groups: pd.DataFrame, group_count: int) -> Iterator[_ConstantValue]:
+def _constant_in_groups(sheet: Sheet, name: str, groups: ValuesByGroup, group_count: int) -> Iterator[_ConstantValue]:
     """Those of these constant groups that chance cannot explain, given how common their value is in the table."""
     if not sheet.spec.groups or (name not in sheet.head.label_columns and sheet.spec.columns[name].type != "text"):
         return
@@ -131,13 +101,13 @@ def _constant_in_groups(sheet: Sheet, name: str, groups: pd.DataFrame, group_cou
         return  # The turns of a dialogue depend on each other, so chance says nothing about them.
     shares = sheet.head.filled(name).value_counts(normalize=True)
     # Any of the groups could have been the constant one, so the chance is multiplied by their number (Bonferroni).
-    chances = np.array([shares.get(value, 0.0) for value in groups["value"]]) ** groups["size"] * group_count
-    unexplained = list(groups.index[chances < _MAX_CHANCE])
+    chances = {group: shares.get(value, 0.0) ** cells * group_count for group, (cells, value) in groups.items()}
+    unexplained = [group for group, chance in chances.items() if chance < _MAX_CHANCE]
     if not unexplained:
         return
     for group, rows in sheet.scan(partial(_filled_rows, name, unexplained)).groupby("group")["row"]:
-        score = float(1 - chances.loc[group])
-        yield _ConstantValue(name, groups.at[group, "value"], rows, is_suspect=True, group=str(group), score=score)
+        value, score = str(groups[group].only_value), float(1 - chances[group])
+        yield _ConstantValue(name, value, rows, is_suspect=True, group=str(group), score=score)
 
 
 def _filled_rows(name: str, groups: list[str], part: Part) -> pd.DataFrame:

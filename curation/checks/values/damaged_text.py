@@ -19,7 +19,6 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 
@@ -137,8 +136,10 @@ _DAMAGE_IN_LIST = "|".join(
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file, sheet.columns)
-        code_columns = [name for name in sheet.columns if holds_code_or_formulas(sheet.head, name)]
-        flagged = sheet.scan(partial(_damaged_cells, code_columns))
+        code_columns = tuple(name for name in sheet.columns if holds_code_or_formulas(sheet.head, name))
+        flagged = sheet.flagged(_damaged_cells, code_columns)
+        if flagged.empty:
+            continue
         for _, kind, cells in by_column_and_kind(flagged):
             if not _DAMAGES[kind].spans_columns:
                 yield _finding(sheet, kind, cells)
@@ -147,7 +148,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
                 yield _finding(sheet, kind, cells)
 
 
-def _damaged_cells(code_columns: list[str], part: Part) -> pd.DataFrame:
+def _damaged_cells(code_columns: tuple[str, ...], part: Part) -> pd.DataFrame:
     return concat_flags(
         flagged for name in part.frame for flagged in _damaged_in_column(part.frame[name], name in code_columns)
     )

@@ -13,7 +13,6 @@ labels and categories, and where one file uses two spellings of a label often, s
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
@@ -47,7 +46,7 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if not sheet.rows or not on_columns(constraints(sheet.spec), sheet.sample.frame):
             continue
-        failures[sheet] = sheet.scan(partial(_failed_cells, resources.engine))
+        failures[sheet] = sheet.flagged(_failed_cells, resources.engine)
         if binding := on_columns(binding_constraints(sheet.spec), sheet.sample.frame):
             yield Covered(sheet.file, [constraint.column for constraint in binding])
         for name, kind, flagged in by_column_and_kind(failures[sheet]):

@@ -13,7 +13,6 @@ Fix (needs a decision): drop the row. If the text gives all that is needed, keep
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
@@ -40,7 +39,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if names := _columns_that_ask(sheet):
             yield Covered(sheet.file, names)
-            flagged = sheet.scan(partial(references_without_figure, names))
+            flagged = sheet.flagged(references_without_figure, tuple(names))
             if len(flagged):
                 is_common = len(flagged) > max(_FEW_ROWS, _MAX_SHARE_OF_ROWS * sheet.rows)
                 yield _finding(sheet, flagged, may_be_elsewhere=has_pictures or is_common)

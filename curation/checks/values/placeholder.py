@@ -12,7 +12,6 @@ the text, `reference-mismatch` restores it instead.
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
@@ -37,7 +36,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if not names:
             continue
         yield Covered(sheet.file, names)
-        flagged = sheet.scan(partial(_placeholder_cells, names))
+        flagged = sheet.flagged(_placeholder_cells, tuple(names))
         if flagged.empty:
             continue
         blocks = absent_blocks(dataset, sheet)
@@ -59,9 +58,9 @@ def _is_list_of_words(sheet: Sheet) -> bool:
     return not others and Profile(name, sheet.head.frame[name]).mean_words < _MAX_MEAN_WORDS_IN_WORD_LIST
 
 
-def _placeholder_cells(names: list[str], part: Part) -> pd.DataFrame:
+def _placeholder_cells(names: tuple[str, ...], part: Part) -> pd.DataFrame:
     return concat_flags(
-        flag_cells(part.frame[name][part.placeholders(name)]) for name in names if part.placeholders(name).any()
+        flag_cells(part.frame[name][part.is_placeholder(name)]) for name in names if part.is_placeholder(name).any()
     )
 
 

@@ -10,7 +10,6 @@ Fix: none, since the original cannot be worked out with certainty. Look it up in
 
 import re
 from collections.abc import Iterator
-from functools import partial
 
 import pandas as pd
 
@@ -23,6 +22,7 @@ from curation.wording import count
 
 _SHORT_DATE = rf"\d\d?(?:-|\. ){MONTH}|{MONTH}-\d\d"
 _FULL_DATE = r"\d{4}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?/\d\d?/\d{4}|\d\d\.\d\d\.\d{4}"
+_ANY_DATE = f"{_SHORT_DATE}|{_FULL_DATE}"
 _LIBREOFFICE_ERROR = r"Err:5\d\d"
 # Both by the findings' kind.
 _PATTERNS = {
@@ -38,37 +38,39 @@ _DESCRIPTIONS = {
 _MAX_SHARE_OF_DATES = 0.3  # Chosen by judgement. A column with more dates than this is meant to hold dates.
 _MAX_VALUES_IN_EVIDENCE = 20
 
+_Patterns = tuple[tuple[str, str], ...]
+"""Each kind of damage with its pattern."""
+
 
 @rule("spreadsheet-damage", "row", category="values")
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file, sheet.columns)
         names = [name for name in sheet.columns if name not in sheet.head.choice_columns]
-        patterns_by_column = {name: _suspect_patterns(sheet.head, name) for name in names}
-        for column, kind, flagged in by_column_and_kind(sheet.scan(partial(_damaged_cells, patterns_by_column))):
+        patterns_by_column = tuple((name, _suspect_patterns(sheet.head, name)) for name in names)
+        for column, kind, flagged in by_column_and_kind(sheet.flagged(_damaged_cells, patterns_by_column)):
             yield _finding(sheet, column, kind, flagged)
 
 
-def _suspect_patterns(head: Part, name: str) -> dict[str, str]:
-    """The patterns that would be out of place in this column, by kind."""
-    cells = head.filled(name)
+def _suspect_patterns(head: Part, name: str) -> _Patterns:
+    """The patterns that would be out of place in this column."""
     column_type = head.spec.columns[name].type if name in head.spec.columns else None
     patterns = dict(_PATTERNS)
-    if matches(cells, f"{_SHORT_DATE}|{_FULL_DATE}").sum() > _MAX_SHARE_OF_DATES * len(cells):
+    if head.each_cell(name, matches, _ANY_DATE).sum() > _MAX_SHARE_OF_DATES * head.is_filled(name).sum():
         del patterns["date"]
     elif column_type in ("integer", "number"):
         patterns["date"] += f"|{_FULL_DATE}"
     if column_type == "number":
         del patterns["notation"]
-    return patterns
+    return tuple(patterns.items())
 
 
-def _damaged_cells(patterns_by_column: dict[str, dict[str, str]], part: Part) -> pd.DataFrame:
+def _damaged_cells(patterns_by_column: tuple[tuple[str, _Patterns], ...], part: Part) -> pd.DataFrame:
     frames = []
-    for name, patterns in patterns_by_column.items():
-        candidates = part.frame[name][matches(part.frame[name], "|".join(patterns.values()))]
+    for name, patterns in patterns_by_column:
+        candidates = part.frame[name][matches(part.frame[name], "|".join(pattern for _, pattern in patterns))]
         if len(candidates):
-            frames += [flag_cells(candidates[matches(candidates, pattern)], kind) for kind, pattern in patterns.items()]
+            frames += [flag_cells(candidates[matches(candidates, pattern)], kind) for kind, pattern in patterns]
     for name in part.choice_columns:
         frames += _damaged_choices(part, name)
     return concat_flags(frames)

@@ -55,7 +55,7 @@ class TruncatedTextOptions:
 )
 def check(dataset: Dataset, options: TruncatedTextOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
-        if names := [name for name in _columns_to_check(sheet) if len(sheet.head.filled(name))]:
+        if names := [name for name in _columns_to_check(sheet) if sheet.head.is_filled(name).any()]:
             yield Covered(sheet.file, names)
             for cut in cut_texts(sheet, names, options.max_unfinished_share):
                 yield _finding(sheet, cut)

@@ -45,7 +45,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         if names := _columns_to_check(sheet.head):
             yield Covered(sheet.file, names)
-        for column, kind, flagged in by_column_and_kind(sheet.scan(_drifting_cells)):
+        for column, kind, flagged in by_column_and_kind(sheet.flagged(_drifting_cells)):
             if not _is_meant(sheet, column, kind, len(flagged)):
                 yield _finding(sheet, column, kind, flagged)
 

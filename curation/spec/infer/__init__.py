@@ -9,6 +9,7 @@ The thresholds in this package were chosen by judgement, on the development sets
 from collections.abc import Sequence
 from dataclasses import replace
 
+from curation.shapes.profile import profiles_of
 from curation.spec.given_roles import GivenRoles
 from curation.spec.infer.across_files import (
     with_borrowed_roles,
@@ -44,10 +45,11 @@ def infer(tables: Sequence[Table], given: GivenRoles | None = None) -> list[Tabl
 
 
 def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[TableSpec]:
-    specs = {table.file: infer_table(table, given) for table in tables}
+    profiles = dict(zip((one.file for one in tables), profiles_of([one.frame for one in tables]), strict=True))
+    specs = {table.file: infer_table(table, profiles[table.file], given) for table in tables}
     specs = with_short_lines_as_items(tables, specs)
-    specs = with_borrowed_roles(tables, specs)
-    specs = with_common_items(tables, specs)
+    specs = with_borrowed_roles(tables, profiles, specs)
+    specs = with_common_items(tables, profiles, specs)
     specs = with_common_groups(tables, specs)
     specs = with_answers_by_line(tables, specs)
     specs = with_language_versions(tables, specs)

@@ -1,12 +1,13 @@
 """Make the inferred schemas of a dataset's files agree. Each function takes and returns the schemas by file."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import PurePosixPath
 
 from curation.shapes.names import NAMELESS
-from curation.shapes.profile import Profile
+from curation.shapes.profile import Profile, Profiles
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table
@@ -18,8 +19,12 @@ _MAX_LENDING_FILES = 2
 _MIN_FILLED_SHARE_TO_LEND = 0.8
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
 
+ProfilesByFile = Mapping[str, Profiles]
 
-def with_borrowed_roles(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+
+def with_borrowed_roles(
+    tables: Sequence[Table], profiles: ProfilesByFile, specs: Mapping[str, TableSpec]
+) -> dict[str, TableSpec]:
     """Give a column that is empty or constant in one file the type and role that it has in a large other file.
 
     A test split whose labels are withheld thus still has a label column. Choices are never borrowed, since a file
@@ -32,12 +37,15 @@ def with_borrowed_roles(tables: Sequence[Table], specs: Mapping[str, TableSpec])
     for table in tables:
         columns = dict(specs[table.file].columns)
         for name, column in columns.items():
-            if column.role not in ("meta", "label", "answer") or Profile(name, table.frame[name]).distinct > 1:
+            if column.role not in ("meta", "label", "answer") or profiles[table.file][name].distinct > 1:
                 continue
-            others = [other for other in largest_first if other is not table and name in other.frame]
-            if not table.header:
-                others = [other for other in others if len(other.frame.columns) == len(table.frame.columns)]
-            lender = _column_to_borrow(name, others, specs)
+            others = (
+                (profiles[other.file][name], specs[other.file].columns[name])
+                for other in largest_first
+                if other is not table and name in profiles[other.file]
+                if table.header or len(profiles[other.file]) == len(profiles[table.file])
+            )
+            lender = _column_to_borrow(others)
             has_other_target = any(other != name for other in specs[table.file].with_role(*TARGET_ROLES))
             if lender and not (lender.role in TARGET_ROLES and has_other_target and column.role == "meta"):
                 columns[name] = replace(
@@ -47,17 +55,18 @@ def with_borrowed_roles(tables: Sequence[Table], specs: Mapping[str, TableSpec])
     return specs
 
 
-def _column_to_borrow(name: str, tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> Column | None:
-    for table in tables[:_MAX_LENDING_FILES]:
-        column = specs[table.file].columns[name]
+def _column_to_borrow(largest_first: Iterable[tuple[Profile, Column]]) -> Column | None:
+    for profile, column in islice(largest_first, _MAX_LENDING_FILES):
         if column.role in ("choices", "choice") or (column.type != "text" and column.role == "meta"):
             continue
-        if len(Profile(name, table.frame[name]).filled) > _MIN_FILLED_SHARE_TO_LEND * len(table.frame):
+        if profile.filled_count > _MIN_FILLED_SHARE_TO_LEND * len(profile.cells):
             return column
     return None
 
 
-def with_common_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+def with_common_items(
+    tables: Sequence[Table], profiles: ProfilesByFile, specs: Mapping[str, TableSpec]
+) -> dict[str, TableSpec]:
     """Read a file as the largest one with the same columns is read, so that the items of the two compare.
 
     A file keeps its own shape, unless it shows none or is too small to show it reliably. The other file may have a
@@ -67,7 +76,8 @@ def with_common_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
     examples: list[Table] = []
     for table in sorted(tables, key=lambda table: -len(table.frame)):
         spec = specs[table.file]
-        example = next((specs[one.file] for one in examples if _can_lend(specs[one.file], table)), None)
+        lenders = (specs[one.file] for one in examples if _can_lend(specs[one.file], profiles[table.file]))
+        example = None if table.frame.empty else next(lenders, None)
         is_unsure = len(table.frame) < _MIN_ROWS_TO_KEEP_SHAPE or not spec.with_role(*TARGET_ROLES, "choice", "choices")
         has_translations = any(column.translates for column in spec.columns.values())
         if example and has_translations and not any(column.translates for column in example.columns.values()):
@@ -79,17 +89,16 @@ def with_common_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
     return specs
 
 
-def _can_lend(example: TableSpec, table: Table) -> bool:
-    """True if the table has the example's columns, perhaps without the answers, and has items and choices in them."""
-    lacking = [column for name, column in example.columns.items() if name not in table.frame]
-    if table.frame.empty or any(name not in example.columns for name in table.frame):
+def _can_lend(example: TableSpec, profiles: Profiles) -> bool:
+    """True if a table has the example's columns, perhaps without the answers, and has items and choices in them."""
+    if not profiles.keys() <= example.columns.keys():
         return False
-    if any(column.role in ("item", "choice", "choices") for column in lacking):
+    if any(name not in profiles for name in example.with_role("item", "choice", "choices")):
         return False
-    if any(_holds_something_else(Profile(name, table.frame[name]), example) for name in table.frame):
+    if any(_holds_something_else(profile, example) for profile in profiles.values()):
         return False
-    required = [name for name in example.with_role("item", "choices") if not example.columns[name].nullable]
-    return not any(is_blank(table.frame[name]).all() for name in required)
+    required = [profiles[name] for name in example.with_role("item", "choices") if not example.columns[name].nullable]
+    return all(profile.filled_count or not is_blank(profile.cells).all() for profile in required)
 
 
 def _holds_something_else(profile: Profile, example: TableSpec) -> bool:

@@ -79,7 +79,7 @@ def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, Table
 
 def _holds_varied_words(table: Table) -> bool:
     lines = _lines(table)
-    is_varied = lines.distinct > _MIN_SHARE_DISTINCT_IN_TEXTS * len(lines.filled)
+    is_varied = lines.distinct > _MIN_SHARE_DISTINCT_IN_TEXTS * lines.filled_count
     return lines.type in ("string", "text") and is_varied and lines.share_matching(r".*\d.*") < _MAX_SHARE_WITH_DIGITS
 
 

@@ -43,7 +43,7 @@ def _content(profile: Profile) -> Content:
 
 def _is_nearly_full(profile: Profile) -> bool:
     rows = len(profile.cells)
-    return rows > 1 and (profile.is_filled_to(_MIN_FILLED_SHARE_IF_NOT_NULLABLE) or len(profile.filled) >= rows - 1)
+    return rows > 1 and (profile.is_filled_to(_MIN_FILLED_SHARE_IF_NOT_NULLABLE) or profile.filled_count >= rows - 1)
 
 
 def _allowed_values(profile: Profile, role: Role) -> tuple[str, ...]:
@@ -51,7 +51,7 @@ def _allowed_values(profile: Profile, role: Role) -> tuple[str, ...]:
         return profile.categories
     if role not in ("meta", "answer") or profile.type not in ("string", "boolean"):
         return ()
-    if len(profile.filled) < _MIN_CELLS_FOR_VALUES or not profile.is_filled_to(_MIN_FILLED_SHARE_FOR_VALUES):
+    if profile.filled_count < _MIN_CELLS_FOR_VALUES or not profile.is_filled_to(_MIN_FILLED_SHARE_FOR_VALUES):
         return ()
     holds_words = profile.share_matching(r".*[^\W\d]{2}.*") > _MIN_SHARE_OF_WORDS_FOR_VALUES
     return profile.categories if holds_words else ()

@@ -1,12 +1,14 @@
 """Find the column that divides a table into groups, such as subjects or elections."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 
+import numpy as np
 import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles
-from curation.spec.matching import split_numbered_keys
+from curation.spec.matching import numbered_keys
 from curation.spec.model import TARGET_ROLES, Role
 
 # All thresholds were chosen by judgement.
@@ -29,11 +31,10 @@ def find_group(profiles: Profiles, key: Profile | None) -> str:
     The best evidence is that a column follows the key's prefix, then that it is named as a group, then that its
     equal values are contiguous. Of equal columns, the one with the most groups wins, then the first by name.
     """
-    prefixes = split_numbered_keys(key.filled)["prefix"] if key else pd.Series()
+    candidates = {name: profile for name, profile in sorted(profiles.items()) if _can_be_group(profile)}
+    prefixes = _prefixes_by_position(key) if key and candidates else {}
     ranks = {}
-    for name, profile in sorted(profiles.items()):
-        if not _can_be_group(profile):
-            continue
+    for name, profile in candidates.items():
         evidence = (_follows_prefixes(profile, prefixes), profile.named(names.GROUP), _stands_in_blocks(profile))
         if any(evidence):
             ranks[name] = (*evidence, profile.distinct)
@@ -45,26 +46,31 @@ def _can_be_group(profile: Profile) -> bool:
         return False
     if profile.named(names.BOOKKEEPING) and not profile.named("year"):
         return False
-    return 2 <= profile.distinct <= _MAX_SHARE_DISTINCT_IN_GROUPS * len(profile.filled) and profile.is_filled_to(
+    return 2 <= profile.distinct <= _MAX_SHARE_DISTINCT_IN_GROUPS * profile.filled_count and profile.is_filled_to(
         _MIN_FILLED_SHARE
     )
 
 
-def _follows_prefixes(profile: Profile, prefixes: pd.Series) -> bool:
+def _prefixes_by_position(key: Profile) -> dict[int, str]:
+    numbered = numbered_keys(key.filled)
+    return dict(zip(key.filled_positions[numbered.positions].tolist(), numbered.prefixes, strict=True))
+
+
+def _follows_prefixes(profile: Profile, prefixes: Mapping[int, str]) -> bool:
     """True if each value goes with one prefix of the key, as "Bavaria" does with A1, A2 and A3."""
-    if prefixes.nunique() != profile.distinct:
+    if len(set(prefixes.values())) != profile.distinct:
         return False
-    pairs = pd.DataFrame({"prefix": prefixes, "value": profile.filled}).dropna().drop_duplicates()
+    cells = zip(profile.filled_positions.tolist(), profile.codes.tolist(), strict=True)
+    pairs = {(prefixes[position], code) for position, code in cells if position in prefixes}
     return len(pairs) <= profile.distinct * _MAX_PREFIXES_PER_GROUP + 1
 
 
 def _stands_in_blocks(profile: Profile) -> bool:
-    cells = profile.filled
-    runs = int((cells != cells.shift()).fillna(True).sum())
-    if runs > _MAX_RUNS_PER_GROUP * profile.distinct + _SPARE_RUNS or len(cells) < _MIN_BLOCK_ROWS * runs:
+    runs = 1 + np.count_nonzero(np.diff(profile.codes))
+    if runs > _MAX_RUNS_PER_GROUP * profile.distinct + _SPARE_RUNS or profile.filled_count < _MIN_BLOCK_ROWS * runs:
         return False
-    sizes = cells.value_counts()
-    return bool(sizes.median() >= _MIN_BLOCK_ROWS and sizes.max() <= _MAX_SHARE_OF_ONE_GROUP * len(cells))
+    sizes = list(Counter(profile.codes.tolist()).values())
+    return bool(np.median(sizes) >= _MIN_BLOCK_ROWS and max(sizes) <= _MAX_SHARE_OF_ONE_GROUP * profile.filled_count)
 
 
 def labels_depend_on_group(frame: pd.DataFrame, group: str, roles: Mapping[str, Role], about: Collection[str]) -> bool:
@@ -75,7 +81,7 @@ def labels_depend_on_group(frame: pd.DataFrame, group: str, roles: Mapping[str, 
     `about` names the columns of texts about the item, such as rationales. They count as part of the label.
     """
     item_columns = [name for name, role in roles.items() if role in ("item", "choices", "choice")]
-    if not item_columns or "position" in roles.values():
+    if not item_columns or "position" in roles.values() or frame[item_columns[0]].is_unique:
         return True
     label_columns = [name for name, role in roles.items() if role in TARGET_ROLES]
     label_columns += [name for name in about if name not in item_columns and name not in label_columns]

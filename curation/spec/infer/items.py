@@ -1,10 +1,12 @@
 """Find the columns that make up the item, which is what a model is shown, and those that might belong to it."""
 
+from collections import Counter
+
 import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles, is_named
-from curation.text.cells import contains, whole_numbers
+from curation.text.cells import whole_numbers
 
 # All thresholds were chosen by judgement. Numbers of words are means over a column.
 _MIN_WORDS_OF_UNNAMED_TEXT = 4
@@ -71,7 +73,7 @@ def find_statement(free: Profiles) -> list[str]:
 def _is_named_as_item(profile: Profile) -> bool:
     if profile.type in ("integer", "boolean") or profile.named(names.LABEL_IN_OTHER_FORM, names.COMMENTARY):
         return False
-    return profile.named(_NAMED_AS_ITEM if profile.type == "text" else names.ITEM) and len(profile.filled) > 0
+    return profile.named(_NAMED_AS_ITEM if profile.type == "text" else names.ITEM) and profile.filled_count > 0
 
 
 def _is_full_of_sentences(profile: Profile) -> bool:
@@ -82,7 +84,7 @@ def _is_other_input(profile: Profile) -> bool:
     """An offset says which words of the text are asked about."""
     if profile.named(names.OFFSET) and not profile.named(names.LABEL_IN_OTHER_FORM, names.BOOKKEEPING):
         return profile.type == "integer"
-    return profile.named(names.MEDIA, names.OTHER_INPUT) and profile.type != "boolean" and len(profile.filled) > 0
+    return profile.named(names.MEDIA, names.OTHER_INPUT) and profile.type != "boolean" and profile.filled_count > 0
 
 
 def _nests_sentences(profile: Profile) -> bool:
@@ -91,8 +93,8 @@ def _nests_sentences(profile: Profile) -> bool:
         names.COMMENTARY, names.SOLUTION, names.LABEL_IN_OTHER_FORM, names.ANSWER
     ):
         return False
-    has_sentence = contains(profile.sample, _SENTENCE_IN_JSON).mean() >= _MIN_FILLED_SHARE_OF_UNNAMED_TEXT
-    return bool(has_sentence) and not profile.named(names.BOOKKEEPING, _HEADING) and not _holds_annotations(profile)
+    has_sentence = profile.share_containing(_SENTENCE_IN_JSON) >= _MIN_FILLED_SHARE_OF_UNNAMED_TEXT
+    return has_sentence and not profile.named(names.BOOKKEEPING, _HEADING) and not _holds_annotations(profile)
 
 
 def _labelled_words(free: Profiles) -> list[str]:
@@ -118,9 +120,9 @@ def find_possible_inputs(free: Profiles, target: Profile | None) -> list[str]:
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):
         return False
-    if not len(profile.filled) or (profile.distinct == 1 and profile.is_filled_to(1)):
+    if not profile.filled_count or (profile.distinct == 1 and profile.is_filled_to(1)):
         return False
-    if profile.named(names.POSSIBLE_KEY) and profile.distinct >= _NEARLY_UNIQUE * len(profile.filled):
+    if profile.named(names.POSSIBLE_KEY) and profile.distinct >= _NEARLY_UNIQUE * profile.filled_count:
         return False
     return not _holds_annotations(profile) and not (target and follows_label(profile, target))
 
@@ -134,12 +136,16 @@ def _holds_annotations(profile: Profile) -> bool:
 
 def follows_label(profile: Profile, label: Profile) -> bool:
     """True if a column is the label under other names, as "positive" is for 1."""
-    has_classes = 2 <= label.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * len(label.filled)
+    has_classes = 2 <= label.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * label.filled_count
     if not has_classes or profile.distinct > _MAX_NAMES_OF_ONE_LABEL * label.distinct:
         return False
-    pairs = pd.DataFrame({"label": label.filled, "other": profile.filled}).dropna().value_counts()
-    usual = min(pairs.groupby(level=level).max().sum() for level in (0, 1))
-    return bool(len(pairs) and usual >= _MIN_SHARE_THAT_FOLLOWS_LABEL * pairs.sum())
+    labels = dict(zip(label.filled_positions.tolist(), label.codes.tolist(), strict=True))
+    cells = zip(profile.filled_positions.tolist(), profile.codes.tolist(), strict=True)
+    pairs = Counter((labels[position], code) for position, code in cells if position in labels)
+    rarest_first = pairs.most_common()[::-1]
+    # For each value of one column, the rows that have its most frequent partner in the other.
+    usual = min(sum({pair[side]: rows for pair, rows in rarest_first}.values()) for side in (0, 1))
+    return bool(pairs) and usual >= _MIN_SHARE_THAT_FOLLOWS_LABEL * pairs.total()
 
 
 def find_completing_column(items: list[Profile], candidates: list[Profile], target: Profile | None) -> str:
@@ -149,6 +155,8 @@ def find_completing_column(items: list[Profile], candidates: list[Profile], targ
     column with the numbers that fill them. Beside a question and a label, it may be the short answer that is judged.
     """
     if not items or not candidates or len(items[0].cells) < _MIN_ROWS_TO_JUDGE_REPEATS:
+        return ""
+    if any(profile.distinct == len(profile.cells) for profile in items):
         return ""
     item_ids = _row_ids([profile.cells for profile in items])
     if not item_ids.duplicated().any():

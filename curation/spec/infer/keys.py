@@ -1,11 +1,14 @@
 """Find a table's key, and tell whether it counts up."""
 
-import numpy as np
+from itertools import pairwise
+from statistics import multimode
+
 import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles
-from curation.spec.matching import split_numbered_keys
+from curation.spec.matching import numbered_keys
+from curation.tables import texts
 from curation.text.cells import whole_numbers
 
 # All thresholds were chosen by judgement.
@@ -39,19 +42,23 @@ _MIN_SHARE_OF_CODES = 0.95
 
 def counts_up(keys: pd.Series) -> bool:
     """True if the keys end in numbers that mostly rise by 1 under each prefix, as A1, A2, B1, B2 do."""
-    parts = split_numbered_keys(keys).drop_duplicates().sort_values(["prefix", "number"])
-    if len(parts) < _MIN_SHARE_NUMBERED * keys.nunique():
-        return False
-    steps = parts.groupby("prefix")["number"].diff().dropna().to_numpy()
-    if len(steps) < max(2, _MIN_STEPS_PER_KEY * len(parts)):
-        return False
+    return first_number(keys) is not None
+
+
+def first_number(keys: pd.Series) -> int | None:
+    """Return the number at which the keys start under most prefixes, or None if they do not count up."""
+    _, prefixes, numbers, widths = numbered_keys(keys)
+    ordered = sorted(set(zip(prefixes.tolist(), numbers.tolist(), widths.tolist(), strict=True)))
+    if len(ordered) < _MIN_SHARE_NUMBERED * len(set(texts(keys)) - {None}):
+        return None
+    steps = [later[1] - earlier[1] for earlier, later in pairwise(ordered) if later[0] == earlier[0]]
+    if len(steps) < max(2, _MIN_STEPS_PER_KEY * len(ordered)):
+        return None
     min_share = _MIN_SHARE_OF_UNIT_STEPS if len(steps) > _FEW_STEPS else _MIN_SHARE_OF_UNIT_STEPS_IF_FEW
-    return bool(np.mean(steps == 1) >= min_share)
-
-
-def first_number(keys: pd.Series) -> int:
-    """Return the number at which the keys start under most prefixes."""
-    return int(split_numbered_keys(keys).groupby("prefix")["number"].min().mode().min())
+    if steps.count(1) / len(steps) < min_share:
+        return None
+    first_numbers = {prefix: number for prefix, number, _ in reversed(ordered)}
+    return int(min(multimode(first_numbers.values())))
 
 
 def find_key(profiles: Profiles) -> str:
@@ -66,7 +73,7 @@ def find_key(profiles: Profiles) -> str:
 
 
 def _key_rank(profile: Profile) -> tuple[bool, ...]:
-    is_nearly_unique = profile.distinct / len(profile.filled) >= _NEARLY_UNIQUE
+    is_nearly_unique = profile.distinct / profile.filled_count >= _NEARLY_UNIQUE
     return is_nearly_unique, profile.named(names.KEY), profile.named(names.KEY, names.POSSIBLE_KEY)
 
 
@@ -76,8 +83,8 @@ def _can_be_key(profile: Profile, is_first: bool) -> bool:
     has_key_type = profile.type in ("string", "integer") or _holds_codes_like_numbers(profile)
     if not has_key_type or profile.named(names.LABEL, names.ANSWER, names.BOOKKEEPING):
         return False
-    unique = profile.distinct / len(profile.filled)
-    repeats = len(profile.filled) - profile.distinct
+    unique = profile.distinct / profile.filled_count
+    repeats = profile.filled_count - profile.distinct
     if profile.named(names.KEY):
         return unique >= (_MIN_UNIQUE_IF_NAMED_WITH_FEW_REPEATS if repeats <= _FEW_REPEATS else _MIN_UNIQUE_IF_NAMED)
     if profile.named(names.POSSIBLE_KEY):

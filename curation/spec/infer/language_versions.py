@@ -128,7 +128,7 @@ def _language_of_lines(table: Table) -> str:
 def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Mapping[str, TableSpec]) -> bool:
     """False for files such as cs.csv and ml.csv, whose texts are all in one language and are not the same items."""
     items = {file: Profile(name, frames[file][name]) for file in family for name in _prose_items(specs[file])[:1]}
-    profiles = [profile for profile in items.values() if len(profile.filled)]
+    profiles = [profile for profile in items.values() if profile.filled_count]
     if len(profiles) < 2 or any(language_of(profile) != language_of(profiles[0]) for profile in profiles[1:]):
         return True
     # A version that was never translated is a copy of the original.

@@ -147,7 +147,7 @@ def _as_judgements(table: Table, spec: TableSpec, links: Mapping[str, str], name
     Otherwise it may be input, so that two judgements which differ in it are no certain conflict.
     """
     profiles = {name: Profile(name, table.frame[name]) for name in table.frame}
-    varying = [one for name, one in profiles.items() if name not in named and 1 < one.distinct < len(one.filled)]
+    varying = [one for name, one in profiles.items() if name not in named and 1 < one.distinct < one.filled_count]
     pair = [profiles[named.query], profiles[named.document]]
     items = {named.query, named.document, find_completing_column(pair, varying, target=None)}
     columns = {}

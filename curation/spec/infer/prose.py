@@ -27,7 +27,7 @@ _MIN_SHARE_DISTINCT = 0.5  # chosen by judgement
 
 def find_texts_about_item(item: Profile, others: list[Profile], within_item: Collection[str]) -> dict[str, str]:
     """Map each other column whose texts are about their row's item, such as rationales, to the item's column."""
-    varied = [profile for profile in others if profile.distinct > _MIN_SHARE_DISTINCT * len(profile.filled)]
+    varied = [profile for profile in others if profile.distinct > _MIN_SHARE_DISTINCT * profile.filled_count]
     return {
         name: item.name
         for name, rate in _match_rates(item, varied[:_MAX_COLUMNS_MATCHED_TO_ITEM]).items()
@@ -37,26 +37,26 @@ def find_texts_about_item(item: Profile, others: list[Profile], within_item: Col
 
 def _match_rates(item: Profile, others: list[Profile]) -> dict[str, float]:
     """For each other column, return the share of its texts whose most similar item, by TF-IDF, is their own."""
-    rows = item.filled.head(_ROWS_COMPARED).index
+    rows = item.filled_positions[:_ROWS_COMPARED]
     if len(rows) < _MIN_TEXTS_TO_MATCH or not others:
         return {}
-    item_texts = _words_in(item, rows)
-    item_ids, distinct_items = pd.factorize(pd.Series(item_texts))
+    item_texts = item.each(rows, _first_words)
+    item_ids, distinct_items = pd.factorize(item_texts)
     if len(distinct_items) < _MIN_TEXTS_TO_MATCH:
         return {}
-    other_texts = [_words_in(profile, rows) for profile in others]
-    item_vectors, *other_vectors = tfidf([item_texts, *other_texts])
+    other_texts = [profile.each(rows, _first_words) for profile in others]
+    item_vectors, *other_vectors = tfidf([column.tolist() for column in (item_texts, *other_texts)])
     rates = {}
     for profile, column_texts, vectors in zip(others, other_texts, other_vectors, strict=True):
-        positions = np.flatnonzero([bool(text) for text in column_texts])
+        positions = np.flatnonzero(column_texts != "")
         if len(positions) >= _MIN_TEXTS_TO_MATCH:
             nearest_items = item_ids[(vectors @ item_vectors.T).toarray().argmax(axis=1)]
             rates[profile.name] = _match_rate(nearest_items, item_ids, positions)
     return rates
 
 
-def _words_in(profile: Profile, rows: pd.Index) -> list[str]:
-    return words_only(profile.filled.reindex(rows).str[:_CHARACTERS_COMPARED]).fillna("").tolist()
+def _first_words(cells: pd.Series) -> pd.Series:
+    return words_only(cells.str[:_CHARACTERS_COMPARED])
 
 
 def _match_rate(nearest_items: np.ndarray, item_ids: np.ndarray, positions: np.ndarray) -> float:

@@ -13,7 +13,7 @@ from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
 from curation.spec.infer.columns import inferred_column
 from curation.spec.infer.groups import find_group, labels_depend_on_group
-from curation.spec.infer.keys import counts_up, find_key, find_key_in_group, first_number
+from curation.spec.infer.keys import find_key, find_key_in_group, first_number
 from curation.spec.infer.prose import find_rationales, find_texts_about_item
 from curation.spec.infer.translated_columns import ColumnTranslations, find_translations
 from curation.spec.matching import row_keys
@@ -64,13 +64,18 @@ class _Guesses:
         return profile.type == "text" and is_plain and not profile.holds_code and not profile.holds_formulas
 
 
-def infer_table(table: Table, given: GivenRoles) -> TableSpec:
-    """Infer a table's types, key, groups and roles from its rows. The roles that the user has `given` are hints."""
+def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpec:
+    """Infer a table's types, key, groups and roles from the profiles of all its rows.
+
+    The roles that the user has `given` are hints.
+    """
     frame = _well_formed_rows(table)
     if frame.empty:
         return TableSpec((table.file,), {name: Column() for name in frame}, inferred=True)
-    guesses = _Guesses(table, _profiles(frame, given))
-    _guess_key_and_split(guesses, given)
+    well_formed = profiles if frame is table.frame else {name: Profile(name, frame[name]) for name in frame}
+    guesses = _Guesses(table, _with_aliases(well_formed, given))
+    # Malformed rows count for the key, since leaving them out would put gaps into a sequence.
+    _guess_key_and_split(guesses, _with_aliases(profiles, given), given)
     _guess_translations(guesses)
     _guess_shape_and_groups(guesses)
     if guesses.recognition.seeks_items:
@@ -84,17 +89,15 @@ def infer_table(table: Table, given: GivenRoles) -> TableSpec:
 def _well_formed_rows(table: Table) -> pd.DataFrame:
     """Return the table without its malformed rows, unless it has no others."""
     malformed = [record.row for record in table.malformed]
-    return table.frame.drop(index=malformed) if len(malformed) < len(table.frame) else table.frame
+    return table.frame.drop(index=malformed) if 0 < len(malformed) < len(table.frame) else table.frame
 
 
-def _profiles(frame: pd.DataFrame, given: GivenRoles) -> Profiles:
-    return {name: Profile(name, frame[name], name_for(given[name]) if name in given else "") for name in frame}
+def _with_aliases(profiles: Profiles, given: GivenRoles) -> Profiles:
+    return {name: replace(one, alias=name_for(given[name])) if name in given else one for name, one in profiles.items()}
 
 
-def _guess_key_and_split(guesses: _Guesses, given: GivenRoles) -> None:
+def _guess_key_and_split(guesses: _Guesses, profiles: Profiles, given: GivenRoles) -> None:
     table = guesses.table
-    # Malformed rows count here, since leaving them out would put gaps into a sequence.
-    profiles = _profiles(table.frame, given) if table.malformed else guesses.profiles
     candidates = {
         name: one for name, one in profiles.items() if name not in table.opaque and given.get(name, "key") == "key"
     }
@@ -267,6 +270,5 @@ def _as_column(guesses: _Guesses, name: str) -> Column:
 def _with_sequence(spec: TableSpec, table: Table) -> TableSpec:
     """Note in the schema that the keys count up, and from where, if they do."""
     keys = row_keys(table.frame, spec)
-    if keys is None or not counts_up(keys.dropna()):
-        return spec
-    return replace(spec, sequence=True, first=first_number(keys.dropna()))
+    first = None if keys is None else first_number(keys)
+    return spec if first is None else replace(spec, sequence=True, first=first)

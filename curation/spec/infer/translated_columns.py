@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from statistics import mode
 
 import numpy as np
-import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles, evenly_spaced
@@ -104,22 +103,28 @@ def _languages_in_names(left: str, right: str) -> dict[str, str]:
 
 def _languages_in_texts(left: Profile, right: Profile) -> dict[str, str]:
     """Return the languages of two columns, if these differ and the texts look like translations."""
-    if not _look_like_translations(left.filled, right.filled):
+    if not _look_like_translations(left, right):
         return {}
     languages = {left.name: language_of(left), right.name: language_of(right)}
     return languages if len(set(languages.values()) - {_NO_LANGUAGE}) == 2 else {}
 
 
-def _look_like_translations(left: pd.Series, right: pd.Series) -> bool:
+def _look_like_translations(left: Profile, right: Profile) -> bool:
     """True if the lengths correlate and few words are shared."""
-    pairs = pd.DataFrame({"left": left, "right": right}).dropna().head(_ROWS_COMPARED)
-    if len(pairs) < _MIN_ROWS_OF_TRANSLATION:
+    rows = np.logical_and(left.lengths, right.lengths).nonzero()[0][:_ROWS_COMPARED]
+    if len(rows) < _MIN_ROWS_OF_TRANSLATION:
         return False
-    ranks = pairs.apply(lambda cells: cells.str.len().astype(float).rank())
-    if (ranks.std() == 0).any() or ranks["left"].corr(ranks["right"]) < _MIN_LENGTH_CORRELATION:
+    ranks = np.array([_ranks(profile.lengths[rows]) for profile in (left, right)])
+    if not np.ptp(ranks, axis=1).all() or np.corrcoef(ranks)[0, 1] < _MIN_LENGTH_CORRELATION:
         return False
-    shares = list(map(_share_of_common_words, words_only(pairs["left"]), words_only(pairs["right"])))
+    shares = list(map(_share_of_common_words, left.each(rows, words_only), right.each(rows, words_only)))
     return bool(np.median(shares) < _MAX_SHARED_WORDS)
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """Rank from 1, with the mean rank for equal values. Importing scipy.stats would take longer than most audits."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
 
 
 def _share_of_common_words(left: str, right: str) -> float:
