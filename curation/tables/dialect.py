@@ -37,6 +37,9 @@ class Regularity(NamedTuple):
     includes_first_record: bool
 
 
+_ONE_COLUMN = Regularity(0.0, 1, includes_first_record=False)
+
+
 def sniff_dialect(
     place: object, head: str, delimiter: str | None, tabs_expected: bool, as_first_version: bool = False
 ) -> Dialect:
@@ -50,7 +53,11 @@ def sniff_dialect(
     if delimiter == "\t" and _has_quotation_mark_in_unquoted_field(unquoted):
         # A writer that quotes at all would have quoted that field.
         dialects.insert(0, Dialect(delimiter, quote=""))
-    best = max(dialects, key=lambda dialect: regularity(place, lines, dialect).share)
+    best = (
+        dialects[0]
+        if len(dialects) == 1
+        else max(dialects, key=lambda dialect: regularity(place, lines, dialect).share)
+    )
     escaping = [] if as_first_version else [dialect for dialect in dialects if dialect.backslash]
     if escaping and regularity(place, lines, best).share < MIN_REGULAR_SHARE:
         # In one column, all dialects split alike, and only the quotation marks that do not close tell them apart.
@@ -93,7 +100,7 @@ def regularity(place: object, lines: list[str], dialect: Dialect) -> Regularity:
     records = [record for record in islice(split_records(place, lines, dialect), _SAMPLE_RECORDS) if any(record.fields)]
     widths = Counter(len(record.fields) for record in records if len(record.fields) > 1)
     if not widths:
-        return Regularity(0.0, 1, includes_first_record=False)
+        return _ONE_COLUMN
     first_width = len(records[0].fields)
     width = max(widths, key=lambda width: (widths[width], width == first_width, width))
     regular = [record for record in records if len(record.fields) == width]
@@ -102,7 +109,8 @@ def regularity(place: object, lines: list[str], dialect: Dialect) -> Regularity:
 
 
 def _detect_delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
-    fits = {mark: regularity(place, lines, Dialect(mark)) for mark in _DELIMITERS}
+    text = "".join(lines)
+    fits = {mark: regularity(place, lines, Dialect(mark)) if mark in text else _ONE_COLUMN for mark in _DELIMITERS}
     if tabs_expected and fits["\t"].share >= MIN_REGULAR_SHARE:
         return "\t"
     candidates = [mark for mark in _DELIMITERS if _could_be_delimiter(mark, lines, fits[mark])]

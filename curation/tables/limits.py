@@ -42,8 +42,10 @@ def too_deep(place: object) -> CurateError:
 
 
 def check_cells(place: object, frame: pd.DataFrame) -> None:
-    for column in frame:
-        sizes = pc.binary_length(pa.array(frame[column]))
+    for column, cells in frame.items():
+        if cells.array.nbytes <= CELL_BYTES:
+            continue
+        sizes = pc.binary_length(pa.array(cells))
         largest = pc.max(sizes).as_py() or 0
         if largest > CELL_BYTES:
             row = frame.index[pc.index(sizes, largest).as_py()]

@@ -14,6 +14,8 @@ from curation.text.latex import with_backslashes
 _CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
 # "(a)", "a)", "A." or "A:", within running text.
 _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])(?=\s)")
+# Without a heading's colon, choices begin with the label A. Most texts have neither, which this shows quickly.
+_SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
 # "A)", "(A)", "A." or "A:" at the start of a listed choice.
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?[).:．、：]) ?")
 # A choice such as "(b)" names a marked place in the question.
@@ -177,6 +179,8 @@ def inline_choices(text: str) -> Choices:
 
     They are lettered from A. Under a heading such as "Options:", they may also be numbered or be bullets.
     """
+    if not _SIGN_OF_CHOICES.search(text):
+        return []
     headings = list(_HEADING.finditer(text))
     if headings:
         text = text[headings[-1].end() :]
@@ -198,6 +202,8 @@ def _choices_on_lines(text: str, allow_numbers: bool) -> Choices:
 def _choices_in_running_text(text: str) -> Choices:
     """Returns none unless there are at least two. Labels are written in one way, so "F." is none beside "(A)"."""
     all_matches = list(_LABEL_IN_TEXT.finditer(text))
+    if len(all_matches) < 2:
+        return []
     by_style = ([match for match in all_matches if match.lastindex == style] for style in (1, 2, 3))
     sequences = (
         [matches[position] for position in _last_sequence([match[match.lastindex or 0] for match in matches], False)]

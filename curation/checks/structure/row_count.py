@@ -9,6 +9,7 @@ Fix: none here. `missing-row` and `duplicate-row` may find the rows that make th
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -64,7 +65,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
             continue
         for shard in shards:
             yield Covered(shard.file, [] if group_column is None else [group_column])
-        wrong_groups = [] if group_column is None else _groups_of_wrong_size(shards)
+        wrong_groups = [] if group_column is None else _groups_of_wrong_size(shards, group_column)
         if wrong_groups or sheet.spec.rows not in (None, rows):
             yield _finding(sheet, rows, wrong_groups)
 
@@ -75,10 +76,11 @@ def _column_of_sized_groups(sheet: Sheet) -> str | None:
     return groups.column if groups and _has_group_sizes(sheet.spec) and groups.column in sheet.columns else None
 
 
-def _groups_of_wrong_size(shards: list[Sheet]) -> list[_GroupSize]:
+def _groups_of_wrong_size(shards: list[Sheet], column: str) -> list[_GroupSize]:
     groups = shards[0].spec.groups
     assert groups
-    actual = pd.concat([shard.scan(_group_sizes) for shard in shards]).groupby("group")["rows"].sum().to_dict()
+    sizes_by_shard = [shard.scan(partial(_group_sizes, column)) for shard in shards if column in shard.columns]
+    actual = pd.concat(sizes_by_shard).groupby("group")["rows"].sum().to_dict()
     if groups.members:
         documented = {name: member.size or groups.size for name, member in groups.members.items()}
     else:
@@ -87,10 +89,9 @@ def _groups_of_wrong_size(shards: list[Sheet]) -> list[_GroupSize]:
     return [size for size in sizes if size.actual != size.documented]
 
 
-def _group_sizes(part: Part) -> pd.DataFrame:
+def _group_sizes(column: str, part: Part) -> pd.DataFrame:
     """Each `group` with its number of `rows`, malformed ones included."""
-    assert part.spec.groups
-    groups = part.table.frame[part.spec.groups.column].str.strip().fillna("")
+    groups = part.table.frame[column].str.strip().fillna("")
     return groups.value_counts().rename_axis("group").reset_index(name="rows")
 
 
