@@ -22,7 +22,7 @@ def connected(scheduler: str) -> Iterator[DaskEngine]:
     with ExitStack() as stack, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # The client logs a traceback for a lost connection, which the engine reports as one line.
-        for name in ("distributed.client", "distributed.portioned", "distributed.core"):
+        for name in ("distributed.client", "distributed.batched", "distributed.core"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
         address = scheduler
         if scheduler == "local":
