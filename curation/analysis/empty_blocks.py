@@ -156,7 +156,7 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
     if not wholly_absent and not partly_absent:
         return []
     blocks = []
-    absent_cells = sheet.scan(partial(_absent_cells, [*wholly_absent, *partly_absent]))
+    absent_cells = sheet.scan_flags(partial(_absent_cells, [*wholly_absent, *partly_absent]))
     for name, cells in absent_cells.groupby("column", sort=False):
         if name in wholly_absent:
             is_optional = may_be_optional(sheet, name) and _is_unused_in_file(dataset, sheet, name)

@@ -96,7 +96,7 @@ def folded_columns(sheet: Sheet, names: list[str]) -> list[FoldedColumn]:
     ]
     flagged = dict(proven)
     if folded_throughout:
-        for name, kind, cells in by_column_and_kind(sheet.scan(partial(_cells_with_traces, folded_throughout))):
+        for name, kind, cells in by_column_and_kind(sheet.scan_flags(partial(_cells_with_traces, folded_throughout))):
             flagged[name, kind] = cells
     return [
         FoldedColumn(name, _FOLDINGS[kind], cells, (name, kind) in proven) for (name, kind), cells in flagged.items()

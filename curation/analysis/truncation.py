@@ -98,7 +98,7 @@ def _cut_at_limit(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:
         return
     longest = sheet.scan(partial(_greatest_lengths, names)).max()
     limits = {name: int(longest[name]) for name in names if longest[name] >= _MIN_LIMIT}
-    for name, kind, at_limit in by_column_and_kind(sheet.scan(partial(_cells_at_limit, limits))):
+    for name, kind, at_limit in by_column_and_kind(sheet.scan_flags(partial(_cells_at_limit, limits))):
         cut = at_limit[_may_be_cut(at_limit["value"])]
         sample = sheet.head.filled(name)
         shorter = sample[sample.str.len() <= limits[name] - _LENGTHS_AT_LIMIT]

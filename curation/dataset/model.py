@@ -10,6 +10,7 @@ import pandas as pd
 
 from curation.dataset.batching import FlagRows, flagged_in_batch, place_in_batches
 from curation.dataset.engine import Emit, Engine, InProcessEngine, Reduce, stacked
+from curation.dataset.flag_order import flagged_in_order
 from curation.dataset.part import Part
 from curation.findings import Cells
 from curation.hints import Hinted
@@ -61,9 +62,7 @@ class Sheet:
     def from_table(index: int, table: Table, spec: TableSpec) -> "Sheet":
         """Make a sheet of a table that is in memory."""
         rows = len(table.frame)
-        # A table that is larger than the sample gets at least two parts, so that two cores have work.
-        size = rows + 1 if rows <= SAMPLE_ROWS else min(PART_ROWS, (rows + 1) // 2)
-        starts = list(range(0, rows or 1, size))
+        starts = list(range(0, rows or 1, _rows_of_part(rows)))
         if table.block_starts:
             # A part begins where a block does, so that no sentence of a CoNLL file is cut in two.
             blocks = np.array([1, *table.block_starts]) - 1
@@ -144,7 +143,13 @@ class Sheet:
         """
         if self.head.place:
             return flagged_in_batch(self.head.place, function, *arguments)
-        return self.scan(partial(function, *arguments))
+        return self.scan_flags(partial(function, *arguments))
+
+    def scan_flags(self, function: Emit) -> pd.DataFrame:
+        """Like `scan`, for a function that flags each row by itself. Every engine gives the flags in one order."""
+        if self.is_in_memory or not self.head.shape.has_one_row_an_item:
+            return self.scan(function)
+        return flagged_in_order(function, self.engine, self.parts, self.last_rows, _rows_of_part(self.rows))
 
     def gather(self, function: RowFunction, rows: Any) -> pd.DataFrame:
         """Call a function on the parts that hold these rows. The result has each row once, in order."""
@@ -157,6 +162,11 @@ class Sheet:
     def take(self, rows: Any, columns: Sequence[str]) -> pd.DataFrame:
         """Return the cells of these rows and columns, indexed by row number."""
         return self.gather(partial(_cells, list(columns)), rows)
+
+
+def _rows_of_part(rows: int) -> int:
+    """In one process, a table that is larger than the sample gets at least two parts, so that two cores have work."""
+    return rows + 1 if rows <= SAMPLE_ROWS else min(PART_ROWS, (rows + 1) // 2)
 
 
 def _on_rows_in_part(function: RowFunction, sorted_rows: np.ndarray, part: Part) -> pd.DataFrame:
