@@ -16,7 +16,7 @@ _REVIEW_SHEET_COLUMNS = {"decision", "rule", "ticket", "format_version"}
 def read_location(location: Location, options: ReadOptions) -> tuple[list[Table], Location]:
     """Return the tables, and the location with every file that gave none listed as unread."""
     tables, location = read_each(location, lambda path: read_tables(path, options, location.name_of(path)))
-    return _without_review_sheets(tables, location)
+    return without_review_sheets(tables, location)
 
 
 def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list[T], Location]:
@@ -45,7 +45,7 @@ def _without_path(message: str, path: Path) -> str:
     return f"it {reason}" if reason.startswith(("is ", "holds ", "cannot ", "does ", "decompresses ")) else reason
 
 
-def _without_review_sheets(tables: list[Table], location: Location) -> tuple[list[Table], Location]:
+def without_review_sheets(tables: list[Table], location: Location) -> tuple[list[Table], Location]:
     """Leave out review sheets that were saved beside the data, unless there is nothing else."""
     review_sheets = {table.path for table in tables if _REVIEW_SHEET_COLUMNS.issubset(table.frame)}
     files = tuple(path for path in location.files if path not in review_sheets)

@@ -75,9 +75,13 @@ def read_delimited(place: str, data: bytes, options: ReadOptions) -> Table:
     """Read a whole file's content, which must be UTF-8."""
     plan = plan_delimited(place, data, options)
     table = without_padding(read_block(place, data, plan, plan.offset).shifted(0, plan.lines))
-    if plan.is_plain_text and (blank_lines := len(data.splitlines()) - plan.lines - len(table.frame)):
-        return table.with_notes(f"Its rows do not include {count(blank_lines, 'blank line')}.")
+    if plan.is_plain_text:
+        return table.with_notes(*blank_lines_notes(len(data.splitlines()) - plan.lines - len(table.frame)))
     return table
+
+
+def blank_lines_notes(blank_lines: int) -> tuple[str, ...]:
+    return (f"Its rows do not include {count(blank_lines, 'blank line')}.",) if blank_lines else ()
 
 
 def row_records(place: str, lines: list[str], dialect: Dialect) -> Iterator[GridRecord]:
