@@ -1,21 +1,23 @@
 """Open a dataset on a cluster, as slices of files that the workers read and keep."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from curation.dataset.dask_engine import DaskEngine, Future, RemotePart
-from curation.dataset.kept_slices import KeptSlice, SliceLayout, read_and_keep, with_columns
+from curation.dataset.kept_slices import FileColumns, KeptSlice, SliceLayout, read_and_keep, with_columns
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
 from curation.dataset.opening import OpenOptions, attach_reference
-from curation.dataset.reading import read_each
+from curation.dataset.reading import read_each, without_review_sheets
 from curation.dataset.schema_choice import choose_schema
 from curation.spec.matching import declared_names
 from curation.spec.model import TableSpec
 from curation.tables import Location, Malformed, ReadOptions, Table
-from curation.tables.delimited import without_padding
+from curation.tables.delimited import blank_lines_notes, without_padding
 from curation.tables.records import concatenated
 from curation.tables.slices import Slice, slices_of
 
@@ -26,8 +28,10 @@ class _SliceSummary:
 
     rows: int
     lines: int
-    columns: list[str]
+    columns: FileColumns
+    nested: Mapping[str, tuple[str, str]]
     malformed: tuple[Malformed, ...]
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class _SlicedTable:
 
     kept_slices: list[Future]
     summaries: list[_SliceSummary]
+    columns: FileColumns
     header_lines: int
     sample: Table
 
@@ -44,10 +49,11 @@ def open_on_cluster(location: Location, opening: OpenOptions, engine: DaskEngine
     """Open a dataset on a cluster. This process keeps only the first rows of each table."""
 
     def slice_file(path: Path) -> list[_SlicedTable]:
-        return [_sliced(slices, location.name_of(path), engine) for slices in slices_of(path, opening.read)]
+        return [_sliced(slices, path, location.name_of(path), engine) for slices in slices_of(path, opening.read)]
 
     tables, location = read_each(location, slice_file)
-    samples = [table.sample for table in tables]
+    samples, location = without_review_sheets([table.sample for table in tables], location)
+    tables = [table for table in tables if table.sample.path in location.files]
     schema, matched = choose_schema(location.name, samples, location, opening.schema, opening.no_schema, opening.roles)
     sheets = [
         _sheet(index, table, match.spec, match.renames, engine)
@@ -62,7 +68,7 @@ def _attach_sliced_references(dataset: Dataset, opening: OpenOptions, engine: Da
     copies: dict[tuple[Path, ...], _SlicedTable] = {}
 
     def first_rows_of(path: Path) -> Table:
-        copies[path,] = _sliced(slices_of(path, ReadOptions())[0], path.name, engine)
+        copies[path,] = _sliced(slices_of(path, ReadOptions())[0], path, path.name, engine)
         return copies[path,].sample
 
     attach_reference(dataset, opening, first_rows_of)
@@ -72,23 +78,42 @@ def _attach_sliced_references(dataset: Dataset, opening: OpenOptions, engine: Da
             sheet.sliced_reference = _sheet(sheet.index, copy, sheet.spec, renames, engine)
 
 
-def _sliced(slices: list[Slice], file: str, engine: DaskEngine) -> _SlicedTable:
+def _sliced(slices: list[Slice], path: Path, file: str, engine: DaskEngine) -> _SlicedTable:
     """Have the workers read the slices of one table, and fetch its first rows."""
     kept_slices = engine.submit("read", read_and_keep, slices)
     summaries = engine.run(_summarise, kept_slices)
-    columns = tuple(dict.fromkeys(name for summary in summaries for name in summary.columns))
-    slices_in_sample = np.searchsorted(np.cumsum([summary.rows for summary in summaries]), SAMPLE_ROWS) + 1
-    sample = concatenated(engine.run(partial(_first_rows, columns), kept_slices[:slices_in_sample]))
-    sample = replace(sample.rows(0, SAMPLE_ROWS), file=f"{file}#{sample.sheet}" if slices[0].sheet else file)
-    return _SlicedTable(kept_slices, summaries, slices[0].plan.lines if slices[0].plan else 0, sample)
+    if unnested := _unevenly_nested(summaries):
+        return _sliced([replace(one, unnested=slices[0].unnested + unnested) for one in slices], path, file, engine)
+    names, native, opaque = map(_united, zip(*(summary.columns for summary in summaries), strict=True))
+    columns = FileColumns(names, native, frozenset(opaque))
+    last_rows = np.cumsum([summary.rows for summary in summaries])
+    slices_in_sample = kept_slices[: np.searchsorted(last_rows, SAMPLE_ROWS) + 1]
+    sample = concatenated(engine.run(partial(_first_rows, columns), slices_in_sample)).rows(0, SAMPLE_ROWS)
+    notes, plan = _united(summary.notes for summary in summaries), slices[0].plan
+    if plan and plan.is_plain_text:
+        notes += blank_lines_notes(sum(summary.lines - summary.rows for summary in summaries))
+    sample = replace(sample, file=f"{file}#{sample.sheet}" if slices[0].sheet else file, path=path, notes=notes)
+    return _SlicedTable(kept_slices, summaries, columns, plan.lines if plan else 0, sample)
+
+
+def _united(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))
+
+
+def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:
+    """The columns of objects that only some slices split into fields, or that they split into different fields."""
+    fields = [set(summary.nested.values()) for summary in summaries if summary.rows] or [set()]
+    return tuple({parent for parent, _ in set.union(*fields) - set.intersection(*fields)})
 
 
 def _summarise(kept_slice: KeptSlice) -> _SliceSummary:
     table, lines = kept_slice.read()
-    return _SliceSummary(len(table.frame), lines, list(without_padding(table).frame), table.malformed)
+    unpadded = without_padding(table) if kept_slice.file_slice.plan else table
+    columns = FileColumns(tuple(unpadded.frame), tuple(table.native), table.opaque)
+    return _SliceSummary(len(table.frame), lines, columns, table.nested, table.malformed, table.notes)
 
 
-def _first_rows(columns: tuple[str, ...], kept_slice: KeptSlice) -> Table:
+def _first_rows(columns: FileColumns, kept_slice: KeptSlice) -> Table:
     return with_columns(kept_slice.read()[0], columns).rows(0, SAMPLE_ROWS)
 
 
@@ -98,7 +123,7 @@ def _sheet(index: int, table: _SlicedTable, spec: TableSpec, renames: dict[str, 
     parts, last_rows = [], []
     malformed: list[Malformed] = []
     for kept_slice, summary in zip(table.kept_slices, table.summaries, strict=True):
-        layout = SliceLayout(sample.file, tuple(sample.frame), rows, lines, renames, spec, index)
+        layout = SliceLayout(sample.file, table.columns, rows, lines, renames, spec, index)
         parts.append(RemotePart(kept_slice, layout))
         malformed += [replace(record, row=record.row + rows, line=record.line + lines) for record in summary.malformed]
         rows += summary.rows

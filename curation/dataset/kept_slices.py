@@ -1,7 +1,7 @@
 """What a Dask worker keeps of a slice between tasks: its table, and the part that rules see."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from curation.dataset.part import Part
@@ -13,13 +13,20 @@ from curation.tables.slices import Slice
 _GROWTH_WITH_CACHE = 3
 
 
+class FileColumns(NamedTuple):
+    """The columns of a whole file. A slice of JSON Lines may lack some, or hold only text in them."""
+
+    names: tuple[str, ...]
+    native: tuple[str, ...]
+    opaque: frozenset[str]
+
+
 @dataclass(frozen=True)
 class SliceLayout:
     """Where a slice stands in its table, and what else is needed to make a part of it."""
 
     file: str
-    columns: tuple[str, ...]
-    """Those of the whole file, since a slice of JSON Lines may lack some."""
+    columns: FileColumns
     rows_before: int
     lines_before: int
     renames: dict[str, str]
@@ -69,8 +76,11 @@ def read_and_keep(file_slice: Slice) -> KeptSlice:
     return kept
 
 
-def with_columns(table: Table, columns: tuple[str, ...]) -> Table:
-    """Give a slice's table exactly these columns. Those that it lacks are null."""
-    if tuple(table.frame) == columns:
-        return table
-    return replace(table, frame=table.frame.reindex(columns=list(columns)).astype(TEXT))
+def with_columns(table: Table, columns: FileColumns) -> Table:
+    """Give a slice's table the columns of its file. Those that it lacks are null."""
+    frame, native = table.frame, table.native
+    if tuple(frame) != columns.names:
+        frame = frame.reindex(columns=list(columns.names)).astype(TEXT)
+    if tuple(native) != columns.native:
+        native = native.reindex(frame.index, columns=list(columns.native), fill_value=False).astype(bool)
+    return replace(table, frame=frame, native=native, opaque=columns.opaque)

@@ -1,10 +1,12 @@
 """Cut a large file into slices that workers can read independently, without reading all of it first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import BinaryIO, Literal
 
+import pandas as pd
 import pyarrow as pa
 
 from curation.errors import CurateError
@@ -13,10 +15,11 @@ from curation.tables.columnar import from_batches, parquet_reader
 from curation.tables.compression import is_compressed, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import DelimitedPlan, plan_delimited, read_block
+from curation.tables.header import is_blank
 from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_lines
 from curation.tables.reading import format_of, read_tables
 from curation.tables.records import with_nested_columns
-from curation.tables.splitting import physical_lines, split_records
+from curation.tables.splitting import GridRecord, physical_lines, split_records
 from curation.tables.table import Format, ReadOptions, SourceFile, Table, stamp_of
 
 # These were chosen by judgement.
@@ -42,6 +45,8 @@ class Slice:
     row_group: int = 0
     sheet: int = 0
     """Which of a whole file's tables it is."""
+    unnested: tuple[str, ...] = ()
+    """Columns of objects that must stay one column each, since their fields differ in other slices of the file."""
 
     def read(self) -> tuple[Table, int]:
         """Return its records, numbered from 1, and the number of lines that it spans in a text file."""
@@ -56,18 +61,25 @@ class Slice:
         batches = file.iter_batches(_SLICE_ROWS, [self.row_group], use_threads=False)
         position = self.start // _SLICE_ROWS
         table = from_batches(str(self.path), file.schema_arrow, islice(batches, position, position + 1))
-        return replace(with_nested_columns(table), path=self.path, source=self._source("parquet", self.options))
+        return replace(self._with_nested_columns(table), path=self.path, source=self._source("parquet", self.options))
 
     def _read_text(self) -> tuple[Table, int]:
         place, data = str(self.path), self.read_bytes()
         encoding = self.options.encoding or detect_encoding(data)
         data = as_utf8(place, data, encoding)
-        table = read_block(place, data, self.plan) if self.plan else with_nested_columns(read_lines(place, data))
+        table = read_block(place, data, self.plan) if self.plan else self._with_nested_columns(read_lines(place, data))
         limits.check_cells(place, table.frame)
         if not self.options.encoding:
             table = replace(table, notes=(*encoding_notes(encoding), *table.notes))
         source = self._source("delimited" if self.plan else "jsonl", replace(self.options, encoding=encoding))
-        return replace(table, path=self.path, source=source), data.count(b"\n")
+        lines = data.count(b"\n") + (not data.endswith(b"\n"))
+        return replace(table, path=self.path, source=source), lines
+
+    def _with_nested_columns(self, table: Table) -> Table:
+        # Only a column that is marked as native is split.
+        set_apart = table.native.filter(self.unnested)
+        table = with_nested_columns(replace(table, native=table.native.drop(columns=set_apart.columns)))
+        return replace(table, native=pd.concat([table.native, set_apart], axis=1)) if self.unnested else table
 
     def _source(self, format: Format, options: ReadOptions) -> SourceFile:
         return SourceFile(self.path, format, options, stamp_of(self.path))
@@ -134,21 +146,32 @@ def _slice_starts(stream: BinaryIO, size: int, plan: DelimitedPlan | None) -> li
 
 
 def _next_record_start(stream: BinaryIO, position: int, plan: DelimitedPlan | None) -> int:
-    """The first byte after `position` at which a record begins.
-
-    A line of CSV can begin inside a quoted cell, so it counts only if well-formed records follow from it.
-    """
+    """A byte soon after `position` at which a record begins."""
     stream.seek(position)
     while stream.readline():
         line_start = stream.tell()
         if plan is None:
             return line_start
-        lines = physical_lines((stream.read(_LOOK_AHEAD_BYTES) + stream.readline()).decode(errors="replace"))
-        records = list(islice(split_records(stream.name, lines, plan.dialect), _LOOK_AHEAD_RECORDS))
-        if all(len(record.fields) == len(plan.layout.names) and not record.has_stray_quote for record in records):
-            return line_start
+        lines = physical_lines((stream.read(_LOOK_AHEAD_BYTES) + stream.readline()).decode(errors="surrogateescape"))
+        if (lines_before := _lines_before_cut(split_records(stream.name, lines, plan.dialect), plan)) is not None:
+            return line_start + len("".join(lines[:lines_before]).encode(errors="surrogateescape"))
         stream.seek(line_start)
     return stream.tell()
+
+
+def _lines_before_cut(records: Iterator[GridRecord], plan: DelimitedPlan) -> int | None:
+    """After how many of the records' lines a file can be cut. None unless the first records are well-formed.
+
+    A line of CSV can begin inside a quoted cell, and even look like a record. So the cut comes after several
+    well-formed records. If blank lines may end sentences, as in CoNLL, it comes before the next of those.
+    """
+    checked = list(islice((record for record in records if not is_blank(record.fields)), _LOOK_AHEAD_RECORDS))
+    if not checked or any(len(one.fields) != len(plan.layout.names) or one.has_stray_quote for one in checked):
+        return None
+    may_be_conll = plan.is_plain_text or plan.dialect.delimiter in "\t "
+    if may_be_conll and (blank := next((record for record in records if is_blank(record.fields)), None)):
+        return blank.line - 1
+    return checked[-1].line + checked[-1].line_count - 1
 
 
 def _parquet_slices(path: Path, options: ReadOptions) -> list[Slice]:
