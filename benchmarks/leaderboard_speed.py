@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.data import data_folder
-from benchmarks.speed import CURATE, measured
+from benchmarks.processes import CURATE, measured
 
 REPEATS = 5
 

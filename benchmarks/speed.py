@@ -2,61 +2,15 @@
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.data import data_folder
+from benchmarks.growth import columns, commands, files, shapes
+from benchmarks.processes import CURATE, PEER, apart, measured, validate
 
-CURATE = [str(Path(sys.executable).with_name("curate"))]
-PEER = [sys.executable, "-m", "benchmarks.peers"]
 SCHEMA_RULES = "invalid-value,missing-column,duplicate-key"
-
-
-@dataclass(frozen=True)
-class Run:
-    name: str
-    seconds: float
-    cpu: float
-    megabytes: float
-    output: str
-
-    def findings(self) -> list[dict]:
-        return json.loads(self.output)["datasets"][0]["findings"]
-
-
-def measured(name: str, command: list, repeats: int = 1, **env: str) -> Run:
-    """The run with the median wall time."""
-    runs = []
-    for _ in range(repeats):
-        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-            start = time.perf_counter()
-            process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, env=os.environ | env)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            output.seek(0), errors.seek(0)
-            if status:
-                sys.exit(f"{name} failed:\n{errors.read()}")
-            runs.append(Run(name, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read()))
-    run = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
-    print(f"| {name} | {run.seconds:.2f} | {run.cpu:.2f} | {run.megabytes:,.0f} |", flush=True)
-    return run
-
-
-def validate(*arguments: object) -> list:
-    return [*CURATE, "validate", *arguments, "--fail-on", "never"]
-
-
-def apart(function: Callable, *arguments: object) -> object:
-    """Files are made in another process: a child's peak memory starts at its parent's."""
-    with ProcessPoolExecutor(1) as pool:
-        return pool.submit(function, *arguments).result()
 
 
 def _table(path: Path, *shape: int) -> None:
@@ -79,7 +33,7 @@ def real(folder: Path) -> Iterator[str]:
     plain = measured("Real file: curate, with reference, no models", [*command, "--no-models"], 5)
     measured("Real file: curate with models, first run", command, CURATE_CACHE=str(folder / "cache"))
     cached = measured("Real file: curate with models, second run", command, 5, CURATE_CACHE=str(folder / "cache"))
-    yield f"Real file: {plain.seconds / bare.seconds:.2f} times the bare script (target: at most 2.5)"
+    yield f"Real file: {plain.seconds / bare.seconds:.2f} times the bare script (target: at most 2)"
     yield f"With models, second run: {cached.seconds / plain.seconds:.2f} times the run without (target: at most 1.5)"
     yield f"--help: {measured('curate --help', [*CURATE, '--help'], 9).seconds:.2f} s (target: under 0.3)"
 
@@ -93,7 +47,7 @@ def schema(folder: Path) -> Iterator[str]:
     cells = sum(len(own["cells"]) + len(own["related"]) for own in ours.findings())
     yield (
         f"Schema rules on {arguments[0].stat().st_size / 1e6:.0f} MB: {theirs.seconds / ours.seconds:.2f} times faster "
-        f"(target: at least 4), with {ours.megabytes / theirs.megabytes:.2f} times the memory; "
+        f"(target: at least 4.1), with {ours.megabytes / theirs.megabytes:.2f} times the memory; "
         f"cells flagged: {cells} and {theirs.output.strip()}"
     )
 
@@ -122,16 +76,24 @@ def near(folder: Path) -> Iterator[str]:
 def scaling(folder: Path) -> Iterator[str]:
     small = measured("Every rule, 100,000 rows", validate(*table(folder, "small", 100_000)))
     large = measured("Every rule, 1,000,000 rows", validate(*table(folder, "million", 1_000_000)))
+    theirs = measured(
+        "Schema rules, 1,000,000 rows: Great Expectations", [*PEER, "great_expectations", folder / "million.csv"], 3
+    )
     skewed = table(folder, "skewed", 200_000, 10**9, 100_000)
     odd = measured("Every rule, 200,000 rows in one group, one text 100,000 times", validate(*skewed))
+    yield (
+        f"Every rule: {large.seconds / theirs.seconds:.1f} times as long as Great Expectations' schema checks "
+        f"(target: at most 4), in {large.megabytes / 1024:.1f} GB (target: under 3)"
+    )
     yield f"Ten times the rows: {large.seconds / small.seconds:.1f} times the time (target: at most 12)"
     yield f"One group and one repeated text: {odd.seconds / small.seconds / 2:.2f} times the usual time a row"
 
 
 def cluster(folder: Path) -> Iterator[str]:
-    command = validate(*table(folder, "million", 1_000_000), "--ignore", "misassigned-text")
-    alone = measured("Row and group rules, 1,000,000 rows: one process", command)
-    spread = measured("Row and group rules, 1,000,000 rows: local cluster", [*command, "--scheduler", "local"])
+    command = validate(*table(folder, "million", 1_000_000))
+    alone = measured("Every rule, 1,000,000 rows: one process", command)
+    spread = measured("Every rule, 1,000,000 rows: local cluster", [*command, "--scheduler", "local"])
+    yield f"A local cluster: {spread.seconds / alone.seconds:.2f} times as long as one process (target: at most 1.3)"
     yield f"On a cluster, the {len(alone.findings())} findings are the same: {alone.findings() == spread.findings()}"
 
 
@@ -192,7 +154,10 @@ def pictures(folder: Path) -> Iterator[str]:
         yield f"Images, {layout}: at most {ratio:.2f} times the file's size in memory (target: under 2.5)"
 
 
-CASES = {case.__name__: case for case in (real, schema, near, scaling, cluster, corpus, embedding, pictures)}
+CASES = {
+    case.__name__: case
+    for case in (real, files, columns, schema, near, scaling, shapes, commands, cluster, corpus, embedding, pictures)
+}
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from curation.tables import limits
 from curation.tables.splitting import Dialect
 from curation.tables.table import text_frame
 
-_SCAN_BYTES = 16 << 20
+_SCAN_BYTES = 256 << 10  # small enough to stay in the processor's cache
 
 
 def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence[str]) -> pd.DataFrame | None:

@@ -1,6 +1,8 @@
 """MinHash signatures for locality-sensitive hashing: texts that agree in any one band are likely to be similar."""
 
 from collections.abc import Sequence
+from itertools import starmap
+from struct import Struct
 
 import numpy as np
 
@@ -11,7 +13,8 @@ from curation.text.shingles import scrambled, shingles
 PERMUTATIONS = 128
 BANDS = 32
 _SEED = 1
-_BATCH_TEXTS = 2000
+_BATCH_TEXTS = 300  # Measured: with 2,000, the arrays outgrow the processor's cache, and it takes a third longer.
+_ROW_AS_BYTES = Struct(f"={PERMUTATIONS}I")
 
 
 def signatures(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -33,7 +36,8 @@ def _min_hashes(texts: Sequence[str]) -> np.ndarray:
 
     hashes, offsets = shingles(texts)
     matrix = RMinHash.digest_matrix_from_flat_token_hashes(hashes, offsets.astype(np.uint64), PERMUTATIONS, _SEED)
-    return np.array(matrix.to_rows(), np.uint32)
+    # rensa gives lists of Python's integers, which `struct` converts several times as fast as NumPy does.
+    return np.frombuffer(b"".join(starmap(_ROW_AS_BYTES.pack, matrix.to_rows())), np.uint32).reshape(-1, PERMUTATIONS)
 
 
 def _band_hashes(minima: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ import pandas as pd
 from curation.analysis.repeats import sheets_with_items
 from curation.analysis.similarity.items import comparable_rows, exact_repeat_ids, item_words
 from curation.dataset import Dataset, Part
+from curation.dataset.engine import repeated
 from curation.tables import texts
 from curation.text.minhash import BANDS, signatures
 
@@ -48,7 +49,7 @@ def _signatures(part: Part) -> np.ndarray:
 
 
 def _pairs_in_buckets(bands: pd.DataFrame) -> pd.DataFrame:
-    bands = bands[bands["hash"].duplicated(keep=False)]
+    bands = repeated(bands)
     order = np.lexsort([bands[name].to_numpy() for name in ("id", "sketch", "hash")])  # the last key sorts first
     buckets, ids, sketches = (bands[name].to_numpy()[order] for name in ("hash", "id", "sketch"))
     pieces = []

@@ -1,0 +1,55 @@
+"""Time commands as whole processes."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+CURATE = [str(Path(sys.executable).with_name("curate"))]
+PEER = [sys.executable, "-m", "benchmarks.peers"]
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    seconds: float
+    cpu: float
+    megabytes: float
+    output: str
+
+    def findings(self) -> list[dict]:
+        return json.loads(self.output)["datasets"][0]["findings"]
+
+
+def measured(name: str, command: list, repeats: int = 1, **env: str) -> Run:
+    """The run with the median wall time."""
+    runs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+            start = time.perf_counter()
+            process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, env=os.environ | env)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - start
+            output.seek(0), errors.seek(0)
+            if status:
+                sys.exit(f"{name} failed:\n{errors.read()}")
+            runs.append(Run(name, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read()))
+    run = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+    print(f"| {name} | {run.seconds:.2f} | {run.cpu:.2f} | {run.megabytes:,.0f} |", flush=True)
+    return run
+
+
+def validate(*arguments: object) -> list:
+    return [*CURATE, "validate", *arguments, "--fail-on", "never"]
+
+
+def apart(function: Callable, *arguments: object) -> object:
+    """Files are made in another process: a child's peak memory starts at its parent's."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
