@@ -3,7 +3,7 @@
 A rule flags one column of a part after another. So the order of its flags, and with it that of its findings, depends
 on where the parts end, and slices end elsewhere than the parts of one process. Where that matters, the flagged rows
 of each such part are brought together on a worker, and are flagged again. If they are more than a slice holds, only
-the first row of each *sort* is: of each column and kind.
+the first and the last row of each *sort* are: of each column and kind.
 """
 
 from collections.abc import Sequence
@@ -29,9 +29,9 @@ def flagged_in_order(
     by_part = dict(iter(flagged.groupby((flagged["row"].to_numpy(np.int64) - 1) // part_rows)))
     rows_of_slice, combinations = np.diff(last_rows, prepend=0).max(), {}
     for number, flags in by_part.items():
-        rows, first_of_each_sort = np.unique(flags["row"]), flags.drop_duplicates(sort_columns)
-        if len(first_of_each_sort) > 1 and np.ptp(np.searchsorted(last_rows, rows)):
-            rows = rows if len(rows) <= rows_of_slice else np.unique(first_of_each_sort["row"])
+        rows, ends = np.unique(flags["row"]), flags.groupby(sort_columns)["row"].agg(["min", "max"])
+        if len(ends) > 1 and np.ptp(np.searchsorted(last_rows, rows)):
+            rows = rows if len(rows) <= rows_of_slice else np.unique(ends)
             positions = np.searchsorted(last_rows, rows)
             pieces = [(partial(_only_rows, rows[positions == at]), slices[at]) for at in np.unique(positions)]
             combinations[number] = Combination(pieces, partial(_on_joined, function))
@@ -41,11 +41,15 @@ def flagged_in_order(
 
 
 def _in_order_of(again: pd.DataFrame, flags: pd.DataFrame, sort_columns: list[str]) -> pd.DataFrame:
-    """`again` has all the flags, or examples of each sort."""
+    """`again` has all the flags, or the first and the last of each sort."""
     if len(again) == len(flags):
         return again
-    sorts = pd.MultiIndex.from_frame(again[sort_columns].drop_duplicates())
-    return flags.iloc[np.argsort(sorts.get_indexer(pd.MultiIndex.from_frame(flags[sort_columns])), kind="stable")]
+    # A rule lists a column's flags kind by kind, or else row by row.
+    for keys in (sort_columns, sort_columns[:1]):
+        if again.groupby(keys, sort=False).ngroup().is_monotonic_increasing:
+            sorts = pd.MultiIndex.from_frame(again[keys].drop_duplicates())
+            return flags.iloc[np.argsort(sorts.get_indexer(pd.MultiIndex.from_frame(flags[keys])), kind="stable")]
+    return flags
 
 
 def _only_rows(rows: np.ndarray, part: Part) -> Part:
