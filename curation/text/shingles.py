@@ -68,19 +68,21 @@ def tfidf(columns: Sequence[Sequence[str]]) -> list[Any]:
     from scipy import sparse
 
     texts = [f" {text} " if text else "" for column in columns for text in column]
-    text_ids, term_counts, document_frequencies = _count_ngrams(texts)
-    is_informative = document_frequencies <= max(_COMMON_SHARE * len(texts), _COMMON_ROWS * len(columns))
-    idf = (np.log((len(texts) + 1) / document_frequencies, dtype=np.float32) ** _IDF_EXPONENT) * is_informative
-    weights = (1 + np.log(term_counts, dtype=np.float32)) * np.repeat(idf, document_frequencies)
+    text_ids, term_counts, is_first_of_ngram = _count_ngrams(texts)
+    # `take` is used throughout, since masks and `repeat` are several times slower on such short runs.
+    document_frequencies = np.diff(np.flatnonzero(np.append(is_first_of_ngram, True)))
+    frequency_of_entry = document_frequencies.take(np.cumsum(is_first_of_ngram) - 1)
+    frequencies = np.arange(len(texts) + 1)
+    is_informative = frequencies <= max(_COMMON_SHARE * len(texts), _COMMON_ROWS * len(columns))
+    idf = (np.log((len(texts) + 1) / frequencies.clip(1), dtype=np.float32) ** _IDF_EXPONENT) * is_informative
+    weights = (1 + np.log(term_counts, dtype=np.float32)) * idf.take(frequency_of_entry)
     norms = np.sqrt(np.bincount(text_ids, weights**2, len(texts))).clip(1e-9).astype(np.float32)
-    weights /= norms[text_ids]
 
     # An n-gram that only one text has counts towards that text's norm, but adds to no product, so it is left out.
-    is_shared = is_informative & (document_frequencies > 1)
-    is_kept = np.repeat(is_shared, document_frequencies)
-    ngram_starts = np.append(0, np.cumsum(document_frequencies[is_shared])).astype(np.int32)
-    shape = (len(texts), int(is_shared.sum()))
-    matrix = sparse.csc_array((weights[is_kept], text_ids[is_kept], ngram_starts), shape=shape).tocsr()
+    kept = np.flatnonzero((is_informative & (frequencies > 1)).take(frequency_of_entry))
+    text_ids, ngram_starts = text_ids.take(kept), np.flatnonzero(np.append(is_first_of_ngram.take(kept), True))
+    by_ngram = (weights.take(kept) / norms.take(text_ids), text_ids.astype(np.int32), ngram_starts.astype(np.int32))
+    matrix = sparse.csc_array(by_ngram, shape=(len(texts), len(ngram_starts) - 1)).tocsr()
     rows = len(columns[0])
     return [matrix[position * rows : (position + 1) * rows] for position in range(len(columns))]
 
@@ -88,17 +90,20 @@ def tfidf(columns: Sequence[Sequence[str]]) -> list[Any]:
 def _count_ngrams(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Count n-grams by text, with one sort.
 
-    The first two arrays have an entry for each n-gram and text that has it, sorted by n-gram: the text's position,
-    and how often the n-gram occurs in it. The third has an entry for each n-gram: the number of texts that have it.
+    The arrays have an entry for each n-gram and text that has it, sorted by n-gram: the text's position, how often the
+    n-gram occurs in it, and whether the entry is that n-gram's first.
     """
-    hashes, offsets = shingles(texts)
-    keys = np.sort((hashes & ~_TEXT_ID_MASK) | np.repeat(np.arange(len(texts), dtype=np.uint64), np.diff(offsets)))
-    starts = _run_starts(keys)
-    keys, term_counts = keys[starts], np.diff(starts, append=len(keys))
-    document_frequencies = np.diff(_run_starts(keys & ~_TEXT_ID_MASK), append=len(keys))
-    return (keys & _TEXT_ID_MASK).astype(np.int32), term_counts, document_frequencies
+    keys, offsets = shingles(texts)
+    keys &= ~_TEXT_ID_MASK
+    keys |= np.repeat(np.arange(len(texts), dtype=np.uint64), np.diff(offsets))
+    keys.sort()
+    bounds = np.flatnonzero(np.append(_starts_run(keys), True))
+    keys = keys.take(bounds[:-1])
+    return (keys & _TEXT_ID_MASK).view(np.int64), np.diff(bounds), _starts_run(keys & ~_TEXT_ID_MASK)
 
 
-def _run_starts(values: np.ndarray) -> np.ndarray:
-    """The position at which each run of equal values begins."""
-    return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
+def _starts_run(values: np.ndarray) -> np.ndarray:
+    """For each value, whether it differs from the one before it."""
+    is_start = np.ones(len(values), bool)
+    is_start[1:] = values[1:] != values[:-1]
+    return is_start
