@@ -7,7 +7,7 @@ import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.hashing import hashed
+from curation.dataset.hashing import hash_of, hashed
 from curation.dataset.portions import row_values
 from curation.dataset.row_keys import has_keys, key_hashes
 from curation.findings import ABSENT
@@ -48,8 +48,7 @@ def paired_rows(translation: Sheet, source: Sheet) -> pd.Series:
 def _positions_by_key(translation: Sheet, source: Sheet) -> np.ndarray | None:
     """For each key of the source, the first position that has it in the translation. None if they share few keys."""
     keys, source_keys = key_hashes(translation), key_hashes(source)
-    (no_key,) = hashed(pd.Series([""], dtype=TEXT))
-    if (keys.isin(source_keys) & (keys != no_key)).mean() <= _MIN_SHARE_OF_COMMON_KEYS:
+    if (keys.isin(source_keys) & (keys != hash_of(""))).mean() <= _MIN_SHARE_OF_COMMON_KEYS:
         return None
     first_positions = pd.Series(np.arange(len(keys)), keys).groupby(level=0).first()
     return first_positions.reindex(source_keys, fill_value=_NO_POSITION).to_numpy(int)

@@ -61,7 +61,7 @@ def delimiter_cause(sheet: Sheet, comparison: ReferenceComparison, lost: LostRow
         return None
     records = dict(zip(lost.keys, lost.records, strict=True))
     keys = [key for key, record in records.items() if any(delimiter in (cell or "") for cell in record.values())]
-    if not keys or any(sheet.engine.map(partial(_holds, delimiter), sheet.parts)):
+    if not keys or any(sheet.map(partial(_holds, delimiter))):
         return None
     misplaced = _keys_of_misplaced_texts(sheet, comparison)
     originals = {} if misplaced is None else {key: _copied_from(misplaced, key) for key in records if key not in keys}

@@ -65,7 +65,7 @@ def fetch(*selections: Selection) -> list[Columns]:
 
 def row_values(sheet: Sheet, function: Callable[[Part], Any]) -> np.ndarray:
     """Call a function on every part, and concatenate the arrays that it returns."""
-    return np.concatenate(sheet.engine.map(function, sheet.parts))
+    return np.concatenate(sheet.map(function))
 
 
 def well_formed_rows(sheet: Sheet) -> np.ndarray:
@@ -112,7 +112,7 @@ def _cut(columns: Sequence[str], rows: np.ndarray, only_filled: bool, part: Part
     positions = np.searchsorted(frame.index.to_numpy(), rows)
     cells = {name: to_arrow(frame[name]).take(positions) for name in columns}
     for name in columns if only_filled else ():
-        is_absent = (part.blank(name).to_numpy() | part.placeholders(name).to_numpy())[positions]
+        is_absent = ~part.is_filled(name)[positions]
         if is_absent.any():
             cells[name] = pc.if_else(is_absent, None, cells[name])
     return cells
@@ -127,5 +127,7 @@ def _on_assembled(function: Callable[..., T], assemblies: list[_Assembly], piece
 
 
 def _assembled(pieces: list[Columns], order: np.ndarray | None) -> Columns:
+    if len(pieces) == 1:
+        return pieces[0]
     joined = {name: pa.concat_arrays([piece[name] for piece in pieces]) for name in pieces[0]}
     return joined if order is None else {name: cells.take(order) for name, cells in joined.items()}

@@ -13,8 +13,7 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.portions import Selection, fetch, well_formed_rows
 from curation.dataset.row_keys import has_keys, keys_at
 from curation.findings import Cells
-from curation.spec.matching import split_numbered_keys
-from curation.text.normalise import to_arrow
+from curation.spec.matching import numbered_keys
 
 TextPlace = tuple[int, str]
 """A cell of an `AnchoredTable`: its position and its column."""
@@ -39,9 +38,10 @@ class AnchoredTable:
         """If the keys count up, the rows are in key order, so that a block is found even in a shuffled file."""
         if not (self.sheet.spec.sequence and has_keys(self.sheet)):
             return well_formed_rows(self.sheet)
-        keys = pa.concat_tables(self.sheet.engine.map(_numbered_keys, self.sheet.parts))
+        numbered, others = zip(*self.sheet.map(_rows_by_key), strict=True)
+        keys = pa.concat_tables(numbered)
         order = pc.sort_indices(keys, [("prefix", "ascending"), ("number", "ascending")])
-        return keys["row"].take(order).to_numpy()
+        return np.concatenate([keys["row"].to_numpy()[order], *others])
 
     @property
     def size(self) -> int:
@@ -50,7 +50,7 @@ class AnchoredTable:
     @cached_property
     def groups(self) -> pd.Categorical:
         """The group of each position."""
-        by_part = self.sheet.engine.map(_groups, self.sheet.parts)
+        by_part = self.sheet.map(_groups)
         positions_in_file = np.searchsorted(np.sort(self.row_numbers), self.row_numbers)
         return pd.api.types.union_categoricals([groups for groups in by_part if len(groups)])[positions_in_file]
 
@@ -103,15 +103,13 @@ class AnchoredTable:
         return Cells.at(self.sheet.file, rows, [column for _, column in places])
 
 
-def _numbered_keys(part: Part) -> pa.Table:
-    """Each `row` with the `prefix` and `number` of its key. Both are null if it has no such key, and so sort last."""
+def _rows_by_key(part: Part) -> tuple[pa.Table, np.ndarray]:
+    """Each `row` whose key is a `prefix` and a `number`, and the other rows."""
     assert part.keys is not None
     keys = part.keys if len(part.frame) == len(part.keys) else part.keys.loc[part.frame.index]
-    numbered = split_numbered_keys(keys)
-    rows, numbered_rows = keys.index.to_numpy(), numbered.index.to_numpy()
-    positions = pa.array(np.searchsorted(numbered_rows, rows), mask=~np.isin(rows, numbered_rows))
-    prefixes, numbers = to_arrow(numbered["prefix"]), pa.array(numbered["number"].to_numpy())
-    return pa.table({"row": rows, "prefix": prefixes.take(positions), "number": numbers.take(positions)})
+    rows, (positions, prefixes, numbers, _) = keys.index.to_numpy(), numbered_keys(keys)
+    numbered = pa.table({"row": rows[positions], "prefix": pa.array(prefixes, pa.string()), "number": numbers})
+    return numbered, np.delete(rows, positions)
 
 
 def _groups(part: Part) -> pd.Categorical:

@@ -58,7 +58,7 @@ def _filled_rows(column: LanguageColumn) -> np.ndarray:
 
 
 def _filled_rows_in_part(name: str, part: Part) -> np.ndarray:
-    return part.frame.index.to_numpy()[~(part.blank(name).to_numpy() | part.placeholders(name).to_numpy())]
+    return part.frame.index.to_numpy()[part.is_filled(name)]
 
 
 def _filled_hashes(column: LanguageColumn) -> np.ndarray:

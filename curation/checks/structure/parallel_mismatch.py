@@ -161,7 +161,7 @@ def _in_paired_rows(
     measure: Callable[[Part], pd.Series], translation: Sheet, source: Sheet, rows: pd.Series
 ) -> tuple[np.ndarray, np.ndarray]:
     """What a function measures in each pair of rows: in the translation, and in the source."""
-    measured, in_source = (pd.concat(sheet.engine.map(measure, sheet.parts)) for sheet in (translation, source))
+    measured, in_source = (pd.concat(sheet.map(measure)) for sheet in (translation, source))
     return measured.loc[rows].to_numpy(), in_source.loc[rows.index].to_numpy()
 
 
