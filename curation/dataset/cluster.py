@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import ModuleType
+from typing import Any
 
 from curation.dataset.dask_engine import DaskEngine
 from curation.errors import CurateError, require
@@ -13,6 +14,14 @@ from curation.hints import Hinted
 
 _CONNECT_SECONDS = 10
 _WAIT_FOR_WORKER_SECONDS = 60
+_LOCAL_SETTINGS = {
+    # With Dask's default, glibc hands every array above 128 KiB back to the system, which makes NumPy code up to three
+    # times slower. These are the values that glibc reaches by itself in an ordinary process.
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
+    # The profiler only feeds the dashboard, which a local cluster does not have.
+    "distributed.worker.profile.enabled": False,
+}
 
 
 @contextmanager
@@ -26,14 +35,25 @@ def connected(scheduler: str) -> Iterator[DaskEngine]:
             logging.getLogger(name).setLevel(logging.CRITICAL)
         address = scheduler
         if scheduler == "local":
-            workers = {"n_workers": os.cpu_count() or 2, "threads_per_worker": 1, "silence_logs": logging.ERROR}
-            address = stack.enter_context(distributed.LocalCluster(host="127.0.0.1", dashboard_address=None, **workers))
+            address = stack.enter_context(_local_cluster(distributed))
         try:
             client = stack.enter_context(distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
             client.wait_for_workers(1, timeout=_WAIT_FOR_WORKER_SECONDS)
         except (OSError, ValueError) as error:
             raise CurateError(f"No Dask scheduler with a worker answers at {scheduler} ({error}).") from error
         yield DaskEngine(client, scheduler)
+
+
+@contextmanager
+def _local_cluster(distributed: ModuleType) -> Iterator[Any]:
+    import dask
+
+    workers = {"n_workers": os.cpu_count() or 2, "threads_per_worker": 1, "silence_logs": logging.ERROR}
+    with (
+        dask.config.set(_LOCAL_SETTINGS),
+        distributed.LocalCluster(host="127.0.0.1", dashboard_address=None, **workers) as cluster,
+    ):
+        yield cluster
 
 
 def _import_distributed() -> ModuleType:
