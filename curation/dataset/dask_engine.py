@@ -22,8 +22,9 @@ T = TypeVar("T")
 Future = Any
 """Dask's handle on the result of a task, which stays on a worker for as long as the handle exists."""
 
-# One stage of a shuffle splits records at most this many ways, which bounds its tasks. It is Dask's own default.
-_MAX_BRANCHES = 32
+# One stage of a shuffle splits records at most this many ways, which bounds its tasks. For 32 million records, two
+# stages of a few branches took two thirds of the time of one stage with 32.
+_MAX_BRANCHES = 6
 
 
 class RemotePart(NamedTuple):
