@@ -88,7 +88,9 @@ def _sliced(slices: list[Slice], path: Path, file: str, engine: DaskEngine) -> _
     columns = FileColumns(names, native, frozenset(opaque))
     last_rows = np.cumsum([summary.rows for summary in summaries])
     slices_in_sample = kept_slices[: np.searchsorted(last_rows, SAMPLE_ROWS) + 1]
-    sample = concatenated(engine.run(partial(_first_rows, columns), slices_in_sample)).rows(0, SAMPLE_ROWS)
+    # One at a time, so that no worker has to send much at once.
+    first_rows = [engine.run(partial(_first_rows, columns), [kept_slice])[0] for kept_slice in slices_in_sample]
+    sample = concatenated(first_rows).rows(0, SAMPLE_ROWS)
     notes, plan = _united(summary.notes for summary in summaries), slices[0].plan
     if plan and plan.is_plain_text:
         notes += blank_lines_notes(sum(summary.lines - summary.rows for summary in summaries))

@@ -43,23 +43,23 @@ class KeptSlice:
     dropped, and are read from the file again when they are next needed.
     """
 
-    def __init__(self, file_slice: Slice) -> None:
-        self.file_slice = file_slice
+    def __init__(self, file_slice: Slice, cell_bytes: int = 0) -> None:
+        self.file_slice, self._cell_bytes = file_slice, cell_bytes
         self._content: tuple[Table, int] | None = None
         self._parts: dict[str, Part] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return KeptSlice, (self.file_slice,)
+        return KeptSlice, (self.file_slice, self._cell_bytes)
 
     def __sizeof__(self) -> int:
-        """Dask asks for this once, to decide what to spill and where to run a task."""
-        cell_bytes = int(self._content[0].frame.memory_usage().sum()) if self._content else 0
-        return object.__sizeof__(self) + _GROWTH_WITH_CACHE * cell_bytes
+        """Dask spills by this. It does not ask again when the rows are read anew, so they always count."""
+        return _GROWTH_WITH_CACHE * self._cell_bytes
 
     def read(self) -> tuple[Table, int]:
         """As `Slice.read`."""
         if self._content is None:
             self._content = self.file_slice.read()
+            self._cell_bytes = int(self._content[0].frame.memory_usage().sum())
         return self._content
 
     def part(self, layout: SliceLayout) -> Part:
