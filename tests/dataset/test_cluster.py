@@ -7,13 +7,15 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 
 import pandas as pd
 import pytest
 
-import curation
 from benchmarks.generated import SCHEMA, write_table
 from curation.tables import slices
+from tests.dataset import faulty_tables as faulty
+from tests.dataset.faulty_tables import TRANSLATION_RULES, cut_into_slices, rules_of, same_audit
 from tests.making import quiz, write
 
 MEMORY = 450_000_000
@@ -38,13 +40,8 @@ def table(tmp_path_factory):
 
 
 def same_findings(path, client, **options):
-    """Assert that both ways agree on every rule that the cluster ran, and return those that found something."""
-    (spread,) = curation.validate(path, models=False, scheduler=client.scheduler.address, **options).datasets
-    apart = [check.rule for check in spread.checks if "one process" in (check.reason or "")]
-    (local,) = curation.validate(path, models=False, ignore=apart, **options).datasets
-    assert [finding.to_json() for finding in spread.findings] == [finding.to_json() for finding in local.findings]
-    assert set(apart) <= {"misassigned-text"}
-    return {finding.rule for finding in spread.findings}
+    """Assert that both ways agree, and return the rules that found something."""
+    return rules_of(same_audit(path, client.scheduler.address, **options))
 
 
 def test_every_rule_over_slices_of_one_file(client, table, monkeypatch):
@@ -70,6 +67,20 @@ def test_splits_in_shards_of_several_formats(client, tmp_path, monkeypatch):
         "train-1-of-2.parquet": train[99:].to_parquet(row_group_size=40),
     }
     assert same_findings(write(tmp_path, shards | {"test.jsonl": test}), client) >= {"split-leakage", "duplicate-key"}
+
+
+@pytest.mark.parametrize(
+    ("files", "rules"),
+    [
+        (partial(faulty.misassigned, is_shuffled=True), {"misassigned-text"}),
+        (faulty.language_versions, {*TRANSLATION_RULES, "parallel-mismatch"}),
+        (faulty.with_reference, {"reference-mismatch", "missing-row", "placeholder", "empty-block"}),
+    ],
+    ids=["misassigned texts in a shuffled file", "language versions", "reference"],
+)
+def test_faults_across_the_borders_of_slices(client, tmp_path, monkeypatch, files, rules):
+    cut_into_slices(monkeypatch, write(tmp_path, files()))
+    assert same_findings(tmp_path, client, select=rules) == rules
 
 
 def test_data_larger_than_a_workers_memory(client, tmp_path):
@@ -108,12 +119,13 @@ def test_a_worker_killed_midway(client, table, tmp_path, monkeypatch):
     assert killed.is_set()
 
 
-def test_a_local_cluster_from_the_command_line_and_a_rule_that_cannot_run_there(curate, sample):
+def test_a_local_cluster_from_the_command_line(curate, sample):
     out = curate(
         "validate", sample, "--scheduler", "local", "--select", "misassigned-text,missing-row", status=1
     ).stdout
     assert "OW7" in out
-    assert "misassigned-text: needs a whole table in one process" in out
+    assert "misassigned-text" in out
+    assert "one process" not in out
 
 
 def test_sheets_and_an_unreadable_file(client, faithful, tmp_path):

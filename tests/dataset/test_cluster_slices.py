@@ -1,0 +1,98 @@
+"""The Dask engine over many slices. Its tasks run at once in this process, which is far quicker than a cluster."""
+
+import pickle
+from collections import Counter
+from contextlib import nullcontext
+
+import pytest
+
+import curation
+from curation.dataset import Skip, cluster, engine
+from curation.dataset.dask_engine import DaskEngine
+from curation.dataset.kept_slices import read_and_keep
+from curation.tables import ReadOptions, slices
+from tests.dataset import faulty_tables as faulty
+from tests.dataset.faulty_tables import TRANSLATION_RULES, cut_into_slices, rules_of, same_audit
+from tests.making import write
+
+
+class ImmediateClient:
+    status = "running"
+
+    def map(self, function, *arguments, key):
+        return list(map(pickle.loads(pickle.dumps(function)), *arguments))
+
+    def gather(self, results):
+        return pickle.loads(pickle.dumps(results))
+
+
+@pytest.fixture
+def compare(tmp_path, monkeypatch):
+    """Write files, audit them both ways, and return the findings."""
+    monkeypatch.setattr(cluster, "connected", lambda address: nullcontext(DaskEngine(ImmediateClient(), address)))
+
+    def audit(files, **options):
+        cut_into_slices(monkeypatch, write(tmp_path, files), count=7)
+        return same_audit(tmp_path, "immediate", **options)
+
+    return audit
+
+
+def test_misassigned_texts_in_file_order(compare):
+    findings = compare(faulty.misassigned(), select="misassigned-text")
+    assert {finding.kind for finding in findings} == {"shifted", "copied", "swap"}
+
+
+def test_language_versions_without_keys(compare):
+    assert rules_of(compare(faulty.language_versions(has_keys=False))) >= {*TRANSLATION_RULES, "parallel-mismatch"}
+
+
+def test_a_reference_without_keys(compare):
+    findings = compare(faulty.with_reference(has_keys=False))
+    assert rules_of(findings) >= {"reference-mismatch", "missing-row", "placeholder", "empty-block"}
+
+
+@pytest.mark.parametrize("every", [100, 1], ids=["few flags", "more flags than a slice has rows"])
+def test_flags_of_several_columns_keep_their_order(compare, every):
+    assert len(compare(faulty.damaged_columns(every=every), select="damaged-text,placeholder")) > 3
+
+
+@pytest.mark.parametrize(
+    ("files", "rules"),
+    [
+        (faulty.uneven_json_lines, {"invalid-json"}),
+        (faulty.cells_of_several_lines, set()),
+        (faulty.tagged_sentences, {"duplicate-row"}),
+        (faulty.splits_in_folders, {"split-leakage"}),
+    ],
+)
+def test_files_that_are_hard_to_slice(compare, files, rules):
+    assert rules_of(compare(files())) >= rules
+
+
+def test_a_shuffle_of_several_stages(compare, monkeypatch):
+    monkeypatch.setattr(engine, "_RECORDS_IN_BUCKET", 1000)
+    assert compare(faulty.splits_in_folders(), select="split-leakage,near-duplicate")
+
+
+def test_each_slice_is_read_once(compare, monkeypatch):
+    reads, read = Counter(), slices.Slice.read
+    monkeypatch.setattr(slices.Slice, "read", lambda one: reads.update([(one.path, one.start)]) or read(one))
+    compare(faulty.with_reference())
+    assert len(reads) > 10
+    assert set(reads.values()) == {1}
+
+
+def test_a_spilled_slice_drops_its_rows_and_keeps_its_size(tmp_path):
+    path = write(tmp_path, faulty.damaged_columns()) / "t.csv"
+    kept = read_and_keep(slices.slices_of(path, ReadOptions())[0][0])
+    spilled = pickle.dumps(kept)
+    assert len(spilled) < 1000
+    assert pickle.loads(spilled).__sizeof__() == kept.__sizeof__() > path.stat().st_size
+    assert pickle.loads(spilled).read()[0].frame.equals(kept.read()[0].frame)
+
+
+def test_reading_the_whole_table_skips_a_rule(compare, sample):
+    (audit,) = curation.validate(sample, models=False, scheduler="immediate", select="empty-table").datasets
+    with pytest.raises(Skip, match="needs a whole table in one process"):
+        _ = audit.dataset.sheets[0].table
