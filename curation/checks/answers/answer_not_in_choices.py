@@ -32,7 +32,8 @@ _MAX_SHARE_FAILING_IF_GUESSED = 0.2
 _FEW_ROWS = 10
 _MAX_SHARE_WITHOUT_CHOICES = 0.05
 
-_LETTERS_OF_CHOICES = r"\W*([a-z]|([A-H][\s,]*)+)\W*|\W*[I-Z]\W*"
+_ONE_LETTER = r"\W*[A-Za-z]\W*"
+_ONE_OR_MORE_LETTERS = rf"{_ONE_LETTER}|\W*([A-H][\s,]*)+\W*"
 _MESSAGES = {
     "unreadable": "The choices cannot be read as a list",
     "no choices": "The question has an answer, but no choices",
@@ -60,7 +61,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         rows = flagged_with_answers(sheet, join, _unanswerable_rows)
         if rows.empty:
             continue
-        rows = rows[~_are_open_questions(sheet, (join or sheet).spec.answer_form, rows)]
+        rows = rows[~_are_open_questions(sheet, join, rows)]
         findings = [_finding(sheet, join, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
             message = f"The answer names none of the choices in {count(len(findings), 'row')}"
@@ -68,17 +69,25 @@ def check(dataset: Dataset) -> Iterator[Result]:
         yield from findings
 
 
-def _are_open_questions(sheet: Sheet, form: str, rows: pd.DataFrame) -> pd.Series:
+def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFrame) -> pd.Series:
     """Many questions without any choices are open ones among the others. So is one that no letter answers.
 
     A schema that says that the answers are letters or positions holds every such answer to that.
     """
+    form = (join or sheet).spec.answer_form
     has_no_choices = rows["fault"] == "no choices"
     has_no_choices &= sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
     are_many = has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1
     if are_many and (sheet.spec.inferred or form == "text"):
         return has_no_choices
-    return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(_LETTERS_OF_CHOICES)
+    letters = _ONE_OR_MORE_LETTERS if _has_several_right_choices(answered(sheet.head, join)) else _ONE_LETTER
+    return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(letters)
+
+
+def _has_several_right_choices(part: Part) -> bool:
+    """True if any question has. Otherwise an answer such as "BD" is no list of choices, and may name a line."""
+    assert isinstance(part.shape, MultipleChoice)
+    return any(len(positions or ()) > 1 for positions in part.shape.right_positions)
 
 
 def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:

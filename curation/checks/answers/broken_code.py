@@ -12,6 +12,7 @@ Fix (needs a decision): drop the row. Or correct the code.
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import pandas as pd
 
@@ -25,8 +26,9 @@ from curation.tables import TEXT, texts
 from curation.text.code import may_be_other_language, may_be_python_2, python_syntax_error, python_without_fences
 from curation.wording import excerpt
 
-# Both were chosen by judgement.
+# These were chosen by judgement.
 _ROWS_TO_LEARN_FROM = 100
+_ENTRIES_TO_LEARN_FROM = 30  # of one row's list
 _MIN_SHARE_THAT_COMPILES = 0.8
 
 _CODE_TASKS = Need("no table has code as its answers", lambda dataset, _: sheets_of_shape(dataset, CodeTasks))
@@ -65,10 +67,20 @@ def _without_fence(code: str) -> str:
 
 
 def _are_whole_solutions(starts: list[str], lists: list[list[str]]) -> bool:
-    """True if most entries of these lists compile by themselves, and false if they are the lines of one program."""
-    programs = [start + entry for start, entries in zip(starts, lists, strict=True) for entry in entries]
-    verdicts = [python_syntax_error(program) is None for program in programs[:_ROWS_TO_LEARN_FROM]]
-    return sum(verdicts) >= _MIN_SHARE_THAT_COMPILES * len(verdicts)
+    """True if most entries of these lists compile by themselves, and false if they are the lines of one program.
+
+    Each row weighs the same, however long its list is. Entries that may be Python 2 do not count.
+    """
+    shares = []
+    for start, entries in islice(zip(starts, lists, strict=True), _ROWS_TO_LEARN_FROM):
+        errors = [python_syntax_error(start + entry) for entry in entries[:_ENTRIES_TO_LEARN_FROM]]
+        if verdicts := [error is None for error in errors if error is None or not _may_be_from_python_2(error)]:
+            shares.append(sum(verdicts) / len(verdicts))
+    return sum(shares) >= _MIN_SHARE_THAT_COMPILES * len(shares)
+
+
+def _may_be_from_python_2(error: SyntaxError) -> bool:
+    return not isinstance(error, IndentationError) and may_be_python_2(error.text or "")
 
 
 def _first_that_compiles(start: str, solutions: list[str]) -> str:
@@ -95,7 +107,7 @@ def _broken_rows(prompts: list[str], column: str, part: Part) -> pd.DataFrame:
         endings = ["", *part.frame.loc[row, suffixes].dropna()]
         if not all(python_syntax_error(program + ending) for program in programs for ending in endings):
             continue
-        if isinstance(error, IndentationError) or not may_be_python_2(error.text or ""):
+        if not _may_be_from_python_2(error):
             broken.append((row, error.msg, (error.text or "").strip()))
     return pd.DataFrame(broken, columns=["row", "cause", "line"])
 

@@ -34,3 +34,12 @@ def test_a_number_without_choices_among_letters_is_an_open_question():
     frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]])
     frame.at[3, "choices"], frame.at[4, "choices"], frame.at[4, "answer"] = [], [], "146"
     assert rows(found(frame, "answer-not-in-choices")) == [4]
+
+
+def test_several_letters_without_choices_are_an_open_answer_unless_other_questions_have_several():
+    frame = exam(60)
+    frame["answer"] = ["ABCD"[at] for at in frame["answer"]]
+    frame.at[9, "choices"], frame.at[9, "answer"] = [], "BD"
+    assert not found(frame, "answer-not-in-choices")
+    frame.loc[20:25, "answer"] = "AC"
+    assert rows(found(frame, "answer-not-in-choices")) == [10]

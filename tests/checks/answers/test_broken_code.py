@@ -45,3 +45,11 @@ def test_a_solution_as_a_list_of_lines_is_compiled_whole():
     lines[5] = ["import math", "def f5(x):", "    return math.floor(x"]
     frame = tasks(lines).assign(prompt=[f"Round the number down, in the way number {row}." for row in range(20)])
     assert rows(found(frame, "broken-code")) == [6]
+
+
+def test_python_2_and_a_few_long_lists_do_not_make_solutions_into_lines():
+    whole, python_2, cut = "import math\nprint(math.pi)", "import math\nprint math.pi", "import math\nprint(math.pi"
+    solutions = [[whole, whole, python_2] for _ in range(20)]
+    solutions[0], solutions[5] = [whole, *[cut] * 60], [cut]
+    frame = tasks(solutions).assign(prompt=[f"Print the constant, in the way number {row}." for row in range(20)])
+    assert rows(found(frame, "broken-code")) == [6]
