@@ -2,8 +2,9 @@
 
 Training and scoring code cuts the answer out of the passage by that offset, and gets other words. Offsets count
 characters from 0. If most of a table's offsets fail, it may count bytes or tokens, and the finding is a warning.
-Answers that are nowhere in their passage are a finding of their own. A few rows without an answer are a warning, unless
-they are marked as unanswerable. Without a schema, passages that have no question are a warning too.
+Answers that are nowhere in their passage are a finding of their own. Those that differ only in case from the text at
+their offset are a warning. So are a few rows without an answer, unless they are marked as unanswerable. Without a
+schema, passages that have no question are a warning too.
 
 Example: the answer "Mercury" starts at 37, but `answer_start` is 38.
 
@@ -13,6 +14,7 @@ but one in a column of its own does not. Drop a row whose passage lacks the text
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -44,6 +46,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
             may_count_otherwise = sheet.spec.inferred and len(faults) > _MAX_SHARE_OF_FAULTS * sheet.rows
             yield from _without_question(sheet, columns[0])
             yield from _unanswered(sheet, columns[1])
+            yield from _in_other_case(sheet, columns[0], columns[1])
             for is_absent, rows in faults.groupby(faults["new"].isna()):
                 yield _finding(sheet, columns, rows, bool(is_absent), may_count_otherwise)
 
@@ -86,6 +89,30 @@ def _rows_against_their_mark(part: Part) -> pd.DataFrame:
     return pd.DataFrame({"row": part.frame.index[np.array(has_answer, bool) == is_marked]})
 
 
+def _in_other_case(sheet: Sheet, passage: str, answers: str) -> Iterator[Finding]:
+    rows = sheet.scan(partial(_rows_in_other_case, passage))
+    if len(rows):
+        yield Finding(
+            "warning",
+            f"{answers}: an answer differs in case from its {passage}, in {count(len(rows), 'row')}",
+            Cells.at(sheet.file, rows["row"], answers),
+            Cells.at(sheet.file, rows["row"], passage),
+            detail=rows["example"].iloc[0],
+            advice="Write the answer as the passage does, unless your training and scoring code ignores case.",
+            kind="case",
+        )
+
+
+def _rows_in_other_case(passage_column: str, part: Part) -> pd.DataFrame:
+    """Each `row` with an answer that stands at its offset in another case, and an `example` in words."""
+    assert isinstance(part.shape, Spans)
+    found = []
+    for row, passage, spans in zip(part.frame.index, texts(part.frame[passage_column]), part.shape.spans, strict=True):
+        if differing := [span for span in spans if passage and _differs_only_in_case(span, passage)]:
+            found.append((row, _in_words(differing[0], passage)))
+    return pd.DataFrame(found, columns=["row", "example"], dtype=object)
+
+
 def _rows_with_wrong_offsets(part: Part) -> pd.DataFrame:
     """Each such `row`, an `example` in words, and its cell of offsets corrected as `new`, or None if it cannot be."""
     shape = part.shape
@@ -107,7 +134,19 @@ def _rows_with_wrong_offsets(part: Part) -> pd.DataFrame:
 
 
 def _is_misplaced(span: Span, passage: str) -> bool:
+    return _differs_from_passage(span, passage) and not _differs_only_in_case(span, passage)
+
+
+def _differs_from_passage(span: Span, passage: str) -> bool:
     return span.start is not None and bool(span.text.strip()) and not passage.startswith(span.text, span.start)
+
+
+def _differs_only_in_case(span: Span, passage: str) -> bool:
+    return _differs_from_passage(span, passage) and _text_at(span, passage).lower() == span.text.lower()
+
+
+def _text_at(span: Span, passage: str) -> str:
+    return passage[span.start :][: len(span.text)]
 
 
 def _nearest_offset(span: Span, passage: str) -> int | None:
@@ -116,7 +155,7 @@ def _nearest_offset(span: Span, passage: str) -> int | None:
 
 
 def _in_words(span: Span, passage: str) -> str:
-    there = passage[span.start :][: len(span.text)]
+    there = _text_at(span, passage)
     return f"The answer is {span.text[:40]!r}, but at offset {span.start:,} the passage has {there[:40]!r}."
 
 

@@ -57,3 +57,9 @@ def test_passages_without_questions_are_one_finding(tmp_path):
     assert alarms(tmp_path) == [("span-offset", "warning")]
     (finding,) = found(tmp_path, "span-offset")
     assert (finding.message, rows([finding])) == ("3 passages have no question", [21, 22, 23])
+
+
+def test_an_answer_in_another_case_at_the_right_offset_is_a_warning():
+    frame = table("objects", [WORDS[0].upper(), *WORDS[1:]], [STARTS[0], STARTS[1] + 1, *STARTS[2:]])
+    findings = [(one.kind, one.severity, rows([one])) for one in found(frame, "span-offset")]
+    assert sorted(findings) == [("case", "warning", [1]), ("offset", "error", [2])]
