@@ -20,6 +20,8 @@ _MIN_SHARE_OF_SMALLER_FILE = 0.5
 _MIN_SHARE_OF_PART = 0.85
 _MIN_SHARED_ITEMS = 10
 _MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED = 3, 0.8
+_MIN_SHARE_OF_VERSION, _MIN_RATIO_OF_VERSIONS = 0.05, 0.98
+_MAX_SHIFT_IN_VERSION = 0.01  # as a share of the file
 _FEW_STRAY_LABELS, _MIN_SHARE_OF_FURTHER_CLASSES = 5, 0.02
 _MAX_FILES_OF_ONE_ITEM = 50  # bounds the number of pairs
 
@@ -61,7 +63,8 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
         min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(item_count(one), item_count(other))
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.
         are_aligned = one.rows == other.rows and in_same_row >= max(_MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED * shared)
-        if are_aligned or shared >= (min_shared if is_intended else max(min_shared, _MIN_SHARED_ITEMS)):
+        are_versions = _may_be_versions(one, other, shared) and _are_in_step(one, other, pairs)
+        if are_aligned or are_versions or shared >= (min_shared if is_intended else max(min_shared, _MIN_SHARED_ITEMS)):
             is_intended |= are_aligned and (shared < one.rows or _differ_in_scale(one, other))
             kept, edition = sorted((one, other), key=lambda sheet: _rank_as_edition(sheet, folds[sheet.index]))
             own, others = (rows[rows["sheet"] == sheet.index] for sheet in (edition, kept))
@@ -70,6 +73,28 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
             if are_aligned or not _is_leak_into_other_split(overlap):
                 overlaps[edition] = overlap
     return list(overlaps.values())
+
+
+def _may_be_versions(one: Sheet, other: Sheet, shared: int) -> bool:
+    """True for running text such as `dev.conll` and `dev_normalised.conll`, of about one size, that shares some items.
+
+    There a row is a token, so the rows of two versions do not correspond, and few sentences may be left unchanged.
+    """
+    if shared < _MIN_SHARED_ITEMS or not (one.head.shape.is_running_text and other.head.shape.is_running_text):
+        return False
+    if one.spec.split != other.spec.split or not split_named(one.spec.split):
+        return False
+    if re.findall(r"\d+", one.sample.name) != re.findall(r"\d+", other.sample.name):
+        return False  # Numbered files may be samples of one text, which keep its order too.
+    fewer, more = sorted((item_count(one), item_count(other)))
+    return fewer >= _MIN_RATIO_OF_VERSIONS * more and shared >= _MIN_SHARE_OF_VERSION * fewer
+
+
+def _are_in_step(one: Sheet, other: Sheet, pairs: pd.DataFrame) -> bool:
+    """True if most of the items that two files share stand equally far into each."""
+    shared = pairs[(pairs["sheet_x"] == one.index) & (pairs["sheet_y"] == other.index)]
+    shifts = (shared["row_x"] / one.rows - shared["row_y"] / other.rows).abs()
+    return bool((shifts <= _MAX_SHIFT_IN_VERSION).mean() >= _MIN_SHARE_ALIGNED)
 
 
 def edition_positions(dataset: Dataset) -> list[int]:

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import check, found, quiz, rows
+from tests.making import check, found, quiz, rows, sentence_list, write
 
 
 def test_under_another_id_and_in_another_case():
@@ -32,3 +32,18 @@ def test_without_prose_single_words_are_items_and_bare_labels_are_not():
 def test_items_and_labels_are_covered_but_not_a_table_of_bare_labels():
     assert [entry.columns for entry in check(quiz(), "duplicate-row").covered] == [("question", "label")]
     assert check(quiz()[["label"]], "duplicate-row").covered == ()
+
+
+def test_a_normalised_version_of_a_conll_file_is_an_edition(tmp_path):
+    def conll(texts):
+        return "\n".join(
+            "".join(f"{word}\t{'O' if at else 'B-PER'}\n" for at, word in enumerate(text.split())) for text in texts
+        )
+
+    texts = sentence_list(100, words=14)
+    normalised = [text if at % 5 == 0 else text.replace(text.split()[3], "word", 1) for at, text in enumerate(texts)]
+    normalised[1] += " too"
+    write(tmp_path, {"dev.conll": conll(texts), "dev_norm.conll": conll(normalised)})
+    assert [one.severity for one in found(tmp_path, "duplicate-row")] == ["info"]
+    write(tmp_path, {"dev_norm.conll": conll(normalised[::-1])})
+    assert {one.severity for one in found(tmp_path, "duplicate-row")} == {"warning"}
