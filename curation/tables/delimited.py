@@ -57,7 +57,8 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
 
     suffix = _TABLE_SUFFIX.search(place.lower())
     is_conll = not options.as_first_version and holds_tagged_tokens(lines)
-    text_dialect = None if delimiter or (suffix and not is_conll) else plain_text_dialect(place, lines, is_conll)
+    is_table = delimiter or (suffix and not is_conll)
+    text_dialect = None if is_table else plain_text_dialect(place, lines, is_conll, options.as_first_version)
     tabs_expected = bool(suffix and suffix[1] != "csv")
     dialect = text_dialect or sniff_dialect(place, head, delimiter, tabs_expected, options.as_first_version)
 

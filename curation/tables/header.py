@@ -13,6 +13,7 @@ _COMMON_NAME = re.compile(
     r"|choices|options|category|title|date|year|value|score|prompt|context|split|type)",
     re.IGNORECASE,
 )
+_DIGITS = re.compile(r"\d+")
 _SENTENCE_ENDS = ".?!。？"
 
 # The votes and the thresholds were chosen by judgement, with the development sets in view.
@@ -21,6 +22,7 @@ SAMPLE_ROWS = 200
 _MOST_CELLS = 0.8  # the share of a column that must be numbers, or have one pattern
 _MIN_ROWS_PER_CATEGORY = 3
 _MAX_DIGITS_IN_NAME = 8
+_IDS_IN_SERIES = 5
 _MAX_COMMON_NAME_LENGTH = 29
 _MAX_COMMON_NAME_WORDS = 2
 _PROSE_LENGTH = 25  # a column is prose if its median cell is longer,
@@ -49,6 +51,15 @@ def header_votes(first: Row, rest: Sequence[Row]) -> int:
     pairs = list(zip(cells, columns, strict=True))
     has_answer_mark = any(len(cell) == 1 and cell in column for cell, column in pairs) and not counts_up
     return sum(_vote(cell, column, counts_up, has_answer_mark) for cell, column in pairs)
+
+
+def begins_series_of_ids(first: Row, rest: Sequence[Row]) -> bool:
+    """True if the first cells of this row and the next ones differ, and only in their digits, as "q-7" and "q-9" do."""
+    ids = {row[0].strip() if row else "" for row in (first, *rest[: _IDS_IN_SERIES - 1])}
+    if len(ids) < _IDS_IN_SERIES:
+        return False
+    stem, *other_stems = {_DIGITS.sub("0", one) for one in ids}
+    return not other_stems and any(map(str.isalpha, stem)) and len(stem.split()) == 1
 
 
 def _counts_up(cells: Row) -> bool:
@@ -113,4 +124,4 @@ def _vote_above_codes(cell: str, column: list[str]) -> int:
 
 def _pattern_of(cell: str) -> str:
     """Each run of letters as "a", and each run of digits as "0": "Q-17" gives "a-0"."""
-    return re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "0", cell))
+    return re.sub(r"[^\W\d_]+", "a", _DIGITS.sub("0", cell))

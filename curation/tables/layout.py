@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from curation.hints import Hinted
-from curation.tables.header import STRONG_VOTE, Row, header_votes, is_blank
+from curation.tables.header import DECISIVE_VOTE, STRONG_VOTE, Row, begins_series_of_ids, header_votes, is_blank
 from curation.tables.table import ReadOptions, column_names
 from curation.wording import count
 
@@ -50,6 +50,8 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> GridLayout:
     has_header = options.header
     if has_header is None:
         votes = header_votes(rows[start], rows[start + 1 :])
+        if not options.as_first_version and begins_series_of_ids(rows[start], rows[start + 1 :]):
+            votes -= DECISIVE_VOTE
         has_header = votes >= 0
         if votes <= 0:
             notes.append(_UNCLEAR_HEADER_NOTE if has_header else NO_HEADER_NOTE)

@@ -10,7 +10,7 @@ from curation.tables.dialect import MIN_REGULAR_SHARE, is_punctuation, regularit
 from curation.tables.header import Row, has_common_name, header_votes, is_blank
 from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
 from curation.tables.splitting import Dialect, split_records
-from curation.tables.table import COMPRESSION_SUFFIX, ReadOptions, column_names
+from curation.tables.table import COMPRESSION_SUFFIX, FirstVersionOptions, ReadOptions, column_names
 
 PLAIN_TEXT_NOTE = Hinted(
     "It is read as plain text, one record a line.",
@@ -34,22 +34,28 @@ def holds_tagged_tokens(lines: list[str]) -> bool:
     return has_sentences and any(is_tagged[:1]) and sum(is_tagged) >= _TABLE_SHARE * len(is_tagged)
 
 
-def plain_text_dialect(place: str, lines: list[str], is_conll: bool = False) -> Dialect | None:
+def plain_text_dialect(
+    place: str, lines: list[str], is_conll: bool = False, as_first_version: bool = False
+) -> Dialect | None:
     """Return a dialect in which every line is a record and nothing is quoted, or None if the lines are a table.
 
     Tabs still separate fields, if most lines have the same number of them.
     """
-    if not (is_conll or _CONLL.search(place)) and _is_table(place, lines):
+    if not (is_conll or _CONLL.search(place)) and _is_table(
+        place, lines, FirstVersionOptions() if as_first_version else ReadOptions()
+    ):
         return None
     tab_counts = Counter(line.count("\t") for line in lines if line.strip() and not line.startswith(COMMENT))
     has_columns = any(tabs and count >= _TABLE_SHARE * tab_counts.total() for tabs, count in tab_counts.items())
     return Dialect("\t" if has_columns else "", quote="")
 
 
-def _is_table(place: str, lines: list[str]) -> bool:
+def _is_table(place: str, lines: list[str], options: ReadOptions) -> bool:
     dialect = sniff_dialect(place, "".join(lines), None, tabs_expected=False)
     fit = regularity(place, lines, dialect)
-    header = _clear_header([record.fields for record in islice(split_records(place, lines, dialect), LAYOUT_ROWS)])
+    header = _clear_header(
+        [record.fields for record in islice(split_records(place, lines, dialect), LAYOUT_ROWS)], options
+    )
     if len(header) == fit.width > 1 and fit.share >= MIN_REGULAR_SHARE and has_common_name(header):
         return True
     if fit.share < _TABLE_SHARE:
@@ -59,9 +65,9 @@ def _is_table(place: str, lines: list[str]) -> bool:
     return not is_punctuation(lines, dialect.delimiter)
 
 
-def _clear_header(rows: Sequence[Row]) -> Row:
+def _clear_header(rows: Sequence[Row], options: ReadOptions) -> Row:
     """The header of these rows, or an empty row if they have none or it could as well be a record."""
-    layout = find_layout(rows, ReadOptions())
+    layout = find_layout(rows, options)
     if not layout.has_header or not layout.names:
         return []
     header = rows[layout.body_start - 1]

@@ -72,3 +72,11 @@ def test_queries_in_a_text_file_are_joined_to_judgements_without_a_header(tmp_pa
     judgements = "".join(f"{101 + row // 2}\t{7000 + 3 * row}\n" for row in range(82))
     write(tmp_path, {"dev.query.txt": queries, "qrels.dev.tsv": judgements})
     assert alarms(tmp_path) == [("dangling-id", "error")]
+
+
+@pytest.mark.parametrize("name", ["queries.txt", "queries.tsv"])
+def test_a_short_first_query_is_no_header_except_in_the_first_version(tmp_path, name):
+    lines = "".join(f"web-{row}\t{text}\n" for row, text in enumerate(["red wine", *sentence_list()]))
+    path = write(tmp_path, {name: lines}) / name
+    assert len(read_table(path).frame) == 41
+    assert len(read_table(path, FirstVersionOptions()).frame) == 40
