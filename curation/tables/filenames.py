@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curation.tables.table import COMPRESSION_SUFFIX
+from curation.text.language import named_language
 
 TABLE_SUFFIXES = ("csv", "tsv", "tab", "json", "jsonl", "ndjson", "parquet", "xlsx", "arrow", "feather")
 TEXT_SUFFIXES = ("txt", "text", "conll", "conllu", "bio", "iob", "iob2")
@@ -131,8 +132,17 @@ def is_plain_text(path: Path) -> bool:
         return True
     if path.suffix == ".pt":
         return bool(_CORPUS_FILE.fullmatch(path.name)) and _is_portuguese_text(path)
-    other_kind = _MEDIA_TYPES.guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix)
-    return bool(_CORPUS_FILE.fullmatch(path.name)) and not other_kind
+    return bool(_CORPUS_FILE.fullmatch(path.name)) and not _is_of_other_kind(path)
+
+
+def has_language_suffix(path: Path) -> bool:
+    """True for a name such as `news.en`. Unless it names a split too, that is too weak a sign to read the file."""
+    language, rest = named_language(path.suffix)
+    return bool(language) and rest == "." and path.suffix != ".pt" and not _is_of_other_kind(path)
+
+
+def _is_of_other_kind(path: Path) -> bool:
+    return bool(_MEDIA_TYPES.guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix))
 
 
 def _is_portuguese_text(path: Path) -> bool:

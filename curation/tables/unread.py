@@ -7,6 +7,7 @@ from pathlib import Path
 
 from curation.tables.filenames import (
     NotData,
+    has_language_suffix,
     has_table_suffix,
     is_code,
     is_legal_notice,
@@ -128,6 +129,8 @@ def _why_not_read(path: Path) -> str:
         return "no config of the dataset card lists it"
     if is_plain_text(path):
         return "plain text beside tables; give its path to audit it"
+    if has_language_suffix(path):
+        return "perhaps plain text in one language; give its path to audit it"
     if path.suffix.lower() in _ARCHIVE_SUFFIXES:
         return "an archive; unpack it to audit it"
     return "not in a format that curate reads"

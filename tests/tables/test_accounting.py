@@ -11,7 +11,7 @@ import pytest
 
 import curation
 from curation.tables import ReadOptions, locate, read_table, read_tables
-from tests.making import quiz, write
+from tests.making import quiz, sentence_list, write
 
 LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12\n"
 
@@ -212,3 +212,10 @@ def test_names_that_differ_only_in_case_are_numbered(tmp_path):
 def test_comments_in_conll_are_rows_and_not_malformed(tmp_path):
     table = read(tmp_path, "t.conllu", "# sent_id = 1\n# text = Hi\n1\tHi\tINTJ\n\n" * 3)
     assert (table.frame.shape, table.malformed) == ((9, 3), ())
+
+
+def test_text_that_is_named_for_its_language_can_be_audited_by_its_path(tmp_path):
+    write(tmp_path, {"news.csv": quiz(), "news.en": "\n".join(sentence_list())})
+    (unread,) = curation.validate(tmp_path, models=False).to_json()["datasets"][0]["unread"]
+    assert "give its path" in unread["reason"]
+    assert curation.validate(tmp_path / "news.en", models=False).datasets[0].dataset.rows == 40
