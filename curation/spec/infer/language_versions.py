@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
+from math import sqrt
 
 import pandas as pd
 
@@ -21,6 +22,7 @@ _MIN_SHARE_OF_COMMON_KEYS = 0.5
 _MIN_SHARE_OF_EQUAL_LABELS = 0.85
 _MIN_LENGTH_CORRELATION = 0.55
 _MIN_LENGTH_CORRELATION_IN_MANY_ROWS, _MANY_ROWS = 0.35, 200
+_MIN_STANDARD_ERRORS = 2  # Unrelated lengths correlate so well in about 2% of cases.
 # Files whose names give no language need this many rows with equal labels.
 _MIN_ROWS_IF_UNNAMED = 10
 # Files whose names give their languages are believed if they are smaller than this, or have no labels and equal sizes.
@@ -59,7 +61,7 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
         )
         source_language = family[original]
         for file, language in family.items():
-            version = _with_item_named_alike(frames[file], specs[file], specs[original])
+            version = _with_items_named_alike(frames[file], specs[file], frames[original], specs[original])
             is_version = file != original and _hold_same_items(version, frames[original], specs[original])
             specs[file] = replace(specs[file], language=language, parallel=original if is_version else "")
     return _with_languages_of_unpaired_files(source_language, tables, specs) if source_language else specs
@@ -221,12 +223,19 @@ def _mostly_equal(labels: pd.Series, other_labels: pd.Series) -> bool:
     return len(is_equal) > 0 and bool(is_equal.mean() > _MIN_SHARE_OF_EQUAL_LABELS)
 
 
-def _with_item_named_alike(version: pd.DataFrame, spec: TableSpec, original: TableSpec) -> pd.DataFrame:
-    """If a file calls its item something else than the original does, rename it, so that the two can be compared."""
-    own_items, items = _prose_items(spec), _prose_items(original)
+def _with_items_named_alike(
+    version: pd.DataFrame, spec: TableSpec, original: pd.DataFrame, original_spec: TableSpec
+) -> pd.DataFrame:
+    """If a file's item has other column names than the original's, give it those, paired by the length of the texts."""
+    own_items, items = _prose_items(spec), _prose_items(original_spec)
     if not (own_items and items) or any(name in version for name in items):
         return version
-    return version.rename(columns={own_items[0]: items[0]})
+    pairs = zip(_longest_first(version, own_items), _longest_first(original, items), strict=False)
+    return version.rename(columns=dict(pairs))
+
+
+def _longest_first(frame: pd.DataFrame, columns: list[str]) -> list[str]:
+    return sorted(columns, key=lambda name: -Profile(name, frame[name]).mean_length)
 
 
 def _hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableSpec) -> bool:
@@ -246,7 +255,24 @@ def _hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableS
     # A lost row shifts all later ones, so it is enough that the first rows or the last rows correspond.
     rows = min(_MAX_ROWS_AT_END, max(_MIN_ROWS_AT_END, fewer_rows // 3))
     ends = [(version.head(rows), original.head(rows)), (version.tail(rows), original.tail(rows))]
-    return any(_rows_correspond(version_rows, original_rows, item, label) for version_rows, original_rows in ends)
+    if any(_rows_correspond(version_rows, original_rows, item, label) for version_rows, original_rows in ends):
+        return True
+    if label is None or any(original_rows[label].nunique() > 1 for _, original_rows in ends):
+        return False
+    return _sorted_rows_correspond(version.head(fewer_rows), original.head(fewer_rows), item, label)
+
+
+def _sorted_rows_correspond(version: pd.DataFrame, original: pd.DataFrame, item: str, label: str) -> bool:
+    """True if two files that are sorted by label change it in about the same rows, and their lengths correlate.
+
+    Separate collections with as many rows of each class have equal labels too, and one class may have longer texts in
+    both. So lengths are ranked within each class, and must correlate more than by chance.
+    """
+    frames = [frame.reset_index(drop=True) for frame in (version, original)]
+    if not _mostly_equal(*(_without_punctuation(frame[label]) for frame in frames)):
+        return False
+    ranks = [frame[item].str.len().astype(float).groupby(frame[label]).rank(pct=True) for frame in frames]
+    return bool(pd.concat(ranks, axis=1).corr().to_numpy()[0, 1] * sqrt(len(version)) > _MIN_STANDARD_ERRORS)
 
 
 def _rows_correspond(version: pd.DataFrame, original: pd.DataFrame, item: str, label: str | None) -> bool:

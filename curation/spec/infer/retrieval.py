@@ -8,6 +8,8 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from curation.shapes.joined import Joined
+from curation.shapes.names import QUERY_ID
+from curation.shapes.profile import is_named
 from curation.spec.model import TableSpec
 from curation.tables import Table
 
@@ -32,7 +34,8 @@ def with_retrieval_scopes(tables: Sequence[Table], specs: Mapping[str, TableSpec
             if any(_reuses_ids(by_file[target], by_file[rival], specs) for rival in rivals - {"", target}):
                 specs[file] = replace(spec, task=target)
                 break
-        for corpus in filter(_is_named_as_corpus, links.values()):
+        documents = (target for name, target in links.items() if not is_named(name, QUERY_ID))
+        for corpus in filter(_is_named_as_corpus, documents):
             alike = (one.file for one in tables if PurePosixPath(one.file).name == PurePosixPath(corpus).name)
             specs |= {name: _as_corpus(specs[name]) for name in alike}
     return specs
@@ -45,7 +48,8 @@ def _as_corpus(spec: TableSpec) -> TableSpec:
 
 
 def _is_named_as_corpus(file: str) -> bool:
-    return bool(_CORPUS.search(file)) and not _QUERIES.search(PurePosixPath(file).name)
+    """The last word for either decides, so "questions_corpus" is a corpus and "docs_queries" is none."""
+    return any(not _QUERIES.search(file, word.end()) for word in _CORPUS.finditer(file))
 
 
 def _reuses_ids(table: Table, other: Table, specs: Mapping[str, TableSpec]) -> bool:

@@ -84,3 +84,13 @@ def test_queries_keep_their_split_whatever_their_name_and_columns(tmp_path):
     write(tmp_path, files | {"legal_docs_train_qrels.csv": judgements, "legal_docs_test_qrels.csv": judgements})
     (leak,) = found(tmp_path, "split-leakage")
     assert (leak.severity, leak.file, rows([leak])) == ("error", "legal_docs_test_queries.jsonl", [1])
+
+
+def test_a_corpus_of_questions_belongs_to_no_split(tmp_path):
+    for seed, split in enumerate(["train", "test"]):
+        queries = pd.DataFrame({"_id": [f"{split}{row}" for row in range(40)], "text": questions(seed=seed + 5)})
+        corpus = CORPUS.assign(_id=split + CORPUS["_id"], text=[CORPUS["text"][0], *sentence_list(39, seed + 8)])
+        judgements = pd.DataFrame({"query-id": queries["_id"], "corpus-id": corpus["_id"], "score": 1})
+        files = {"queries.jsonl": queries, "questions_corpus.jsonl": corpus, "qrels.csv": judgements}
+        write(tmp_path, {f"{split}_{name}": frame for name, frame in files.items()})
+    assert not found(tmp_path, "split-leakage")

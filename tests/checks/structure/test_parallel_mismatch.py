@@ -43,3 +43,32 @@ def test_collections_that_are_both_sorted_by_label_are_not_versions(tmp_path):
 
     write(tmp_path, {"train.en.csv": collection(120, 0, "tweet"), "train.de.csv": collection(100, 4, "text")})
     assert check(tmp_path, "parallel-mismatch").status == "skipped"
+
+
+def test_versions_that_are_sorted_by_label_are_paired_if_their_lengths_correlate_at_all(tmp_path):
+    def version(seed, lengths):
+        texts = [text[:length].strip() for text, length in zip(quiz(120, seed)["question"], lengths, strict=True)]
+        return pd.DataFrame({"id": range(120), "text": texts, "label": ["yes"] * 60 + ["no"] * 60})
+
+    lengths = [40 + row * 7 % 20 for row in range(120)]
+    unrelated = [40 + row * 23 % 41 for row in range(120)]
+    write(tmp_path, {"train.en.csv": version(0, lengths), "train.de.csv": version(4, unrelated).drop(index=70)})
+    assert check(tmp_path, "parallel-mismatch").status == "skipped"
+    related = [other + length - 40 for length, other in zip(lengths, unrelated, strict=True)]
+    write(tmp_path, {"train.de.csv": version(4, related).drop(index=70)})
+    assert found(tmp_path, "parallel-mismatch")
+
+
+def test_items_under_other_names_are_paired_by_their_length(tmp_path):
+    def version(texts, passage, question):
+        passages = [text[: 100 + row * 37 % 150] for row, text in enumerate(texts)]
+        asked = [text[-30 - row * 11 % 29 :] for row, text in enumerate(texts)]
+        return pd.DataFrame({"id": range(90), passage: passages, question: asked, "answer": [t[:9] for t in texts]})
+
+    original = quiz(90, words=60)["question"]
+    cyrillic = original.str.translate({ord("a") + at: 0x430 + at for at in range(26)})
+    files = {
+        "test_en.csv": version(original, "context", "question"),
+        "test_ru.csv": version(cyrillic, "story", "query").drop(index=50),
+    }
+    assert check(write(tmp_path, files), "parallel-mismatch").status != "skipped"
