@@ -215,7 +215,8 @@ def _in_columns(profiles: Profiles, columns: list[str], is_named: bool = False) 
 def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, AnswerForm]:
     """Return the column that picks among these choices, and the form in which it does. Both are "" if none does.
 
-    A column that is named as an answer wins, then the one that picks most often, then the first by name.
+    A column that is named as an answer wins, then the one that picks most often, then the first by name. An extracted
+    answer may be a model's, so its name does not count.
     """
     ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
     for name, profile in profiles.items():
@@ -234,7 +235,7 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
             picks = [chosen_positions(answer, choices, form) for answer, choices in answered]
             share = sum(map(bool, picks)) / len(picks)
             if share >= min_share and (candidate.is_named or _picks_confirm_choices(candidate, form, picks)):
-                ranks[name, form] = (is_named, share)
+                ranks[name, form] = (is_named and not profile.named(names.EXTRACTED_ANSWER), share)
     if not ranks:
         return "", ""
     return max(sorted(ranks, key=lambda entry: entry[0]), key=ranks.__getitem__)

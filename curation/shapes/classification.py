@@ -5,7 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from curation.shapes import names
-from curation.shapes.columns import Layout
+from curation.shapes.columns import Content, Layout
 from curation.shapes.grading import Grader
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence
@@ -48,7 +48,9 @@ class Classification(Shape):
         are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
         are_votes = all(name[-1:].isdigit() and not evidence.profiles[name].named(names.NAMELESS) for name in labels)
         guessed = labels if len(candidates) > 1 and (are_votes or not are_marks) else ()
-        return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), guessed=guessed)
+        is_score = len(labels) == 1 and bool(candidates) and _holds_fractions(evidence.profiles[labels[0]])
+        holds: dict[str, Content] = {labels[0]: "score"} if is_score else {}
+        return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), holds, guessed=guessed)
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
@@ -128,6 +130,11 @@ def named_labels(evidence: TableEvidence) -> list[str]:
 
 def _is_named_as_label(profile: Profile) -> bool:
     return profile.named(names.LABEL) and not profile.named(_LABEL_OF_SOMETHING_ELSE) and profile.type != "text"
+
+
+def _holds_fractions(profile: Profile) -> bool:
+    """True for numbers such as 4.33, which are scores however few different ones there are."""
+    return profile.type == "number" and any("." in value for value in profile.categories)
 
 
 def _holds_verdicts(profile: Profile) -> bool:

@@ -52,6 +52,9 @@ ANSWER = (
     r"(answer|target|output|solution|response|completion|summary)s?"
     r"( ?(key|idx|index|text|val|value|number|latex|str|raw))?|ans|cop|references?|ground ?truths?|ideal|highlights"
 )
+EXTRACTED_ANSWER = r"extracted .*"
+"""This may be the result of a worked solution, or of a model's reply."""
+GOLD = r"gold(en)?|gt|truth|(gold(en)?|gt|true|ground ?truth) (label|answer|ans|value)"
 MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion)s?"
 """What a model wrote, perhaps after its name, as in "gpt reference"."""
 RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"

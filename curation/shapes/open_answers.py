@@ -98,6 +98,7 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     """The roles of the columns that are named as right answers, wrong ones and solutions. Empty without an answer."""
     named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and profile.filled_count]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
+    named = [profile for profile in named if not _is_extracted_beside_gold(profile, profiles)]
     if not named:
         return dict.fromkeys(_numbered_references(profiles), "answer")
     answer = min(named, key=_rank_as_answer)
@@ -111,6 +112,11 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
             roles[name] = "meta"
     programs: dict[str, Role] = dict.fromkeys(_programs_that_solve(profiles, answer), "solution")
     return solution_roles(profiles) | programs | roles
+
+
+def _is_extracted_beside_gold(profile: Profile, profiles: Profiles) -> bool:
+    """Beside a column such as "gold", an extracted answer is a model's."""
+    return profile.named(names.EXTRACTED_ANSWER) and any(other.named(names.GOLD) for other in profiles.values())
 
 
 def _is_listed_in(profile: Profile, answers: Profile) -> bool:
@@ -157,7 +163,7 @@ def _rank_as_answer(profile: Profile) -> tuple[bool, bool, bool, float, str]:
 
     An extracted answer may be a model's, and so yields to any other.
     """
-    is_main, is_extracted = profile.named(names.MAIN_ANSWER), profile.named("extracted .*")
+    is_main, is_extracted = profile.named(names.MAIN_ANSWER), profile.named(names.EXTRACTED_ANSWER)
     return not is_main, profile.named(names.SOLUTION), is_extracted, profile.mean_length, profile.name
 
 

@@ -18,6 +18,7 @@ _CHOSEN = rf"{_REPLY} ?(chosen|preferred|accepted|winning|better){_REPLY}"
 _REJECTED = rf"{_REPLY} ?(reject|rejected|dispreferred|losing|worse){_REPLY}"
 _ANY_REJECTED = r"(.* )?rejected( .*)?"
 _ABOUT_REPLY = r"(.* )?(feedback|review|evaluation|analysis|thoughts?|thinking)( .*)?"
+_BEFORE_REPLY = r"(.* )?(context|prompt|input|instruction|question|query|history)s?( (chosen|rejected))?"
 _MAX_SHARE_OF_EQUAL_REPLIES = 0.9  # Two columns that agree more often hold the prompt. Chosen by judgement.
 
 
@@ -91,4 +92,5 @@ def _texts_named_alike(profiles: Profiles) -> list[tuple[str, str]]:
         and chosen.cells.eq(rejected.cells).fillna(False).mean() < _MAX_SHARE_OF_EQUAL_REPLIES
     ]
     pairs = [pair for pair in pairs if not pair[0].named(_ABOUT_REPLY)] or pairs
-    return [(chosen.name, rejected.name) for chosen, rejected in sorted(pairs, key=lambda pair: -pair[0].mean_length)]
+    pairs.sort(key=lambda pair: (pair[0].named(_BEFORE_REPLY), -pair[0].mean_length))
+    return [(chosen.name, rejected.name) for chosen, rejected in pairs]

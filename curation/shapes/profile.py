@@ -40,6 +40,7 @@ from curation.text.code import (
     is_shell,
     without_fences,
 )
+from curation.text.language import named_language
 
 # All thresholds were chosen by judgement. Lengths are means, in characters.
 _SAMPLE_CELLS = 500
@@ -98,9 +99,16 @@ def are_columns_of_turns(columns: Collection[str]) -> bool:
 
 @cache
 def _words_of(name: str) -> str:
+    if "\n" in name:  # A header may give its name in two scripts, one on each line.
+        name = " ".join(line for line in name.splitlines() if not _is_in_other_script(line)) or name
     without_type = re.sub(r"^[ils](?=[A-Z][a-z]{4})", "", name)  # as in "sQuestion" and "lSolutions"
     camel_case_split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_type)
     return re.sub(r"[\W_]+", " ", camel_case_split).strip().lower()
+
+
+def _is_in_other_script(line: str) -> bool:
+    letters = list(filter(str.isalpha, line))
+    return bool(letters) and not any(map(str.isascii, letters))
 
 
 @dataclass(eq=False)
@@ -111,6 +119,7 @@ class Profile:
     cells: pd.Series
     alias: str = ""
     """A name to take as the hint in place of its own. It is set if the user has said what the column is."""
+    columns_of_table: Collection[str] = ()
     place: PlaceInBatch[pd.Series] | None = field(default=None, init=False)
     """In a small table, its place among the columns of the same name in other files."""
 
@@ -282,9 +291,7 @@ class Profile:
         max_distinct = min(_MAX_RECURRING_VALUES, self.filled_count / _MIN_CELLS_OF_RECURRING_VALUE)
         if self.mean_length < _MAX_CATEGORY_LENGTH and self.distinct <= max_distinct:
             return False
-        if (
-            self.name == "_id" or self.named(names.DOCUMENT_ID, "query ?id")
-        ) and self.mean_length < _MAX_CATEGORY_LENGTH:
+        if self.mean_length < _MAX_CATEGORY_LENGTH and self._is_named_as_retrieval_id():
             return False
         if self.named(names.ITEM) or self.mean_words >= _MIN_WORDS_OF_PROSE:
             return True
@@ -294,6 +301,16 @@ class Profile:
             and self.share_containing(r"\pL{3}") > _MIN_SHARE_WITH_LETTERS
         )
 
+    def _is_named_as_retrieval_id(self) -> bool:
+        """False for "query_id" beside "query_en", where "id" is the code for Indonesian."""
+        if not (self.name == "_id" or self.named(names.DOCUMENT_ID, "query ?id")):
+            return False
+        language, rest = named_language(self.name)
+        others = map(named_language, self.columns_of_table)
+        return not (
+            language and any(other not in ("", language) and other_rest == rest for other, other_rest in others)
+        )
+
 
 Profiles = dict[str, Profile]
 """Profiles by column name, in the order of the table."""
@@ -301,11 +318,16 @@ Profiles = dict[str, Profile]
 
 def profiles_of(frames: Sequence[pd.DataFrame | Mapping[str, pd.Series]]) -> list[Profiles]:
     """Profile every column of these tables. In small ones, the columns of one name form a batch."""
-    tables = [{name: Profile(name, cells) for name, cells in frame.items()} for frame in frames]
+    tables = [_profiles_of_table(dict(frame.items())) for frame in frames]
     columns = [profile for table in tables for profile in table.values()]
     for profile, place in in_batches(columns, lambda one: len(one.cells), lambda one: one.name, _joined_values):
         profile.place = place
     return tables
+
+
+def _profiles_of_table(columns: Mapping[str, pd.Series]) -> Profiles:
+    all_names = tuple(columns)
+    return {name: Profile(name, cells, columns_of_table=all_names) for name, cells in columns.items()}
 
 
 def _joined_values(profiles: list[Profile]) -> pd.Series:

@@ -18,9 +18,10 @@ _PASSAGE_FIELD = re.compile(r"passage|context|paragraph|story|article|document|t
 _ANSWER_FIELD = re.compile(r"answer|response|label|option|choice", re.IGNORECASE)
 _OWN_ANSWER = re.compile(r"(.*_)?(summary|label|class|sentiment|verdict|output|translation)", re.IGNORECASE)
 
-# Both were chosen by judgement.
+# These were chosen by judgement.
 RECORDS_SEARCHED = 20
 _MIN_SHARE_WITH_FIELD = 0.8  # a list that fewer records have is an optional field, and does not make them groups
+_MIN_SHARE_OF_LISTS = 0.5  # of the values of that field; the others may be lone objects
 
 
 def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
@@ -41,8 +42,9 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
     values = [own for record in records if (own := value_at(record, path)) is not None]
     # Converters from XML write a list of one object as that object.
     lists = [[own] if isinstance(own, dict) else own for own in values]
-    is_usual = sum(isinstance(own, list) for own in values) >= _MIN_SHARE_WITH_FIELD * len(records)
-    if not is_usual or not (children := _objects_in(lists)):
+    is_usual = len(values) >= _MIN_SHARE_WITH_FIELD * len(records)
+    are_lists = sum(isinstance(own, list) for own in values) >= _MIN_SHARE_OF_LISTS * len(values)
+    if not (is_usual and are_lists) or not (children := _objects_in(lists)):
         return ()
     if not all(name.lower().endswith(("id", "idx")) for name in typical.keys() & children[0].keys()):
         return ()

@@ -666,3 +666,65 @@ def test_a_hashtag_may_begin_an_entity(tmp_path):
         "".join(f"{word}\t{tag}\n" for word, tag in zip(*pair, strict=True)) for pair in zip(TOKENS, TAGS, strict=True)
     ]
     assert alarms(write(tmp_path, {"train.conll": "\n".join([*lines, "#BREAKING:\tB-PER\nAnn\tI-PER\n"])})) == []
+
+
+@pytest.mark.parametrize("gold", ["gold", "gt"])
+def test_an_extracted_answer_is_a_models_if_there_is_a_gold_one(gold):
+    frame = pd.DataFrame({"question": QUESTIONS, "extracted_answer": range(100, 100 + 7 * ROWS, 7)})
+    assert reading(frame)[1]["answer"] == {"extracted_answer"}
+    assert "extracted_answer" not in reading(frame.assign(**{gold: frame["extracted_answer"]}))[1].get("answer", ())
+
+
+def test_an_extracted_choice_yields_to_the_gold_one():
+    frame = EXAM.rename(columns={"answer": "gold"}).assign(extracted_answer=PICKS[::-1])
+    assert reading(frame)[1]["answer"] == {"gold"}
+
+
+def test_a_further_text_beside_turns_is_part_of_the_item_only_if_it_varies_within_a_dialogue():
+    dialogues = [row // 5 for row in range(ROWS)]
+    frame = pd.DataFrame({"dialogue_id": dialogues, "speaker": ["Ann", "Bo"] * (ROWS // 2), "utterance": TEXTS})
+    frame = frame.assign(situation=[QUESTIONS[dialogue] for dialogue in dialogues], candidate_title=OTHER_TEXTS)
+    assert reading(frame.assign(label=bits(3)))[1]["item"] == {"utterance", "candidate_title"}
+
+
+def test_id_beside_another_language_is_indonesian():
+    english, indonesian = ([" ".join(text.split()[:3]) for text in texts] for texts in (TEXTS, OTHER_TEXTS))
+    assert reading(pd.DataFrame({"query_en": english, "query_id": indonesian}))[0] == "translations"
+
+
+def test_many_paragraphs_may_stand_outside_a_list(tmp_path):
+    paragraphs = [
+        {"context": text, "qas": [{"question": question, "answers": [{"text": text[:9], "answer_start": 0}]}]}
+        for text, question in zip(TEXTS, QUESTIONS, strict=True)
+    ]
+    articles = [{"title": WORDS[at], "paragraphs": [one] if at % 3 else one} for at, one in enumerate(paragraphs)]
+    assert reading(write(tmp_path, {"dev.json": json.dumps({"data": articles})}))[0] == "spans"
+
+
+def test_a_pair_of_contexts_is_not_the_replies_however_long():
+    contexts = {
+        f"{side}_context": sentence_list(seed=seed, words=30) for seed, side in [(3, "chosen"), (4, "rejected")]
+    }
+    frame = pd.DataFrame(contexts | {"chosen_reply": TEXTS, "rejected_reply": OTHER_TEXTS})
+    assert reading(frame)[1]["answer"] == {"chosen_reply"}
+
+
+def test_a_few_fractions_are_scores_and_not_classes():
+    frame = pd.DataFrame({"text": [*TEXTS[:-1], TEXTS[0]], "mean": [4.33, 4.0, 5.0, 4.67] * (ROWS // 4)})
+    assert not found(frame, "conflicting-label")
+    assert found(frame.assign(mean=[1.0, 2.0, 3.0, 4.0] * (ROWS // 4)), "conflicting-label")
+
+
+def test_a_header_may_give_its_name_in_two_scripts():
+    frame = pd.DataFrame({"вопрос\nQUESTION": QUESTIONS, "ответ\nANSWER": WORDS, "wrong\nanswer": WORDS[::-1]})
+    assert reading(frame)[1] == {"item": {"вопрос\nQUESTION"}, "answer": {"ответ\nANSWER"}, "wrong": {"wrong\nanswer"}}
+
+
+def test_a_file_that_borrows_its_answer_column_borrows_the_form_too(tmp_path):
+    def lettered_exam(count, seed):
+        frame = exam(count, seed)
+        return frame.assign(pick=["ABCD"[at] for at in frame.pop("answer")])
+
+    larger = lettered_exam(60, 0).assign(block=[5 + row // 3 for row in range(60)])
+    smaller = lettered_exam(20, 7).assign(block=[1, 2, 3, 1] * 5)
+    assert not found(write(tmp_path, {"one.jsonl": larger, "two.jsonl": smaller}), "answer-not-in-choices")

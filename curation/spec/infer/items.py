@@ -57,9 +57,16 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     return [name for name in free if name in items] or ([] if has_item else _labelled_words(free))
 
 
-def without_titles_and_addresses(items: list[str]) -> list[str]:
-    """Where each row is a turn, these say where the whole dialogue comes from, and are no part of the item."""
-    return [name for name in items if not is_named(name, _HEADING, r"(.* )?url")] or items
+def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]:
+    """Where each row is a turn, leave out what all turns of a dialogue share, such as its title or its address.
+
+    A column that is named as an item stays, as does the passage that a dialogue is about.
+    """
+    ids = next((profile.cells for profile in profiles.values() if profile.named(names.DIALOGUE_ID)), None)
+    if ids is None:
+        return items
+    varying = [name for name in items if (profiles[name].cells.groupby(ids).nunique() > 1).any()]
+    return [name for name in items if name in varying or _is_named_as_item(profiles[name])] if varying else items
 
 
 def find_statement(free: Profiles) -> list[str]:

@@ -72,7 +72,9 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     frame = _well_formed_rows(table)
     if frame.empty:
         return TableSpec((table.file,), {name: Column() for name in frame}, inferred=True)
-    well_formed = profiles if frame is table.frame else {name: Profile(name, frame[name]) for name in frame}
+    well_formed = profiles
+    if frame is not table.frame:
+        well_formed = {name: replace(profile, cells=frame[name]) for name, profile in profiles.items()}
     guesses = _Guesses(table, _with_aliases(well_formed, given))
     # Malformed rows count for the key, since leaving them out would put gaps into a sequence.
     _guess_key_and_split(guesses, _with_aliases(profiles, given), given)
@@ -149,7 +151,7 @@ def _guess_items(guesses: _Guesses) -> None:
         group = {name: one for name, one in guesses.profiles.items() if name == guesses.group}
         items = item_search.find_items(guesses.free | group, bool(guesses.target), bool(guesses.with_role("item")))
     if are_columns_of_turns(guesses.profiles):
-        items = item_search.without_titles_and_addresses(items)
+        items = item_search.without_facts_of_dialogue(items, guesses.profiles)
     guesses.roles |= dict.fromkeys(items, "item")
 
 
