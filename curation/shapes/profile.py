@@ -121,7 +121,7 @@ class Profile:
     """A name to take as the hint in place of its own. It is set if the user has said what the column is."""
     columns_of_table: Collection[str] = ()
     place: PlaceInBatch[pd.Series] | None = field(default=None, init=False)
-    """In a small table, its place among the columns of the same name in other files."""
+    """In a small table, its place in a batch of columns."""
 
     def named(self, *patterns: str) -> bool:
         """True if the column's whole name, as lower-case words, matches one of the patterns."""
@@ -317,10 +317,10 @@ Profiles = dict[str, Profile]
 
 
 def profiles_of(frames: Sequence[pd.DataFrame | Mapping[str, pd.Series]]) -> list[Profiles]:
-    """Profile every column of these tables. In small ones, the columns of one name form a batch."""
+    """Profile every column of these tables. The columns of small ones form batches, whatever their names."""
     tables = [_profiles_of_table(dict(frame.items())) for frame in frames]
     columns = [profile for table in tables for profile in table.values()]
-    for profile, place in in_batches(columns, lambda one: len(one.cells), lambda one: one.name, _joined_values):
+    for profile, place in in_batches(columns, lambda one: len(one.cells), lambda _: None, _joined_values):
         profile.place = place
     return tables
 
