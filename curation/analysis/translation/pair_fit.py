@@ -7,7 +7,7 @@ their lengths agree, and that they share rare *anchors*, which are numbers, mark
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from math import log
 from typing import NamedTuple
@@ -26,9 +26,9 @@ _SHARE_OF_LOOSE_TRANSLATIONS = 0.05
 _ANCHOR_WEIGHT = 0.5  # the anchors of one text are not independent
 _MAX_ANCHOR_FIT = 8
 _MAX_CHARACTERS = 2000  # bounds the work on a text
+_REMEMBERED_ANCHORS = 50_000
 
-
-_ANCHOR = re.compile(r"""\d+|(?<![^\W\d_])[^\W\d_]{4}|[?!%("]""")
+_ANCHOR = re.compile(r"""\d+|(?<![^\W\d_])[^\W\d_]{4}|[?!%("？؟！（％“”„«»「」]""")
 _COMMON_MARKS = str.maketrans("？؟！（％“”„«»「」", '??!(%"""""""')
 
 
@@ -126,7 +126,10 @@ def _anchor_fits_in_portion(
 def _anchors(text: str) -> set[str]:
     """The numbers in ASCII digits, the marks, and the first four letters of each word without accents."""
     text = text[:_MAX_CHARACTERS].lower()
-    if text.isascii():
-        return set(_ANCHOR.findall(text))
-    found = _ANCHOR.findall(text.translate(_COMMON_MARKS))
-    return {str(int(anchor)) if anchor.isdecimal() else unaccented(anchor) for anchor in found}
+    found = _ANCHOR.findall(text)
+    return set(found if text.isascii() else map(_in_common_form, found))
+
+
+@lru_cache(_REMEMBERED_ANCHORS)
+def _in_common_form(anchor: str) -> str:
+    return str(int(anchor)) if anchor.isdecimal() else unaccented(anchor.translate(_COMMON_MARKS))
