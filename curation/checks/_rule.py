@@ -141,8 +141,8 @@ def rule(name: str, scope: Scope = "dataset", **facts: Any) -> Callable[[RuleFun
     leave out. If it finds out only while running that it cannot judge the data, it raises `Skip`.
 
     A `row` rule sees one part at a time through `Sheet.scan`, and a `group` rule sees rows that belong together
-    through `Dataset.shuffle`. Both run on a cluster. A `dataset` rule may read `Sheet.table`. On a cluster,
-    doing so skips the rule.
+    through `Dataset.shuffle` or `run_portions`. Both run on a cluster. A `dataset` rule may read `Sheet.table`. On a
+    cluster, doing so skips the rule.
     """
 
     def declare(function: RuleFunction) -> Rule:
