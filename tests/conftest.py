@@ -10,7 +10,7 @@ from tests.factcheck.stand_ins import StandIns
 from tests.models.scripted_chat import ScriptedChat
 from tests.models.scripted_server import ScriptedServer
 from tests.models.small_model import UnavailableError, install, serve
-from tests.running import run_forked, run_fresh
+from tests.running import run_forked, run_fresh, run_in_process
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -48,12 +48,13 @@ def faithful():
 
 
 @pytest.fixture
-def curate(tmp_path):
+def curate(tmp_path, request):
     """Run the command as a user would, in an empty folder, and check its exit status."""
+    run_quickly = run_in_process if request.node.get_closest_marker("one_process") else run_forked
 
     def run(*arguments, status=0, env=None):
         # Settings such as PYTHONPATH count only when Python starts, and Dask starts processes of its own.
-        start = run_fresh if env or "--scheduler" in arguments else run_forked
+        start = run_fresh if env or "--scheduler" in arguments else run_quickly
         done = start(list(map(str, arguments)), tmp_path, os.environ | {"COLUMNS": "120"} | (env or {}))
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout[-2000:] + done.stderr[-2000:]

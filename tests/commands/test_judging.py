@@ -5,14 +5,15 @@ import signal
 import subprocess
 import sys
 import threading
-from functools import partial
 
 import pandas as pd
 import pytest
 
 from tests.making import write
 from tests.models.scripted_chat import faithful_judge, translations, verdict
-from tests.running import CLI
+from tests.running import CLI, take_interrupts
+
+pytestmark = pytest.mark.one_process
 
 WRONG = "The dogs should be forbidden to stay by the river."
 
@@ -114,8 +115,6 @@ def test_an_interruption_ends_the_command_and_releases_nothing(chat, tmp_path):
 
     judge = chat(judge=stall_at_the_third)
     command = [sys.executable, CLI, "release", "set", *judge.judging, "--connections", "1"]
-    # A test run in the background ignores SIGINT, and would pass that on.
-    take_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL, preexec_fn=take_interrupts) as process:
         assert reached.wait(120)
         process.send_signal(signal.SIGINT)

@@ -7,6 +7,8 @@ from curation.models.chat import runs
 from curation.models.chat.cut_off import CUT_OFF_BEFORE_STOPPING
 from tests.models.asking import questions, settings_for
 
+pytestmark = pytest.mark.one_process
+
 
 def cut(text):
     return {"content": text, "finish_reason": "length"}

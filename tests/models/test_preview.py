@@ -11,6 +11,8 @@ from curation.models.chat import preview, runs
 from curation.models.chat.settings import ModelSettings
 from tests.models.asking import questions, settings_for
 
+pytestmark = pytest.mark.one_process
+
 CLAUDE = "anthropic/claude-x"
 VERDICT = '{"verdict": "true", "confidence": 0.9}'
 

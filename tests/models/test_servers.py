@@ -11,6 +11,8 @@ from curation.models.chat.client import open_model
 from curation.models.chat.settings import ModelSettings
 from tests.models.asking import KEY, questions, settings_for
 
+pytestmark = pytest.mark.one_process
+
 ACCOUNT = "of-the-account"
 ACCOUNT_VARIABLES = {
     **{f"{name}_API_KEY": f"key-{ACCOUNT}" for name in ("OPENAI", "ANTHROPIC", "MINE", "TOGETHER", "OPENROUTER")},

@@ -11,6 +11,8 @@ from tests.making import write
 from tests.models.scripted_chat import ENGLISH, faithful_translator, translations, verdict
 from tests.review.reviewing import Tab, reviewing
 
+pytestmark = pytest.mark.one_process
+
 GERMAN = list(ENGLISH)
 WRONG = "The dogs should be forbidden to stay by the river."
 CLUMSY = "The cats should be to stay allowed in the park."

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from urllib.parse import parse_qs, urlsplit
 
 from curation.review.page.server import TOKEN_HEADER
-from tests.running import CLI
+from tests.running import CLI, take_interrupts
 
 
 class Review:
@@ -43,7 +43,9 @@ class Review:
 @contextmanager
 def reviewing(folder, *arguments):
     command = [sys.executable, CLI, "review", *map(str, arguments), "--no-browser", "--no-models"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, text=True, preexec_fn=take_interrupts
+    ) as process:
         try:
             yield Review(process, folder)
         finally:

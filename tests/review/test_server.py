@@ -70,11 +70,11 @@ def test_a_kill_loses_no_decision_and_the_next_review_goes_on(review, tmp_path):
     for entry in review.call("queue")["entries"][:5]:
         review.call("decide", keep(entry))
     review.process.send_signal(signal.SIGKILL)
-    review.process.wait()
+    review.process.wait(60)
     with reviewing(tmp_path, "t.csv", "--select", "conflicting-label") as again:
         assert len(again.call("queue")["entries"]) == CONFLICTS - 5
         again.process.send_signal(signal.SIGINT)
-        assert again.process.wait() == 0
+        assert again.process.wait(60) == 0
 
 
 def test_two_pages_and_a_command_overwrite_nothing(review, curate, tmp_path):

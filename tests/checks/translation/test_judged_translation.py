@@ -5,6 +5,8 @@ import pytest
 from tests.making import check, found, keys, write
 from tests.models.scripted_chat import faithful_judge, translations, verdict
 
+pytestmark = pytest.mark.one_process
+
 WRONG = "The dogs should be forbidden to stay by the river."
 RULE = "judged-translation"
 

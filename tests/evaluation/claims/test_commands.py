@@ -11,6 +11,8 @@ from tests.conftest import ROOT
 from tests.factcheck.stand_ins import KEY
 from tests.factcheck.test_agent import call, submit
 
+pytestmark = pytest.mark.one_process
+
 CLAIMS, PREDICTIONS = "id,claim,label,domain,difficulty", "id,verdict,confidence,source_level"
 
 
