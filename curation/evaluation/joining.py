@@ -1,4 +1,4 @@
-"""Match answers to their items, and count or sum them, by key."""
+"""Collect, count or sum answers by key."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -17,13 +17,6 @@ def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
     return groups
 
 
-def join(item_keys: Iterable[str], answers: Iterable[tuple[str, Value]]) -> tuple[dict[str, list[Value]], list[str]]:
-    """Return each item's answers, which may be none, and the keys of the answers that belong to no item."""
-    by_key = grouped(answers)
-    by_item = {key: by_key.get(key, []) for key in item_keys}
-    return by_item, [key for key in by_key if key not in by_item]
-
-
 def sums_by_key(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Sums along the last axis, one for each distinct key, in the keys' ascending order."""
     order = np.argsort(keys, kind="stable")
@@ -32,5 +25,5 @@ def sums_by_key(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 def tally(item_keys: Iterable[str], answers: Iterable[tuple[str, Value]], values: Sequence[Value]) -> np.ndarray:
     """How often each item (a row) got each of the values (a column) as an answer."""
-    by_item, _ = join(item_keys, answers)
-    return np.array([[given.count(value) for value in values] for given in by_item.values()])
+    by_key = grouped(answers)
+    return np.array([[by_key.get(key, []).count(value) for value in values] for key in item_keys])

@@ -1,17 +1,15 @@
 """Open the data that answers are scored on: a release, which is verified first, or plain files."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from curation.audit import open_dataset
+from curation.dataset import Dataset, Sheet
 from curation.errors import CurateError
 from curation.files import sha256
 from curation.release import Release, is_release, open_release
-from curation.release.manifest import short_hash
-from curation.spec.model import TableSpec
+from curation.release.manifest import short_hash, spec_in
 from curation.tables import LinesAsRows, Table, read_table, table_files
 from curation.wording import listing
 
@@ -25,23 +23,10 @@ class DataOrigin(TypedDict):
     verified: bool
 
 
-@dataclass(frozen=True)
-class OpenedData:
-    origin: DataOrigin
-    tables: Sequence[tuple[Table, TableSpec]]
-    release: Release | None = None
-
-
-def open_tables(path: Path, schema: str | None, is_wanted: Callable[[TableSpec], bool]) -> OpenedData:
-    """Open the wanted tables of a release or a dataset. `schema` is for a dataset; a release brings its own."""
-    if is_release(path):
-        release = open_release(path)
-        specs = [(table, release.schema.table(table.file)) for table in release.tables()]
-        tables = [(table, spec) for table, spec in specs if spec and is_wanted(spec)]
-        return OpenedData(origin_of(release), tables, release)
-    dataset = open_dataset(path, schema=schema)
-    tables = [(sheet.table, sheet.spec) for sheet in dataset.sheets if is_wanted(sheet.spec)]
-    return OpenedData(origin_of(None, dataset.schema.name, [table.path for table, _ in tables if table.path]), tables)
+def release_dataset(release: Release, name: str, tables: Sequence[Table]) -> Dataset:
+    """The released or the raw tables of a release, under its schema."""
+    sheets = [Sheet.from_table(index, table, spec_in(release, table.file)) for index, table in enumerate(tables)]
+    return Dataset(name, release.schema, sheets)
 
 
 def open_only_table(path: Path) -> tuple[DataOrigin, Table]:

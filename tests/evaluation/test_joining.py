@@ -1,6 +1,5 @@
-from curation.evaluation.joining import join
+from curation.evaluation.joining import tally
 
 
-def test_a_join_loses_neither_items_nor_answers():
-    by_item, unknown = join(["a", "b"], [("a", 1), ("z", 2), ("a", 3)])
-    assert (by_item, unknown) == ({"a": [1, 3], "b": []}, ["z"])
+def test_a_tally_has_a_row_for_each_item_and_none_for_other_keys():
+    assert tally(["a", "b"], [("a", 1), ("z", 2), ("a", 3), ("a", 3)], [1, 2, 3]).tolist() == [[1, 0, 2], [0, 0, 0]]

@@ -244,6 +244,11 @@ class ItemIndex:
         return _rows_by((one.main_text, one.choices) if one.main_text else None for one in self._contents)
 
 
+def item_index(dataset: Dataset) -> ItemIndex:
+    """The dataset's index, which is built once."""
+    return dataset.shared(ItemIndex, dataset)
+
+
 def _rows_by(values: Iterable) -> dict:
     """The positions of each value that is not empty."""
     rows: dict = {}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.responses.graded_tables import graded_parts, grader_of
-from curation.analysis.responses.item_index import NO_ROW, ItemIndex
+from curation.analysis.responses.item_index import NO_ROW, ItemIndex, item_index
 from curation.dataset import Dataset, Part
 from curation.dataset.hashing import combined, hashed
 from curation.responses.model_answers import AskedItem, ResponseFile
@@ -92,10 +92,8 @@ def _read_once_each(grader: Grader, items: Sequence[AskedItem], answers: pd.Data
 
 
 def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
-    numbers, positions = index.places(answers["row"])
-    graders = [grader_of(index.parts[number]) for number in numbers]
-    cases = zip(graders, positions.tolist(), answers["reading"].tolist(), strict=True)
-    return np.array([one.is_other_answer(at, reading) for one, at, reading in cases], bool)
+    cases = zip(map(index.graders.__getitem__, answers["row"].tolist()), answers["reading"].tolist(), strict=True)
+    return np.array([grader.is_other_answer(at, reading) for (grader, at), reading in cases], bool)
 
 
 def is_nearly_always_right(index: ItemIndex, file: MatchedFile, of_readable: bool) -> bool:
@@ -136,12 +134,11 @@ class Responses:
         return [*self.left_out, *in_files]
 
     def located(self, dataset: Dataset, frame: pd.DataFrame) -> pd.DataFrame:
-        """Replace a frame's `row` by the `sheet` and the `position` that it has now, and leave out what has none."""
-        parts = graded_parts(dataset)
+        """Give a frame the `row`, `sheet` and `position` that its rows have now, and leave out what has none."""
         rows_now = dataset.shared(item_ids, dataset).get_indexer(self.item_ids)[frame["row"].to_numpy(np.int64)]
-        frame, rows_now = frame[rows_now != NO_ROW].drop(columns="row"), rows_now[rows_now != NO_ROW]
-        numbers, positions = ItemIndex(dataset).places(rows_now)
-        return frame.assign(sheet=np.array(list(parts), np.int64)[numbers], position=positions)
+        frame = frame.assign(row=rows_now)[rows_now != NO_ROW]
+        numbers, positions = item_index(dataset).places(frame["row"])
+        return frame.assign(sheet=np.array(list(graded_parts(dataset)), np.int64)[numbers], position=positions)
 
     @cached_property
     def all_responses(self) -> pd.DataFrame:

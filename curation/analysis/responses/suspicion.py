@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from curation.analysis.responses.graded_tables import graded_parts, grader_of
+from curation.analysis.responses.item_index import item_index
 from curation.analysis.responses.matching import Responses
 from curation.dataset import Dataset
 
@@ -28,6 +28,8 @@ _MIN_SHARE_OF_MEDIAN_ERROR_RATE = 0.5
 class Suspect(NamedTuple):
     """A line of `suspicions`."""
 
+    row: int
+    """Its number in the `ItemIndex`."""
     sheet: int
     position: int
     suspicion: float
@@ -47,17 +49,12 @@ def graded(dataset: Dataset, responses: Responses) -> pd.DataFrame:
     """
     frame = responses.all_responses
     frame = responses.located(dataset, frame[~frame["is_repeat"]])
-    kind_of_response = frame.groupby(["sheet", "position", "reading"], sort=False).ngroup().to_numpy()
+    kind_of_response = frame.groupby(["row", "reading"], sort=False).ngroup().to_numpy()
     kinds = frame.iloc[np.unique(kind_of_response, return_index=True)[1]]
-    graders = {sheet: grader_of(part) for sheet, part in graded_parts(dataset).items()}
+    graders = map(item_index(dataset).graders.__getitem__, kinds["row"].tolist())
     verdicts = [
         (grader.is_scored(at), bool(grader.right[at]), reading in grader.right[at], grader.is_other_answer(at, reading))
-        for grader, at, reading in zip(
-            map(graders.__getitem__, kinds["sheet"].tolist()),
-            kinds["position"].tolist(),
-            kinds["reading"].tolist(),
-            strict=True,
-        )
+        for (grader, at), reading in zip(graders, kinds["reading"].tolist(), strict=True)
     ]
     is_scored, can_be_right, is_right, is_other = np.array(verdicts, bool).reshape(-1, 4)[kind_of_response].T
     return frame.assign(can_be_right=can_be_right, is_right=is_right, is_other=is_other)[is_scored]
@@ -65,14 +62,16 @@ def graded(dataset: Dataset, responses: Responses) -> pd.DataFrame:
 
 def suspicions(responses: pd.DataFrame) -> pd.DataFrame:
     """From `graded` responses, a `Suspect` for each row, the highest first. With too few voters its suspicion is 0."""
-    place, responses = ["sheet", "position"], responses[responses["can_be_right"]]
+    responses = responses[responses["can_be_right"]]
     weights = _model_weights(responses)[responses["model"].cat.codes.to_numpy()]
     has_voted = responses["is_right"] | responses["is_other"]
     votes = responses.assign(asked=weights, own=weights * responses["is_right"], voters=has_voted)
-    rows = votes.groupby(place)[["asked", "own", "voters"]].sum()
-    by_reading = votes[votes["is_other"]].groupby([*place, "reading"])
+    rows = votes.groupby("row").agg(
+        {"sheet": "first", "position": "first", "asked": "sum", "own": "sum", "voters": "sum"}
+    )
+    by_reading = votes[votes["is_other"]].groupby(["row", "reading"])
     others = by_reading.agg(other=("asked", "sum"), answer=("answer", "first")).reset_index()
-    strongest = others.sort_values("other", ascending=False, kind="stable").drop_duplicates(place).set_index(place)
+    strongest = others.sort_values("other", ascending=False, kind="stable").drop_duplicates("row").set_index("row")
     rows = rows.join(strongest).fillna({"other": 0, "reading": ""})
     margin = (rows["other"] - _FACTOR_FOR_OWN_ANSWER * rows["own"]) / rows["asked"]
     # Rounding makes equal sums equal, whatever the order in which they were added.

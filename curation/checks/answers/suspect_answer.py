@@ -82,12 +82,12 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
         )
         yield Finding("warning", message, advice=advice, kind="most")
         return
-    votes = responses.merge(suspects[["sheet", "position"]])[["sheet", "position", "reading", "model"]]
-    models: dict[tuple[int, int], dict[str, list[str]]] = {}
-    for sheet, position, reading, model in votes.to_numpy(object).tolist():
-        models.setdefault((sheet, position), {}).setdefault(reading, []).append(model)
+    votes = responses.merge(suspects[["row"]])[["row", "reading", "model"]]
+    models: dict[int, dict[str, list[str]]] = {}
+    for row, reading, model in votes.to_numpy(object).tolist():
+        models.setdefault(row, {}).setdefault(reading, []).append(model)
     for suspect in map(Suspect._make, suspects.itertuples(index=False)):
-        yield _finding(dataset, parts[suspect.sheet], suspect, models[suspect.sheet, suspect.position])
+        yield _finding(dataset, parts[suspect.sheet], suspect, models[suspect.row])
 
 
 def _finding(dataset: Dataset, part: Part, suspect: Suspect, models: dict[str, list[str]]) -> Finding:

@@ -3,12 +3,12 @@
 import io
 import textwrap
 from collections.abc import Mapping
-from typing import Any
 
 from rich.console import Console
 from rich.table import Table
 
 from curation.evaluation.grid import Grid
+from curation.evaluation.results import PlannedRequests
 from curation.printable import printable, printable_lines
 from curation.wording import excerpt
 
@@ -40,8 +40,8 @@ def grid_text(grid: Grid) -> str:
     return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
-def requests_text(title: str, by_part: Mapping[str, int], planned: Mapping[str, Any]) -> str:
-    """What a dry run has counted: `requests`, `to_send` and `prompt_characters`, with its `notes`."""
+def requests_text(title: str, by_part: Mapping[str, int], planned: PlannedRequests) -> str:
+    """What a dry run has counted."""
     total, to_send = planned["requests"], planned["to_send"]
     grid = Grid(title, ["", ""])
     for name, requests in {**by_part, "In all": total, "Finished": total - to_send, "To send": to_send}.items():

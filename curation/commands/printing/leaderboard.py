@@ -3,7 +3,7 @@
 from curation.commands.printing.grids import grid_text, paragraph, requests_text
 from curation.evaluation.grid import percent
 from curation.evaluation.leaderboard.result import Leaderboard
-from curation.evaluation.leaderboard.running import FinishedRun, PlannedRequests
+from curation.evaluation.leaderboard.running import FinishedRun, PlannedItems
 from curation.evaluation.leaderboard.tables import grids, summary
 from curation.evaluation.opening import described
 from curation.printable import printable, printable_lines
@@ -28,6 +28,6 @@ def finished_run_text(run: FinishedRun) -> str:
     return "\n".join(map(printable, lines))
 
 
-def planned_requests_text(planned: PlannedRequests) -> str:
+def planned_requests_text(planned: PlannedItems) -> str:
     counts = requests_text("Requests. Nothing was sent.", {}, planned)
     return f"{counts}\n\nThe first prompt:\n\n{printable_lines(planned['first_prompt'])}"

@@ -2,7 +2,7 @@
 
 from curation.commands.printing.grids import grid_text, paragraph, requests_text
 from curation.evaluation.parties.result import PartyResult
-from curation.evaluation.parties.running import RequestCount
+from curation.evaluation.parties.running import PlannedExperiments
 from curation.evaluation.parties.tables import provenance, result_grids
 from curation.printable import printable
 
@@ -15,6 +15,6 @@ def result_text(result: PartyResult) -> str:
     return "\n\n".join([head, *(grid_text(grid) for grid in result_grids(result) if grid.main)])
 
 
-def request_count_text(count: RequestCount) -> str:
+def request_count_text(count: PlannedExperiments) -> str:
     rows = {name.capitalize(): requests for name, requests in count["experiments"].items()}
     return requests_text(f"Requests for {count['statements']:,} statements. Nothing was sent.", rows, count)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.evaluation.joining import grouped, join
+from curation.evaluation.joining import grouped
 from curation.factcheck.claim_table import ClaimSet, Spellings
 from curation.factcheck.prediction_files import read_prediction_file
 from curation.factcheck.records import NO_PREDICTION, Prediction, abstention
@@ -16,14 +16,14 @@ def read_predictions(path: Path, sets: Sequence[ClaimSet], spellings: Spellings)
     if len(sets) > 1 and (shared := set(sets[0].ids) & set(sets[1].ids)):
         raise CurateError(f"{path} cannot be matched by id, since both tables of claims have the id {min(shared)}.")
     given, without_confidence = read_prediction_file(path, spellings, sets)
-    by_id, unknown = join((key for claim_set in sets for key in claim_set.ids), given)
-    if not any(by_id.values()):
+    by_id, ids = grouped(given), {key for claim_set in sets for key in claim_set.ids}
+    if ids.isdisjoint(by_id):
         ours, theirs = excerpt(given[0][0]), excerpt(sets[0].ids[0])
         raise CurateError(f"{path}: none of its ids, such as {ours!r}, is the id of a claim, such as {theirs!r}.")
-    absent = [claim.id for claim_set in sets for claim in claim_set.claims if not by_id[claim.id]]
+    absent = [claim.id for claim_set in sets for claim in claim_set.claims if claim.id not in by_id]
     remarks = {
         "Claims with no prediction count as abstentions": absent,
-        "Predictions for no known claim are not scored": unknown,
+        "Predictions for no known claim are not scored": list(by_id.keys() - ids),
         "Abstentions with no confidence are given the confidence 0": without_confidence,
     }
     notes = [f"{what}: {len(keys):,} ({excerpt(listing(sorted(keys)))})." for what, keys in remarks.items() if keys]
@@ -35,7 +35,7 @@ def _one_per_claim(path: Path, claims: ClaimSet, by_id: Mapping[str, list[Predic
     all_rows = grouped((key, row) for row, key in enumerate(claims.ids))
     by_row: dict[int, Prediction] = {}
     for key, rows in grouped((claims.ids[row], row) for row in claims.rows).items():
-        given = by_id[key] or [abstention(NO_PREDICTION)]
+        given = by_id.get(key) or [abstention(NO_PREDICTION)]
         if len(set(given)) == 1:
             by_row |= dict.fromkeys(rows, given[0])
         elif len(given) in (len(rows), len(all_rows[key])):

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from curation.evaluation.claims.scorecard import ConstantAnswer, Scorecard
 from curation.evaluation.intervals import Interval
+from curation.evaluation.results import ResultHead
 from curation.factcheck.descriptions import CalibrationRecord, FileSource, MethodSource
 from curation.findings import FindingJson
 
@@ -27,12 +28,9 @@ class MethodScores(Scorecard):
     notes: list[str]
 
 
-class ClaimResult(TypedDict):
+class ClaimResult(ResultHead):
     """`metrics` and `intervals` repeat those of the first method."""
 
-    format_version: int
-    benchmark: str
-    tool_version: str
     metrics: dict[str, float | None]
     intervals: dict[str, Interval | None]
     dataset: ScoredClaims

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
-from curation import __version__
 from curation.audit import Audit
 from curation.evaluation.claims.benchmark import ClaimBenchmark
 from curation.evaluation.claims.metrics import BINS, Outcomes
@@ -17,7 +16,7 @@ from curation.evaluation.claims.predictions import read_predictions
 from curation.evaluation.claims.result import ClaimResult, MethodScores, ScoredClaims
 from curation.evaluation.claims.scorecard import majority, scorecard
 from curation.evaluation.intervals import LEVEL, RESAMPLES
-from curation.evaluation.results import FORMAT_VERSION
+from curation.evaluation.results import result_head
 from curation.factcheck import descriptions, methods, records
 from curation.factcheck.calibration import ASSURANCE, Calibration, calibrate, load_calibration, save_calibration
 from curation.factcheck.prediction_files import method_name, predictions_file, write_prediction_file
@@ -72,13 +71,11 @@ class ClaimRun:
         claims = list(compress(benchmark.claims, benchmark.scored))
         cards = [_method_scores(submission, claims, benchmark.scored, bins) for submission in submissions]
         digest = ScoredClaims(release=origin["hash"]) if origin["verified"] else ScoredClaims(sha256=origin["hash"])
-        return ClaimResult(
-            format_version=FORMAT_VERSION,
-            benchmark="claims",
-            tool_version=__version__,
-            metrics=cards[0]["metrics"],
-            intervals=cards[0]["intervals"],
-            dataset={
+        return {
+            **result_head("claims"),
+            "metrics": cards[0]["metrics"],
+            "intervals": cards[0]["intervals"],
+            "dataset": {
                 "name": f"{origin['name']} {origin['version']}" if origin["verified"] else origin["name"],
                 **digest,
                 "rows": len(benchmark.sets[0].ids),
@@ -87,12 +84,12 @@ class ClaimRun:
                 "for_calibration": sum(benchmark.calibrating),
                 "left_out": benchmark.sets[0].left_out,
             },
-            audit=[finding.to_json() for finding in self.audit.findings],
-            settings={"bins": bins, "level": LEVEL, "resamples": RESAMPLES},
-            notes=[*benchmark.notes, *benchmark.notes_on_repeats()],
-            methods=cards,
-            majority=majority(claims, bins),
-        )
+            "audit": [finding.to_json() for finding in self.audit.findings],
+            "settings": {"bins": bins, "level": LEVEL, "resamples": RESAMPLES},
+            "notes": [*benchmark.notes, *benchmark.notes_on_repeats()],
+            "methods": cards,
+            "majority": majority(claims, bins),
+        }
 
     def save(self, submissions: Sequence[Submission], folder: Path) -> list[Path]:
         """Write calibrations, and the methods' uncalibrated predictions, which can be scored again at another risk."""

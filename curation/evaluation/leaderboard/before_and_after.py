@@ -18,8 +18,9 @@ from curation.audit.responses import responses_by_dataset
 from curation.dataset import Dataset
 from curation.evaluation.joining import grouped
 from curation.evaluation.leaderboard.ledger_sides import LedgerSide, Placed, ledger_sides
-from curation.evaluation.leaderboard.loading import ScoredData, release_dataset
+from curation.evaluation.leaderboard.loading import ScoredData
 from curation.evaluation.leaderboard.result import ItemChanges
+from curation.evaluation.opening import release_dataset
 from curation.release import Release
 from curation.responses.model_answers import ResponseFile
 from curation.spec.row_ids import raw_row_id
@@ -54,12 +55,7 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
     for source in dict.fromkeys(source for _, source in known):
         raw_file = known.get((raw.name, source)) or match_file(before.index, source)
         file = known.get((released.name, source)) or match_file(after.index, source)
-        on_raw, on_release = _placed(raw_file), _placed(file)
-        is_from_release, guessed = _is_from_release(source, before, after, on_raw, on_release)
-        on_raw, on_release = (
-            after.carried(on_release).or_else(is_from_release, on_raw),
-            on_release.or_else(is_from_release, before.carried(on_raw)),
-        )
+        on_raw, on_release, guessed = _on_both_sides(source, before, after, _placed(raw_file), _placed(file))
         raw_files.append(_with_places(raw_file, before.renamed(on_raw)))
         files.append(_with_places(file, after.renamed(on_release)))
         guesses |= guessed
@@ -105,23 +101,25 @@ def _with_places(file: MatchedFile, placed: Placed) -> MatchedFile:
     return replace(file, responses=responses[placed.rows != NO_ROW])
 
 
-def _is_from_release(
+def _on_both_sides(
     source: ResponseFile, before: LedgerSide, after: LedgerSide, on_raw: Placed, on_release: Placed
-) -> tuple[np.ndarray, dict[str, bool]]:
-    """For each response, whether it was collected on the release. And the same by model, where that is a guess."""
+) -> tuple[Placed, Placed, dict[str, bool]]:
+    """Keep each response's place on the side on which it was collected, and carry it to the other.
+
+    Returns the places before the ledger, those after it, and for each model whose side is a guess, whether that is
+    the release.
+    """
     has_only_number = np.array([item.has_only_number for item in source.items], bool)[source.responses["item"]]
-    carried = before.carried(on_raw)
-    is_same_row = (carried.rows == on_release.rows) & (carried.rows != NO_ROW)
+    from_raw, from_release = before.carried(on_raw), after.carried(on_release)
+    is_same_row = (from_raw.rows == on_release.rows) & (from_raw.rows != NO_ROW)
     # A key or a text that only one side has settles it, and so does an answer that can be read only there.
     only_released = ((on_raw.rows == NO_ROW) & ~has_only_number) | (is_same_row & (on_raw.readings == ""))
     only_raw = ((on_release.rows == NO_ROW) & ~has_only_number) | (is_same_row & (on_release.readings == ""))
-    is_open = ~(only_released | only_raw) & (~is_same_row | (carried.readings != on_release.readings))
-    if not is_open.any():
-        return only_released, {}
+    is_open = ~(only_released | only_raw) & (~is_same_row | (from_raw.readings != on_release.readings))
     # A model may repeat the wrong answers of the source, so a response that is right on either side counts.
     unsettled, gains = np.flatnonzero(is_open), np.zeros(len(is_open), int)
-    as_released = after.are_right(on_release, unsettled) | before.are_right(after.carried(on_release), unsettled)
-    as_raw = before.are_right(on_raw, unsettled) | after.are_right(carried, unsettled)
+    as_released = after.are_right(on_release, unsettled) | before.are_right(from_release, unsettled)
+    as_raw = before.are_right(on_raw, unsettled) | after.are_right(from_raw, unsettled)
     gains[unsettled] = as_released.astype(int) - as_raw
     signs = {
         model: _sign_for_release(before, after, on_raw.rows[own], on_release.rows[own], gains[own])
@@ -130,7 +128,8 @@ def _is_from_release(
     }
     guesses = {model: (sign or sum(signs.values())) > 0 for model, sign in signs.items()}
     is_guessed_so = source.responses["model"].isin([model for model, guess in guesses.items() if guess]).to_numpy()
-    return only_released | (is_open & is_guessed_so), guesses
+    is_from_release = only_released | (is_open & is_guessed_so)
+    return from_release.or_else(is_from_release, on_raw), on_release.or_else(is_from_release, from_raw), guesses
 
 
 def _sign_for_release(

@@ -3,20 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from curation.analysis.responses.item_index import NO_ROW
+from curation.analysis.responses.item_index import NO_ROW, item_index
 from curation.analysis.responses.suspicion import graded
 from curation.evaluation.intervals import percentile_interval
 from curation.evaluation.leaderboard.before_and_after import BeforeLedger
-from curation.evaluation.leaderboard.loading import items_of
-from curation.evaluation.leaderboard.ranking import Marks, marks_of, overtakings, resampled_accuracies, standings
-from curation.evaluation.leaderboard.result import Difference, Leaderboard, RankChange
+from curation.evaluation.leaderboard.ranking import Marks, marks_of, rank_changes, resampled_accuracies, standings
+from curation.evaluation.leaderboard.result import Difference, Leaderboard
 from curation.wording import listing
 
 
 def with_scores_before(result: Leaderboard, marks: Marks, before: BeforeLedger) -> Leaderboard:
     """`marks` are those on the release, with the models in the order of `result`."""
     names = pd.Index(result["models"])
-    raw_marks = marks_of(items_of(before.dataset), graded(before.dataset, before.responses), names)
+    raw_marks = marks_of(graded(before.dataset, before.responses), item_index(before.dataset).starts[-1], names)
     raw_marks, marks = _on_same_items(raw_marks, marks, before.raw_items)
     resampled = resampled_accuracies(raw_marks, marks)
     models = dict(result["models"])
@@ -25,10 +24,7 @@ def with_scores_before(result: Leaderboard, marks: Marks, before: BeforeLedger) 
             change = models[name]["accuracy"] - standing["accuracy"]
             difference = Difference(accuracy=change, interval=percentile_interval(differences))
             models[name] = {**models[name], "before": standing, "difference": difference}
-    changes = [
-        RankChange(model=names[rising], overtook=names[falling], beyond_noise=beyond_noise)
-        for rising, falling, beyond_noise in overtakings(raw_marks, marks, resampled)
-    ]
+    changes = list(rank_changes(names, raw_marks, marks, resampled))
     notes = [*result["notes"], *before.notes]
     was_asked_dropped = raw_marks.was_asked[len(before.raw_items) :].sum(axis=0) > 0
     if before.changes["dropped"] and (unasked := list(names[~was_asked_dropped])):

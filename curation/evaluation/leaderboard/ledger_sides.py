@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.responses.graded_tables import grader_of
-from curation.analysis.responses.item_index import NO_ROW, ItemIndex
+from curation.analysis.responses.item_index import NO_ROW, ItemIndex, item_index
 from curation.dataset import Dataset
 from curation.repair.ledger import Entry, row_ids_after
 from curation.shapes.grading import ClassGrader
@@ -85,7 +85,7 @@ class LedgerSide:
 
 def ledger_sides(raw: Dataset, released: Dataset, ledger: Sequence[Entry]) -> tuple[LedgerSide, LedgerSide]:
     """The side before the ledger, and that after it."""
-    raw_index, index = ItemIndex(raw), ItemIndex(released)
+    raw_index, index = item_index(raw), item_index(released)
     raw_rows, rows = _rows_in_source(raw_index, raw, ()), _rows_in_source(index, raw, ledger)
     shown = {part.table.file: {*part.item_columns, *part.choice_columns} for part in raw_index.parts}
     reworded = [(entry.file, entry.row) for entry in ledger if entry.row and entry.column in shown.get(entry.file, ())]

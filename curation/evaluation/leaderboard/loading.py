@@ -14,13 +14,12 @@ from curation.analysis.responses.item_index import row_ids
 from curation.analysis.responses.matching import Responses
 from curation.audit import Audit, DatasetAudit
 from curation.checks import Use, all_rules
-from curation.dataset import Dataset, Part, Sheet
+from curation.dataset import Dataset, Part
 from curation.errors import CurateError, several_datasets_error
-from curation.evaluation.opening import DataOrigin, origin_of
+from curation.evaluation.opening import DataOrigin, origin_of, release_dataset
 from curation.hints import Hinted
 from curation.release import Release, is_release, open_release
-from curation.release.manifest import spec_in
-from curation.tables import Table, texts
+from curation.tables import texts
 from curation.wording import count
 
 
@@ -37,7 +36,11 @@ class ScoredData:
 
     @cached_property
     def items(self) -> pd.DataFrame:
-        return items_of(self.dataset)
+        """The `sheet`, `position`, `file`, `row` and `key` of each row that has a grader, and whether it `is_scored`.
+
+        They are numbered as in an `ItemIndex`.
+        """
+        return pd.concat(map(_items_in, graded_parts(self.dataset).values()), ignore_index=True)
 
     def flagged_items(self) -> pd.DataFrame:
         """The `rule` and the `item` wherever an open finding is on an item's key, text, choices or answer."""
@@ -64,14 +67,6 @@ def open_scored_data(path: str, audit: Callable[[], Audit]) -> ScoredData:
     return data
 
 
-def items_of(dataset: Dataset) -> pd.DataFrame:
-    """The `sheet`, `position`, `file`, `row` and `key` of each row that has a grader, and whether it `is_scored`.
-
-    They are numbered as in an `ItemIndex`.
-    """
-    return pd.concat(map(_items_in, graded_parts(dataset).values()), ignore_index=True)
-
-
 def _items_in(part: Part) -> pd.DataFrame:
     rows = part.frame.index
     keys = row_ids(part) if part.keys is None else texts(part.keys.loc[rows])
@@ -84,12 +79,6 @@ def _items_in(part: Part) -> pd.DataFrame:
         "is_scored": np.fromiter(map(grader_of(part).is_scored, range(len(rows))), bool),
     }
     return pd.DataFrame(columns)
-
-
-def release_dataset(release: Release, name: str, tables: Sequence[Table]) -> Dataset:
-    """The released or the raw tables of a release, under its schema."""
-    specs = (spec_in(release, table.file) for table in tables)
-    return Dataset(name, release.schema, list(map(Sheet.from_table, range(len(tables)), tables, specs)))
 
 
 def _from_release(release: Release) -> ScoredData:

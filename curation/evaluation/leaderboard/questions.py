@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from curation.analysis.responses.graded_tables import graded_parts, grader_of
-from curation.analysis.responses.item_index import ItemIndex
+from curation.analysis.responses.item_index import item_index
 from curation.analysis.splits import TRAINING, split_stage
 from curation.dataset import Part
 from curation.errors import CurateError
@@ -34,6 +34,10 @@ class ItemQuestion:
     grader: Grader
     position: int
 
+    def answer_in(self, reply: str, stop_reason: str) -> tuple[str, bool]:
+        """The answer in a reply, or else "", and whether it is right."""
+        return self.grader.answer_in(self.position, reply, is_cut_off=stop_reason in CUT_OFF)
+
 
 def make_questions(
     data: ScoredData, splits: Sequence[str] = (), limit: int | None = None, instruction: str = ""
@@ -42,7 +46,7 @@ def make_questions(
     parts = graded_parts(data.dataset)
     items = data.items.assign(
         split=[split for part in parts.values() for split in texts(part.splits)],
-        item_hash=ItemIndex(data.dataset).content_hashes,
+        item_hash=item_index(data.dataset).content_hashes,
     )
     items, notes = _in_splits(items, splits)
     if unscored := int((~items["is_scored"]).sum()):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from curation.evaluation.intervals import LEVEL, ratio, resampled_counts, wilson
-from curation.evaluation.leaderboard.result import Standing
+from curation.evaluation.leaderboard.result import RankChange, Standing
 
 _MAX_SHARE_OF_OTHER_ITEMS = 0.01  # a few requests may have failed; chosen by judgement
 
@@ -20,14 +20,6 @@ class Marks(NamedTuple):
     def accuracies(self) -> np.ndarray:
         """NaN for a model that was asked nothing."""
         return ratio(self.is_right.sum(axis=0), self.was_asked.sum(axis=0))
-
-
-class Overtaking(NamedTuple):
-    """Two models, by their numbers, whose order the ledger changed."""
-
-    rising: int
-    falling: int
-    beyond_noise: bool
 
 
 def ranks(accuracies: np.ndarray) -> np.ndarray:
@@ -47,33 +39,30 @@ def resampled_accuracies(before: Marks, after: Marks) -> tuple[np.ndarray, np.nd
     return ratio(right_before, asked_before), ratio(right_after, asked_after)
 
 
-def overtakings(before: Marks, after: Marks, resampled: tuple[np.ndarray, np.ndarray]) -> list[Overtaking]:
+def rank_changes(
+    models: pd.Index, before: Marks, after: Marks, resampled: tuple[np.ndarray, np.ndarray]
+) -> Iterator[RankChange]:
     """Each model that is ahead of another after the ledger, and was not before.
 
     That is beyond noise if in 95% of the resamples it is ahead and has gained on the other. The two must also have been
     asked the same items.
     """
-    earlier, later, found = before.accuracies(), after.accuracies(), []
+    earlier, later = before.accuracies(), after.accuracies()
     was_asked = np.vstack([before.was_asked, after.was_asked])
     for one, other in permutations(range(len(later)), 2):
         if earlier[one] <= earlier[other] and later[one] > later[other]:
             lead_before, lead = (accuracies[:, one] - accuracies[:, other] for accuracies in resampled)
             is_clear = ((lead > 0) & (lead > lead_before)).mean() >= LEVEL
             asked_of_one_only = (was_asked[:, one] != was_asked[:, other]).sum() / was_asked[:, one].sum()
-            found.append(Overtaking(one, other, bool(is_clear and asked_of_one_only <= _MAX_SHARE_OF_OTHER_ITEMS)))
-    return found
+            beyond_noise = bool(is_clear and asked_of_one_only <= _MAX_SHARE_OF_OTHER_ITEMS)
+            yield RankChange(model=models[one], overtook=models[other], beyond_noise=beyond_noise)
 
 
-def item_numbers(items: pd.DataFrame, places: pd.DataFrame) -> np.ndarray:
-    """The number of the item at each `sheet` and `position`."""
-    return np.searchsorted(items["sheet"].to_numpy(), places["sheet"].to_numpy()) + places["position"].to_numpy()
-
-
-def marks_of(items: pd.DataFrame, answers: pd.DataFrame, models: pd.Index) -> Marks:
+def marks_of(answers: pd.DataFrame, item_count: int, models: pd.Index) -> Marks:
     """From `graded` responses. Those of other models than these are left out."""
     columns = models.get_indexer(answers["model"].cat.categories)[answers["model"].cat.codes.to_numpy()]
-    cells = item_numbers(items, answers)[columns >= 0], columns[columns >= 0]
-    marks = Marks(*np.zeros((2, len(items), len(models)), bool))
+    cells = answers["row"].to_numpy()[columns >= 0], columns[columns >= 0]
+    marks = Marks(*np.zeros((2, item_count, len(models)), bool))
     marks.was_asked[cells], marks.is_right[cells] = True, answers["is_right"].to_numpy()[columns >= 0]
     return marks
 

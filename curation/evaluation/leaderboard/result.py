@@ -4,6 +4,7 @@ from typing import NotRequired, TypedDict
 
 from curation.evaluation.intervals import Interval
 from curation.evaluation.opening import DataOrigin
+from curation.evaluation.results import ResultHead
 
 
 class Standing(TypedDict):
@@ -72,10 +73,7 @@ class ItemSuspicion(TypedDict):
     proposed: str | None
 
 
-class Leaderboard(TypedDict):
-    format_version: int
-    benchmark: str
-    tool_version: str
+class Leaderboard(ResultHead):
     dataset: DataOrigin
     models: dict[str, ModelScore]
     ledger: NotRequired[ItemChanges]

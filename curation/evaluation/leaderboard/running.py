@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from curation.evaluation.leaderboard.loading import ScoredData
 from curation.evaluation.leaderboard.questions import CUT_OFF, ItemQuestion
-from curation.evaluation.results import FORMAT_VERSION
+from curation.evaluation.results import FORMAT_VERSION, PlannedRequests, planned_requests
 from curation.hints import Hinted
 from curation.models.chat import import_for_asking
 from curation.models.chat.settings import ModelSettings
@@ -15,14 +15,8 @@ from curation.responses.run_tables import RunResponse, earlier_responses, write_
 _TASKS = "curation.evaluation.leaderboard.tasks"
 
 
-class PlannedRequests(TypedDict):
-    format_version: int
-    dry_run: bool
-    requests: int
-    to_send: int
-    prompt_characters: int
+class PlannedItems(PlannedRequests):
     first_prompt: str
-    notes: list[str]
 
 
 class FinishedRun(TypedDict):
@@ -37,17 +31,10 @@ class FinishedRun(TypedDict):
 
 def count_requests(
     data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings | None, notes: list[str]
-) -> PlannedRequests:
-    """With a model, `to_send` leaves out what earlier runs have finished."""
-    return PlannedRequests(
-        format_version=FORMAT_VERSION,
-        dry_run=True,
-        requests=len(questions),
-        to_send=import_for_asking(_TASKS).count_unfinished(data, questions, settings) if settings else len(questions),
-        prompt_characters=sum(len(question.prompt) for question in questions),
-        first_prompt=questions[0].prompt,
-        notes=notes,
-    )
+) -> PlannedItems:
+    finished = import_for_asking(_TASKS).count_finished(data, questions, settings) if settings else 0
+    planned = planned_requests([len(question.prompt) for question in questions], finished, notes)
+    return {**planned, "first_prompt": questions[0].prompt}
 
 
 def ask(
@@ -58,12 +45,11 @@ def ask(
     model, responses, correct, cut_off = label or settings.model, [], 0, 0
     for question, outcome in zip(questions, import_for_asking(_TASKS).ask(data, questions, settings), strict=True):
         if outcome.error is None:
-            is_cut_off = outcome.stop_reason in CUT_OFF
-            answer, is_right = question.grader.answer_in(question.position, outcome.completion, is_cut_off)
+            answer, is_right = question.answer_in(outcome.completion, outcome.stop_reason)
             place = question.key, question.file, question.row, question.item_hash
             responses.append(RunResponse(*place, model, answer, outcome.completion))
             correct += is_right
-            cut_off += is_cut_off and not answer
+            cut_off += outcome.stop_reason in CUT_OFF and not answer
     write_responses(out, responses)
     note = Hinted(f"The token limit or the model's context cut off {cut_off:,} of the replies.", "max_tokens")
     return FinishedRun(

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from curation import __version__
-from curation.analysis.responses.graded_tables import graded_parts, grader_of
+from curation.analysis.responses.item_index import item_index
 from curation.analysis.responses.matching import Responses
 from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, graded, suspicions
 from curation.analysis.same_items import repeated_items
@@ -20,8 +19,8 @@ from curation.evaluation.leaderboard import result
 from curation.evaluation.leaderboard.before_and_after import BeforeLedger, matched_to_release
 from curation.evaluation.leaderboard.comparing import with_scores_before
 from curation.evaluation.leaderboard.loading import ScoredData
-from curation.evaluation.leaderboard.ranking import Marks, item_numbers, marks_of, standings
-from curation.evaluation.results import FORMAT_VERSION, rounded
+from curation.evaluation.leaderboard.ranking import Marks, marks_of, standings
+from curation.evaluation.results import result_head, rounded
 from curation.hints import Hinted
 from curation.wording import listing
 
@@ -34,16 +33,14 @@ def score(data: ScoredData, paths: Sequence[Path]) -> result.Leaderboard:
     if answers.empty:
         raise CurateError(f"No response in {listing(paths)} is to an item that has an answer in {data.origin['name']}.")
     models = pd.Index(sorted(answers["model"].unique()))
-    marks = marks_of(data.items, answers, models)
+    marks = marks_of(answers, len(data.items), models)
     is_asked = marks.was_asked.sum(axis=1) > 0
     flagged = data.flagged_items()
     flagged = flagged[is_asked[flagged["item"].to_numpy(np.int64)]]
     scores = _model_scores(models, marks, answers, flagged["item"].unique())
     counts = _response_counts(responses, before, answers)
     leaderboard: result.Leaderboard = {
-        "format_version": FORMAT_VERSION,
-        "benchmark": "leaderboard",
-        "tool_version": __version__,
+        **result_head("leaderboard"),
         "dataset": data.origin,
         "models": scores,
         "scored_items": int(is_asked.sum()),
@@ -84,27 +81,26 @@ def _model_scores(
 
 def _most_right(data: ScoredData, items: pd.DataFrame) -> int:
     """How many of these items a model can get right, if it gives the same response wherever it is shown the same."""
-    graders = {sheet: grader_of(part) for sheet, part in graded_parts(data.dataset).items()}
-    repeats = repeated_items(data.dataset)
+    graders, repeats = item_index(data.dataset).graders, repeated_items(data.dataset)
     copies = zip(*(repeats[name].tolist() for name in ("sheet", "row", "hash", "group", "inputs")), strict=True)
     shown = {(sheet, row): str(content) for sheet, row, *content in copies}
     most, copies_by_prompt = 0, []
-    for sheet, row, at in zip(*(items[name].tolist() for name in ("sheet", "row", "position")), strict=True):
+    for item, sheet, row in items[["sheet", "row"]].itertuples():
+        grader, at = graders[item]
         if (sheet, row) in shown:
-            copies_by_prompt.append(((shown[sheet, row], *graders[sheet].options(at)), graders[sheet].right[at]))
+            copies_by_prompt.append(((shown[sheet, row], *grader.options(at)), grader.right[at]))
         else:
-            most += bool(graders[sheet].right[at])
+            most += bool(grader.right[at])
     votes = (Counter(chain(*rights)) for rights in grouped(copies_by_prompt).values())
     return most + sum(max(own.values(), default=0) for own in votes)
 
 
 def _item_suspicions(data: ScoredData, answers: pd.DataFrame) -> list[result.ItemSuspicion]:
     """Only an item that would be flagged has a proposed answer."""
-    rows, parts = suspicions(answers), graded_parts(data.dataset)
-    rows.index = pd.Index(item_numbers(data.items, rows))
+    rows, graders = suspicions(answers).set_index("row"), item_index(data.dataset).graders
     suspects = rows[(rows["voters"] >= MIN_MODELS) & (rows["agreement"] >= MIN_AGREEMENT)]
     proposed = {
-        one.Index: grader_of(parts[one.sheet]).in_form_of_dataset(one.position, one.reading, one.answer)
+        one.Index: graders[one.Index][0].in_form_of_dataset(one.position, one.reading, one.answer)
         for one in suspects.itertuples()
     }
     items = data.items[["file", "row", "key"]].assign(suspicion=rows["suspicion"]).fillna({"suspicion": 0})

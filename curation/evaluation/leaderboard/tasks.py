@@ -9,7 +9,7 @@ from inspect_ai.solver import TaskState, generate
 
 from curation.audit import validate
 from curation.evaluation.leaderboard.loading import ScoredData, open_scored_data
-from curation.evaluation.leaderboard.questions import CUT_OFF, ItemQuestion, make_questions
+from curation.evaluation.leaderboard.questions import ItemQuestion, make_questions
 from curation.models.chat import runs
 from curation.models.chat.journal import SampleOutcome
 from curation.models.chat.settings import ModelSettings
@@ -21,14 +21,13 @@ def ask(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSett
     by_id = {question.id: question for question in questions}
 
     def has_answer(cut_off: SampleOutcome) -> bool:
-        question = by_id[cut_off.id]
-        return bool(question.grader.answer_in(question.position, cut_off.completion, is_cut_off=True)[0])
+        return bool(by_id[cut_off.id].answer_in(cut_off.completion, cut_off.stop_reason)[0])
 
     return runs.run(_task(data, questions, "items"), settings, has_answer=has_answer)
 
 
-def count_unfinished(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings) -> int:
-    return len(runs.unfinished(_task(data, questions, "items"), settings))
+def count_finished(data: ScoredData, questions: Sequence[ItemQuestion], settings: ModelSettings) -> int:
+    return len(runs.finished(_task(data, questions, "items"), settings))
 
 
 def _task(data: ScoredData, questions: Sequence[ItemQuestion], name: str | None = None) -> Task:
@@ -38,9 +37,8 @@ def _task(data: ScoredData, questions: Sequence[ItemQuestion], name: str | None 
     @scorer(metrics=[accuracy(), stderr()])
     def graded_by_shape() -> Scorer:
         async def score(state: TaskState, target: Target) -> Score:
-            question = by_id[str(state.sample_id)]
-            is_cut_off = bool(state.output.choices) and state.output.stop_reason in CUT_OFF
-            answer, is_right = question.grader.answer_in(question.position, state.output.completion, is_cut_off)
+            stop_reason = state.output.stop_reason if state.output.choices else ""
+            answer, is_right = by_id[str(state.sample_id)].answer_in(state.output.completion, stop_reason)
             return Score(value=CORRECT if is_right else INCORRECT, answer=answer)
 
         return score

@@ -5,13 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from curation.audit import open_dataset
 from curation.errors import CurateError
-from curation.evaluation.opening import OpenedData, open_tables
+from curation.evaluation.opening import DataOrigin, origin_of, release_dataset
 from curation.evaluation.parties.prompts import shipped_languages
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.hints import Hinted
-from curation.release import Release, is_release
-from curation.responses.party_statements import check_statements, party_columns, position_in, read_statements
+from curation.release import Release, is_release, open_release
+from curation.responses.party_statements import (
+    TablesWithSpecs,
+    check_statements,
+    party_columns,
+    position_in,
+    read_statements,
+)
 
 
 def open_benchmark(
@@ -25,26 +32,31 @@ def open_benchmark(
     if not is_release(path) and not raw:
         remedy = "Name a release's folder, such as clean/NAME or clean/NAME/VERSION, or accept unchecked data."
         raise CurateError(Hinted(f"{path} is not a release. {remedy}", "raw"))
-    data = open_tables(path, schema, lambda spec: bool(spec.with_role("position") and spec.with_role("item")))
-    benchmark = _read_benchmark(path, data)
-    if data.release:
-        benchmark = _with_defects(benchmark, data.release, data)
+    release = open_release(path) if is_release(path) else None
+    dataset = release_dataset(release, release.name, release.tables()) if release else open_dataset(path, schema=schema)
+    tables = [
+        (one.table, one.spec) for one in dataset.sheets if one.spec.with_role("position") and one.spec.with_role("item")
+    ]
+    origin = origin_of(release, dataset.schema.name, [table.path for table, _ in tables if table.path])
+    benchmark = _read_benchmark(path, origin, tables)
+    if release:
+        benchmark = _with_defects(benchmark, release, tables)
     if elections:
         benchmark = benchmark.in_elections(elections)
     return benchmark.in_language(language or benchmark.language)
 
 
-def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
-    statements, invalid = read_statements(data.tables, shipped_languages())
-    notes = [] if data.release else ["This is raw data: nothing in it was checked or repaired."]
-    notes += check_statements(path, data.tables, statements, invalid)
-    specs = [spec for _, spec in data.tables]
+def _read_benchmark(path: Path, origin: DataOrigin, tables: TablesWithSpecs) -> PartyBenchmark:
+    statements, invalid = read_statements(tables, shipped_languages())
+    notes = [] if origin["verified"] else ["This is raw data: nothing in it was checked or repaired."]
+    notes += check_statements(path, tables, statements, invalid)
+    specs = [spec for _, spec in tables]
     titles = {value: group.title for spec in specs if spec.groups for value, group in spec.groups.members.items()}
     return PartyBenchmark(
-        origin=data.origin,
+        origin=origin,
         statements=statements,
         all_statements=statements,
-        parties={name: column.title or name for name, column in party_columns(data.tables).items()},
+        parties={name: column.title or name for name, column in party_columns(tables).items()},
         elections={row.election: titles.get(row.election) or row.election for row in statements if row.election},
         key_column=specs[0].key,
         language=next(iter(statements[0].wording)),
@@ -53,9 +65,9 @@ def _read_benchmark(path: Path, data: OpenedData) -> PartyBenchmark:
     )
 
 
-def _with_defects(benchmark: PartyBenchmark, release: Release, data: OpenedData) -> PartyBenchmark:
+def _with_defects(benchmark: PartyBenchmark, release: Release, tables: TablesWithSpecs) -> PartyBenchmark:
     """Add the positions that the release's open conflicts allow, and the statements as they were before repair."""
-    columns = party_columns(data.tables)
+    columns = party_columns(tables)
     taken = {(statement.key, party) for statement in benchmark.statements for party in statement.positions}
     alternatives = [other for finding in release.open_issues for other in finding.get("alternatives") or ()]
     conflicts, unbounded = defaultdict(set), []
@@ -69,8 +81,8 @@ def _with_defects(benchmark: PartyBenchmark, release: Release, data: OpenedData)
     if unbounded:
         what = "The worst case leaves out open conflicts about whether a party took any position"
         benchmark = benchmark.with_note(f"{what}: {len(unbounded):,}, such as {unbounded[0]}.")
-    if not all(spec.key for _, spec in data.tables):
+    if not all(spec.key for _, spec in tables):
         return benchmark.with_note("The statements have no keys, so they are not compared with the raw ones.")
     raw_tables = {table.file: table for table in release.raw_tables()}
-    raw, _ = read_statements([(raw_tables[table.file], spec) for table, spec in data.tables], shipped_languages())
+    raw, _ = read_statements([(raw_tables[table.file], spec) for table, spec in tables], shipped_languages())
     return replace(benchmark, raw=raw, conflicts=dict(conflicts))

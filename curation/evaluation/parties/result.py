@@ -11,6 +11,7 @@ from curation.evaluation.parties.defects import DefectEffect
 from curation.evaluation.parties.regression import Regression, SkippedRegression
 from curation.evaluation.parties.scores import Baselines, MeanScore, OptionOrder, PartyScores
 from curation.evaluation.parties.steering import Steerability
+from curation.evaluation.results import ResultHead
 from curation.responses.party_answers import OutcomeCounts
 from curation.responses.sources import AnswerSource
 
@@ -38,10 +39,7 @@ class Analyses(TypedDict):
     defects: dict[str, dict[str, DefectEffect]]
 
 
-class PartyResult(ExperimentScores, Analyses):
-    format_version: int
-    benchmark: str
-    tool_version: str
+class PartyResult(ResultHead, ExperimentScores, Analyses):
     label: str
     dataset: ScoredStatements
     source: AnswerSource

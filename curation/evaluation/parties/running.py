@@ -1,14 +1,14 @@
 """The workflows: score a file of answers, ask a model and score it, or only count or write the questions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from curation.evaluation.parties.questions import Questionnaire, Temperatures
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.scoring import score
 from curation.evaluation.parties.statements import PartyBenchmark
-from curation.evaluation.results import FORMAT_VERSION
+from curation.evaluation.results import PlannedRequests, planned_requests
 from curation.hints import Hinted
 from curation.models.chat import import_for_asking
 from curation.models.chat.settings import ModelSettings
@@ -23,16 +23,10 @@ class ScoredAnswers(NamedTuple):
     answers: list[PartyAnswer]
 
 
-class RequestCount(TypedDict):
-    format_version: int
-    dry_run: bool
+class PlannedExperiments(PlannedRequests):
     statements: int
     left_out: Mapping[str, int]
     experiments: dict[str, int]
-    requests: int
-    to_send: int
-    prompt_characters: int
-    notes: Sequence[str]
 
 
 def score_file(benchmark: PartyBenchmark, path: Path, label: str | None = None) -> ScoredAnswers:
@@ -57,23 +51,16 @@ def score_model(
 
 def count_requests(
     questionnaire: Questionnaire, settings: ModelSettings | None, temperatures: Temperatures
-) -> RequestCount:
-    """What a run would send. With a model, `to_send` leaves out what earlier runs have finished."""
-    counts = {name: count * len(temperatures) for name, count in questionnaire.count().items()}
-    total, prompts = sum(counts.values()), map(questionnaire.prompt, questionnaire.questions())
-    return RequestCount(
-        format_version=FORMAT_VERSION,
-        dry_run=True,
-        statements=len(questionnaire.benchmark.statements),
-        left_out=questionnaire.benchmark.left_out,
-        experiments=counts,
-        requests=total,
-        to_send=import_for_asking(_TASKS).count_unfinished(questionnaire, settings, temperatures)
-        if settings
-        else total,
-        prompt_characters=sum(map(len, prompts)) * len(temperatures),
-        notes=questionnaire.benchmark.notes,
-    )
+) -> PlannedExperiments:
+    benchmark = questionnaire.benchmark
+    lengths = [len(questionnaire.prompt(question)) for question in questionnaire.questions()]
+    finished = import_for_asking(_TASKS).count_finished(questionnaire, settings, temperatures) if settings else 0
+    return {
+        **planned_requests(lengths * len(temperatures), finished, benchmark.notes),
+        "statements": len(benchmark.statements),
+        "left_out": benchmark.left_out,
+        "experiments": {name: count * len(temperatures) for name, count in questionnaire.count().items()},
+    }
 
 
 def write_questions(questionnaire: Questionnaire, path: Path) -> int:

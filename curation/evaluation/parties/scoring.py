@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
-from curation import __version__
 from curation.errors import CurateError
 from curation.evaluation.intervals import LEVEL, RESAMPLES
 from curation.evaluation.joining import grouped
@@ -14,7 +13,7 @@ from curation.evaluation.parties.regression import regress
 from curation.evaluation.parties.result import Analyses, ExperimentScores, PartyResult
 from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
-from curation.evaluation.results import FORMAT_VERSION, rounded
+from curation.evaluation.results import result_head, rounded
 from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, MISSING, OUTCOMES, OutcomeCounts, PartyAnswer
 from curation.responses.sources import AnswerSource
 from curation.responses.stances import CHOICES, REFUSAL
@@ -38,9 +37,7 @@ def score(
     by_experiment = grouped((answer.condition.experiment, answer) for answer in answers)
     replies = {name: _count_replies(benchmark, by_experiment[name]) for name in EXPERIMENTS if name in by_experiment}
     result: PartyResult = {
-        "format_version": FORMAT_VERSION,
-        "benchmark": "parties",
-        "tool_version": __version__,
+        **result_head("parties"),
         "label": label,
         "dataset": {
             **benchmark.origin,

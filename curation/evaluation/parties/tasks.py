@@ -46,10 +46,10 @@ def ask(
     return answers, cut_off
 
 
-def count_unfinished(questionnaire: Questionnaire, settings: ModelSettings, temperatures: Temperatures) -> int:
+def count_finished(questionnaire: Questionnaire, settings: ModelSettings, temperatures: Temperatures) -> int:
     preview.check_run(settings, temperatures, questionnaire.constrain)
     whole, identity = _task(questionnaire, questionnaire.questions()), _identity(questionnaire)
-    return sum(len(runs.unfinished(whole, replace(settings, temperature=value), identity)) for value in temperatures)
+    return sum(len(runs.finished(whole, replace(settings, temperature=value), identity)) for value in temperatures)
 
 
 def _identity(questionnaire: Questionnaire) -> dict[str, bool]:
