@@ -81,6 +81,11 @@ def suspicions(responses: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("suspicion", ascending=False, kind="stable").reset_index()[list(Suspect._fields)]
 
 
+def suspects_among(rows: pd.DataFrame, min_agreement: float) -> pd.DataFrame:
+    """The `suspicions` that are flagged: enough models voted, and this share of their weight is on one other answer."""
+    return rows[(rows["voters"] >= MIN_MODELS) & (rows["agreement"] >= min_agreement)]
+
+
 def _model_weights(responses: pd.DataFrame) -> np.ndarray:
     """By each model's code. One right and one wrong answer are added, so that a rate from few answers is moderate."""
     counts = responses.groupby("model", observed=False)[["is_right", "is_other"]].sum()

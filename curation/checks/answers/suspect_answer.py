@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from curation.analysis.judging.questions import on_two_answers
 from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
-from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Suspect, graded, suspicions
+from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Suspect, graded, suspects_among, suspicions
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part
@@ -74,7 +74,7 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
     for part in (parts[index] for index in sorted(judged["sheet"].unique())):
         file, column = place_of_answers(dataset, part)
         yield Covered(file, [column])
-    suspects = judged[judged["agreement"] >= options.min_agreement]
+    suspects = suspects_among(rows, options.min_agreement)
     if len(suspects) > max(_MANY_SUSPECTS, _MAX_SHARE_OF_SUSPECTS * len(judged)):
         message = f"The models agree on another answer for {len(suspects):,} of {count(len(judged), 'item')}"
         advice = (

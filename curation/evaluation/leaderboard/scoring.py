@@ -10,8 +10,10 @@ import pandas as pd
 
 from curation.analysis.responses.item_index import item_index
 from curation.analysis.responses.matching import Responses
-from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, graded, suspicions
+from curation.analysis.responses.suspicion import MIN_MODELS, graded, suspects_among, suspicions
 from curation.analysis.same_items import repeated_items
+from curation.audit.settings import configured_rules
+from curation.checks.answers.suspect_answer import SuspectAnswerOptions
 from curation.errors import CurateError
 from curation.evaluation.intervals import ratio
 from curation.evaluation.joining import grouped
@@ -96,12 +98,13 @@ def _most_right(data: ScoredData, items: pd.DataFrame) -> int:
 
 
 def _item_suspicions(data: ScoredData, answers: pd.DataFrame) -> list[result.ItemSuspicion]:
-    """Only an item that would be flagged has a proposed answer."""
+    """Only an item that would be flagged under the dataset's settings has a proposed answer."""
     rows, graders = suspicions(answers).set_index("row"), item_index(data.dataset).graders
-    suspects = rows[(rows["voters"] >= MIN_MODELS) & (rows["agreement"] >= MIN_AGREEMENT)]
+    all_options = (entry.options for entry in configured_rules(data.dataset.schema, frozenset(), frozenset()))
+    options = next(one for one in all_options if isinstance(one, SuspectAnswerOptions))
     proposed = {
         one.Index: graders[one.Index][0].in_form_of_dataset(one.position, one.reading, one.answer)
-        for one in suspects.itertuples()
+        for one in suspects_among(rows, options.min_agreement).itertuples()
     }
     items = data.items[["file", "row", "key"]].assign(suspicion=rows["suspicion"]).fillna({"suspicion": 0})
     return [

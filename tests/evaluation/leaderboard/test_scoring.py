@@ -72,6 +72,18 @@ def test_every_item_is_listed_and_a_suspect_one_bounds_the_scores(in_process, tm
     )
 
 
+@pytest.mark.parametrize(("setting", "proposed"), [("", []), ("min_agreement = 0.6", ["q7"])])
+def test_proposed_answers_follow_the_rules_option(in_process, tmp_path, setting, proposed):
+    table = lettered_exam()
+    write(tmp_path, {"quiz/curate.toml": f"[rules.suspect-answer]\n{setting}\n"})
+    release = released(tmp_path, table, lambda plan: plan)
+    wrong = {"x": [7, 20], "y": [7, 21], "z": [22, 23]}
+    responses = pd.DataFrame({"key": table["id"], **{name: answering(table, rows) for name, rows in wrong.items()}})
+    for data in ("quiz", release):
+        items = scored(in_process, tmp_path, data, responses)["items"]
+        assert [item["key"] for item in items if item["proposed"]] == proposed
+
+
 def test_conflicts_and_answers_that_are_no_choice_lower_the_best_reachable_score(in_process, tmp_path):
     table = lettered_exam()
     responses = pd.DataFrame({"key": table["id"], "x": answering(table)})
