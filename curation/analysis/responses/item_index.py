@@ -95,6 +95,12 @@ class ItemIndex:
             uses[rows[-1]] += 1
         return np.array(rows, np.int64)
 
+    def is_ambiguous(self, item: AskedItem) -> bool:
+        """True if only a key names the item, and rows that ask different things have that key."""
+        rows = self._rows_by_key.get(item.key, [])
+        has_content = item.content_hash or any(item.texts)
+        return len(rows) > 1 and not has_content and len({self.content_hashes[row] for row in rows}) > 1
+
     def _logged(self, item: AskedItem) -> list[int]:
         """A number as the key counts only if a text agrees with it, since the number may be the harness's own."""
         return self._by_content(item) or [

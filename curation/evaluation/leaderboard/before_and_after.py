@@ -55,7 +55,9 @@ def matched_to_release(data: ScoredData, paths: Sequence[Path]) -> tuple[Respons
     for source in dict.fromkeys(source for _, source in known):
         raw_file = known.get((raw.name, source)) or match_file(before.index, source)
         file = known.get((released.name, source)) or match_file(after.index, source)
-        on_raw, on_release, guessed = _on_both_sides(source, before, after, _placed(raw_file), _placed(file))
+        on_raw = _placed(raw_file)
+        on_release = _without_responses_to_twins(source, before, on_raw, _placed(file))
+        on_raw, on_release, guessed = _on_both_sides(source, before, after, on_raw, on_release)
         raw_files.append(_with_places(raw_file, before.renamed(on_raw)))
         files.append(_with_places(file, after.renamed(on_release)))
         guesses |= guessed
@@ -99,6 +101,22 @@ def _placed(file: MatchedFile) -> Placed:
 def _with_places(file: MatchedFile, placed: Placed) -> MatchedFile:
     responses = file.source.responses.assign(row=placed.rows, reading=placed.readings)
     return replace(file, responses=responses[placed.rows != NO_ROW])
+
+
+def _without_responses_to_twins(source: ResponseFile, before: LedgerSide, on_raw: Placed, on_release: Placed) -> Placed:
+    """Unmatch a response whose key names one released row but several raw ones, if its model was asked the source.
+
+    A model was asked the source if it has several responses with such a key, or one to a row that was dropped.
+    """
+    responses = source.responses
+    is_ambiguous = np.fromiter(map(before.index.is_ambiguous, source.items), bool)[responses["item"]]
+    is_ambiguous &= (on_raw.rows == NO_ROW) & (on_release.rows != NO_ROW)
+    if not is_ambiguous.any():
+        return on_release
+    is_repeat = responses.assign(row=on_release.rows).duplicated(["model", "row"]).to_numpy()
+    shows_source = (is_ambiguous & is_repeat) | ((on_raw.rows != NO_ROW) & (on_release.rows == NO_ROW))
+    was_asked_source = responses["model"].isin(responses["model"][shows_source]).to_numpy()
+    return on_release._replace(rows=np.where(is_ambiguous & was_asked_source, NO_ROW, on_release.rows))
 
 
 def _on_both_sides(

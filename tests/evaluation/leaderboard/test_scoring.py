@@ -359,3 +359,26 @@ def test_either_row_id_serves_in_a_release_of_a_release(in_process, tmp_path, co
     rows = pd.read_json(release.path / "data" / "test.jsonl", lines=True)
     model = scored(in_process, tmp_path, "clean/again", rows[[column, "answer"]])["models"]["responses"]
     assert (model["n"], model["accuracy"]) == (ROWS - 2, 1)
+
+
+def test_a_response_to_a_dropped_twin_does_not_count_for_the_row_that_kept_the_key(in_process, tmp_path):
+    table = lettered_exam()
+    table.loc[4, ["id", "answer"]] = "q5", other(table["answer"][5])
+
+    def edit(plan):
+        return plan.drop("test.jsonl:5", reason="Its key is taken.").drop("q9", reason="Unclear.")
+
+    asked = {"both": table.drop(9), "first": table.drop(5), "release": table.drop([4, 9])}
+    responses = pd.concat(rows[["id", "answer"]].assign(model=name) for name, rows in asked.items())
+    result = scored(in_process, tmp_path, released(tmp_path, table, edit), responses)
+    scores = {name: (model["n"], model["accuracy"]) for name, model in result["models"].items()}
+    assert scores == {"both": (197, 1), "first": (197, 1), "release": (198, 1)}
+    assert (result["responses"]["unmatched"], result["responses"]["repeated"]) == (3, 0)
+
+
+def test_a_response_to_a_dropped_copy_counts_for_the_row_that_is_left(in_process, tmp_path):
+    table = lettered_exam()
+    table = pd.concat([table, table[:1]], ignore_index=True)
+    release = released(tmp_path, table, lambda plan: plan.accept("duplicate-row", reason="One is enough."))
+    result = scored(in_process, tmp_path, release, table[["id", "answer"]].assign(model="x"))
+    assert (result["models"]["x"]["correct"], result["responses"]["repeated"]) == (ROWS, 1)
