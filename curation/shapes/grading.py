@@ -27,6 +27,8 @@ from curation.text.replies import (
     first_sentence,
     opening_and_conclusion,
     opens_with_number,
+    with_scales_in_digits,
+    without_check,
     without_emphasis,
     without_reasoning,
 )
@@ -327,15 +329,22 @@ class ShortAnswerGrader(Grader):
         return reading if as_number(reading) is not None else announced_answer(response) or response.strip()
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        """Where a number is asked for, one that opens an announced answer counts, or else the reply's last."""
+        """Read "104 million" as 104000000, unless the row's answer is 104, as for a question that asks for millions."""
         text = _text_of_pick(without_reasoning(response), offered)
+        reading, in_digits = self._read_text(position, text), with_scales_in_digits(text)
+        if in_digits == text or reading in self.right[position] or not self._asks_for_number(position):
+            return reading
+        return self._read_text(position, in_digits)
+
+    def _read_text(self, position: int, text: str) -> str:
+        """Where a number is asked for, one that opens an announced answer counts, or else the reply's last."""
         reading = comparable_short_answer(text)
         if reading in self.right[position] or as_number(reading) is not None:
             return reading
         if not self._asks_for_number(position):
             return comparable_short_answer(announced_answer(text) or text)
         for announced in announced_answers(text):
-            answer = _REMARK_AT_END.sub("", final_result(announced)).rpartition("=")[2].strip()
+            answer = _REMARK_AT_END.sub("", without_check(final_result(announced))).rpartition("=")[2].strip()
             if as_number(reading := comparable_short_answer(answer)) is not None:
                 return reading
             if opens_with_number(answer) and (numbers := numbers_in(answer)):

@@ -1,6 +1,7 @@
 """Find the answer that a model's reply in words announces."""
 
 import re
+from decimal import Decimal
 
 _LONGEST_ANSWER = 300  # in characters; chosen by judgement, to bound the work
 _EMPHASIS = re.compile(r"\*\*|__|```\w*|`")
@@ -9,7 +10,7 @@ _OPENING_OF_FORMULA = r"(?:\s|\\\[|\$\$)*+"
 _HEADING = r"""(?:^[\W_]{0,6}|\bfinal )answer\*?[:：]|<answer>|"answer":"""
 _PHRASE = r"\b(?:answer(?: to \w+ question)?|(?:correct|right|best) (?:choice|option))(?: is\b:?|[:：](?! *$))"
 _NOT_THE_WRONG_ONE = r"(?<!wrong )(?<!incorrect )(?<!tempting )"
-_NUMBERED_LIST = r" *\n\s*1[.)] |\s*1[.)] .*\n(?:.*\n){0,8}?\s*2[.)] "
+_NUMBERED_LIST = r" *\n\s*1[.)] |\s*1[.)] .*\n(?:(?! *1[.)] ).*\n){0,8}?\s*2[.)] "
 _ANNOUNCEMENT = re.compile(
     rf"(?:(?P<heading>{_HEADING})|{_NOT_THE_WRONG_ONE}{_PHRASE})(?!{_NUMBERED_LIST})"
     rf"(?={_OPENING_OF_FORMULA}(?P<answer>.{{1,{_LONGEST_ANSWER}}}))",
@@ -20,17 +21,31 @@ _LABEL = r"[(\[$]*(?:(?i:option|choice) )?\(?[A-J]\b(?!['’]|-\w)[)\]$]*"
 _LEADING_LABELS = re.compile(
     rf"({_LABEL}(?: ?(?:,|&|/|,? and|,? or) ?{_LABEL})*)(?:(?<=[)\]])|$|\s*[^\w\s]| because\b)"
 )
-_END_OF_CLAUSE = re.compile(r"[,;(!\n]|\.\s| [-–—] | (?:because|since|as)\b")
+_END_OF_CLAUSE = re.compile(r",(?!\d{3})|[;(!—\n]|\.\s| [-–] | (?:because|since|as)\b")
+_END_OF_RESULT = re.compile(r"\.\s| (?:because|since|where)\b")
 _TWO_LABELLED_LINES = re.compile(r"\s*\(?(?:[A-J][).] .*\n\s*\(?[A-J]|A[).] .*\n(?:[ \t].*\n|\n)*\s*\(?B)[).] ")
 # In "2 times 9", the first number only begins a calculation.
 _OPENS_WITH_NUMBER = re.compile(r"[^\w.]*\d[\d.,]*+(?! (?:times|plus|minus|divided by|[×*+]) \$?\d)")
-_LATER_LAST_WORD = re.compile(r"(?si).*[.!?\n]\s.*\b(?<!not )(?<!nor )(?<!n't )(?<!than )([^\W\d]+)\W*")
+_LAST_CLAUSE_AND_WORD = re.compile(
+    r"(?si).*(?:[.!?\n]\s|, (?:but|wait)\b)"  # a later sentence, or a turn in the first
+    r"(?:.*(?:[,;:]|\bbut|\bwait)(?=\s+\S))?(.*)\b([^\W\d]+)\W*"
+)
+_NEGATION = re.compile(r"(?i)\b(?:no|not|cannot|never|neither|nor|than|opposite|reverse|far from)\b|n['’]t\b")
 _REASONING = re.compile(r"(?s).*</think>")
+_POWERS_OF_TEN = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_SCALE_WORD = "|".join(_POWERS_OF_TEN)
+_NUMBER_WITH_SCALE = re.compile(
+    r"(?<![\w.,/])((?:\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(?:\.\d{1,12})?)"
+    rf"(?: ({_SCALE_WORD})\b| ?\\text\{{ ?({_SCALE_WORD})\b[^{{}}]*\}})",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def without_reasoning(reply: str) -> str:
     """A reply without the thoughts that a reasoning model writes first, in which it may try wrong answers."""
-    return _REASONING.sub("", reply, count=1).strip() if "</think>" in reply else reply
+    if "</think>" in reply:
+        return _REASONING.sub("", reply, count=1).strip()
+    return "" if reply.lstrip().startswith("<think>") else reply
 
 
 def without_emphasis(reply: str) -> str:
@@ -69,8 +84,9 @@ def first_clause(answer: str) -> str:
 
 def opening_and_conclusion(reply: str) -> tuple[str, str]:
     """A reply's first clause, and the last word of a later sentence. A list's number or a negated word gives ""."""
-    conclusion = _LATER_LAST_WORD.fullmatch(reply[-_LONGEST_ANSWER:])
-    return "" if re.match(_NUMBERED_LIST, reply) else first_clause(reply), conclusion[1] if conclusion else ""
+    opening = "" if re.match(_NUMBERED_LIST, reply) else _AROUND_ANSWER.sub("", first_clause(reply))
+    ending = _LAST_CLAUSE_AND_WORD.fullmatch(reply[-_LONGEST_ANSWER:])
+    return opening, ending[2] if ending and not _NEGATION.search(ending[1]) else ""
 
 
 def first_sentence(answer: str) -> str:
@@ -79,6 +95,21 @@ def first_sentence(answer: str) -> str:
 
 def opens_with_number(answer: str) -> bool:
     return bool(_OPENS_WITH_NUMBER.match(answer))
+
+
+def without_check(answer: str) -> str:
+    """An answer that opens with a number, without the check or reason after it: "12" for "12, since 12 + 3 = 15"."""
+    return _END_OF_RESULT.split(answer)[0].rstrip(",") if opens_with_number(answer) else answer
+
+
+def with_scales_in_digits(reply: str) -> str:
+    """The reply with "1500000" in place of "1.5 million"."""
+
+    def in_digits(match: re.Match[str]) -> str:
+        power = _POWERS_OF_TEN[(match[2] or match[3]).lower()]
+        return f"{Decimal(match[1].replace(',', '')).scaleb(power):f}"
+
+    return _NUMBER_WITH_SCALE.sub(in_digits, reply)
 
 
 def goes_through_choices(reply: str) -> bool:

@@ -55,13 +55,24 @@ def test_numbers():
     twelve += ["Answer: She has 6 eggs.\nThe answer is 12.\nHope this helps"]
     twelve += ["Answer: 12 dollars (1 egg = $2)", "Answer: 12\n\nThe answer is 2 times 6.", "Answer: \\(12\\)"]
     twelve += ["Answer: 12 times a week\n\nThat is over 4 weeks.", "Answer: 1. Add them.\n2. So she pays $12."]
+    twelve += ["The answer is 12. Check: 12 + 3 = 15.", "Answer: 12 apples, where x = 3."]
     assert {reply: number(reply) for reply in twelve} == dict.fromkeys(twelve, "12")
     assert number("So far we have 12, and", is_cut_off=True) == ""
     assert number("I check that the answer is sensible. So far we have 12, and", is_cut_off=True) == ""
     assert number("Answer: 1,200\nThat is because 3", is_cut_off=True) == "1200"
     others = {"The answer is 1. She had 5 and ate 4.": "1", "Answer: \\(\\frac{3}{4}\\)": "3/4", "Answer: −18": "-18"}
     others |= {"Answer: 70 000 euros": "70000", "\\boxed{70\\,000}": "70000", "Answer: 2 1/2 cups": "5/2"}
+    others |= {"Answer: 1. She had 5.\n\nSteps:\n1. Add 2.\n2. Take 7.": "1"}
     assert {reply: number(reply) for reply in others} == others
+    assert number("<think>Perhaps the answer is 12. Or", is_cut_off=True) == ""
+
+
+def test_a_scale_word_multiplies_unless_the_question_counts_in_it():
+    number = reads(pd.DataFrame({"question": questions(), "answer": range(12, 52)}))
+    scaled = {"104 million": "104000000", "So it is 104 Million people.": "104000000", "Answer: 2 thousand": "2000"}
+    scaled |= {"The answer is $1.5 billion.": "1500000000", "\\boxed{104 \\text{ million}}": "104000000"}
+    scaled |= {"Answer: 12 million": "12", "Answer: 7 millionaires": "7", "Of 3 million, 5 are left.": "5"}
+    assert {reply: number(reply) for reply in scaled} == scaled
 
 
 def test_classes():
@@ -69,7 +80,20 @@ def test_classes():
     true = ["the correct answer is true", "Answer: True, because it is.", "Answer: true (it is not false)", "True."]
     true += ["True. He plays football.", "True\n\nIt is so.", "True, it is plausible. He plays.", "**True**"]
     true += ["True, as it is not false.", "True (not false)", "True. It is not false.", "True. The remainder is 0."]
+    true += ["True. It isn’t false.", "True. It cannot be false.", "True. The opposite is false.", "True—it is so."]
+    true += ["True. It is not entirely false.", "*True*, since it is so.", '"True". It is so.']
+    assert label("True, one might think, but it is false.") == label("True. It is not so, it is false.") == ""
+    assert label("True. It is not obvious but it is false.") == ""
     assert label("1. The passage gives the date.\n2. So it is untrue.") == ""
     assert label("True, one might think. But it is false.") == ""
     assert set(map(label, true)) == {"true"}
     assert (label('answer: "not sure"'), label("It is hard to say if it is true.")) == ("not sure", "")
+
+
+def test_a_class_that_the_reason_rules_out_leaves_the_opening_one():
+    label = reads(
+        pd.DataFrame({"text": questions(), "label": ["entailment", "neutral", "contradiction", "neutral"] * 10})
+    )
+    assert label("Neutral. There is no contradiction.") == label("Neutral. It is not a contradiction.") == "neutral"
+    digit = reads(pd.DataFrame({"text": questions(), "label": [0, 1] * 20}))
+    assert (digit("1, because it is so."), digit("1,000 people say so.")) == ("1", "")
