@@ -63,9 +63,8 @@ def run(
         instead = "its default" if settings.temperature is None else f"{settings.temperature:g}"
         progress.note(f"The temperature {asked.temperature:g} does not reach {asked.model}, which uses {instead}.")
     journal_path = _journal_path(task, settings, identity)
-    finished = _finished(task, asked, settings, identity)
     digests = {str(sample.id): _request_digest(sample) for sample in task.dataset}
-    outcomes = {sample_id: finished[digest] for sample_id, digest in digests.items() if digest in finished}
+    outcomes = {outcome.id: outcome for outcome in _finished(task, asked, settings, identity)}
     if outcomes:
         progress.note(f"{what}: {len(outcomes):,} of {len(digests):,} are already in {settings.log_dir}")
     counter = progress.StepCounter(what, total=len(digests), done=len(outcomes))
@@ -110,14 +109,13 @@ def run(
 
 def unfinished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None) -> list[Sample]:
     """The samples that `run` would ask. Needs no API key, asks the model nothing and writes nothing."""
-    finished = _finished(task, settings, as_sent(settings), identity)
-    return [sample for sample in task.dataset if _request_digest(sample) not in finished]
+    done = {outcome.id for outcome in finished(task, settings, identity)}
+    return [sample for sample in task.dataset if str(sample.id) not in done]
 
 
 def finished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None) -> list[SampleOutcome]:
     """The outcomes that `run` would reuse. Like `unfinished`, it asks nothing."""
-    stored = _finished(task, settings, as_sent(settings), identity)
-    return [stored[digest] for digest in map(_request_digest, task.dataset) if digest in stored]
+    return _finished(task, settings, as_sent(settings), identity)
 
 
 def request_cache(state: TaskState) -> CachePolicy:
@@ -130,10 +128,11 @@ def request_cache(state: TaskState) -> CachePolicy:
 
 def _finished(
     task: Task, asked: ModelSettings, sent: ModelSettings, identity: Mapping[str, Any] | None
-) -> dict[str, SampleOutcome]:
+) -> list[SampleOutcome]:
     """The stored outcomes. Earlier versions stored them under the temperature that was asked for, sent or not."""
     paths = dict.fromkeys(_journal_path(task, settings, identity) for settings in (asked, sent))
-    return {request: outcome for path in paths for request, outcome in journal.read(path).items()}
+    stored = {request: outcome for path in paths for request, outcome in journal.read(path).items()}
+    return [stored[digest] for digest in map(_request_digest, task.dataset) if digest in stored]
 
 
 def _request_digest(sample: Sample) -> str:
