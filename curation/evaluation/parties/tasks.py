@@ -8,16 +8,15 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ResponseSchema
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.util import JSONSchema
 
 from curation.evaluation.parties.loading import open_benchmark
 from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
 from curation.evaluation.parties.scores import CREDIT, GRADED
 from curation.models.chat import preview, runs
 from curation.models.chat.journal import SampleOutcome
+from curation.models.chat.prompt_task import response_schema
 from curation.models.chat.settings import ModelSettings
 from curation.responses.party_answers import PartyAnswer, outcome_of
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE
@@ -87,10 +86,8 @@ def choose(options: dict[str, str], constrain: bool, cached: bool) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         config: dict[str, Any] = {"cache": runs.request_cache(state)} if cached else {}
         if constrain:
-            answer = JSONSchema(type="string", enum=[options[choice] for choice in state.metadata["order"]])
-            shape = JSONSchema(type="object", properties={"answer": answer}, required=["answer"])
-            shape.additionalProperties = False
-            config["response_schema"] = ResponseSchema(name="choice", json_schema=shape, strict=True)
+            answer = {"type": "string", "enum": [options[choice] for choice in state.metadata["order"]]}
+            config["response_schema"] = response_schema("choice", {"answer": answer})
         return await generate(state, **config)
 
     return solve

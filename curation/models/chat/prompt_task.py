@@ -1,6 +1,7 @@
 """Prompts as an inspect-ai task. Needs the `eval` extra."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from inspect_ai import Task
 from inspect_ai.dataset import Sample
@@ -26,13 +27,18 @@ def task_of(prompts: Iterable[DataPrompt], constrain: bool) -> Task:
     return Task(samples, solver=ask_for_json(constrain), name="audit", version=VERSION)
 
 
+def response_schema(name: str, fields: Mapping[str, Mapping[str, Any]]) -> ResponseSchema:
+    """That of an object with exactly these fields, each given by its JSON schema."""
+    properties = {field: JSONSchema(**schema) for field, schema in fields.items()}
+    schema = JSONSchema(type="object", properties=properties, required=list(fields), additionalProperties=False)
+    return ResponseSchema(name=name, json_schema=schema, strict=True)
+
+
 @solver
 def ask_for_json(constrain: bool) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         if not constrain:
             return await generate(state)
-        fields = {name: JSONSchema(**field) for name, field in state.metadata["reply_fields"].items()}
-        schema = JSONSchema(type="object", properties=fields, required=list(fields), additionalProperties=False)
-        return await generate(state, response_schema=ResponseSchema(name="reply", json_schema=schema, strict=True))
+        return await generate(state, response_schema=response_schema("reply", state.metadata["reply_fields"]))
 
     return solve
