@@ -95,6 +95,12 @@ class ItemIndex:
             uses[rows[-1]] += 1
         return np.array(rows, np.int64)
 
+    def is_ambiguous(self, item: AskedItem) -> bool:
+        """True if only a key names the item, and rows that ask different things have that key."""
+        rows = self._rows_by_key.get(item.key, [])
+        has_content = item.content_hash or any(item.texts)
+        return len(rows) > 1 and not has_content and len({self.content_hashes[row] for row in rows}) > 1
+
     def _logged(self, item: AskedItem) -> list[int]:
         """A number as the key counts only if a text agrees with it, since the number may be the harness's own."""
         return self._by_content(item) or [
@@ -242,6 +248,11 @@ class ItemIndex:
     @cached_property
     def _rows_by_text_and_choices(self) -> dict[tuple[str, frozenset[str]], list[int]]:
         return _rows_by((one.main_text, one.choices) if one.main_text else None for one in self._contents)
+
+
+def item_index(dataset: Dataset) -> ItemIndex:
+    """The dataset's index, which is built once."""
+    return dataset.shared(ItemIndex, dataset)
 
 
 def _rows_by(values: Iterable) -> dict:
