@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from curation.analysis.responses.graded_tables import graded_parts
-from curation.analysis.responses.item_index import ItemIndex
+from curation.analysis.responses.item_index import ItemIndex, item_index
 from curation.analysis.responses.matching import MatchedFile, Responses, is_nearly_always_right, item_ids, match_file
 from curation.dataset import Dataset
 from curation.errors import CurateError
@@ -16,7 +16,7 @@ from curation.responses.plain_tables import DatasetColumns, with_models_told_apa
 
 def responses_by_dataset(paths: Iterable[Path], datasets: Sequence[Dataset]) -> dict[str, Responses]:
     """A path is refused if none of its responses is for these datasets. Other files in a folder are only named."""
-    indexes = {one.name: ItemIndex(one) for one in datasets if graded_parts(one)}
+    indexes = {one.name: item_index(one) for one in datasets if graded_parts(one)}
     if not indexes:
         cause = "Responses cannot be checked, since no table has choices, one label or short answers."
         raise CurateError(Hinted(f"{cause} If a column holds the answer, name its role.", "roles"))
