@@ -1,7 +1,7 @@
 """The review sheet: what is open as a CSV file or a workbook, to be filled in. `sheet_import.py` reads it back."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +37,7 @@ COLUMNS = {
 """The sheet's columns in order, each with its width in a workbook. The curator fills in the first three."""
 ACTIONS = ("accept", "keep", "set", "drop", "choose")
 # A cell of Excel holds 32,767 characters.
-_LONGEST_CELL = 32_000
+LONGEST_CELL = 32_000
 # A curator reads this many values of one finding one by one, and judges more as a whole. Chosen by judgement.
 _MOST_LINES_A_FINDING = 20
 _LISTED_ROWS = 10
@@ -105,7 +105,7 @@ def _as_line(subject: LineSubject) -> list[str]:
         "finding": ". ".join(filter(None, [cell.finding.message, cell.finding.opinion])),
         "value": record.value,
         "proposal": cell.edit and _proposal_text(cell.edit),
-        "item": " | ".join(text or "" for text in record.item.values()),
+        "item": item_text(record.item),
         "origin": cell.edit and cell.edit.origin,
         "ticket": subject.ticket,
         "format_version": FORMAT_VERSION,
@@ -120,7 +120,11 @@ def _as_line(subject: LineSubject) -> list[str]:
         values["proposal"] = (
             "(drop these rows, and those that they conflict with)" if entry.is_conflict else values["proposal"]
         )
-    return [str(values.get(name) or "")[:_LONGEST_CELL] for name in COLUMNS]
+    return [str(values.get(name) or "")[:LONGEST_CELL] for name in COLUMNS]
+
+
+def item_text(item: Mapping[str, str | None]) -> str:
+    return " | ".join(text or "" for text in item.values())
 
 
 def _proposal_text(edit: Edit) -> str:

@@ -1,6 +1,6 @@
 """Turn a filled-in review sheet into decisions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from curation import progress
@@ -9,48 +9,51 @@ from curation.findings import ABSENT, Finding
 from curation.hints import Hinted, with_hints_of
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell, subject_of
-from curation.repair.proposals import NEW_TRANSLATION, proposed_translation
-from curation.repair.status import MACHINE
+from curation.repair.proposals import NEW_TRANSLATION
 from curation.review.entries import ReviewEntry, review_entries
 from curation.review.records import ticket_of
 from curation.review.rows import find_row, rows_with_key
 from curation.review.sheet import ACTIONS, COLUMNS, FORMAT_VERSION, LineSubject
+from curation.review.sheet_line import SheetLine, action_of, shows, ticket_parts
+from curation.review.sheet_overwrites import Overwrites
+from curation.review.sheet_translations import TranslationLines, check_proposal_unedited
 from curation.spec.model import Decision
 from curation.tables import ReadOptions, header_key, read_table
 from curation.text.spreadsheet_cells import unescape_formula
-from curation.wording import listing
-
-SheetLine = Mapping[str, str]
+from curation.wording import excerpt, listing
 
 
 def import_sheet(repair: Repair, entries: Sequence[ReviewEntry], path: Path) -> list[Decision]:
     """The decisions of a filled-in sheet. One bad line refuses it whole, so that nothing is half imported."""
     open_subjects = _by_ticket(entries)
     decided = {ticket_of(subject_of(decision)) for decision in repair.plan.decisions}
+    translations, overwrites = TranslationLines(repair), Overwrites(repair.plan)
     decisions, withdrawn_rows = [], []
     for number, line in enumerate(_read_lines(path), 1):
         if not (line["decision"].strip() or line["new_value"].strip()):
             continue
-        subject = open_subjects.get(line["ticket"].strip()) or _translation_in(line, repair)
+        where, subject = f"{path}, row {number}", open_subjects.get(line["ticket"].strip())
+        if not subject and (proposal := translations.proposal_in(line)):
+            subject = _subject_of_cell(proposal, repair)
         try:
             _check_filled_in(line)
-            if line["new_value"].strip() and _action(line) not in ("set", "choose"):
-                progress.note(f"{path}, row {number}: its new_value is not used, because the decision is not `set`.")
+            if line["new_value"].strip() and action_of(line) not in ("set", "choose"):
+                progress.note(f"{where}: its new_value is not used, because the decision is not `set`.")
             if subject:
                 _check_same_row(line, subject)
-                decisions += _decisions(line, subject)
+                decisions += _checked_decisions(line, subject, translations, overwrites, where)
             elif _first_ticket(line) in open_subjects:
                 raise CurateError("Some of this finding's cells have changed or been decided. Export the sheet again.")
             elif _first_ticket(line) in decided:
                 continue
             elif not (unflagged := _unchanged_but_not_flagged(line, repair)):
                 raise CurateError("This finding is no longer open, or its value has changed. Export the sheet again.")
-            elif _action(line) == "set":
-                decisions += _decisions(line, unflagged)
+            elif action_of(line) == "set":
+                decisions += _checked_decisions(line, unflagged, translations, overwrites, where)
             else:
                 withdrawn_rows.append(str(number))
         except CurateError as error:
-            raise CurateError(with_hints_of(f"{path}, row {number}: {error}", error)) from error
+            raise CurateError(with_hints_of(f"{where}: {error}", error)) from error
     if withdrawn_rows:
         rows = listing(withdrawn_rows)
         progress.note(
@@ -68,7 +71,7 @@ def _by_ticket(entries: Sequence[ReviewEntry]) -> dict[str, LineSubject]:
 
 
 def _first_ticket(line: SheetLine) -> str:
-    return line["ticket"].strip().partition("-")[0]
+    return ticket_parts(line)[0]
 
 
 def _subject_of_cell(cell: FlaggedCell, repair: Repair) -> LineSubject:
@@ -83,9 +86,9 @@ def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> LineSubject |
     import may only lack an option that the export had.
     """
     table, rule, column = repair.tables.get(line["file"]), line["rule"], line["column"]
-    if _action(line) == "accept" and rule not in repair.before.rules_run_in_full:
+    if action_of(line) == "accept" and rule not in repair.before.rules_run_in_full:
         return None
-    if _action(line) == "keep" and all(one.rule != rule for one in repair.before.checks):
+    if action_of(line) == "keep" and all(one.rule != rule for one in repair.before.checks):
         return None
     if not table or (column and column not in table.sheet.columns):
         return None
@@ -119,15 +122,11 @@ def _read_lines(path: Path) -> list[SheetLine]:
     return [{name: as_exported(row.get(name)) for name in COLUMNS} for row in table.records()]
 
 
-def _action(line: SheetLine) -> str:
-    return line["decision"].strip().lower()
-
-
 def _check_filled_in(line: SheetLine) -> None:
     version = line["format_version"].strip()
     if version.isdecimal() and float(version) > FORMAT_VERSION:
         raise CurateError(f"The sheet was made by a newer curate (format_version {version}). Upgrade curate.")
-    if _action(line) not in ACTIONS:
+    if action_of(line) not in ACTIONS:
         raise CurateError(f"The decision {line['decision']!r} is not accept, keep or set, nor drop or choose.")
     if not line["reason"].strip():
         raise CurateError("A decision needs a reason.")
@@ -156,8 +155,37 @@ def _names_another_row(name: str, subject: LineSubject) -> bool:
     return {(record.cell.file, record.cell.row) for record in subject.records}.isdisjoint(rows)
 
 
+def _checked_decisions(
+    line: SheetLine, subject: LineSubject, translations: TranslationLines, overwrites: Overwrites, where: str
+) -> list[Decision]:
+    """The line's decisions. One that puts a text into a cell, or turns one down, must still fit the data."""
+    action, cell, decisions = action_of(line), subject.records[0].cell, _decisions(line, subject)
+    is_on_translation = cell.finding.rule == NEW_TRANSLATION and action in ("accept", "keep", "set")
+    if not (is_on_translation or action == "set"):
+        fix = cell.edit.new if action == "accept" and cell.edit and cell.edit.operation == "set" else None
+        # This is not refused, since a spreadsheet rewrites numbers and dates by itself.
+        if fix and line["proposal"] and not shows(line["proposal"], fix):
+            progress.note(f"{where}: its proposal is not used, because `accept` takes the fix {excerpt(fix)!r}.")
+        return decisions
+    (decision,) = decisions
+    if action == "accept":
+        check_proposal_unedited(line, cell)
+    if is_on_translation and translations.has_other_source(line, cell):
+        if overwrites.is_recorded(decision):
+            return []
+        raise CurateError(
+            f"The source of {cell.title} has changed since it was translated. "
+            "Delete the line, or translate again and export a new sheet."
+        )
+    if not overwrites.is_needed(decision, line, cell):
+        return []
+    if old := overwrites.replaced_text(decision, line, cell):
+        progress.note(f"{where}: this replaces {excerpt(old)!r}, which was set earlier for the same finding.")
+    return decisions
+
+
 def _decisions(line: SheetLine, subject: LineSubject) -> list[Decision]:
-    action, reason, entry, records = _action(line), line["reason"].strip(), subject.entry, subject.records
+    action, reason, entry, records = action_of(line), line["reason"].strip(), subject.entry, subject.records
     if action == "set" and len(records) > 1 and not entry.is_conflict:
         raise CurateError(Hinted("This line stands for many cells. To set one, export a line for each cell.", "all"))
     if action == "set":
@@ -169,17 +197,3 @@ def _decisions(line: SheetLine, subject: LineSubject) -> list[Decision]:
     if action == "accept" and not subject.is_whole:
         return [entry.accept_one(records[0], reason)]
     return {"accept": entry.accept, "keep": entry.keep, "drop": entry.drop}[action](reason, records)
-
-
-def _translation_in(line: SheetLine, repair: Repair) -> LineSubject | None:
-    """The subject of a machine translation, rebuilt from its line, so that importing needs no model."""
-    table = repair.tables.get(line["file"])
-    if not table or line["rule"] != NEW_TRANSLATION or not line["origin"].startswith(MACHINE):
-        return None
-    _, source_seen, *_ = f"{line['ticket'].strip()}-".split("-")
-    finding = Finding("warning", "", evidence={"source_seen": source_seen})
-    for row in table.rows_named(line["key"]):
-        cell = proposed_translation(table, row, line["column"], line["proposal"], line["origin"], finding)
-        if ticket_of(cell.subject) == _first_ticket(line):
-            return _subject_of_cell(cell, repair)
-    return None

@@ -209,8 +209,8 @@ def test_one_bare_reply_to_different_sources_is_a_refusal(chat, curate):
 def test_a_sheet_binds_a_translation_to_the_source_that_it_showed(chat, curate, tmp_path):
     model = chat(translator=lambda data: json.dumps({"translation": ENGLISH[data["text"].replace("!", ".")]}))
     translate(curate, model, "--export", "sheet.csv")
-    curate("edit", "set", "--no-models", "--set", "s3", "de", GERMAN[2].replace(".", "!"), "--reason", "So")
     accept_in_sheet(curate, tmp_path)
+    curate("edit", "set", "--no-models", "--set", "s3", "de", GERMAN[2].replace(".", "!"), "--reason", "So")
     assert "warning outdated-translation" in curate("repair", "set", "--no-models").stdout
     translate(curate, model, *ACCEPT)
     assert released(curate, tmp_path)["en_status"]["s3"] == "machine-made"
