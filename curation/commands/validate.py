@@ -8,6 +8,7 @@ import typer
 
 from curation import progress
 from curation.commands._audited import Auditing, Reading
+from curation.commands._dry_run import dry_run_sentence
 from curation.commands._flags import audit_with_flags, with_flags
 from curation.commands._option_groups import with_option_groups
 
@@ -57,6 +58,9 @@ def command(
         if stale:
             progress.note(f"{known} lists {count(stale, 'cell')} no longer flagged. Update it with --write-baseline.")
     _print(audit, format, fail_on, everything)
+    if auditing.chat_options.dry_run:
+        # In any other format, standard output holds only the document.
+        (print if format == "text" else progress.note)(dry_run_sentence(auditing))
     audit.raise_if_crashed()
     raise typer.Exit(int(audit.fails(fail_on)))
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from curation.release.card_caveats import open_finding_lines, rule_setting_lines, unchecked_lines
+from curation.release.card_caveats import left_unjudged, open_finding_lines, rule_setting_lines, unchecked_lines
 from curation.release.card_edits import as_sentence, joined
 from curation.release.card_story import story_lines, totals
 from curation.release.data import ReleasedTable
@@ -87,7 +87,12 @@ def _open_findings_section(repair: Repair) -> Iterator[str]:
     yield _bullets([*open_finding_lines(repair), *unchecked_lines(repair.after)]) or "None was found."
     if judge := repair.before.resources.judge:
         where = ", on a server that the curator named," if judge.settings.address else ""
-        yield f"The chat model {escaped(judge.name)}{where} was the judge. What it flags is its opinion, and no fact."
+        unjudged = left_unjudged(repair.after)
+        but = f", but gave no verdict on {unjudged}" if unjudged else ""
+        yield (
+            f"The chat model {escaped(judge.name)}{where} was the judge{but}. "
+            "What it flags is its opinion, and no fact."
+        )
     yield (
         "Rows are numbered as in this release. `manifest.json` lists every affected cell, and `report.html` is the "
         "audit of the source."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from curation.audit import DatasetAudit
-from curation.checks import all_rules
+from curation.checks import all_rules, judge_rules
 from curation.release.card_story import rule_summary
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
@@ -64,6 +64,17 @@ def unchecked_lines(audit: DatasetAudit) -> Iterator[str]:
         yield f"Not checked: {escaped(line)}"
     if left_out := sorted(all_rules().keys() - {check.rule for check in audit.checks}):
         yield f"Not checked, at the curator's choice: {', '.join(left_out)}"
+
+
+def left_unjudged(audit: DatasetAudit) -> str:
+    """What the judge gave no verdict on, such as "2 translations and 3 of the 34 findings that it was to read"."""
+    covered = (entry for check in audit.checks if check.rule in judge_rules() for entry in check.covered)
+    translations = sum(len(entry.unchecked_rows) for entry in covered)
+    verdicts = [one.evidence["opinion"]["finds_fault"] for one in audit.findings if summary.has_second_opinion(one)]
+    parts = [count(translations, "translation")] if translations else []
+    if findings := verdicts.count(None):
+        parts.append(f"{findings:,} of the {count(len(verdicts), 'finding')} that it was to read")
+    return " and ".join(parts)
 
 
 def rule_setting_lines(audit: DatasetAudit) -> list[str]:

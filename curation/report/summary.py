@@ -120,12 +120,19 @@ def rule_settings(audit: DatasetAudit) -> list[str]:
     return [f"{name}: {changes}" for name, changes in changes_by_rule(audit).items() if name in ran]
 
 
+def has_second_opinion(finding: Finding) -> bool:
+    """True if the judge was to read another rule's finding, whether or not it gave a verdict."""
+    return bool(finding.opinion) and finding.rule not in judge_rules()
+
+
 def opinions_in_sum(findings: Sequence[Finding]) -> str:
     """How many of these findings the judge confirms. Empty if it gave no second opinion on them."""
-    opinions = [one.evidence["opinion"] for one in findings if one.opinion and one.rule not in judge_rules()]
+    opinions = [one.evidence["opinion"] for one in findings if has_second_opinion(one)]
     if not opinions:
         return ""
     verdicts = Counter(opinion["finds_fault"] for opinion in opinions)
+    if verdicts[None] == len(opinions):
+        return f"{opinions[0]['model']} gave no verdict on any of these."
     sentence = f"{opinions[0]['model']} sees a fault in {verdicts[True]:,} of these, and none in {verdicts[False]:,}"
     return f"{sentence}; {verdicts[None]:,} are unchecked." if verdicts[None] else f"{sentence}."
 

@@ -13,6 +13,7 @@ from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
 from curation.repair.proposals import NEW_TRANSLATION, needs_own_decision
 from curation.report.ledger_summary import edit_counts, kind_of_edit, record_in_brief, stale_sentence
+from curation.report.summary import has_second_opinion, opinions_in_sum
 from curation.wording import contrast, count, excerpt, listing
 
 # How many edits of each kind are shown without `--all`, and the length to which values are cut.
@@ -37,7 +38,7 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
         yield f"{count(len(proposals), 'new translation')}, {without_verdict}{sound:,} not flagged again."
         accepting = f"--accept {NEW_TRANSLATION} takes those, and " if sound else ""
         yield f"{accepting}`curate review` shows each beside its source."
-    yield from _what_is_left(repair)
+    yield from _what_is_left(repair, everything)
 
 
 def edit_lines(entries: Sequence[Entry], repair: Repair) -> Iterator[str]:
@@ -51,10 +52,10 @@ def edit_lines(entries: Sequence[Entry], repair: Repair) -> Iterator[str]:
     yield from _what_is_left(repair)
 
 
-def _what_is_left(repair: Repair) -> Iterator[str]:
+def _what_is_left(repair: Repair, everything: bool = False) -> Iterator[str]:
     if repair.open_findings:
         yield "Still open:"
-        yield from open_finding_lines(repair.open_findings)
+        yield from open_finding_lines(repair.open_findings, everything)
     yield from stale_lines(repair)
     if drops := repair.describe_excess_drops():
         yield printable(f"This drops {drops}, so `curate release` needs --allow-dropped-rows.")
@@ -124,8 +125,11 @@ def _totals(repair: Repair, everything: bool) -> Iterator[str]:
     yield from (printable(f"  {number:>7,}  {kind}") for kind, number in counts.items())
 
 
-def open_finding_lines(open_findings: Sequence[OpenFinding]) -> Iterator[str]:
-    """One line for the undecided findings of each rule and severity, and one for those that are kept."""
+def open_finding_lines(open_findings: Sequence[OpenFinding], everything: bool = False) -> Iterator[str]:
+    """One line for the undecided findings of each rule and severity, and one for those that are kept.
+
+    The judge's opinions follow each line: in sum, or with `everything` one by one.
+    """
     groups: dict[tuple[str, str, bool], list[OpenFinding]] = {}
     for entry in open_findings:
         groups.setdefault((entry.finding.severity, entry.finding.rule, bool(entry.undecided)), []).append(entry)
@@ -139,6 +143,17 @@ def open_finding_lines(open_findings: Sequence[OpenFinding]) -> Iterator[str]:
         elif any(cell.edit for entry in group for cell in entry.undecided):
             line += f"; --accept {_effect_of_accepting(group)}"
         yield printable(line)
+        yield from (printable(f"    {opinion}") for opinion in _opinions(group, everything))
+
+
+def _opinions(group: Sequence[OpenFinding], everything: bool) -> Iterator[str]:
+    judged = [entry for entry in group if has_second_opinion(entry.finding)]
+    if len(group) == 1:
+        yield from (entry.finding.opinion for entry in judged)
+    elif judged:
+        yield opinions_in_sum([entry.finding for entry in judged])
+        for entry in judged if everything else ():
+            yield f"{listing(list(dict.fromkeys(cell.title for cell in entry.cells)), 3)}: {entry.finding.opinion}"
 
 
 def _effect_of_accepting(group: Sequence[OpenFinding]) -> str:
