@@ -11,6 +11,8 @@ from tests.making import write
 from tests.models.scripted_chat import ENGLISH, faithful_translator, translations, verdict
 from tests.review.reviewing import Tab, reviewing
 
+pytestmark = pytest.mark.one_process
+
 GERMAN = list(ENGLISH)
 WRONG = "The dogs should be forbidden to stay by the river."
 CLUMSY = "The cats should be to stay allowed in the park."
@@ -207,8 +209,8 @@ def test_one_bare_reply_to_different_sources_is_a_refusal(chat, curate):
 def test_a_sheet_binds_a_translation_to_the_source_that_it_showed(chat, curate, tmp_path):
     model = chat(translator=lambda data: json.dumps({"translation": ENGLISH[data["text"].replace("!", ".")]}))
     translate(curate, model, "--export", "sheet.csv")
-    curate("edit", "set", "--no-models", "--set", "s3", "de", GERMAN[2].replace(".", "!"), "--reason", "So")
     accept_in_sheet(curate, tmp_path)
+    curate("edit", "set", "--no-models", "--set", "s3", "de", GERMAN[2].replace(".", "!"), "--reason", "So")
     assert "warning outdated-translation" in curate("repair", "set", "--no-models").stdout
     translate(curate, model, *ACCEPT)
     assert released(curate, tmp_path)["en_status"]["s3"] == "machine-made"

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from curation.analysis.judging.questions import on_two_answers
 from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.responses.graded_tables import answer_cells, graded_parts, grader_of, place_of_answers
-from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Suspect, graded, suspicions
+from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Suspect, graded, suspects_among, suspicions
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part
@@ -74,7 +74,7 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
     for part in (parts[index] for index in sorted(judged["sheet"].unique())):
         file, column = place_of_answers(dataset, part)
         yield Covered(file, [column])
-    suspects = judged[judged["agreement"] >= options.min_agreement]
+    suspects = suspects_among(rows, options.min_agreement)
     if len(suspects) > max(_MANY_SUSPECTS, _MAX_SHARE_OF_SUSPECTS * len(judged)):
         message = f"The models agree on another answer for {len(suspects):,} of {count(len(judged), 'item')}"
         advice = (
@@ -82,12 +82,12 @@ def check(dataset: Dataset, resources: Resources, options: SuspectAnswerOptions)
         )
         yield Finding("warning", message, advice=advice, kind="most")
         return
-    votes = responses.merge(suspects[["sheet", "position"]])[["sheet", "position", "reading", "model"]]
-    models: dict[tuple[int, int], dict[str, list[str]]] = {}
-    for sheet, position, reading, model in votes.to_numpy(object).tolist():
-        models.setdefault((sheet, position), {}).setdefault(reading, []).append(model)
+    votes = responses.merge(suspects[["row"]])[["row", "reading", "model"]]
+    models: dict[int, dict[str, list[str]]] = {}
+    for row, reading, model in votes.to_numpy(object).tolist():
+        models.setdefault(row, {}).setdefault(reading, []).append(model)
     for suspect in map(Suspect._make, suspects.itertuples(index=False)):
-        yield _finding(dataset, parts[suspect.sheet], suspect, models[suspect.sheet, suspect.position])
+        yield _finding(dataset, parts[suspect.sheet], suspect, models[suspect.row])
 
 
 def _finding(dataset: Dataset, part: Part, suspect: Suspect, models: dict[str, list[str]]) -> Finding:
