@@ -69,8 +69,8 @@ class TextVectors:
 def _dense_product(left: Any, right: Any, lines: np.ndarray | slice) -> np.ndarray:
     """Return `(left[lines] @ right).toarray()` for two CSR matrices, in half the time if most of it is not zero.
 
-    Each entry of `left` selects a line of `right`, and scales it. The scaled lines that belong to one line of `left`
-    are read as a single line with repeated columns, which `toarray` adds up.
+    Each entry of `left` selects a line of `right`. These lines become the columns of a matrix that has a row for each
+    cell of the result. Its product with the entries of `left` then scales them, and adds them up.
     """
     from scipy import sparse
 
@@ -81,10 +81,11 @@ def _dense_product(left: Any, right: Any, lines: np.ndarray | slice) -> np.ndarr
     product_count = int(np.diff(right.indptr).take(left.indices).sum())
     lines_at_once = max(1, len(product) * _PRODUCTS_AT_ONCE // max(1, product_count))
     for first, stop in pairwise([*range(0, len(product), lines_at_once), len(product)]):
-        starts = line_starts[first : stop + 1]
+        starts, cells = line_starts[first : stop + 1], product[first:stop].reshape(-1)
         entries = slice(starts[0], starts[-1])
         selected = right[left.indices[entries]]
-        selected.data *= np.repeat(left.data[entries], np.diff(selected.indptr))
-        scaled = (selected.data, selected.indices, selected.indptr[starts - starts[0]])
-        sparse.csr_array(scaled, shape=product[first:stop].shape).toarray(out=product[first:stop])
+        first_cells = np.arange(0, len(cells), right.shape[1], dtype=selected.indices.dtype)
+        selected.indices += np.repeat(first_cells, np.diff(selected.indptr[starts - starts[0]]))
+        by_cell = sparse.csc_array((selected.data, selected.indices, selected.indptr), (len(cells), selected.shape[0]))
+        cells[:] = by_cell @ left.data[entries]
     return product
