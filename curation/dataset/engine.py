@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -107,8 +108,18 @@ def threaded(function: Callable[[Any], T], values: Sequence[Any]) -> list[T]:
     """Map in threads. Arrow, NumPy and rapidfuzz release the interpreter lock, so they then use every core."""
     if len(values) < 2:
         return [function(value) for value in values]
+    _keep_freed_memory()
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
         return list(pool.map(function, values))
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Free one large block, so that the temporary arrays of a loop are not paged in again on each round.
+
+    glibc keeps free memory up to twice the largest block that was freed so far, if that was under 32 MiB.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def repeated(records: pd.DataFrame) -> pd.DataFrame:
