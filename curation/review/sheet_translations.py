@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from curation.analysis.translation.pairs import source_digest, translated_columns
+from curation.analysis.translation.columns import translated_columns
+from curation.analysis.translation.pairs import source_digest
 from curation.audit.identity import digest
 from curation.errors import CurateError
 from curation.findings import Finding
