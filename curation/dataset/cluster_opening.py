@@ -109,14 +109,17 @@ def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:
 
 
 def _summarise(kept_slice: KeptSlice) -> _SliceSummary:
-    table, lines = kept_slice.read()
-    unpadded = without_padding(table) if kept_slice.file_slice.plan else table
+    return kept_slice.use_table(partial(_summary, kept_slice.file_slice))
+
+
+def _summary(file_slice: Slice, table: Table, lines: int) -> _SliceSummary:
+    unpadded = without_padding(table) if file_slice.plan else table
     columns = FileColumns(tuple(unpadded.frame), tuple(table.native), table.opaque)
     return _SliceSummary(len(table.frame), lines, columns, table.nested, table.malformed, table.notes)
 
 
 def _first_rows(columns: FileColumns, kept_slice: KeptSlice) -> Table:
-    return with_columns(kept_slice.read()[0], columns).rows(0, SAMPLE_ROWS)
+    return kept_slice.use_table(lambda table, _: with_columns(table, columns).rows(0, SAMPLE_ROWS))
 
 
 def _sheet(index: int, table: _SlicedTable, spec: TableSpec, renames: dict[str, str], engine: DaskEngine) -> Sheet:

@@ -119,7 +119,7 @@ class DaskEngine:
 
 
 def _on_part(function: Callable[[Part], T], layout: SliceLayout, kept_slice: KeptSlice) -> T:
-    return function(kept_slice.part(layout))
+    return kept_slice.use_part(function, layout)
 
 
 def _stacked_and_split(branches: int, stride: int, frames: list[pd.DataFrame]) -> list[pd.DataFrame]:

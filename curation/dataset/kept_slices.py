@@ -1,7 +1,8 @@
 """What a Dask worker keeps of a slice between tasks: its table, and the part that rules see."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 from curation.dataset.part import Part
@@ -9,8 +10,13 @@ from curation.spec.model import TableSpec
 from curation.tables import TEXT, Table
 from curation.tables.slices import Slice
 
+T = TypeVar("T")
+
 # A part with all that rules derive from it takes about this many times the bytes of its cells. Chosen by judgement.
 _GROWTH_WITH_CACHE = 3
+# Dask pauses a worker at 80% of its memory limit, and what Arrow frees then may never return to the system. So rows are
+# kept only well below that. Chosen by judgement.
+_MAX_SHARE_OF_MEMORY = 0.5
 
 
 class FileColumns(NamedTuple):
@@ -40,7 +46,8 @@ class KeptSlice:
     """A slice as the result of a Dask task, so that Dask runs later tasks on the worker that has read it.
 
     It is pickled without its rows. So if Dask spills it to free memory, or moves it to another worker, the rows are
-    dropped, and are read from the file again when they are next needed.
+    dropped, and are read from the file again when they are next needed. They are also dropped after
+    any use that leaves the worker short of memory.
     """
 
     def __init__(self, file_slice: Slice, cell_bytes: int = 0) -> None:
@@ -55,25 +62,44 @@ class KeptSlice:
         """Dask spills by this. It does not ask again when the rows are read anew, so they always count."""
         return _GROWTH_WITH_CACHE * self._cell_bytes
 
-    def read(self) -> tuple[Table, int]:
-        """As `Slice.read`."""
+    def use_table(self, function: Callable[[Table, int], T]) -> T:
+        """Call a function on what `Slice.read` returns."""
+        content = self._content or self.file_slice.read()
         if self._content is None:
-            self._content = self.file_slice.read()
-            self._cell_bytes = int(self._content[0].frame.memory_usage().sum())
-        return self._content
+            self._content, self._cell_bytes = content, int(content[0].frame.memory_usage().sum())
+        result = function(*content)
+        if _is_memory_short():
+            self._content, self._parts = None, {}
+        return result
 
-    def part(self, layout: SliceLayout) -> Part:
-        if layout.token not in self._parts:
-            table = with_columns(self.read()[0], layout.columns).shifted(layout.rows_before, layout.lines_before)
+    def use_part(self, function: Callable[[Part], T], layout: SliceLayout) -> T:
+        """Call a function on the slice as a part."""
+        return self.use_table(lambda table, _: function(self._part(table, layout)))
+
+    def _part(self, table: Table, layout: SliceLayout) -> Part:
+        part = self._parts.get(layout.token)
+        if part is None:
+            table = with_columns(table, layout.columns).shifted(layout.rows_before, layout.lines_before)
             table = replace(table, file=layout.file).renamed(layout.renames)
-            self._parts[layout.token] = Part(table, layout.spec, layout.sheet)
-        return self._parts[layout.token]
+            part = self._parts[layout.token] = Part(table, layout.spec, layout.sheet)
+        return part
 
 
 def read_and_keep(file_slice: Slice) -> KeptSlice:
     kept = KeptSlice(file_slice)
-    kept.read()
+    kept.use_table(lambda _table, _lines: None)
     return kept
+
+
+def _is_memory_short() -> bool:
+    from distributed import get_worker
+
+    try:
+        worker = get_worker()
+    except ValueError:  # this is no worker
+        return False
+    limit = worker.memory_manager.memory_limit
+    return bool(limit and worker.monitor.get_process_memory() > _MAX_SHARE_OF_MEMORY * limit)
 
 
 def with_columns(table: Table, columns: FileColumns) -> Table:

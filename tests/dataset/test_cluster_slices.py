@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 
 import curation
-from curation.dataset import Skip, cluster, engine
+from curation.dataset import Skip, cluster, engine, kept_slices
 from curation.dataset.dask_engine import DaskEngine
 from curation.dataset.kept_slices import read_and_keep
 from curation.tables import ReadOptions, slices
@@ -89,7 +89,15 @@ def test_a_spilled_slice_drops_its_rows_and_keeps_its_size(tmp_path):
     spilled = pickle.dumps(kept)
     assert len(spilled) < 1000
     assert pickle.loads(spilled).__sizeof__() == kept.__sizeof__() > path.stat().st_size
-    assert pickle.loads(spilled).read()[0].frame.equals(kept.read()[0].frame)
+    assert pickle.loads(spilled).use_table(lambda table, _: len(table.frame)) == 300
+
+
+def test_a_worker_that_is_short_of_memory_keeps_no_rows(compare, monkeypatch):
+    reads, read = [], slices.Slice.read
+    monkeypatch.setattr(slices.Slice, "read", lambda one: reads.append(one.start) or read(one))
+    monkeypatch.setattr(kept_slices, "_is_memory_short", lambda: True)
+    assert compare(faulty.damaged_columns(), select="damaged-text")
+    assert len(reads) > 2 * len(set(reads))
 
 
 def test_reading_the_whole_table_skips_a_rule(compare, sample):
