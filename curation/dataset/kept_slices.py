@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
+import pyarrow as pa
+
 from curation.dataset.part import Part
 from curation.spec.model import TableSpec
 from curation.tables import TEXT, Table
@@ -70,6 +72,8 @@ class KeptSlice:
         result = function(*content)
         if _is_memory_short():
             self._content, self._parts = None, {}
+            del content
+            pa.default_memory_pool().release_unused()
         return result
 
     def use_part(self, function: Callable[[Part], T], layout: SliceLayout) -> T:
