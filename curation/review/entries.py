@@ -9,6 +9,7 @@ from curation.errors import CurateError
 from curation.findings import Finding, RivalAnswers
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell, TableRow
+from curation.repair.decisions import EDIT
 from curation.repair.proposals import NEW_TRANSLATION, needs_own_decision
 from curation.review.edits import decision_to_drop
 from curation.review.records import ReviewRecord
@@ -77,14 +78,19 @@ class ReviewEntry:
 
     def keep(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
         """Leave the cells as they are. Here and below, `records` narrows the decision to some of them."""
-        return [self._keep_one(record, reason) for record in records or self.records]
+        return [decision for record in records or self.records for decision in self._keep_one(record, reason)]
 
-    def _keep_one(self, record: ReviewRecord, reason: str) -> Decision:
-        """A `keep` would replace the decision that accepted an earlier proposal, so that one is renewed instead."""
+    def _keep_one(self, record: ReviewRecord, reason: str) -> list[Decision]:
+        """A `keep` replaces its rule's earlier decision on the cell, and must not undo the value that this one set.
+
+        So an accepted translation is renewed instead, and a curator's own value is recorded again as an edit.
+        """
         earlier = self.set_by_decisions.get(record.cell.place)
-        if earlier and earlier.rule == self.finding.rule == NEW_TRANSLATION:
-            return replace(earlier, reason=f"{earlier.reason.rstrip('.')}. {reason}")
-        return record.keep(reason)
+        if not earlier or earlier.rule != self.finding.rule:
+            return [record.keep(reason)]
+        if earlier.rule == NEW_TRANSLATION:
+            return [replace(earlier, reason=f"{earlier.reason.rstrip('.')}. {reason}")]
+        return [replace(earlier, rule=EDIT, origin=EDIT), record.keep(reason)]
 
     def accept(self, reason: str, records: Sequence[ReviewRecord] | None = None) -> list[Decision]:
         """Make the proposed edits. In a conflict no row wins by default, so all are dropped."""

@@ -45,3 +45,11 @@ def test_a_dry_run_says_that_it_is_one_and_what_it_cannot_count(chat, curate):
     assert json.loads(done.stdout) and "Dry run: 2 requests" in done.stderr
     accepting = ("--accept", "near-duplicate", "--reason", "One is enough")
     assert "may take more requests" in curate("repair", "set", *options, *accepting).stdout
+
+
+def test_eval_score_sums_up_the_opinions(chat, curate, tmp_path):
+    write(tmp_path, {"responses.csv": quiz()[["id"]].set_axis(["key"], axis=1).assign(model="m", answer="yes")})
+    judge = chat(judge=lambda data: verdict("different", reason="One asks more."))
+    printed = curate("eval", "score", "set", "--responses", "responses.csv", *judge.judging, "--format", "json").stdout
+    note = "near-duplicate has 2 findings. wise sees a fault in 0 of these, and none in 2"
+    assert any(one.startswith(note) for one in json.loads(printed)["notes"])

@@ -17,8 +17,10 @@ from curation.checks import Use, all_rules
 from curation.dataset import Dataset, Part
 from curation.errors import CurateError, several_datasets_error
 from curation.evaluation.opening import DataOrigin, origin_of, release_dataset
+from curation.findings import Finding
 from curation.hints import Hinted
 from curation.release import Release, is_release, open_release
+from curation.report.summary import opinions_in_sum
 from curation.tables import texts
 from curation.wording import count
 
@@ -107,8 +109,21 @@ def _from_audit(path: str, audits: Audit) -> ScoredData:
     found = " and ".join(count(audit.counts[severity], severity) for severity in ("error", "warning"))
     notes = [Hinted(f"This is no release, and its audit found {found}.", command="validate")]
     notes += [Hinted(f"{one.file} was not read: {one.reason}", command="show") for one in dataset.unread if one.failed]
+    notes += _opinions_by_rule(audit)
     cells, responses = _cells_that_can_move_scores(_flagged_cells(audit)), audit.resources.responses.get(audit.name)
     return ScoredData(origin_of(None, audit.name, files), dataset, cells, notes, responses=responses)
+
+
+def _opinions_by_rule(audit: DatasetAudit) -> list[Hinted]:
+    """What a judge thinks of the open findings. It changes no score."""
+    findings: dict[str, list[Finding]] = {}
+    for finding in audit.findings:
+        findings.setdefault(finding.rule, []).append(finding)
+    return [
+        Hinted(f"{rule} has {count(len(own), 'finding')}. {opinions}", command="validate")
+        for rule, own in findings.items()
+        if (opinions := opinions_in_sum(own))
+    ]
 
 
 def _flagged_cells(audit: DatasetAudit) -> Iterator[tuple[str, str, int | None, str | None]]:
