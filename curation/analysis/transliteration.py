@@ -30,6 +30,7 @@ _MIN_SHARE_WITH_TRACES = 0.15
 _ENGLISH_TEXT = f"(?s)(?:{SIGN_OF_ENGLISH}.*){{5}}"
 # These are written without such letters on purpose. Seeking "@" only from the start of a word keeps the time linear.
 _HANDLE_OR_ADDRESS = r"(?<!\S)\S*@\S+|(?:#|https?://|www\.)\S+"
+_SIGN_OF_HANDLE_OR_ADDRESS = r"[@#]|://|www\."  # RE2 finds this far faster than Python finds the above
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,10 @@ def _cells_with_traces(names_and_kinds: list[tuple[str, str]], part: Part) -> pd
 
 
 def _without_handles(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(_HANDLE_OR_ADDRESS, " ", regex=True)
+    may_have_one = contains(cells, _SIGN_OF_HANDLE_OR_ADDRESS)
+    if not may_have_one.any():
+        return cells
+    return cells.mask(may_have_one, cells[may_have_one].str.replace(_HANDLE_OR_ADDRESS, " ", regex=True))
 
 
 def _flag_folded(cells: pd.Series, words: pd.Series, folding: Folding, pattern: str) -> pd.DataFrame:

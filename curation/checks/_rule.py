@@ -42,7 +42,10 @@ class EditedCell(NamedTuple):
     is_only_tidied: bool
     """True if all its edits are rules' own fixes, which bring no new text."""
     source_seen: str = ""
-    """For a machine translation, the `source_digest` of the text that it was made from."""
+    """For a machine translation, the `source_digest` of the text that it was made from. Format 1 stored none."""
+    is_machine_made: bool = False
+    is_free_edit: bool = False
+    """True if a curator set it without a finding. Format 1 had no such edits, so this is newer than any of it."""
 
 
 @dataclass(frozen=True)

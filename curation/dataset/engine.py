@@ -13,6 +13,7 @@ import pandas as pd
 
 from curation.dataset.part import Part
 from curation.spec.model import TableSpec
+from curation.tables.batches import MAX_ROWS_OF_MEMBER
 
 T = TypeVar("T")
 Emit = Callable[[Part], pd.DataFrame]
@@ -58,7 +59,8 @@ class InProcessEngine:
     """The engine for tables in memory. It uses threads for large ones."""
 
     def map(self, function: Callable[[Part], T], parts: Sequence[Part]) -> list[T]:
-        if sum(len(part.table.frame) for part in parts) < _MIN_ROWS_FOR_THREADS:
+        # On small parts, threads would only wait for each other.
+        if sum(rows for part in parts if (rows := len(part.table.frame)) > MAX_ROWS_OF_MEMBER) < _MIN_ROWS_FOR_THREADS:
             return [function(part) for part in parts]
         return threaded(function, parts)
 

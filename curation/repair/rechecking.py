@@ -10,9 +10,11 @@ from curation.checks import DroppedRows, EditedCell, all_rules, reference_rules,
 from curation.dataset import Dataset, Sheet
 from curation.findings import Finding
 from curation.repair.cells import flagged_cells, related_rows
+from curation.repair.decisions import EDIT
 from curation.repair.edited_table import EditedTable
 from curation.repair.plan import Plan, takes_effect
 from curation.repair.result import OpenFinding, Repair
+from curation.repair.status import MACHINE
 
 
 def recheck(plan: Plan, earlier: Repair | None = None) -> Repair:
@@ -49,7 +51,8 @@ def _edited_texts(plan: Plan) -> dict[tuple[str, int, str], EditedCell]:
             if entry.origin != "rule":
                 decision = plan.set_by_decisions.get((entry.file, entry.row_id, entry.column))
                 source_seen = decision.source_seen if decision and decision.value == entry.new else ""
-                edited[entry.file, row, entry.column] = EditedCell(first.old, False, source_seen)
+                kind = {"is_machine_made": entry.origin.startswith(MACHINE), "is_free_edit": entry.origin == EDIT}
+                edited[entry.file, row, entry.column] = EditedCell(first.old, False, source_seen, **kind)
     return edited
 
 

@@ -3,6 +3,7 @@
 import json
 import mimetypes
 import re
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,7 +46,6 @@ _MAYBE_SETTINGS = _pattern(r"(.*[._-])?(config|configuration|settings|h?params|a
 # Both were chosen by judgement.
 _MAX_SETTINGS_BYTES = 1 << 20
 _MIN_RECORDS_IN_DATA = 3
-_MEDIA_TYPES = mimetypes.MimeTypes()
 # Code, logs and arrays, which Python's table of media types lacks.
 _OTHER_KINDS = _pattern(
     r"\.(ya?ml|ipynb|log|out|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth|db|sqlite|webp|flac)"
@@ -142,7 +142,12 @@ def has_language_suffix(path: Path) -> bool:
 
 
 def _is_of_other_kind(path: Path) -> bool:
-    return bool(_MEDIA_TYPES.guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix))
+    return bool(_media_types().guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix))
+
+
+@cache
+def _media_types() -> mimetypes.MimeTypes:
+    return mimetypes.MimeTypes()
 
 
 def _is_portuguese_text(path: Path) -> bool:

@@ -13,8 +13,6 @@ Fix: none is automatic. Correct the text with a decision, or let `curate repair 
 import re
 from collections.abc import Iterator, Mapping
 
-from ftfy import fix_text
-
 from curation.analysis.judging.questions import on_flagged_translation
 from curation.analysis.translation.findings import translation_finding
 from curation.analysis.translation.pairing import translation_pairs
@@ -51,13 +49,18 @@ def _edits_of(cells: Cells, edits: Mapping[tuple[str, int, str], EditedCell]) ->
 def _is_outdated(source: str, source_edit: EditedCell | None, translation_edit: EditedCell | None) -> bool:
     if translation_edit and translation_edit.source_seen:
         return translation_edit.source_seen != source_digest(source)
-    if source_edit is None or (translation_edit and not translation_edit.is_only_tidied):
+    if source_edit is None:
+        return False
+    is_replaced = translation_edit is not None and not translation_edit.is_only_tidied
+    if is_replaced and not (translation_edit and translation_edit.is_machine_made and source_edit.is_free_edit):
         return False
     return _spellings(source).isdisjoint(_spellings(source_edit.old or ""))
 
 
 def _spellings(text: str) -> set[str]:
     """The words and numbers of a text, in the two ways in which it may have been forced into ASCII."""
+    from ftfy import fix_text
+
     mended = fix_text(text)
     return {"".join(_WORD_OR_NUMBER.findall(unaccented(one).casefold())) for one in (spelled_out(mended), mended)}
 

@@ -47,3 +47,20 @@ def test_a_translation_that_was_corrected_with_its_source_is_not_outdated(tmp_pa
         return plan.set("s1", "en", "The dogs should not be allowed to stay in the park.", reason="As published.")
 
     assert statuses(write(tmp_path / "set", translations()), tmp_path, edit)["s1"] == "corrected"
+
+
+@pytest.mark.parametrize(("is_source_edited", "status"), [(True, "suspect"), (False, "machine-made")])
+def test_a_machine_translation_of_format_1_is_outdated_by_an_edit_of_its_source(tmp_path, is_source_edited, status):
+    """That format did not record which source was translated."""
+
+    def edit(plan):
+        plan.set("s1", "en", "Dogs should be allowed to stay in the park.", reason="Anew.").save(
+            path := tmp_path / "d.toml"
+        )
+        as_format_1 = path.read_text().replace('rule = "edit"', 'rule = "new-translation"')
+        path.write_text(as_format_1.replace('origin = "edit"', 'origin = "machine:small"'))
+        plan = curation.plan_repair(plan.audit, path)
+        source = "Die Hunde sollen nicht im Park bleiben dürfen."
+        return plan.set("s1", "de", source, reason="As published.") if is_source_edited else plan
+
+    assert statuses(write(tmp_path / "set", translations()), tmp_path, edit)["s1"] == status
