@@ -217,6 +217,8 @@ class Part:
     @cached_property
     def answers(self) -> pd.Series:
         """What is right for each row, as the shape makes it comparable. Empty where a row has no label or answer."""
+        if place := self._place_for_answers:
+            return place.batch.joined.answers.iloc[place.rows].set_axis(self.frame.index)
         columns = [self.shape.comparable_answer(name).fillna("") for name in sorted(self.shape.answer_columns)]
         if not columns:
             return self._series("")
@@ -231,10 +233,15 @@ class Part:
     @cached_property
     def label_hashes(self) -> np.ndarray:
         """`labels` as an array."""
-        # Whether a mark such as -1 is a label depends on the table's other labels, so a batch cannot tell.
-        if self.place and not any(map(self.has_marks_for_no_label, self.shape.columns_that_may_lack_labels)):
-            return self.place.batch.joined.label_hashes[self.place.rows]
+        if place := self._place_for_answers:
+            return place.batch.joined.label_hashes[place.rows]
         return np.where(self.answers == "", np.uint64(0), hashed(self.answers))
+
+    @property
+    def _place_for_answers(self) -> "PlaceInBatch[Part] | None":
+        """None if a label is a mark such as -1. What that means depends on the table's other labels."""
+        has_marks = self.place and any(map(self.has_marks_for_no_label, self.shape.columns_that_may_lack_labels))
+        return None if has_marks else self.place
 
     def has_marks_for_no_label(self, column: str) -> bool:
         """True if a cell has one of `NO_LABEL_MARKS`, whatever that means in this table."""

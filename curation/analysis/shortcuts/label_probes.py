@@ -49,6 +49,8 @@ def _classes(sheet: Sheet) -> Sequence[str]:
 
 def label_probes(sheets: Sequence[Sheet]) -> Iterator[Probe]:
     """The probes of one task. Its tables must have the same `texts_that_should_not_tell`."""
+    if sum(sheet.rows for sheet in sheets) < MIN_ITEMS:
+        return
     for column in texts_that_should_not_tell(sheets[0]):
         rows = pd.concat([_texts_and_labels(sheet, column) for sheet in sheets])
         # One row for each text, by lot. Otherwise a text would be tested that has been learnt, or would count twice.

@@ -54,9 +54,8 @@ def test_a_machine_translation_of_format_1_is_outdated_by_an_edit_of_its_source(
     """That format did not record which source was translated."""
 
     def edit(plan):
-        plan.set("s1", "en", "Dogs should be allowed to stay in the park.", reason="Anew.").save(
-            path := tmp_path / "d.toml"
-        )
+        path = tmp_path / "decisions.toml"
+        plan.set("s1", "en", "Dogs should be allowed to stay in the park.", reason="Anew.").save(path)
         as_format_1 = path.read_text().replace('rule = "edit"', 'rule = "new-translation"')
         path.write_text(as_format_1.replace('origin = "edit"', 'origin = "machine:small"'))
         plan = curation.plan_repair(plan.audit, path)
