@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
@@ -11,21 +11,14 @@ import numpy as np
 import pandas as pd
 
 from curation.shapes import names
+from curation.shapes.column_cells import ColumnCells, place_in_batches, share_true
 from curation.shapes.columns import ColumnType
-from curation.tables import TEXT, texts
-from curation.tables.batches import PlaceInBatch, in_batches, joined_cells
 from curation.text.cells import (
     BOOLEAN,
     INTEGER,
     NUMBER,
-    as_objects,
     contains,
-    is_blank,
-    is_placeholder,
     label_key,
-    lengths,
-    matches,
-    value_codes,
     whole_numbers,
 )
 from curation.text.choices import parse_list
@@ -43,8 +36,6 @@ from curation.text.code import (
 from curation.text.language import named_language
 
 # All thresholds were chosen by judgement. Lengths are means, in characters.
-_SAMPLE_CELLS = 500
-_SAMPLE_ROWS = 300
 MIN_SHARE_OF_CODE = 0.6
 _MIN_SHARE_WITH_REGISTERS = 0.2
 _NAMES_REMEMBERED = 100_000
@@ -80,12 +71,6 @@ _MIN_SHARE_WITH_LETTERS = 0.8
 _MAX_SHARE_DISTINCT_IN_CATEGORIES = 0.5  # chosen by judgement
 
 
-def evenly_spaced(cells: pd.Series, count: int) -> pd.Series:
-    """Take every n-th cell, so that at least `count` cells remain, or all if there are fewer."""
-    step = len(cells) // count
-    return cells.iloc[::step] if step > 1 else cells
-
-
 @lru_cache(_NAMES_REMEMBERED)
 def is_named(name: str, *patterns: str) -> bool:
     """True if a column's whole name, as lower-case words, matches one of the patterns."""
@@ -112,81 +97,16 @@ def _is_in_other_script(line: str) -> bool:
 
 
 @dataclass(eq=False)
-class Profile:
+class Profile(ColumnCells):
     """One column of text cells, with statistics that are computed when first needed."""
 
-    name: str
-    cells: pd.Series
     alias: str = ""
     """A name to take as the hint in place of its own. It is set if the user has said what the column is."""
     columns_of_table: Collection[str] = ()
-    place: PlaceInBatch[pd.Series] | None = field(default=None, init=False)
-    """In a small table, its place in a batch of columns."""
 
     def named(self, *patterns: str) -> bool:
         """True if the column's whole name, as lower-case words, matches one of the patterns."""
         return is_named(self.alias or self.name, *patterns)
-
-    @cached_property
-    def _trimmed(self) -> pd.Series:
-        return self.place.batch.joined.iloc[self.place.rows] if self.place else _trimmed_values(self.cells)
-
-    def each(self, positions: np.ndarray, function: Callable[..., Any], *arguments: Hashable) -> np.ndarray:
-        """Apply a function of a series, which judges each cell by itself, to the cells at these ascending positions.
-
-        It gets them trimmed, with "" in place of a null or a placeholder.
-        """
-        if self.place:
-            return self.place.each(function, *arguments)[positions]
-        cells = self._trimmed if len(positions) == len(self.cells) else self._trimmed.iloc[positions]
-        return np.asarray(function(cells, *arguments))
-
-    @cached_property
-    def lengths(self) -> np.ndarray:
-        """The length of every cell. It is 0 for one that is blank or a placeholder."""
-        return self.each(np.arange(len(self.cells)), lengths)
-
-    @cached_property
-    def filled_positions(self) -> np.ndarray:
-        return self.lengths.nonzero()[0]
-
-    @cached_property
-    def filled_count(self) -> int:
-        return len(self.filled_positions)
-
-    @cached_property
-    def filled(self) -> pd.Series:
-        """The cells that are neither blank nor placeholders, trimmed."""
-        cells = self._trimmed.set_axis(self.cells.index)
-        return cells if self.filled_count == len(cells) else cells.iloc[self.filled_positions]
-
-    def is_filled_to(self, share: float) -> bool:
-        return self.filled_count >= share * len(self.cells)
-
-    def share_matching(self, pattern: str) -> float:
-        """Return the share of the filled cells that match a pattern as a whole."""
-        return _share(self.each(self.filled_positions, matches, pattern))
-
-    @cached_property
-    def sample_positions(self) -> np.ndarray:
-        return self.filled_positions[:: max(1, self.filled_count // _SAMPLE_CELLS)]
-
-    @cached_property
-    def sample(self) -> pd.Series:
-        return evenly_spaced(self.filled, _SAMPLE_CELLS)
-
-    @cached_property
-    def sample_texts(self) -> list[str]:
-        return self.each(self.sample_positions, as_objects).tolist()
-
-    def share_containing(self, pattern: str) -> float:
-        """Return the share of the sample in which a pattern occurs."""
-        return _share(self.each(self.sample_positions, contains, pattern))
-
-    @cached_property
-    def sampled_rows(self) -> list[str]:
-        """The cells of a sample of rows, which is the same for every column of the table. A null is ""."""
-        return [cell or "" for cell in texts(evenly_spaced(self.cells, _SAMPLE_ROWS))]
 
     @cached_property
     def parsed_rows(self) -> list[Any]:
@@ -204,13 +124,13 @@ class Profile:
             return False
         test = partial(self.each, self.sample_positions, _without_fences_then)
         looks_like_code = test(is_code) | test(is_shell)
-        if _share(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
+        if share_true(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
             looks_like_code |= test(is_assembly)
         if self.type == "text" and self.named(names.CODE):
             looks_like_code |= test(contains, PUNCTUATION_OF_CODE)
         elif self.type == "text" and self.named(names.NAMELESS):
             looks_like_code |= test(is_formal_language) & ~test(is_formula)
-        return _share(looks_like_code & ~test(contains, "```")) >= MIN_SHARE_OF_CODE
+        return share_true(looks_like_code & ~test(contains, "```")) >= MIN_SHARE_OF_CODE
 
     @cached_property
     def holds_literals(self) -> bool:
@@ -222,17 +142,7 @@ class Profile:
         """True if most cells are bare expressions. Dates and ranges, which have only hyphens or slashes, are none."""
         if self.type not in ("text", "string") or not self.share_containing("[+*=]") > 0:
             return False
-        return _share(self.each(self.sample_positions, is_formula)) >= MIN_SHARE_OF_CODE
-
-    @cached_property
-    def codes(self) -> np.ndarray:
-        """A number for each filled cell, which equal cells share."""
-        return self.each(self.filled_positions, value_codes)
-
-    @cached_property
-    def distinct(self) -> int:
-        """The number of different values in the filled cells."""
-        return len(set(self.codes.tolist()))
+        return share_true(self.each(self.sample_positions, is_formula)) >= MIN_SHARE_OF_CODE
 
     @cached_property
     def mean_length(self) -> float:
@@ -319,29 +229,13 @@ Profiles = dict[str, Profile]
 def profiles_of(frames: Sequence[pd.DataFrame | Mapping[str, pd.Series]]) -> list[Profiles]:
     """Profile every column of these tables. The columns of small ones form batches, whatever their names."""
     tables = [_profiles_of_table(dict(frame.items())) for frame in frames]
-    columns = [profile for table in tables for profile in table.values()]
-    for profile, place in in_batches(columns, lambda one: len(one.cells), lambda _: None, _joined_values):
-        profile.place = place
+    place_in_batches([profile for table in tables for profile in table.values()])
     return tables
 
 
 def _profiles_of_table(columns: Mapping[str, pd.Series]) -> Profiles:
     all_names = tuple(columns)
     return {name: Profile(name, cells, columns_of_table=all_names) for name, cells in columns.items()}
-
-
-def _joined_values(profiles: list[Profile]) -> pd.Series:
-    return _trimmed_values(pd.Series(joined_cells([profile.cells for profile in profiles]), dtype=TEXT))
-
-
-def _trimmed_values(cells: pd.Series) -> pd.Series:
-    is_absent = is_blank(cells) | is_placeholder(cells)
-    return (cells.mask(is_absent, "") if is_absent.any() else cells).str.strip()
-
-
-def _share(flags: np.ndarray) -> float:
-    """The share that is true. It is NaN if there are none, so that no comparison with it holds."""
-    return np.count_nonzero(flags) / len(flags) if len(flags) else np.nan
 
 
 def _without_fences_then(cells: pd.Series, test: Callable[..., pd.Series], *arguments: Hashable) -> pd.Series:

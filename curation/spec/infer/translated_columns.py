@@ -7,7 +7,8 @@ from statistics import mode
 import numpy as np
 
 from curation.shapes import names
-from curation.shapes.profile import Profile, Profiles, evenly_spaced
+from curation.shapes.column_cells import evenly_spaced
+from curation.shapes.profile import Profile, Profiles
 from curation.text.language import detect_language, named_language, unknown_code_at_end
 from curation.text.normalise import words_only
 
