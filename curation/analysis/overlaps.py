@@ -76,11 +76,11 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
 
 
 def _may_be_versions(one: Sheet, other: Sheet, shared: int) -> bool:
-    """True for running text such as `dev.conll` and `dev_normalised.conll`, of about one size, that shares some items.
+    """True for files such as `dev.conll` and `dev_normalised.conll`, of about one size, that shares some items.
 
     There a row is a token, so the rows of two versions do not correspond, and few sentences may be left unchanged.
     """
-    if shared < _MIN_SHARED_ITEMS or not (one.head.shape.is_running_text and other.head.shape.is_running_text):
+    if shared < _MIN_SHARED_ITEMS or one.head.shape.has_one_row_an_item or other.head.shape.has_one_row_an_item:
         return False
     if one.spec.split != other.spec.split or not split_named(one.spec.split):
         return False

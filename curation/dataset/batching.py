@@ -27,7 +27,10 @@ def place_in_batches(whole_tables: Sequence[Part]) -> None:
 
 
 def _how_it_is_read(part: Part) -> tuple[object, ...]:
-    """All that a function of single rows may know about a table. Its name and its split are not among that."""
+    """All that a function of single rows may know about a table. Its name and its split are not among that.
+
+    Nor is what inference guesses differently from file to file, such as `about`, `guessed` and the allowed values.
+    """
     spec, table = part.spec, part.table
     stored = (tuple(table.frame.columns.tolist()), tuple(table.native.columns.tolist()), table.typed, table.opaque)
     if not spec.inferred:

@@ -45,7 +45,7 @@ def import_sheet(repair: Repair, entries: Sequence[ReviewEntry], path: Path) -> 
             elif _first_ticket(line) in open_subjects:
                 raise CurateError("Some of this finding's cells have changed or been decided. Export the sheet again.")
             elif _first_ticket(line) in decided:
-                continue
+                _check_not_corrected(line, repair)
             elif not (unflagged := _unchanged_but_not_flagged(line, repair)):
                 raise CurateError("This finding is no longer open, or its value has changed. Export the sheet again.")
             elif action_of(line) == "set":
@@ -98,6 +98,16 @@ def _unchanged_but_not_flagged(line: SheetLine, repair: Repair) -> LineSubject |
         if ticket_of(cell.subject) == _first_ticket(line):
             return _subject_of_cell(cell, repair)
     return None
+
+
+def _check_not_corrected(line: SheetLine, repair: Repair) -> None:
+    """A line whose finding is decided and closed is passed over, unless it would now set another value."""
+    subject = _unchanged_but_not_flagged(line, repair) if action_of(line) == "set" else None
+    if subject and subject.records[0].cell.column:
+        record = subject.records[0]
+        if not shows(line["new_value"], record.value):
+            message = f"Its finding is closed, and the cell has {excerpt(record.value or '')!r} and not this new_value."
+            raise CurateError(Hinted(f"{message} Delete the line, or edit the cell.", command="edit"))
 
 
 def count_open_lines(path: Path, repair: Repair) -> int:

@@ -10,6 +10,8 @@ from curation.wording import excerpt
 
 
 class Overwrites:
+    """Compares a line's decision with those that a plan already has for the same cell."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._recorded = {(subject_of(one), one.action, one.value) for one in plan.decisions}

@@ -15,6 +15,8 @@ from curation.text.picks import NO_LABEL_MARKS
 # The label of the whole data, or of one of two compared replies, is not that of the item.
 _LABEL_OF_SOMETHING_ELSE = r"(.* )?(dataset|subset|split) label|(answer|response) ?[12ab] label"
 
+_MEAN = r"(.* )?(average|avg|mean|median)( .*)?"
+
 # For a label whose name gives no hint
 _MAX_CLASSES = 20
 _MIN_FILLED_SHARE_OF_CLASSES = 0.3
@@ -48,7 +50,7 @@ class Classification(Shape):
         are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
         are_votes = all(name[-1:].isdigit() and not evidence.profiles[name].named(names.NAMELESS) for name in labels)
         guessed = labels if len(candidates) > 1 and (are_votes or not are_marks) else ()
-        is_score = len(labels) == 1 and bool(candidates) and _holds_fractions(evidence.profiles[labels[0]])
+        is_score = len(labels) == 1 and bool(candidates) and _holds_scores(evidence.profiles[labels[0]])
         holds: dict[str, Content] = {labels[0]: "score"} if is_score else {}
         return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), holds, guessed=guessed)
 
@@ -132,9 +134,10 @@ def _is_named_as_label(profile: Profile) -> bool:
     return profile.named(names.LABEL) and not profile.named(_LABEL_OF_SOMETHING_ELSE) and profile.type != "text"
 
 
-def _holds_fractions(profile: Profile) -> bool:
-    """True for numbers such as 4.33, which are scores however few different ones there are."""
-    return profile.type == "number" and any("." in value for value in profile.categories)
+def _holds_scores(profile: Profile) -> bool:
+    """True for numbers such as 4.33 that are named as scores. Under another name, 1.2 may be the code of a class."""
+    has_fractions = profile.type == "number" and any("." in value for value in profile.categories)
+    return has_fractions and profile.named(names.SCORE, _MEAN)
 
 
 def _holds_verdicts(profile: Profile) -> bool:

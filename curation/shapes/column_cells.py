@@ -78,7 +78,7 @@ class ColumnCells:
 
     @cached_property
     def sample(self) -> pd.Series:
-        return evenly_spaced(self.filled, _SAMPLE_CELLS)
+        return self._trimmed.set_axis(self.cells.index).iloc[self.sample_positions]
 
     @cached_property
     def sample_texts(self) -> list[str]:

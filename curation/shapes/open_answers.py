@@ -98,7 +98,7 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     """The roles of the columns that are named as right answers, wrong ones and solutions. Empty without an answer."""
     named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and profile.filled_count]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
-    named = [profile for profile in named if not _is_extracted_beside_gold(profile, profiles)]
+    named = [_gold_for_extracted(profile, profiles) for profile in named]
     if not named:
         return dict.fromkeys(_numbered_references(profiles), "answer")
     answer = min(named, key=_rank_as_answer)
@@ -114,9 +114,10 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     return solution_roles(profiles) | programs | roles
 
 
-def _is_extracted_beside_gold(profile: Profile, profiles: Profiles) -> bool:
-    """Beside a column such as "gold", an extracted answer is a model's."""
-    return profile.named(names.EXTRACTED_ANSWER) and any(other.named(names.GOLD) for other in profiles.values())
+def _gold_for_extracted(answer: Profile, profiles: Profiles) -> Profile:
+    """Beside a column such as "gold", an extracted answer is a model's, and that column has the right one."""
+    golds = (one for one in profiles.values() if one.named(names.GOLD))
+    return next(golds, answer) if answer.named(names.EXTRACTED_ANSWER) else answer
 
 
 def _is_listed_in(profile: Profile, answers: Profile) -> bool:

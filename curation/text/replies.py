@@ -22,13 +22,16 @@ _LEADING_LABELS = re.compile(
     rf"({_LABEL}(?: ?(?:,|&|/|,? and|,? or) ?{_LABEL})*)(?:(?<=[)\]])|$|\s*[^\w\s]| because\b)"
 )
 _END_OF_CLAUSE = re.compile(r",(?!\d{3})|[;(!—\n]|\.\s| [-–] | (?:because|since|as)\b")
-_END_OF_RESULT = re.compile(r"\.\s| (?:because|since|where)\b")
+# A number, perhaps with its unit, and then the start of a reason or a check.
+_RESULT_BEFORE_CHECK = re.compile(
+    r"(?i)([^\w.]*\d[\d.,]*%?(?: [^\W\d]+)?)(?:,? (?:because|since|where)\b|\.\s+(?:\w+ ){0,2}(?:check|verif|proof))"
+)
 _TWO_LABELLED_LINES = re.compile(r"\s*\(?(?:[A-J][).] .*\n\s*\(?[A-J]|A[).] .*\n(?:[ \t].*\n|\n)*\s*\(?B)[).] ")
 # In "2 times 9", the first number only begins a calculation.
 _OPENS_WITH_NUMBER = re.compile(r"[^\w.]*\d[\d.,]*+(?! (?:times|plus|minus|divided by|[×*+]) \$?\d)")
 _LAST_CLAUSE_AND_WORD = re.compile(
-    r"(?si).*(?:[.!?\n]\s|, (?:but|wait)\b)"  # a later sentence, or a turn in the first
-    r"(?:.*(?:[,;:]|\bbut|\bwait)(?=\s+\S))?(.*)\b([^\W\d]+)\W*"
+    r"(?si).*(?:[.!?\n]\s|, (?:but (?:it is|it's|actually)|wait)\b)"  # a later sentence, or a turn in the first
+    r"(?:.*(?:[,;:]|\bbut|\bwait|\bso)(?=\s+\S))?(.*)\b([^\W\d]+)\W*"
 )
 _NEGATION = re.compile(r"(?i)\b(?:no|not|cannot|never|neither|nor|than|opposite|reverse|far from)\b|n['’]t\b")
 _REASONING = re.compile(r"(?s).*</think>")
@@ -99,7 +102,8 @@ def opens_with_number(answer: str) -> bool:
 
 def without_check(answer: str) -> str:
     """An answer that opens with a number, without the check or reason after it: "12" for "12, since 12 + 3 = 15"."""
-    return _END_OF_RESULT.split(answer)[0].rstrip(",") if opens_with_number(answer) else answer
+    result = _RESULT_BEFORE_CHECK.match(answer)
+    return result[1].rstrip(",.") if result else answer
 
 
 def with_scales_in_digits(reply: str) -> str:

@@ -69,3 +69,13 @@ def test_keeping_a_value_that_was_set_and_is_flagged_again_does_not_undo_it():
 
     assert [(edit.new, edit.reason) for edit in repair.ledger] == [("TODO", "To be written")]
     assert [one.kept[0].reason for one in repair.open_findings] == ["Meant so"]
+
+
+def test_a_corrected_line_of_a_closed_finding_is_refused_and_an_unchanged_one_is_passed_over(garbled, tmp_path):
+    repair = repair_of(garbled, "damaged-text")
+    path = filled_in(repair, tmp_path / "sheet.csv", "set")
+    repair = checked_plan(make_plan(repair.before, import_sheet(repair, review_entries(repair), path)))
+    assert import_sheet(repair, review_entries(repair), path) == []
+    path.write_text(path.read_text().replace("Mended?", "Mended again?"))
+    with pytest.raises(CurateError, match="row 1: Its finding is closed, and the cell has 'Mended\\?'"):
+        import_sheet(repair, review_entries(repair), path)

@@ -672,7 +672,7 @@ def test_a_hashtag_may_begin_an_entity(tmp_path):
 def test_an_extracted_answer_is_a_models_if_there_is_a_gold_one(gold):
     frame = pd.DataFrame({"question": QUESTIONS, "extracted_answer": range(100, 100 + 7 * ROWS, 7)})
     assert reading(frame)[1]["answer"] == {"extracted_answer"}
-    assert "extracted_answer" not in reading(frame.assign(**{gold: frame["extracted_answer"]}))[1].get("answer", ())
+    assert reading(frame.assign(**{gold: frame["extracted_answer"]}))[1]["answer"] == {gold}
 
 
 def test_an_extracted_choice_yields_to_the_gold_one():
@@ -685,6 +685,14 @@ def test_a_further_text_beside_turns_is_part_of_the_item_only_if_it_varies_withi
     frame = pd.DataFrame({"dialogue_id": dialogues, "speaker": ["Ann", "Bo"] * (ROWS // 2), "utterance": TEXTS})
     frame = frame.assign(situation=[QUESTIONS[dialogue] for dialogue in dialogues], candidate_title=OTHER_TEXTS)
     assert reading(frame.assign(label=bits(3)))[1]["item"] == {"utterance", "candidate_title"}
+    pictures = [f"photos/{dialogue}.png" for dialogue in dialogues]
+    assert "image" in reading(frame.assign(label=bits(3), image=pictures))[1]["item"]
+
+
+def test_a_title_beside_turns_is_no_part_of_the_item_also_if_the_dialogues_have_no_ids():
+    frame = pd.DataFrame({"turn": [1, 2, 3, 4] * (ROWS // 4), "speaker": ["Ann", "Bo"] * (ROWS // 2), "text": TEXTS})
+    frame = frame.assign(title=[QUESTIONS[row // 4] for row in range(ROWS)], label=bits(3))
+    assert reading(frame)[1]["item"] == {"text"}
 
 
 def test_id_beside_another_language_is_indonesian():
@@ -712,6 +720,7 @@ def test_a_pair_of_contexts_is_not_the_replies_however_long():
 def test_a_few_fractions_are_scores_and_not_classes():
     frame = pd.DataFrame({"text": [*TEXTS[:-1], TEXTS[0]], "mean": [4.33, 4.0, 5.0, 4.67] * (ROWS // 4)})
     assert not found(frame, "conflicting-label")
+    assert found(frame.rename(columns={"mean": "clause"}), "conflicting-label")
     assert found(frame.assign(mean=[1.0, 2.0, 3.0, 4.0] * (ROWS // 4)), "conflicting-label")
 
 

@@ -56,6 +56,8 @@ def test_numbers():
     twelve += ["Answer: 12 dollars (1 egg = $2)", "Answer: 12\n\nThe answer is 2 times 6.", "Answer: \\(12\\)"]
     twelve += ["Answer: 12 times a week\n\nThat is over 4 weeks.", "Answer: 1. Add them.\n2. So she pays $12."]
     twelve += ["The answer is 12. Check: 12 + 3 = 15.", "Answer: 12 apples, where x = 3."]
+    twelve += ["Answer: 2 hrs. + 10 hrs. = 12 hrs.", "The answer is 3x, where x = 4, so 3x = 12"]
+    twelve += ["Answer: 4 boxes hold 3 each. So the total is 4*3 = 12"]
     assert {reply: number(reply) for reply in twelve} == dict.fromkeys(twelve, "12")
     assert number("So far we have 12, and", is_cut_off=True) == ""
     assert number("I check that the answer is sensible. So far we have 12, and", is_cut_off=True) == ""
@@ -81,6 +83,7 @@ def test_classes():
     true += ["True. He plays football.", "True\n\nIt is so.", "True, it is plausible. He plays.", "**True**"]
     true += ["True, as it is not false.", "True (not false)", "True. It is not false.", "True. The remainder is 0."]
     true += ["True. It isn’t false.", "True. It cannot be false.", "True. The opposite is false.", "True—it is so."]
+    true += ["True, but some would say false."]
     true += ["True. It is not entirely false.", "*True*, since it is so.", '"True". It is so.']
     assert label("True, one might think, but it is false.") == label("True. It is not so, it is false.") == ""
     assert label("True. It is not obvious but it is false.") == ""

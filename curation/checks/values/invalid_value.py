@@ -34,7 +34,8 @@ from curation.wording import count, listing
 
 _ENGINES = {"pandera": run_pandera, "gx": run_suite}
 # If more cells of one part lie outside the inferred values, the first rows did not show all the values. Such cells
-# are not collected, so that memory stays bounded. Chosen by judgement.
+# are not collected, so that memory stays bounded. That changes no finding, since they are then found by counting.
+# Chosen by judgement.
 _MAX_CELLS_OUTSIDE_INFERRED_VALUES = 10_000
 _VALUES_IN_MESSAGE = 12
 _VALUES_IN_EVIDENCE = 20

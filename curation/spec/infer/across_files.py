@@ -121,7 +121,9 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
             columns[name] = replace(own, type=like.type)
         elif like.may_be_input and name != spec.key:
             columns[name] = replace(own, may_be_input=True)
-    has_other_answer = any(one.role == "answer" != spec.columns[name].role for name, one in columns.items())
+    has_other_answer = any(
+        one.role == "answer" and name not in spec.with_role("answer") for name, one in columns.items()
+    )
     if spec.shape is example.shape and spec.answer_form and not has_other_answer:
         return replace(spec, columns=columns)
     return replace(spec, columns=columns, answer_form=example.answer_form, inline_choices=example.inline_choices)

@@ -60,13 +60,18 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
 def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]:
     """Where each row is a turn, leave out what all turns of a dialogue share, such as its title or its address.
 
-    A column that is named as an item stays, as does the passage that a dialogue is about.
+    A column that is named as an item or as other input stays, as does the passage that a dialogue is about. Without
+    the dialogues' ids, only titles and addresses are left out.
     """
     ids = next((profile.cells for profile in profiles.values() if profile.named(names.DIALOGUE_ID)), None)
     if ids is None:
-        return items
+        return [name for name in items if not is_named(name, _HEADING, r"(.* )?url")] or items
     varying = [name for name in items if (profiles[name].cells.groupby(ids).nunique() > 1).any()]
-    return [name for name in items if name in varying or _is_named_as_item(profiles[name])] if varying else items
+    return [name for name in items if name in varying or _is_named_as_input(profiles[name])] if varying else items
+
+
+def _is_named_as_input(profile: Profile) -> bool:
+    return _is_named_as_item(profile) or _is_other_input(profile) or profile.named("(.* )?knowledge")
 
 
 def find_statement(free: Profiles) -> list[str]:
