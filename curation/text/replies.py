@@ -31,7 +31,7 @@ _TWO_LABELLED_LINES = re.compile(r"\s*\(?(?:[A-J][).] .*\n\s*\(?[A-J]|A[).] .*\n
 _OPENS_WITH_NUMBER = re.compile(r"[^\w.]*\d[\d.,]*+(?! (?:times|plus|minus|divided by|[×*+]) \$?\d)")
 _LAST_CLAUSE_AND_WORD = re.compile(
     r"(?si).*(?:[.!?\n]\s|, (?:but (?:it is|it's|actually)|wait)\b)"  # a later sentence, or a turn in the first
-    r"(?:.*(?:[,;:]|\bbut|\bwait|\bso)(?=\s+\S))?(.*)\b([^\W\d]+)\W*"
+    r"(?:.*(?:[,;:]|\bbut|\bwait|\bso|\band I)(?=\s+\S))?(.*)\b([^\W\d]+)\W*"
 )
 _NEGATION = re.compile(r"(?i)\b(?:no|not|cannot|never|neither|nor|than|opposite|reverse|far from)\b|n['’]t\b")
 _REASONING = re.compile(r"(?s).*</think>")

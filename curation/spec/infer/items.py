@@ -28,6 +28,7 @@ _MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
 
 _LICENCE = r"(.* )?licen[cs]e"
 _HEADING = r"(.* )?(title|headline|name|metadata)"
+_ADDRESS = r"(.* )?url"
 # Seven words in a row. The first ends in a letter, or else a list of numbers would be a sentence.
 _SENTENCE_IN_JSON = r'[\p{L}\p{M}] (?:[^\s",]+,? ){5}[^\s",]|[\p{Han}\p{Hiragana}]{12}'
 _NAMED_AS_ITEM = f"(.* )?({names.ITEM})( text| en)?"
@@ -65,13 +66,14 @@ def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]
     """
     ids = next((profile.cells for profile in profiles.values() if profile.named(names.DIALOGUE_ID)), None)
     if ids is None:
-        return [name for name in items if not is_named(name, _HEADING, r"(.* )?url")] or items
+        return [name for name in items if not is_named(name, _HEADING, _ADDRESS)] or items
     varying = [name for name in items if (profiles[name].cells.groupby(ids).nunique() > 1).any()]
     return [name for name in items if name in varying or _is_named_as_input(profiles[name])] if varying else items
 
 
 def _is_named_as_input(profile: Profile) -> bool:
-    return _is_named_as_item(profile) or _is_other_input(profile) or profile.named("(.* )?knowledge")
+    is_other_input = _is_other_input(profile) and not profile.named(_HEADING, _ADDRESS)
+    return is_other_input or _is_named_as_item(profile) or profile.named("(.* )?knowledge")
 
 
 def find_statement(free: Profiles) -> list[str]:
