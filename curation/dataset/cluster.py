@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 from curation.dataset.dask_engine import DaskEngine
 from curation.errors import CurateError, require
@@ -50,6 +51,7 @@ def _local_cluster(distributed: ModuleType) -> Iterator[Any]:
 
     workers = {"n_workers": os.cpu_count() or 2, "threads_per_worker": 1, "silence_logs": logging.ERROR}
     with (
+        patch.dict(os.environ),  # Dask leaves the workers' settings in the environment of this process
         dask.config.set(_LOCAL_SETTINGS),
         distributed.LocalCluster(host="127.0.0.1", dashboard_address=None, **workers) as cluster,
     ):

@@ -22,7 +22,7 @@ T = TypeVar("T")
 Columns = dict[str, pa.Array]
 """The cells of a `Selection` by column, in the order of its rows."""
 
-_MAX_BATCH_ROWS = 20_000  # chosen by judgement
+_MAX_PORTION_ROWS = 20_000  # chosen by judgement
 
 
 class Selection(NamedTuple):
@@ -44,7 +44,7 @@ class Portion(NamedTuple):
 
 def portion_rows(sheet: Sheet) -> int:
     """How many rows a portion should have. It is no larger than a part, and so fits in a worker's memory."""
-    return max(1, min(_MAX_BATCH_ROWS, int(np.diff(sheet.last_rows, prepend=0).max())))
+    return max(1, min(_MAX_PORTION_ROWS, int(np.diff(sheet.last_rows, prepend=0).max())))
 
 
 def portion_spans(sheet: Sheet, count: int) -> list[slice]:

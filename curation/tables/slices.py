@@ -72,7 +72,8 @@ class Slice:
         if not self.options.encoding:
             table = replace(table, notes=(*encoding_notes(encoding), *table.notes))
         source = self._source("delimited" if self.plan else "jsonl", replace(self.options, encoding=encoding))
-        lines = data.count(b"\n") + (not data.endswith(b"\n"))
+        # In delimited text, a carriage return alone also ends a line.
+        lines = len(data.splitlines()) if self.plan else data.count(b"\n") + (not data.endswith(b"\n"))
         return replace(table, path=self.path, source=source), lines
 
     def _with_nested_columns(self, table: Table) -> Table:
@@ -166,7 +167,9 @@ def _lines_before_cut(records: Iterator[GridRecord], plan: DelimitedPlan) -> int
     well-formed records. If blank lines may end sentences, as in CoNLL, it comes before the next of those.
     """
     checked = list(islice((record for record in records if not is_blank(record.fields)), _LOOK_AHEAD_RECORDS))
-    if not checked or any(len(one.fields) != len(plan.layout.names) or one.has_stray_quote for one in checked):
+    if not checked:
+        return 0
+    if any(len(one.fields) != len(plan.layout.names) or one.has_stray_quote for one in checked):
         return None
     may_be_conll = plan.is_plain_text or plan.dialect.delimiter in "\t "
     if may_be_conll and (blank := next((record for record in records if is_blank(record.fields)), None)):

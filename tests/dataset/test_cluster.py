@@ -12,6 +12,7 @@ from functools import partial
 import pandas as pd
 import pytest
 
+import curation
 from benchmarks.generated import SCHEMA, write_table
 from curation.tables import slices
 from tests.dataset import faulty_tables as faulty
@@ -126,6 +127,13 @@ def test_a_local_cluster_from_the_command_line(curate, sample):
     assert "OW7" in out
     assert "misassigned-text" in out
     assert "one process" not in out
+
+
+def test_a_local_cluster_leaves_the_environment_as_it_was(sample, monkeypatch):
+    monkeypatch.delenv("MALLOC_MMAP_THRESHOLD_", raising=False)
+    before = dict(os.environ)
+    curation.validate(sample, models=False, scheduler="local", select="empty-table")
+    assert dict(os.environ) == before
 
 
 def test_sheets_and_an_unreadable_file(client, faithful, tmp_path):

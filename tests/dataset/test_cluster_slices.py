@@ -70,6 +70,27 @@ def test_files_that_are_hard_to_slice(compare, files, rules):
     assert rules_of(compare(files())) >= rules
 
 
+def test_a_file_is_cut_among_empty_rows_without_trying_each_line(compare, monkeypatch):
+    tries, lines_before_cut = [], slices._lines_before_cut
+    monkeypatch.setattr(slices, "_lines_before_cut", lambda *given: tries.append(1) or lines_before_cut(*given))
+    rows = "".join(f"{number},Which is number {number}?,yes\n" for number in range(20))
+    compare({"t.csv": "id,question,label\n" + rows + ",,\n" * 2000})
+    assert len(tries) < 20
+
+
+def test_a_bare_nan_is_found_where_only_later_slices_have_umlauts(compare):
+    lines = [f'{{"question": "Where is house {number}?", "score": 1.5}}\n' for number in range(200)]
+    last = '{"question": "Wo liegt München, und wo die Straße?", "score": NaN}\n'
+    assert rules_of(compare({"t.jsonl": "".join(lines) + last}, select="invalid-json")) == {"invalid-json"}
+
+
+def test_a_carriage_return_in_a_cell_counts_as_a_line(compare):
+    rows = "".join(f"{number},Which is number {number}?,yes\n" for number in range(1, 200))
+    text = 'id,question,label\n0,"One\rtwo",no\n' + rows + "200,Too,many,fields\n"
+    (finding,) = compare({"t.csv": text}, select="malformed-row")
+    assert "203" in finding.message
+
+
 def test_a_shuffle_of_several_stages(compare, monkeypatch):
     monkeypatch.setattr(engine, "_RECORDS_IN_BUCKET", 1000)
     assert compare(faulty.splits_in_folders(), select="split-leakage,near-duplicate")

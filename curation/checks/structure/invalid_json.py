@@ -12,6 +12,7 @@ Fix: none. Write `null` in the source. In Python, `json.dump(…, allow_nan=Fals
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -63,7 +64,9 @@ def _may_have_bare_words(source: SourceFile) -> bool:
 
 def _bare_words(sheet: Sheet, source: SourceFile) -> list[_Place]:
     """The table shows NaN as null, so the file is read again, slice by slice."""
-    (slices,) = slices_of(source.checked_path(), source.options)
+    # That the first slice is ASCII says nothing about the others.
+    options = replace(source.options, encoding=None) if source.options.encoding == "ascii" else source.options
+    (slices,) = slices_of(source.checked_path(), options)
     places, rows_before = [], 0
     for rows, in_slice in sheet.engine.run(partial(_bare_words_in_slice, sheet.sample.rows(0, 0)), slices):
         places += [(rows_before + row, name, word) for row, name, word in in_slice]
