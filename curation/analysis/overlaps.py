@@ -76,7 +76,7 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
 
 
 def _may_be_versions(one: Sheet, other: Sheet, shared: int) -> bool:
-    """True for files such as `dev.conll` and `dev_normalised.conll`, of about one size, that shares some items.
+    """True for files such as `dev.conll` and `dev_normalised.conll`, of about one size, that share some items.
 
     There a row is a token, so the rows of two versions do not correspond, and few sentences may be left unchanged.
     """

@@ -85,9 +85,10 @@ def find_truncations(dataset: Dataset, pairs: TranslationPairs, encoder: Encoder
     def passes(limit: _ShortfallLimit) -> np.ndarray:
         return shortfalls > np.maximum(limit.least, limit.deviations * deviations)
 
-    is_cut_off = passes(_FAR_TOO_SHORT) | (passes(_SHORT) & _stops_in_mid_sentence(measures))
+    stops_early = _stops_in_mid_sentence(measures)
+    is_cut_off = passes(_FAR_TOO_SHORT) | (passes(_SHORT) & stops_early)
     if len(pairs) > _MANY_PAIRS:
-        is_cut_off &= passes(_TOO_SHORT_AMONG_MANY) | (passes(_FAR_TOO_SHORT) & _stops_in_mid_sentence(measures))
+        is_cut_off &= passes(_TOO_SHORT_AMONG_MANY) | (passes(_FAR_TOO_SHORT) & stops_early)
     is_cut_off &= (measures.source_lengths > _MAX_LENGTH_OF_PHRASE) | passes(_TOO_SHORT_FOR_A_PHRASE)
     is_cut_off &= measures.source_has_letter  # a number is not translated
     gains, why_not_sought = seek_lost_clauses(pairs, np.flatnonzero(passes(_SOMEWHAT_SHORT) & ~is_cut_off), encoder)

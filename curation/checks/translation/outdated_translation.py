@@ -51,9 +51,10 @@ def _is_outdated(source: str, source_edit: EditedCell | None, translation_edit: 
         return translation_edit.source_seen != source_digest(source)
     if source_edit is None:
         return False
-    is_replaced = translation_edit is not None and not translation_edit.is_only_tidied
-    if is_replaced and not (translation_edit and translation_edit.is_machine_made and source_edit.is_free_edit):
-        return False
+    if translation_edit and not translation_edit.is_only_tidied:
+        is_older_than_source = translation_edit.is_machine_made and source_edit.is_free_edit
+        if not is_older_than_source:
+            return False
     return _spellings(source).isdisjoint(_spellings(source_edit.old or ""))
 
 

@@ -16,8 +16,8 @@ from curation.audit import Audit, DatasetAudit
 from curation.checks import Use, all_rules
 from curation.dataset import Dataset, Part
 from curation.errors import CurateError, several_datasets_error
+from curation.evaluation.joining import grouped
 from curation.evaluation.opening import DataOrigin, origin_of, release_dataset
-from curation.findings import Finding
 from curation.hints import Hinted
 from curation.release import Release, is_release, open_release
 from curation.report.summary import opinions_in_sum
@@ -116,12 +116,9 @@ def _from_audit(path: str, audits: Audit) -> ScoredData:
 
 def _opinions_by_rule(audit: DatasetAudit) -> list[Hinted]:
     """What a judge thinks of the open findings. It changes no score."""
-    findings: dict[str, list[Finding]] = {}
-    for finding in audit.findings:
-        findings.setdefault(finding.rule, []).append(finding)
     return [
         Hinted(f"{rule} has {count(len(own), 'finding')}. {opinions}", command="validate")
-        for rule, own in findings.items()
+        for rule, own in grouped((finding.rule, finding) for finding in audit.findings).items()
         if (opinions := opinions_in_sum(own))
     ]
 
