@@ -95,10 +95,6 @@ class Part:
         """`is_blank`, indexed by row number."""
         return pd.Series(self.is_blank(column), self.frame.index)
 
-    def placeholders(self, column: str) -> pd.Series:
-        """`is_placeholder`, indexed by row number."""
-        return pd.Series(self.is_placeholder(column), self.frame.index)
-
     def filled(self, column: str) -> pd.Series:
         """Return the cells that are neither blank nor placeholders."""
         is_filled = self.is_filled(column)
