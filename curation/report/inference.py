@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from curation.analysis.splits import has_telling_name
 from curation.dataset import Dataset
 from curation.shapes.columns import Content
 from curation.spec.model import Role, TableSpec
@@ -79,11 +80,13 @@ def _role_rows(spec: TableSpec) -> RoleRows:
         roles.append((about_it, f"text about {subject}"))
     roles += [([name], f"translation of {to.translates}") for name, to in spec.columns.items() if to.translates]
     roles += [([name], "ids of rows in another file") for name, column in spec.columns.items() if column.refers_to]
-    roles.append(([name for name, column in spec.columns.items() if column.may_be_input], "no role, but may be input"))
     words_by_column: dict[str, list[str]] = {}
     for columns, words in roles:
         for name in columns:
             words_by_column.setdefault(name, []).append(words)
+    for name in (name for name, column in spec.columns.items() if column.may_be_input):
+        words_of_column = words_by_column.setdefault(name, [])
+        words_of_column.append("may be input" if words_of_column else "no role, but may be input")
     columns_by_words: dict[str, list[str]] = {}
     for name, all_words in words_by_column.items():
         columns_by_words.setdefault("; ".join(all_words), []).append(name)
@@ -94,8 +97,11 @@ def relations(dataset: Dataset) -> list[str]:
     """Sentences on how the files were taken to belong together."""
     specs = [sheet.spec for sheet in dataset.sheets if sheet.spec.inferred and sheet.rows]
     sentences = []
-    if splits := list(dict.fromkeys(spec.split for spec in specs if spec.split)):
-        sentences.append(f"The files' names give the splits: {listing(splits, 6)}.")
+    splits = list(dict.fromkeys(spec.split for spec in specs if spec.split))
+    if named := list(filter(has_telling_name, splits)):
+        sentences.append(f"The files' names give the splits: {listing(named, 6)}.")
+    if others := [split for split in splits if split not in named]:
+        sentences.append(f"These have such items too, so they are compared with the splits: {listing(others, 4)}.")
     if versions := [spec for spec in specs if spec.parallel]:
         originals = list(dict.fromkeys(spec.parallel for spec in versions))
         languages = listing(list(dict.fromkeys(language_name(spec.language) for spec in versions)), 3)

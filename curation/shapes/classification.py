@@ -44,7 +44,7 @@ class Classification(Shape):
         candidates = class_columns(evidence)
         labels = on_one_scale(candidates) or _with_fewest_classes(candidates) or _group_as_label(evidence)
         if not labels:
-            return None
+            return _level_as_label(evidence)
         # Of several columns of classes, any may be the label. Marks of 0 and 1 are clearly labels together,
         # unless they are numbered, as the votes of several annotators are.
         are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
@@ -172,6 +172,13 @@ def on_one_scale(profiles: list[Profile]) -> list[str]:
 def _with_fewest_classes(profiles: list[Profile]) -> list[str]:
     complete = [profile for profile in profiles if profile.is_filled_to(_MIN_FILLED_SHARE_OF_LABEL)]
     return [min(complete, key=lambda profile: (len(profile.categories), profile.name)).name] if complete else []
+
+
+def _level_as_label(evidence: TableEvidence) -> Recognition | None:
+    """Where nothing else can be the label, guess that a column such as "level" is."""
+    levels = [one for one in evidence.profiles.values() if one.named(names.LEVEL) and len(one.categories) > 1]
+    labels = _with_fewest_classes(levels)
+    return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), guessed=labels) if labels else None
 
 
 def _group_as_label(evidence: TableEvidence) -> list[str]:

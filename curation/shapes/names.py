@@ -39,6 +39,8 @@ LABEL = (
 MAIN_LABEL = r"(gold )?label"
 LABEL_IN_OTHER_FORM = r"(.* )?(label|class|answer|gold|vote|annotation|prediction|pred)s?( ?\d| .*)?"
 """Any column that restates or underlies the label, such as "label text" and "annotator labels"."""
+LEVEL = r"(.* )?level"
+"""How hard a row is, if it has a label or an answer. Otherwise this may be the label."""
 COUNT = r"(n|num|number of) .*|.* (count|len|length)"
 JUDGED_REPLY = (
     r"(?!(worked|reference|gold|correct|official|full|detailed|ground ?truth) )"
@@ -72,6 +74,7 @@ TURN_NUMBER = r"(turn|utterance|utt) ?(id|idx|index|no|num|number)|turn"
 DIALOGUE_ID = r"(dialog(ue)?|conv(ersation)?|chat|transcript) ?(id|idx|index|no|num|number)"
 SIGNS_OF_TURNS = (SPEAKER, TURN_NUMBER, DIALOGUE_ID)
 """A table with two of these three kinds of column has a row for each turn of its dialogues."""
+PLACE_OF_TURN = rf"{TURN_NUMBER}|{DIALOGUE_ID}|(scene|episode|season|session)( ?(id|idx|index|no|num|number))?"
 EARLIER_TURNS = r"(.* )?(context|history)"
 
 BOOKKEEPING = (

@@ -132,11 +132,19 @@ def is_plain_text(path: Path) -> bool:
         return True
     if path.suffix == ".pt":
         return bool(_CORPUS_FILE.fullmatch(path.name)) and _is_portuguese_text(path)
-    return bool(_CORPUS_FILE.fullmatch(path.name)) and not _is_of_other_kind(path)
+    return (bool(_CORPUS_FILE.fullmatch(path.name)) and not _is_of_other_kind(path)) or _has_english_version(path)
+
+
+def _has_english_version(path: Path) -> bool:
+    """True for both `news.en` and `news.de`. Other suffixes alone, such as `.pl` and `.ml`, may be those of code."""
+    if not (has_language_suffix(path) and path.with_suffix(".en").is_file()):
+        return False
+    versions = (other for other in path.parent.iterdir() if other.stem == path.stem and other != path)
+    return path.suffix != ".en" or any(map(has_language_suffix, versions))
 
 
 def has_language_suffix(path: Path) -> bool:
-    """True for a name such as `news.en`. Unless it names a split too, that is too weak a sign to read the file."""
+    """True for a name such as `news.en`. Alone, that is too weak a sign to read the file."""
     language, rest = named_language(path.suffix)
     return bool(language) and rest == "." and path.suffix != ".pt" and not _is_of_other_kind(path)
 

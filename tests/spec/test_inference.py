@@ -10,7 +10,7 @@ import pytest
 from curation.spec.infer import infer
 from curation.spec.split_names import split_named
 from curation.tables import from_frame
-from tests.making import quiz, sample_frame
+from tests.making import quiz, sample_frame, sentence_list
 
 ROWS = 60
 QUESTIONS = list(quiz()["question"])
@@ -241,3 +241,55 @@ def test_language_versions_whose_names_do_not_say_so():
     files = {"one.csv": sample["statement"], "two.csv": sample["statement_en"]}
     specs = inferred_files({file: {"text": texts, "label": sample["Kompass"]} for file, texts in files.items()})
     assert [(spec.language, spec.parallel) for spec in specs.values()] == [("de", "two.csv"), ("en", "")]
+
+
+def test_labels_that_take_turns_do_not_make_two_languages_versions_of_each_other():
+    def collection(seed, word):
+        lengths = random.Random(seed).choices(range(2, 20), k=ROWS)
+        texts = [f"{word * length}{row}." for row, length in enumerate(lengths)]
+        return {"text": texts, "label": ["0", "1"] * (ROWS // 2)}
+
+    english = collection(0, "the old house ")
+    assert not inferred_files({"en.csv": english, "de.csv": collection(1, "das alte Haus ")})["de.csv"].parallel
+    assert inferred_files({"en.csv": english, "de.csv": collection(0, "das alte Haus ")})["de.csv"].parallel == "en.csv"
+
+
+def test_a_level_is_guessed_to_be_the_label_only_if_nothing_else_can_be():
+    frame = {"post": QUESTIONS, "level": list(map(str, PICKS)), "rationale": None}
+    assert (roles(inferred(frame)), inferred(frame).columns["level"].guessed) == (
+        {"post": "item", "level": "label"},
+        True,
+    )
+    assert "level" not in roles(inferred(frame | {"answer": WORDS[:ROWS]}))
+
+
+def test_a_speaker_is_no_answer():
+    assert roles(inferred({"speaker": ["A", "B"] * (ROWS // 2), "text": QUESTIONS})) == {"text": "item"}
+
+
+def test_short_phrases_that_recur_all_over_may_be_input_but_those_in_blocks_are_items():
+    phrases = sentence_list(80, words=5)
+    scattered = quiz(400).drop(columns="reason").assign(venue=random.Random(0).choices(phrases, k=400))
+    assert (roles(inferred(scattered)).get("venue"), inferred(scattered).columns["venue"].may_be_input) == (None, True)
+    assert roles(inferred(scattered.sort_values("venue")))["venue"] == "item"
+
+
+def test_a_split_is_read_as_the_largest_even_if_it_would_have_a_second_text():
+    train = quiz(400).drop(columns="reason").assign(venue=random.Random(0).choices(sentence_list(80, words=5), k=400))
+    test = quiz(40, seed=1).drop(columns="reason").assign(venue=sentence_list(40, words=5))
+    assert roles(inferred(test))["venue"] == "item"
+    specs = inferred_files({"train.csv": train, "test.csv": test})
+    assert roles(specs["test.csv"]) == roles(specs["train.csv"]) == {"question": "item", "label": "label"}
+
+
+def test_each_translated_column_goes_with_the_source_whose_lengths_fit_best():
+    chance = random.Random(0)
+    first = chance.choices(range(3, 30), k=ROWS)
+    lengths = {"A": first, "B": [length + chance.randrange(8) for length in first]}
+    frame = {
+        f"part_{name}": [f"{'the old house ' * n}{row}" for row, n in enumerate(own)] for name, own in lengths.items()
+    }
+    frame |= {
+        f"部分{name}": [f"{'那座老房子很大' * n}{row}" for row, n in enumerate(own)] for name, own in lengths.items()
+    }
+    assert [inferred(frame).columns[f"部分{name}"].translates for name in "AB"] == ["part_A", "part_B"]

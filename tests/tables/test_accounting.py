@@ -219,3 +219,10 @@ def test_text_that_is_named_for_its_language_can_be_audited_by_its_path(tmp_path
     (unread,) = curation.validate(tmp_path, models=False).to_json()["datasets"][0]["unread"]
     assert "give its path" in unread["reason"]
     assert curation.validate(tmp_path / "news.en", models=False).datasets[0].dataset.rows == 40
+
+
+def test_text_files_that_differ_only_in_their_language_are_read_if_one_is_english(tmp_path):
+    lines = "\n".join(sentence_list())
+    write(tmp_path, dict.fromkeys(["news.en", "news.de", "alone.en", "tool.ml", "tool.is"], lines))
+    (location,) = locate(tmp_path)
+    assert [path.name for path in location.files] == ["news.de", "news.en"]

@@ -1,5 +1,6 @@
 """Make the inferred schemas of a dataset's files agree. Each function takes and returns the schemas by file."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +19,8 @@ from curation.text.language import named_language, named_language_pair
 _MAX_LENDING_FILES = 2
 _MIN_FILLED_SHARE_TO_LEND = 0.8
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
+# "Hinting Test" names a task, unless another file's name gives a split.
+_TITLE_OF_TEST = re.compile(r"[a-z] Test$")
 
 ProfilesByFile = Mapping[str, Profiles]
 
@@ -82,11 +85,17 @@ def with_common_items(
         has_translations = any(column.translates for column in spec.columns.values())
         if example and has_translations and not any(column.translates for column in example.columns.values()):
             continue
-        if example and (spec.shape is example.shape or (is_unsure and not spec.answer_form)):
+        if example and (_are_of_one_kind(spec, example) or (is_unsure and not spec.answer_form)):
             specs[table.file] = _read_like(spec, example)
         elif spec.with_role("item"):
             examples.append(table)
     return specs
+
+
+def _are_of_one_kind(spec: TableSpec, other: TableSpec) -> bool:
+    """True for the same shape, and for one text and a pair of texts that have the same labels."""
+    are_related = issubclass(spec.shape, other.shape) or issubclass(other.shape, spec.shape)
+    return spec.shape is other.shape or (are_related and spec.with_role("label") == other.with_role("label") != [])
 
 
 def _can_lend(example: TableSpec, profiles: Profiles) -> bool:
@@ -116,10 +125,11 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
     for name, own in columns.items():
         like = example.columns[name]
         if name != spec.key and (own.role, own.holds) != (like.role, like.holds):
-            columns[name] = replace(like, values=(), about=own.about, nullable=True, language=own.language)
+            language = own.language or (like.language if like.translates else "")
+            columns[name] = replace(like, values=(), about=own.about, nullable=True, language=language)
         elif own.role == "item" and {own.type, like.type} == {"string", "text"}:
             columns[name] = replace(own, type=like.type)
-        elif like.may_be_input and name != spec.key:
+        elif like.may_be_input and name != spec.key and not own.translates:
             columns[name] = replace(own, may_be_input=True)
     has_other_answer = any(
         one.role == "answer" and name not in spec.with_role("answer") for name, one in columns.items()
@@ -151,6 +161,8 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     """Take each file's split from its name. Beside named splits, any other file of such items is one more."""
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
+    if len(tables) > 1 and all(_TITLE_OF_TEST.search(table.name) for table in tables if named[table.file]):
+        named = dict.fromkeys(named, "")
     compounds = _splits_in_compounds(tables)
     if len({*named.values(), *compounds.values()} - {""}) > 1:
         named = {file: split or compounds.get(file, "") for file, split in named.items()}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 
 from curation.shapes import names
@@ -11,13 +12,14 @@ from curation.text.cells import whole_numbers
 # All thresholds were chosen by judgement. Numbers of words are means over a column.
 _MIN_WORDS_OF_UNNAMED_TEXT = 4
 _MIN_FILLED_SHARE_OF_UNNAMED_TEXT = 0.5
+_MAX_WORDS_OF_DESCRIPTION, _MIN_RUNS_PER_SCATTERED_VALUE = 6, 1.5
 # A further column belongs to the item if many items repeat without it, and hardly any with it.
 _MIN_ROWS_TO_JUDGE_REPEATS = 12
 _MIN_REPEATS_WITHOUT_COLUMN = 0.4
 _MAX_REPEATS_WITH_COLUMN = 0.05
 _MIN_WORDS_OF_JUDGED_PHRASE = 1.5
 # It also does if it tells apart most of the repeats that have different answers, and few of the others.
-_MIN_CONFLICTS_TO_JUDGE = 5
+_MIN_CONFLICTS_TO_JUDGE, _MIN_SHARE_OF_CONFLICTS = 5, 0.002
 _MAX_CONFLICTS_LEFT = 0.2
 _MIN_AGREEING_REPEATS_LEFT = 0.5
 # A column of ids that is nearly unique names the row. One whose values recur may name something that a model is shown.
@@ -43,6 +45,7 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     prose = [one for one in free.values() if (one.type == "text" or one.holds_code) and one.name not in named]
     unnamed = [one for one in prose if not one.named(names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL)]
     texts = [profile.name for profile in unnamed if _is_full_of_sentences(profile) and not profile.named(_LICENCE)]
+    texts = [name for name in texts if not any(_may_describe(free[name], free[other]) for other in named + texts)]
     has_text = has_item or texts or any(free[name].type == "text" for name in named)
     if not has_text:
         # Short texts are better than none, and "comment" or "source" is the item if there is nothing else.
@@ -92,6 +95,18 @@ def _is_named_as_item(profile: Profile) -> bool:
 
 def _is_full_of_sentences(profile: Profile) -> bool:
     return profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT and profile.is_filled_to(_MIN_FILLED_SHARE_OF_UNNAMED_TEXT)
+
+
+def _may_describe(phrases: Profile, texts: Profile) -> bool:
+    """True for short phrases that recur all over the table, beside longer texts that hardly do: a speech's venue.
+
+    Taken for part of the item, they would hide repeats. A question that recurs with several passages stands in a block.
+    """
+    is_short = phrases.mean_words < min(_MAX_WORDS_OF_DESCRIPTION, texts.mean_words / 2)
+    recurs = phrases.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * phrases.filled_count
+    if not (is_short and recurs and texts.distinct >= _NEARLY_UNIQUE * texts.filled_count):
+        return False
+    return bool(np.count_nonzero(np.diff(phrases.codes)) > _MIN_RUNS_PER_SCATTERED_VALUE * phrases.distinct)
 
 
 def _is_other_input(profile: Profile) -> bool:
@@ -205,7 +220,8 @@ def _explains_conflicts(item_ids: pd.Series, finer_ids: pd.Series, answers: pd.S
     """Any column of random values tells conflicts apart. So it must also leave together the repeats that agree."""
     answers = whole_numbers(answers)
     (conflicts, agreeing), (conflicts_left, agreeing_left) = (_repeats(ids, answers) for ids in (item_ids, finer_ids))
-    if conflicts < _MIN_CONFLICTS_TO_JUDGE or conflicts_left > _MAX_CONFLICTS_LEFT * conflicts:
+    are_few = conflicts < max(_MIN_CONFLICTS_TO_JUDGE, _MIN_SHARE_OF_CONFLICTS * len(answers))
+    if are_few or conflicts_left > _MAX_CONFLICTS_LEFT * conflicts:
         return False
     return agreeing_left >= max(_MIN_CONFLICTS_TO_JUDGE, _MIN_AGREEING_REPEATS_LEFT * agreeing)
 
@@ -220,6 +236,6 @@ def is_unnamed_answer(profile: Profile, is_about_item: bool) -> bool:
     """True if the only column beside the item can be its answer. Prose must be about the item."""
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, _HEADING, "annotations?"):
         return False
-    if profile.distinct < 2:
+    if profile.distinct < 2 or profile.named(names.SPEAKER):
         return False
     return profile.type != "text" or is_about_item

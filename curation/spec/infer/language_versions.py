@@ -33,6 +33,7 @@ _MIN_ROWS_AT_END = 10
 _MAX_ROWS_AT_END = 40
 
 _MIN_SHARE_OF_COPIED_TEXTS = 0.5
+_LONGEST_CYCLE_OF_LABELS = 5
 
 _SOURCE = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
 _SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|targ|target)(?![a-z])", re.IGNORECASE)
@@ -142,9 +143,16 @@ def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Map
 
 def _begin_with_same_labels(one: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> bool:
     label = next((name for name in spec.with_role("label", "answer") if name in other), None)
-    if label is None or one[label].head(_MIN_ROWS_AT_END).nunique() < 2:
+    if label is None or not _are_irregular(one[label].head(_MIN_ROWS_AT_END)):
         return False
     return _mostly_equal(*(_without_punctuation(frame[label].head(_MIN_ROWS_AT_END)) for frame in (one, other)))
+
+
+def _are_irregular(labels: pd.Series) -> bool:
+    """False for one label throughout, and for labels that take turns, as 0, 1, 0, 1. Unrelated files share those."""
+    if _mostly_equal(labels, labels.shift(1)):
+        return labels.nunique() > 1
+    return not any(_mostly_equal(labels, labels.shift(length)) for length in range(2, _LONGEST_CYCLE_OF_LABELS + 1))
 
 
 def _without_punctuation(labels: pd.Series) -> pd.Series:
@@ -213,6 +221,9 @@ def _have_same_labels(first: Table, other: Table, specs: Mapping[str, TableSpec]
     if set(first.frame) != set(other.frame) or not len(first.frame) == len(other.frame) >= _MIN_ROWS_IF_UNNAMED:
         return False
     labels_here, labels_there = first.frame[labels[0]], other.frame[labels[0]]
+    if not _are_irregular(labels_here):
+        item = specs[first.file].with_role("item")[0]
+        return _mostly_equal(labels_here, labels_there) and _rows_correspond(first.frame, other.frame, item, label=None)
     # Where one label is in nearly every row, as "O" is among tags, any two files agree in most rows.
     is_rarer = ~labels_here.isin(labels_here.mode().head(1))
     return _mostly_equal(labels_here, labels_there) and _mostly_equal(labels_here.where(is_rarer), labels_there)
@@ -278,10 +289,9 @@ def _sorted_rows_correspond(version: pd.DataFrame, original: pd.DataFrame, item:
 def _rows_correspond(version: pd.DataFrame, original: pd.DataFrame, item: str, label: str | None) -> bool:
     """True if, row by row, the labels are mostly equal or the lengths of the items correlate."""
     version, original = version.reset_index(drop=True), original.reset_index(drop=True)
-    # At either end of a file that is sorted by its label, any two files agree.
     if (
         label is not None
-        and original[label].nunique() > 1
+        and _are_irregular(original[label])
         and _mostly_equal(*(_without_punctuation(frame[label]) for frame in (version, original)))
     ):
         return True

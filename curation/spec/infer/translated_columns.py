@@ -49,20 +49,32 @@ def find_translations(prose: Profiles, has_header: bool) -> ColumnTranslations:
     languages: dict[str, str] = {}
     version_sets: list[list[str]] = []
     for name in (sorted(prose) if has_header else list(prose))[:_MAX_COLUMNS_PAIRED]:
-        for versions in version_sets:
-            first = versions[0]
-            if pair := _languages_in_names(first, name) or _languages_in_texts(prose[first], prose[name]):
-                languages |= pair
-                versions.append(name)
-                break
-        else:
-            version_sets.append([name])
+        versions, pair = _set_that_fits(prose[name], version_sets, prose)
+        if not versions:
+            version_sets.append(versions)
+        versions.append(name)
+        languages |= pair
     translations = ColumnTranslations(languages=languages)
     other_prose = [prose[versions[0]] for versions in version_sets if len(versions) == 1]
     for versions in (versions for versions in version_sets if len(versions) > 1):
         original = _original([prose[name] for name in versions], languages, other_prose) if has_header else versions[0]
         translations.originals |= {name: original for name in versions if name != original}
     return translations
+
+
+def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> tuple[list[str], dict[str, str]]:
+    """The set of versions that a column belongs to, with its language and that of the set's first. Or two empty ones.
+
+    Names decide first. Otherwise the lengths that correlate best do, since all the choices of a question do somewhat.
+    """
+    for versions in sets:
+        if pair := _languages_in_names(versions[0], column.name):
+            return versions, pair
+    by_correlation = sorted(((_length_correlation(prose[one[0]], column), one) for one in sets), reverse=True)
+    for correlation, versions in by_correlation:
+        if correlation >= _MIN_LENGTH_CORRELATION and (pair := _languages_in_texts(prose[versions[0]], column)):
+            return versions, pair
+    return [], {}
 
 
 def _original(versions: list[Profile], languages: Mapping[str, str], other_prose: list[Profile]) -> str:
@@ -103,23 +115,26 @@ def _languages_in_names(left: str, right: str) -> dict[str, str]:
 
 
 def _languages_in_texts(left: Profile, right: Profile) -> dict[str, str]:
-    """Return the languages of two columns, if these differ and the texts look like translations."""
-    if not _look_like_translations(left, right):
+    """Return the languages of two columns, if these differ and the texts share few words."""
+    rows = _rows_filled_in_both(left, right)
+    shares = list(map(_share_of_common_words, left.each(rows, words_only), right.each(rows, words_only)))
+    if np.median(shares) >= _MAX_SHARED_WORDS:
         return {}
     languages = {left.name: language_of(left), right.name: language_of(right)}
     return languages if len(set(languages.values()) - {_NO_LANGUAGE}) == 2 else {}
 
 
-def _look_like_translations(left: Profile, right: Profile) -> bool:
-    """True if the lengths correlate and few words are shared."""
-    rows = np.logical_and(left.lengths, right.lengths).nonzero()[0][:_ROWS_COMPARED]
+def _rows_filled_in_both(left: Profile, right: Profile) -> np.ndarray:
+    return np.logical_and(left.lengths, right.lengths).nonzero()[0][:_ROWS_COMPARED]
+
+
+def _length_correlation(left: Profile, right: Profile) -> float:
+    """Spearman's correlation of the texts' lengths. It is 0 if the rows are too few, or the lengths do not vary."""
+    rows = _rows_filled_in_both(left, right)
     if len(rows) < _MIN_ROWS_OF_TRANSLATION:
-        return False
+        return 0
     ranks = np.array([_ranks(profile.lengths[rows]) for profile in (left, right)])
-    if not np.ptp(ranks, axis=1).all() or np.corrcoef(ranks)[0, 1] < _MIN_LENGTH_CORRELATION:
-        return False
-    shares = list(map(_share_of_common_words, left.each(rows, words_only), right.each(rows, words_only)))
-    return bool(np.median(shares) < _MAX_SHARED_WORDS)
+    return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else 0
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:
