@@ -23,6 +23,7 @@ _FETCHED_LABEL_LENGTH = 2000
 _QUOTED_LENGTH = 90
 
 _MAX_LENGTH_OF_SENTENCE = 150  # in characters; chosen by judgement
+_MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
 _QUESTION_MARKS, _FULL_STOPS = set("?？؟"), set(".!。！।")
 _CLOSING_QUOTES = " \n\"'”’»」"
 
@@ -134,6 +135,23 @@ def _files_without_drops(dataset: Dataset) -> set[str]:
         if questions and questions.rows != sheet.rows and may_correspond_by_line(questions.rows, sheet.rows):
             files |= {questions.file, sheet.file}
     return files
+
+
+def is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
+    """True for a short sentence of a running text or a short turn of a dialogue, which may recur by chance."""
+    is_from_running_text = dataset.by_file[rows.cells.files[0]].head.shape.is_running_text
+    return is_from_running_text and len(rows.texts[0].split()) <= _MAX_WORDS_OF_STOCK_SENTENCE
+
+
+def is_stock_turn(dataset: Dataset, rows: MatchingRows) -> bool:
+    return is_stock_phrase(dataset, rows) and dataset.by_file[rows.cells.files[0]].head.shape.has_one_row_a_turn
+
+
+def info_on_stock_turns(findings: Sequence[Finding], what: str) -> Iterator[Finding]:
+    """Merge any findings on turns such as "Thank you." into one that needs no action. `what` follows "that"."""
+    if findings:
+        message = f"There are short turns that {what}, as is usual in dialogues: {len(findings):,}"
+        yield replace(as_one_finding(findings, message, advice=""), severity="info")
 
 
 def as_one_finding(findings: Sequence[Finding], message: str, advice: str) -> Finding:

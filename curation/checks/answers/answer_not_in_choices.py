@@ -91,15 +91,19 @@ def _has_several_right_choices(part: Part) -> bool:
 
 
 def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
-    """The `row`, `fault`, `answer`, `choices` and `answer_row` of each such item. A fault is a key of `_MESSAGES`."""
+    """The `row`, `fault`, `answer`, `choices` and `answer_row` of each such item. A fault is a key of `_MESSAGES`.
+
+    A row with neither a question nor choices, such as one of totals, is no item. `invalid-value` reports it as empty.
+    """
     part = answered(part, join)
-    shape, rows = part.shape, part.frame.index
+    shape = part.shape
     assert isinstance(shape, MultipleChoice)
     answers = texts(part.frame[shape.answer_columns[0]])
+    by_row = part.frame.index, answers, shape.choices, shape.right_positions, shape.has_item()
     unanswerable = [
         (row, fault, answer, choices)
-        for row, answer, choices, right in zip(rows, answers, shape.choices, shape.right_positions, strict=True)
-        if (fault := _fault(part, choices, right))
+        for row, answer, choices, right, has_item in zip(*by_row, strict=True)
+        if (has_item or choices) and (fault := _fault(part, choices, right))
     ]
     found = pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
     return found.assign(answer_row=found["row"].map(join.of_rows(part)["row"]) if join else None)

@@ -8,7 +8,8 @@ never a conflict. Answers in a separate file count too.
 It is only a warning if the rows differ in a column that might be input, if one is a question and the other a statement,
 if they stand in files that may be different tasks, or if the answers could both be right, as two spans of a passage
 can, or two names such as Mumbai and Bombay. If more than a quarter of 40 or more rows conflict and there is no schema
-file, they are more likely the judgements of several people, and are one warning.
+file, they are more likely the judgements of several people, and are one warning. Short turns of dialogues, such as
+"Thank you.", mean different things in different places, and are only info.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -28,6 +29,8 @@ from curation.analysis.matching_rows import (
     MatchingRows,
     as_one_finding,
     drop_fix,
+    info_on_stock_turns,
+    is_stock_turn,
     matching_rows,
     quoted_item,
     with_doubtful_merged,
@@ -73,11 +76,12 @@ _LABELLED_ITEMS = Need("no table has items and labels", lambda dataset, _: _labe
 def check(dataset: Dataset) -> Iterator[Result]:
     sheets = [sheet for sheet in _labelled_sheets(dataset) if not _withholds_labels(sheet)]
     yield from (Covered(sheet.file, compared_columns(sheet)) for sheet in sheets)
-    findings = [
-        _finding(dataset, rows, conflict)
-        for rows in matching_rows(dataset, _with_several_labels(dataset, sheets), ["hash", "group", "task"])
-        if (conflict := _strongest_conflict(dataset, rows))
-    ]
+    findings: list[Finding] = []
+    stock_turns: list[Finding] = []
+    for rows in matching_rows(dataset, _with_several_labels(dataset, sheets), ["hash", "group", "task"]):
+        if conflict := _strongest_conflict(dataset, rows):
+            (stock_turns if is_stock_turn(dataset, rows) else findings).append(_finding(dataset, rows, conflict))
+    yield from info_on_stock_turns(stock_turns, "recur with different labels")
     if _has_several_judges(dataset, findings):
         message = f"{count(len(findings), 'item')} recur with different labels, as if several people had judged each"
         yield as_one_finding(findings, message, _ADVICE_ON_SEVERAL_JUDGES)

@@ -27,6 +27,8 @@ from curation.analysis.matching_rows import (
     MatchingRows,
     as_one_finding,
     drop_fix,
+    info_on_stock_turns,
+    is_stock_turn,
     matching_rows,
     quoted_item,
 )
@@ -60,11 +62,16 @@ def check(dataset: Dataset) -> Iterator[Result]:
     must_agree = ["hash", "group", "split", "label"]
     certain: list[Finding] = []
     doubtful: list[Finding] = []
+    stock_turns: list[Finding] = []
     columns_that_differ = set()
     for rows in matching_rows(dataset, repeats[repeats.duplicated(must_agree, keep=False)], must_agree):
         differing = rows.differing_inputs(0, 1)
+        if is_stock_turn(dataset, rows):
+            stock_turns.append(_finding(dataset, rows, differing))
+            continue
         (doubtful if differing else certain).append(_finding(dataset, rows, differing))
         columns_that_differ.update(differing)
+    yield from info_on_stock_turns(stock_turns, "recur")
     yield from _merged_if_many(dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY)
     what = f"repeat an item, but differ in {listing(sorted(columns_that_differ))}"
     yield from _merged_if_many(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES)

@@ -4,8 +4,8 @@ A model that was trained on an item can recall the answer, so its score comes ou
 names of files and folders, or from a split column. An item that is in two splits word for word is an error. It is a
 warning if the rows differ in a column that might be input, or if a file's name does not say that it is held out:
 `extra.csv` may be more training data. So is a question to be classified that recurs as a statement, and a short
-sentence in a CoNLL file or a short turn of a dialogue, which may recur by chance. Four turns of one dialogue that recur
-in their order are no chance. Near copies are warnings, and so are shared passages, which are one finding a column.
+sentence in a CoNLL file, which may recur by chance. Short turns of dialogues are only info, unless four recur in their
+order. Near copies are warnings, and so are shared passages, which are one finding a column.
 
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
 If such numbered files share few items, they may be samples, and a leak from one number into another is a warning.
@@ -35,6 +35,9 @@ from curation.analysis.matching_rows import (
     MatchingRows,
     as_one_finding,
     drop_fix,
+    info_on_stock_turns,
+    is_stock_phrase,
+    is_stock_turn,
     matching_rows,
     quoted_item,
     with_doubtful_merged,
@@ -59,10 +62,11 @@ from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted
 from curation.models.encoder import Encoder
+from curation.shapes.names import PLACE_OF_TURN
+from curation.shapes.profile import is_named
 from curation.spec.split_names import split_named
 from curation.wording import count, listing
 
-_MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
 _MAX_SHARE_BY_CHANCE = 0.8  # if more of a file is in other splits, it was copied; chosen by judgement
 
 _SPLITS_OR_CORPUS = Need(
@@ -149,32 +153,51 @@ def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[R
 
 def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
     items = leaked_items(dataset)
-    leaked_rows = {dataset.sheets[position]: rows for position, rows in items["sheet"].value_counts().items()}
-    copied_files = {one.file for one, rows in leaked_rows.items() if rows > _MAX_SHARE_BY_CHANCE * item_count(one)}
-    copied_turns = turns_leaked_in_order(dataset, items)
-    findings: list[Finding] = []
-    stock_phrases: list[Finding] = []
-    for rows in matching_rows(dataset, items, ["hash"]):
-        if not _is_stock_phrase(dataset, rows) or copied_files.intersection(rows.cells.files):
-            findings.append(_item_finding(dataset, rows, is_stock_phrase=False))
-            continue
-        is_copied = np.array([place in copied_turns for place in zip(rows.cells.files, rows.cells.rows, strict=True)])
-        if is_copied.any():
-            findings.append(_item_finding(dataset, rows.only(is_copied), is_stock_phrase=False))
-        if not is_copied.all():
-            stock_phrases.append(_item_finding(dataset, rows, is_stock_phrase=True))
-    if len(stock_phrases) > MAX_DOUBTFUL_FINDINGS:
-        message = f"{len(stock_phrases):,} short sentences or turns are in more than one split"
-        yield as_one_finding(stock_phrases, message, "Stock phrases recur by chance, so read them before dropping.")
-    else:
-        findings += stock_phrases
-    yield from with_doubtful_merged(findings, "are in several splits")
+    yield from _leaked_item_findings(dataset, items)
     for column, passages in leaked_passages(dataset, items):
         shared = [_shared(dataset, rows, "passage") for rows in matching_rows(dataset, passages, ["hash"], column)]
         if len(shared) > 1:
             message = f"{column}: {len(shared):,} passages are in more than one split"
             shared = [as_one_finding(shared, message, "Keep all the questions on a passage in one split.")]
         yield from shared
+
+
+def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Finding]:
+    """Stock phrases are set apart, unless they were copied with their whole file or with the turns around them."""
+    leaked_rows = {dataset.sheets[position]: rows for position, rows in items["sheet"].value_counts().items()}
+    copied_files = {one.file for one, rows in leaked_rows.items() if rows > _MAX_SHARE_BY_CHANCE * item_count(one)}
+    copied_turns = turns_leaked_in_order(dataset, items)
+    findings: list[Finding] = []
+    stock_sentences: list[Finding] = []
+    stock_turns: list[Finding] = []
+    in_copied_dialogues: list[Finding] = []
+    for rows in matching_rows(dataset, items, ["hash"]):
+        is_copied = np.array([place in copied_turns for place in zip(rows.cells.files, rows.cells.rows, strict=True)])
+        if is_copied.any():
+            in_copied_dialogues.append(_item_finding(dataset, rows.only(is_copied), is_in_copied_dialogue=True))
+        if is_copied.all():
+            continue
+        if not is_stock_phrase(dataset, rows) or copied_files.intersection(rows.cells.files):
+            findings.append(_item_finding(dataset, rows))
+        else:
+            finding = _item_finding(dataset, rows, may_be_chance=True)
+            (stock_turns if is_stock_turn(dataset, rows) else stock_sentences).append(finding)
+    yield from _copied_dialogues(in_copied_dialogues)
+    yield from info_on_stock_turns(stock_turns, "are in more than one split")
+    if len(stock_sentences) > MAX_DOUBTFUL_FINDINGS:
+        message = f"{len(stock_sentences):,} short sentences are in more than one split"
+        yield as_one_finding(stock_sentences, message, "Stock phrases recur by chance, so read them before dropping.")
+    else:
+        findings += stock_sentences
+    yield from with_doubtful_merged(findings, "are in several splits")
+
+
+def _copied_dialogues(turns: list[Finding]) -> Iterator[Finding]:
+    """Merge the findings on turns that leaked in their order into one for each severity."""
+    for severity in dict.fromkeys(finding.severity for finding in turns):
+        alike = [finding for finding in turns if finding.severity == severity]
+        message = f"Parts of dialogues are in more than one split, turn for turn: {count(len(alike), 'turn')}"
+        yield replace(as_one_finding(alike, message, "Keep each dialogue in one split only."), severity=severity)
 
 
 def _near_leaks(dataset: Dataset, encoder: Encoder | None, min_similarity: float) -> Iterator[Result]:
@@ -216,29 +239,28 @@ def _shared(dataset: Dataset, rows: MatchingRows, kind: str) -> Finding:
     )
 
 
-def _item_finding(dataset: Dataset, rows: MatchingRows, is_stock_phrase: bool) -> Finding:
+def _item_finding(
+    dataset: Dataset, rows: MatchingRows, may_be_chance: bool = False, is_in_copied_dialogue: bool = False
+) -> Finding:
     finding = _shared(dataset, rows, "exact")
     earliest = min(rows.splits, key=split_stage)
     sources = [position for position, split in enumerate(rows.splits) if split == earliest][:MAX_ROWS_PAIRED]
     leaks = [position for position, split in enumerate(rows.splits) if split != earliest][:MAX_ROWS_PAIRED]
     pairs = list(product(sources, leaks))
     differing = min((rows.differing_inputs(*pair) for pair in pairs), key=len)
+    if is_in_copied_dialogue:  # The ids of a turn stand for its context, which is the same here.
+        differing = [name for name in differing if not is_named(name, PLACE_OF_TURN)]
     finding = replace(finding, evidence={**finding.evidence, "differing": differing})
     if differing:
         return replace(finding, message=f"{finding.message}, in a row that differs in {listing(differing, 3)}")
     shape = dataset.by_file[rows.cells.files[0]].spec.shape
     if shape.may_judge_form and all(rows.are_question_and_statement(*pair) for pair in pairs):
         return replace(finding, message=f"{finding.message}, once as a question and once as a statement")
-    if is_stock_phrase:
+    if may_be_chance:
         return finding
     if _are_surely_splits(dataset, rows):
         return replace(finding, severity="error")
     return replace(finding, advice="If one of these is meant to be held out from the other, keep it in one only.")
-
-
-def _is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
-    is_from_running_text = dataset.by_file[rows.cells.files[0]].head.shape.is_running_text
-    return is_from_running_text and len(rows.texts[0].split()) <= _MAX_WORDS_OF_STOCK_SENTENCE
 
 
 def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:

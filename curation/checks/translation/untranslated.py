@@ -26,7 +26,7 @@ from curation.checks import Covered, Note, Result, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
 from curation.findings import Finding
-from curation.text.language import language_name
+from curation.text.language import detect_language, language_name
 from curation.wording import listing
 
 _MIN_SHARE_OF_COPIED_COLUMN = 0.5  # chosen by judgement
@@ -70,7 +70,11 @@ def _copied_column(pairs: TranslationPairs, positions: list[int]) -> Finding:
 
 
 def _copied_text(pairs: TranslationPairs, position: int, similarity: float) -> Finding:
+    source_language, target_language = pairs.languages
     message = "the text is an untranslated copy of its source"
+    if source_language and detect_language(pairs.source_and_translation(position)[:1]) == target_language:
+        languages = language_name(target_language), language_name(source_language)
+        message = "the text equals its source, which seems to be in {} and not in {}".format(*languages)
     return translation_finding(pairs, position, message, {"kind": "copy"}, similarity, kind="copy")
 
 

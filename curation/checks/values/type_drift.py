@@ -3,7 +3,8 @@
 A single null makes pandas write a whole column of integers as `1.0`, `0.0`, and a comparison with `"1"` then fails
 in every row. In JSON, a `"3"` among numbers fails in the same way. Where a column's type was inferred, cells that
 do not fit it are reported too, and the score is the share of the rows that do. A fraction such as `1/2` is a
-number. Open answers may be of any type, and a column of such answers or of scores may be written as floats throughout.
+number, and `P1`, `P2`, `P3` fit among ids. Open answers may be of any type, and a column of such answers or of
+scores may be written as floats throughout.
 
 Example: a position column of `1.0`, `0.0` and `2.0`; `twelve` among numbers.
 
@@ -19,6 +20,8 @@ from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, 
 from curation.analysis.safety import is_read_as_text
 from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.shapes.names import POSSIBLE_KEY
+from curation.shapes.profile import is_named
 from curation.text.cells import BOOLEAN, FORMATTED_NUMBER, NUMBER, matches, whole_numbers
 from curation.wording import count
 
@@ -28,11 +31,13 @@ _PATTERN_OF_TYPE = {
     "number": f"{NUMBER}|{FORMATTED_NUMBER}|{_FRACTION}",
     "boolean": BOOLEAN,
 }
+_ID_WITH_PREFIX = r"[A-Za-z]+[-_]?\d+"
 # Not "1.000", which is more likely a thousand.
 _INTEGER_AS_FLOAT = r"\s*[-+]?\d+\.00?\s*"
 # Not "007" or "+3", which JSON cannot write, nor "3.10", which is more likely a version than the number 3.1.
 _SAME_WITHOUT_QUOTES = r"true|false|-?(?:0|[1-9]\d*)(?:\.0|\.\d*[1-9])?"
 _MAX_SHARE_OF_EXCEPTIONS = 0.5  # If most values are written in one way, they are not the exception.
+_MIN_IDS_IN_SERIES = 3  # chosen by judgement
 _MESSAGES = {
     "float": "{column} has integers written as floats in {cells}",
     "quoted": "{column} has a {type} stored as text in {cells}, unlike the rest of the column",
@@ -46,7 +51,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if names := _columns_to_check(sheet.head):
             yield Covered(sheet.file, names)
         for column, kind, flagged in by_column_and_kind(sheet.flagged(_drifting_cells)):
-            if not _is_meant(sheet, column, kind, len(flagged)):
+            if not (_is_meant(sheet, column, kind, len(flagged)) or _are_further_ids(column, flagged["value"])):
                 yield _finding(sheet, column, kind, flagged)
 
 
@@ -56,6 +61,12 @@ def _is_meant(sheet: Sheet, name: str, kind: str, cells: int) -> bool:
         return False
     holds_quantities = _holds_open_answers(sheet.head, name) or sheet.spec.columns[name].holds == "score"
     return kind == "quoted" or (kind == "float" and sheet.spec.inferred and holds_quantities)
+
+
+def _are_further_ids(name: str, values: pd.Series) -> bool:
+    """True for a series of ids such as P0, P1, P2 in a column of ids that are otherwise numbers."""
+    is_series = values.nunique() >= _MIN_IDS_IN_SERIES and bool(matches(values, _ID_WITH_PREFIX).all())
+    return is_series and is_named(name, POSSIBLE_KEY)
 
 
 def _holds_open_answers(part: Part, name: str) -> bool:

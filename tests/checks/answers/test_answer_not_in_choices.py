@@ -43,3 +43,11 @@ def test_several_letters_without_choices_are_an_open_answer_unless_other_questio
     assert not found(frame, "answer-not-in-choices")
     frame.loc[20:25, "answer"] = "AC"
     assert rows(found(frame, "answer-not-in-choices")) == [10]
+
+
+def test_a_row_of_totals_is_an_empty_item_and_no_question_without_choices():
+    frame = exam()
+    frame[list("ABCD")] = frame.pop("choices").tolist()
+    frame.loc[len(frame)] = {"answer": 60}
+    assert not found(frame, "answer-not-in-choices")
+    assert rows(found(frame, "invalid-value")) == [41]

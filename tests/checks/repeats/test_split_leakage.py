@@ -222,14 +222,35 @@ def test_short_turns_that_leak_in_their_order_are_errors(tmp_path):
     assert rows([one for one in findings if one.severity == "error"]) == list(range(31, 37))
 
 
-def test_stock_turns_of_dialogues_are_one_warning_and_a_long_turn_is_an_error(tmp_path):
+def test_a_scene_that_is_replayed_under_other_ids_is_one_error(tmp_path):
+    train, test = (turns(seed).assign(episode=[seed * 10 + row // 20 for row in range(60)]) for seed in (0, 1))
+    test.loc[30:35, "utterance"] = train.loc[:5, "utterance"].to_numpy()
+    findings = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")
+    (error,) = (one for one in findings if one.severity == "error")
+    assert rows([error]) == list(range(31, 37))
+
+
+def test_short_turns_that_recur_in_one_file_need_no_action():
+    frame = turns(0)
+    frame.loc[20:25, ["utterance", "label"]] = frame.loc[0, ["utterance", "label"]].to_numpy()
+    assert [(one.severity, len(one.cells)) for one in found(frame, "duplicate-row")] == [("info", 6)]
+
+
+def test_tasks_that_are_called_tests_are_no_splits(tmp_path):
+    files = {"Hinting Test.csv": quiz(), "False Belief.csv": pd.concat([quiz(seed=1), quiz().head(2)])}
+    assert check(write(tmp_path, files), "split-leakage").status == "skipped"
+    write(tmp_path, {"Hinting Train.csv": quiz(seed=2)})
+    assert len(found(tmp_path, "split-leakage")) == 2
+
+
+def test_stock_turns_of_dialogues_are_info_and_a_long_turn_is_an_error(tmp_path):
     train, test = turns(0), turns(1)
     test.loc[40, ["utterance", "label"]] = train.loc[40, ["utterance", "label"]]
     roles = {"dialogue_id": "meta", "speaker": "meta"}
     audit = curation.validate(write(tmp_path, {"train.csv": train, "test.csv": test}), roles=roles, models=False)
     leaks = [(one.severity, len(one.cells)) for one in audit.findings if one.rule == "split-leakage"]
-    assert sorted(leaks) == [("error", 1), ("warning", 12)]
-    assert {one.severity for one in audit.findings if one.rule == "conflicting-label"} == {"warning"}
+    assert sorted(leaks) == [("error", 1), ("info", 12)]
+    assert [one.severity for one in audit.findings if one.rule == "conflicting-label"] == ["info"]
     copied = write(tmp_path / "copied", {"train.csv": train, "test.csv": train.head(12)})
     assert {one.severity for one in found(copied, "split-leakage", roles=roles)} == {"error"}
 
@@ -263,7 +284,7 @@ def test_farewells_and_the_next_dialogues_greetings_are_no_copied_dialogue(tmp_p
     test.loc[34:37, "utterance"] = train.loc[4:7, "utterance"].to_numpy()
     roles = {"dialogue_id": "meta", "speaker": "meta"}
     findings = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage", roles=roles)
-    assert {one.severity for one in findings} == {"warning"}
+    assert {one.severity for one in findings} == {"info"}
 
 
 def test_a_split_whose_item_has_more_columns_is_named_as_not_compared(tmp_path):

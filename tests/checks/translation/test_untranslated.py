@@ -43,3 +43,10 @@ def test_code_that_a_text_quotes_may_stay():
     code = "\nfor line in lines:\n    print(line, end=rest)  # show each of the lines in the order of the file"
     frame = pd.DataFrame({"text_en": [f"Explain this.{code}"], "text_fr": [f"Voulez-vous m'expliquer ceci ?{code}"]})
     assert not found(frame, "untranslated")
+
+
+def test_a_copy_in_the_language_of_the_translation_points_to_the_source():
+    french = ["Elle lit un long livre chaque semaine.", "Le train part à midi de la vieille gare du village."]
+    frame = pd.DataFrame({"text_en": ["She reads a long book every week.", french[1]], "text_fr": french})
+    (finding,) = found(frame, "untranslated")
+    assert finding.message.endswith("its source, which seems to be in French and not in English")

@@ -27,3 +27,10 @@ def test_open_answers_may_be_floats_or_of_any_type():
     frame = quiz()[["question"]]
     assert not found(frame.assign(answer=[7.0 * n for n in range(60)]), "type-drift")
     assert not found(frame.assign(answer=["x + 1", *map(str, range(0, 413, 7))]), "type-drift")
+
+
+def test_a_series_of_ids_with_a_prefix_fits_among_numbered_ids():
+    frame = quiz(100).assign(qid=[*map(str, range(96)), "P0", "P1", "P2", "P3"])
+    assert not found(frame, "type-drift")
+    assert rows(found(frame.rename(columns={"qid": "weight"}), "type-drift")) == [97, 98, 99, 100]
+    assert rows(found(frame.assign(qid=[*map(str, range(99)), "P0"]), "type-drift")) == [100]
