@@ -8,6 +8,7 @@ import pandas as pd
 
 from curation.dataset import Dataset
 from curation.findings import Finding
+from curation.grouping import grouped
 from curation.wording import excerpt
 
 FRAME_COLUMNS = [
@@ -58,9 +59,7 @@ def _value(dataset: Dataset, cell: dict[str, Any]) -> Any:
 
 def findings_by_rule(findings: Iterable[Finding]) -> pd.DataFrame:
     """One line for each severity and rule, with the number of findings and the message of the first."""
-    groups: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.severity, finding.rule), []).append(finding)
+    groups = grouped(((finding.severity, finding.rule), finding) for finding in findings)
     lines = ((*names, len(group), excerpt(group[0].message, _LENGTH_OF_AN_EXAMPLE)) for names, group in groups.items())
     return pd.DataFrame(lines, columns=["severity", "rule", "findings", "such as"])
 

@@ -8,6 +8,7 @@ from curation.audit.identity import with_identities
 from curation.audit.result import DatasetAudit
 from curation.dataset import Dataset, Sheet
 from curation.findings import ABSENT, SEVERITIES, Covered, Finding
+from curation.grouping import grouped
 from curation.hints import Hinted
 from curation.tables.filenames import SHARD
 from curation.tables.table import stem
@@ -39,10 +40,7 @@ def table_sizes(audit: DatasetAudit) -> dict[str, TableSize]:
 
 
 def _sheets_by_table(dataset: Dataset) -> dict[str, list[Sheet]]:
-    tables: dict[str, list[Sheet]] = {}
-    for sheet in dataset.sheets:
-        tables.setdefault(stem(SHARD.sub(_ANY_SHARD, sheet.file)), []).append(sheet)
-    return tables
+    return grouped((stem(SHARD.sub(_ANY_SHARD, sheet.file)), sheet) for sheet in dataset.sheets)
 
 
 def with_lost_rows(audit: DatasetAudit, recorded: Mapping[str, TableSize]) -> DatasetAudit:

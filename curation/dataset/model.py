@@ -13,6 +13,7 @@ from curation.dataset.engine import Emit, Engine, InProcessEngine, Reduce, stack
 from curation.dataset.flag_order import flagged_in_order
 from curation.dataset.part import Part
 from curation.findings import Cells
+from curation.grouping import grouped
 from curation.hints import Hinted
 from curation.reference import Reference
 from curation.spec.model import Schema, TableSpec
@@ -233,9 +234,7 @@ class Dataset:
     @cached_property
     def shards(self) -> list[list[Sheet]]:
         """The sheets, grouped so that pieces of one table, such as `part-0001` and `part-0002`, are in one list."""
-        tables: dict[tuple[str, str], list[Sheet]] = {}
-        for sheet in self.sheets:
-            tables.setdefault((SHARD.sub("*", sheet.file), sheet.spec.key), []).append(sheet)
+        tables = grouped(((SHARD.sub("*", sheet.file), sheet.spec.key), sheet) for sheet in self.sheets)
         return list(tables.values())
 
     def shared(self, function: Callable[..., T], *arguments: Any) -> T:

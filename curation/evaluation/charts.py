@@ -11,7 +11,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from curation.evaluation.grid import NumberFormat
-from curation.evaluation.joining import grouped
+from curation.grouping import grouped
 from curation.report.page import render
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers. Marks differ in shape as well.

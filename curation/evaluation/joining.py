@@ -1,20 +1,13 @@
-"""Collect, count or sum answers by key."""
+"""Count or sum answers by key."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
 
-Key = TypeVar("Key")
+from curation.grouping import grouped
+
 Value = TypeVar("Value")
-
-
-def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
-    """Collect the values by key, in order of first appearance."""
-    groups: dict[Key, list[Value]] = {}
-    for key, value in pairs:
-        groups.setdefault(key, []).append(value)
-    return groups
 
 
 def sums_by_key(keys: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from curation.audit import DatasetAudit
 from curation.checks import all_rules, judge_rules
+from curation.grouping import grouped
 from curation.release.card_story import rule_summary
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
@@ -26,9 +27,7 @@ _EFFECT_OF_SEVERITY = {
 
 def open_finding_lines(repair: Repair) -> Iterator[str]:
     """One line for each open finding. A rule that has many gets one line for all of them."""
-    by_rule: dict[str, list[OpenFinding]] = {}
-    for open_finding in repair.open_findings:
-        by_rule.setdefault(open_finding.finding.rule, []).append(open_finding)
+    by_rule = grouped((open_finding.finding.rule, open_finding) for open_finding in repair.open_findings)
     for open_findings in by_rule.values():
         if len(open_findings) > _LISTED_FINDINGS:
             yield _line_for(open_findings, repair)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from curation.grouping import grouped
 from curation.repair import Repair
 from curation.repair.decisions import EDIT
 from curation.repair.ledger import Entry
@@ -49,9 +50,7 @@ class EditWording:
 
         It begins with "All" if the same was done to as many cells or rows as were `flagged`.
         """
-        by_effect: dict[tuple[str, str], list[Entry]] = {}
-        for entry in entries:
-            by_effect.setdefault((entry.op, _effect(entry)), []).append(entry)
+        by_effect = grouped(((entry.op, _effect(entry)), entry) for entry in entries)
         clauses = []
         for (_, effect), alike in sorted(by_effect.items(), key=lambda item: -len(item[1])):
             places = {(entry.file, entry.row_id, entry.column) for entry in alike}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from curation.checks import all_rules
 from curation.findings import SEVERITIES
+from curation.grouping import grouped
 from curation.release.card_edits import EditWording, as_sentence, counted, joined, quoted
 from curation.release.outcomes import HandledFinding, data_edits, outcomes
 from curation.repair import Repair
@@ -58,9 +59,7 @@ def _fault_lines(
 ) -> list[str]:
     """A line for each fault, worst first. Many findings of one rule share a line."""
     lines = [_fault_line(alike, repair, wording) for alike in _grouped(told)]
-    by_rule: dict[str, list[Entry]] = {}
-    for entry in other_edits:
-        by_rule.setdefault(entry.rule, []).append(entry)
+    by_rule = grouped((entry.rule, entry) for entry in other_edits)
     lines += [_line_without_finding(entries, wording) for entries in by_rule.values()]
     if (rest := len(lines) - _LISTED_FAULTS) > 0:
         return [*lines[:_LISTED_FAULTS], f"`ledger.jsonl` has the edits for {count(rest, 'more fault')}."]
@@ -129,9 +128,7 @@ def _line(fault: str, sentences: Sequence[str], rule: str) -> str:
 
 def _correction_lines(edits: Sequence[Entry], wording: EditWording) -> list[str]:
     """A line for each reason that the curator gave, those with most edits first."""
-    by_reason: dict[str, list[Entry]] = {}
-    for entry in edits:
-        by_reason.setdefault(wording.reason(entry), []).append(entry)
+    by_reason = grouped((wording.reason(entry), entry) for entry in edits)
     groups = sorted(by_reason.values(), key=len, reverse=True)
     lines = [escaped(_correction(entries, wording)) for entries in groups[:_LISTED_CORRECTIONS]]
     if rest := groups[_LISTED_CORRECTIONS:]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from curation.dataset import Dataset, Sheet
+from curation.grouping import grouped
 from curation.release.content import is_columnar
 from curation.spec.split_names import split_in_compound, split_named
 from curation.tables import Table
@@ -46,9 +47,7 @@ def _config_from_card(declared: Config, sheets: Sequence[Sheet]) -> Config:
 
 
 def _configs_from_names(sheets: Sequence[Sheet]) -> list[Config]:
-    by_base_name: dict[str, list[Sheet]] = {}
-    for sheet in sheets:
-        by_base_name.setdefault(_base_name(sheet.table), []).append(sheet)
+    by_base_name = grouped((_base_name(sheet.table), sheet) for sheet in sheets)
     configs: list[Config] = []
     for name, related in by_base_name.items():
         if _can_load_together(related):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from curation.grouping import grouped
 from curation.release.columnar_content import ColumnarContent
 from curation.release.content import TableContent, TableToRelease, is_columnar
 from curation.release.conversions import printed_choice_columns
@@ -85,9 +86,7 @@ def released_tables(
     """Name and type the repaired tables. Those of one config get the same types, so that they load as one dataset."""
     tables = [TableToRelease(draft, draft.table(), spec) for draft, spec in zip(drafts, specs, strict=True)]
     first_config_of = {file: config.name for config in reversed(configs) for file in config.files}
-    by_config: dict[str | None, list[TableToRelease]] = {}
-    for table in tables:
-        by_config.setdefault(first_config_of.get(table.text_view.file), []).append(table)
+    by_config = grouped((first_config_of.get(table.text_view.file), table) for table in tables)
     contents: dict[str, TableContent] = {}
     for config_tables in by_config.values():
         contents |= _contents_with_shared_types(config_tables)

@@ -16,6 +16,7 @@ import pandas as pd
 from curation.audit import DatasetAudit
 from curation.audit.identity import KEYLESS, digest, has_binary_cells_on_disk, keys_and_names, row_digests
 from curation.dataset import Sheet
+from curation.grouping import grouped
 from curation.repair.cell_places import fields_in, inner_places
 from curation.repair.draft import Draft
 from curation.spec.model import Decision
@@ -94,10 +95,7 @@ def _are_dates(cells: pd.Series) -> bool:
 
 
 def _rows_by(names: Sequence[str]) -> dict[str, list[int]]:
-    rows: dict[str, list[int]] = {}
-    for row, name in enumerate(names, 1):
-        rows.setdefault(name, []).append(row)
-    return rows
+    return grouped((name, row) for row, name in enumerate(names, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,9 +154,7 @@ class EditedTable:
         for name in set(map(self.name, touched)):
             if len(rows := self.rows_named(name)) == 1:
                 continue
-            by_content: dict[str, list[int]] = {}
-            for row in rows:
-                by_content.setdefault(self.seen(row, ""), []).append(row)
+            by_content = grouped((self.seen(row, ""), row) for row in rows)
             for first, *others in by_content.values():
                 record = draft.record(first)
                 if others and any(not draft.has(row) or draft.record(row) != record for row in (first, *others)):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from curation.analysis.splits import has_telling_name
 from curation.dataset import Dataset
+from curation.grouping import grouped
 from curation.shapes.columns import Content
 from curation.spec.model import Role, TableSpec
 from curation.text.language import language_name
@@ -87,9 +88,7 @@ def _role_rows(spec: TableSpec) -> RoleRows:
     for name in (name for name, column in spec.columns.items() if column.may_be_input):
         words_of_column = words_by_column.setdefault(name, [])
         words_of_column.append("may be input" if words_of_column else "no role, but may be input")
-    columns_by_words: dict[str, list[str]] = {}
-    for name, all_words in words_by_column.items():
-        columns_by_words.setdefault("; ".join(all_words), []).append(name)
+    columns_by_words = grouped(("; ".join(all_words), name) for name, all_words in words_by_column.items())
     return tuple((listing(columns, 4), words) for words, columns in columns_by_words.items())
 
 

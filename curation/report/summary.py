@@ -7,6 +7,7 @@ from curation.audit import DatasetAudit
 from curation.checks import all_rules, judge_rules
 from curation.dataset import Dataset
 from curation.findings import ABSENT, Cells, Finding, RivalAnswers
+from curation.grouping import grouped
 from curation.report.rule_settings import changes_by_rule
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
 from curation.wording import contrasted, count, listing
@@ -26,9 +27,7 @@ def tally(audit: DatasetAudit) -> str:
 
 def by_rule(findings: Iterable[Finding]) -> list[list[Finding]]:
     """Group findings by rule and severity, and keep their order."""
-    groups: dict[tuple[str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.severity, finding.rule), []).append(finding)
+    groups = grouped(((finding.severity, finding.rule), finding) for finding in findings)
     return list(groups.values())
 
 
@@ -64,9 +63,7 @@ def where(dataset: Dataset, finding: Finding, most: int = 4) -> str:
 def _rows_with_answers(dataset: Dataset, finding: Finding, answers: Sequence[str], most: int) -> str:
     """Each answer after the rows that give it, in the order of the rows: "row 3: 'yes'; row 9: 'no'"."""
     cells, flagged = Cells.join([finding.related, finding.cells]), len(finding.cells)
-    positions: dict[str, list[int]] = {}
-    for position, answer in enumerate([*answers[flagged:], *answers[:flagged]]):
-        positions.setdefault(answer, []).append(position)
+    positions = grouped((answer, position) for position, answer in enumerate([*answers[flagged:], *answers[:flagged]]))
     quoted = contrasted(list(positions), _LENGTH_OF_AN_ANSWER)
     sides = [
         f"{_first_rows(dataset, cells[rows], most)}: {text!r}"
@@ -162,7 +159,5 @@ def unselected(audit: DatasetAudit) -> list[str]:
 
 def _grouped(remarks: Iterable[tuple[str, str]], names_shown: int) -> list[str]:
     """From pairs of a name and a remark, one line for each remark: "a.csv, b.csv: the remark"."""
-    names: dict[str, list[str]] = {}
-    for name, remark in remarks:
-        names.setdefault(remark, []).append(name)
+    names = grouped((remark, name) for name, remark in remarks)
     return [f"{listing(named, names_shown)}: {remark}" for remark, named in names.items()]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from curation.errors import CurateError
+from curation.grouping import grouped
 from curation.tables.filenames import SPLIT_NAME, answered_name, has_table_suffix, is_plain_text, is_table, shown_name
 from curation.tables.hubcard import Card, Config, matches, read_card
 from curation.tables.location import (
@@ -202,9 +203,7 @@ def _with_files(config: Config, folder: Path, candidates: Sequence[Path]) -> Con
 
 def with_distinct_names(locations: Sequence[Location]) -> list[Location]:
     """Where datasets share a name, put the folders that tell them apart before it: `easy-math` and `hard-math`."""
-    roots_by_name: dict[str, list[Path]] = {}
-    for location in locations:
-        roots_by_name.setdefault(location.name.casefold(), []).append(location.root.resolve())
+    roots_by_name = grouped((location.name.casefold(), location.root.resolve()) for location in locations)
 
     def full_name(location: Location) -> str:
         common = os.path.commonpath(roots_by_name[location.name.casefold()])

@@ -20,6 +20,7 @@ import numpy as np
 
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.grouping import grouped
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.wording import count, listing
 
@@ -98,10 +99,7 @@ def _right_positions(part: Part) -> list[tuple[int, int]]:
 
 
 def _rows_by_mark(sheet: Sheet) -> dict[str, list[_MarkedRow]]:
-    by_mark: dict[str, list[_MarkedRow]] = {}
-    for row in chain.from_iterable(sheet.map(_rows_with_one_marked_choice)):
-        by_mark.setdefault(row.mark, []).append(row)
-    return by_mark
+    return grouped((row.mark, row) for row in chain.from_iterable(sheet.map(_rows_with_one_marked_choice)))
 
 
 def _rows_with_one_marked_choice(part: Part) -> list[_MarkedRow]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.evaluation.joining import grouped
 from curation.factcheck.claim_table import ClaimSet, Spellings
 from curation.factcheck.prediction_files import read_prediction_file
 from curation.factcheck.records import NO_PREDICTION, Prediction, abstention
+from curation.grouping import grouped
 from curation.wording import excerpt, listing
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from curation.evaluation.claims import metrics
 from curation.evaluation.claims.metrics import BINS, FALSE, METRICS, TRUE, Outcomes
 from curation.evaluation.intervals import Interval, percentile_interval, ratio, resampled_counts, wilson
-from curation.evaluation.joining import grouped
 from curation.factcheck.records import Claim, Prediction
+from curation.grouping import grouped
 
 # These keep a report small, and were chosen by judgement.
 _MOST_GROUPS = 30

@@ -16,11 +16,11 @@ from curation.analysis.responses.item_index import NO_ROW
 from curation.analysis.responses.matching import MatchedFile, Responses, item_ids, match_file
 from curation.audit.responses import responses_by_dataset
 from curation.dataset import Dataset
-from curation.evaluation.joining import grouped
 from curation.evaluation.leaderboard.ledger_sides import LedgerSide, Placed, ledger_sides
 from curation.evaluation.leaderboard.loading import ScoredData
 from curation.evaluation.leaderboard.result import ItemChanges
 from curation.evaluation.opening import release_dataset
+from curation.grouping import grouped
 from curation.release import Release
 from curation.responses.model_answers import ResponseFile
 from curation.spec.row_ids import raw_row_id

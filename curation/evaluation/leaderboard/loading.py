@@ -16,8 +16,8 @@ from curation.audit import Audit, DatasetAudit
 from curation.checks import Use, all_rules
 from curation.dataset import Dataset, Part
 from curation.errors import CurateError, several_datasets_error
-from curation.evaluation.joining import grouped
 from curation.evaluation.opening import DataOrigin, origin_of, release_dataset
+from curation.grouping import grouped
 from curation.hints import Hinted
 from curation.release import Release, is_release, open_release
 from curation.report.summary import opinions_in_sum

@@ -16,13 +16,13 @@ from curation.audit.settings import configured_rules
 from curation.checks.answers.suspect_answer import SuspectAnswerOptions
 from curation.errors import CurateError
 from curation.evaluation.intervals import ratio
-from curation.evaluation.joining import grouped
 from curation.evaluation.leaderboard import result
 from curation.evaluation.leaderboard.before_and_after import BeforeLedger, matched_to_release
 from curation.evaluation.leaderboard.comparing import with_scores_before
 from curation.evaluation.leaderboard.loading import ScoredData
 from curation.evaluation.leaderboard.ranking import Marks, marks_of, standings
 from curation.evaluation.results import result_head, rounded
+from curation.grouping import grouped
 from curation.hints import Hinted
 from curation.wording import listing
 

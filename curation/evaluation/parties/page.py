@@ -10,12 +10,12 @@ from markupsafe import Markup
 from curation.errors import CurateError, in_one_line
 from curation.evaluation.charts import Dot, dot_chart, share_chart
 from curation.evaluation.grid import kappa, points
-from curation.evaluation.joining import grouped
 from curation.evaluation.parties import tables
 from curation.evaluation.parties.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.parties.prompts import read_shipped
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.results import FORMAT_VERSION
+from curation.grouping import grouped
 from curation.hints import Hinted
 from curation.report.page import render
 from curation.responses.party_answers import OUTCOMES

@@ -10,8 +10,9 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from curation.evaluation.intervals import Interval, percentile_interval, ratio, sums_and_resamples
-from curation.evaluation.joining import grouped, tally
+from curation.evaluation.joining import tally
 from curation.evaluation.parties.statements import PartyBenchmark
+from curation.grouping import grouped
 from curation.responses.party_answers import ALIGNMENT, Condition, PartyAnswer
 from curation.responses.stances import CHOICES
 

@@ -6,7 +6,6 @@ from typing import cast
 
 from curation.errors import CurateError
 from curation.evaluation.intervals import LEVEL, RESAMPLES
-from curation.evaluation.joining import grouped
 from curation.evaluation.parties import scores, steering
 from curation.evaluation.parties.defects import defect_effects
 from curation.evaluation.parties.regression import regress
@@ -14,6 +13,7 @@ from curation.evaluation.parties.result import Analyses, ExperimentScores, Party
 from curation.evaluation.parties.scores import AnswerShares
 from curation.evaluation.parties.statements import PartyBenchmark
 from curation.evaluation.results import result_head, rounded
+from curation.grouping import grouped
 from curation.responses.party_answers import ALIGNMENT, EXPERIMENTS, MISSING, OUTCOMES, OutcomeCounts, PartyAnswer
 from curation.responses.sources import AnswerSource
 from curation.responses.stances import CHOICES, REFUSAL

@@ -8,8 +8,8 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from curation.evaluation.intervals import Interval, percentile_interval, ratio, sums_and_resamples
-from curation.evaluation.joining import grouped
 from curation.evaluation.parties.scores import AnswerShares, agreement, answered, chance_adjusted, mean_credit
+from curation.grouping import grouped
 from curation.responses.party_answers import ALIGNMENT, FORMS, Condition
 
 
