@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from curation.audit import open_dataset
-from curation.dataset.drafting import draft_schema
+from curation.dataset import Dataset
+from curation.dataset.drafting import as_audited, draft_schema
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.spec.expectations import exported_suite
@@ -22,9 +23,12 @@ def exported(source: str, to: str, table: str | None) -> str:
         to: "pandera", "tableschema" or "gx".
         table: The file whose schema is wanted. It may be None if all tables have the same columns.
     """
-    schema = _schema_of(source)
+    dataset = open_dataset(source) if Path(source).exists() and Path(source).suffix != ".toml" else None
+    schema = _schema_of(dataset) if dataset else _schema_with_tables(source)
     spec = _chosen_table(schema, source, table)
     if to == "pandera":
+        if dataset and not dataset.schema.path:
+            spec = as_audited(dataset, spec.files[0])
         return str(pandera_schema(spec, schema.name).to_json(indent=1))
     try:
         document = table_schema(spec) if to == "tableschema" else exported_suite(schema.name, spec)
@@ -36,18 +40,19 @@ def exported(source: str, to: str, table: str | None) -> str:
     return json.dumps(document, indent=1, ensure_ascii=False)
 
 
-def _schema_of(source: str) -> Schema:
-    """Load a schema. For data that has none, draft one from what is inferred."""
-    if not Path(source).exists() or Path(source).suffix == ".toml":
-        schema = find_schema(source)
-        if not schema.tables:
-            raise CurateError(
-                f"{source} describes no table, so it has no constraints to export. "
-                "Give the path of the data, to export the schema that is inferred from it."
-            )
-        return schema
-    dataset = open_dataset(source)
+def _schema_of(dataset: Dataset) -> Schema:
+    """For data that has no schema, draft one from what is inferred."""
     return dataset.schema if dataset.schema.path else draft_schema(dataset)
+
+
+def _schema_with_tables(source: str) -> Schema:
+    schema = find_schema(source)
+    if not schema.tables:
+        raise CurateError(
+            f"{source} describes no table, so it has no constraints to export. "
+            "Give the path of the data, to export the schema that is inferred from it."
+        )
+    return schema
 
 
 def _chosen_table(schema: Schema, source: str, file: str | None) -> TableSpec:

@@ -26,6 +26,11 @@ def draft_schema(dataset: Dataset) -> Schema:
     return replace(dataset.schema, name=folder_name(dataset.name), tables=tables)
 
 
+def as_audited(dataset: Dataset, file: str) -> TableSpec:
+    """One table's inferred schema, with the constraints that the data breaks. It allows the labels of all files."""
+    return _declared(dataset.by_file[file].spec, _values_of_all_files(dataset))
+
+
 def with_settings_of(schema: Schema, replaced: Path) -> Schema:
     """Keep what cannot be inferred from the file that a draft is about to replace: all but its tables."""
     if not replaced.is_file():

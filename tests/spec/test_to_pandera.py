@@ -81,6 +81,16 @@ def test_an_inferred_schema_is_run_and_exported_too(tmp_path, schemas_run):
     assert pandera.DataFrameSchema.from_json(exported(str(tmp_path), "pandera", None)).columns == ran.columns
 
 
+def test_the_export_keeps_the_inferred_constraints_that_the_data_breaks(tmp_path, schemas_run):
+    frame = quiz().assign(size=[*range(100, 218, 2), "large"])
+    frame.loc[3, "question"] = None
+    write(tmp_path, {"t.csv": frame})
+    assert found(tmp_path, "invalid-value")
+    export = pandera.DataFrameSchema.from_json(exported(str(tmp_path), "pandera", None))
+    assert export.columns == schemas_run[0].columns
+    assert (export.columns["question"].nullable, str(export.columns["size"].dtype)) == (False, "Int64")
+
+
 @pytest.mark.parametrize("engine", [run_pandera, run_suite])
 @pytest.mark.parametrize(
     ("column", "cells", "expected"),
