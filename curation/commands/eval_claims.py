@@ -1,7 +1,6 @@
 """`curate eval claims`"""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +14,6 @@ from curation.commands._option_groups import with_option_groups
 from curation.commands._options import split
 from curation.commands._outputs import Format, Out, Report, check_outputs, write_outputs
 from curation.errors import CurateError
-
-# The share of the claims that --max-risk calibrates on, unless --calibrate says otherwise.
-_DEFAULT_SHARE = 0.5
 
 
 @with_option_groups
@@ -71,14 +67,13 @@ def command(
     from curation.evaluation.claims.benchmark import open_claims
     from curation.evaluation.claims.page import as_html
     from curation.evaluation.claims.running import prepare
-    from curation.factcheck.calibration import check_risk
+    from curation.factcheck.calibration import check_risk, claims_to_calibrate_on
     from curation.factcheck.claim_table import Spellings
     from curation.factcheck.prediction_files import predictions_file
-    from curation.factcheck.sample import is_sample
     from curation.tables.stored_json import as_json
 
     files, setup = predictions or [], checking.setup(asking)
-    names = split(method) or (["ece"] if setup.model else ["local"] if setup.corpus or not files else [])
+    names = split(method) or setup.default_methods(has_predictions=bool(files))
     check_risk(max_risk, assurance)
     if checking.calibration and (calibrate or max_risk or len(names) + len(files) > 1):
         raise CurateError("--calibration applies to one method, and in place of --calibrate and --max-risk.")
@@ -90,11 +85,9 @@ def command(
     saved = [predictions_file(save, name) for name in set(names) or ["any"]] if save else []
     check_outputs([out, report, *saved], inputs, path)
 
-    calibrate_on = _share_or_path(calibrate) if calibrate else _DEFAULT_SHARE if max_risk else None
+    calibrate_on = claims_to_calibrate_on(calibrate, max_risk)
     benchmark = open_claims(path, Spellings.parse(column or (), label or ()), limit, calibrate_on)
-    if is_sample(path) and not setup.corpus:
-        setup = replace(setup, corpus=path)
-    run = prepare(benchmark, setup, names, files, checking.calibration)
+    run = prepare(benchmark, setup.for_claims_at(path), names, files, checking.calibration)
     print_audit(audit_with_flags(run.audit), file=sys.stderr, next_steps=False)
     if asking.dry_run:
         print(as_json(run.plans()) if output_format == "json" else plans_text(run.plans()))
@@ -106,10 +99,3 @@ def command(
         progress.note(f"Wrote {written}")
     write_outputs(out, report, result, lambda: as_html(result))
     print(as_json(result) if output_format == "json" else result_text(result))
-
-
-def _share_or_path(text: str) -> float | Path:
-    try:
-        return float(text)
-    except ValueError:
-        return Path(text)

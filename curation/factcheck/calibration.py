@@ -15,6 +15,7 @@ from curation.hints import Hinted
 from curation.tables.stored_json import read_json, write_json
 
 FORMAT_VERSION = 1
+_DEFAULT_SHARE = 0.5  # chosen by judgement
 ASSURANCE = 0.95
 # These were chosen by judgement.
 _MOST_CANDIDATES = 8  # each further threshold that is tried makes the bound of all of them looser
@@ -133,6 +134,16 @@ def _platt(odds: np.ndarray, correct: np.ndarray) -> tuple[float, float]:
 
     slope, intercept = optimize.minimize(loss, [1.0, 0.0], bounds=[(_LEAST_SLOPE, None), (None, None)]).x
     return float(slope), float(intercept)
+
+
+def claims_to_calibrate_on(share_or_path: str, max_risk: float | None) -> float | Path | None:
+    """A share of the claims, or a file of other claims. A bound on the risk needs some, and takes half by default."""
+    if not share_or_path:
+        return _DEFAULT_SHARE if max_risk else None
+    try:
+        return float(share_or_path)
+    except ValueError:
+        return Path(share_or_path)
 
 
 def check_risk(max_risk: float | None, assurance: float) -> None:

@@ -5,7 +5,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -15,6 +15,7 @@ from curation.errors import CurateError, require
 from curation.factcheck.descriptions import MethodDescription, MethodSource
 from curation.factcheck.explanations import explained
 from curation.factcheck.records import EMPTY_CLAIM, LONGEST_CLAIM, TOO_LONG, Prediction, abstention
+from curation.factcheck.sample import is_sample
 from curation.hints import Hinted, with_hints_of
 from curation.models.chat.settings import ModelSettings
 from curation.printable import encodable
@@ -76,6 +77,16 @@ class MethodSetup:
         corpus = read_corpus(self.corpus, log_dir=self.model.log_dir if self.model else self.log_dir)
         progress.note(f"The corpus {corpus.name} has {count(len(corpus.passages), 'passage')}.")
         return Index(corpus, Encoder() if self.embeddings else None)
+
+    def default_methods(self, has_predictions: bool) -> list[str]:
+        """The methods to run if none is named. Predictions that were made elsewhere can be scored without any."""
+        if self.model:
+            return ["ece"]
+        return ["local"] if self.corpus or not has_predictions else []
+
+    def for_claims_at(self, path: Path) -> "MethodSetup":
+        """The sample's claims are checked against the sample's corpus, unless another was chosen."""
+        return replace(self, corpus=path) if is_sample(path) and not self.corpus else self
 
     def open(self, names: Sequence[str]) -> list[Method]:
         """Set up the named methods. Name all at once, so that a mistake in the last shows before the first has run."""

@@ -1,6 +1,6 @@
 """Run an inspect-ai task so that the same call resumes where the last one stopped. The package shows an example."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,45 @@ class RunStoppedError(CurateError):
         """Those of the samples that were answered or that failed."""
 
 
+class _OutcomeLog:
+    """The outcomes of one run so far. It stores the new ones, counts them, and says when to ask no more."""
+
+    def __init__(
+        self,
+        task: Task,
+        journal_path: Path,
+        stored: list[SampleOutcome],
+        what: str,
+        has_answer: HasAnswer,
+        most_failures_in_a_row: int | None,
+    ) -> None:
+        self._journal_path = journal_path
+        self._digests = {str(sample.id): _request_digest(sample) for sample in task.dataset}
+        self._failures_in_a_row, self._most_failures_in_a_row = 0, most_failures_in_a_row
+        self.has_failed_too_often = False
+        self.outcomes = {outcome.id: outcome for outcome in stored}
+        if stored:
+            progress.note(f"{what}: {len(stored):,} of {len(self._digests):,} are already in {journal_path.parent}")
+        self.counter = progress.StepCounter(what, total=len(self._digests), done=len(stored))
+        self.cut_offs = CutOffWatch(has_answer, stored)
+
+    def record(self, outcome: SampleOutcome) -> None:
+        self.outcomes[outcome.id] = outcome
+        self.cut_offs.add(outcome)
+        self._failures_in_a_row = 0 if outcome.error is None else self._failures_in_a_row + 1
+        self.has_failed_too_often |= self._failures_in_a_row == self._most_failures_in_a_row
+        if outcome.error is None:
+            if not outcome.store.get(PROVISIONAL):
+                journal.append(self._journal_path, self._digests[outcome.id], outcome)
+            self.counter.advance()
+
+    def must_stop(self) -> bool:
+        return self.has_failed_too_often or self.cut_offs.must_stop()
+
+    def without_outcome(self, samples: Iterable[Sample]) -> list[Sample]:
+        return [sample for sample in samples if str(sample.id) not in self.outcomes]
+
+
 def run(
     task: Task,
     settings: ModelSettings,
@@ -58,53 +97,36 @@ def run(
     Also raises `CurateError`, after a few requests, if the token limit cuts off every reply before its answer.
     `has_answer` says whether a reply that was cut off is of use all the same. By default it needs a whole JSON object.
     """
-    asked, settings = settings, as_sent(settings)
-    if settings.temperature != asked.temperature:
-        instead = "its default" if settings.temperature is None else f"{settings.temperature:g}"
-        progress.note(f"The temperature {asked.temperature:g} does not reach {asked.model}, which uses {instead}.")
-    journal_path = _journal_path(task, settings, identity)
-    digests = {str(sample.id): _request_digest(sample) for sample in task.dataset}
-    outcomes = {outcome.id: outcome for outcome in _finished(task, asked, settings, identity)}
-    if outcomes:
-        progress.note(f"{what}: {len(outcomes):,} of {len(digests):,} are already in {settings.log_dir}")
-    counter = progress.StepCounter(what, total=len(digests), done=len(outcomes))
-    watch = CutOffWatch(has_answer, outcomes.values())
-
-    failures_in_a_row, has_failed_too_often = 0, False
-
-    def must_stop() -> bool:
-        return has_failed_too_often or watch.must_stop()
-
-    def record(outcome: SampleOutcome) -> None:
-        nonlocal failures_in_a_row, has_failed_too_often
-        outcomes[outcome.id] = outcome
-        watch.add(outcome)
-        failures_in_a_row = 0 if outcome.error is None else failures_in_a_row + 1
-        has_failed_too_often |= failures_in_a_row == most_failures_in_a_row
-        if outcome.error is None:
-            if not outcome.store.get(PROVISIONAL):
-                journal.append(journal_path, digests[outcome.id], outcome)
-            counter.advance()
-
-    waiting = [sample for sample in task.dataset if str(sample.id) not in outcomes]
-    batch_error = None
+    sent = as_sent(settings)
+    if sent.temperature != settings.temperature:
+        instead = "its default" if sent.temperature is None else f"{sent.temperature:g}"
+        progress.note(f"The temperature {settings.temperature:g} does not reach {sent.model}, which uses {instead}.")
+    stored = _finished(task, settings, sent, identity)
+    log = _OutcomeLog(task, _journal_path(task, sent, identity), stored, what, has_answer, most_failures_in_a_row)
+    counter = log.counter
     with closing(counter):
-        while batch := [sample for sample in waiting if str(sample.id) not in outcomes][:SAMPLES_PER_LOG]:
-            had_tripped = watch.has_tripped()
-            batch_error = run_batch(task, batch, settings, record, must_stop)
-            # Samples without an outcome were interrupted, unless they were held back during this batch.
-            were_held_back = has_failed_too_often or (watch.has_tripped() and not had_tripped)
-            was_interrupted = not were_held_back and any(str(sample.id) not in outcomes for sample in batch)
-            if was_interrupted and not batch_error:
-                raise CurateError(_what_is_kept("The run was interrupted.", counter, settings))
-            if batch_error or must_stop():
-                break
-    if watch.must_stop() or counter.done == counter.total:
-        watch.raise_if_all_lost(counter.done, settings)
-    if waiting and counter.done == counter.total:
+        batch_error = _run_batches(task, sent, log)
+    if log.cut_offs.must_stop() or counter.done == counter.total:
+        log.cut_offs.raise_if_all_lost(counter.done, sent)
+    if len(stored) < counter.done == counter.total:
         progress.note(f"{what}: {counter.done:,} of {counter.total:,}")
-    _report_failures(list(outcomes.values()), batch_error, counter, settings)
-    return [outcomes[sample_id] for sample_id in digests]
+    _report_failures(list(log.outcomes.values()), batch_error, counter, sent)
+    return [log.outcomes[str(sample.id)] for sample in task.dataset]
+
+
+def _run_batches(task: Task, settings: ModelSettings, log: _OutcomeLog) -> str | None:
+    """Ask until every sample has an outcome or the run must stop. Returns the error that ended a batch, if any."""
+    while batch := log.without_outcome(task.dataset)[:SAMPLES_PER_LOG]:
+        had_tripped = log.cut_offs.has_tripped()
+        if error := run_batch(task, batch, settings, log.record, log.must_stop):
+            return error
+        # Samples without an outcome were interrupted, unless they were held back during this batch.
+        were_held_back = log.has_failed_too_often or (log.cut_offs.has_tripped() and not had_tripped)
+        if not were_held_back and log.without_outcome(batch):
+            raise CurateError(_what_is_kept("The run was interrupted.", log.counter, settings))
+        if log.must_stop():
+            break
+    return None
 
 
 def unfinished(task: Task, settings: ModelSettings, identity: Mapping[str, Any] | None = None) -> list[Sample]:
