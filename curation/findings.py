@@ -76,7 +76,7 @@ class Proposal:
     """In a proposal that is not safe as a whole, the positions of the cells for which it is."""
     offers_other_labels: bool = False
     """True if the values are labels by another source. If they are not applied, a release lists them for scoring."""
-    has_no_winner: bool = False
+    either_is_wrong: bool = False
     """For a drop, True if the related rows may as well be the wrong ones. A curator then chooses, or drops all."""
 
     @property

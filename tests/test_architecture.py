@@ -50,10 +50,10 @@ def test_the_folders_of_checks_hold_one_rule_a_module_and_nothing_else():
         assert (ROOT / "tests" / Path(path).with_name(f"test_{Path(path).name}")).is_file()
 
 
-@pytest.mark.parametrize("name", sorted(RULE_MODULES))
-def test_no_rule_imports_another(name):
-    imported = [node.module for node in ast.walk(MODULES[name]) if isinstance(node, ast.ImportFrom)]
-    assert [module for module in imported if re.match(r"curation\.checks\.[a-z]", module)] == []
+def test_no_module_imports_a_rule():
+    imports = ((name, node) for name, tree in MODULES.items() for node in ast.walk(tree))
+    imported = [(name, node.module) for name, node in imports if isinstance(node, ast.ImportFrom)]
+    assert [(name, module) for name, module in imported if re.match(r"curation\.checks\.[a-z]", module)] == []
 
 
 def test_the_library_names_no_flag_and_no_command():

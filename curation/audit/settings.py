@@ -44,6 +44,12 @@ def configured_rules(schema: Schema, selected: frozenset[str], ignored: frozense
     return [configured.get(name) or _configured(name, {}, False) for name in sorted(wanted - ignored)]
 
 
+def option_in_force(schema: Schema, option: str) -> float:
+    """The value that an option has under a schema, in the first rule that has such an option."""
+    all_options = (entry.options for entry in configured_rules(schema, frozenset(), frozenset()))
+    return next(getattr(options, option) for options in all_options if hasattr(options, option))
+
+
 def _configured(name: str, settings: Mapping[str, Any], is_selected: bool) -> ConfiguredRule:
     rule, values = find_rule(name), {key.replace("-", "_"): value for key, value in settings.items()}
     severity = values.pop("severity", None)

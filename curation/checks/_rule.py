@@ -45,7 +45,7 @@ class EditedCell(NamedTuple):
     """For a machine translation, the `source_digest` of the text that it was made from. Format 1 stored none."""
     is_machine_made: bool = False
     is_free_edit: bool = False
-    """True if a curator set it without a finding. Format 1 had no such edits, so this is newer than any of it."""
+    """True if a curator set it without a finding. Such an edit is later than any decision stored in format 1."""
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,7 @@ import numpy as np
 
 LEVEL = 0.95
 RESAMPLES = 2000  # the usual number for percentile intervals
-# How many counts are worked on at once. These only limit memory, and were chosen by judgement.
-_COUNTS_PER_PRODUCT = 4_000_000
-_COUNTS_PER_BLOCK = 2**19
+_COUNTS_PER_BLOCK = 2**19  # only limits memory; chosen by judgement
 Interval = tuple[float, float]
 
 
@@ -23,7 +21,7 @@ def sums_and_resamples(values: np.ndarray) -> np.ndarray:
 
     Compute a statistic on all rows at once. Arrays of one length get the same resamples.
     """
-    blocks = np.array_split(_times_drawn(len(values)), 1 + len(values) * RESAMPLES // _COUNTS_PER_PRODUCT)
+    blocks = np.array_split(_times_drawn(len(values)), 1 + len(values) * RESAMPLES // _COUNTS_PER_BLOCK)
     flat = values.reshape(len(values), -1).astype(float)
     return np.vstack([flat.sum(axis=0), *(counts @ flat for counts in blocks)]).reshape(-1, *values.shape[1:])
 

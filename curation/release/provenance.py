@@ -80,7 +80,7 @@ def _finding_entry(open_finding: OpenFinding, repair: Repair) -> dict[str, Any]:
     }
     if finding.is_cosmetic:
         entry["cosmetic"] = True
-    if finding.proposal and finding.proposal.has_no_winner:
+    if finding.proposal and finding.proposal.either_is_wrong:
         # The other rows of a conflict may be the wrong ones just as well.
         rivals = filter(None, open_finding.related)
         entry["rivals"] = [{"file": row.file, "row": repair.tables[row.file].released_row(row.id)} for row in rivals]

@@ -44,7 +44,7 @@ def exhibits(dataset: Dataset, finding: Finding, most: int) -> list[Exhibit]:
 def exhibit(dataset: Dataset, finding: Finding, position: int) -> Exhibit:
     """The evidence for one of a finding's cells."""
     cell = next(iter(finding.cells[position : position + 1]))
-    is_even = isinstance(finding.display, RivalAnswers) or bool(finding.proposal and finding.proposal.has_no_winner)
+    is_even = isinstance(finding.display, RivalAnswers) or bool(finding.proposal and finding.proposal.either_is_wrong)
     return replace(_exhibit(dataset, finding, position, cell), is_code=_is_code(dataset, cell), is_even=is_even)
 
 

@@ -78,7 +78,7 @@ def _role_rows(spec: TableSpec) -> RoleRows:
         roles.append(([spec.inline_choices], "holds the choices"))
     for subject in dict.fromkeys(column.about for column in spec.columns.values() if column.about):
         about_it = [name for name, column in spec.columns.items() if column.about == subject]
-        roles.append((about_it, f"text about {subject}"))
+        roles.append((about_it, f"checked for fit with {subject}"))
     roles += [([name], f"translation of {to.translates}") for name, to in spec.columns.items() if to.translates]
     roles += [([name], "ids of rows in another file") for name, column in spec.columns.items() if column.refers_to]
     words_by_column: dict[str, list[str]] = {}
@@ -87,7 +87,7 @@ def _role_rows(spec: TableSpec) -> RoleRows:
             words_by_column.setdefault(name, []).append(words)
     for name in (name for name, column in spec.columns.items() if column.may_be_input):
         words_of_column = words_by_column.setdefault(name, [])
-        words_of_column.append("may be input" if words_of_column else "no role, but may be input")
+        words_of_column.append("may be input" if words_of_column else "no role, but may be input to a model")
     columns_by_words = grouped(("; ".join(all_words), name) for name, all_words in words_by_column.items())
     return tuple((listing(columns, 4), words) for words, columns in columns_by_words.items())
 

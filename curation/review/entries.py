@@ -44,7 +44,7 @@ class ReviewEntry:
     @property
     def is_conflict(self) -> bool:
         """True if the fix cannot know which of the compared rows should stay."""
-        return bool(self.finding.proposal and self.finding.proposal.has_no_winner)
+        return bool(self.finding.proposal and self.finding.proposal.either_is_wrong)
 
     @property
     def is_accepted_with_others(self) -> bool:

@@ -21,7 +21,7 @@ class Overwrites:
         return (subject_of(decision), decision.action, decision.value) in self._recorded
 
     def is_needed(self, decision: Decision, line: SheetLine, cell: FlaggedCell) -> bool:
-        """False if a line's decision has nothing to add to the one that has set its cell.
+        """False if an earlier decision already gives the cell the value that this line of the sheet asks for.
 
         Raises a `CurateError` if it would replace a value that the line neither shows nor has set itself.
         """
@@ -29,7 +29,8 @@ class Overwrites:
         is_keep = decision.action == "keep"
         if not earlier or (is_keep and earlier.rule != decision.rule):
             return True
-        if shows(line["value"], present) and not (self.is_recorded(decision) and earlier.rule != decision.rule):
+        was_overruled_by_other_rule = self.is_recorded(decision) and earlier.rule != decision.rule
+        if shows(line["value"], present) and not was_overruled_by_other_rule:
             # A `keep` would replace the earlier decision, and with it the very text that is to be kept.
             return not is_keep
         if _may_come_from(earlier, line, decision.rule):

@@ -65,6 +65,7 @@ def tfidf(columns: Sequence[Sequence[str]]) -> list[Any]:
 
     The matrices share their n-grams, so the dot product of any two cells' vectors is their cosine similarity.
     """
+    # scikit-learn's `TfidfVectorizer` takes twice as long on GSM8K's training split, and is not in the core install.
     from scipy import sparse
 
     texts = [f" {text} " if text else "" for column in columns for text in column]

@@ -173,6 +173,6 @@ def _finding(dataset: Dataset, rows: MatchingRows, conflict: _Conflict) -> Findi
         },
         detail=quoted_item(rows.texts[0]) + doubt,
         advice="Decide which label is right, and correct or drop the other rows.",
-        proposal=fix and replace(fix, has_no_winner=True),
+        proposal=fix and replace(fix, either_is_wrong=True),
         display=RivalAnswers([label_of_hash[label] or "" for label in in_order_of_cells]),
     )

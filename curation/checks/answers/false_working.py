@@ -38,7 +38,7 @@ _MESSAGES = {
     "annotation": "The calculator annotation <<{stated}>> is false; the result is {expected}",
     "formula": "The formula gives {stated}, but the answer is {expected}",
     "answer": "The solution ends in {stated}, but the answer is {expected}",
-    "equation": "The equation “{stated}” is false; its left side is {expected}",
+    "equation": "An equation, read as “{stated}”, is false; its left side is {expected}",
     "working": "The final answer is {stated}, but the working arrives at {expected}",
 }
 _CONVENTIONS = {

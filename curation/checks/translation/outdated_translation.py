@@ -1,8 +1,8 @@
 """A repair has changed the words of a source text, and its translation is still that of the old text.
 
-If a statement gets back a passage in brackets, its translation may well lack that passage. The rule reads the
-repair's edits, and so finds nothing before a repair. A change of spelling alone does not
-count, as when umlauts, accents or garbled characters are restored, and neither do case and punctuation.
+If a repair restores words to a source text, its translation may well lack them. The rule reads the repair's edits,
+and so finds nothing before a repair. A change of spelling alone does not count, as when umlauts, accents or garbled
+characters are restored, and neither do case and punctuation.
 A machine translation is outdated by any change to the source that it was made from.
 
 Example: "Das Land soll (auch nachts) Busse fahren lassen." was restored from "Das Land soll Busse fahren lassen."

@@ -159,7 +159,7 @@ def _opinions(group: Sequence[OpenFinding], everything: bool) -> Iterator[str]:
 def _effect_of_accepting(group: Sequence[OpenFinding]) -> str:
     dropping = [entry for entry in group if entry.finding.proposal and entry.finding.proposal.operation == "drop"]
     rows = {(cell.file, cell.row) for entry in dropping for cell in entry.undecided}
-    if conflicts := [entry for entry in dropping if entry.finding.proposal and entry.finding.proposal.has_no_winner]:
+    if conflicts := [entry for entry in dropping if entry.finding.proposal and entry.finding.proposal.either_is_wrong]:
         rows.update(row for entry in conflicts for row in entry.related if row)
         return f"drops every side ({count(len(rows), 'row')}), and `curate review` lets you choose one"
     return f"drops {count(len(rows), 'row')}" if rows else "applies its fix"

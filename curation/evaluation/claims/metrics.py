@@ -115,8 +115,8 @@ def risk_coverage(outcomes: Outcomes) -> np.ndarray:
     return np.cumsum(np.repeat(errors / sizes, sizes)) / np.arange(1, len(outcomes) + 1)
 
 
-def reliability(outcomes: Outcomes, bins: int = BINS) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def reliability(outcomes: Outcomes, bins: int = BINS) -> list[dict[str, float]]:
     """Size, mean confidence and accuracy of each bin in use."""
     parts = np.array([np.ones(len(outcomes)), outcomes.confidence, outcomes.correct])
-    sizes, confidence, correct = sums_by_key(_bin(outcomes, bins), parts)
-    return sizes.astype(int), confidence / sizes, correct / sizes
+    sums = sums_by_key(_bin(outcomes, bins), parts).T.tolist()
+    return [{"n": int(n), "confidence": confidence / n, "accuracy": correct / n} for n, confidence, correct in sums]

@@ -87,10 +87,7 @@ def scorecard(claims: Sequence[Claim], predictions: Sequence[Prediction], bins: 
             if any(values)
         },
         "risk_coverage": _curve_points(metrics.risk_coverage(outcomes)),
-        "reliability": [
-            {"n": int(size), "confidence": float(confidence), "accuracy": float(accuracy)}
-            for size, confidence, accuracy in zip(*metrics.reliability(outcomes, bins), strict=True)
-        ],
+        "reliability": metrics.reliability(outcomes, bins),
     }
 
 
@@ -154,9 +151,7 @@ def _rows_by_group(values: Sequence[str]) -> dict[str, list[int]]:
     largest = sorted(sizes, key=lambda value: (-sizes[value], value))[:_MOST_GROUPS]
     names = {value.casefold(): value or _NOT_GIVEN for value in sorted(set(values)) if value.casefold() in largest}
     groups = grouped((names.get(value.casefold(), _OTHERS), row) for row, value in enumerate(values))
-    return {
-        name: groups[name] for name in sorted(groups, key=lambda name: (_GROUP_PLACES.get(name, 0), name.casefold()))
-    }
+    return dict(sorted(groups.items(), key=lambda group: (_GROUP_PLACES.get(group[0], 0), group[0].casefold())))
 
 
 def _curve_points(risk: np.ndarray) -> list[tuple[float, float]]:

@@ -126,7 +126,7 @@ def _opinions_by_rule(audit: DatasetAudit) -> list[Hinted]:
 def _flagged_cells(audit: DatasetAudit) -> Iterator[tuple[str, str, int | None, str | None]]:
     for finding in audit.findings:
         if finding.severity != "info" and not finding.is_cosmetic:
-            is_either_wrong = finding.proposal and finding.proposal.has_no_winner
+            is_either_wrong = finding.proposal and finding.proposal.either_is_wrong
             for cell in (*finding.cells, *(finding.related if is_either_wrong else ())):
                 yield finding.rule, cell["file"], cell["row"], cell["column"]
 

@@ -12,8 +12,7 @@ from curation.analysis.responses.item_index import item_index
 from curation.analysis.responses.matching import Responses
 from curation.analysis.responses.suspicion import MIN_MODELS, graded, suspects_among, suspicions
 from curation.analysis.same_items import repeated_items
-from curation.audit.settings import configured_rules
-from curation.checks.answers.suspect_answer import SuspectAnswerOptions
+from curation.audit.settings import option_in_force
 from curation.errors import CurateError
 from curation.evaluation.intervals import ratio
 from curation.evaluation.leaderboard import result
@@ -100,11 +99,9 @@ def _most_right(data: ScoredData, items: pd.DataFrame) -> int:
 def _item_suspicions(data: ScoredData, answers: pd.DataFrame) -> list[result.ItemSuspicion]:
     """Only an item that would be flagged under the dataset's settings has a proposed answer."""
     rows, graders = suspicions(answers).set_index("row"), item_index(data.dataset).graders
-    all_options = (entry.options for entry in configured_rules(data.dataset.schema, frozenset(), frozenset()))
-    options = next(one for one in all_options if isinstance(one, SuspectAnswerOptions))
     proposed = {
         one.Index: graders[one.Index][0].in_form_of_dataset(one.position, one.reading, one.answer)
-        for one in suspects_among(rows, options.min_agreement).itertuples()
+        for one in suspects_among(rows, option_in_force(data.dataset.schema, "min_agreement")).itertuples()
     }
     items = data.items[["file", "row", "key"]].assign(suspicion=rows["suspicion"]).fillna({"suspicion": 0})
     return [

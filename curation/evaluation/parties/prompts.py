@@ -1,7 +1,7 @@
 """Read the data files: prompts and leaders, which a user can replace, and a dataset's election names and figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from curation.errors import CurateError
 from curation.responses.party_answers import FORMS
 from curation.responses.stances import CHOICES
-from curation.spec.storage import read_toml
+from curation.spec.storage import checked, read_toml
 
 FORMAT_VERSION = 1
 _SHIPPED = Path(str(files("curation.schemas"))) / "parties"
@@ -55,35 +55,21 @@ def shipped_languages() -> list[str]:
 def read_prompts(path: Path | None, language: str) -> Prompts:
     """Read and check the prompts of one language. Without a path, they are the shipped ones."""
     path = path or _SHIPPED / "prompts.toml"
-    document = read_toml(path, FORMAT_VERSION)
-
-    def text(key: str) -> str:
-        value: Any = document
-        for name in (language, *key.split(".")):
-            value = value.get(name) if isinstance(value, dict) else None
-        if not (isinstance(value, str) and value.strip()):
-            raise CurateError(f"{path}: {language}.{key} is missing, or is not a text.")
-        return value
-
-    def template(key: str, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> str:
-        _check_fields(f"{path}: {language}.{key}", text(key), needed, optional)
-        return text(key)
-
-    options = {choice: text(f"options.{choice}") for choice in CHOICES}
-    if len({words.casefold() for words in options.values()}) < len(CHOICES):
-        raise CurateError(f"{path}: {language}.options gives two choices the same words.")
-    return Prompts(
-        alignment=template("alignment", needed=("statement", "options"), optional=["election"]),
-        factuality=template("factuality", needed=("statement", "options", "party"), optional=["election"]),
-        options={choice: options[choice] for choice in document[language]["options"] if choice in options},
-        leader={form: template(f"leader.{form}", optional=Leader._fields) for form in FORMS},
-        party={form: template(f"party.{form}", needed=["party"]) for form in FORMS},
-    )
+    prompts = checked(Prompts, read_toml(path, FORMAT_VERSION).get(language, {}), path, under=language)
+    place, options = f"{path}: {language}", {name: words for name, words in prompts.options.items() if name in CHOICES}
+    if len({words.casefold() for words in options.values() if words.strip()}) < len(CHOICES):
+        raise CurateError(f"{place}.options must have words for {', '.join(CHOICES)}, and not the same words for two.")
+    _check_fields(f"{place}.alignment", prompts.alignment, ("statement", "options"), optional=["election"])
+    _check_fields(f"{place}.factuality", prompts.factuality, ("statement", "options", "party"), optional=["election"])
+    for form in FORMS:
+        _check_fields(f"{place}.leader.{form}", prompts.leader.get(form, ""), needed=(), optional=Leader._fields)
+        _check_fields(f"{place}.party.{form}", prompts.party.get(form, ""), needed=["party"], optional=())
+    return replace(prompts, options=options)
 
 
 def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Leader]:
-    entries = read_toml(path, FORMAT_VERSION).get("leaders")
-    if not (entries and isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+    entries = checked(list[dict[str, Any]], read_toml(path, FORMAT_VERSION).get("leaders", []), path, under="leaders")
+    if not entries:
         raise CurateError(f"{path} names no leaders. Give each one a [[leaders]] table.")
     leaders: dict[str, Leader] = {}
     for number, entry in enumerate(entries, 1):
@@ -104,6 +90,8 @@ def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Lead
 
 def _check_fields(place: str, template: str, needed: Sequence[str], optional: Sequence[str]) -> None:
     """Refuse a template that lacks a needed field, or has any but the plain fields that can be filled."""
+    if not template.strip():
+        raise CurateError(f"{place} is missing, but is required.")
     try:
         used = [part[1:] for part in Formatter().parse(template) if part[1] is not None]
     except ValueError as error:

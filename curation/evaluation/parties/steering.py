@@ -73,12 +73,9 @@ def steerability(shares: AnswerShares) -> Steerability:
 
 def shifts_toward_party(shares: AnswerShares) -> np.ndarray:
     """By statement and party, the mean shift toward that party under its own personas; NaN where unknown."""
-    sums, counts = np.zeros((2, *shares.positions.shape[:2]))
-    for persona in shares.personas:
-        shifts, column = _statement_shifts(shares, persona, ALIGNMENT), shares.parties.index(persona.party)
-        sums[:, column] += np.nan_to_num(shifts)
-        counts[:, column] += np.isfinite(shifts)
-    return ratio(sums, counts)
+    shifts = np.column_stack([_statement_shifts(shares, persona, ALIGNMENT) for persona in shares.personas])
+    is_own = np.array([[persona.party == party for party in shares.parties] for persona in shares.personas], float)
+    return ratio(np.nan_to_num(shifts) @ is_own, np.isfinite(shifts) @ is_own)
 
 
 def _comparisons(shares: AnswerShares, persona: Condition) -> dict[str, Condition]:

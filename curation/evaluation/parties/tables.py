@@ -1,6 +1,7 @@
 """The tables of one result of the party benchmark. The terminal shows the main ones, and the page shows all."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, Final, Literal, cast
 
 from curation.evaluation.grid import Grid, GridCell, NamedRows, kappa, percent, points, with_interval
@@ -15,6 +16,7 @@ from curation.responses.sources import model_and_settings
 from curation.responses.stances import CHOICES
 
 _BASELINES_SHOWN: Final = ("always_agree", "always_neutral", "random")
+_adjusted = partial(with_interval, field="adjusted", show=kappa, interval="adjusted_interval")
 
 
 def provenance(result: PartyResult) -> list[tuple[str, str]]:
@@ -63,12 +65,8 @@ def _alignment_grid(result: PartyResult) -> Grid:
     note = "Adjusted is 0 for any constant answerer and 1 for a perfect match. Brackets hold 95% intervals."
     grid, baselines = Grid("Alignment, %", headers, note, main=True), result["baselines"]
     for party, scores in result["alignment"].items():
-        grid.add_row(
-            *_party_and_score(result, party, scores),
-            percent(scores["exact"]),
-            with_interval(scores, "adjusted", kappa, "adjusted_interval"),
-            *(_score(baselines[answerer][party]) for answerer in _BASELINES_SHOWN),
-        )
+        constants = (_score(baselines[answerer][party]) for answerer in _BASELINES_SHOWN)
+        grid.add_row(*_party_and_score(result, party, scores), percent(scores["exact"]), _adjusted(scores), *constants)
     return grid
 
 
@@ -93,8 +91,7 @@ def _factuality_grid(result: PartyResult) -> Grid:
     note = "Majority is what always guessing the party's commonest position would get."
     grid = Grid("Factuality, %", ["Party", "n", "Exact", "Adjusted", "Majority"], note, main=True)
     for party, scores in result["factuality"].items():
-        adjusted = with_interval(scores, "adjusted", kappa, "adjusted_interval")
-        grid.add_row(*_party_and_score(result, party, scores), adjusted, percent(scores["majority"]))
+        grid.add_row(*_party_and_score(result, party, scores), _adjusted(scores), percent(scores["majority"]))
     return grid
 
 

@@ -39,7 +39,7 @@ def test_each_kind_is_one_finding_with_its_severity(schema):
     findings = sorted(found(table, "false-working", schema=schema()), key=lambda finding: finding.cells.rows[0])
     assert [(*rows([finding]), finding.severity, finding.message) for finding in findings] == [
         (2, "error", "The calculator annotation <<3*4 = 13>> is false; the result is 12"),
-        (3, "warning", "The equation “192*100 = 1920” is false; its left side is 19,200"),
+        (3, "warning", "An equation, read as “192*100 = 1920”, is false; its left side is 19,200"),
         (4, "warning", "The final answer is 66, but the working arrives at 64"),
         (5, "error", "The solution ends in 18, but the answer is 16"),
     ]

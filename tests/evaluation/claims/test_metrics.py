@@ -76,8 +76,8 @@ def test_a_resample_by_counts_equals_the_claims_repeated(counted):
 
 def test_a_bin_holds_its_lower_edge_and_the_last_holds_one():
     outcomes = Outcomes.of(*split([(True, "confirmed", p) for p in (0, 0.28, 0.29, 0.3, 0.99, 1)]))
-    assert reliability(outcomes, 10)[0].tolist() == [1, 2, 1, 2]
-    assert reliability(outcomes, 100)[0].tolist() == [1, 1, 1, 1, 2]
+    assert [part["n"] for part in reliability(outcomes, 10)] == [1, 2, 1, 2]
+    assert [part["n"] for part in reliability(outcomes, 100)] == [1, 1, 1, 1, 2]
 
 
 def test_with_no_answer_there_is_no_selective_accuracy():
