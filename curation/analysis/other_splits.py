@@ -6,7 +6,7 @@ from dataclasses import replace
 from curation.analysis.repeats import sheets_with_items
 from curation.analysis.splits import has_splits, split_stage
 from curation.dataset import Dataset, Sheet
-from curation.spec.infer.across_files import with_tasks
+from curation.spec.infer.tasks import with_tasks
 from curation.spec.model import TableSpec
 from curation.spec.split_names import split_named
 from curation.tables.folders import is_split_folder
@@ -47,7 +47,8 @@ def _with_earlier_split(dataset: Dataset, earlier: Dataset) -> Dataset:
             file = prefix + sheet.file
             sheets[file] = sheet
             specs[file] = replace(sheet.spec, split=_split_of_folder(source), language="")
-    return _of_sheets(dataset, [(sheets[file], file, spec) for file, spec in with_tasks(specs).items()])
+    specs = with_tasks([replace(sheet.sample, file=file) for file, sheet in sheets.items()], specs)
+    return _of_sheets(dataset, [(sheets[file], file, spec) for file, spec in specs.items()])
 
 
 def _unpaired_files_with_versions(dataset: Dataset) -> Iterator[Dataset]:

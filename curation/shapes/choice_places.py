@@ -19,7 +19,7 @@ Place = Literal["list", "columns", "inline"]
 _ROLE_BY_PLACE: dict[Place, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
 _ANSWER_FORMS: tuple[AnswerForm, ...] = ("text", "letter", "index0", "index1")
 _CHOICE_COLUMN = re.compile(
-    r"(?:(?P<word>choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp)[ _-]?)?"
+    r"(?:(?P<word>choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp|hypothesis)[ _-]?)?"
     r"(?P<mark>[a-j]|\d)",
     re.IGNORECASE,
 )

@@ -186,7 +186,7 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
     if not evidence.group:
         return []
     group = evidence.profiles[evidence.group]
-    others = [profile for profile in evidence.profiles.values() if profile is not group]
+    others = [one for one in evidence.profiles.values() if one is not group and not one.named("(.* )?url")]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
     if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only

@@ -38,8 +38,10 @@ class CodeTasks(Shape):
             if profile.named(names.ANSWER, _SOLUTION) and (profile.holds_code or (tests and profile.type != "json"))
         ]
         solutions = solutions or _nameless_solution(evidence)
-        if not solutions or named_labels(evidence):
+        if named_labels(evidence):
             return None
+        if not solutions:
+            return _tests_alone(evidence, tests)
         solution = min(solutions, key=lambda one: (not one.holds_code, not one.named(names.ANSWER), one.name))
         has_other_answer = any(one.named(names.ANSWER) and one not in solutions for one in profiles)
         if (has_other_answer and not solution.named(names.ANSWER)) or len(profiles) == 1:
@@ -52,7 +54,7 @@ class CodeTasks(Shape):
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
-        return any(name in layout.holding("code") for name in layout.with_role("answer"))
+        return any(name in layout.holding("code") for name in layout.with_role("answer", "tests"))
 
     def comparable_answer(self, column: str) -> pd.Series:
         return without_trailing_space(self.frame[column])
@@ -60,6 +62,15 @@ class CodeTasks(Shape):
     def compare(self, answer: str, other: str) -> Agreement:
         """Two programs can do the same."""
         return Agreement.UNKNOWN
+
+
+def _tests_alone(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
+    """Where the solutions are withheld, the tests are still no part of the item."""
+    others = [profile for name, profile in evidence.profiles.items() if name not in tests]
+    if not any(one.named(names.ITEM) for one in others) or any(one.named(names.ANSWER) for one in others):
+        return None
+    roles: dict[str, Role] = {name: "tests" for name in tests if _has_assertions(evidence.profiles[name])}
+    return Recognition(Certainty.BY_NAMES, roles, dict.fromkeys(roles, "code")) if roles else None
 
 
 def _first_solutions(profile: Profile) -> Profile:

@@ -50,9 +50,9 @@ JUDGED_REPLY = (
 SCORE = r"(.* )?(score|similarity|sim|relatedness|rating|stars|relevance)( [a-z]{2})?"
 MAIN_ANSWER = r"(correct |gold |final |right |best |short )?(answer|target)"
 ANSWER = (
-    r"(correct |gold |golden |final |right |best |short |expected |reference |canonical |ideal |extracted )?"
+    r"(correct |gold |golden |gt |final |right |best |short |expected |reference |canonical |ideal |extracted )?"
     r"(answer|target|output|solution|response|completion|summary)s?"
-    r"( ?(key|idx|index|text|val|value|number|latex|str|raw))?|ans|cop|references?|ground ?truths?|ideal|highlights"
+    r"( ?(key|idx|index|text|val|value|number|latex|str|raw))?|ans|cop|gt|references?|ground ?truths?|ideal|highlights"
 )
 EXTRACTED_ANSWER = r"extracted .*"
 """This may be the result of a worked solution, or of a model's reply."""

@@ -30,6 +30,7 @@ _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
 _ROUNDING = 0.015  # of the larger number
+_NUMBER_IN_TEXT = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LETTER = re.compile(r"\(?[a-z]\)?")
 _YES_AND_NO = [set(pair) for pair in in_all_languages("yes_and_no")]
 
@@ -196,20 +197,30 @@ def _compare_single(answer: str, other: str) -> Agreement:
     words, other_words = answer_words(answer), answer_words(other)
     if answer == other or (words and words == other_words and answer[:1].isalpha()):
         return Agreement.SAME
-    if not (_is_short(answer) and _is_short(other)) or words & other_words:
+    if not (_is_short(answer) and _is_short(other)):
         return Agreement.UNKNOWN
-    if fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
+    if _differ_only_in_numbers(answer, other):
+        return Agreement.CONTRADICTION
+    if words & other_words or fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
         return Agreement.UNKNOWN
     return Agreement.CONTRADICTION if _exclude_each_other(answer, other) else Agreement.DOUBTFUL
 
 
+def _differ_only_in_numbers(answer: str, other: str) -> bool:
+    """True for "1:30" and "2:45", and for "3 km" and "4 km". False for "1.5 km" and "1.50 km"."""
+    if _NUMBER_IN_TEXT.sub("0", answer) != _NUMBER_IN_TEXT.sub("0", other):
+        return False
+    numbers, other_numbers = (map(Fraction, _NUMBER_IN_TEXT.findall(text)) for text in (answer, other))
+    return Agreement.CONTRADICTION in map(_compare_numbers, numbers, other_numbers)
+
+
 def _exclude_each_other(answer: str, other: str) -> bool:
-    """True for two letters, for yes and no, and for answers that differ only in their digits, such as 1:30 and 2:45.
+    """True for two letters, and for yes and no.
 
     Other words may name one thing, as "Mumbai" and "Bombay" or "3pm" and "15:00" do, or two things that are both right.
     """
     are_letters = bool(_LETTER.fullmatch(answer) and _LETTER.fullmatch(other))
-    return are_letters or {answer, other} in _YES_AND_NO or re.sub(r"\d+", "0", answer) == re.sub(r"\d+", "0", other)
+    return are_letters or {answer, other} in _YES_AND_NO
 
 
 def _compare_numbers(number: Fraction, other: Fraction) -> Agreement:

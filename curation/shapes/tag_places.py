@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import permutations
 
@@ -61,14 +62,21 @@ def find_tag_lists(evidence: TableEvidence) -> Recognition | None:
     """Two columns hold lists whose lengths vary together. As text, one of them must hold chunk tags."""
     lists = {name: one.parsed_rows for name, one in evidence.profiles.items() if one.type == "json"}
     if tokens_and_tags := _tokens_and_tags(lists):
-        return _recognition(*tokens_and_tags)
+        return _with_question(_recognition(*tokens_and_tags), evidence)
     prose = {name: one for name, one in evidence.profiles.items() if one.type in ("text", "string")}
     shares = (one.share_matching(f"(?:(?:{CHUNK_TAG}) )+(?:{CHUNK_TAG})") for one in prose.values() if one.distinct)
     if any(share > _MIN_SHARE_OF_TAG_SEQUENCES for share in shares):
         words = {name: [entries_of(cell, " ") for cell in one.sampled_rows] for name, one in prose.items()}
         if tokens_and_tags := _tokens_and_tags(words):
-            return _recognition(*tokens_and_tags, separator=" ")
+            return _with_question(_recognition(*tokens_and_tags, separator=" "), evidence)
     return None
+
+
+def _with_question(recognition: Recognition, evidence: TableEvidence) -> Recognition:
+    """Where the tags mark the answers to a question, that belongs to the item."""
+    named = (one for one in evidence.profiles.values() if one.named("question|query") and one.type in ("text", "json"))
+    questions: dict[str, Role] = {profile.name: "item" for profile in named}
+    return replace(recognition, roles=questions | recognition.roles)
 
 
 def are_lines_of_tags(lines: list[list[str]]) -> bool:

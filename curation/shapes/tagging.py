@@ -89,7 +89,7 @@ class Tagging(Shape):
 
     def comparable_item(self, column: str) -> pd.Series:
         """Tags depend on case and on how the text is cut into tokens, so both count."""
-        return self.item_text(column)
+        return self.item_text(column) if column in self.holding("tokens") else super().comparable_item(column)
 
     def comparable_answer(self, column: str) -> pd.Series:
         return self._by_first_row({one.rows[0]: " ".join(one.tags) for one in self.sentences(column)})

@@ -1,5 +1,6 @@
-"""Plain text in which each item takes the same number of lines, and a blank line ends it."""
+"""Plain text in which each item takes the same number of lines, and a blank line or a label ends it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +10,11 @@ from curation.shapes.columns import Layout
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 from curation.text.normalise import folded
 
+# All were chosen by judgement.
 _MIN_BLOCKS = 5
 _MIN_ROWS_OF_BLOCK = 3  # two lines and the blank one
 _MIN_SHARE_OF_EQUAL_BLOCKS = 0.8
+_MOST_LINES_UP_TO_LABEL, _MAX_LABELS, _MIN_USES_OF_LABEL = 8, 10, 10
 
 
 class TextBlocks(Shape):
@@ -23,12 +26,11 @@ class TextBlocks(Shape):
 
     @classmethod
     def recognise(cls, evidence: TableEvidence) -> Recognition | None:
-        if len(evidence.profiles) != 1 or len(evidence.block_starts) < _MIN_BLOCKS:
+        if len(evidence.profiles) != 1:
             return None
-        sizes = pd.Series(np.diff(evidence.block_starts)).value_counts(normalize=True)
-        if sizes.index[0] < _MIN_ROWS_OF_BLOCK or sizes.iloc[0] < _MIN_SHARE_OF_EQUAL_BLOCKS:
+        ((name, lines),) = evidence.profiles.items()
+        if not (_are_evenly_spaced(evidence.block_starts) or _rows_after_labels(lines.cells)):
             return None
-        (name,) = evidence.profiles
         return Recognition(Certainty.BY_VALUES, {name: "item"}, {name: "lines"}, seeks_items=False)
 
     @classmethod
@@ -43,7 +45,8 @@ class TextBlocks(Shape):
     def _blocks(self) -> pd.Series:
         """The text of each block in its first row, and null in the others."""
         lines = self.frame[self.holding("lines")[0]].fillna("")
-        first_rows = lines.index.to_series().where(lines.index.isin([*lines.index[:1], *self.block_starts])).ffill()
+        starts = [*lines.index[:1], *(self.block_starts or _rows_after_labels(lines))]
+        first_rows = lines.index.to_series().where(lines.index.isin(starts)).ffill()
         blocks = lines.groupby(first_rows.astype(int)).agg("\n".join).str.strip()
         return self.series(blocks[blocks != ""].reindex(lines.index))
 
@@ -56,3 +59,20 @@ class TextBlocks(Shape):
 
     def item_text(self, column: str) -> pd.Series:
         return self._blocks if column in self.holding("lines") else super().item_text(column)
+
+
+def _are_evenly_spaced(block_starts: Sequence[int]) -> bool:
+    if len(block_starts) < _MIN_BLOCKS:
+        return False
+    sizes = pd.Series(np.diff(block_starts)).value_counts(normalize=True)
+    return bool(sizes.index[0] >= _MIN_ROWS_OF_BLOCK and sizes.iloc[0] >= _MIN_SHARE_OF_EQUAL_BLOCKS)
+
+
+def _rows_after_labels(lines: pd.Series) -> list[int]:
+    """If every second line, or every third and so on, is one of a few labels, the rows that follow those."""
+    for size in range(2, _MOST_LINES_UP_TO_LABEL + 1):
+        labels, first_lines = lines[lines.index % size == 0], lines[lines.index % size == 1]
+        kinds = labels.nunique()
+        if 2 <= kinds <= min(_MAX_LABELS, len(labels) / _MIN_USES_OF_LABEL) and first_lines.nunique() > _MAX_LABELS:
+            return (labels.index + 1).tolist()
+    return []

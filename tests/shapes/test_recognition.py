@@ -737,3 +737,68 @@ def test_a_file_that_borrows_its_answer_column_borrows_the_form_too(tmp_path):
     larger = lettered_exam(60, 0).assign(block=[5 + row // 3 for row in range(60)])
     smaller = lettered_exam(20, 7).assign(block=[1, 2, 3, 1] * 5)
     assert not found(write(tmp_path, {"one.jsonl": larger, "two.jsonl": smaller}), "answer-not-in-choices")
+
+
+@pytest.mark.parametrize(
+    ("columns", "shape", "roles"),
+    [
+        ({"prompt": QUESTIONS, "GT": WORDS}, "open answers", {"item": {"prompt"}, "answer": {"GT"}}),
+        (
+            {"premise": QUESTIONS, "hypothesis1": TEXTS, "hypothesis2": OTHER_TEXTS, "label": [0, 1] * 20},
+            "multiple choice",
+            {"item": {"premise"}, "choice": {"hypothesis1", "hypothesis2"}, "answer": {"label"}},
+        ),
+        (
+            {"question": [text.split() for text in QUESTIONS], "context": TOKENS, "label": TAGS},
+            "tagging",
+            {"item": {"question", "context"}, "label": {"label"}},
+        ),
+        (
+            {"sentence_good": TEXTS, "sentence_bad": OTHER_TEXTS},
+            "preferences",
+            {"answer": {"sentence_good"}, "wrong": {"sentence_bad"}},
+        ),
+        (
+            {"prompt": QUESTIONS, "test": [f"assert f({row}) == {row}" for row in range(ROWS)]},
+            "code",
+            {"item": {"prompt"}, "tests": {"test"}},
+        ),
+        (
+            {"tokens": TOKENS, "h": [[word, row] for row, word in enumerate(WORDS)], "note": WORDS},
+            "texts",
+            {"item": {"tokens", "h"}},
+        ),
+        (
+            {
+                "category": ["sports"] * 20 + ["health"] * 20,
+                "headline": QUESTIONS,
+                "text": TEXTS,
+                "url": [f"https://example.org/{word}" for word in WORDS],
+            },
+            "text pairs",
+            {"item": {"headline", "text"}, "label": {"category"}},
+        ),
+    ],
+)
+def test_less_usual_names_of_columns(tmp_path, columns, shape, roles):
+    assert reading(write(tmp_path, {"t.jsonl": pd.DataFrame(columns)})) == (shape, roles)
+
+
+def test_preferences_without_prompts_do_not_answer_another_file_with_the_same_ids(tmp_path):
+    pairs = pd.DataFrame({"id": range(ROWS), "chosen": TEXTS, "rejected": OTHER_TEXTS})
+    write(tmp_path, {"a.jsonl": pairs, "b.jsonl": pairs.assign(prompt=QUESTIONS, chosen=sentence_list(seed=5))})
+    assert reading(tmp_path)[0] == "preferences"
+
+
+def test_a_text_its_target_and_its_label_on_three_lines_are_one_item(tmp_path):
+    def lines(texts):
+        return "".join(f"{text}\n{WORDS[row % 4]}\n{row % 3 - 1}\n" for row, text in enumerate(texts))
+
+    write(tmp_path, {"train.txt": lines(TEXTS), "test.txt": lines([*OTHER_TEXTS[:39], TEXTS[39]])})
+    assert alarms(tmp_path) == [("split-leakage", "error")]
+
+
+def test_a_split_without_tags_is_read_as_a_smaller_one_that_has_them(tmp_path):
+    tagged = pd.DataFrame({"context": TOKENS, "label": TAGS})
+    write(tmp_path, {"test.jsonl": tagged[["context"]], "valid.jsonl": tagged.head(20)})
+    assert reading(tmp_path) == ("tagging", {"item": {"context"}})

@@ -1,7 +1,7 @@
 """Infer a schema from the values of a dataset's tables, with column names as hints.
 
 `table.py` infers the schema of one table, step by step. `across_files.py`, `by_line.py`, `language_versions.py`,
-`links.py` and `retrieval.py` then add what shows only when files are compared.
+`links.py`, `tasks.py` and `retrieval.py` then add what shows only when files are compared.
 
 The thresholds in this package were chosen by judgement, on the development sets. None was measured on its own.
 """
@@ -16,13 +16,18 @@ from curation.spec.infer.across_files import (
     with_common_groups,
     with_common_items,
     with_splits,
-    with_tasks,
 )
-from curation.spec.infer.by_line import with_answers_by_line, with_short_lines_as_items, with_targets_by_line
+from curation.spec.infer.by_line import (
+    with_answers_by_line,
+    with_rewritten_lines,
+    with_short_lines_as_items,
+    with_targets_by_line,
+)
 from curation.spec.infer.language_versions import with_language_versions
 from curation.spec.infer.links import with_links
 from curation.spec.infer.retrieval import with_retrieval_scopes
 from curation.spec.infer.table import infer_table
+from curation.spec.infer.tasks import with_tasks
 from curation.spec.model import TableSpec
 from curation.spec.row_ids import ROW_ID_COLUMN, row_id_columns
 from curation.tables import Table
@@ -54,8 +59,9 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = with_answers_by_line(tables, specs)
     specs = with_language_versions(tables, specs)
     specs = with_targets_by_line(tables, specs)
+    specs = with_rewritten_lines(tables, specs)
     specs = with_links(tables, specs)
     specs = with_splits(tables, specs)
-    specs = with_tasks(specs)
+    specs = with_tasks(tables, specs)
     specs = with_retrieval_scopes(tables, specs)
     return list(specs.values())

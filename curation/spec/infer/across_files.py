@@ -13,7 +13,7 @@ from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table
 from curation.text.cells import is_blank
-from curation.text.language import named_language, named_language_pair
+from curation.text.language import named_language
 
 # A role is borrowed from one of the largest files, if the column is well filled there. Both were chosen by judgement.
 _MAX_LENDING_FILES = 2
@@ -77,7 +77,7 @@ def with_common_items(
     """
     specs = dict(specs)
     examples: list[Table] = []
-    for table in sorted(tables, key=lambda table: -len(table.frame)):
+    for table in sorted(tables, key=lambda table: (not _shows_its_answers(table, specs), -len(table.frame))):
         spec = specs[table.file]
         lenders = (specs[one.file] for one in examples if _can_lend(specs[one.file], profiles[table.file]))
         example = None if table.frame.empty else next(lenders, None)
@@ -90,6 +90,11 @@ def with_common_items(
         elif spec.with_role("item"):
             examples.append(table)
     return specs
+
+
+def _shows_its_answers(table: Table, specs: Mapping[str, TableSpec]) -> bool:
+    """Such a file is a better example than a larger one whose answers are withheld."""
+    return len(table.frame) >= _MIN_ROWS_TO_KEEP_SHAPE and bool(specs[table.file].with_role(*TARGET_ROLES))
 
 
 def _are_of_one_kind(spec: TableSpec, other: TableSpec) -> bool:
@@ -185,15 +190,3 @@ def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:
         for table, split in compounds
         if is_surely_split(table.name) or len(splits_by_rest[words_besides_split(table.name)]) > 1
     }
-
-
-def with_tasks(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """If every file of items is named for a language pair, each pair is a task. They often share their sources.
-
-    That is not so if only some pairs have a training split, since the others are then tested after training on those.
-    """
-    pairs = {file: named_language_pair(file) for file, spec in specs.items() if spec.with_role("item")}
-    all_pairs, trained = set(pairs.values()), {pair for file, pair in pairs.items() if specs[file].split == "train"}
-    are_tasks = "" not in all_pairs and len(all_pairs) > 1 and trained in (set(), all_pairs)
-    tasks = pairs if are_tasks else {}
-    return {file: replace(spec, task=tasks.get(file, "")) if spec.inferred else spec for file, spec in specs.items()}

@@ -7,15 +7,17 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from curation.grouping import grouped
 from curation.shapes import names
 from curation.shapes.profile import Profile, is_named
 from curation.shapes.tag_places import are_lines_of_tags, are_tags_of_lines
 from curation.spec.infer.prose import find_texts_about_item
 from curation.spec.model import Column, TableSpec
-from curation.spec.split_names import words_besides_split
+from curation.spec.split_names import split_named, words_besides_split
 from curation.tables import Table, texts
 from curation.tables.filenames import answered_name
 from curation.text.cells import contains
+from curation.text.normalise import folded
 
 # All were chosen by judgement.
 _LINES_COMPARED = 60
@@ -23,12 +25,14 @@ _MIN_LINES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
 _MIN_SHARE_DISTINCT_IN_TEXTS = 0.5
 _MAX_SHARE_WITH_DIGITS = 0.5  # If more lines have digits, they are ids.
 _MAX_SHARE_OF_LINES_LOST = 0.1
+_MAX_SHARE_UNCHANGED = 0.5  # If more lines are the same, the files are editions.
 # The share of the longer file's lines that the other lacks.
 _MAX_GAP_IF_AGREEING, _MAX_GAP_BESIDE_AGREEING = 0.01, 0.2
 _QUESTION_SUFFIX = re.compile(r"(?i)[._-](text|data|input|question|sentence)s?$")
 _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
 _VOCABULARY = re.compile(r"(?i)vocab|dict")
 _TAGS = Column(role="label", holds="tags", nullable=False)
+_SOURCE = re.compile(r"(?i)(?<![a-z])(src|source|orig|original|input|complex|normal|informal)(?![a-z])")
 _TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target)(?![a-z])")
 
 
@@ -95,6 +99,28 @@ def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
         if (are_aligned or ends_in_side) and may_correspond_by_line(len(source.frame), len(target.frame)):
             specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
     return specs
+
+
+def with_rewritten_lines(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Of a split's two text files, one answers the other if it says each line in other words, as a simplification does.
+
+    The source is the one that is named so, and otherwise the first by name.
+    """
+    specs = dict(specs)
+    unrelated = (one for one in tables if not (specs[one.file].parallel or specs[one.file].answers_to))
+    prose = (one for one in unrelated if len(one.frame.columns) == 1 and specs[one.file].of_type("text"))
+    for (split, _), pair in grouped(((split_named(one.file), len(one.frame)), one) for one in prose).items():
+        source, *others = sorted(pair, key=lambda one: (not _SOURCE.search(one.file), one.file))
+        if split and len(others) == 1 and _says_in_other_words(target := others[0], source):
+            spec, (name,) = specs[target.file], target.frame
+            specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
+    return specs
+
+
+def _says_in_other_words(target: Table, source: Table) -> bool:
+    sources, targets = _lines(source, _LINES_COMPARED), _lines(target, _LINES_COMPARED)
+    is_copy = folded(sources.cells.fillna("")).eq(folded(targets.cells.fillna(""))).mean() > _MAX_SHARE_UNCHANGED
+    return not is_copy and bool(find_texts_about_item(sources, [targets], within_item=[]))
 
 
 def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:

@@ -54,11 +54,20 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     # But where a row is a list of a passage and its questions, only the passage's column has no name.
     nested = [profile for profile in free.values() if _nests_sentences(profile)]
     texts += [profile.name for profile in nested if not (named and has_target) or profile.named(names.NAMELESS)]
+    if not (has_item or named or texts):
+        texts = _tokens_and_entities(free)
     if not (has_item or named or texts or has_target):
         return []
     others = [name for name, profile in free.items() if _is_other_input(profile)]
     items = {*named, *texts, *others}
     return [name for name in free if name in items] or ([] if has_item else _labelled_words(free))
+
+
+def _tokens_and_entities(free: Profiles) -> list[str]:
+    """A list of tokens, with the two entities in it whose relation is asked for, if there are any."""
+    lists = [profile for profile in free.values() if profile.type == "json"]
+    tokens = [profile.name for profile in lists if profile.named("tokens?")]
+    return tokens and tokens + [profile.name for profile in lists if profile.named("h|t|head|tail")]
 
 
 def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]:

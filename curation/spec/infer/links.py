@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from curation.shapes import names
 from curation.shapes.joined import JudgementColumns, judgement_columns
+from curation.shapes.preferences import Preferences
 from curation.shapes.profile import Profile, is_named
 from curation.spec.infer.items import find_completing_column
 from curation.spec.model import TARGET_ROLES, Role, TableSpec
@@ -34,7 +35,7 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
     }
     for table in tables:
         spec = specs[table.file]
-        if spec.answers_to:
+        if spec.answers_to or spec.shape is Preferences:  # Two replies are an item even without their prompt.
             continue
         if questions := _questions_of_outputs(table, keys, specs):
             specs[table.file] = _linked(table, _without_items(spec), {spec.key: questions})

@@ -24,7 +24,7 @@ _MIN_LENGTH_CORRELATION = 0.6
 _MAX_SHARED_WORDS = 0.3
 
 _NO_LANGUAGE = "zxx"  # ISO's code for text that is in none, such as a formula
-_TRANSLATION = r"(.* )?(target|tgt|translated|translation|reference|ref|mt)"
+_TRANSLATION = r"(.* )?(target|tgt|translated|translation|reference|ref|mt)|translated .*"
 
 
 @dataclass
