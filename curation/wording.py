@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rapidfuzz.distance import Prefix
+
 from curation.text.normalise import spelled_out
 
 _WORDS_BEFORE_DIFFERENCE = 2
@@ -36,11 +38,12 @@ def contrast(one: str, other: str, length: int = 44) -> tuple[str, str]:
     """
     one_words, other_words = one.split(), other.split()
     start = max(0, _first_difference(one_words, other_words) - _WORDS_BEFORE_DIFFERENCE)
-    ellipsis = "…" if start else ""
-    return (
-        excerpt(ellipsis + " ".join(one_words[start:]), length),
-        excerpt(ellipsis + " ".join(other_words[start:]), length),
-    )
+    rests = [" ".join(words[start:]) for words in (one_words, other_words)]
+    # Long words, or a script without spaces, would push the difference out of the excerpt.
+    common = Prefix.similarity(*rests)
+    cut = common - length // 2 if common >= length - 2 and rests[0] != rests[1] else 0
+    one, other = (excerpt(("…" if start or cut else "") + rest[cut:], length) for rest in rests)
+    return one, other
 
 
 def contrasted(texts: Sequence[str], length: int) -> list[str]:

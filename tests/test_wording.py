@@ -13,3 +13,7 @@ def test_an_excerpt_is_one_short_line():
 def test_a_contrast_begins_near_the_first_difference_that_is_no_transliteration():
     assert contrast("für us it is red", "fuer us it is blue") == ("…it is red", "…it is blue")
     assert contrast("für us it is red", "fuer us it is red") == ("für us it is red", "fuer us it is red")
+
+
+def test_a_contrast_shows_a_difference_at_the_end_of_a_long_word():
+    assert contrast("x" * 80 + "/O", "x" * 80 + "/B", 10) == ("…xxxx/O", "…xxxx/B")

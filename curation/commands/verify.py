@@ -15,6 +15,7 @@ def command(
 ) -> None:
     """Check a release's hashes and, given the raw data, its ledger. Exits 0 if all is confirmed, and 1 if not."""
     from curation.release.verifying import verify
+    from curation.wording import count
 
     checked, problems, lacks_raw_files = verify(release, raw, expect)
     if checked and lacks_raw_files:
@@ -28,6 +29,7 @@ def command(
         say(f"{checked.path if checked else release} is not intact:", *(f"  {problem}" for problem in problems))
         raise typer.Exit(1)
     files, edits = len(checked.manifest["outputs"]), checked.manifest["edits"]
-    about_ledger = f"its {edits:,} edits lead from the raw data to it" if raw else "--raw replays the ledger too"
+    replayed = f"its ledger, with {count(edits, 'edit')}, leads from the raw data to it"
+    about_ledger = replayed if raw else "--raw replays the ledger too"
     say(f"{checked.path} is intact: {files} files match their hashes; {about_ledger}.")
     say(f"sha256:{checked.digest}")

@@ -34,7 +34,7 @@ _CONTENTS: dict[Content, str] = {
     "formula": "formula",
     "media": "names of files",
     "score": "a score",
-    "lines": "lines up to a blank one",
+    "lines": "several lines an item",
 }
 RoleRows = tuple[tuple[str, str], ...]
 

@@ -22,8 +22,7 @@ def verdict(audit: DatasetAudit) -> AuditVerdict:
     words = {suitability.word for suitability in judged.values()}
     if uses.NO in words:
         if words & {uses.YES, uses.WITH_CARE}:
-            unfit = _uses_judged(judged, uses.NO)
-            return AuditVerdict("error", f"Not fit to use as it is {'for' if unfit[0].isdigit() else 'when'} {unfit}")
+            return AuditVerdict("error", f"Not fit to use as it is when {_uses_judged(judged, uses.NO)}")
         return AuditVerdict("error", "Not fit to use as it is")
     if any(check.crashed for check in audit.checks):
         return AuditVerdict("warning", "Not fully checked, because a rule crashed")
@@ -63,6 +62,8 @@ def _qualified(plain: AuditVerdict, clause: str, conjunction: str = "but") -> Au
 
 
 def _uses_judged(judged: Mapping[str, uses.Suitability], *words: str) -> str:
-    """Name the uses that got one of these words, or count them if they are many."""
+    """Name the uses that got one of these words, or the first of them if they are many."""
     names = [what[0].lower() + what[1:] for what, suitability in judged.items() if suitability.word in words]
-    return " or ".join(names) if len(names) <= _USES_NAMED else f"{len(names)} of its {len(judged)} uses"
+    if len(names) <= _USES_NAMED:
+        return " or ".join(names)
+    return f"{names[0]} (and {len(names) - 1} more of its {len(judged)} uses)"

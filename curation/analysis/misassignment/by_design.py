@@ -9,24 +9,27 @@ from curation.analysis.misassignment.runs import UNSHIFTED
 from curation.analysis.misassignment.single_cells import MisplacedCell
 from curation.analysis.misassignment.table import AnchoredTable
 
-# All were chosen by judgement, with TruthfulQA in view.
+# All were chosen by judgement, with TruthfulQA and e-CARE in view.
 _MIN_USES_OF_STOCK_TEXT = 3  # such as "I have no comment"
 _MIN_LENGTH_OF_TEXT = 30
 _MIN_SHARE_OF_STOCK_TEXTS = 0.5
 _MIN_SHARE_MIRRORED = 0.5
 _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
+_MIN_REUSED_TEXTS, _MIN_SHARE_REUSED, _MAX_ROWS_BY_CHANCE = 100, 0.25, 12
 _MAX_SHARE_OF_TABLE = 0.9  # If nearly all texts miss their rows, they were never meant to share words with them.
 
 
 def is_block_by_design(block: MisplacedBlock) -> bool:
-    """A block may be stock texts, fit where it stands, or be a pair's negatives. A shift may be mirrored pairs."""
+    """A block may be reused texts, fit where it stands, or be a pair's negatives. A shift may be mirrored pairs."""
     table = block.table
     if any(_must_fit(table, name) for name in block.column_names):
         return False
     if block.run.shift != UNSHIFTED:
         return all(_may_be_unrelated(table, one.name) and _mirrors_anchors(block, one) for one in block.columns)
     if all(_may_be_unrelated(table, name) for name in block.column_names):
+        return True
+    if block.run.size <= _MAX_ROWS_BY_CHANCE and all(map(_reuses_texts, block.columns)):
         return True
     stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
@@ -43,6 +46,12 @@ def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: Mispl
     is_stock_text = column.use_counts[cell.position] >= _MIN_USES_OF_STOCK_TEXT
     is_short = column.fit.lengths[cell.position] < _MIN_LENGTH_OF_TEXT
     return bool(table.sheet.spec.columns[cell.column].role == "item" or is_stock_text or is_short)
+
+
+def _reuses_texts(column: DependentColumn) -> bool:
+    """True if so many texts recur, as general explanations do, that a few copies in a row may be chance."""
+    reused = np.count_nonzero(column.use_counts > 1)
+    return bool(reused >= max(_MIN_REUSED_TEXTS, _MIN_SHARE_REUSED * np.count_nonzero(column.use_counts)))
 
 
 def _must_fit(table: AnchoredTable, column: str) -> bool:

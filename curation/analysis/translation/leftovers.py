@@ -162,7 +162,8 @@ def _similarity_to_source(word: str, source: str, transliterated_words: list[str
     if not match:
         return 0.0
     source_word, percent, _ = match
-    looks_like_name = source_word[0].isupper() and percent >= (_CAPITALISED_NAME if word[0].isupper() else _NAME)
+    has_capital = any(map(str.isupper, source_word + word))  # The source may have "nelson", or a prefix: "uNelson".
+    looks_like_name = has_capital and percent >= (_CAPITALISED_NAME if word[0].isupper() else _NAME)
     # A translator also keeps a common noun that it did not recognise in its transliterated spelling.
     was_transliterated = any(
         fuzz.partial_ratio(folded, _folded(other)) >= _TRANSLITERATED_WORD for other in transliterated_words

@@ -2,7 +2,7 @@
 
 A model is then not tested in the language that the data claims. There are three signs, and none needs a model:
 
-- The text is a copy of its source. If most texts of a column are, that is one error.
+- The text is a copy of its source. If most texts of a column are, that is one error, unless they need no translation.
 - A clause, or a large part of the source, stands in it word for word. Where many texts keep one, the languages are
   taken to be related, and this sign does not count.
 - The translation is English, and has a word that is in no English dictionary and resembles a word of the source.
@@ -30,6 +30,7 @@ from curation.text.language import detect_language, language_name
 from curation.wording import listing
 
 _MIN_SHARE_OF_COPIED_COLUMN = 0.5  # chosen by judgement
+_TEXTS_FOR_LANGUAGE = 15  # chosen by judgement
 
 
 @rule(
@@ -48,6 +49,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
         yield Covered(pairs.file, [pairs.column])
         copies, leftovers = dataset.shared(find_copies, pairs), dataset.shared(find_leftovers, pairs)
         if len(pairs) > 1 and len(copies) > _MIN_SHARE_OF_COPIED_COLUMN * len(pairs):
+            if _needs_no_translation(pairs, list(copies)):
+                yield Note(f"the sources of {pairs.column} in {pairs.file} are in its language already")
+                continue
             yield _copied_column(pairs, list(copies))
         else:
             pairs.load(copies)
@@ -55,6 +59,12 @@ def check(dataset: Dataset) -> Iterator[Result]:
         partly_translated = [position for position in leftovers if position not in copies]
         pairs.load(partly_translated)
         yield from (_leftover(pairs, position, leftovers[position]) for position in partly_translated)
+
+
+def _needs_no_translation(pairs: TranslationPairs, copies: list[int]) -> bool:
+    """True for the English part of a set whose other parts are translated into English, and the like."""
+    sources = pairs.take(copies[:_TEXTS_FOR_LANGUAGE]).sources
+    return pairs.source.language in ("", pairs.target.language) and detect_language(sources) == pairs.target.language
 
 
 def _copied_column(pairs: TranslationPairs, positions: list[int]) -> Finding:

@@ -2,7 +2,7 @@
 
 Filling down in a spreadsheet, or a default that was never replaced, leaves values that are valid but say nothing.
 A group is flagged only if chance cannot explain it, and the score is 1 minus that chance. A column that is constant
-throughout the table is a warning if it is an item, a label or a text about the item, and otherwise information.
+throughout the table is a warning if it is the whole item, a label or a text about the item, and otherwise information.
 
 Example: every answer in one subject is `A`.
 
@@ -81,7 +81,9 @@ def _constant_in_table(dataset: Dataset, sheet: Sheet, name: str, groups: Values
     # `missing-label` reports labels that are hidden.
     if cells < _MIN_FILLED_SHARE * sheet.rows or value in sheet.head.shape.marks_for_no_label(name):
         return
-    is_suspect = (depends_on_item or column.role == "item") and not _is_explained_by_file(sheet, value)
+    # Beside a passage or choices, one question may serve for all rows.
+    is_whole_item = sheet.head.item_columns == [name] and not sheet.head.choice_columns
+    is_suspect = (depends_on_item or is_whole_item) and not _is_explained_by_file(sheet, value)
     rows = sheet.scan(partial(_filled_rows, name, list(groups)))["row"]
     yield _ConstantValue(name, value, rows, is_suspect)
 

@@ -196,12 +196,14 @@ def _is_safe_to_fix(sheet: Sheet, kind: str, flagged: pd.DataFrame) -> bool:
 def _finding(sheet: Sheet, kind: str, flagged: pd.DataFrame) -> Finding:
     damage, columns = _DAMAGES[kind], list(flagged["column"].unique())
     subject = f"{listing(columns)} {'has' if len(columns) == 1 else 'have'}"
+    cells_by_column = [f"{cells:,} in {name}" for name, cells in flagged["column"].value_counts().items()]
+    spread = f" The cells: {listing(cells_by_column)}." if len(columns) > 1 else ""
     return Finding(
         "warning",
         f"{subject} {damage.description} in {count(len(flagged), 'cell')}",
         cells_of(sheet, flagged),
         evidence={"kind": kind},
-        detail=_detail(kind, flagged["value"].iloc[0]),
+        detail=_detail(kind, flagged["value"].iloc[0]) + spread,
         advice=damage.advice,
         proposal=fix_that_sets(flagged, _is_safe_to_fix(sheet, kind, flagged)) if damage.fix else None,
         kind=kind,

@@ -21,3 +21,11 @@ def test_the_start_of_a_conll_document_may_have_spaces_for_tabs(tmp_path):
     path = tmp_path / "dev.bio"
     path.write_text("-DOCSTART- -X- O\n\n" + "Anna\tNNP\tB-PER\nruns\tVBZ\tO\n\n" * 30)
     assert not found(path, "malformed-row")
+
+
+def test_many_lines_with_one_fault_are_one_error(tmp_path):
+    lines = quiz(200).to_csv(index=False).splitlines()
+    for row in range(50, 80):
+        lines[row] = lines[row].replace(" ", ",", 1)
+    (finding,) = found(write(tmp_path, {"t.csv": "\n".join(lines)}), "malformed-row")
+    assert (finding.severity, rows([finding])) == ("error", list(range(50, 80)))

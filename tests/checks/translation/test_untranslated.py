@@ -50,3 +50,20 @@ def test_a_copy_in_the_language_of_the_translation_points_to_the_source():
     frame = pd.DataFrame({"text_en": ["She reads a long book every week.", french[1]], "text_fr": french})
     (finding,) = found(frame, "untranslated")
     assert finding.message.endswith("its source, which seems to be in French and not in English")
+
+
+def test_a_name_may_have_a_prefix_or_no_capital_in_the_source():
+    zulu = ["Wazalwa nini uThandiswa?", "Wazalwa nini umongameli mwanawasa?"]
+    frame = pd.DataFrame({"text_zu": zulu, "text_en": ["When was Thandiswa born?", "When was Mwanawasa born?"]})
+    columns = {"text_zu": Column("text", language="zu"), "text_en": Column("text", language="en", translates="text_zu")}
+    assert check(frame, "untranslated", schema=Schema("pairs", (TableSpec(columns=columns),))).status == "passed"
+
+
+def test_the_english_part_of_a_set_needs_no_translation_into_english():
+    english = ["She reads a long book every week.", "The train leaves at noon from the old station."]
+    frame = pd.DataFrame({"question": english, "translation": english})
+    for language, severities in (("", []), ("fr", ["error"])):
+        translation = Column("text", language="en", translates="question")
+        columns = {"question": Column("text", language=language), "translation": translation}
+        findings = found(frame, "untranslated", schema=Schema("pairs", (TableSpec(columns=columns),)))
+        assert [finding.severity for finding in findings] == severities

@@ -28,3 +28,9 @@ def test_an_option_sets_the_fewest_rows(tmp_path):
     (finding,) = found(write(tmp_path, {"t.csv": frame}), "constant-column")
     assert 0.999 < finding.score <= 1
     assert not found(write(tmp_path, {"curate.toml": "[rules.constant-column]\nmin_rows = 31\n"}), "constant-column")
+
+
+def test_one_question_may_serve_for_all_passages():
+    frame = quiz().drop(columns="reason").assign(question="Which of these is true?")
+    assert [one.severity for one in found(frame, "constant-column")] == ["warning"]
+    assert [one.severity for one in found(frame.assign(context=quiz()["question"]), "constant-column")] == ["info"]

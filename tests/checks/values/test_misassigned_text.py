@@ -86,3 +86,11 @@ def test_a_turn_that_is_the_next_rows_history_has_not_slipped():
     frame = quiz(120)[["question", "label"]].rename(columns={"question": "text"})
     frame = frame.assign(history=frame["text"].shift(fill_value="Hello there, all of you."), speaker=["A", "B"] * 60)
     assert not found(frame.assign(dialogue_id=[row // 20 for row in range(120)]), "misassigned-text")
+
+
+def test_a_few_copies_in_a_row_are_chance_in_a_column_that_reuses_its_texts():
+    frame = moved(list(range(500, 506)), [520, 590, 540, 570, 530, 560], 600)
+    assert [finding.severity for finding in found(frame, "misassigned-text")] == ["error"]
+    frame.loc[100:199, "question"] = ("Once more: " + frame["question"][:100]).to_numpy()
+    frame.loc[100:199, "reason"] = frame["reason"][:100].to_numpy()
+    assert not [finding for finding in found(frame, "misassigned-text") if finding.severity == "error"]
