@@ -80,7 +80,8 @@ def find_choices(profiles: Profiles) -> Recognition | None:
             guessed = list(roles) if _may_be_coincidence(candidate, profiles[answer], form) else ()
             return Recognition(Certainty.BY_VALUES, roles, answer_form=form, inline_choices=inline, guessed=guessed)
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
-        if candidate.is_named and not unconfirmed and not candidate.columns[0].lower().startswith(("ans", "sol")):
+        needs_answer = candidate.columns[0].lower().startswith(("ans", "sol", "hypothesis"))
+        if candidate.is_named and not unconfirmed and not needs_answer:
             unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate))
     return unconfirmed
 
@@ -90,6 +91,8 @@ def _may_be_coincidence(candidate: _ChoiceCandidate, answer: Profile, form: Answ
 
     An index confirms a list of three or more, and columns whose names form a series. A list of two may be a pair.
     """
+    if candidate.columns[0].lower().startswith("hypothesis"):
+        return True  # The label may say how the two relate.
     is_named = candidate.is_named or answer.named("(.* )?(answer|correct)( .*)?")
     if is_named or all(map(_WORD_FOR_CHOICE.search, candidate.columns)):
         return False
@@ -220,7 +223,7 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
     """
     ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
     for name, profile in profiles.items():
-        if name in candidate.columns or profile.named(names.BOOKKEEPING):
+        if name in candidate.columns or profile.named(names.BOOKKEEPING, "(distractor|wrong|incorrect) .*"):
             continue
         answered = [
             (cell, row)

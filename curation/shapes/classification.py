@@ -175,8 +175,11 @@ def _with_fewest_classes(profiles: list[Profile]) -> list[str]:
 
 
 def _level_as_label(evidence: TableEvidence) -> Recognition | None:
-    """Where nothing else can be the label, guess that a column such as "level" is."""
-    levels = [one for one in evidence.profiles.values() if one.named(names.LEVEL) and len(one.categories) > 1]
+    """Where nothing else can be the label, guess that a numbered "level" is. That of a question is its difficulty."""
+    if any(one.named("question|problem|prompt|instruction") for one in evidence.profiles.values()):
+        return None
+    numbers = (one for one in evidence.profiles.values() if one.type == "integer" and len(one.categories) > 1)
+    levels = [profile for profile in numbers if profile.named(names.LEVEL)]
     labels = _with_fewest_classes(levels)
     return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(labels, "label"), guessed=labels) if labels else None
 

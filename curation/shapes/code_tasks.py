@@ -17,7 +17,8 @@ _SOLUTION = (
     r"(canonical |reference |gold |correct |fixed )?(solution|code|program|script|sql|sparql|cypher|query|snippet"
     r"|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
 )
-# Both were chosen by judgement.
+# All were chosen by judgement.
+_MIN_SHARE_DISTINCT = 0.95
 _MIN_SHARE_OF_ASSERTIONS = 0.5
 _MAX_SHARE_OF_ONE_LABEL = 0.95
 
@@ -65,9 +66,10 @@ class CodeTasks(Shape):
 
 
 def _tests_alone(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
-    """Where the solutions are withheld, the tests are still no part of the item."""
+    """Where the solutions are withheld, the tests are still no part of the item, unless only they tell tasks apart."""
     others = [profile for name, profile in evidence.profiles.items() if name not in tests]
-    if not any(one.named(names.ITEM) for one in others) or any(one.named(names.ANSWER) for one in others):
+    has_prompts = any(one.named(names.ITEM) and one.distinct > _MIN_SHARE_DISTINCT * len(one.cells) for one in others)
+    if not has_prompts or any(one.named(names.ANSWER) for one in others):
         return None
     roles: dict[str, Role] = {name: "tests" for name in tests if _has_assertions(evidence.profiles[name])}
     return Recognition(Certainty.BY_NAMES, roles, dict.fromkeys(roles, "code")) if roles else None

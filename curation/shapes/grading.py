@@ -17,7 +17,7 @@ from rapidfuzz import fuzz
 from curation.shapes.columns import AnswerForm
 from curation.text.answers import as_number, comparable_short_answer, numbers_in
 from curation.text.cells import label_key
-from curation.text.choices import Choices, lettered, parse_list
+from curation.text.choices import NAMED_LABEL, Choices, lettered, parse_list
 from curation.text.final_answers import final_result
 from curation.text.picks import chosen_position, is_withheld, picked_positions
 from curation.text.replies import (
@@ -171,6 +171,8 @@ class ChoiceGrader(Grader):
             answers = [label.lower() if cell.islower() else label for _, label, _ in picked]
             if len(answers) == 1 and (style := _ONE_LABEL.fullmatch(cell)):
                 return f"{style[1]}{answers[0]}{style[3]}"
+        if self.form != "text" and len(answers) == 1 and (named := NAMED_LABEL.fullmatch(cell)):
+            return f"{named[1]}{answers[0]}"
         if self.form != "marked" and isinstance(parse_list(cell), list):
             return json.dumps(answers, ensure_ascii=False)
         return ("" if self.form == "letter" and "," not in cell else ",").join(map(str, answers))

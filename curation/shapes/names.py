@@ -10,7 +10,10 @@ NAMELESS = r"column \d+"
 """What a column without a header is called."""
 QUERY_ID = r"(q|query|topic|question) ?(id|no)"
 DOCUMENT_ID = r"(d|p|doc|document|passage|corpus) ?(id|no)"
-GROUP = r"(.* )?(group|subject|category|task|domain|topic|election|country|region|state|subset|section)"
+GROUP = (
+    r"(.* )?(group|subject|category|task|domain|topic|election|country|region|state|subset|section)"
+    r"|dataset|(db|database) name"
+)
 KIND = r"(.* )?(type|kind|status|tag)"
 CLASS_OR_GROUP = r"(.* )?(category|topic)"
 """A group in a table that has a label or an answer, and otherwise the label."""
@@ -52,7 +55,8 @@ MAIN_ANSWER = r"(correct |gold |final |right |best |short )?(answer|target)"
 ANSWER = (
     r"(correct |gold |golden |gt |final |right |best |short |expected |reference |canonical |ideal |extracted )?"
     r"(answer|target|output|solution|response|completion|summary)s?"
-    r"( ?(key|idx|index|text|val|value|number|latex|str|raw))?|ans|cop|gt|references?|ground ?truths?|ideal|highlights"
+    r"( ?(key|idx|index|text|val|value|number|latex|str|string|raw|expressions?))?"
+    r"|ans|cop|references?|ground ?truths?|ideal|highlights"
 )
 EXTRACTED_ANSWER = r"extracted .*"
 """This may be the result of a worked solution, or of a model's reply."""
@@ -63,7 +67,7 @@ RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
 WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
 SOLUTION = (
     r"(.* )?(solution|rationale|explanation|equation|formula|expression|derivation|working|reasoning|cot|steps)s?"
-    r"|long answer|analysis"
+    r"|long answer|analysis|(solution |solving )?process"
 )
 """The working that leads to an answer."""
 CODE = r"(.* )?(code|program|cmd|bash|shell|asm|assembly|sql|sparql|cypher|regex|logical form)s?( query)?"

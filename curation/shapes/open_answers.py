@@ -29,6 +29,8 @@ _MIN_SIMILARITY_OF_SPELLINGS = 80
 _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
+_NO_REFERENCE = rf"({names.ITEM}|column|turn|step|fact|hint|message|snippet|option|choice) ?\d+"
+_MAX_FILLED_SHARE_OF_LAST_REFERENCE = 0.8
 _ROUNDING = 0.015  # of the larger number
 _NUMBER_IN_TEXT = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LETTER = re.compile(r"\(?[a-z]\)?")
@@ -100,6 +102,8 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and profile.filled_count]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
     named = [_gold_for_extracted(profile, profiles) for profile in named]
+    if not (named or _has_label(profiles)):
+        named = [one for one in profiles.values() if one.named("gt") and one.filled_count and not one.categories]
     if not named:
         return dict.fromkeys(_numbered_references(profiles), "answer")
     answer = min(named, key=_rank_as_answer)
@@ -131,7 +135,18 @@ def _is_listed_in(profile: Profile, answers: Profile) -> bool:
 
 def _numbered_references(profiles: Profiles) -> list[str]:
     """The columns such as "summary1" and "summary2", unless a label may say which of them is better."""
-    return [] if _has_label(profiles) else [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
+    named = [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
+    return [] if _has_label(profiles) else named or _series_that_thins_out(profiles)
+
+
+def _series_that_thins_out(profiles: Profiles) -> list[str]:
+    """Beside one other text, numbered texts of which every row has the first, and many lack the last."""
+    prose = sorted((one for one in profiles.values() if one.type == "text"), key=lambda one: one.name)
+    series = [one for one in prose if one.name[-1:].isdigit() and not one.named(_NO_REFERENCE, names.COMMENTARY)]
+    if len(series) != len(prose) - 1 or len({one.name[:-1] for one in series}) != 1:
+        return []
+    thins_out = series[0].is_filled_to(1) and not series[-1].is_filled_to(_MAX_FILLED_SHARE_OF_LAST_REFERENCE)
+    return [one.name for one in series] if thins_out else []
 
 
 def _has_label(profiles: Profiles) -> bool:
@@ -199,28 +214,28 @@ def _compare_single(answer: str, other: str) -> Agreement:
         return Agreement.SAME
     if not (_is_short(answer) and _is_short(other)):
         return Agreement.UNKNOWN
-    if _differ_only_in_numbers(answer, other):
+    if _differ_only_in_number(answer, other):
         return Agreement.CONTRADICTION
     if words & other_words or fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
         return Agreement.UNKNOWN
     return Agreement.CONTRADICTION if _exclude_each_other(answer, other) else Agreement.DOUBTFUL
 
 
-def _differ_only_in_numbers(answer: str, other: str) -> bool:
-    """True for "1:30" and "2:45", and for "3 km" and "4 km". False for "1.5 km" and "1.50 km"."""
-    if _NUMBER_IN_TEXT.sub("0", answer) != _NUMBER_IN_TEXT.sub("0", other):
+def _differ_only_in_number(answer: str, other: str) -> bool:
+    """True for "3 km" and "4 km". False for "1.5 km" and "1.50 km", and for "2 or 5" and "5 or 2"."""
+    numbers, other_numbers = _NUMBER_IN_TEXT.findall(answer), _NUMBER_IN_TEXT.findall(other)
+    if len(numbers) != 1 or _NUMBER_IN_TEXT.sub("0", answer) != _NUMBER_IN_TEXT.sub("0", other):
         return False
-    numbers, other_numbers = (map(Fraction, _NUMBER_IN_TEXT.findall(text)) for text in (answer, other))
-    return Agreement.CONTRADICTION in map(_compare_numbers, numbers, other_numbers)
+    return _compare_numbers(Fraction(numbers[0]), Fraction(other_numbers[0])) is Agreement.CONTRADICTION
 
 
 def _exclude_each_other(answer: str, other: str) -> bool:
-    """True for two letters, and for yes and no.
+    """True for two letters, for yes and no, and for answers that differ only in their digits, such as 1:30 and 2:45.
 
     Other words may name one thing, as "Mumbai" and "Bombay" or "3pm" and "15:00" do, or two things that are both right.
     """
     are_letters = bool(_LETTER.fullmatch(answer) and _LETTER.fullmatch(other))
-    return are_letters or {answer, other} in _YES_AND_NO
+    return are_letters or {answer, other} in _YES_AND_NO or re.sub(r"\d+", "0", answer) == re.sub(r"\d+", "0", other)
 
 
 def _compare_numbers(number: Fraction, other: Fraction) -> Agreement:

@@ -8,13 +8,14 @@ import pandas as pd
 
 from curation.shapes.columns import Layout
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
+from curation.text.cells import matches
 from curation.text.normalise import folded
 
 # All were chosen by judgement.
 _MIN_BLOCKS = 5
-_MIN_ROWS_OF_BLOCK = 3  # two lines and the blank one
+_MIN_ROWS_OF_BLOCK = 3  # two lines, and the blank one or the label
 _MIN_SHARE_OF_EQUAL_BLOCKS = 0.8
-_MOST_LINES_UP_TO_LABEL, _MAX_LABELS, _MIN_USES_OF_LABEL = 8, 10, 10
+_LABEL_LINE = r"\s*[-+]?\d\s*"
 
 
 class TextBlocks(Shape):
@@ -29,7 +30,8 @@ class TextBlocks(Shape):
         if len(evidence.profiles) != 1:
             return None
         ((name, lines),) = evidence.profiles.items()
-        if not (_are_evenly_spaced(evidence.block_starts) or _rows_after_labels(lines.cells)):
+        starts = evidence.block_starts, _rows_after_labels(lines.cells)
+        if lines.type in ("integer", "number") or not any(map(_are_evenly_spaced, starts)):
             return None
         return Recognition(Certainty.BY_VALUES, {name: "item"}, {name: "lines"}, seeks_items=False)
 
@@ -43,9 +45,9 @@ class TextBlocks(Shape):
 
     @cached_property
     def _blocks(self) -> pd.Series:
-        """The text of each block in its first row, and null in the others."""
+        """The text of each block in its first row, and null in the others. Without any blocks, each line is one."""
         lines = self.frame[self.holding("lines")[0]].fillna("")
-        starts = [*lines.index[:1], *(self.block_starts or _rows_after_labels(lines))]
+        starts = [*lines.index[:1], *(self.block_starts or _rows_after_labels(lines) or lines.index)]
         first_rows = lines.index.to_series().where(lines.index.isin(starts)).ffill()
         blocks = lines.groupby(first_rows.astype(int)).agg("\n".join).str.strip()
         return self.series(blocks[blocks != ""].reindex(lines.index))
@@ -69,10 +71,5 @@ def _are_evenly_spaced(block_starts: Sequence[int]) -> bool:
 
 
 def _rows_after_labels(lines: pd.Series) -> list[int]:
-    """If every second line, or every third and so on, is one of a few labels, the rows that follow those."""
-    for size in range(2, _MOST_LINES_UP_TO_LABEL + 1):
-        labels, first_lines = lines[lines.index % size == 0], lines[lines.index % size == 1]
-        kinds = labels.nunique()
-        if 2 <= kinds <= min(_MAX_LABELS, len(labels) / _MIN_USES_OF_LABEL) and first_lines.nunique() > _MAX_LABELS:
-            return (labels.index + 1).tolist()
-    return []
+    """The rows that follow a line with only a label such as 0 or -1."""
+    return (lines.index[matches(lines.fillna(""), _LABEL_LINE)] + 1).tolist()

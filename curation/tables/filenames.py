@@ -39,6 +39,7 @@ _CORPUS_SUFFIX = _pattern(rf"\.({SPLIT_NAME.pattern}|devtest|src|tgt|trg)")
 # Sets for slot filling have their words in seq.in, their tags in seq.out, and their intents in label.
 _SLOT_FILLING_FILE = _pattern(r"(.*[._-])?seq\.(in|out)|label")
 _LABEL_FILE = _pattern(r"(.+)[._-](labels?|answers?)(\.(txt|lst|csv|tsv))?")
+_WORD_LIST = _pattern(r"stop[_-]?words|vocab|dict|lexicon|bpe|codes|prefix|readme")
 _LICENCE = _pattern(r"((data|dataset)[._-])?(licen[cs]e|copying)([._-][\w.-]*)?")
 _NOTICE = _pattern(r"(notice|citation)(\.(txt|md|cff|bib))?")
 _CODE = _pattern(r".*\.(py|ipynb|sh|bat|js|ts|r|ya?ml)")
@@ -132,12 +133,12 @@ def is_plain_text(path: Path) -> bool:
         return True
     if path.suffix == ".pt":
         return bool(_CORPUS_FILE.fullmatch(path.name)) and _is_portuguese_text(path)
-    return (bool(_CORPUS_FILE.fullmatch(path.name)) and not _is_of_other_kind(path)) or _has_english_version(path)
+    return bool(_CORPUS_FILE.fullmatch(path.name)) and not _is_of_other_kind(path)
 
 
-def _has_english_version(path: Path) -> bool:
+def is_side_of_parallel_text(path: Path) -> bool:
     """True for both `news.en` and `news.de`. Other suffixes alone, such as `.pl` and `.ml`, may be those of code."""
-    if not (has_language_suffix(path) and path.with_suffix(".en").is_file()):
+    if _WORD_LIST.search(path.stem) or not (has_language_suffix(path) and path.with_suffix(".en").is_file()):
         return False
     versions = (other for other in path.parent.iterdir() if other.stem == path.stem and other != path)
     return path.suffix != ".en" or any(map(has_language_suffix, versions))

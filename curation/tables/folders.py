@@ -8,7 +8,15 @@ from pathlib import Path
 
 from curation.errors import CurateError
 from curation.grouping import grouped
-from curation.tables.filenames import SPLIT_NAME, answered_name, has_table_suffix, is_plain_text, is_table, shown_name
+from curation.tables.filenames import (
+    SPLIT_NAME,
+    answered_name,
+    has_table_suffix,
+    is_plain_text,
+    is_side_of_parallel_text,
+    is_table,
+    shown_name,
+)
 from curation.tables.hubcard import Card, Config, matches, read_card
 from curation.tables.location import (
     SCHEMA_FILE,
@@ -96,6 +104,7 @@ class FolderSearch:
         # Near tables, a text file is more likely a note, a prompt or a list of labels than data.
         if not files and not inside_dataset and not any(is_table(location.files[0]) for location in below):
             texts = {*filter(is_plain_text, folder.iterdir()), *_judgement_files(folder)}
+            texts = texts or set(filter(is_side_of_parallel_text, folder.iterdir()))
             files = sorted(path for path in texts if not self._is_reference(path))
         return [Location(name, folder, tuple(files), license=card.license), *below] if files else below
 

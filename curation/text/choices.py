@@ -17,6 +17,8 @@ _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:]
 # Without a heading's colon, choices begin with the label A. Most texts have neither, which this shows quickly.
 _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
 # "A)", "(A)", "A." or "A:" at the start of a listed choice.
+NAMED_LABEL = re.compile(r"(?i)((?:choice|option)[ _-]?)([a-j]|\d\d?)")
+"""A label after a word, as in "choice_4" and "Option B"."""
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?[).:．、：]) ?")
 # A choice such as "(b)" names a marked place in the question.
 _BARE_MARK = re.compile(r"\([A-Za-z]\)")
@@ -116,6 +118,8 @@ def _choices_from_dict(value: dict[Any, Any]) -> Choices:
         if isinstance(labels, list) and len(labels) == len(texts) and not are_marks(labels):
             return [(str(label), _as_text(text)) for label, text in zip(labels, texts, strict=True)]
         return _choices_from_list(texts)
+    if not are_marks(list(value.values())):
+        value = {named[2] if (named := NAMED_LABEL.fullmatch(str(key))) else key: text for key, text in value.items()}
     if all(len(str(key)) <= _LONGEST_LABEL for key in value) and not are_marks(list(value.values())):
         return [(str(label), _as_text(text)) for label, text in value.items()]
     return lettered(list(map(str, value)))

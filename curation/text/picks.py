@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from curation.text.cells import label_key, whole_numbers
-from curation.text.choices import Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
+from curation.text.choices import NAMED_LABEL, Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
 from curation.text.final_answers import final_answer, final_result
 from curation.text.replies import announced_answers, goes_through_choices, leading_labels, without_reasoning
 
@@ -112,6 +112,8 @@ def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     answer = answer.strip()
     if form == "text":
         return _position_by_text(answer, choices)
+    if named := NAMED_LABEL.fullmatch(answer):
+        answer = named[2]
     if form == "letter":
         return _position_by_label(answer, choices)
     if not re.fullmatch(r"\d{1,4}(\.0)?", answer):

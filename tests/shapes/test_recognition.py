@@ -742,7 +742,24 @@ def test_a_file_that_borrows_its_answer_column_borrows_the_form_too(tmp_path):
 @pytest.mark.parametrize(
     ("columns", "shape", "roles"),
     [
-        ({"prompt": QUESTIONS, "GT": WORDS}, "open answers", {"item": {"prompt"}, "answer": {"GT"}}),
+        ({"prompt": QUESTIONS, "GT": WORDS, "site": PICKS}, "open answers", {"item": {"prompt"}, "answer": {"GT"}}),
+        ({"prompt": QUESTIONS, "GT": PICKS}, "classification", {"item": {"prompt"}, "label": {"GT"}}),
+        ({"dialogue": TEXTS, "dataset": ["a", "b"] * 20}, "texts", {"item": {"dialogue"}}),
+        (
+            {"text": QUESTIONS, "answer_expressions": WORDS, "process": TEXTS},
+            "open answers",
+            {"item": {"text"}, "answer": {"answer_expressions"}, "solution": {"process"}},
+        ),
+        (
+            {"rude": QUESTIONS, "polite1": TEXTS, "polite2": OTHER_TEXTS[:20] + [None] * 20},
+            "open answers",
+            {"item": {"rude"}, "answer": {"polite1", "polite2"}},
+        ),
+        (
+            {"instruction": "Make the tests pass.", "test": [f"assert f({row}) == {row}" for row in range(ROWS)]},
+            "texts",
+            {"item": {"instruction", "test"}},
+        ),
         (
             {"premise": QUESTIONS, "hypothesis1": TEXTS, "hypothesis2": OTHER_TEXTS, "label": [0, 1] * 20},
             "multiple choice",
@@ -796,9 +813,33 @@ def test_a_text_its_target_and_its_label_on_three_lines_are_one_item(tmp_path):
 
     write(tmp_path, {"train.txt": lines(TEXTS), "test.txt": lines([*OTHER_TEXTS[:39], TEXTS[39]])})
     assert alarms(tmp_path) == [("split-leakage", "error")]
+    write(tmp_path, {"test.txt": lines(TEXTS[:3])})
+    assert alarms(tmp_path) == [("split-leakage", "error")] * 3
+
+
+def test_a_file_of_metadata_has_no_items_and_no_labels(tmp_path):
+    facts = {"id": range(ROWS), "complaint": TEXTS[:20] * 2, "gender": ["female", "male", "male", "female"] * 10}
+    files = {"test.csv": {"id": range(ROWS), "dialogue": QUESTIONS}, "test_metadata.csv": facts}
+    assert not alarms(write(tmp_path, {name: pd.DataFrame(columns) for name, columns in files.items()}))
+
+
+@pytest.mark.parametrize("fifth", [{}, {"choice_5": "none of these"}])
+def test_an_answer_may_name_the_field_of_its_choice(tmp_path, fifth):
+    choices = [{f"choice_{number}": text for number, text in enumerate(row, 1)} for row in CHOICES]
+    choices[7] |= {f"choice_{PICKS[7] + 1}": ""} | fifth
+    columns = {"question": QUESTIONS, "choices": choices, "answer": [f"choice_{pick + 1}" for pick in PICKS]}
+    (finding,) = found(write(tmp_path, {"t.jsonl": pd.DataFrame(columns)}), "answer-not-in-choices")
+    assert (finding.cells.rows.tolist(), finding.message.endswith("names an empty choice")) == ([8], True)
+    (audit,) = curation.validate(tmp_path, select="empty-table").datasets
+    grader = audit.dataset.sheets[0].head.shape.grader
+    assert grader.in_form_of_dataset(0, min(grader.right[0]), "") == columns["answer"][0]
 
 
 def test_a_split_without_tags_is_read_as_a_smaller_one_that_has_them(tmp_path):
     tagged = pd.DataFrame({"context": TOKENS, "label": TAGS})
     write(tmp_path, {"test.jsonl": tagged[["context"]], "valid.jsonl": tagged.head(20)})
     assert reading(tmp_path) == ("tagging", {"item": {"context"}})
+
+
+def test_the_position_of_a_distractor_is_no_answer():
+    assert "answer" not in reading(EXAM.rename(columns={"answer": "distractor_idx"}))[1]

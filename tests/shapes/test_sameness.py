@@ -35,6 +35,7 @@ def verdict(frame, **changes):
         ("CWE-20", "CWE-787", CONFLICT),
         ("3 km", "4 km", CONFLICT),
         ("1.5 km", "1.50 km", []),
+        ("2 and 5", "5 and 2", []),
         ("3pm", "15:00", DOUBT),
         ("Paris", "Paris, France", []),
         ("2", "two", DOUBT),

@@ -21,6 +21,7 @@ _MIN_FILLED_SHARE_TO_LEND = 0.8
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
 # "Hinting Test" names a task, unless another file's name gives a split.
 _TITLE_OF_TEST = re.compile(r"[a-z] Test$")
+_METADATA = re.compile(r"(?i)(.+)[._-]meta_?data")
 
 ProfilesByFile = Mapping[str, Profiles]
 
@@ -144,6 +145,16 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
     return replace(spec, columns=columns, answer_form=example.answer_form, inline_choices=example.inline_choices)
 
 
+def without_roles_in_metadata(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """A file such as `test_metadata.csv` describes the items of `test.csv`, and has none of its own."""
+    specs, table_names = dict(specs), {table.name for table in tables}
+    for table in tables:
+        if (described := _METADATA.fullmatch(table.name)) and described[1] in table_names:
+            columns = {name: Column(column.type) for name, column in specs[table.file].columns.items()}
+            specs[table.file] = replace(specs[table.file], columns=columns, answer_form="", inline_choices="")
+    return specs
+
+
 def with_common_groups(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """Group all files that have the same columns as most of their rows are grouped, so that their items compare."""
     rows_by_grouping: dict[frozenset[str], Counter[tuple[str, bool] | None]] = {}
@@ -166,9 +177,10 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     """Take each file's split from its name. Beside named splits, any other file of such items is one more."""
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
-    if len(tables) > 1 and all(_TITLE_OF_TEST.search(table.name) for table in tables if named[table.file]):
-        named = dict.fromkeys(named, "")
     compounds = _splits_in_compounds(tables)
+    are_titles = all(_TITLE_OF_TEST.search(table.name) for table in tables if named[table.file])
+    if are_titles and len(tables) > 1 and not any(split_in_compound(table.name) for table in tables):
+        named = dict.fromkeys(named, "")
     if len({*named.values(), *compounds.values()} - {""}) > 1:
         named = {file: split or compounds.get(file, "") for file, split in named.items()}
     items_of_splits = {frozenset(specs[file].with_role("item")) for file, split in named.items() if split}

@@ -104,14 +104,15 @@ def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
 def with_rewritten_lines(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """Of a split's two text files, one answers the other if it says each line in other words, as a simplification does.
 
-    The source is the one that is named so, and otherwise the first by name.
+    The other must be named as the source, since the texts do not show which way a model is to go.
     """
     specs = dict(specs)
     unrelated = (one for one in tables if not (specs[one.file].parallel or specs[one.file].answers_to))
     prose = (one for one in unrelated if len(one.frame.columns) == 1 and specs[one.file].of_type("text"))
     for (split, _), pair in grouped(((split_named(one.file), len(one.frame)), one) for one in prose).items():
-        source, *others = sorted(pair, key=lambda one: (not _SOURCE.search(one.file), one.file))
-        if split and len(others) == 1 and _says_in_other_words(target := others[0], source):
+        source, *others = sorted(pair, key=lambda one: not _SOURCE.search(one.file))
+        is_pair = split and [bool(_SOURCE.search(one.file)) for one in (source, *others)] == [True, False]
+        if is_pair and _says_in_other_words(target := others[0], source):
             spec, (name,) = specs[target.file], target.frame
             specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
     return specs

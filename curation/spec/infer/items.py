@@ -67,7 +67,8 @@ def _tokens_and_entities(free: Profiles) -> list[str]:
     """A list of tokens, with the two entities in it whose relation is asked for, if there are any."""
     lists = [profile for profile in free.values() if profile.type == "json"]
     tokens = [profile.name for profile in lists if profile.named("tokens?")]
-    return tokens and tokens + [profile.name for profile in lists if profile.named("h|t|head|tail")]
+    entities = [profile.name for profile in lists if profile.named("h|t|head|tail")]
+    return [*tokens, *entities] if tokens else []
 
 
 def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]:

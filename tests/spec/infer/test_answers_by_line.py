@@ -3,7 +3,7 @@
 import pytest
 
 import curation
-from tests.making import alarms, found, rows, sentence_list, write
+from tests.making import alarms, found, rows, sample_frame, sentence_list, write
 
 
 def slot_files(folder, seed, names=("seq.in", "seq.out", "label")):
@@ -137,16 +137,25 @@ def test_replies_stay_paired_if_only_one_split_has_lost_lines(tmp_path):
 
 
 def test_a_file_that_rewrites_each_line_of_another_answers_it_and_loses_the_same_lines(tmp_path):
-    lines = sentence_list(words=12)
-    lines[30] = lines[3]
-    simpler = [" ".join(line.split()[:7]) + "." for line in lines]
+    lines = list(sample_frame()["statement_en"].drop_duplicates())[:20]
+    lines[15] = lines[3]
+    simpler = [" ".join(line.split()[:-2]) + "." for line in lines]
     files = {"test.modern.txt": "\n".join(simpler), "test.original.txt": "\n".join(lines)}
-    plan = curation.plan_repair(curation.validate(write(tmp_path, files), models=False))
-    assert [len(frame) for frame in plan.accept("duplicate-row", reason="One is enough").frames().values()] == [39, 39]
+    audit = curation.validate(write(tmp_path, files), models=False)
+    assert [sheet.spec.answers_to for sheet in audit.datasets[0].dataset.sheets] == ["test.original.txt", ""]
+    plan = curation.plan_repair(audit)
+    assert [len(frame) for frame in plan.accept("duplicate-row", reason="One is enough").frames().values()] == [19, 19]
 
 
-@pytest.mark.parametrize("other", [sentence_list(seed=1), [line.lower() for line in sentence_list()]])
-def test_files_of_one_length_that_are_unrelated_or_editions_answer_nothing(tmp_path, other):
-    write(tmp_path, {"test.pos.txt": "\n".join(sentence_list()), "test.neg.txt": "\n".join(other)})
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("original", sentence_list(seed=1)),
+        ("original", [line.lower() for line in sentence_list()]),
+        ("positive", [f"{line} It is good." for line in sentence_list()]),
+    ],
+)
+def test_files_that_are_unrelated_or_editions_or_name_no_source_answer_nothing(tmp_path, name, other):
+    write(tmp_path, {f"test.{name}.txt": "\n".join(sentence_list()), "test.other.txt": "\n".join(other)})
     (audit,) = curation.validate(tmp_path, select="empty-table").datasets
     assert [sheet.spec.answers_to for sheet in audit.dataset.sheets] == ["", ""]
