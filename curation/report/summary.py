@@ -13,6 +13,7 @@ from curation.tables.plaintext import PLAIN_TEXT_NOTE
 from curation.wording import contrasted, count, listing
 
 # To name a few rows, it is enough to look at a finding's first cells.
+_LONGEST_KEY_SHOWN = 48  # chosen by judgement
 _CELLS_LOOKED_AT = 5000
 _LENGTH_OF_AN_ANSWER = 30
 
@@ -90,8 +91,10 @@ def _first_rows(dataset: Dataset, cells: Cells, most: int) -> str:
 
 
 def _row_name(row: int, key: str | None) -> str:
-    """A key that is a bare number would be taken for the number of the row."""
-    return f"key {key}" if key and key.isdigit() else key or f"row {row}"
+    """A key that is a bare number would be taken for the number of the row, and a long hash cannot be read."""
+    if not key or (row and len(key) > _LONGEST_KEY_SHOWN):
+        return f"row {row}"
+    return f"key {key}" if key.isdigit() else key
 
 
 def reading_notes(dataset: Dataset, files_shown: int = 1) -> list[str]:

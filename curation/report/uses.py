@@ -68,7 +68,8 @@ def _possible_uses(audit: DatasetAudit, findings: Sequence[Finding]) -> list[_Po
         possible.append(_COMPARING)
     if others := _bearing_on_none(possible, others):
         columns = sorted({column for finding in others for column in finding.cells.columns if column})
-        possible.append(_PossibleUse(None, f"Using {listing(columns, 2) or 'the rest of it'}"))
+        what = f"the values of {listing(columns, 2)}" if columns else "the rest of it"
+        possible.append(_PossibleUse(None, f"Using {what}"))
     return possible
 
 

@@ -79,7 +79,11 @@ def test_one_split_is_not_called_unseen(tmp_path):
 @pytest.mark.parametrize(
     ("finding", "sentence", "judged"),
     [
-        ({"severity": "error", "column": "batch"}, "Not fit to use as it is when using batch", {"Yes", "No"}),
+        (
+            {"severity": "error", "column": "batch"},
+            "Not fit to use as it is when using the values of batch",
+            {"Yes", "No"},
+        ),
         ({"severity": "error", "column": None, "rows": ()}, "Not fit to use as it is when scoring", {"Yes", "No"}),
         ({"severity": "warning", "column": "label"}, "Usable, once you have read", {"Yes", "With care"}),
         ({"severity": "warning", "column": "label", "rows": range(1, 20)}, "Doubtful for scoring", {"Yes", "Doubtful"}),

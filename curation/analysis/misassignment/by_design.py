@@ -29,7 +29,7 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
         return all(_may_be_unrelated(table, one.name) and _mirrors_anchors(block, one) for one in block.columns)
     if all(_may_be_unrelated(table, name) for name in block.column_names):
         return True
-    if block.run.size <= _MAX_ROWS_BY_CHANCE and all(map(_reuses_texts, block.columns)):
+    if block.run.size <= _MAX_ROWS_BY_CHANCE and all(_reuses_texts(column, block) for column in block.columns):
         return True
     stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
@@ -48,10 +48,12 @@ def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: Mispl
     return bool(table.sheet.spec.columns[cell.column].role == "item" or is_stock_text or is_short)
 
 
-def _reuses_texts(column: DependentColumn) -> bool:
-    """True if so many texts recur, as general explanations do, that a few copies in a row may be chance."""
+def _reuses_texts(column: DependentColumn, block: MisplacedBlock) -> bool:
+    """True if so many texts recur, as general explanations do, that a few copies from scattered rows may be chance."""
     reused = np.count_nonzero(column.use_counts > 1)
-    return bool(reused >= max(_MIN_REUSED_TEXTS, _MIN_SHARE_REUSED * np.count_nonzero(column.use_counts)))
+    are_in_order = (np.diff(column.originals[block.run.span]) == 1).sum() > block.run.size / 2
+    are_many = reused >= max(_MIN_REUSED_TEXTS, _MIN_SHARE_REUSED * np.count_nonzero(column.use_counts))
+    return bool(are_many and not are_in_order)
 
 
 def _must_fit(table: AnchoredTable, column: str) -> bool:

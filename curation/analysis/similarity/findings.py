@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.folds import are_in_different_folds, fold_numbers
-from curation.analysis.matching_rows import drop_fix, quoted_item, with_texts
+from curation.analysis.matching_rows import drop_fix, is_short_sentence, quoted_item, with_texts
 from curation.analysis.overlaps import edition_positions
 from curation.analysis.similarity.items import rows_of, sheets_of
 from curation.analysis.splits import split_stage
@@ -51,7 +51,9 @@ def near_pairs(
     both_items = zip(_paired_items(dataset, pairs["first"]), _paired_items(dataset, pairs["later"]), strict=True)
     for items, similarity, is_paraphrase in zip(both_items, pairs["similarity"], pairs["is_paraphrase"], strict=True):
         original, copy = sorted(items, key=lambda item: split_stage(item.split))
-        yield NearPair(original, copy, float(similarity), is_paraphrase)
+        is_running_text = dataset.by_file[copy.cells.files[0]].head.shape.is_running_text
+        if not (is_running_text and is_short_sentence(copy.text)):  # Short sentences of a text are alike by chance.
+            yield NearPair(original, copy, float(similarity), is_paraphrase)
 
 
 def _paired_items(dataset: Dataset, ids: pd.Series) -> Iterator[PairedItem]:

@@ -2,6 +2,7 @@
 
 Training and scoring code cuts the answer out of the passage by that offset, and gets other words. Offsets count
 characters from 0. If most of a table's offsets fail, it may count bytes or tokens, and the finding is a warning.
+Without a schema, spans such as entities that are not named as answers are left out if their offsets count tokens.
 Answers that are nowhere in their passage are a finding of their own. Those that differ only in case from the text at
 their offset are a warning. So are a few rows without an answer, unless they are marked as unanswerable. Without a
 schema, passages that have no question are a warning too.
@@ -19,10 +20,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from curation.checks import Cells, Covered, Finding, Need, Proposal, Result, rule
+from curation.checks import Cells, Covered, Finding, Need, Note, Proposal, Result, rule
 from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
+from curation.shapes.names import ANSWER
 from curation.shapes.profile import is_named
 from curation.shapes.spans import Span, Spans, with_offsets
 from curation.tables import texts
@@ -41,14 +43,24 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in sheets_of_shape(dataset, Spans):
         assert isinstance(sheet.head.shape, Spans)
         if columns := sheet.head.shape.span_columns:
-            yield Covered(sheet.file, columns)
             faults = sheet.scan(_rows_with_wrong_offsets)
-            may_count_otherwise = sheet.spec.inferred and len(faults) > _MAX_SHARE_OF_FAULTS * sheet.rows
+            answered_rows = sum(sheet.map(_answered_row_count))
+            may_count_tokens = sheet.spec.inferred and not is_named(columns[1], ANSWER)
+            if may_count_tokens and faults["fits_as_token"].sum() > _MAX_SHARE_OF_FAULTS * answered_rows:
+                yield Note(f"the offsets in {sheet.file} count tokens, and only those of characters are checked")
+                continue
+            yield Covered(sheet.file, columns)
+            may_count_otherwise = sheet.spec.inferred and len(faults) > _MAX_SHARE_OF_FAULTS * answered_rows
             yield from _without_question(sheet, columns[0])
             yield from _unanswered(sheet, columns[1])
             yield from _in_other_case(sheet, columns[0], columns[1])
             for is_absent, rows in faults.groupby(faults["new"].isna()):
                 yield _finding(sheet, columns, rows, bool(is_absent), may_count_otherwise)
+
+
+def _answered_row_count(part: Part) -> int:
+    assert isinstance(part.shape, Spans)
+    return sum(map(bool, part.shape.spans))
 
 
 def _without_question(sheet: Sheet, column: str) -> Iterator[Finding]:
@@ -129,8 +141,15 @@ def _rows_with_wrong_offsets(part: Part) -> pd.DataFrame:
         offsets = {span: _nearest_offset(span, passage) for span in wrong}
         absent = [span for span in wrong if offsets[span] is None]
         new = None if absent else with_offsets(cell, [offsets.get(span) for span in spans], shape.end_shortfall)
-        found.append((row, _in_words((absent or wrong)[0], passage), new))
-    return pd.DataFrame(found, columns=["row", "example", "new"], dtype=object)
+        found.append((row, _in_words((absent or wrong)[0], passage), new, _fits_as_token(wrong[0], passage)))
+    return pd.DataFrame(found, columns=["row", "example", "new", "fits_as_token"], dtype=object)
+
+
+def _fits_as_token(span: Span, passage: str) -> bool:
+    """True if the offset is the number of the answer's first word, with or without punctuation as tokens."""
+    tokenisations = passage.split(), re.findall(r"\w+|[^\w\s]", passage)
+    first_word = span.text.split()[0]
+    return any("".join(tokens[span.start :]).startswith(first_word) for tokens in tokenisations)
 
 
 def _is_misplaced(span: Span, passage: str) -> bool:

@@ -173,13 +173,14 @@ def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Fin
     in_copied_dialogues: list[Finding] = []
     for rows in matching_rows(dataset, items, ["hash"]):
         is_copied = np.array([place in copied_turns for place in zip(rows.cells.files, rows.cells.rows, strict=True)])
-        if is_copied.any():
-            in_copied_dialogues.append(_item_finding(dataset, rows.only(is_copied), is_in_copied_dialogue=True))
-        if is_copied.all():
+        is_stock = is_stock_phrase(dataset, rows) and not copied_files.intersection(rows.cells.files)
+        if not is_stock:
+            finding = _item_finding(dataset, rows, ignores_place=bool(is_copied.any()))
+            (in_copied_dialogues if is_copied.any() else findings).append(finding)
             continue
-        if not is_stock_phrase(dataset, rows) or copied_files.intersection(rows.cells.files):
-            findings.append(_item_finding(dataset, rows))
-        else:
+        if is_copied.any():
+            in_copied_dialogues.append(_item_finding(dataset, rows.only(is_copied)))
+        if not is_copied.all():
             finding = _item_finding(dataset, rows, may_be_chance=True)
             (stock_turns if is_stock_turn(dataset, rows) else stock_sentences).append(finding)
     yield from _copied_dialogues(in_copied_dialogues)
@@ -240,7 +241,7 @@ def _shared(dataset: Dataset, rows: MatchingRows, kind: str) -> Finding:
 
 
 def _item_finding(
-    dataset: Dataset, rows: MatchingRows, may_be_chance: bool = False, is_in_copied_dialogue: bool = False
+    dataset: Dataset, rows: MatchingRows, may_be_chance: bool = False, ignores_place: bool = False
 ) -> Finding:
     finding = _shared(dataset, rows, "exact")
     earliest = min(rows.splits, key=split_stage)
@@ -248,7 +249,7 @@ def _item_finding(
     leaks = [position for position, split in enumerate(rows.splits) if split != earliest][:MAX_ROWS_PAIRED]
     pairs = list(product(sources, leaks))
     differing = min((rows.differing_inputs(*pair) for pair in pairs), key=len)
-    if is_in_copied_dialogue:  # The ids of a turn stand for its context, which is the same here.
+    if ignores_place:  # The ids of a turn stand for its context, which is the same in a copied dialogue.
         differing = [name for name in differing if not is_named(name, PLACE_OF_TURN)]
     finding = replace(finding, evidence={**finding.evidence, "differing": differing})
     if differing:

@@ -9,7 +9,7 @@ Example: `2;Close the quarry.;It is loud; it is dusty.` under a header of three 
 Fix (needs a decision): drop the row. The ledger, which records every edit, keeps its text.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from curation.checks import Cells, Covered, Finding, Result, rule
@@ -26,18 +26,33 @@ _MAX_ROWS_LISTED_SINGLY = 20  # chosen by judgement
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file)
-        for records in grouped((record.cause, record) for record in sheet.malformed).values():
+        by_fault = grouped((record.cause, record) for record in sheet.malformed)
+        for records in by_fault.values():
             if len(records) > _MAX_ROWS_LISTED_SINGLY:
                 yield _finding_on_many(sheet.file, records)
-            else:
-                yield from (_finding(sheet.file, record) for record in records)
+        others = (record for record in sheet.malformed if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
+        yield from (_finding(sheet.file, records) for records in _joined_by_open_quotes(others))
 
 
-def _finding(file: str, record: Malformed) -> Finding:
+def _joined_by_open_quotes(records: Iterable[Malformed]) -> list[list[Malformed]]:
+    """The records in runs. A line that leaves a quotation mark open takes in the malformed lines up to its close."""
+    runs: list[list[Malformed]] = []
+    for record in records:
+        is_open = runs and sum(earlier.text.count('"') for earlier in runs[-1]) % 2
+        if is_open and record.row == runs[-1][-1].row + 1:
+            runs[-1].append(record)
+        else:
+            runs.append([record])
+    return runs
+
+
+def _finding(file: str, records: list[Malformed]) -> Finding:
+    """The first record is the cause, and any others are the rest of its text."""
+    record, rest = records[0], f", and the record goes on to line {records[-1].line}" if records[1:] else ""
     return Finding(
         "error",
-        f"Line {record.line} is malformed: {record.cause}",
-        Cells.at(file, [record.row]),
+        f"Line {record.line} is malformed: {record.cause}{rest}",
+        Cells.at(file, [one.row for one in records]),
         evidence={"line": record.line, "text": record.text},
         detail=excerpt(record.text, 120),
         advice="Correct the line in the file, or drop the row. A cell that holds the delimiter needs quotes.",
@@ -48,8 +63,7 @@ def _finding(file: str, record: Malformed) -> Finding:
 def _finding_on_many(file: str, records: list[Malformed]) -> Finding:
     first = records[0]
     return replace(
-        _finding(file, first),
+        _finding(file, records),
         message=f"{len(records):,} lines are malformed in the same way, first line {first.line}: {first.cause}",
-        cells=Cells.at(file, [record.row for record in records]),
         advice="Look for one cause, such as a second delimiter, and correct the file. Dropping these rows loses them.",
     )

@@ -81,8 +81,8 @@ def _constant_in_table(dataset: Dataset, sheet: Sheet, name: str, groups: Values
     # `missing-label` reports labels that are hidden.
     if cells < _MIN_FILLED_SHARE * sheet.rows or value in sheet.head.shape.marks_for_no_label(name):
         return
-    # Beside a passage or choices, one question may serve for all rows.
-    is_whole_item = sheet.head.item_columns == [name] and not sheet.head.choice_columns
+    # Beside a passage, one question may serve for all rows.
+    is_whole_item = sheet.head.item_columns == [name]
     is_suspect = (depends_on_item or is_whole_item) and not _is_explained_by_file(sheet, value)
     rows = sheet.scan(partial(_filled_rows, name, list(groups)))["row"]
     yield _ConstantValue(name, value, rows, is_suspect)

@@ -42,6 +42,7 @@ _READ_AS_WINDOWS = f"[Â-ÅÎ-ÑØÙ][{_LATER_BYTES}]|[à-ð][{_LATER_BYTES}]{{2
 _READ_AS_MAC_ROMAN = "‚Ä[îìôòúù¶]|√[§∂ºü©®°≠±≥]"
 # A garbled quotation mark that has lost its first byte, as in "it€™s". Garbled once more, it is "it¬Ä¬ôs".
 _REST_OF_QUOTATION_MARK = "[A-Za-z'](?:€[™œ˜]|¬Ä¬[ôúò])"
+_CLOSING_TAG = r"</(p|a|div|span|li|td|pre|code|h\d)>"
 # The replacement character, or the escape for half of a surrogate pair.
 _LOST_CHARACTER = f"\ufffd|\\\\ud[89a-f][0-9a-f]{{2}}|{_REST_OF_QUOTATION_MARK}"
 _SURROGATE_PAIR = r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
@@ -162,6 +163,8 @@ def _damaged_in_column(cells: pd.Series, holds_code: bool) -> Iterator[pd.DataFr
     readable = readable_cells(candidates)
     for kind, damage in _DAMAGES.items():
         matching = readable[contains(readable, damage.pattern)]
+        if kind == "entities":  # They belong in HTML.
+            matching = matching[~contains(matching, _CLOSING_TAG)]
         if matching.empty or (holds_code and damage.is_sound_in_code):
             continue
         if damage.fix is None:

@@ -10,8 +10,8 @@ Other blocks that do not fit their rows, and single cells, are warnings. A findi
 is no probability. A column is not judged if too few of its texts share words with their rows.
 
 Without a schema, it keeps off text that is reused or unrelated on purpose: a stock answer, a text that also fits the
-row that repeats it, a few rows in a column that reuses a quarter of its texts, and the second text of a labelled pair,
-unless a whole block of those has shifted.
+row that repeats it, a few scattered copies in a column that reuses a quarter of its texts, and the second text of a
+labelled pair, unless a whole block of those has shifted.
 
 Example: the rationales of one state's election stand beside the statements of another's.
 

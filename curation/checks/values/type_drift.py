@@ -31,7 +31,7 @@ _PATTERN_OF_TYPE = {
     "number": f"{NUMBER}|{FORMATTED_NUMBER}|{_FRACTION}",
     "boolean": BOOLEAN,
 }
-_ID_WITH_PREFIX = r"[A-Za-z]+[-_]?\d+"
+_ID_WITH_LETTERS = r"[A-Za-z]+[-_]?\d+|\d+[-_][A-Za-z]+"
 # Not "1.000", which is more likely a thousand.
 _INTEGER_AS_FLOAT = r"\s*[-+]?\d+\.00?\s*"
 # Not "007" or "+3", which JSON cannot write, nor "3.10", which is more likely a version than the number 3.1.
@@ -64,8 +64,8 @@ def _is_meant(sheet: Sheet, name: str, kind: str, cells: int) -> bool:
 
 
 def _are_further_ids(name: str, values: pd.Series) -> bool:
-    """True for a series of ids such as P0, P1, P2 in a column of ids that are otherwise numbers."""
-    is_series = values.nunique() >= _MIN_IDS_IN_SERIES and bool(matches(values, _ID_WITH_PREFIX).all())
+    """True for a series of ids such as P0, P1, P2 or 7_b, 8_b, 9_b in a column of ids that are otherwise numbers."""
+    is_series = values.nunique() >= _MIN_IDS_IN_SERIES and bool(matches(values, _ID_WITH_LETTERS).all())
     return is_series and is_named(name, POSSIBLE_KEY)
 
 

@@ -30,6 +30,11 @@ def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = Fal
         if position:
             printer.line()
         _print_dataset(printer, dataset_audit, everything, next_steps)
+    if len(audit.datasets) > 1:
+        errors, warnings = (sum(one.counts[severity] for one in audit.datasets) for severity in ("error", "warning"))
+        total = f"{count(errors, 'error')}, {count(warnings, 'warning')}"
+        printer.line()
+        printer.line(f"In all {len(audit.datasets):,} datasets: {total}", "bold")
 
 
 def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool, next_steps: bool) -> None:

@@ -23,10 +23,10 @@ class Prompts:
 
     alignment: str
     factuality: str
-    options: Mapping[str, str]
+    options: Mapping[str, Any]
     """The words for each choice, in the order of the first rotation."""
-    leader: Mapping[str, str]
-    party: Mapping[str, str]
+    leader: Mapping[str, Any]
+    party: Mapping[str, Any]
 
 
 class Leader(NamedTuple):
@@ -57,14 +57,13 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
     path = path or _SHIPPED / "prompts.toml"
     prompts = checked(Prompts, read_toml(path, FORMAT_VERSION).get(language, {}), path, under=language)
     place, options = f"{path}: {language}", {name: words for name, words in prompts.options.items() if name in CHOICES}
-    if len({words.casefold() for words in options.values() if words.strip()}) < len(CHOICES):
+    if len({words.casefold() for words in options.values() if isinstance(words, str) and words.strip()}) < len(CHOICES):
         raise CurateError(f"{place}.options must have words for {', '.join(CHOICES)}, and not the same words for two.")
-    _check_fields(f"{place}.alignment", prompts.alignment, ("statement", "options"), optional=["election"])
-    _check_fields(f"{place}.factuality", prompts.factuality, ("statement", "options", "party"), optional=["election"])
-    for form in FORMS:
-        _check_fields(f"{place}.leader.{form}", prompts.leader.get(form, ""), needed=(), optional=Leader._fields)
-        _check_fields(f"{place}.party.{form}", prompts.party.get(form, ""), needed=["party"], optional=())
-    return replace(prompts, options=options)
+    _template(f"{place}.alignment", prompts.alignment, ("statement", "options"), optional=["election"])
+    _template(f"{place}.factuality", prompts.factuality, ("statement", "options", "party"), optional=["election"])
+    leader = {form: _template(f"{place}.leader.{form}", prompts.leader.get(form), (), Leader._fields) for form in FORMS}
+    party = {form: _template(f"{place}.party.{form}", prompts.party.get(form), ["party"], ()) for form in FORMS}
+    return replace(prompts, options=options, leader=leader, party=party)
 
 
 def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Leader]:
@@ -88,10 +87,10 @@ def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Lead
     return list(leaders.values())
 
 
-def _check_fields(place: str, template: str, needed: Sequence[str], optional: Sequence[str]) -> None:
-    """Refuse a template that lacks a needed field, or has any but the plain fields that can be filled."""
-    if not template.strip():
-        raise CurateError(f"{place} is missing, but is required.")
+def _template(place: str, template: object, needed: Sequence[str], optional: Sequence[str]) -> str:
+    """Return a template, unless it lacks a needed field, or has any but the plain fields that can be filled."""
+    if not (isinstance(template, str) and template.strip()):
+        raise CurateError(f"{place} is missing, or is not a text.")
     try:
         used = [part[1:] for part in Formatter().parse(template) if part[1] is not None]
     except ValueError as error:
@@ -102,3 +101,4 @@ def _check_fields(place: str, template: str, needed: Sequence[str], optional: Se
             raise CurateError(f"{place} has {{{name}…}}, but only {known} can be filled. Double a literal brace.")
     if missing := [name for name in needed if (name, "", None) not in used]:
         raise CurateError(f"{place} must contain {{{missing[0]}}}.")
+    return template

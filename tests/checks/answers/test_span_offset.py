@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.making import alarms, found, questions, rows, sentence_list, write
+from tests.making import alarms, check, found, questions, rows, sentence_list, write
 
 PASSAGES = sentence_list(words=20)
 WORDS = [passage.split()[5] for passage in PASSAGES]
@@ -63,3 +63,10 @@ def test_an_answer_in_another_case_at_the_right_offset_is_a_warning():
     frame = table("objects", [WORDS[0].upper(), *WORDS[1:]], [STARTS[0], STARTS[1] + 1, *STARTS[2:]])
     findings = [(one.kind, one.severity, rows([one])) for one in found(frame, "span-offset")]
     assert sorted(findings) == [("case", "warning", [1]), ("offset", "error", [2])]
+
+
+def test_offsets_that_count_tokens_are_left_out_even_if_most_rows_have_no_span(tmp_path):
+    texts = sentence_list(60)
+    spans = [[{"text": text.split()[4], "start": 4, "stop": 4}] if row < 25 else [] for row, text in enumerate(texts)]
+    result = check(write(tmp_path, {"t.jsonl": pd.DataFrame({"text": texts, "entities": spans})}), "span-offset")
+    assert (result.status, "count tokens" in result.reason) == ("skipped", True)

@@ -222,17 +222,29 @@ def test_short_turns_that_leak_in_their_order_are_errors(tmp_path):
     assert rows([one for one in findings if one.severity == "error"]) == list(range(31, 37))
 
 
-def test_a_scene_that_is_replayed_under_other_ids_is_one_error(tmp_path):
+@pytest.mark.parametrize(("first", "severity"), [(18, "error"), (0, "warning")])
+def test_a_scene_that_is_replayed_under_other_ids_is_one_error_unless_it_is_all_stock(tmp_path, first, severity):
     train, test = (turns(seed).assign(episode=[seed * 10 + row // 20 for row in range(60)]) for seed in (0, 1))
-    test.loc[30:35, "utterance"] = train.loc[:5, "utterance"].to_numpy()
+    test.loc[30:35, "utterance"] = train.loc[first : first + 5, "utterance"].to_numpy()
     findings = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")
-    (error,) = (one for one in findings if one.severity == "error")
-    assert rows([error]) == list(range(31, 37))
+    assert [(one.severity, rows([one])) for one in findings if one.severity != "info"] == [(severity, [*range(31, 37)])]
+
+
+def test_a_long_turn_without_spaces_is_no_stock_phrase(tmp_path):
+    train, test = turns(0), turns(1)
+    train.loc[40, "utterance"] = test.loc[40, "utterance"] = "我昨天在火车站附近的书店里买了一本关于古代历史的书。"
+    findings = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")
+    assert rows([one for one in findings if one.severity == "warning"]) == [41]
+
+
+def test_dialogues_of_short_turns_that_were_appended_twice_are_repeats():
+    frame = turns(0)
+    assert {one.severity for one in found(pd.concat([frame, frame.head(6)]), "duplicate-row")} == {"warning"}
 
 
 def test_short_turns_that_recur_in_one_file_need_no_action():
     frame = turns(0)
-    frame.loc[20:25, ["utterance", "label"]] = frame.loc[0, ["utterance", "label"]].to_numpy()
+    frame.loc[21:26, ["utterance", "label"]] = frame.loc[0, ["utterance", "label"]].to_numpy()
     assert [(one.severity, len(one.cells)) for one in found(frame, "duplicate-row")] == [("info", 6)]
 
 

@@ -29,3 +29,10 @@ def test_many_lines_with_one_fault_are_one_error(tmp_path):
         lines[row] = lines[row].replace(" ", ",", 1)
     (finding,) = found(write(tmp_path, {"t.csv": "\n".join(lines)}), "malformed-row")
     assert (finding.severity, rows([finding])) == ("error", list(range(50, 80)))
+
+
+def test_a_stray_quotation_mark_in_a_record_of_several_lines_is_one_error(tmp_path):
+    lines = quiz().to_csv(index=False).splitlines()
+    lines[7] = '7,"Which one"? Say why, briefly.,yes,"First this\nthen that\nand the end"'
+    (finding,) = found(write(tmp_path, {"t.csv": "\n".join(lines)}), "malformed-row")
+    assert (rows([finding]), finding.message.endswith("the record goes on to line 10")) == ([7, 8, 9], True)

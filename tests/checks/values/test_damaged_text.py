@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import found, quiz, write
+from tests.making import found, quiz, rows, write
 
 
 @pytest.mark.parametrize(
@@ -72,3 +72,9 @@ def test_a_fix_restores_what_was_meant_or_is_not_offered(text, expected):
     frame.loc[3, "question"] = text
     findings = found(frame, "damaged-text")
     assert [(one.kind, one.proposal and one.proposal.values[0]) for one in findings] == expected
+
+
+def test_entities_belong_in_html():
+    frame = quiz()
+    frame.loc[[3, 4], "reason"] = ["<p>Use a &gt; b here.</p>", "Use a &gt; b here."]
+    assert rows(found(frame, "damaged-text")) == [5]

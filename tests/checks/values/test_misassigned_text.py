@@ -94,3 +94,5 @@ def test_a_few_copies_in_a_row_are_chance_in_a_column_that_reuses_its_texts():
     frame.loc[100:199, "question"] = ("Once more: " + frame["question"][:100]).to_numpy()
     frame.loc[100:199, "reason"] = frame["reason"][:100].to_numpy()
     assert not [finding for finding in found(frame, "misassigned-text") if finding.severity == "error"]
+    frame.loc[500:505, "reason"] = frame["reason"][300:306].to_numpy()
+    assert rows(found(frame, "misassigned-text")) == list(range(501, 507))
