@@ -31,7 +31,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
             if len(records) > _MAX_ROWS_LISTED_SINGLY:
                 yield _finding_on_many(sheet.file, records)
         others = (record for record in sheet.malformed if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
-        yield from (_finding(sheet.file, records) for records in _joined_by_open_quotes(others))
+        runs = _joined_by_open_quotes(others) if sheet.sample.delimiter else ([record] for record in others)
+        yield from (_finding(sheet.file, records) for records in runs)
 
 
 def _joined_by_open_quotes(records: Iterable[Malformed]) -> list[list[Malformed]]:

@@ -36,3 +36,9 @@ def test_a_stray_quotation_mark_in_a_record_of_several_lines_is_one_error(tmp_pa
     lines[7] = '7,"Which one"? Say why, briefly.,yes,"First this\nthen that\nand the end"'
     (finding,) = found(write(tmp_path, {"t.csv": "\n".join(lines)}), "malformed-row")
     assert (rows([finding]), finding.message.endswith("the record goes on to line 10")) == ([7, 8, 9], True)
+
+
+def test_two_broken_json_lines_in_a_row_are_two_errors(tmp_path):
+    lines = quiz().to_json(orient="records", lines=True).splitlines()
+    lines[7:9] = [line[:30] for line in lines[7:9]]
+    assert len(found(write(tmp_path, {"t.jsonl": "\n".join(lines)}), "malformed-row")) == 2
