@@ -1,6 +1,5 @@
 """Fetch the texts of rows that were found to match, and turn sets of such rows into findings."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +15,7 @@ from curation.findings import DROP_ROW, Cells, Finding, Proposal, RivalAnswers
 from curation.hints import Hinted
 from curation.spec.infer.by_line import may_correspond_by_line
 from curation.tables import texts
+from curation.text.language import word_count
 from curation.wording import count, excerpt, listing
 
 # Characters that are fetched for display, and that a finding quotes.
@@ -25,8 +25,6 @@ _QUOTED_LENGTH = 90
 
 _MAX_LENGTH_OF_SENTENCE = 150  # in characters; chosen by judgement
 _MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
-# In Thai, Lao, Japanese and Chinese, which have no spaces, two characters count as a word.
-_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,2}|\w[^\s\u0e00-\u0eff\u3040-\u9fff]*")
 _QUESTION_MARKS, _FULL_STOPS = set("?？؟"), set(".!。！।")
 _CLOSING_QUOTES = " \n\"'”’»」"
 
@@ -143,11 +141,7 @@ def _files_without_drops(dataset: Dataset) -> set[str]:
 def is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
     """True for a short sentence of a running text or a short turn of a dialogue, which may recur by chance."""
     is_from_running_text = dataset.by_file[rows.cells.files[0]].head.shape.is_running_text
-    return is_from_running_text and is_short_sentence(rows.texts[0])
-
-
-def is_short_sentence(text: str) -> bool:
-    return len(_WORD.findall(text)) <= _MAX_WORDS_OF_STOCK_SENTENCE
+    return is_from_running_text and word_count(rows.texts[0]) <= _MAX_WORDS_OF_STOCK_SENTENCE
 
 
 def is_stock_turn(dataset: Dataset, rows: MatchingRows) -> bool:

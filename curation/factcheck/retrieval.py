@@ -17,6 +17,7 @@ from bm25s import stopwords
 from curation.factcheck.corpus import Corpus
 from curation.factcheck.records import Evidence
 from curation.models.encoder import Encoder
+from curation.text.language import UNSPACED_SCRIPTS
 
 _STOP_WORDS = {
     "en": stopwords.STOPWORDS_EN_PLUS,
@@ -28,9 +29,8 @@ _STOP_WORDS = {
     "pt": stopwords.STOPWORDS_PORTUGUESE,
     "ru": stopwords.STOPWORDS_RUSSIAN,
 }
-# Chinese, Japanese and Thai put no spaces between words, so each of their characters is a term.
-_UNSPACED_SCRIPTS = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TERM = re.compile(rf"[{_UNSPACED_SCRIPTS}]|[^\W_{_UNSPACED_SCRIPTS}]+")
+# In scripts without spaces, each character is a term.
+_TERM = re.compile(rf"[{UNSPACED_SCRIPTS}]|[^\W_{UNSPACED_SCRIPTS}]+")
 # The customary constant of reciprocal rank fusion.
 _FUSION_OFFSET = 60
 # The rest were chosen by judgement.

@@ -13,9 +13,9 @@ from curation.tables.plaintext import PLAIN_TEXT_NOTE
 from curation.wording import contrasted, count, listing
 
 # To name a few rows, it is enough to look at a finding's first cells.
-_LONGEST_KEY_SHOWN = 48  # chosen by judgement
 _CELLS_LOOKED_AT = 5000
 _LENGTH_OF_AN_ANSWER = 30
+_LONGEST_KEY_SHOWN = 48  # chosen by judgement
 
 
 def tally(audit: DatasetAudit) -> str:

@@ -11,7 +11,7 @@ from curation.shapes import names
 from curation.shapes.columns import AnswerForm, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
-from curation.text.choices import Choices, inline_choices, letter, listed_choices, texts_and_marks
+from curation.text.choices import NAMED_LABEL, Choices, inline_choices, letter, listed_choices, texts_and_marks
 from curation.text.picks import chosen_positions, is_withheld, marked_positions
 
 Place = Literal["list", "columns", "inline"]
@@ -234,7 +234,9 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
             continue
         is_named = profile.named(names.ANSWER, names.LABEL, "correct")
         min_share = _MIN_SHARE_PICKING_IF_NAMED if is_named else _MIN_SHARE_PICKING
-        for form in _ANSWER_FORMS:
+        # The answer "option1" would pass for the first choice, though there is an "option0".
+        names_from_0 = candidate.columns[0].endswith("0") and NAMED_LABEL.fullmatch(answered[0][0])
+        for form in () if names_from_0 else _ANSWER_FORMS:
             picks = [chosen_positions(answer, choices, form) for answer, choices in answered]
             share = sum(map(bool, picks)) / len(picks)
             if share >= min_share and (candidate.is_named or _picks_confirm_choices(candidate, form, picks)):

@@ -152,7 +152,7 @@ def class_columns(evidence: TableEvidence) -> list[Profile]:
         for profile in evidence.profiles.values()
         if 2 <= len(profile.categories) <= _MAX_CLASSES
         and not profile.named(names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, names.ITEM, names.SPEAKER)
-        and not profile.named(names.COUNT)
+        and not profile.named(names.COUNT, names.ORIGIN)
         and profile.is_filled_to(_MIN_FILLED_SHARE_OF_CLASSES)
         and (groups is None or profile.cells.groupby(groups).nunique().max() > 1)
     ]
@@ -191,7 +191,7 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
     group = evidence.profiles[evidence.group]
     others = [one for one in evidence.profiles.values() if one is not group and not one.named("(.* )?url")]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
-    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING):
+    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only
     else:
         is_label = is_beside_texts_only or group.distinct <= _MAX_CLASSES_IF_SORTED

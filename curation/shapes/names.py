@@ -10,10 +10,9 @@ NAMELESS = r"column \d+"
 """What a column without a header is called."""
 QUERY_ID = r"(q|query|topic|question) ?(id|no)"
 DOCUMENT_ID = r"(d|p|doc|document|passage|corpus) ?(id|no)"
-GROUP = (
-    r"(.* )?(group|subject|category|task|domain|topic|election|country|region|state|subset|section)"
-    r"|dataset|(db|database) name"
-)
+GROUP = r"(.* )?(group|subject|category|task|domain|topic|election|country|region|state|subset|section)"
+ORIGIN = r"dataset|(db|database) name"
+"""Where a row is from. A model may be shown that, and is not asked for it."""
 KIND = r"(.* )?(type|kind|status|tag)"
 CLASS_OR_GROUP = r"(.* )?(category|topic)"
 """A group in a table that has a label or an answer, and otherwise the label."""
@@ -67,7 +66,7 @@ RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
 WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
 SOLUTION = (
     r"(.* )?(solution|rationale|explanation|equation|formula|expression|derivation|working|reasoning|cot|steps)s?"
-    r"|long answer|analysis|(solution |solving )?process"
+    r"|long answer|analysis|(solution|solving) process"
 )
 """The working that leads to an answer."""
 CODE = r"(.* )?(code|program|cmd|bash|shell|asm|assembly|sql|sparql|cypher|regex|logical form)s?( query)?"

@@ -29,8 +29,6 @@ _MIN_SIMILARITY_OF_SPELLINGS = 80
 _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
-_NO_REFERENCE = rf"({names.ITEM}|column|turn|step|fact|hint|message|snippet|option|choice) ?\d+"
-_MAX_FILLED_SHARE_OF_LAST_REFERENCE = 0.8
 _ROUNDING = 0.015  # of the larger number
 _NUMBER_IN_TEXT = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LETTER = re.compile(r"\(?[a-z]\)?")
@@ -102,8 +100,8 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and profile.filled_count]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
     named = [_gold_for_extracted(profile, profiles) for profile in named]
-    if not (named or _has_label(profiles)):
-        named = [one for one in profiles.values() if one.named("gt") and one.filled_count and not one.categories]
+    if not any(one.named(names.LABEL) for one in profiles.values()):  # A "gt" of a few classes is a label.
+        named += [one for one in profiles.values() if one.named("gt") and one.filled_count and not one.categories]
     if not named:
         return dict.fromkeys(_numbered_references(profiles), "answer")
     answer = min(named, key=_rank_as_answer)
@@ -135,18 +133,7 @@ def _is_listed_in(profile: Profile, answers: Profile) -> bool:
 
 def _numbered_references(profiles: Profiles) -> list[str]:
     """The columns such as "summary1" and "summary2", unless a label may say which of them is better."""
-    named = [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
-    return [] if _has_label(profiles) else named or _series_that_thins_out(profiles)
-
-
-def _series_that_thins_out(profiles: Profiles) -> list[str]:
-    """Beside one other text, numbered texts of which every row has the first, and many lack the last."""
-    prose = sorted((one for one in profiles.values() if one.type == "text"), key=lambda one: one.name)
-    series = [one for one in prose if one.name[-1:].isdigit() and not one.named(_NO_REFERENCE, names.COMMENTARY)]
-    if len(series) != len(prose) - 1 or len({one.name[:-1] for one in series}) != 1:
-        return []
-    thins_out = series[0].is_filled_to(1) and not series[-1].is_filled_to(_MAX_FILLED_SHARE_OF_LAST_REFERENCE)
-    return [one.name for one in series] if thins_out else []
+    return [] if _has_label(profiles) else [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
 
 
 def _has_label(profiles: Profiles) -> bool:

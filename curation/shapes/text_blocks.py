@@ -13,7 +13,7 @@ from curation.text.normalise import folded
 
 # All were chosen by judgement.
 _MIN_BLOCKS = 5
-_MIN_ROWS_OF_BLOCK = 3  # two lines, and the blank one or the label
+_MIN_ROWS_OF_BLOCK = 3  # two lines and the blank one
 _MIN_SHARE_OF_EQUAL_BLOCKS = 0.8
 _LABEL_LINE = r"\s*[-+]?\d\s*"
 
@@ -30,8 +30,8 @@ class TextBlocks(Shape):
         if len(evidence.profiles) != 1:
             return None
         ((name, lines),) = evidence.profiles.items()
-        starts = evidence.block_starts, _rows_after_labels(lines.cells)
-        if lines.type in ("integer", "number") or not any(map(_are_evenly_spaced, starts)):
+        end_in_labels = _are_evenly_spaced(_rows_after_labels(lines.cells), min_rows=2)
+        if not (end_in_labels or _are_evenly_spaced(evidence.block_starts, _MIN_ROWS_OF_BLOCK)):
             return None
         return Recognition(Certainty.BY_VALUES, {name: "item"}, {name: "lines"}, seeks_items=False)
 
@@ -63,11 +63,11 @@ class TextBlocks(Shape):
         return self._blocks if column in self.holding("lines") else super().item_text(column)
 
 
-def _are_evenly_spaced(block_starts: Sequence[int]) -> bool:
+def _are_evenly_spaced(block_starts: Sequence[int], min_rows: int) -> bool:
     if len(block_starts) < _MIN_BLOCKS:
         return False
     sizes = pd.Series(np.diff(block_starts)).value_counts(normalize=True)
-    return bool(sizes.index[0] >= _MIN_ROWS_OF_BLOCK and sizes.iloc[0] >= _MIN_SHARE_OF_EQUAL_BLOCKS)
+    return bool(sizes.index[0] >= min_rows and sizes.iloc[0] >= _MIN_SHARE_OF_EQUAL_BLOCKS)
 
 
 def _rows_after_labels(lines: pd.Series) -> list[int]:

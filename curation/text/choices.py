@@ -17,9 +17,9 @@ _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:]
 # Without a heading's colon, choices begin with the label A. Most texts have neither, which this shows quickly.
 _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
 # "A)", "(A)", "A." or "A:" at the start of a listed choice.
-NAMED_LABEL = re.compile(r"(?i)((?:choice|option)[ _-]?)([a-j]|\d\d?)")
-"""A label after a word, as in "choice_4" and "Option B"."""
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?[).:．、：]) ?")
+NAMED_LABEL = re.compile(r"(?i)((?:choice|option)_?)([a-j]|\d\d?)")
+"""The name of a choice's field or column, such as "choice_4" or "optionB"."""
 # A choice such as "(b)" names a marked place in the question.
 _BARE_MARK = re.compile(r"\([A-Za-z]\)")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)

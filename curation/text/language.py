@@ -20,6 +20,9 @@ _TAGGED_WORD = re.compile(r"(?P<word>[A-Za-z]+)(?:[-_](?P<tag>[A-Z]{2}|[A-Z][a-z
 _POSSIBLE_CODE_AT_END = re.compile(r"(?:^|[._-])([a-z]{2,3})$")
 _PAIR_OF_CODES = re.compile(r"(?<![a-z])(?=([a-z]{2,3})[-_2]([a-z]{2,3})(?![a-z]))")
 _KNOWN_ENDINGS = frozenset([*_CODE_BY_MENTION, *data_file("languages.toml")["no_languages"]])
+UNSPACED_SCRIPTS = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+"""The characters of Thai, Japanese and Chinese, which put no spaces between words."""
+_WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]{{1,2}}|\w[^\s{UNSPACED_SCRIPTS}]*")
 
 # Both were chosen by judgement.
 _CHARACTERS_TO_DETECT_FROM = 400
@@ -58,6 +61,11 @@ def unknown_code_at_end(name: str) -> str:
     """The last letters of a name such as "train.cni", if they may be the code of a language that we do not know."""
     match = _POSSIBLE_CODE_AT_END.search(name)
     return match[1] if match and match[1] not in _KNOWN_ENDINGS else ""
+
+
+def word_count(text: str) -> int:
+    """Punctuation is no word. In scripts without spaces, two characters count as one."""
+    return len(_WORD.findall(text))
 
 
 def detect_language(texts: Iterable[str]) -> str:

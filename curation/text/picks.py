@@ -112,7 +112,7 @@ def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     answer = answer.strip()
     if form == "text":
         return _position_by_text(answer, choices)
-    if named := NAMED_LABEL.fullmatch(answer):
+    if form != "index0" and (named := NAMED_LABEL.fullmatch(answer)):
         answer = named[2]
     if form == "letter":
         return _position_by_label(answer, choices)

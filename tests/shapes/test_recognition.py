@@ -746,14 +746,14 @@ def test_a_file_that_borrows_its_answer_column_borrows_the_form_too(tmp_path):
         ({"prompt": QUESTIONS, "GT": PICKS}, "classification", {"item": {"prompt"}, "label": {"GT"}}),
         ({"dialogue": TEXTS, "dataset": ["a", "b"] * 20}, "texts", {"item": {"dialogue"}}),
         (
-            {"text": QUESTIONS, "answer_expressions": WORDS, "process": TEXTS},
+            {"text": QUESTIONS, "answer_expressions": WORDS, "solving_process": TEXTS},
             "open answers",
-            {"item": {"text"}, "answer": {"answer_expressions"}, "solution": {"process"}},
+            {"item": {"text"}, "answer": {"answer_expressions"}, "solution": {"solving_process"}},
         ),
         (
-            {"rude": QUESTIONS, "polite1": TEXTS, "polite2": OTHER_TEXTS[:20] + [None] * 20},
+            {"prompt": QUESTIONS, "response": TEXTS, "gt": WORDS},
             "open answers",
-            {"item": {"rude"}, "answer": {"polite1", "polite2"}},
+            {"item": {"prompt"}, "answer": {"gt"}},
         ),
         (
             {"instruction": "Make the tests pass.", "test": [f"assert f({row}) == {row}" for row in range(ROWS)]},
@@ -817,10 +817,19 @@ def test_a_text_its_target_and_its_label_on_three_lines_are_one_item(tmp_path):
     assert alarms(tmp_path) == [("split-leakage", "error")] * 3
 
 
-def test_a_file_of_metadata_has_no_items_and_no_labels(tmp_path):
+def test_a_file_of_metadata_has_no_items_and_no_labels_unless_it_names_them(tmp_path):
     facts = {"id": range(ROWS), "complaint": TEXTS[:20] * 2, "gender": ["female", "male", "male", "female"] * 10}
     files = {"test.csv": {"id": range(ROWS), "dialogue": QUESTIONS}, "test_metadata.csv": facts}
     assert not alarms(write(tmp_path, {name: pd.DataFrame(columns) for name, columns in files.items()}))
+    write(tmp_path, {"test_metadata.csv": pd.DataFrame({"id": range(ROWS), "label": [None, *PICKS[1:]]})})
+    assert ("invalid-value", "warning") in alarms(tmp_path)
+
+
+@pytest.mark.parametrize(("first", "form"), [(1, "index1"), (0, "")])
+def test_an_answer_that_names_a_column_counts_from_one(first, form):
+    frame = pd.DataFrame(CHOICES, columns=[f"option{first + n}" for n in range(4)]).assign(question=QUESTIONS)
+    (audit,) = curation.validate(frame.assign(answer=["option1", "option2"] * 20), select="empty-table").datasets
+    assert audit.dataset.sheets[0].spec.answer_form == form
 
 
 @pytest.mark.parametrize("fifth", [{}, {"choice_5": "none of these"}])

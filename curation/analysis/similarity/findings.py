@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.folds import are_in_different_folds, fold_numbers
-from curation.analysis.matching_rows import drop_fix, is_short_sentence, quoted_item, with_texts
+from curation.analysis.matching_rows import drop_fix, quoted_item, with_texts
 from curation.analysis.overlaps import edition_positions
 from curation.analysis.similarity.items import rows_of, sheets_of
 from curation.analysis.splits import split_stage
 from curation.dataset import Dataset
 from curation.findings import Cells, Finding
+from curation.text.language import word_count
 from curation.wording import contrast
+
+_MAX_WORDS_ALIKE_BY_CHANCE = 4  # in the sentences of a text or the turns of a dialogue; chosen by judgement
 
 
 class PairedItem(NamedTuple):
@@ -52,7 +55,7 @@ def near_pairs(
     for items, similarity, is_paraphrase in zip(both_items, pairs["similarity"], pairs["is_paraphrase"], strict=True):
         original, copy = sorted(items, key=lambda item: split_stage(item.split))
         is_running_text = dataset.by_file[copy.cells.files[0]].head.shape.is_running_text
-        if not (is_running_text and is_short_sentence(copy.text)):  # Short sentences of a text are alike by chance.
+        if not (is_running_text and word_count(copy.text) <= _MAX_WORDS_ALIKE_BY_CHANCE):
             yield NearPair(original, copy, float(similarity), is_paraphrase)
 
 

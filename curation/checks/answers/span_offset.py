@@ -2,7 +2,7 @@
 
 Training and scoring code cuts the answer out of the passage by that offset, and gets other words. Offsets count
 characters from 0. If most of a table's offsets fail, it may count bytes or tokens, and the finding is a warning.
-Without a schema, spans such as entities that are not named as answers are left out if their offsets count tokens.
+Without a schema, the offsets of spans such as entities, which are not named as answers, may count tokens.
 Answers that are nowhere in their passage are a finding of their own. Those that differ only in case from the text at
 their offset are a warning. So are a few rows without an answer, unless they are marked as unanswerable. Without a
 schema, passages that have no question are a warning too.
@@ -43,19 +43,24 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in sheets_of_shape(dataset, Spans):
         assert isinstance(sheet.head.shape, Spans)
         if columns := sheet.head.shape.span_columns:
-            faults = sheet.scan(_rows_with_wrong_offsets)
-            answered_rows = sum(sheet.map(_answered_row_count))
-            may_count_tokens = sheet.spec.inferred and not is_named(columns[1], ANSWER)
-            if may_count_tokens and faults["fits_as_token"].sum() > _MAX_SHARE_OF_FAULTS * answered_rows:
-                yield Note(f"the offsets in {sheet.file} count tokens, and only those of characters are checked")
-                continue
             yield Covered(sheet.file, columns)
-            may_count_otherwise = sheet.spec.inferred and len(faults) > _MAX_SHARE_OF_FAULTS * answered_rows
-            yield from _without_question(sheet, columns[0])
-            yield from _unanswered(sheet, columns[1])
-            yield from _in_other_case(sheet, columns[0], columns[1])
-            for is_absent, rows in faults.groupby(faults["new"].isna()):
-                yield _finding(sheet, columns, rows, bool(is_absent), may_count_otherwise)
+            yield from _check_sheet(sheet, columns)
+
+
+def _check_sheet(sheet: Sheet, columns: tuple[str, str, str]) -> Iterator[Result]:
+    passage, answers, _ = columns
+    faults = sheet.scan(_rows_with_wrong_offsets)
+    most_rows = _MAX_SHARE_OF_FAULTS * sum(sheet.map(_answered_row_count))
+    if sheet.spec.inferred and not is_named(answers, ANSWER) and faults["fits_as_token"].sum() > most_rows:
+        yield Note(f"the offsets in {sheet.file} count tokens, and only those of characters are checked")
+        faults = faults[faults["new"].isna()]
+    else:
+        yield from _without_question(sheet, passage)
+        yield from _unanswered(sheet, answers)
+        yield from _in_other_case(sheet, passage, answers)
+    may_count_otherwise = sheet.spec.inferred and len(faults) > most_rows
+    for is_absent, rows in faults.groupby(faults["new"].isna()):
+        yield _finding(sheet, columns, rows, bool(is_absent), may_count_otherwise)
 
 
 def _answered_row_count(part: Part) -> int:

@@ -31,15 +31,16 @@ def check(dataset: Dataset) -> Iterator[Result]:
             if len(records) > _MAX_ROWS_LISTED_SINGLY:
                 yield _finding_on_many(sheet.file, records)
         others = (record for record in sheet.malformed if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
-        runs = _joined_by_open_quotes(others) if sheet.sample.delimiter else ([record] for record in others)
+        runs = _joined_by_open_quotes(others, sheet.sample.delimiter)
         yield from (_finding(sheet.file, records) for records in runs)
 
 
-def _joined_by_open_quotes(records: Iterable[Malformed]) -> list[list[Malformed]]:
-    """The records in runs. A line that leaves a quotation mark open takes in the malformed lines up to its close."""
+def _joined_by_open_quotes(records: Iterable[Malformed], delimiter: str) -> list[list[Malformed]]:
+    """The records in runs. A line that leaves a quoted field open takes in the malformed lines up to its close."""
     runs: list[list[Malformed]] = []
     for record in records:
-        is_open = runs and sum(earlier.text.count('"') for earlier in runs[-1]) % 2
+        text = "".join(earlier.text for earlier in runs[-1]) if runs else ""
+        is_open = delimiter and f'{delimiter}"' in delimiter + text and text.count('"') % 2
         if is_open and record.row == runs[-1][-1].row + 1:
             runs[-1].append(record)
         else:

@@ -4,7 +4,8 @@ A model then sees other tokens than the author wrote, and equal texts no longer 
 (mojibake) come from reading a file with the wrong encoding. Joiners and zero-width spaces are left alone in the
 scripts and emoji that need them. Look-alikes are CJK radicals in place of ideographs, which text copied from a PDF
 often has, and Cyrillic or Greek letters inside a Latin word, or the reverse. Escapes that are written out count only
-in prose, and not in code, LaTeX or paths. The texts inside a list or an object are checked one by one.
+in prose, and not in code, LaTeX or paths. Entities belong in a cell of HTML, unless they are escaped twice. The texts
+inside a list or an object are checked one by one.
 
 Example: `MÃ¼nchen`; `caf�`; a zero-width space inside a word; `&amp;`; a form feed and `rac` for `\\frac`;
 the radical `⼈` for `人`; `caf\\u00e9`.
@@ -42,7 +43,8 @@ _READ_AS_WINDOWS = f"[Â-ÅÎ-ÑØÙ][{_LATER_BYTES}]|[à-ð][{_LATER_BYTES}]{{2
 _READ_AS_MAC_ROMAN = "‚Ä[îìôòúù¶]|√[§∂ºü©®°≠±≥]"
 # A garbled quotation mark that has lost its first byte, as in "it€™s". Garbled once more, it is "it¬Ä¬ôs".
 _REST_OF_QUOTATION_MARK = "[A-Za-z'](?:€[™œ˜]|¬Ä¬[ôúò])"
-_CLOSING_TAG = r"</(p|a|div|span|li|td|pre|code|h\d)>"
+_END_OF_HTML_BLOCK = r"</(p|div|li|td|pre|code|h\d)>"
+_ESCAPED_TWICE = r"&amp;#?\w+;"
 # The replacement character, or the escape for half of a surrogate pair.
 _LOST_CHARACTER = f"\ufffd|\\\\ud[89a-f][0-9a-f]{{2}}|{_REST_OF_QUOTATION_MARK}"
 _SURROGATE_PAIR = r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"
@@ -163,8 +165,8 @@ def _damaged_in_column(cells: pd.Series, holds_code: bool) -> Iterator[pd.DataFr
     readable = readable_cells(candidates)
     for kind, damage in _DAMAGES.items():
         matching = readable[contains(readable, damage.pattern)]
-        if kind == "entities":  # They belong in HTML.
-            matching = matching[~contains(matching, _CLOSING_TAG)]
+        if kind == "entities":
+            matching = matching[~contains(matching, _END_OF_HTML_BLOCK) | contains(matching, _ESCAPED_TWICE)]
         if matching.empty or (holds_code and damage.is_sound_in_code):
             continue
         if damage.fix is None:

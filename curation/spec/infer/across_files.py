@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import PurePosixPath
 
-from curation.shapes.names import NAMELESS
-from curation.shapes.profile import Profile, Profiles
+from curation.shapes.names import ANSWER, LABEL, NAMELESS
+from curation.shapes.profile import Profile, Profiles, is_named
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table
@@ -146,10 +146,11 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
 
 
 def without_roles_in_metadata(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """A file such as `test_metadata.csv` describes the items of `test.csv`, and has none of its own."""
+    """A file such as `test_metadata.csv` describes the items of `test.csv`, and has none, unless it names answers."""
     specs, table_names = dict(specs), {table.name for table in tables}
     for table in tables:
-        if (described := _METADATA.fullmatch(table.name)) and described[1] in table_names:
+        described = _METADATA.fullmatch(table.name)
+        if described and described[1] in table_names and not any(is_named(name, ANSWER, LABEL) for name in table.frame):
             columns = {name: Column(column.type) for name, column in specs[table.file].columns.items()}
             specs[table.file] = replace(specs[table.file], columns=columns, answer_form="", inline_choices="")
     return specs

@@ -246,6 +246,6 @@ def is_unnamed_answer(profile: Profile, is_about_item: bool) -> bool:
     """True if the only column beside the item can be its answer. Prose must be about the item."""
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, _HEADING, "annotations?"):
         return False
-    if profile.distinct < 2 or profile.named(names.SPEAKER):
+    if profile.distinct < 2 or profile.named(names.SPEAKER, names.ORIGIN):
         return False
     return profile.type != "text" or is_about_item

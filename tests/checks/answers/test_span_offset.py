@@ -68,5 +68,7 @@ def test_an_answer_in_another_case_at_the_right_offset_is_a_warning():
 def test_offsets_that_count_tokens_are_left_out_even_if_most_rows_have_no_span(tmp_path):
     texts = sentence_list(60)
     spans = [[{"text": text.split()[4], "start": 4, "stop": 4}] if row < 25 else [] for row, text in enumerate(texts)]
-    result = check(write(tmp_path, {"t.jsonl": pd.DataFrame({"text": texts, "entities": spans})}), "span-offset")
-    assert (result.status, "count tokens" in result.reason) == ("skipped", True)
+    spans[3][0]["text"] = "absent"
+    write(tmp_path, {"t.jsonl": pd.DataFrame({"text": texts, "entities": spans})})
+    assert "count tokens" in check(tmp_path, "span-offset").reason
+    assert [(one.kind, rows([one])) for one in found(tmp_path, "span-offset")] == [("absent", [4])]

@@ -42,3 +42,9 @@ def test_two_broken_json_lines_in_a_row_are_two_errors(tmp_path):
     lines = quiz().to_json(orient="records", lines=True).splitlines()
     lines[7:9] = [line[:30] for line in lines[7:9]]
     assert len(found(write(tmp_path, {"t.jsonl": "\n".join(lines)}), "malformed-row")) == 2
+
+
+def test_an_inch_mark_does_not_join_two_faulty_lines(tmp_path):
+    lines = quiz().to_csv(index=False).splitlines()
+    lines[7:9] = ['7,Is a 27" screen, or more, enough?,yes,It is.', "8,Is it, then, so?,no,It is not."]
+    assert len(found(write(tmp_path, {"t.csv": "\n".join(lines)}), "malformed-row")) == 2

@@ -76,5 +76,5 @@ def test_a_fix_restores_what_was_meant_or_is_not_offered(text, expected):
 
 def test_entities_belong_in_html():
     frame = quiz()
-    frame.loc[[3, 4], "reason"] = ["<p>Use a &gt; b here.</p>", "Use a &gt; b here."]
-    assert rows(found(frame, "damaged-text")) == [5]
+    frame.loc[[3, 4, 5], "reason"] = ["<p>Use a &gt; b here.</p>", "Use a &gt; b here.", "<p>Use a &amp;gt; b.</p>"]
+    assert rows(found(frame, "damaged-text")) == [5, 6]
