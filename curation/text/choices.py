@@ -120,8 +120,8 @@ def _choices_from_dict(value: dict[Any, Any]) -> Choices:
         return _choices_from_list(texts)
     if not are_marks(list(value.values())):
         value = {named[2] if (named := NAMED_LABEL.fullmatch(str(key))) else key: text for key, text in value.items()}
-    if all(len(str(key)) <= _LONGEST_LABEL for key in value) and not are_marks(list(value.values())):
-        return [(str(label), _as_text(text)) for label, text in value.items()]
+        if all(len(str(key)) <= _LONGEST_LABEL for key in value):
+            return [(str(label), _as_text(text)) for label, text in value.items()]
     return lettered(list(map(str, value)))
 
 

@@ -63,8 +63,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 def _needs_no_translation(pairs: TranslationPairs, copies: list[int]) -> bool:
     """True for the English part of a set whose other parts are translated into English, and the like."""
-    sources = pairs.take(copies[:_TEXTS_FOR_LANGUAGE]).sources
-    return pairs.source.language in ("", pairs.target.language) and detect_language(sources) == pairs.target.language
+    if pairs.source.language not in ("", pairs.target.language):
+        return False
+    return detect_language(pairs.take(copies[:_TEXTS_FOR_LANGUAGE]).sources) == pairs.target.language
 
 
 def _copied_column(pairs: TranslationPairs, positions: list[int]) -> Finding:

@@ -84,6 +84,10 @@ def _without_entities(text: str) -> str:
     return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text)
 
 
+def _is_sound_html(cells: pd.Series) -> pd.Series:
+    return contains(cells, _END_OF_HTML_BLOCK) & ~contains(cells, _ESCAPED_TWICE)
+
+
 @dataclass(frozen=True)
 class _TextDamage:
     pattern: str
@@ -93,6 +97,8 @@ class _TextDamage:
     is_sound_in_code: bool = False
     spans_columns: bool = False
     """True if a table gets one finding, and not one for each column."""
+    is_intended: Callable[[pd.Series], pd.Series] | None = None
+    """Tells the cells in which the pattern is no damage."""
 
     def fixed(self, text: str) -> str:
         return self.fix(text) if self.fix and re.search(self.pattern, text) else text
@@ -113,7 +119,9 @@ _DAMAGES = {
         f"{_READ_AS_WINDOWS}|{_READ_AS_MAC_ROMAN}", "characters garbled by a wrong encoding", _with_right_encoding
     ),
     "invisible": _TextDamage(f"[{_CONTROLS}{_ZERO_WIDTH}{_JOINERS}]", "invisible characters", _without_invisible),
-    "entities": _TextDamage(_ENTITY, "HTML entities", _without_entities, is_sound_in_code=True),
+    "entities": _TextDamage(
+        _ENTITY, "HTML entities", _without_entities, is_sound_in_code=True, is_intended=_is_sound_html
+    ),
     "radicals": _TextDamage(
         RADICAL, "CJK radicals in place of the ideographs that they look like", with_ideographs, spans_columns=True
     ),
@@ -165,8 +173,8 @@ def _damaged_in_column(cells: pd.Series, holds_code: bool) -> Iterator[pd.DataFr
     readable = readable_cells(candidates)
     for kind, damage in _DAMAGES.items():
         matching = readable[contains(readable, damage.pattern)]
-        if kind == "entities":
-            matching = matching[~contains(matching, _END_OF_HTML_BLOCK) | contains(matching, _ESCAPED_TWICE)]
+        if damage.is_intended:
+            matching = matching[~damage.is_intended(matching)]
         if matching.empty or (holds_code and damage.is_sound_in_code):
             continue
         if damage.fix is None:

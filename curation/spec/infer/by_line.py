@@ -92,12 +92,12 @@ def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
     specs, pairs = dict(specs), _sources_and_targets(tables)
     are_aligned = bool(pairs) and not _may_be_two_domains(pairs)
     for source, target in pairs:
-        spec, (name,) = specs[target.file], target.frame
+        spec = specs[target.file]
         if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
             continue
         ends_in_side = _TARGET.fullmatch(PurePosixPath(target.file).suffix[1:])
         if (are_aligned or ends_in_side) and may_correspond_by_line(len(source.frame), len(target.frame)):
-            specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
+            specs[target.file] = _with_lines_as_answers(spec, source)
     return specs
 
 
@@ -109,12 +109,11 @@ def with_rewritten_lines(tables: Sequence[Table], specs: Mapping[str, TableSpec]
     specs = dict(specs)
     unrelated = (one for one in tables if not (specs[one.file].parallel or specs[one.file].answers_to))
     prose = (one for one in unrelated if len(one.frame.columns) == 1 and specs[one.file].of_type("text"))
-    for (split, _), pair in grouped(((split_named(one.file), len(one.frame)), one) for one in prose).items():
-        source, *others = sorted(pair, key=lambda one: not _SOURCE.search(one.file))
-        is_pair = split and [bool(_SOURCE.search(one.file)) for one in (source, *others)] == [True, False]
-        if is_pair and _says_in_other_words(target := others[0], source):
-            spec, (name,) = specs[target.file], target.frame
-            specs[target.file] = _answering(spec, source.file, replace(spec.columns[name], role="answer"))
+    for (split, _), files in grouped(((split_named(one.file), len(one.frame)), one) for one in prose).items():
+        sources = [one for one in files if _SOURCE.search(one.file)]
+        targets = [one for one in files if not _SOURCE.search(one.file)]
+        if split and len(sources) == len(targets) == 1 and _says_in_other_words(targets[0], sources[0]):
+            specs[targets[0].file] = _with_lines_as_answers(specs[targets[0].file], sources[0])
     return specs
 
 
@@ -173,6 +172,11 @@ def have_nearly_equal_lengths(rows: int, other_rows: int) -> bool:
 
 def _answering(spec: TableSpec, questions: str, answers: Column) -> TableSpec:
     return replace(spec, columns=dict.fromkeys(spec.columns, answers), key="", sequence=False, answers_to=questions)
+
+
+def _with_lines_as_answers(spec: TableSpec, source: Table) -> TableSpec:
+    (lines,) = spec.columns.values()
+    return _answering(spec, source.file, replace(lines, role="answer"))
 
 
 def _tagged_file(table: Table, others: Sequence[Table]) -> str:

@@ -45,7 +45,7 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     prose = [one for one in free.values() if (one.type == "text" or one.holds_code) and one.name not in named]
     unnamed = [one for one in prose if not one.named(names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL)]
     texts = [profile.name for profile in unnamed if _is_full_of_sentences(profile) and not profile.named(_LICENCE)]
-    texts = [name for name in texts if not any(_may_describe(free[name], free[other]) for other in named + texts)]
+    texts = _without_descriptions(texts, [free[name] for name in named + texts], free)
     has_text = has_item or texts or any(free[name].type == "text" for name in named)
     if not has_text:
         # Short texts are better than none, and "comment" or "source" is the item if there is nothing else.
@@ -107,16 +107,21 @@ def _is_full_of_sentences(profile: Profile) -> bool:
     return profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT and profile.is_filled_to(_MIN_FILLED_SHARE_OF_UNNAMED_TEXT)
 
 
-def _may_describe(phrases: Profile, texts: Profile) -> bool:
-    """True for short phrases that recur all over the table, beside longer texts that hardly do: a speech's venue.
+def _without_descriptions(texts: list[str], items: list[Profile], free: Profiles) -> list[str]:
+    """Leave out short phrases that recur all over the table, beside longer items that hardly do: a speech's venue.
 
     Taken for part of the item, they would hide repeats. A question that recurs with several passages stands in a block.
     """
-    is_short = phrases.mean_words < min(_MAX_WORDS_OF_DESCRIPTION, texts.mean_words / 2)
-    recurs = phrases.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * phrases.filled_count
-    if not (is_short and recurs and texts.distinct >= _NEARLY_UNIQUE * texts.filled_count):
-        return False
-    return bool(np.count_nonzero(np.diff(phrases.codes)) > _MIN_RUNS_PER_SCATTERED_VALUE * phrases.distinct)
+    if not texts:
+        return []
+    unique = (one.mean_words for one in items if one.distinct >= _NEARLY_UNIQUE * one.filled_count)
+    max_words = min(_MAX_WORDS_OF_DESCRIPTION, max(unique, default=0) / 2)
+    return [name for name in texts if not (free[name].mean_words < max_words and _recurs_all_over(free[name]))]
+
+
+def _recurs_all_over(profile: Profile) -> bool:
+    recurs = profile.distinct <= _MAX_SHARE_DISTINCT_IF_RECURRING * profile.filled_count
+    return recurs and bool(np.count_nonzero(np.diff(profile.codes)) > _MIN_RUNS_PER_SCATTERED_VALUE * profile.distinct)
 
 
 def _is_other_input(profile: Profile) -> bool:

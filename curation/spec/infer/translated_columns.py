@@ -49,11 +49,12 @@ def find_translations(prose: Profiles, has_header: bool) -> ColumnTranslations:
     languages: dict[str, str] = {}
     version_sets: list[list[str]] = []
     for name in (sorted(prose) if has_header else list(prose))[:_MAX_COLUMNS_PAIRED]:
-        versions, pair = _set_that_fits(prose[name], version_sets, prose)
-        if not versions:
-            version_sets.append(versions)
-        versions.append(name)
-        languages |= pair
+        if fitting := _set_that_fits(prose[name], version_sets, prose):
+            versions, pair = fitting
+            versions.append(name)
+            languages |= pair
+        else:
+            version_sets.append([name])
     translations = ColumnTranslations(languages=languages)
     other_prose = [prose[versions[0]] for versions in version_sets if len(versions) == 1]
     for versions in (versions for versions in version_sets if len(versions) > 1):
@@ -62,8 +63,8 @@ def find_translations(prose: Profiles, has_header: bool) -> ColumnTranslations:
     return translations
 
 
-def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> tuple[list[str], dict[str, str]]:
-    """The set of versions that a column belongs to, with its language and that of the set's first. Or two empty ones.
+def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> tuple[list[str], dict[str, str]] | None:
+    """The set of versions that a column belongs to, with its language and that of the set's first.
 
     Names decide first. Otherwise the lengths that correlate best do, since all the choices of a question do somewhat.
     """
@@ -74,7 +75,7 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
     for correlation, versions in by_correlation:
         if correlation >= _MIN_LENGTH_CORRELATION and (pair := _languages_in_texts(prose[versions[0]], column)):
             return versions, pair
-    return [], {}
+    return None
 
 
 def _original(versions: list[Profile], languages: Mapping[str, str], other_prose: list[Profile]) -> str:
