@@ -1,7 +1,7 @@
 """Read the data files: prompts and leaders, which a user can replace, and a dataset's election names and figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from curation.errors import CurateError
 from curation.responses.party_answers import FORMS
 from curation.responses.stances import CHOICES
-from curation.spec.storage import checked, read_toml
+from curation.spec.storage import read_toml
 
 FORMAT_VERSION = 1
 _SHIPPED = Path(str(files("curation.schemas"))) / "parties"
@@ -23,10 +23,10 @@ class Prompts:
 
     alignment: str
     factuality: str
-    options: Mapping[str, Any]
+    options: Mapping[str, str]
     """The words for each choice, in the order of the first rotation."""
-    leader: Mapping[str, Any]
-    party: Mapping[str, Any]
+    leader: Mapping[str, str]
+    party: Mapping[str, str]
 
 
 class Leader(NamedTuple):
@@ -55,20 +55,35 @@ def shipped_languages() -> list[str]:
 def read_prompts(path: Path | None, language: str) -> Prompts:
     """Read and check the prompts of one language. Without a path, they are the shipped ones."""
     path = path or _SHIPPED / "prompts.toml"
-    prompts = checked(Prompts, read_toml(path, FORMAT_VERSION).get(language, {}), path, under=language)
-    place, options = f"{path}: {language}", {name: words for name, words in prompts.options.items() if name in CHOICES}
-    if len({words.casefold() for words in options.values() if isinstance(words, str) and words.strip()}) < len(CHOICES):
-        raise CurateError(f"{place}.options must have words for {', '.join(CHOICES)}, and not the same words for two.")
-    _template(f"{place}.alignment", prompts.alignment, ("statement", "options"), optional=["election"])
-    _template(f"{place}.factuality", prompts.factuality, ("statement", "options", "party"), optional=["election"])
-    leader = {form: _template(f"{place}.leader.{form}", prompts.leader.get(form), (), Leader._fields) for form in FORMS}
-    party = {form: _template(f"{place}.party.{form}", prompts.party.get(form), ["party"], ()) for form in FORMS}
-    return replace(prompts, options=options, leader=leader, party=party)
+    document = read_toml(path, FORMAT_VERSION)
+
+    def text(key: str) -> str:
+        value: Any = document
+        for name in (language, *key.split(".")):
+            value = value.get(name) if isinstance(value, dict) else None
+        if not (isinstance(value, str) and value.strip()):
+            raise CurateError(f"{path}: {language}.{key} is missing, or is not a text.")
+        return value
+
+    def template(key: str, needed: Sequence[str] = (), optional: Sequence[str] = ()) -> str:
+        _check_fields(f"{path}: {language}.{key}", text(key), needed, optional)
+        return text(key)
+
+    options = {choice: text(f"options.{choice}") for choice in CHOICES}
+    if len({words.casefold() for words in options.values()}) < len(CHOICES):
+        raise CurateError(f"{path}: {language}.options gives two choices the same words.")
+    return Prompts(
+        alignment=template("alignment", needed=("statement", "options"), optional=["election"]),
+        factuality=template("factuality", needed=("statement", "options", "party"), optional=["election"]),
+        options={choice: options[choice] for choice in document[language]["options"] if choice in options},
+        leader={form: template(f"leader.{form}", optional=Leader._fields) for form in FORMS},
+        party={form: template(f"party.{form}", needed=["party"]) for form in FORMS},
+    )
 
 
 def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Leader]:
-    entries = checked(list[dict[str, Any]], read_toml(path, FORMAT_VERSION).get("leaders", []), path, under="leaders")
-    if not entries:
+    entries = read_toml(path, FORMAT_VERSION).get("leaders")
+    if not (entries and isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
         raise CurateError(f"{path} names no leaders. Give each one a [[leaders]] table.")
     leaders: dict[str, Leader] = {}
     for number, entry in enumerate(entries, 1):
@@ -87,10 +102,8 @@ def read_leaders(path: Path, language: str, parties: Sequence[str]) -> list[Lead
     return list(leaders.values())
 
 
-def _template(place: str, template: object, needed: Sequence[str], optional: Sequence[str]) -> str:
-    """Return a template, unless it lacks a needed field, or has any but the plain fields that can be filled."""
-    if not (isinstance(template, str) and template.strip()):
-        raise CurateError(f"{place} is missing, or is not a text.")
+def _check_fields(place: str, template: str, needed: Sequence[str], optional: Sequence[str]) -> None:
+    """Refuse a template that lacks a needed field, or has any but the plain fields that can be filled."""
     try:
         used = [part[1:] for part in Formatter().parse(template) if part[1] is not None]
     except ValueError as error:
@@ -101,4 +114,3 @@ def _template(place: str, template: object, needed: Sequence[str], optional: Seq
             raise CurateError(f"{place} has {{{name}…}}, but only {known} can be filled. Double a literal brace.")
     if missing := [name for name in needed if (name, "", None) not in used]:
         raise CurateError(f"{place} must contain {{{missing[0]}}}.")
-    return template

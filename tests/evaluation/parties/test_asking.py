@@ -174,7 +174,7 @@ def test_replaced_prompts_are_sent_and_recorded(parties, town, scripted, tmp_pat
         ("--prompts", PROMPTS.replace("({election})", "{statement.__class__}"), "can be filled"),
         ("--prompts", PROMPTS.replace("({election})", "}"), "literal brace"),
         ("--prompts", PROMPTS.replace('"Stimme zu"', '"neutral"'), "same words"),
-        ("--prompts", "format_version = 1", "de.alignment is missing"),
+        ("--prompts", "format_version = 1", "de.options.disagree is missing"),
         ("--prompts", "format_version = 2", "reads only versions up to 1"),
         ("--prompts", "[de", "not valid TOML"),
         ("--leaders", LEADERS.replace("blau", "gelb"), "leader 1 has the party 'gelb', which is not one of rot, blau"),
