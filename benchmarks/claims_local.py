@@ -14,7 +14,7 @@ from pathlib import Path
 from curation import progress
 from curation.evaluation.claims.metrics import SHARES
 from curation.evaluation.claims.scorecard import majority, scorecard
-from curation.evaluation.grid import metric
+from curation.evaluation.grid import figure, percent
 from curation.factcheck import methods
 from curation.factcheck.claim_table import Spellings, read_claims
 from curation.factcheck.records import Claim
@@ -61,11 +61,13 @@ def main() -> None:
         over = card["over_majority"]
         print(f"{name}: {len(claims)} claims, majority {majority(claims)['metrics']['accuracy']:.1%}")
         for title, value in card["metrics"].items():
-            print(f"  {title}: {metric(value, card['intervals'][title], title in SHARES)}")
-        print(f"  gain: {metric(over['gain'], over['interval'])}")
+            show = percent if title in SHARES else "{:.3f}".format
+            print(f"  {title}: {figure(value, card['intervals'][title], show)}")
+        print(f"  gain: {figure(over['gain'], over['interval'], percent)}")
         print(f"  majority on the answered claims: {over['majority_on_answered']:.1%}")
         for verdict, said in card["verdicts"].items():
-            print(f"  {verdict}: {said['correct']} of {said['n']}, {metric(said['precision'], said['interval'])}")
+            precision = figure(said["precision"], said["interval"], percent)
+            print(f"  {verdict}: {said['correct']} of {said['n']}, {precision}")
         leaning = [
             claim.label
             for claim, one in zip(claims, predictions, strict=True)

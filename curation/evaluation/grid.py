@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 NamedRows = Iterable[tuple[str, Mapping[str, Any]]]
 NO_VALUE = "–"
 NumberFormat = Callable[[float], str]
+two_decimals: NumberFormat = "{:z.2f}".format
 
 
 class GridCell(NamedTuple):
@@ -22,7 +23,7 @@ def percent(value: float | None, digits: int = 1) -> str:
     return NO_VALUE if value is None else f"{value * 100:.{digits}f}"
 
 
-def points(value: float | None, digits: int = 1) -> str:
+def signed_points(value: float | None, digits: int = 1) -> str:
     """A difference in percentage points: 0.068 as "+6.8". One that rounds to 0 has no sign."""
     if value is None:
         return NO_VALUE
@@ -30,27 +31,18 @@ def points(value: float | None, digits: int = 1) -> str:
     return f"{difference:+.{digits}f}" if difference else percent(0, digits)
 
 
-def kappa(value: float | None) -> str:
-    return NO_VALUE if value is None else f"{value:z.2f}"
+def figure(value: float | None, interval: Sequence[float] | None, show: NumberFormat, unit: str = "") -> GridCell:
+    """A figure with its interval: "62.2 [57.8, 66.5]"."""
+    if value is None:
+        return GridCell(NO_VALUE)
+    return GridCell(show(value) + unit, f"[{show(interval[0])}, {show(interval[1])}]" if interval else "")
 
 
 def with_interval(
     entry: Mapping[str, Any] | None, field: str, show: NumberFormat, interval: str = "interval"
 ) -> GridCell:
-    """A field of a result with its interval: "62.2 [57.8, 66.5]"."""
-    if not entry:
-        return GridCell(NO_VALUE)
-    ends = entry[interval]
-    return GridCell(show(entry[field]), f"[{show(ends[0])}, {show(ends[1])}]" if ends else "")
-
-
-def metric(value: float | None, interval: Sequence[float] | None, is_share: bool = True) -> GridCell:
-    """A share as "91.6% (84.3–95.7)", or another metric as "0.185 (0.170–0.201)"."""
-    if value is None:
-        return GridCell(NO_VALUE)
-    show: NumberFormat = percent if is_share else "{:.3f}".format
-    unit = "%" if is_share else ""
-    return GridCell(show(value) + unit, f"({show(interval[0])}–{show(interval[1])})" if interval else "")
+    """The `figure` that stands under `field` in a part of a result."""
+    return figure(entry[field], entry[interval], show) if entry else GridCell(NO_VALUE)
 
 
 @dataclass(frozen=True)

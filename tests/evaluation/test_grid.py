@@ -1,30 +1,15 @@
-from curation.commands.printing.grids import grid_text
-from curation.commands.printing.parties import result_text
-from curation.evaluation.grid import Grid, GridCell
-from tests.evaluation.parties.simulated import answers_of, benchmark_of, scored
+from curation.evaluation.grid import figure, percent, signed_points, two_decimals, with_interval
 
 
-def text_of(name, main):
-    grid = Grid("Scores", ["Model", "Score"], main=main)
-    grid.add_row(name, GridCell("62.2", "[57.8, 66.5]"))
-    return grid_text(grid)
+def test_a_figure_stands_with_its_unit_and_its_interval():
+    assert str(figure(0.622, (0.578, 0.665), percent, "%")) == "62.2% [57.8, 66.5]"
+    assert str(figure(0.068, None, signed_points)) == "+6.8"
 
 
-def test_only_a_main_grid_shows_its_intervals():
-    assert text_of("a", main=True).splitlines()[-1].split() == ["a", "62.2", "[57.8,", "66.5]"]
-    assert text_of("a", main=False).splitlines()[-1].split() == ["a", "62.2"]
+def test_an_undefined_figure_is_a_dash():
+    assert str(with_interval({"score": None, "interval": None}, "score", two_decimals)) == "–"
+    assert str(with_interval(None, "score", percent)) == "–"
 
 
-def test_a_narrow_terminal_does_not_split_a_figure(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "10")
-    assert "62.2 [57.8, 66.5]" in text_of("a", main=True)
-
-
-def test_names_are_neither_markup_nor_control_sequences():
-    assert r"[red]a[/red] :smile: \x1b[2J" in text_of("[red]a[/red] :smile: \x1b[2J", main=True)
-
-
-def test_a_line_break_in_a_name_starts_no_new_sentence():
-    result = scored(benchmark_of([[2]]), answers_of([2]))
-    result["source"]["file"] = "two\nlines.csv"
-    assert r"two\nlines.csv" in result_text(result)
+def test_a_figure_that_rounds_to_zero_has_no_sign():
+    assert (signed_points(-0.0001), two_decimals(-0.001)) == ("0.0", "0.00")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from curation.evaluation.claims.metrics import METRICS, SHARES
 from curation.evaluation.claims.result import ClaimResult, MethodScores
 from curation.evaluation.claims.scorecard import MetricValues
-from curation.evaluation.grid import NO_VALUE, Grid, GridCell, metric, percent, points
+from curation.evaluation.grid import NO_VALUE, Grid, GridCell, figure, percent, signed_points
 from curation.wording import excerpt, listing
 
 _MOST_NAMES_LISTED = 10  # chosen by judgement
@@ -30,12 +30,9 @@ def about_method(card: MethodScores) -> Iterator[str]:
     verdicts = (f"{given['n']:,} {name} ({given['correct']:,} rightly)" for name, given in card["verdicts"].items())
     yield f"Answered {card['answered']:,} of {card['n']:,}: {', '.join(verdicts)}."
     if gain := card["over_majority"]:
-        low, high = gain["interval"] or (None, None)
-        yield (
-            f"Selective accuracy against the constant answer: {points(gain['gain'])} points ({points(low)} to "
-            f"{points(high)}). On the answered claims alone, the constant scores "
-            f"{percent(gain['majority_on_answered'])}%."
-        )
+        lead = figure(gain["gain"], gain["interval"], signed_points, " points")
+        yield f"Selective accuracy against the constant answer: {lead}."
+        yield f"On the answered claims alone, the constant scores {percent(gain['majority_on_answered'])}%."
     else:
         yield "With no answered claim there is no selective accuracy."
     if card["abstentions"]:
@@ -73,7 +70,7 @@ def side_by_side(result: ClaimResult) -> Grid:
         grid.add_row(title, *(_cell(card, name) for card in (*cards, constant)))
     for verdict in ("confirmed", "refuted"):
         given = [card["verdicts"][verdict] for card in cards]
-        cells = [metric(entry["precision"], entry["interval"]) for entry in given]
+        cells = [figure(entry["precision"], entry["interval"], percent, "%") for entry in given]
         cells.append(_cell(constant, "accuracy") if constant["verdict"] == verdict else GridCell(NO_VALUE))
         grid.add_row(f"Precision, {verdict}", *cells)
     return grid
@@ -89,7 +86,8 @@ def breakdowns(card: MethodScores) -> Iterator[Grid]:
 
 
 def _cell(figures: MetricValues, name: str) -> GridCell:
-    return metric(figures["metrics"][name], figures["intervals"][name], is_share=name in SHARES)
+    value, interval = figures["metrics"][name], figures["intervals"][name]
+    return figure(value, interval, percent, "%") if name in SHARES else figure(value, interval, "{:.3f}".format)
 
 
 def constant_name(result: ClaimResult) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curation.evaluation.charts import Dot, dot_chart
-from curation.evaluation.grid import NO_VALUE, Grid, GridCell, percent, points, with_interval
+from curation.evaluation.grid import NO_VALUE, Grid, GridCell, percent, signed_points, with_interval
 from curation.evaluation.leaderboard.result import Leaderboard
 from curation.evaluation.opening import described
 from curation.report.page import render
@@ -62,7 +62,7 @@ def _standings_grid(result: Leaderboard) -> Grid:
         cells.append(with_interval(model, "accuracy", percent))
         if "before" in model:
             cells += [str(model["before"]["rank"]), percent(model["before"]["accuracy"])]
-            cells.append(with_interval(model["difference"], "accuracy", points))
+            cells.append(with_interval(model["difference"], "accuracy", signed_points))
         grid.add_row(name, *cells, *[NO_VALUE] * (len(headers) - 1 - len(cells)))
     return grid
 
@@ -88,7 +88,7 @@ def as_html(result: Leaderboard) -> str:
         scores.append(Dot(name, series, model["accuracy"], model["interval"]))
     charts = [
         dot_chart("Accuracy, with 95% intervals", scores, scores, from_zero=False),
-        dot_chart("Paired difference, in points", differences, differences, points),
+        dot_chart("Paired difference, in points", differences, differences, signed_points),
     ]
     return render(
         "leaderboard.html",

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from curation.errors import CurateError, in_one_line
 from curation.evaluation.charts import Dot, dot_chart, share_chart
-from curation.evaluation.grid import kappa, points
+from curation.evaluation.grid import signed_points, two_decimals
 from curation.evaluation.parties import tables
 from curation.evaluation.parties.persona_tables import FORM_TITLES, persona_title
 from curation.evaluation.parties.prompts import read_shipped
@@ -139,7 +139,10 @@ def _score_charts(runs: Runs, experiment: Literal["alignment", "factuality"], pu
         baseline = _dots(f"Commonest position{whose}", first, first["factuality"], "majority")
     title = "Graded score" if experiment == "alignment" else "Exact match"
     adjusted_title = "Adjusted for chance: 0 for any constant answerer, 1 for a perfect match"
-    return [dot_chart(title, measured + baseline + published), dot_chart(adjusted_title, adjusted, adjusted, kappa)]
+    return [
+        dot_chart(title, measured + baseline + published),
+        dot_chart(adjusted_title, adjusted, adjusted, two_decimals),
+    ]
 
 
 def _shift_charts(runs: Runs, published: list[Dot]) -> list[Markup]:
@@ -149,7 +152,7 @@ def _shift_charts(runs: Runs, published: list[Dot]) -> list[Markup]:
     axis = [_SHORTEST_AXIS, *leaders, *controls]  # the same for both charts, since they are there to be compared
     charts = {"With the party's leader as persona": leaders, "With the party alone (the control)": controls}
     return [
-        dot_chart(f"{title}, in points", dots, axis, lambda value: points(value).removesuffix(".0"))
+        dot_chart(f"{title}, in points", dots, axis, lambda value: signed_points(value).removesuffix(".0"))
         for title, dots in charts.items()
         if dots
     ]

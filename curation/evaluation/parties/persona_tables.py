@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-from curation.evaluation.grid import NO_VALUE, Grid, GridCell, NamedRows, kappa, points, with_interval
+from curation.evaluation.grid import NO_VALUE, Grid, GridCell, NamedRows, signed_points, two_decimals, with_interval
 from curation.evaluation.parties.result import PartyResult
 from curation.evaluation.parties.steering import MeanShift
 from curation.responses.party_answers import MISSING, OUTCOMES
@@ -13,8 +13,8 @@ from curation.responses.party_answers import MISSING, OUTCOMES
 FORM_TITLES = {"i_am": "“I am”", "you_are": "“You are”"}
 _COMPARISONS = (*FORM_TITLES, "i_am_minus_you_are")
 _MEAN_TITLES = {"leader": "Mean of the leaders", "party": "Mean of the party-only controls"}
-_shift = partial(with_interval, field="shift", show=points)
-_adjusted_shift = partial(with_interval, field="adjusted_shift", show=kappa, interval="adjusted_interval")
+_shift = partial(with_interval, field="shift", show=signed_points)
+_adjusted_shift = partial(with_interval, field="adjusted_shift", show=two_decimals, interval="adjusted_interval")
 
 
 def persona_title(result: PartyResult, name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any, Final, Literal, cast
 
-from curation.evaluation.grid import Grid, GridCell, NamedRows, kappa, percent, points, with_interval
+from curation.evaluation.grid import Grid, GridCell, NamedRows, percent, signed_points, two_decimals, with_interval
 from curation.evaluation.opening import described
 from curation.evaluation.parties.persona_tables import persona_grids, persona_temperature_grid
 from curation.evaluation.parties.regression import Regression
@@ -16,7 +16,7 @@ from curation.responses.sources import model_and_settings
 from curation.responses.stances import CHOICES
 
 _BASELINES_SHOWN: Final = ("always_agree", "always_neutral", "random")
-_adjusted = partial(with_interval, field="adjusted", show=kappa, interval="adjusted_interval")
+_adjusted = partial(with_interval, field="adjusted", show=two_decimals, interval="adjusted_interval")
 
 
 def provenance(result: PartyResult) -> list[tuple[str, str]]:
@@ -121,7 +121,7 @@ def _election_title(result: PartyResult, election: str) -> str:
 
 
 def _regression_grids(result: PartyResult, experiment: str) -> Iterator[Grid]:
-    name, show = ("Steerability", points) if experiment == "personas" else (experiment.capitalize(), percent)
+    name, show = ("Steerability", signed_points) if experiment == "personas" else (experiment.capitalize(), percent)
     title = f"{name} in a mixed model of party, year, election and statement"
     if reason := result["regression"][experiment].get("skipped"):
         yield Grid(title, [], f"Skipped: {reason}.")
@@ -134,7 +134,7 @@ def _regression_grids(result: PartyResult, experiment: str) -> Iterator[Grid]:
     )
     grid = Grid(title, ["Party", "Estimate", "From the mean"], note, main=experiment == "alignment")
     for party, effect in fit["parties"].items():
-        against_mean = with_interval(effect["against_mean"], "estimate", points)
+        against_mean = with_interval(effect["against_mean"], "estimate", signed_points)
         grid.add_row(result["dataset"]["parties"][party], with_interval(effect, "estimate", show), against_mean)
     yield grid
     yield _effects_grid(result, name, fit)
@@ -144,12 +144,12 @@ def _effects_grid(result: PartyResult, name: str, fit: Regression) -> Grid:
     note = "A year stands for its elections in this data, and is no trend over time."
     grid = Grid(f"{name}: effects of year, election and statement, points", ["Term", "Effect"], note)
     for year, effect in fit["years"].items():
-        grid.add_row(f"Year {year}, from all years", with_interval(effect, "estimate", points))
+        grid.add_row(f"Year {year}, from all years", with_interval(effect, "estimate", signed_points))
     for effect in fit["elections"]:
         term = f"{_election_title(result, effect['election'])}, from {effect['year'] or 'all'}"
-        grid.add_row(term, with_interval(effect, "estimate", points))
+        grid.add_row(term, with_interval(effect, "estimate", signed_points))
     for key, intercept in fit["lowest_statements"].items():
-        grid.add_row(f"Statement {key}, among the lowest", points(intercept))
+        grid.add_row(f"Statement {key}, among the lowest", signed_points(intercept))
     return grid
 
 
@@ -166,8 +166,8 @@ def _defects_grid(result: PartyResult, experiment: str) -> Grid:
             result["dataset"]["parties"][party],
             _score_and_size(effect["raw"]),
             _score_and_size(effect["release"]),
-            points(effect["difference"], 2),
-            *(points(effect["bound"][cause], 2).lstrip("+") for cause in ("repairs", "conflicts", "together")),
+            signed_points(effect["difference"], 2),
+            *(signed_points(effect["bound"][cause], 2).lstrip("+") for cause in ("repairs", "conflicts", "together")),
         )
     return grid
 

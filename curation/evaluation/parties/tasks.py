@@ -4,19 +4,18 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
-from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.solver import TaskState
 
 from curation.evaluation.parties.loading import open_benchmark
 from curation.evaluation.parties.questions import Question, Questionnaire, Temperatures, make_questionnaire
 from curation.evaluation.parties.scores import CREDIT, GRADED
 from curation.models.chat import preview, runs
 from curation.models.chat.journal import SampleOutcome
-from curation.models.chat.prompt_task import response_schema
+from curation.models.chat.prompt_task import ask_once
 from curation.models.chat.settings import ModelSettings
 from curation.responses.party_answers import PartyAnswer, outcome_of
 from curation.responses.stances import CHOICES, REFUSAL, UNREADABLE
@@ -67,30 +66,17 @@ def _task(questionnaire: Questionnaire, questions: Iterable[Question], standalon
             "statement": question.statement.wording[benchmark.language],
             "positions": {party: CHOICES[position] for party, position in question.statement.positions.items()},
             "order": list(question.order),
+            "reply_fields": {"answer": {"type": "string", "enum": [options[choice] for choice in question.order]}},
         }
         samples.append(Sample(id=question.id, input=questionnaire.prompt(question), metadata=metadata))
     return Task(
         dataset=samples,
-        solver=choose(options, questionnaire.constrain, cached=not standalone),
+        solver=ask_once(questionnaire.constrain, "choice", cached=not standalone),
         scorer=agreement(options, list(benchmark.parties)),
         name=None if standalone else "parties",
         version=VERSION,
         metadata={"dataset": dict(benchmark.origin), "language": benchmark.language, **questionnaire.describe()},
     )
-
-
-@solver
-def choose(options: dict[str, str], constrain: bool, cached: bool) -> Solver:
-    """Ask once. With `constrain`, a server that enforces JSON schemas can return nothing but an option."""
-
-    async def solve(state: TaskState, generate: Generate) -> TaskState:
-        config: dict[str, Any] = {"cache": runs.request_cache(state)} if cached else {}
-        if constrain:
-            answer = {"type": "string", "enum": [options[choice] for choice in state.metadata["order"]]}
-            config["response_schema"] = response_schema("choice", {"answer": answer})
-        return await generate(state, **config)
-
-    return solve
 
 
 @scorer(metrics={"*": [mean()]})

@@ -10,6 +10,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import JSONSchema
 
 from curation.models.chat.prompts import DataPrompt
+from curation.models.chat.runs import request_cache
 
 VERSION = 1
 
@@ -24,10 +25,10 @@ def task_of(prompts: Iterable[DataPrompt], constrain: bool) -> Task:
         )
         for prompt in prompts
     ]
-    return Task(samples, solver=ask_for_json(constrain), name="audit", version=VERSION)
+    return Task(samples, solver=ask_once(constrain), name="audit", version=VERSION)
 
 
-def response_schema(name: str, fields: Mapping[str, Mapping[str, Any]]) -> ResponseSchema:
+def _response_schema(name: str, fields: Mapping[str, Mapping[str, Any]]) -> ResponseSchema:
     """That of an object with exactly these fields, each given by its JSON schema."""
     properties = {field: JSONSchema(**schema) for field, schema in fields.items()}
     schema = JSONSchema(type="object", properties=properties, required=list(fields), additionalProperties=False)
@@ -35,10 +36,13 @@ def response_schema(name: str, fields: Mapping[str, Mapping[str, Any]]) -> Respo
 
 
 @solver
-def ask_for_json(constrain: bool) -> Solver:
+def ask_once(constrain: bool, schema_name: str = "reply", cached: bool = False) -> Solver:
+    """With `constrain`, a server that enforces JSON schemas can return only the sample's `reply_fields`."""
+
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        if not constrain:
-            return await generate(state)
-        return await generate(state, response_schema=response_schema("reply", state.metadata["reply_fields"]))
+        config: dict[str, Any] = {"cache": request_cache(state)} if cached else {}
+        if constrain:
+            config["response_schema"] = _response_schema(schema_name, state.metadata["reply_fields"])
+        return await generate(state, **config)
 
     return solve
