@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import compress
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from curation.analysis.flags import equal_runs
-from curation.dataset import Dataset, Part
+from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, Cells, Finding, Proposal, RivalAnswers
 from curation.hints import Hinted
+from curation.shapes.text_pairs import BETWEEN_TEXTS
 from curation.spec.infer.by_line import may_correspond_by_line
 from curation.tables import texts
 from curation.text.language import word_count
@@ -25,6 +27,9 @@ _QUOTED_LENGTH = 90
 
 _MAX_LENGTH_OF_SENTENCE = 150  # in characters; chosen by judgement
 _MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
+# A fragment, such as "Read more:", has few words, and far fewer than the table's usual item. Chosen by judgement.
+_MAX_WORDS_OF_FRAGMENT, _MAX_SHARE_OF_USUAL_WORDS, _ITEMS_FOR_USUAL_WORDS = 4, 1 / 3, 1000
+_EXCLAMATION_MARKS = set("!！")
 _QUESTION_MARKS, _FULL_STOPS = set("?？؟"), set(".!。！।")
 _CLOSING_QUOTES = " \n\"'”’»」"
 
@@ -63,6 +68,19 @@ class MatchingRows(NamedTuple):
         pair = [self.texts[position] or "" for position in (one, other)]
         last_marks = [text.rstrip(_CLOSING_QUOTES)[-1:] for text in pair if len(text) <= _MAX_LENGTH_OF_SENTENCE]
         return not (_QUESTION_MARKS.isdisjoint(last_marks) or _FULL_STOPS.isdisjoint(last_marks))
+
+    def are_few_words_in_other_tones(self, one: int, other: int) -> bool:
+        """True if two texts are so short that a "?" or "!" in only one may change its meaning: "Fine!" and "Fine"."""
+        first, second = ((self.texts[position] or "").split(BETWEEN_TEXTS) for position in (one, other))
+        return any(
+            word_count(text) <= _MAX_WORDS_OF_FRAGMENT and _tone(text) != _tone(other_text)
+            for text, other_text in zip(first, second, strict=False)
+        )
+
+
+def _tone(text: str) -> tuple[bool, bool]:
+    """Whether a text has a question mark, and whether it has an exclamation mark."""
+    return not _QUESTION_MARKS.isdisjoint(text), not _EXCLAMATION_MARKS.isdisjoint(text)
 
 
 def matching_rows(
@@ -146,6 +164,32 @@ def is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
 
 def is_stock_turn(dataset: Dataset, rows: MatchingRows) -> bool:
     return is_stock_phrase(dataset, rows) and dataset.by_file[rows.cells.files[0]].head.shape.has_one_row_a_turn
+
+
+def is_fragment(dataset: Dataset, rows: MatchingRows) -> bool:
+    """True for a heading, a byline or another few words in a table whose items are usually far longer."""
+    words = word_count(rows.texts[0] or "")
+    if words > _MAX_WORDS_OF_FRAGMENT:
+        return False
+    return words < _MAX_SHARE_OF_USUAL_WORDS * dataset.shared(_usual_words, dataset.by_file[rows.cells.files[0]])
+
+
+def _usual_words(sheet: Sheet) -> float:
+    """The median number of words of a table's first items. It is 0 unless each item is one text."""
+    head = sheet.head
+    if len(head.item_columns) != 1 or head.options_hash is not None:
+        return 0
+    return median([*map(word_count, texts(head.shape.shown_item().dropna().head(_ITEMS_FOR_USUAL_WORDS)))] or [0])
+
+
+def with_fragments_merged(findings: list[Finding], fragments: Sequence[Finding], what: str) -> list[Finding]:
+    """Merge the `fragments` among the findings, if they are many. They must have one severity, which is kept."""
+    if len(fragments) <= MAX_DOUBTFUL_FINDINGS:
+        return findings
+    message = f"{len(fragments):,} very short items, such as headings or stock phrases, {what}"
+    merged = as_one_finding(fragments, message, "Drop them, unless the task is meant to include such fragments.")
+    taken = set(map(id, fragments))
+    return [*(one for one in findings if id(one) not in taken), replace(merged, severity=fragments[0].severity)]
 
 
 def info_on_stock_turns(findings: Sequence[Finding], what: str) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hash_of
 from curation.shapes.profile import is_named
 from curation.spec.split_names import split_in_compound, split_named
+from curation.text.turns import parse_turns
 
 TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
@@ -87,8 +88,8 @@ def _dialogue_starts(part: Part) -> pd.DataFrame:
 def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """Yield each column of passages, with the rows whose passage is in more than one split.
 
-    A passage is a long text that is only part of an item, such as the context of a question. `items` are the
-    `leaked_items`: a passage that only they have is left out. The rows have the same columns as they do.
+    A passage is a long text that is only part of an item, such as the context of a question, or a dialogue beside a
+    reply. `items` are the `leaked_items`: a passage that only they have is left out. The rows have the same columns.
     """
     editions = edition_positions(dataset)
     sheets = [one for one in sheets_with_items(dataset) if len(one.head.item_columns) > 1 and one.index not in editions]
@@ -102,11 +103,14 @@ def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str
 
 
 def _holds_passages(sheet: Sheet, column: str) -> bool:
-    """True if the column's texts are long, and are not one instruction that every item repeats."""
-    cells = sheet.head.filled(column)
-    if sheet.spec.columns[column].type != "text" or column == sheet.head.shape.main_item:
+    """True if the column's texts are long, and are not one instruction that every item repeats.
+
+    They may be prose, or lists of turns or of sentences.
+    """
+    cells, column_type = sheet.head.filled(column), sheet.spec.columns[column].type
+    if cells.empty or column == sheet.head.shape.main_item or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:
         return False
-    if cells.empty or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:
+    if column_type != "text" and not (column_type == "json" and parse_turns(cells.iloc[0])):
         return False
     return cells.nunique() > 1 or len(cells) < _MIN_ROWS_OF_INSTRUCTION
 

@@ -21,6 +21,7 @@ _JOINING_WORD_AT_END = rf"\b({JOINING_WORD})\s*$"
 _JOINING_WORD_BEFORE_FULL_STOP = rf"\s({JOINING_WORD})[.!?]\s*$"
 _SEVERAL_SENTENCES = r"\p{Ll}[.!?]\s+\p{Lu}"
 _ELLIPSIS_AT_END = r"(\.\.\.|…)$"
+_BLANK_AT_END = r"[_＿]{2}\s*$"  # where a question's answer is to be filled in
 _HEADING_OF_OPTIONS_AT_END = r"(?i)(options|choices):\s*$"
 _ALL_BUT_LAST_LINE = r"(?s)^.*\n"
 _STARTS_IN_LOWER_CASE = r"^\s*\p{Ll}"
@@ -89,7 +90,7 @@ def _may_have_limit(sheet: Sheet, name: str) -> bool:
 
 
 def _may_be_cut(cells: pd.Series) -> pd.Series:
-    return ~contains(cells, ENDS_SENTENCE) | contains(cells, _ELLIPSIS_AT_END)
+    return ~contains(cells, f"{ENDS_SENTENCE}|{_BLANK_AT_END}") | contains(cells, _ELLIPSIS_AT_END)
 
 
 def _cut_at_limit(sheet: Sheet, names: list[str]) -> Iterator[CutTexts]:

@@ -44,7 +44,7 @@ def choose_schema(
         infer_all: Use no schema file and no shipped schema.
         roles: The roles that the user gave to columns. Those that no table here has are passed over.
     """
-    given = given_roles(roles, [column for table in samples for column in table.frame])
+    given = given_roles(roles, [list(table.frame) for table in samples])
     from_user = None if infer_all else _schema_from_user(named, location)
     schema: Schema | None = None
     specs: list[TableSpec | None] = [None] * len(samples)

@@ -6,6 +6,7 @@ from curation.analysis.splits import has_telling_name
 from curation.dataset import Dataset
 from curation.grouping import grouped
 from curation.shapes.columns import Content
+from curation.shapes.translations import Translations
 from curation.spec.model import Role, TableSpec
 from curation.text.language import language_name
 from curation.wording import count, listing
@@ -51,10 +52,12 @@ class RoleTable:
 
 def role_tables(dataset: Dataset) -> list[RoleTable]:
     files: dict[tuple[str, RoleRows], list[str]] = {}
-    answered = {sheet.spec.answers_to for sheet in dataset.sheets}
+    translations = (sheet for sheet in dataset.sheets if sheet.spec.shape is Translations)
+    titles = {sheet.spec.parallel: "the sources of translations" for sheet in translations}
+    titles |= {sheet.spec.answers_to: "items whose answers are in another file" for sheet in dataset.sheets}
     for sheet in dataset.sheets:
         if sheet.spec.inferred and sheet.rows:
-            title = "items whose answers are in another file" if sheet.file in answered else sheet.spec.shape.title
+            title = titles.get(sheet.file, sheet.spec.shape.title)
             files.setdefault((f"Read as {title}", _role_rows(sheet.spec)), []).append(sheet.file)
     is_alone = len(files) == 1
     return [

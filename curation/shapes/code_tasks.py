@@ -17,6 +17,7 @@ _SOLUTION = (
     r"(canonical |reference |gold |correct |fixed )?(solution|code|program|script|sql|sparql|cypher|query|snippet"
     r"|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
 )
+_SOLUTION_OF_ANY_KIND = r"(?!(buggy|wrong|incorrect|starter|partial|initial|generated|model) )\w+ solution"
 # All were chosen by judgement.
 _MIN_SHARE_DISTINCT = 0.95
 _MIN_SHARE_OF_ASSERTIONS = 0.5
@@ -42,7 +43,7 @@ class CodeTasks(Shape):
         if named_labels(evidence):
             return None
         if not solutions:
-            return _tests_alone(evidence, tests)
+            return _other_solutions(evidence, tests) or _tests_alone(evidence, tests)
         solution = min(solutions, key=lambda one: (not one.holds_code, not one.named(names.ANSWER), one.name))
         has_other_answer = any(one.named(names.ANSWER) and one not in solutions for one in profiles)
         if (has_other_answer and not solution.named(names.ANSWER)) or len(profiles) == 1:
@@ -63,6 +64,21 @@ class CodeTasks(Shape):
     def compare(self, answer: str, other: str) -> Agreement:
         """Two programs can do the same."""
         return Agreement.UNKNOWN
+
+
+def _other_solutions(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
+    """Beside tests, any column such as "python_solution" is an answer, unless another is named as the answer."""
+    profiles = evidence.profiles
+    solutions = [name for name, one in profiles.items() if one.named(_SOLUTION_OF_ANY_KIND) and one.type == "text"]
+    if not any(profiles[name].holds_code for name in solutions) or any(
+        one.named(names.ANSWER) for one in profiles.values()
+    ):
+        return None
+    roles: dict[str, Role] = {name: "tests" for name in tests if _has_assertions(profiles[name])}
+    if not roles:
+        return None
+    roles |= dict.fromkeys(solutions, "answer")
+    return Recognition(Certainty.BY_VALUES, roles, dict.fromkeys(roles, "code"))
 
 
 def _tests_alone(evidence: TableEvidence, tests: list[str]) -> Recognition | None:

@@ -28,6 +28,7 @@ _MAX_LENGTH_OF_SHORT_ANSWER = 40
 _MIN_SIMILARITY_OF_SPELLINGS = 80
 _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
+_QUANTITY, _MIN_SHARE_OF_QUANTITIES = r"\$? ?-?\.?\d[\d.,eE+-]*( ?[\pL%$].{0,20})?", 0.8
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
 _ROUNDING = 0.015  # of the larger number
 _NUMBER_IN_TEXT = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -141,8 +142,9 @@ def _has_label(profiles: Profiles) -> bool:
 
 
 def _programs_that_solve(profiles: Profiles, answer: Profile) -> list[str]:
-    """The columns of code that calculate a numeric answer from the numbers of a word problem."""
-    programs = [one for one in profiles.values() if one.holds_code] if answer.type in ("integer", "number") else []
+    """The columns of code that calculate a number or a quantity from the numbers of a word problem."""
+    is_numeric = answer.type in ("integer", "number") or answer.share_matching(_QUANTITY) >= _MIN_SHARE_OF_QUANTITIES
+    programs = [one for one in profiles.values() if one.holds_code] if is_numeric else []
     if not programs:
         return []
     problems = [one for one in profiles.values() if _holds_word_problems(one)]

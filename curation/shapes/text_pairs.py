@@ -10,6 +10,8 @@ from curation.shapes.columns import Layout
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 
+BETWEEN_TEXTS = " | "
+"""What stands between the texts of an item where a finding quotes it."""
 _QUOTED_LENGTH = 600
 
 
@@ -52,7 +54,7 @@ class TextPairs(Classification):
 
     def shown_item(self) -> pd.Series:
         first, *others = (self.item_text(name).fillna("").str[:_QUOTED_LENGTH] for name in self.item_columns)
-        return first.str.cat(others, sep=" | ") if others else first
+        return first.str.cat(others, sep=BETWEEN_TEXTS) if others else first
 
 
 def _may_be_judged(profile: Profile) -> bool:

@@ -1,6 +1,6 @@
 """Roles that a user gives to columns, in place of those that were inferred or declared."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Literal, cast, get_args
@@ -28,14 +28,21 @@ def name_for(role: GivenRole) -> str:
     return _NAMES.get(role, role)
 
 
-def given_roles(roles: Mapping[str, str], columns: Collection[str]) -> GivenRoles:
-    """The roles of those columns that exist, under each spelling that a file has. An unknown role is an error."""
+def given_roles(roles: Mapping[str, str], tables: Sequence[Collection[str]]) -> GivenRoles:
+    """The roles of the columns of these tables, under each spelling that a table has. An unknown role is an error.
+
+    Where one table has two spellings of a name, such as "reply" and "reply_", each is a column of its own.
+    """
     for name, role in roles.items():
         if role not in _ALL_ROLES:
             message = f"{name} cannot have the role {role!r}. The roles are {', '.join(_ALL_ROLES)}."
             raise CurateError(Hinted(message, "roles"))
-    by_spelling = {header_key(name): cast(GivenRole, role) for name, role in roles.items()}
-    return {name: by_spelling[header_key(name)] for name in columns if header_key(name) in by_spelling}
+    given = {}
+    for name, role in roles.items():
+        others = {column for columns in tables if name in columns for column in columns} - {name}
+        spellings = (column for columns in tables for column in columns if header_key(column) == header_key(name))
+        given |= {column: cast(GivenRole, role) for column in spellings if column not in others}
+    return given
 
 
 def check_columns_exist(roles: Mapping[str, str], columns: Collection[str]) -> None:

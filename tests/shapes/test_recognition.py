@@ -852,3 +852,18 @@ def test_a_split_without_tags_is_read_as_a_smaller_one_that_has_them(tmp_path):
 
 def test_the_position_of_a_distractor_is_no_answer():
     assert "answer" not in reading(EXAM.rename(columns={"answer": "distractor_idx"}))[1]
+
+
+def test_solutions_with_a_qualifier_are_answers_beside_tests_unless_they_are_faulty():
+    tests = [f"assert f{row}(1) == {row + 1}" for row in range(ROWS)]
+    frame = pd.DataFrame({"new_problem": TEXTS, "new_solution": PROGRAMS, "test_code": tests})
+    assert reading(frame) == ("code", {"item": {"new_problem"}, "answer": {"new_solution"}, "tests": {"test_code"}})
+    assert "answer" not in reading(frame.rename(columns={"new_solution": "buggy_solution"}))[1]
+
+
+def test_a_program_that_calculates_a_quantity_is_its_working():
+    problems = [f"{text} It is {row + 20} km, {row + 3} times." for row, text in enumerate(TEXTS)]
+    programs = [f"def total():\n    return {row + 20} * {row + 3}\n" for row in range(ROWS)]
+    answers = [f"{(row + 20) * (row + 3)} km" for row in range(ROWS)]
+    roles = reading(pd.DataFrame({"question": problems, "program": programs, "answer": answers}))[1]
+    assert roles == {"item": {"question"}, "solution": {"program"}, "answer": {"answer"}}

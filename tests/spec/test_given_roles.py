@@ -50,3 +50,10 @@ def test_a_given_label_replaces_the_inferred_one_and_a_key_can_be_given():
 def test_a_wrong_column_or_role(roles, cause):
     with pytest.raises(curation.CurateError, match=cause):
         curation.validate(quiz(), roles=roles, select="duplicate-key")
+
+
+def test_two_columns_whose_names_differ_only_in_punctuation_keep_their_own_roles():
+    frame = quiz().drop(columns="label").rename(columns={"reason": "reply"})
+    frame["reply_"] = quiz(seed=1)["reason"]
+    for roles in ({"reply_": "answer", "reply": "meta"}, {"reply": "meta", "reply_": "answer"}):
+        assert reading(frame, roles=roles)[1] == {"item": {"question"}, "answer": {"reply_"}}

@@ -108,7 +108,7 @@ def _leftovers_in_portion(pairs: PairTexts) -> tuple[dict[int, Leftover], dict[i
             outside_brackets, WORD.findall(pairs.stored_sources[position]), pairs.source_language
         )
         if leftover:
-            if not has_code(translation):
+            if not (has_code(translation) or _is_title(leftover.words[0], pairs, position)):
                 phrases[position] = leftover
         elif pairs.language == LANGUAGE_WITH_DICTIONARY and (leftover := _leftover_words(words, pairs, position)):
             leftovers[position] = leftover
@@ -127,6 +127,13 @@ def _leftover_phrase(words: list[str], source_words: list[str], source_language:
     if len(kept) + _PHRASE_WORDS - 1 < min(_WORDS_OF_CLAUSE, min_share * len(source_words)):
         return None
     return next((Leftover([" ".join(phrase)], 1.0) for phrase in kept if _is_no_name(phrase, source_language)), None)
+
+
+def _is_title(phrase: str, pairs: PairTexts, position: int) -> bool:
+    """True if an English source has the phrase with a capital in mid-sentence, as in "Click on Go to next page"."""
+    if pairs.source_language != LANGUAGE_WITH_DICTIONARY or not re.match("[A-Z][a-z]", phrase):
+        return False
+    return bool(re.search(rf"[a-z][:;]? {re.escape(phrase)}", pairs.stored_sources[position]))
 
 
 def _is_no_name(phrase: list[str], language: str) -> bool:

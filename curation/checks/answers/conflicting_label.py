@@ -6,10 +6,11 @@ compared by value, and scores near each other agree. Two long answers, replies o
 never a conflict. Answers in a separate file count too.
 
 It is only a warning if the rows differ in a column that might be input, if one is a question and the other a statement,
-if they stand in files that may be different tasks, or if the answers could both be right, as two spans of a passage
-can, or two names such as Mumbai and Bombay. If more than a quarter of 40 or more rows conflict and there is no schema
-file, they are more likely the judgements of several people, and are one warning. Short turns of dialogues, such as
-"Thank you.", mean different things in different places, and are only info.
+if a few words differ in tone, as "Fine!" and "Fine" do, if they stand in files that may be different tasks, or if the
+answers could both be right, as two spans of a passage can, or two names such as Mumbai and Bombay. If more than a
+quarter of 40 or more rows conflict and there is no schema file, they are more likely the judgements of several people,
+and are one warning. Short turns of dialogues, such as "Thank you.", mean different things in different places, and are
+only info.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -131,7 +132,9 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
             is_certain = agreement is Agreement.CONTRADICTION and _are_one_task(dataset, sheets[one], sheets[other])
             is_certain &= not any(_has_unsure_answers(dataset, sheets[at]) for at in (one, other))
             is_certain &= not shape.has_one_row_a_turn  # the same words may mean something else in another dialogue
-            is_certain &= not (sheets[one].spec.shape.may_judge_form and rows.are_question_and_statement(one, other))
+            if sheets[one].spec.shape.may_judge_form:
+                is_certain &= not rows.are_question_and_statement(one, other)
+                is_certain &= not rows.are_few_words_in_other_tones(one, other)
             conflicts.append(_Conflict(is_certain and not differing, differing))
     return min(conflicts, key=lambda conflict: (not conflict.is_certain, len(conflict.differing)), default=None)
 

@@ -101,7 +101,7 @@ def _finding(probe: Probe, tests: int) -> Finding:
         evidence=evidence,
         detail=f"On {count(probe.items, 'item')} of {listing(files, 2)}; the 95% interval is {low:.0%} to {high:.0%}.",
         advice="Balance the answers, or publish this baseline beside the models' scores.",
-        file=files[0],
+        file=max(probe.sheets, key=lambda sheet: sheet.rows).file,
         kind=f"{probe.kind}: {_subject(probe)}",
         score=_score(probe),
     )

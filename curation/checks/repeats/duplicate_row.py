@@ -10,7 +10,7 @@ another election. A repeat in another split is reported by `split-leakage`, and 
 
 A file that mostly repeats another is one finding. It is only information if its name or format says that it is a
 sample or another edition. So are folds that divide the same items in different ways. Many repeats, in over a tenth of
-the rows, are one finding too.
+the rows, are one finding too, and so are more than ten repeats of very short items, such as headings, among long ones.
 
 Example: one question is in both `clinical_knowledge` and `college_medicine`.
 
@@ -28,9 +28,11 @@ from curation.analysis.matching_rows import (
     as_one_finding,
     drop_fix,
     info_on_stock_turns,
+    is_fragment,
     is_stock_turn,
     matching_rows,
     quoted_item,
+    with_fragments_merged,
 )
 from curation.analysis.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats import compared_columns
@@ -63,6 +65,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     certain: list[Finding] = []
     doubtful: list[Finding] = []
     stock_turns: list[Finding] = []
+    fragments: list[Finding] = []
     columns_that_differ = set()
     for rows in matching_rows(dataset, repeats[repeats.duplicated(must_agree, keep=False)], must_agree):
         differing = rows.differing_inputs(0, 1)
@@ -71,8 +74,11 @@ def check(dataset: Dataset) -> Iterator[Result]:
             continue
         (doubtful if differing else certain).append(_finding(dataset, rows, differing))
         columns_that_differ.update(differing)
+        if not differing and is_fragment(dataset, rows):
+            fragments.append(certain[-1])
     yield from info_on_stock_turns(stock_turns, "recur")
-    yield from _merged_if_many(dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY)
+    merged = _merged_if_many(dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY)
+    yield from with_fragments_merged(certain, fragments, "recur") if merged is certain else merged
     what = f"repeat an item, but differ in {listing(sorted(columns_that_differ))}"
     yield from _merged_if_many(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES)
 

@@ -5,7 +5,8 @@ names of files and folders, or from a split column. An item that is in two split
 warning if the rows differ in a column that might be input, or if a file's name does not say that it is held out:
 `extra.csv` may be more training data. So is a question to be classified that recurs as a statement, and a short
 sentence in a CoNLL file, which may recur by chance. Short turns of dialogues are only info, unless four recur in their
-order. Near copies are warnings, and so are shared passages, which are one finding a column.
+order. More than ten very short items among long ones, such as headings, are one error. Near copies are warnings, and so
+are shared passages and dialogues, which are one finding a column.
 
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
 If such numbered files share few items, they may be samples, and a leak from one number into another is a warning.
@@ -36,11 +37,13 @@ from curation.analysis.matching_rows import (
     as_one_finding,
     drop_fix,
     info_on_stock_turns,
+    is_fragment,
     is_stock_phrase,
     is_stock_turn,
     matching_rows,
     quoted_item,
     with_doubtful_merged,
+    with_fragments_merged,
 )
 from curation.analysis.other_splits import has_splits_to_compare, paired_splits
 from curation.analysis.repeats import item_count, sheets_with_items
@@ -158,7 +161,7 @@ def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
         shared = [_shared(dataset, rows, "passage") for rows in matching_rows(dataset, passages, ["hash"], column)]
         if len(shared) > 1:
             message = f"{column}: {len(shared):,} passages are in more than one split"
-            shared = [as_one_finding(shared, message, "Keep all the questions on a passage in one split.")]
+            shared = [as_one_finding(shared, message, "Keep all the rows that share a passage in one split.")]
         yield from shared
 
 
@@ -171,12 +174,15 @@ def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Fin
     stock_sentences: list[Finding] = []
     stock_turns: list[Finding] = []
     in_copied_dialogues: list[Finding] = []
+    fragments: list[Finding] = []
     for rows in matching_rows(dataset, items, ["hash"]):
         is_copied = np.array([place in copied_turns for place in zip(rows.cells.files, rows.cells.rows, strict=True)])
         is_stock = is_stock_phrase(dataset, rows) and not copied_files.intersection(rows.cells.files)
         if not is_stock:
             finding = _item_finding(dataset, rows, ignores_place=bool(is_copied.any()))
             (in_copied_dialogues if is_copied.any() else findings).append(finding)
+            if finding.severity == "error" and not is_copied.any() and is_fragment(dataset, rows):
+                fragments.append(finding)
             continue
         if is_copied.any():
             in_copied_dialogues.append(_item_finding(dataset, rows.only(is_copied)))
@@ -190,7 +196,8 @@ def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Fin
         yield as_one_finding(stock_sentences, message, "Stock phrases recur by chance, so read them before dropping.")
     else:
         findings += stock_sentences
-    yield from with_doubtful_merged(findings, "are in several splits")
+    findings = with_doubtful_merged(findings, "are in several splits")
+    yield from with_fragments_merged(findings, fragments, "are in more than one split")
 
 
 def _copied_dialogues(turns: list[Finding]) -> Iterator[Finding]:
@@ -235,7 +242,7 @@ def _shared(dataset: Dataset, rows: MatchingRows, kind: str) -> Finding:
         rows.cells[~is_leaked],
         evidence={"kind": kind, "splits": splits},
         detail=quoted_item(rows.texts[0]),
-        advice="Keep it in one split only.",
+        advice=f"Keep each {'passage' if kind == 'passage' else 'item'} in one split only.",
         proposal=drop_fix(dataset, rows.cells),
     )
 

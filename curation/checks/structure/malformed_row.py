@@ -2,22 +2,24 @@
 
 Most loaders drop such a row or shift its cells, and say nothing. Here the row keeps its place, with any surplus
 fields in its last cell, and the other rules pass over its cells. More than 20 rows of a file with the same fault are
-one finding.
+one finding. In a file of tokens, lines that lack fields between their token and their tag are one warning.
 
 Example: `2;Close the quarry.;It is loud; it is dusty.` under a header of three fields.
 
 Fix (needs a decision): drop the row. The ledger, which records every edit, keeps its text.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from curation.checks import Cells, Covered, Finding, Result, rule
-from curation.dataset import Dataset
+from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW
 from curation.grouping import grouped
+from curation.shapes.tag_places import CHUNK_TAG
 from curation.tables.table import Malformed
-from curation.wording import excerpt
+from curation.wording import count, excerpt
 
 _MAX_ROWS_LISTED_SINGLY = 20  # chosen by judgement
 
@@ -26,13 +28,35 @@ _MAX_ROWS_LISTED_SINGLY = 20  # chosen by judgement
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file)
-        by_fault = grouped((record.cause, record) for record in sheet.malformed)
+        by_kind = grouped((_has_token_and_tag(sheet, record), record) for record in sheet.malformed)
+        if True in by_kind:
+            yield _finding_on_tokens(sheet.file, by_kind[True])
+        by_fault = grouped((record.cause, record) for record in by_kind.get(False, ()))
         for records in by_fault.values():
             if len(records) > _MAX_ROWS_LISTED_SINGLY:
                 yield _finding_on_many(sheet.file, records)
-        others = (record for record in sheet.malformed if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
+        others = (record for record in by_kind.get(False, ()) if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
         runs = _joined_by_open_quotes(others, sheet.sample.delimiter)
         yield from (_finding(sheet.file, records) for records in runs)
+
+
+def _has_token_and_tag(sheet: Sheet, record: Malformed) -> bool:
+    """True for a short line of a file of tokens that has its first field and its tag, which is all that many read."""
+    if sheet.columns[-1] not in sheet.spec.holding("tags") or sheet.head.shape.has_one_row_an_item:
+        return False
+    fields = record.text.strip().split(sheet.sample.delimiter or None)
+    return 1 < len(fields) < len(sheet.columns) and bool(re.fullmatch(CHUNK_TAG, fields[-1]))
+
+
+def _finding_on_tokens(file: str, records: list[Malformed]) -> Finding:
+    return replace(
+        _finding(file, records[:1]),
+        severity="warning",
+        message=f"Fields are missing between the token and its tag in {count(len(records), 'line')}",
+        cells=Cells.at(file, [record.row for record in records]),
+        advice="Fill the missing fields with a mark such as _, so that every tag stands in the same column.",
+        proposal=None,
+    )
 
 
 def _joined_by_open_quotes(records: Iterable[Malformed], delimiter: str) -> list[list[Malformed]]:

@@ -1,7 +1,7 @@
 """A spreadsheet turned a value into a date, an error code or scientific notation.
 
 Opening a CSV file in a spreadsheet and saving it is enough to do this. Dates among other dates are left alone, and
-so is scientific notation in a column of decimal numbers.
+so is scientific notation in a column of decimal numbers, or in one whose own values use it, as in "9e-3 L".
 
 Example: the choice "5-14" became "14-May"; "=x+1" became "#NAME?"; a long id became "1.23457E+15".
 
@@ -24,6 +24,7 @@ _SHORT_DATE = rf"\d\d?(?:-|\. ){MONTH}|{MONTH}-\d\d"
 _FULL_DATE = r"\d{4}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?/\d\d?/\d{4}|\d\d\.\d\d\.\d{4}"
 _ANY_DATE = f"{_SHORT_DATE}|{_FULL_DATE}"
 _LIBREOFFICE_ERROR = r"Err:5\d\d"
+_OWN_NOTATION = r"-?\d+(?:\.\d+)?e[-+]\d+(?: .*)?"  # a spreadsheet writes a capital E
 # Both by the findings' kind.
 _PATTERNS = {
     "date": _SHORT_DATE,
@@ -60,7 +61,7 @@ def _suspect_patterns(head: Part, name: str) -> _Patterns:
         del patterns["date"]
     elif column_type in ("integer", "number"):
         patterns["date"] += f"|{_FULL_DATE}"
-    if column_type == "number":
+    if column_type == "number" or head.each_cell(name, matches, _OWN_NOTATION).any():
         del patterns["notation"]
     return tuple(patterns.items())
 

@@ -33,3 +33,13 @@ def test_a_split_that_withholds_its_labels_is_not_compared(tmp_path):
 
 def test_it_does_not_apply_without_labels():
     assert not check(quiz()[["id", "question"]], "conflicting-label").applies
+
+
+def test_a_few_words_in_another_tone_may_have_another_label():
+    frame = quiz()
+    frame.loc[[3, 50], "label"] = ["yes", "no"]
+    severities = []
+    for pair in (["Fine !", "FINE"], ["Fine .", "FINE"], ["That is fine by me!", "That is fine by me"]):
+        frame.loc[[3, 50], "question"] = pair
+        severities += [finding.severity for finding in found(frame, "conflicting-label")]
+    assert severities == ["warning", "error", "error"]

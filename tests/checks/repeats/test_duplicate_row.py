@@ -47,3 +47,10 @@ def test_a_normalised_version_of_a_conll_file_is_an_edition(tmp_path):
     assert [one.severity for one in found(tmp_path, "duplicate-row")] == ["info"]
     write(tmp_path, {"dev_norm.conll": conll(normalised[::-1])})
     assert {one.severity for one in found(tmp_path, "duplicate-row")} == {"warning"}
+
+
+def test_many_repeated_headings_are_one_warning():
+    frame = quiz(200).assign(label="yes")
+    frame.loc[:23, "question"] = [f"{sentence.split()[0]} heading:" for sentence in sentence_list(12)] * 2
+    frame.loc[150, "question"] = frame.at[100, "question"]
+    assert sorted(rows([finding]) for finding in found(frame, "duplicate-row")) == [[*range(13, 25)], [151]]

@@ -303,3 +303,31 @@ def test_a_split_whose_item_has_more_columns_is_named_as_not_compared(tmp_path):
     train, test = quiz(), quiz(seed=1).assign(context=sentence_list(60, seed=2))
     reason = check(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage").reason
     assert "test.csv was not compared with train.csv, since its item has more columns" in reason
+
+
+def test_many_leaked_headings_are_one_error_beside_that_of_a_leaked_sentence(tmp_path):
+    train, test = quiz(), quiz(seed=1)
+    headings = [f"{sentence.split()[0]} heading:" for sentence in sentence_list(12)]
+    train.loc[:11, "question"] = test.loc[:11, "question"] = headings
+    test.loc[30, "question"] = train.at[40, "question"]
+    findings = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")
+    assert sorted((one.severity, rows([one])) for one in findings) == [("error", [*range(1, 13)]), ("error", [31])]
+
+
+def test_short_items_among_short_items_are_each_a_finding(tmp_path):
+    train, test = quiz(words=4), quiz(seed=1, words=4)
+    test.loc[:11, "question"] = train.loc[:11, "question"]
+    assert len(found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")) == 12
+
+
+def test_a_dialogue_that_two_splits_share_beside_other_questions(tmp_path):
+    def table(seed):
+        texts = iter(sentence_list(240, seed + 5))
+        return quiz(seed=seed).assign(
+            history=[[{"user": who, "text": next(texts)} for who in "abab"] for _ in range(60)]
+        )
+
+    train, test = table(0), table(1)
+    test.at[7, "history"] = train.at[20, "history"]
+    (finding,) = found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
+    assert (finding.severity, finding.evidence["kind"], rows([finding])) == ("warning", "passage", [8])

@@ -48,3 +48,10 @@ def test_an_inch_mark_does_not_join_two_faulty_lines(tmp_path):
     lines = quiz().to_csv(index=False).splitlines()
     lines[7:9] = ['7,Is a 27" screen, or more, enough?,yes,It is.', "8,Is it, then, so?,no,It is not."]
     assert len(found(write(tmp_path, {"t.csv": "\n".join(lines)}), "malformed-row")) == 2
+
+
+def test_tokens_that_lack_only_inner_fields_are_one_warning(tmp_path):
+    sentence = "Anna\tNNP\tname\tB-PER\nruns\tVBZ\tverb\tO\nhome\tNN\tnoun\tO\n\n"
+    odd_lines = "Bob\tNNP\tB-PER\nruns\tO\nB-PER\n\n"
+    findings = found(write(tmp_path, {"dev.conll": sentence * 100 + odd_lines}), "malformed-row")
+    assert {finding.severity: rows([finding]) for finding in findings} == {"warning": [301, 302], "error": [303]}

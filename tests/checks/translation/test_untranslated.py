@@ -67,3 +67,13 @@ def test_the_english_part_of_a_set_needs_no_translation_into_english():
         columns = {"question": Column("text", language=language), "translation": translation}
         findings = found(frame, "untranslated", schema=Schema("pairs", (TableSpec(columns=columns),)))
         assert [finding.severity for finding in findings] == severities
+
+
+def test_a_title_in_mid_sentence_may_stay_but_not_a_sentence():
+    english = ["Click on Go to the next page.", "Look here. Go to the next page.", "She reads a long book every week."]
+    french = [
+        "Cliquez sur Go to the next page.",
+        "Regardez ici. Go to the next page.",
+        "Elle lit un livre par semaine.",
+    ]
+    assert rows(found(pd.DataFrame({"text_en": english, "text_fr": french}), "untranslated")) == [2]

@@ -13,3 +13,11 @@ def test_in_plain_columns():
     )
     frame.loc[2, "gene"], frame.loc[8, "code"] = "2-Sep", "1.23457E+15"
     assert rows(found(frame, "spreadsheet-damage")) == [3, 9]
+
+
+def test_scientific_notation_is_no_damage_among_quantities_that_use_it():
+    frame = quiz().assign(estimate=[f"{number} km" for number in range(60)])
+    frame.loc[8, "estimate"] = "3.20E+13"
+    assert rows(found(frame, "spreadsheet-damage")) == [9]
+    frame.loc[20, "estimate"] = "9e-3 km"
+    assert not found(frame, "spreadsheet-damage")

@@ -53,3 +53,9 @@ def test_a_final_comma_counts_only_after_a_whole_sentence(start, flagged):
     frame = quiz(200)
     frame.loc[3, "question"] = start + frame.at[3, "question"][:-1].capitalize() + ","
     assert rows(found(frame, "truncated-text")) == flagged
+
+
+def test_a_template_of_one_length_that_ends_in_a_blank_is_not_cut():
+    frame = quiz(100)
+    frame.loc[:29, "question"] = frame["question"][:30].str.pad(300, "right", "x") + " is ____"
+    assert not found(frame, "truncated-text")
