@@ -37,7 +37,7 @@ def given_roles(roles: Mapping[str, str], tables: Sequence[Collection[str]]) -> 
         if role not in _ALL_ROLES:
             message = f"{name} cannot have the role {role!r}. The roles are {', '.join(_ALL_ROLES)}."
             raise CurateError(Hinted(message, "roles"))
-    given = {}
+    given: dict[str, GivenRole] = {}
     for name, role in roles.items():
         others = {column for columns in tables if name in columns for column in columns} - {name}
         spellings = (column for columns in tables for column in columns if header_key(column) == header_key(name))
