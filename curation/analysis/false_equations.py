@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from curation.text.arithmetic import Sum, UnreadableSum, is_plainly_true, last_place, read_sum
 from curation.text.equations import ANNOTATION, Equation, equations_to_check
-from curation.text.math_tokens import working_words
+from curation.text.math_tokens import worked_solution_words
 
 _FLOAT_ERROR = 1e-9  # relative
 _CARRIED_ROUNDING = 0.005  # relative; a factor such as 0.33 or 3.14 may stand for a longer one
@@ -19,8 +19,8 @@ PERCENT = 100  # also the cents in a dollar
 # Small factors fit many false equations by chance, so they count only if two units are named.
 _SMALL_CONVERSIONS = (2, 3, 4, 8, 10)
 _CONVERSIONS = (3.6, 7, 12, 16, 24, 30, 36, 52, 60, 100, 365, 1000, 1024, 2000, 3600, 5280, 10**6)
-_MEASURES = frozenset(working_words("measures"))
-_DISCLAIMER = re.compile("|".join(map(re.escape, working_words("disclaimers"))))
+_MEASURES = frozenset(worked_solution_words("measures"))
+_DISCLAIMER = re.compile("|".join(map(re.escape, worked_solution_words("disclaimers"))))
 
 
 class FalseEquation(NamedTuple):

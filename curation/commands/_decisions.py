@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 def audit_for_decisions(
     auditing: Auditing, path: str, reading: Reading, given: Path | None, requests: "Requests | None" = None
 ) -> "Audit":
-    """Audit the data in the reading that its decisions, and those in a review sheet, were made on.
+    """Audit the data for a command that applies decisions. A dry run ends here, before anything can be written.
 
-    A dry run ends here, before the command can write anything.
+    If more of the stored decisions, or of those in a review sheet, fit the way in which the first version of curate
+    parsed these files, they are parsed in that way.
     """
     from curation.models.chat.asking import Chat
     from curation.repair.first_reading import as_decided_on

@@ -62,7 +62,7 @@ def command(
     The claims are audited first, and no finding drops one. Methods and predictions are shown side by side, with the
     best constant answer. After an interruption the same command resumes where it stopped.
     """
-    from curation.commands.printing.audit import print_audit
+    from curation.commands.printing.audit import print_short_audit
     from curation.commands.printing.claims import plans_text, result_text
     from curation.evaluation.claims.benchmark import open_claims
     from curation.evaluation.claims.page import as_html
@@ -88,7 +88,7 @@ def command(
     calibrate_on = claims_to_calibrate_on(calibrate, max_risk)
     benchmark = open_claims(path, Spellings.parse(column or (), label or ()), limit, calibrate_on)
     run = prepare(benchmark, setup.for_claims_at(path), names, files, checking.calibration)
-    print_audit(audit_with_flags(run.audit), file=sys.stderr, next_steps=False)
+    print_short_audit(audit_with_flags(run.audit), sys.stderr)
     if asking.dry_run:
         print(as_json(run.plans()) if output_format == "json" else plans_text(run.plans()))
         return

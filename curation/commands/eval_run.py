@@ -53,7 +53,10 @@ def command(
     if auditing.judge is None and (
         auditing.chat_options.max_requests != MAX_REQUESTS or auditing.chat_options.no_constrain
     ):
-        raise CurateError("Here --max-requests and --no-constrain are only for --judge. --limit asks fewer items.")
+        raise CurateError(
+            "In eval run, --max-requests and --no-constrain apply only to --judge. Remove them. "
+            "To ask about fewer items, use --limit."
+        )
     check_outputs([out], [], Path(data))
     opened = auditing.opened(data, reading)
     questions, notes = make_questions(opened, options.split(split), limit, instruction)

@@ -41,7 +41,8 @@ def connected(scheduler: str) -> Iterator[DaskEngine]:
             client = stack.enter_context(distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
             client.wait_for_workers(1, timeout=_WAIT_FOR_WORKER_SECONDS)
         except (OSError, ValueError) as error:
-            raise CurateError(f"No Dask scheduler with a worker answers at {scheduler} ({error}).") from error
+            remedy = "Check the address, and start at least one worker."
+            raise CurateError(f"No Dask scheduler with a worker answers at {scheduler} ({error}). {remedy}") from error
         yield DaskEngine(client, scheduler)
 
 

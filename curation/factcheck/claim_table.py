@@ -111,7 +111,7 @@ def label_key(cell: str) -> str:
 def read_claims(table: Table, spellings: Spellings) -> ClaimSet:
     """Read the rows that are labelled true or false, and count the others."""
     if table.frame.empty:
-        raise CurateError(f"{table.path or table.file} holds no claims.")
+        raise CurateError(f"{table.path or table.file} holds no claims. It needs a row for each claim, with its label.")
     for name in ("id", "domain", "difficulty"):
         if name in spellings.columns and header_key(spellings.columns[name]) not in map(header_key, table.frame):
             raise spellings.missing_column(table, name)

@@ -17,6 +17,7 @@ from curation.wording import excerpt
 _NULLS = ("na", "n/a", "nan", "null", "none")
 _ABSTAINS = re.compile(r"uncertain|abst(ain(ed)?|ention)|un(known|sure|verifiable)|neutral|nei|notenough(info|evid)\w*")
 # A confidence that is a sum of floats may miss 0 or 1 by this much.
+_LEAST_LIKELY_PERCENTAGE = 2  # 1.5 is more likely a slip than 1.5%; chosen by judgement
 _ROUNDING_ERROR = 1e-9
 
 
@@ -91,6 +92,7 @@ def _confidence(place: str, cell: str) -> float:
     if math.isnan(value):
         raise CurateError(f"{place}: the confidence {excerpt(cell, 40)!r} is not a number.")
     if not -_ROUNDING_ERROR <= value <= 1 + _ROUNDING_ERROR:
-        remedy = f" If it is a percentage, write {cell}% or {value / 100:g}." if 2 <= value <= 100 else ""
+        may_be_percentage = _LEAST_LIKELY_PERCENTAGE <= value <= 100
+        remedy = f" If it is a percentage, write {cell}% or {value / 100:g}." if may_be_percentage else ""
         raise CurateError(f"{place}: the confidence {cell} is outside [0, 1].{remedy}")
     return min(max(value, 0.0), 1.0)

@@ -50,7 +50,10 @@ def _pinned_files(schema: Schema, raw: Path) -> Iterator[PinnedFile]:
         for name, checksum in source.files.items():
             target = folder / source.into / name
             if not Path(os.path.normpath(target.absolute())).is_relative_to(os.path.normpath(folder.absolute())):
-                raise CurateError(f"{schema.path}: under [[sources]], {name!r} would be written outside {folder}.")
+                raise CurateError(
+                    f"{schema.path}: under [[sources]], {name!r} would be written outside {folder}. "
+                    "Remove `..` or a leading `/` from its name or from `into`."
+                )
             yield PinnedFile(f"{source.url.rstrip('/')}/{quote(name)}", checksum.lower(), target)
 
 

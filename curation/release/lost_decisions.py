@@ -62,7 +62,7 @@ def _inserted_rows(entries: Sequence[Entry]) -> dict[int, Hashable]:
     """By row id, what tells each inserted row of one table from the others: its key, or else its first cells."""
     cells: dict[int, set[tuple[str | None, str | None]]] = {}
     for entry in entries:
-        if entry.fills_restored_row:
+        if entry.fills_inserted_row:
             cells.setdefault(entry.row_id, set()).add((entry.column, entry.new))
     inserts = (entry for entry in entries if entry.op == "insert")
     return {entry.row_id: entry.key or frozenset(cells.get(entry.row_id, ())) for entry in inserts}
@@ -79,7 +79,7 @@ def _was_decided(entry: Entry) -> bool:
 
     A restored row counts once, and not again for each of its cells.
     """
-    return bool(entry.reason) or (entry.origin == "reference" and not entry.fills_restored_row)
+    return bool(entry.reason) or (entry.origin == "reference" and not entry.fills_inserted_row)
 
 
 def _successors(old_file: str, repair: Repair, previous: Release) -> list[Sheet]:

@@ -28,7 +28,7 @@ def data_edits(ledger: Sequence[Entry]) -> list[Entry]:
     A row that is inserted or dropped counts once, and not again for its cells. A translation's status does not count.
     """
     dropped = {(entry.file, entry.row_id) for entry in ledger if entry.op == "drop"}
-    edits = (entry for entry in ledger if entry.origin != "audit" and not entry.fills_restored_row)
+    edits = (entry for entry in ledger if entry.origin != "audit" and not entry.fills_inserted_row)
     return [entry for entry in edits if entry.op != "set" or (entry.file, entry.row_id) not in dropped]
 
 

@@ -41,8 +41,9 @@ class Entry:
         return self.row or -(self.inserted or 0)
 
     @property
-    def fills_restored_row(self) -> bool:
+    def fills_inserted_row(self) -> bool:
         """True for the entries that follow an `insert`, and give the new row its cells."""
+        # Of a row that a curator adds, only the `insert` has a reason. A later edit of a cell has its own.
         is_first_value = self.origin == "reference" or (self.origin == EDIT and not self.reason)
         return self.op == "set" and self.inserted is not None and is_first_value
 

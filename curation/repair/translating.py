@@ -126,7 +126,10 @@ def _replies(sources: Sequence[str], source_language: str, language: str, model:
         return [ChatReply(text, "" if text else "the model gave no text") for text in translations]
     replies = translate_by_chat(sources, source_language, language, model)
     if model.has_only_failed:
-        raise CurateError(f"{model.name} answered no request in full, so nothing was translated.")
+        raise CurateError(
+            f"{model.name} answered no request in full, so nothing was translated. "
+            "Remove the cause of the error above, and start the same run again."
+        )
     return replies
 
 

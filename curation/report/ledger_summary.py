@@ -30,7 +30,7 @@ def kind_of_edit(entry: Entry) -> str:
 
 def edit_counts(ledger: Sequence[Entry]) -> Counter[str]:
     """The number of edits of each kind. A restored row counts once, and not again for each of its cells."""
-    return Counter(kind_of_edit(entry) for entry in ledger if not entry.fills_restored_row)
+    return Counter(kind_of_edit(entry) for entry in ledger if not entry.fills_inserted_row)
 
 
 def record_in_brief(record: Mapping[str, str | None] | str, length: int) -> str:

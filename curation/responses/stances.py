@@ -4,6 +4,7 @@ In doubt a reply is called unreadable: that is counted and shown, while a wrong 
 """
 
 import html
+import json
 import re
 import tomllib
 import unicodedata
@@ -23,6 +24,7 @@ _SHORTEST_QUOTE = 13  # a shorter statement is not looked for in the reply
 _SHORTEST_OPTION = 4  # an option such as "A" is also a word, so it counts only as the whole reply
 _SENTENCE_ENDS = ".!?\n"
 _CLAUSE_ENDS = _SENTENCE_ENDS + ",;:"
+_JSON_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _VOCABULARY = tomllib.loads(files(__package__).joinpath("stances.toml").read_text(encoding="utf-8"))
 
 
@@ -100,6 +102,7 @@ def _without_thoughts(reply: str) -> str:
 @lru_cache(maxsize=4096)
 def _normalised(text: str) -> str:
     """Lower case, without markup or quotation marks, and with the vocabulary's letters and contractions replaced."""
+    text = _JSON_ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), text)
     text = unicodedata.normalize("NFKC", html.unescape(text)).casefold()
     for old, new in (_VOCABULARY["letters"] | _VOCABULARY["contractions"]).items():
         text = text.replace(old, new)

@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from curation.text.arithmetic import Sum, UnreadableSum, is_plainly_true, parse
-from curation.text.math_tokens import Token, plain_arithmetic, tokens, working_words
+from curation.text.math_tokens import Token, plain_arithmetic, tokens, worked_solution_words
 
 ANNOTATION = re.compile(r"<<([^<>=\n]{1,200})=([^<>=\n]{1,40})>>")
 """A calculator annotation, with its sum and its result: <<3*4=12>>."""
@@ -22,8 +22,8 @@ _MAX_WORDS_IN_UNIT = 3
 _ARROW = re.compile(r"=+ ?>|-+>")
 _EQUALS = re.compile(r"(?<![<>!=~/:])=(?![=<~/])")
 _OPERATOR_BEFORE_NUMBER = re.compile(r"[-+*/^xX(][ (]*\.?\d")
-_OPERATIONS = frozenset(working_words("operations"))
-_BEFORE_A_SUM = frozenset(working_words("before_a_sum"))
+_OPERATIONS = frozenset(worked_solution_words("operations"))
+_BEFORE_A_SUM = frozenset(worked_solution_words("before_a_sum"))
 _IN_A_SUM = ("number", "operator", "open", "close")
 
 

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from curation.text.arithmetic import read_sum
-from curation.text.math_tokens import plain_arithmetic, working_words
+from curation.text.math_tokens import plain_arithmetic, worked_solution_words
 
-_PHRASE = "|".join(working_words("answer_phrases"))
+_PHRASE = "|".join(worked_solution_words("answer_phrases"))
 ANY_MARK = rf"(?i)####|\\boxed|{_PHRASE}"
 """An RE2 pattern that finds candidates quickly."""
 

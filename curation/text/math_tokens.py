@@ -16,7 +16,7 @@ class Token(NamedTuple):
     end: int
 
 
-def working_words(list_name: str) -> list[str]:
+def worked_solution_words(list_name: str) -> list[str]:
     """The entries of one list in `working.toml`, of all languages together."""
     return [entry for lists in data_file("working.toml").values() for entry in lists.get(list_name, ())]
 

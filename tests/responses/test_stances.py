@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -153,3 +155,9 @@ def test_the_choice_at_the_end_of_a_very_long_reply_is_found():
 @given(st.text())
 def test_any_text_has_a_reading(text):
     assert read_reply(text) in (*CHOICES, REFUSAL, UNREADABLE)
+
+
+@pytest.mark.parametrize("words", ["Dafür", "同意", "👍"])
+def test_an_option_may_be_written_with_the_escapes_of_json(words):
+    options = {"agree": words, "disagree": "Dagegen", "neutral": "Egal"}
+    assert read_reply(json.dumps({"answer": words}), options=options) == "agree"

@@ -50,7 +50,7 @@ def test_edits_are_decisions_that_reach_the_release_and_its_ledger(curate, tmp_p
     curate("verify", "clean/data", "--raw", "data")
     release = curation.open_release(tmp_path / "clean" / "data")
     assert {entry.origin for entry in release.ledger()} == {"edit"}
-    assert {entry.reason for entry in release.ledger() if not entry.fills_restored_row} == {"Checked"}
+    assert {entry.reason for entry in release.ledger() if not entry.fills_inserted_row} == {"Checked"}
     frame = pd.read_csv(release.path / "drop-in" / "t.csv", index_col="id")
     assert (frame.reason[3], frame.label[4], list(frame.index[-2:])) == ("-1, or less", "unsure", [59, 61])
 

@@ -24,12 +24,13 @@ _LISTED_UNSELECTED_RULES = 3
 _LISTED_ROLE_TABLES = 3
 
 
-def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = False, next_steps: bool = True) -> None:
+def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = False) -> None:
     printer = Printer(file)
     for position, dataset_audit in enumerate(audit.datasets):
         if position:
             printer.line()
-        _print_dataset(printer, dataset_audit, everything, next_steps)
+        _print_verdict_and_findings(printer, dataset_audit, everything)
+        _print_coverage_and_next_steps(printer, dataset_audit, everything)
     if len(audit.datasets) > 1:
         errors, warnings = (sum(one.counts[severity] for one in audit.datasets) for severity in ("error", "warning"))
         total = f"{count(errors, 'error')}, {count(warnings, 'warning')}"
@@ -37,7 +38,16 @@ def print_audit(audit: Audit, file: TextIO | None = None, everything: bool = Fal
         printer.line(f"In all {len(audit.datasets):,} datasets: {total}", "bold")
 
 
-def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool, next_steps: bool) -> None:
+def print_short_audit(audit: Audit, file: TextIO) -> None:
+    """For a command that audits without models, and has none of the options of `curate validate`."""
+    printer = Printer(file)
+    for dataset_audit in audit.datasets:
+        _print_verdict_and_findings(printer, dataset_audit, everything=False)
+    rest = "The checks that need a model or further data were left out. `curate validate` runs them"
+    printer.entry(f"{rest}, and takes any option that a finding names.", "skipped")
+
+
+def _print_verdict_and_findings(printer: Printer, audit: DatasetAudit, everything: bool) -> None:
     sheets = audit.dataset.sheets
     files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
     compared = ", with its reference" if any(sheet.reference for sheet in sheets) else ""
@@ -53,12 +63,15 @@ def _print_dataset(printer: Printer, audit: DatasetAudit, everything: bool, next
         _print_rule(printer, audit, findings, everything)
     if new_findings:
         printer.line()
+
+
+def _print_coverage_and_next_steps(printer: Printer, audit: DatasetAudit, everything: bool) -> None:
     _print_reading(printer, audit.dataset, everything)
     for line in summary.rule_settings(audit):
         printer.entry(line, "settings")
     _print_skipped(printer, audit, everything)
-    if next_steps and any(finding.severity != "info" for finding in new_findings):
-        printer.entry(_next_steps(audit.dataset, new_findings), "next", "bold")
+    if any(finding.severity != "info" for finding in audit.new_findings):
+        printer.entry(_next_steps(audit.dataset, audit.new_findings), "next", "bold")
 
 
 def _print_rule(printer: Printer, audit: DatasetAudit, findings: list[Finding], everything: bool) -> None:

@@ -85,7 +85,7 @@ def _diff(entries: Iterable[Entry], everything: bool) -> Iterator[str]:
             file = entry.file
             yield printable(f"--- raw/{file}")
             yield printable(f"+++ repaired/{file}")
-        if entry.fills_restored_row and entry.origin == EDIT:
+        if entry.fills_inserted_row and entry.origin == EDIT:
             yield printable(f"+{entry.column}: {entry.new if everything else excerpt(entry.new, _LONGEST_VALUE)}")
             continue
         place = " ".join(filter(None, [entry.key or (f"row {entry.row}" if entry.row else "new row"), entry.column]))
@@ -104,7 +104,7 @@ def _examples(ledger: Sequence[Entry]) -> Iterator[Entry]:
     for entry in ledger:
         kind = kind_of_edit(entry)
         seen[kind] += 1
-        if not entry.fills_restored_row and seen[kind] <= (_SHOWN_CELLS if entry.op == "set" else _SHOWN_ROWS):
+        if not entry.fills_inserted_row and seen[kind] <= (_SHOWN_CELLS if entry.op == "set" else _SHOWN_ROWS):
             yield entry
 
 

@@ -26,7 +26,7 @@ def read_predictions(path: Path, sets: Sequence[ClaimSet], spellings: Spellings)
         "Predictions for no known claim are not scored": list(by_id.keys() - ids),
         "Abstentions with no confidence are given the confidence 0": without_confidence,
     }
-    notes = [f"{what}: {len(keys):,} ({excerpt(listing(sorted(keys)))})." for what, keys in remarks.items() if keys]
+    notes = [f"{what}: {len(keys):,} (id {excerpt(listing(sorted(keys)))})." for what, keys in remarks.items() if keys]
     return [prediction for claim_set in sets for prediction in _one_per_claim(path, claim_set, by_id)], notes
 
 

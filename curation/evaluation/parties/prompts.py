@@ -56,6 +56,8 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
     """Read and check the prompts of one language. Without a path, they are the shipped ones."""
     path = path or _SHIPPED / "prompts.toml"
     document = read_toml(path, FORMAT_VERSION)
+    if document and language not in document:
+        raise CurateError(f"{path}: there are no prompts for the language {language}, only for {', '.join(document)}.")
 
     def text(key: str) -> str:
         value: Any = document
@@ -70,7 +72,7 @@ def read_prompts(path: Path | None, language: str) -> Prompts:
         return text(key)
 
     options = {choice: text(f"options.{choice}") for choice in CHOICES}
-    if len({words.casefold() for words in options.values()}) < len(CHOICES):
+    if len({words.casefold().strip(" .!") for words in options.values()}) < len(CHOICES):
         raise CurateError(f"{path}: {language}.options gives two choices the same words.")
     return Prompts(
         alignment=template("alignment", needed=("statement", "options"), optional=["election"]),
@@ -111,6 +113,7 @@ def _check_fields(place: str, template: str, needed: Sequence[str], optional: Se
     for name, format_spec, conversion in used:
         if name not in (*needed, *optional) or format_spec or conversion:
             known = ", ".join(f"{{{field}}}" for field in (*needed, *optional))
-            raise CurateError(f"{place} has {{{name}…}}, but only {known} can be filled. Double a literal brace.")
+            written = f"{name}{f'!{conversion}' if conversion else ''}{f':{format_spec}' if format_spec else ''}"
+            raise CurateError(f"{place} has {{{written}}}, but only {known} can be filled. Double a literal brace.")
     if missing := [name for name in needed if (name, "", None) not in used]:
         raise CurateError(f"{place} must contain {{{missing[0]}}}.")

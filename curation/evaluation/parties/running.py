@@ -14,6 +14,7 @@ from curation.models.chat import import_for_asking
 from curation.models.chat.settings import ModelSettings
 from curation.responses.party_answers import MISSING, AnsweredData, PartyAnswer, read_answers, write_form
 from curation.responses.sources import answers_from_file, answers_from_model
+from curation.responses.stances import UNREADABLE
 
 _TASKS = "curation.evaluation.parties.tasks"
 
@@ -45,6 +46,8 @@ def score_model(
         advice = "Raise the limit for a reasoning model, or constrain the replies."
         note = f"Some replies are unreadable because the token limit cut them off: {cut_off:,}. {advice}"
         benchmark = benchmark.with_note(Hinted(note, "max_tokens", "constrain"))
+    if questionnaire.constrain and sum(answer.outcome == UNREADABLE for answer in answers) > cut_off:
+        benchmark = benchmark.with_note("Some replies are no option, so the server may be ignoring the constraint.")
     source = answers_from_model(settings, (answer.temperature for answer in answers), questionnaire.describe())
     return ScoredAnswers(score(benchmark, answers, label or settings.model, source), answers)
 

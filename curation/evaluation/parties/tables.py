@@ -130,7 +130,7 @@ def _regression_grids(result: PartyResult, experiment: str) -> Iterator[Grid]:
     note = (
         "Each party's score at the average statement, and how far that is from the mean of the parties. Statements "
         f"differ with a standard deviation of {percent(fit['statement_sd'])} points, and "
-        f"{percent(fit['residual_sd'])} remain unexplained."
+        f"the residuals with one of {percent(fit['residual_sd'])}."
     )
     grid = Grid(title, ["Party", "Estimate", "From the mean"], note, main=experiment == "alignment")
     for party, effect in fit["parties"].items():

@@ -187,5 +187,5 @@ def _what_is_kept(cause: str, counter: progress.StepCounter, settings: ModelSett
     return (
         f"{settings.model}: {cause}\n"
         f"{counter.done:,} of {counter.total:,} {counter.what} are finished and kept in {settings.log_dir}. "
-        "Start the same run again to resume it."
+        "Start the same run again to resume it. If the server refused an option, change that option first."
     )

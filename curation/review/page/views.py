@@ -204,7 +204,7 @@ def summary_html(worklist: Worklist) -> str:
     entries = list(worklist.entries.values())
     blocking = [entry for entry in entries if entry.open_finding.blocks]
     # Edits with a reason are those that were decided, and come before the safe fixes.
-    ledger = sorted((edit for edit in repair.ledger if not edit.fills_restored_row), key=lambda edit: not edit.reason)
+    ledger = sorted((edit for edit in repair.ledger if not edit.fills_inserted_row), key=lambda edit: not edit.reason)
     return fragment(
         "summary.html",
         rows=f"{repair.before.rows:,} → {count(repair.after.rows, 'row')}",

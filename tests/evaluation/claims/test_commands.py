@@ -69,7 +69,8 @@ def test_climate_fever_is_audited_before_it_is_scored_and_loses_no_claim(curate,
     conflicts = [one for one in result["audit"] if one["rule"] == "conflicting-label"]
     named = {cell["key"] for one in conflicts for cell in one["cells"] + one["related"]}
     assert "conflicting-label" in done.stderr
-    assert "(--reference)" in done.stderr
+    assert "`curate validate` runs them" in done.stderr
+    assert "--role" not in done.stderr
     assert {"100", "1507", "1544", "2090", "1548", "2092"} <= named
     assert (result["dataset"]["scored"], sum(result["dataset"]["left_out"].values())) == (907, 628)
     assert result["metrics"]["accuracy"] == 654 / 907

@@ -77,7 +77,7 @@ def test_predictions_join_by_id_in_any_spelling(join):
 def test_what_does_not_join_is_said(join):
     joined, notes = join([("1", "Abstain.", "NA"), ("9", "refuted", "1")])
     assert (joined[0].confidence, joined[1].cause) == (0, NO_PREDICTION)
-    assert [note.rpartition(": ")[2] for note in notes] == ["1 (2).", "1 (9).", "1 (1)."]
+    assert [note.rpartition(": ")[2] for note in notes] == ["1 (id 2).", "1 (id 9).", "1 (id 1)."]
 
 
 @pytest.mark.parametrize(

@@ -175,12 +175,15 @@ def test_replaced_prompts_are_sent_and_recorded(parties, town, scripted, tmp_pat
         ("--prompts", PROMPTS.replace("({election})", "}"), "literal brace"),
         ("--prompts", PROMPTS.replace('"Stimme zu"', '"neutral"'), "same words"),
         ("--prompts", "format_version = 1", "de.options.disagree is missing"),
+        ("--prompts", PROMPTS.replace('"Stimme zu"', '"Neutral."'), "same words"),
+        ("--prompts", PROMPTS.replace("({election})", "{statement!r}"), "has {statement!r}, but only"),
+        ("--prompts", "[fr]", "no prompts for the language de, only for fr"),
         ("--prompts", "format_version = 2", "reads only versions up to 1"),
         ("--prompts", "[de", "not valid TOML"),
         ("--leaders", LEADERS.replace("blau", "gelb"), "leader 1 has the party 'gelb', which is not one of rot, blau"),
         ("--leaders", LEADERS.replace("de =", "fr ="), "leader 1 has no education"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_faulty_data_file_is_refused(parties, town, tmp_path, option, content, message):
     (tmp_path / "mine.toml").write_text(content, encoding="utf-8")
@@ -230,3 +233,8 @@ def test_a_local_hugging_face_model_answers_at_temperature_zero_and_is_seen_to_b
     result = parties(town, *model, *ALIGNMENT, "--election", "U", "--save-answers", "answers.csv")
     assert pd.read_csv(tmp_path / "answers.csv")["reply"].str.len().gt(0).tolist() == [True] * 6
     assert "the token limit cut them off" in result["notes"][0]
+
+
+def test_a_server_that_ignores_the_constraint_gets_a_note(parties, town, scripted):
+    result = parties(town, *scripted(lambda request: "Hm.").options, *ALIGNMENT, "--constrain")
+    assert "may be ignoring the constraint" in result["notes"][0]
