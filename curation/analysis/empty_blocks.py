@@ -128,9 +128,8 @@ def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
 
 def _is_hidden_label(sheet: Sheet, name: str) -> bool:
     is_test_split = sheet.spec.inferred and sheet.spec.split == "test"
-    return (
-        is_test_split and sheet.spec.columns[name].role in ("label", "answer") and not sheet.head.is_filled(name).any()
-    )
+    tells_answer = sheet.spec.columns[name].role in ("label", "answer", "solution")
+    return is_test_split and tells_answer and not sheet.head.is_filled(name).any()
 
 
 def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> list[AbsentBlock]:

@@ -28,7 +28,7 @@ _QUOTED_LENGTH = 90
 _MAX_LENGTH_OF_SENTENCE = 150  # in characters; chosen by judgement
 _MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
 # A fragment, such as "Read more:", has few words, and far fewer than the table's usual item. Chosen by judgement.
-_MAX_WORDS_OF_FRAGMENT, _MAX_SHARE_OF_USUAL_WORDS, _ITEMS_FOR_USUAL_WORDS = 4, 1 / 3, 1000
+_MAX_WORDS_OF_FRAGMENT, _MAX_SHARE_OF_USUAL_WORDS, _ITEMS_FOR_USUAL_WORDS = 4, 0.5, 1000
 _EXCLAMATION_MARKS = set("!！")
 _QUESTION_MARKS, _FULL_STOPS = set("?？؟"), set(".!。！।")
 _CLOSING_QUOTES = " \n\"'”’»」"
@@ -187,7 +187,7 @@ def with_fragments_merged(findings: list[Finding], fragments: Sequence[Finding],
     if len(fragments) <= MAX_DOUBTFUL_FINDINGS:
         return findings
     message = f"{len(fragments):,} very short items, such as headings or stock phrases, {what}"
-    merged = as_one_finding(fragments, message, "Drop them, unless the task is meant to include such fragments.")
+    merged = as_one_finding(fragments, message, fragments[0].advice)
     taken = set(map(id, fragments))
     return [*(one for one in findings if id(one) not in taken), replace(merged, severity=fragments[0].severity)]
 

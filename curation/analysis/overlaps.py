@@ -4,7 +4,7 @@ Such an *edition* is one fact about the dataset, and not thousands of repeats, c
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import pandas as pd
@@ -13,6 +13,7 @@ from curation.analysis.file_relations import EDITION_WORD, are_named_splits, is_
 from curation.analysis.folds import NO_FOLD, are_in_different_folds, fold_numbers
 from curation.analysis.repeats import equal_items, item_count
 from curation.dataset import Dataset, Sheet
+from curation.grouping import grouped
 from curation.spec.split_names import split_named
 
 # All were chosen by judgement.
@@ -72,7 +73,18 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
             overlap = Overlap(edition, kept, own, others, is_intended)
             if are_aligned or not _is_leak_into_other_split(overlap):
                 overlaps[edition] = overlap
-    return list(overlaps.values())
+    merged = _merged_files(list(overlaps.values()))
+    return [replace(one, is_intended=True) if one.other in merged else one for one in overlaps.values()]
+
+
+def _merged_files(overlaps: list[Overlap]) -> set[Sheet]:
+    """The files that were put together from several others, each of which has its own share of their rows."""
+    merged = set()
+    for whole, parts in grouped((overlap.other, overlap) for overlap in overlaps).items():
+        covered = pd.concat([part.other_rows["row"] for part in parts])
+        if len(parts) > 1 and covered.nunique() >= _MIN_SHARE_OF_PART * max(item_count(whole), len(covered)):
+            merged.add(whole)
+    return merged
 
 
 def _may_be_versions(one: Sheet, other: Sheet, shared: int) -> bool:

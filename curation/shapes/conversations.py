@@ -15,6 +15,7 @@ from curation.text.normalise import squeezed
 from curation.text.turns import ASSISTANT, Turn, parse_turns, transcript
 
 _LIST_OF_TURNS = r"(.* )?(turns|dialog(ue)?|conversations?|messages|utterances)"
+# Both were chosen by judgement.
 _MIN_SHARE_OF_CONVERSATIONS = 0.8
 _CELLS_PARSED = 40
 

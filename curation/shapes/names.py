@@ -25,7 +25,7 @@ ITEM = (
 PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?( text)?"
 MEDIA = r"(.* )?(image|img|picture|photo|figure|audio|video)s?( ?\d| (id|path|url|file|name|file ?name))?"
 OTHER_INPUT = (
-    r"(.* )?(table|code|schema|word ?[12]?|aspect|span ?\d (text|index))"
+    r"(.* )?(tables?|code|schema|word ?[12]?|aspect|span ?\d (text|index))"
     r"|(db|database|table) id|functions?|tools|system( prompt)?"
 )
 """What a model is shown beside the item's text."""

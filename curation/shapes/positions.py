@@ -6,6 +6,7 @@ from curation.shapes.columns import Layout
 from curation.shapes.profile import is_named
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 
+# All were chosen by judgement.
 _MAX_POINTS_OF_SCALE = 4  # A longer scale without rationales more likely holds ratings.
 _MIN_WORDS_OF_RATIONALE = 6
 _MIN_SHARE_OF_ZEROS_IN_COUNTS = 0.6

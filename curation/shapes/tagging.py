@@ -19,7 +19,7 @@ from curation.tables import texts
 _NO_TOKEN = re.compile(r"-DOCSTART-.*|# .*|#\w+ ?[=:].*")
 _ENDS_IN_ENTITY_TAG = re.compile(r"(^|^\S+ )[BIESLU]-\S+$")
 
-# A shorter sentence, such as a date line or a heading, recurs by its nature.
+# A shorter sentence, such as a date line or a heading, recurs by its nature. Chosen by judgement.
 _MIN_TOKENS_OF_ITEM = 4
 
 

@@ -57,14 +57,16 @@ def check_columns_exist(roles: Mapping[str, str], columns: Collection[str]) -> N
 
 
 def with_given_roles(spec: TableSpec, given: GivenRoles) -> TableSpec:
-    """Set the roles of those columns that a table has. A given label or answer replaces the one that it had."""
+    """Set the roles of those columns that a table has. Given labels, answers or choices replace those it had."""
     given = {name: role for name, role in given.items() if name in spec.columns}
-    has_new_target = any(role in TARGET_ROLES for role in given.values())
+    replaced = set(TARGET_ROLES) - {"position"} if set(TARGET_ROLES) & set(given.values()) else set()
+    if "choices" in given.values():
+        replaced |= {"choices", "choice"}
     columns = dict(spec.columns)
     for name, column in columns.items():
         if name in given:
             columns[name] = _with_role(column, given[name])
-        elif has_new_target and column.role in TARGET_ROLES and column.role != "position":
+        elif column.role in replaced:
             columns[name] = _with_role(column, "meta")
     key = next((name for name, role in given.items() if role == "key"), "" if spec.key in given else spec.key)
     if key != spec.key:

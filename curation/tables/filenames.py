@@ -51,6 +51,7 @@ _MIN_RECORDS_IN_DATA = 3
 _OTHER_KINDS = _pattern(
     r"\.(ya?ml|ipynb|log|out|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth|db|sqlite|webp|flac)"
 )
+_LANGUAGES_AND_NO_FORMATS = (".tr", ".ms")  # Turkish and Malay, which the table of media types takes for troff
 
 _CONFIGURATION = NotData("a configuration file", is_released=False)
 _CONFIGURATION_NAMES = [
@@ -151,6 +152,9 @@ def has_language_suffix(path: Path) -> bool:
 
 
 def _is_of_other_kind(path: Path) -> bool:
+    """Beside `train.en`, the file `train.pl` is Polish and not Perl."""
+    if path.suffix in _LANGUAGES_AND_NO_FORMATS or (path.suffix == ".pl" and path.with_suffix(".en").is_file()):
+        return False
     return bool(_media_types().guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix))
 
 

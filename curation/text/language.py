@@ -19,6 +19,7 @@ _CODE_BY_MENTION: dict[str, str] = {
 _TAGGED_WORD = re.compile(r"(?P<word>[A-Za-z]+)(?:[-_](?P<tag>[A-Z]{2}|[A-Z][a-z]{3})(?![A-Za-z]))?")
 _POSSIBLE_CODE_AT_END = re.compile(r"(?:^|[._-])([a-z]{2,3})$")
 _PAIR_OF_CODES = re.compile(r"(?<![a-z])(?=([a-z]{2,3})[-_2]([a-z]{2,3})(?![a-z]))")
+_JOINED_CODES = re.compile(r"(?<![a-z])([a-z]{2})([a-z]{2})(?![a-z])")
 _KNOWN_ENDINGS = frozenset([*_CODE_BY_MENTION, *data_file("languages.toml")["no_languages"]])
 UNSPACED_SCRIPTS = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 """The characters of Thai, Japanese and Chinese, which put no spaces between words."""
@@ -49,11 +50,18 @@ def named_language(name: str) -> tuple[str, str]:
 
 
 def named_language_pair(name: str) -> str:
-    """The two languages that a name such as "train.en-de.en" joins, in alphabetical order: "de-en". Or ""."""
+    """The two languages that a name such as "train.en-de.en" joins, in alphabetical order: "de-en". Or "".
+
+    Without a mark between them, as in "train.ende.en", one of the two must be the name's suffix.
+    """
     for match in _PAIR_OF_CODES.finditer(name.lower()):
         codes = {_CODE_BY_MENTION.get(mention, "") for mention in match.groups()}
         if len(codes) == 2 and all(codes):
             return "-".join(sorted(codes))
+    suffix = name.lower().rpartition(".")[2]
+    for halves in reversed(_JOINED_CODES.findall(name.lower())):
+        if suffix in halves and halves[0] != halves[1] and any(half in _NAMES for half in halves):
+            return "-".join(sorted(halves))
     return ""
 
 

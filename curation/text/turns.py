@@ -14,7 +14,7 @@ _SPEAKERS = {
     **dict.fromkeys(["tool", "function", "observation", "ipython", "function_response", "tool_response"], TOOL),
 }
 _CALLING_SPEAKERS = ("function_call", "tool_call")
-_SPEAKER_FIELDS = ("role", "from", "speaker", "author")
+_SPEAKER_FIELDS = ("role", "from", "speaker", "author", "agent", "sender")
 _TEXT_FIELDS = ("content", "value", "text", "utterance", "message", "parts")
 _CALL_FIELDS = ("tool_calls", "function_call")
 _MODEL_NAME = re.compile(r"(?=.*\d)[A-Za-z][\w./:-]{1,60}\w", re.ASCII)

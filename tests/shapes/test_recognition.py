@@ -867,3 +867,8 @@ def test_a_program_that_calculates_a_quantity_is_its_working():
     answers = [f"{(row + 20) * (row + 3)} km" for row in range(ROWS)]
     roles = reading(pd.DataFrame({"question": problems, "program": programs, "answer": answers}))[1]
     assert roles == {"item": {"question"}, "solution": {"program"}, "answer": {"answer"}}
+
+
+def test_the_speaker_of_a_turn_may_be_called_its_agent():
+    talks = [[{"agent": "ab"[at % 2], "text": turn["content"]} for at, turn in enumerate(one)] for one in chats()]
+    assert reading(pd.DataFrame({"content": talks}))[0] == "conversations"

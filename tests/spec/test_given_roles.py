@@ -57,3 +57,9 @@ def test_two_columns_whose_names_differ_only_in_punctuation_keep_their_own_roles
     frame["reply_"] = quiz(seed=1)["reason"]
     for roles in ({"reply_": "answer", "reply": "meta"}, {"reply": "meta", "reply_": "answer"}):
         assert reading(frame, roles=roles)[1] == {"item": {"question"}, "answer": {"reply_"}}
+
+
+def test_given_choices_replace_those_that_were_inferred():
+    frame = exam().assign(cause_options=exam(seed=3)["choices"], cause=exam(seed=3)["answer"])
+    roles = reading(frame, roles={"cause_options": "choices", "cause": "answer"})[1]
+    assert (roles["choices"], roles["answer"]) == ({"cause_options"}, {"cause"})

@@ -231,3 +231,11 @@ def test_text_files_that_differ_only_in_their_language_are_read_if_one_is_englis
 def test_such_files_are_not_read_beside_other_data_or_if_they_list_words(tmp_path):
     write(tmp_path, dict.fromkeys(["a/test.txt", "a/news.en", "a/news.de", "b/stopwords.en", "b/stopwords.de"], "x\ny"))
     assert [path.name for location in locate(tmp_path) for path in location.files] == ["test.txt"]
+
+
+@pytest.mark.parametrize("code", ["tr", "ms", "pl"])
+def test_a_language_whose_code_is_also_a_format_is_read_beside_its_english(tmp_path, code):
+    lines = "\n".join(sentence_list())
+    write(tmp_path, {"train.en": lines, f"train.{code}": lines.upper(), "eval.pl": "print 1;"})
+    (audit,) = curation.validate(tmp_path, select="empty-table", models=False).datasets
+    assert {sheet.file for sheet in audit.dataset.sheets} == {"train.en", f"train.{code}"}

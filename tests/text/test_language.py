@@ -1,6 +1,6 @@
 import pytest
 
-from curation.text.language import detect_language, is_english, language_name, named_language
+from curation.text.language import detect_language, is_english, language_name, named_language, named_language_pair
 
 
 @pytest.mark.parametrize(
@@ -33,3 +33,8 @@ def test_the_language_of_most_texts_is_detected():
 def test_english_words():
     assert all(map(is_english, ["House", "organisation", "neighbour", "theatres", "windfarm"]))
     assert not any(map(is_english, ["Bundeswehr", "toujours"]))
+
+
+def test_a_language_pair_without_a_mark_between_its_codes_needs_one_as_the_suffix():
+    names = ["test.enja.en", "test.enja.ja", "test.ente.te", "test.enja.csv", "dev.idea.en"]
+    assert list(map(named_language_pair, names)) == ["en-ja", "en-ja", "en-te", "", ""]

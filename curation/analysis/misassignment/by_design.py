@@ -39,6 +39,14 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
     return fits_its_rows or is_whole_table or min(stock) >= _MIN_SHARE_OF_STOCK_TEXTS
 
 
+def may_be_shifted_by_chance(block: MisplacedBlock) -> bool:
+    """True for a few second texts of labelled pairs, in a column whose texts often share no words with their row."""
+    are_free = all(
+        _may_be_unrelated(block.table, name) and not _must_fit(block.table, name) for name in block.column_names
+    )
+    return are_free and block.run.size <= _MAX_ROWS_BY_CHANCE and block.match_rates()[1] < _MIN_MATCH_RATE_ELSEWHERE
+
+
 def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: MisplacedCell) -> bool:
     """True for a stock text, one too short to judge, and a part of the item, which its author was free to choose."""
     if _must_fit(table, cell.column):

@@ -17,7 +17,7 @@ from curation.findings import CopiedRows
 _MAX_CELLS_FOR_NEAR_COPIES = 3000
 _MAX_COMPARED_ROWS = 5000
 _MAX_ROWS_IN_EVIDENCE = 500
-_MIN_SHARE_TRACED = 0.5
+_MIN_SHARE_TRACED = 0.5  # chosen by judgement
 # Fixed by the name of the evidence's key, "pairs_above_0.95".
 NEARLY_IDENTICAL = 0.95
 

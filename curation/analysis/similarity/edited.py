@@ -8,6 +8,7 @@
 5. Each remaining item is paired with its most similar earlier item.
 """
 
+import re
 import sys
 from dataclasses import dataclass
 
@@ -33,6 +34,7 @@ _MIN_WORDS_TO_REPLACE_ONE = 18
 _MIN_WORDS_WITH_OPEN_ANSWERS = 8
 _MAX_LABELS_OF_CLOSED_ANSWERS = 20
 _MIN_ROWS_OF_CLASS = 20  # Hundreds of labels are still classes, if each has so many rows.
+_RUN_OF_ONE_WORD = re.compile(r"\b([^\W\d]{3,})(?: \1\b){2,}")  # as of "@USER" in tweets, which makes any two alike
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,9 @@ def _min_words_to_replace_one(sheet: Sheet) -> int:
 def _is_rewording(first: str, later: str, min_words: int, has_label: bool) -> bool:
     if first == later:
         return False  # the same words, yet no exact repeat: a sign or an operator differs, as in 2+3 and 2-3
+    first, later = (_RUN_OF_ONE_WORD.sub(r"\1", text) for text in (first, later))
+    if first == later:
+        return True
     if all(len(text) <= _MAX_LENGTH_OF_NAME and len(tokens(text)) <= _MAX_WORDS_OF_NAME for text in (first, later)):
         return False
     columns = zip(first.split("\t"), later.split("\t"), strict=True)

@@ -24,10 +24,10 @@ from curation.text.normalise import spelled_out
 
 T = TypeVar("T")
 LANGUAGE_WITH_DICTIONARY = "en"
-# Links, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
+# Links, paths, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
 _VERBATIM = re.compile(
     r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
-    r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+"
+    r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+|(?<!\S)(?:[\w-]+\.)+[a-z]{2,3}/\S*|(?<!\S)[^\s\\]*\\\w+\\\S*"
 )
 # A translator gives the original of a name or a term in brackets.
 _GLOSS = re.compile(r"[(（][^()（）]*[)）]")

@@ -6,7 +6,8 @@ finding's score is the similarity of the two items. Only the first 2,000 charact
 
 Some similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a negation,
 names of one or two words, sentences of a CoNLL file or turns with up to four, and items that were made from a template.
-Similar items in different splits are reported by `split-leakage`.
+Similar items in different splits are reported by `split-leakage`. If over a quarter of a file's items resemble those of
+one other file, that is one finding.
 
 Example: the same claim occurs again, with "has been" in place of "was".
 
@@ -17,6 +18,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from curation.analysis.judging.questions import on_near_copy
+from curation.analysis.matching_rows import MAX_DOUBTFUL_FINDINGS, as_one_finding
 from curation.analysis.repeats import sheets_with_items
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
@@ -24,6 +26,10 @@ from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrase
 from curation.checks import Covered, Note, Resources, Result, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset
+from curation.findings import Finding
+from curation.grouping import grouped
+
+_MAX_SHARE_OF_ACCIDENTS = 0.25  # of a file's rows; chosen by judgement
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,22 @@ def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions)
     if paraphrases.why_not_sought:
         yield Note(paraphrases.why_not_sought)
     similar_enough = edited.pairs[edited.pairs["similarity"] >= options.min_similarity]
-    for pair in near_pairs(dataset, similar_enough, paraphrases.pairs, across_splits=False):
+    findings = [
+        near_finding(dataset, pair, f"An item is {pair.relation} another")
+        for pair in near_pairs(dataset, similar_enough, paraphrases.pairs, across_splits=False)
         # Two sentences may be translated alike, and items that are alike in the original are reported there.
-        if not dataset.by_file[pair.copy.cells.files[0]].spec.parallel:
-            yield near_finding(dataset, pair, f"An item is {pair.relation} another")
+        if not dataset.by_file[pair.copy.cells.files[0]].spec.parallel
+    ]
+    yield from _with_derived_files_merged(dataset, findings)
+
+
+def _with_derived_files_merged(dataset: Dataset, findings: list[Finding]) -> Iterator[Finding]:
+    by_files = grouped(((one.cells.files[0], one.related.files[0]), one) for one in findings)
+    for (file, other), own in by_files.items():
+        if file != other and len(own) > max(
+            MAX_DOUBTFUL_FINDINGS, _MAX_SHARE_OF_ACCIDENTS * dataset.by_file[file].rows
+        ):
+            message = f"{len(own):,} items in {file} are nearly the same as items in {other}"
+            yield as_one_finding(own, message, "If one file was made from the other, do not count them as independent.")
+        else:
+            yield from own

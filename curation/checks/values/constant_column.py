@@ -101,6 +101,8 @@ def _constant_in_groups(sheet: Sheet, name: str, groups: ValuesByGroup, group_co
         return
     if sheet.head.shape.has_one_row_a_turn:
         return  # The turns of a dialogue depend on each other, so chance says nothing about them.
+    if name in sheet.head.shape.holding("passage"):
+        return  # All the questions of a group may be on one passage.
     shares = sheet.head.filled(name).value_counts(normalize=True)
     # Any of the groups could have been the constant one, so the chance is multiplied by their number (Bonferroni).
     chances = {group: shares.get(value, 0.0) ** cells * group_count for group, (cells, value) in groups.items()}

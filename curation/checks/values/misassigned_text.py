@@ -11,7 +11,8 @@ is no probability. A column is not judged if too few of its texts share words wi
 
 Without a schema, it keeps off text that is reused or unrelated on purpose: a stock answer, a text that also fits the
 row that repeats it, a few scattered copies in a column that reuses a quarter of its texts, and the second text of a
-labelled pair, unless a whole block of those has shifted.
+labelled pair, unless a whole block of those has shifted. Up to twelve of them are a warning, if the column's texts
+often share no words with their rows.
 
 Example: the rationales of one state's election stand beside the statements of another's.
 
@@ -24,7 +25,7 @@ from collections.abc import Iterator
 from curation.analysis.judging.questions import cell_texts, on_text_and_its_subject
 from curation.analysis.judging.verdicts import JudgeQuestion
 from curation.analysis.misassignment.blocks import MisplacedBlock
-from curation.analysis.misassignment.by_design import is_block_by_design, is_cell_by_design
+from curation.analysis.misassignment.by_design import is_block_by_design, is_cell_by_design, may_be_shifted_by_chance
 from curation.analysis.misassignment.copies import NEARLY_IDENTICAL, CopyTrace, trace_copies
 from curation.analysis.misassignment.runs import UNSHIFTED
 from curation.analysis.misassignment.search import find_misassignments, is_anchor_misplaced, score_of
@@ -105,7 +106,7 @@ def _shifted_block(block: MisplacedBlock) -> Finding:
     run, places = block.run, block.places()
     distance = f"{count(abs(run.shift), 'row')} further {'down' if run.shift > 0 else 'up'}"
     return Finding(
-        "error" if run.size >= _MIN_ROWS_OF_CERTAIN_SHIFT else "warning",
+        "error" if run.size >= _MIN_ROWS_OF_CERTAIN_SHIFT and not may_be_shifted_by_chance(block) else "warning",
         f"{listing(block.column_names, 2)}: {count(len(places), 'text')} in {_rows(block)} belong {distance}",
         block.table.cells(places),
         block.table.cells(block.intended_anchors()),

@@ -146,11 +146,12 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
 
 
 def without_roles_in_metadata(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """A file such as `test_metadata.csv` describes the items of `test.csv`, and has none, unless it names answers."""
+    """A file such as `test_metadata.csv` or `test.meta` describes items and has none, unless it names answers."""
     specs, table_names = dict(specs), {table.name for table in tables}
     for table in tables:
         described = _METADATA.fullmatch(table.name)
-        if described and described[1] in table_names and not any(is_named(name, ANSWER, LABEL) for name in table.frame):
+        is_metadata = table.file.endswith(".meta") or (described and described[1] in table_names)
+        if is_metadata and not any(is_named(name, ANSWER, LABEL) for name in table.frame):
             columns = {name: Column(column.type) for name, column in specs[table.file].columns.items()}
             specs[table.file] = replace(specs[table.file], columns=columns, answer_form="", inline_choices="")
     return specs

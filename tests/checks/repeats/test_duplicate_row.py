@@ -54,3 +54,11 @@ def test_many_repeated_headings_are_one_warning():
     frame.loc[:23, "question"] = [f"{sentence.split()[0]} heading:" for sentence in sentence_list(12)] * 2
     frame.loc[150, "question"] = frame.at[100, "question"]
     assert sorted(rows([finding]) for finding in found(frame, "duplicate-row")) == [[*range(13, 25)], [151]]
+
+
+def test_the_parts_of_a_merged_file_are_information_and_two_copies_of_a_file_are_not(tmp_path):
+    frame = quiz()
+    merged = write(tmp_path / "merged", {"north.csv": frame[:30], "south.csv": frame[30:], "world.csv": frame})
+    copied = write(tmp_path / "copied", {"north.csv": frame, "south.csv": frame, "world.csv": frame})
+    assert [finding.severity for finding in found(merged, "duplicate-row")] == ["info", "info"]
+    assert [finding.severity for finding in found(copied, "duplicate-row")] == ["warning", "warning"]

@@ -76,3 +76,17 @@ def test_equal_questions_whose_passages_differ_are_not_quoted_as_different():
     copy["passage"] = copy["passage"].rpartition(" ")[0] + " elephant."
     (finding,) = found(pd.concat([frame, pd.DataFrame([copy])]), "near-duplicate")
     assert "and differ elsewhere in the item" in finding.detail
+
+
+def test_a_run_of_one_word_does_not_make_two_items_alike():
+    frame = quiz().assign(label="yes")
+    frame.loc[[3, 9], "question"] = ["@USER " * 30 + "Cute", "@USER " * 31 + "Did I?"]
+    frame.loc[[20, 30], "question"] = [mentions * "@USER " + frame.at[20, "question"] for mentions in (3, 5)]
+    assert rows(found(frame, "near-duplicate")) == [31]
+
+
+def test_a_file_that_rewords_another_is_one_finding(tmp_path):
+    north, south = quiz(words=30), quiz(seed=1, words=30)
+    south.loc[:19, "question"], south["label"] = "Please " + north["question"][:20], north["label"]
+    (finding,) = found(write(tmp_path, {"north.csv": north, "south.csv": south}), "near-duplicate")
+    assert rows([finding]) == [*range(1, 21)]

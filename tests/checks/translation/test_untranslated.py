@@ -77,3 +77,10 @@ def test_a_title_in_mid_sentence_may_stay_but_not_a_sentence():
         "Elle lit un livre par semaine.",
     ]
     assert rows(found(pd.DataFrame({"text_en": english, "text_fr": french}), "untranslated")) == [2]
+
+
+def test_an_address_or_a_path_needs_no_translation():
+    same = ["docs.example.org/pub/some/page", r"install-dir\server\lib\drivers"]
+    english = ["The train leaves at noon from the old station.", "She reads a long book every week."]
+    french = ["Le train part à midi de la vieille gare.", "Elle lit un long livre chaque semaine."]
+    assert not found(pd.DataFrame({"text_en": english + same, "text_fr": french + same}), "untranslated")

@@ -1,4 +1,6 @@
-from tests.making import found, quiz, rows, write
+import pandas as pd
+
+from tests.making import found, questions, quiz, rows, sentence_list, write
 
 
 def grouped():
@@ -34,3 +36,13 @@ def test_one_question_may_serve_for_all_passages():
     frame = quiz().drop(columns="reason").assign(question="Which of these is true?")
     assert [one.severity for one in found(frame, "constant-column")] == ["warning"]
     assert [one.severity for one in found(frame.assign(context=quiz()["question"]), "constant-column")] == ["info"]
+
+
+def test_all_the_questions_of_a_group_may_be_on_one_passage():
+    passages = sentence_list(25, words=40)
+    contexts = [passages[0]] * 10 + [passage for passage in passages[1:] for _ in range(5)]
+    frame = pd.DataFrame({"context": contexts, "question": questions(130, seed=1)})
+    answers = [context.split()[row % 10] for row, context in enumerate(contexts)]
+    starts = list(map(str.index, contexts, answers))
+    frame = frame.assign(answer=answers, answer_start=starts, topic=[f"t{row // 10}" for row in range(130)])
+    assert not found(frame, "constant-column")

@@ -1,4 +1,6 @@
-from tests.making import found, quiz, rows, write
+import pandas as pd
+
+from tests.making import found, questions, quiz, rows, sentence_list, write
 
 
 def test_positions_and_their_rationales_are_one_block(sample):
@@ -55,3 +57,9 @@ def test_a_label_is_never_optional():
     frame = quiz(100).assign(category=[f"c{n // 20}" for n in range(100)])
     frame["label"] = frame["label"].mask(frame["category"] == "c1")
     assert rows(found(frame, "empty-block")) == list(range(21, 41))
+
+
+def test_a_test_split_may_withhold_its_solutions_with_its_answers(tmp_path):
+    dev = pd.DataFrame({"question": questions(), "solution": sentence_list(seed=1), "answer": range(40)})
+    test = dev.assign(question=questions(seed=2), solution=None, answer=None)
+    assert not found(write(tmp_path, {"dev.csv": dev, "test.csv": test}), "empty-block")

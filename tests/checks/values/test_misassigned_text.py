@@ -96,3 +96,11 @@ def test_a_few_copies_in_a_row_are_chance_in_a_column_that_reuses_its_texts():
     assert not [finding for finding in found(frame, "misassigned-text") if finding.severity == "error"]
     frame.loc[500:505, "reason"] = frame["reason"][300:306].to_numpy()
     assert rows(found(frame, "misassigned-text")) == list(range(501, 507))
+
+
+def test_a_short_shift_among_loosely_related_pairs_is_a_warning():
+    frame = quiz(1200)[["question", "reason", "label"]].set_axis(["premise", "hypothesis", "label"], axis=1)
+    frame.loc[40:47, "hypothesis"] = frame.loc[41:48, "hypothesis"].to_numpy()
+    assert [finding.severity for finding in found(frame, "misassigned-text")] == ["error"]
+    frame.loc[500::2, "hypothesis"] = quiz(1200, seed=1)["reason"][500::2]
+    assert [finding.severity for finding in found(frame, "misassigned-text")] == ["warning"]
