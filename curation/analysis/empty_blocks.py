@@ -128,8 +128,11 @@ def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
 
 def _is_hidden_label(sheet: Sheet, name: str) -> bool:
     is_test_split = sheet.spec.inferred and sheet.spec.split == "test"
-    tells_answer = sheet.spec.columns[name].role in ("label", "answer", "solution")
-    return is_test_split and tells_answer and not sheet.head.is_filled(name).any()
+    if not is_test_split or sheet.spec.columns[name].role not in ("label", "answer", "solution"):
+        return False
+    # A solution is withheld only together with its answer.
+    answers = sheet.head.shape.answer_columns if sheet.spec.columns[name].role == "solution" else []
+    return not any(sheet.head.is_filled(column).any() for column in (name, *answers))
 
 
 def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> list[AbsentBlock]:

@@ -183,7 +183,12 @@ def _usual_words(sheet: Sheet) -> float:
 
 
 def with_fragments_merged(findings: list[Finding], fragments: Sequence[Finding], what: str) -> list[Finding]:
-    """Merge the `fragments` among the findings, if they are many. They must have one severity, which is kept."""
+    """Merge the `fragments` among the findings, if they are many. They must have one severity, which is kept.
+
+    Those that have a fix are not merged with those that have none.
+    """
+    with_fix = [finding for finding in fragments if finding.proposal]
+    fragments = max(with_fix, [finding for finding in fragments if not finding.proposal], key=len)
     if len(fragments) <= MAX_DOUBTFUL_FINDINGS:
         return findings
     message = f"{len(fragments):,} very short items, such as headings or stock phrases, {what}"

@@ -35,7 +35,7 @@ class Overlap:
     """The rows of `equal_items` in the edition whose item the other file has."""
     other_rows: pd.DataFrame
     is_intended: bool
-    """True if the files' names, formats or columns say that one is derived from the other."""
+    """True for a part of a merged file, and if names, formats or columns say that one file derives from the other."""
 
     @property
     def is_subset_of_split(self) -> bool:
@@ -82,7 +82,8 @@ def _merged_files(overlaps: list[Overlap]) -> set[Sheet]:
     merged = set()
     for whole, parts in grouped((overlap.other, overlap) for overlap in overlaps).items():
         covered = pd.concat([part.other_rows["row"] for part in parts])
-        if len(parts) > 1 and covered.nunique() >= _MIN_SHARE_OF_PART * max(item_count(whole), len(covered)):
+        most_of_it = _MIN_SHARE_OF_PART * max(item_count(whole), len(covered))
+        if max(len(part.other_rows) for part in parts) < most_of_it <= covered.nunique():
             merged.add(whole)
     return merged
 

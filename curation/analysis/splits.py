@@ -15,6 +15,7 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hash_of
 from curation.shapes.profile import is_named
 from curation.spec.split_names import split_in_compound, split_named
+from curation.text.language import word_count
 from curation.text.turns import parse_turns
 
 TRAINING, VALIDATION, TEST = range(3)
@@ -26,9 +27,10 @@ _HELD_OUT = (
     r"|private|gold|unseen|ood)\d*( .*)?"
 )
 
-# These three were chosen by judgement. Lengths are in characters.
+# These were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150
 _MIN_PASSAGE_LENGTH = 75
+_CELLS_PARSED, _MIN_WORDS_OF_SENTENCE = 40, 4
 _MIN_ROWS_OF_INSTRUCTION = 20
 # A greeting or a farewell can take three turns. Chosen by judgement.
 _TURNS_BEYOND_CHANCE = 4
@@ -110,9 +112,15 @@ def _holds_passages(sheet: Sheet, column: str) -> bool:
     cells, column_type = sheet.head.filled(column), sheet.spec.columns[column].type
     if cells.empty or column == sheet.head.shape.main_item or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:
         return False
-    if column_type != "text" and not (column_type == "json" and parse_turns(cells.iloc[0])):
+    if column_type != "text" and not (column_type == "json" and _are_lists_of_sentences(cells)):
         return False
     return cells.nunique() > 1 or len(cells) < _MIN_ROWS_OF_INSTRUCTION
+
+
+def _are_lists_of_sentences(cells: pd.Series) -> bool:
+    """True for dialogues and for lists of paragraphs, and false for lists of names or of other objects."""
+    words = [word_count(turn.text) for cell in cells.head(_CELLS_PARSED) for turn in parse_turns(cell) or ()]
+    return bool(words) and sum(words) >= _MIN_WORDS_OF_SENTENCE * len(words)
 
 
 def _passage_hashes(column: str, part: Part) -> pd.DataFrame:

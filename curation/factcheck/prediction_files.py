@@ -17,8 +17,8 @@ from curation.wording import excerpt
 _NULLS = ("na", "n/a", "nan", "null", "none")
 _ABSTAINS = re.compile(r"uncertain|abst(ain(ed)?|ention)|un(known|sure|verifiable)|neutral|nei|notenough(info|evid)\w*")
 # A confidence that is a sum of floats may miss 0 or 1 by this much.
-_LEAST_LIKELY_PERCENTAGE = 2  # 1.5 is more likely a slip than 1.5%; chosen by judgement
 _ROUNDING_ERROR = 1e-9
+_LEAST_LIKELY_PERCENTAGE = 2  # 1.5 is more likely a slip than 1.5%; chosen by judgement
 
 
 def predictions_file(folder: Path, method: str) -> Path:

@@ -17,7 +17,7 @@ _SOLUTION = (
     r"(canonical |reference |gold |correct |fixed )?(solution|code|program|script|sql|sparql|cypher|query|snippet"
     r"|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
 )
-_SOLUTION_OF_ANY_KIND = r"(?!(buggy|wrong|incorrect|starter|partial|initial|generated|model) )\w+ solution"
+_QUALIFIED_SOLUTION = r"(new|raw|full|final|official|human|ground truth|python|py|java|cpp|js|go|rust) solution"
 # All were chosen by judgement.
 _MIN_SHARE_DISTINCT = 0.95
 _MIN_SHARE_OF_ASSERTIONS = 0.5
@@ -67,9 +67,9 @@ class CodeTasks(Shape):
 
 
 def _other_solutions(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
-    """Beside tests, any column such as "python_solution" is an answer, unless another is named as the answer."""
+    """Beside tests, each column such as "python_solution" is an answer, unless another is named as the answer."""
     profiles = evidence.profiles
-    solutions = [name for name, one in profiles.items() if one.named(_SOLUTION_OF_ANY_KIND) and one.type == "text"]
+    solutions = [name for name, one in profiles.items() if one.named(_QUALIFIED_SOLUTION) and one.type == "text"]
     if not any(profiles[name].holds_code for name in solutions) or any(
         one.named(names.ANSWER) for one in profiles.values()
     ):

@@ -25,8 +25,8 @@ ITEM = (
 PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?( text)?"
 MEDIA = r"(.* )?(image|img|picture|photo|figure|audio|video)s?( ?\d| (id|path|url|file|name|file ?name))?"
 OTHER_INPUT = (
-    r"(.* )?(tables?|code|schema|word ?[12]?|aspect|span ?\d (text|index))"
-    r"|(db|database|table) id|functions?|tools|system( prompt)?"
+    r"(.* )?(table|code|schema|word ?[12]?|aspect|span ?\d (text|index))"
+    r"|(db|database|table) id|tables|functions?|tools|system( prompt)?"
 )
 """What a model is shown beside the item's text."""
 ORIGINAL = r"(.* )?(source|src|original)( .*)?"

@@ -49,18 +49,17 @@ def named_language(name: str) -> tuple[str, str]:
     return "", name
 
 
-def named_language_pair(name: str) -> str:
+def named_language_pair(name: str, suffixes: Container[str] = ()) -> str:
     """The two languages that a name such as "train.en-de.en" joins, in alphabetical order: "de-en". Or "".
 
-    Without a mark between them, as in "train.ende.en", one of the two must be the name's suffix.
+    Without a mark between them, as in "train.ende.en", both must be among the `suffixes` of the dataset's files.
     """
     for match in _PAIR_OF_CODES.finditer(name.lower()):
         codes = {_CODE_BY_MENTION.get(mention, "") for mention in match.groups()}
         if len(codes) == 2 and all(codes):
             return "-".join(sorted(codes))
-    suffix = name.lower().rpartition(".")[2]
     for halves in reversed(_JOINED_CODES.findall(name.lower())):
-        if suffix in halves and halves[0] != halves[1] and any(half in _NAMES for half in halves):
+        if halves[0] != halves[1] and all(half in suffixes for half in halves):
             return "-".join(sorted(halves))
     return ""
 

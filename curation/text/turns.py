@@ -14,7 +14,8 @@ _SPEAKERS = {
     **dict.fromkeys(["tool", "function", "observation", "ipython", "function_response", "tool_response"], TOOL),
 }
 _CALLING_SPEAKERS = ("function_call", "tool_call")
-_SPEAKER_FIELDS = ("role", "from", "speaker", "author", "agent", "sender")
+_SPEAKER_FIELDS = ("role", "from", "speaker", "author")
+_POSSIBLE_SPEAKER_FIELDS = ("agent", "sender")  # these name the speaker only if every turn has one
 _TEXT_FIELDS = ("content", "value", "text", "utterance", "message", "parts")
 _CALL_FIELDS = ("tool_calls", "function_call")
 _MODEL_NAME = re.compile(r"(?=.*\d)[A-Za-z][\w./:-]{1,60}\w", re.ASCII)
@@ -55,6 +56,8 @@ def _texts_without_speakers(entries: list[Any]) -> list[str]:
         return []
     if any(name in entry for entry in entries for name in _SPEAKER_FIELDS):
         return []
+    if any(all(name in entry for entry in entries) for name in _POSSIBLE_SPEAKER_FIELDS):
+        return []
     texts: list[Any] = [next((entry[name] for name in _TEXT_FIELDS if name in entry), None) for entry in entries]
     return texts if all(isinstance(text, str) for text in texts) else []
 
@@ -85,7 +88,8 @@ def _as_turn(message: Any) -> Turn | None:
         return Turn("", message)
     if not isinstance(message, dict) or not any(name in message for name in (*_TEXT_FIELDS, *_CALL_FIELDS)):
         return None
-    speaker = next((str(message[name]).strip() for name in _SPEAKER_FIELDS if message.get(name) is not None), None)
+    fields = (*_SPEAKER_FIELDS, *_POSSIBLE_SPEAKER_FIELDS)
+    speaker = next((str(message[name]).strip() for name in fields if message.get(name) is not None), None)
     if speaker is None:
         return None
     text = next((_as_text(message[name]) for name in _TEXT_FIELDS if message.get(name) is not None), "")

@@ -858,7 +858,7 @@ def test_solutions_with_a_qualifier_are_answers_beside_tests_unless_they_are_fau
     tests = [f"assert f{row}(1) == {row + 1}" for row in range(ROWS)]
     frame = pd.DataFrame({"new_problem": TEXTS, "new_solution": PROGRAMS, "test_code": tests})
     assert reading(frame) == ("code", {"item": {"new_problem"}, "answer": {"new_solution"}, "tests": {"test_code"}})
-    assert "answer" not in reading(frame.rename(columns={"new_solution": "buggy_solution"}))[1]
+    assert "answer" not in reading(frame.rename(columns={"new_solution": "broken_solution"}))[1]
 
 
 def test_a_program_that_calculates_a_quantity_is_its_working():
@@ -872,3 +872,20 @@ def test_a_program_that_calculates_a_quantity_is_its_working():
 def test_the_speaker_of_a_turn_may_be_called_its_agent():
     talks = [[{"agent": "ab"[at % 2], "text": turn["content"]} for at, turn in enumerate(one)] for one in chats()]
     assert reading(pd.DataFrame({"content": talks}))[0] == "conversations"
+
+
+def test_tables_are_shown_to_a_model_but_not_those_that_an_answer_uses():
+    frame = pd.DataFrame({"question": QUESTIONS, "tables": WORDS, "answer": range(ROWS)})
+    assert reading(frame)[1]["item"] == {"question", "tables"}
+    assert reading(frame.rename(columns={"tables": "gold_tables"}))[1]["item"] == {"question"}
+
+
+def test_line_aligned_files_are_sources_translations_and_metadata(curate, tmp_path):
+    german = [f"Der Zug {row} fährt um zwölf Uhr vom alten Bahnhof ab." for row in range(15)]
+    english = [f"The train {row} leaves from the old station at noon." for row in range(15)]
+    kinds = ["title\tshort", "body\tlong", "body\tshort"] * 5
+    files = {"dev.en": english, "dev.de": german, "dev.meta": kinds}
+    write(tmp_path / "set", {name: "\n".join(lines) for name, lines in files.items()})
+    printed = curate("validate", "set", "--no-models", "--fail-on", "never").stdout
+    assert "Read as the sources of translations: dev.en" in printed
+    assert "Read as a table with no item and no label: dev.meta" in printed

@@ -35,6 +35,6 @@ def test_english_words():
     assert not any(map(is_english, ["Bundeswehr", "toujours"]))
 
 
-def test_a_language_pair_without_a_mark_between_its_codes_needs_one_as_the_suffix():
-    names = ["test.enja.en", "test.enja.ja", "test.ente.te", "test.enja.csv", "dev.idea.en"]
-    assert list(map(named_language_pair, names)) == ["en-ja", "en-ja", "en-te", "", ""]
+def test_a_language_pair_without_a_mark_between_its_codes_needs_both_as_suffixes():
+    names = ["test.enja.en", "test.enja.ja", "test.ente.te", "dev.seen.en"]
+    assert [named_language_pair(name, {"en", "ja", "te"}) for name in names] == ["en-ja", "en-ja", "en-te", ""]

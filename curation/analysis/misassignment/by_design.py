@@ -41,10 +41,9 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
 
 def may_be_shifted_by_chance(block: MisplacedBlock) -> bool:
     """True for a few second texts of labelled pairs, in a column whose texts often share no words with their row."""
-    are_free = all(
-        _may_be_unrelated(block.table, name) and not _must_fit(block.table, name) for name in block.column_names
-    )
-    return are_free and block.run.size <= _MAX_ROWS_BY_CHANCE and block.match_rates()[1] < _MIN_MATCH_RATE_ELSEWHERE
+    if any(_must_fit(block.table, name) or not _may_be_unrelated(block.table, name) for name in block.column_names):
+        return False
+    return block.run.size <= _MAX_ROWS_BY_CHANCE and block.match_rates()[1] < _MIN_MATCH_RATE_ELSEWHERE
 
 
 def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: MisplacedCell) -> bool:

@@ -27,7 +27,8 @@ LANGUAGE_WITH_DICTIONARY = "en"
 # Links, paths, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
 _VERBATIM = re.compile(
     r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
-    r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+|(?<!\S)(?:[\w-]+\.)+[a-z]{2,3}/\S*|(?<!\S)[^\s\\]*\\\w+\\\S*"
+    r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+"
+    r"|(?<!\S)(?a:(?:[\w-]+\.)+[a-z]{2,3}/[!-~]*|[\w:.-]*(?:\\[\w.-]{2,}){2,})"
 )
 # A translator gives the original of a name or a term in brackets.
 _GLOSS = re.compile(r"[(（][^()（）]*[)）]")
@@ -39,6 +40,7 @@ _MIN_SHARE_KEPT_WITHOUT_CASE = 0.8  # In a text that was put into lower case, na
 _MIN_LOWER_CASE_WORDS = 2  # with fewer, a text may be just a name
 _MIN_LOWER_CASE_WORDS_OF_PHRASE = 3  # "Newport on the Levee" is a name
 _MIN_CASELESS_LETTERS = 9  # in a script without case, so many letters in a row are taken for prose
+_MAX_WORDS_OF_TITLE = 6  # chosen by judgement
 _MIN_WORD_LENGTH = 4
 _FEW_PHRASES, _MAX_SHARE_WITH_PHRASES = 5, 0.02
 # The least similarities, from 0 to 100:
@@ -133,7 +135,9 @@ def _is_title(phrase: str, pairs: PairTexts, position: int) -> bool:
     """True if an English source has the phrase with a capital in mid-sentence, as in "Click on Go to next page"."""
     if pairs.source_language != LANGUAGE_WITH_DICTIONARY or not re.match("[A-Z][a-z]", phrase):
         return False
-    return bool(re.search(rf"[a-z][:;]? {re.escape(phrase)}", pairs.stored_sources[position]))
+    source = pairs.stored_sources[position]
+    kept_words = set(WORD.findall(source)).intersection(WORD.findall(pairs.translations[position]))
+    return len(kept_words) <= _MAX_WORDS_OF_TITLE and bool(re.search(rf"[a-z] {re.escape(phrase)}", source))
 
 
 def _is_no_name(phrase: list[str], language: str) -> bool:

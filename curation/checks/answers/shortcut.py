@@ -94,14 +94,14 @@ def _finding(probe: Probe, tests: int) -> Finding:
     (low, high), files = probe.interval(), [sheet.file for sheet in probe.sheets]
     evidence = {"probe": probe.kind, "accuracy": round(probe.accuracy, 4), "chance": round(probe.chance, 4)}
     evidence |= {"interval": [round(low, 4), round(high, 4)], "items": probe.items, "tests": tests, "files": files}
-    where = f" in {len(files):,} files together" if len(files) > 1 else ""
+    where = f" in {listing(files, 2)} together" if len(files) > 1 else ""
     return Finding(
         "warning",
         f"{probe.method} gets {probe.accuracy:.0%} right{where}, where chance is {probe.chance:.0%}",
         evidence=evidence,
         detail=f"On {count(probe.items, 'item')} of {listing(files, 2)}; the 95% interval is {low:.0%} to {high:.0%}.",
         advice="Balance the answers, or publish this baseline beside the models' scores.",
-        file=max(probe.sheets, key=lambda sheet: sheet.rows).file,
+        file=files[0],
         kind=f"{probe.kind}: {_subject(probe)}",
         score=_score(probe),
     )

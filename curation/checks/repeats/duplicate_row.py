@@ -9,8 +9,9 @@ another election. A repeat in another split is reported by `split-leakage`, and 
 `conflicting-label`. One prompt with two different replies, programs or translations is neither: both may be right.
 
 A file that mostly repeats another is one finding. It is only information if its name or format says that it is a
-sample or another edition. So are folds that divide the same items in different ways. Many repeats, in over a tenth of
-the rows, are one finding too, and so are more than ten repeats of very short items, such as headings, among long ones.
+sample or another edition. So are the parts of a merged file, and folds that divide the same items in different ways.
+Many repeats, in over a tenth of the rows, are one finding too, and so are more than ten repeats of very short items,
+such as headings, among long ones.
 
 Example: one question is in both `clinical_knowledge` and `college_medicine`.
 

@@ -29,7 +29,7 @@ from curation.dataset import Dataset
 from curation.findings import Finding
 from curation.grouping import grouped
 
-_MAX_SHARE_OF_ACCIDENTS = 0.25  # of a file's rows; chosen by judgement
+_MAX_SHARE_BY_CHANCE = 0.25  # of a file's rows; chosen by judgement
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,12 @@ def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions)
 def _with_derived_files_merged(dataset: Dataset, findings: list[Finding]) -> Iterator[Finding]:
     by_files = grouped(((one.cells.files[0], one.related.files[0]), one) for one in findings)
     for (file, other), own in by_files.items():
-        if file != other and len(own) > max(
-            MAX_DOUBTFUL_FINDINGS, _MAX_SHARE_OF_ACCIDENTS * dataset.by_file[file].rows
-        ):
-            message = f"{len(own):,} items in {file} are nearly the same as items in {other}"
-            yield as_one_finding(own, message, "If one file was made from the other, do not count them as independent.")
-        else:
+        if file == other or len(own) <= max(MAX_DOUBTFUL_FINDINGS, _MAX_SHARE_BY_CHANCE * dataset.by_file[file].rows):
             yield from own
+            continue
+        # A second copy of one original stays a finding of its own, so that a baseline knows each row as before.
+        by_original = grouped((finding.related.rows[0], finding) for finding in own).values()
+        message = f"{len(by_original):,} items in {file} are nearly the same as items in {other}"
+        advice = "If one file was made from the other, do not count them as independent."
+        yield as_one_finding([copies[0] for copies in by_original], message, advice)
+        yield from (finding for copies in by_original for finding in copies[1:])

@@ -28,34 +28,40 @@ _MAX_ROWS_LISTED_SINGLY = 20  # chosen by judgement
 def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file)
-        by_kind = grouped((_has_token_and_tag(sheet, record), record) for record in sheet.malformed)
-        if True in by_kind:
-            yield _finding_on_tokens(sheet.file, by_kind[True])
-        by_fault = grouped((record.cause, record) for record in by_kind.get(False, ()))
+        if readable := _with_token_and_tag(sheet):
+            yield _finding_on_tokens(sheet.file, readable)
+        readable_rows = {record.row for record in readable}
+        broken = [record for record in sheet.malformed if record.row not in readable_rows]
+        by_fault = grouped((record.cause, record) for record in broken)
         for records in by_fault.values():
             if len(records) > _MAX_ROWS_LISTED_SINGLY:
                 yield _finding_on_many(sheet.file, records)
-        others = (record for record in by_kind.get(False, ()) if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
+        others = (record for record in broken if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
         runs = _joined_by_open_quotes(others, sheet.sample.delimiter)
         yield from (_finding(sheet.file, records) for records in runs)
 
 
-def _has_token_and_tag(sheet: Sheet, record: Malformed) -> bool:
-    """True for a short line of a file of tokens that has its first field and its tag, which is all that many read."""
-    if sheet.columns[-1] not in sheet.spec.holding("tags") or sheet.head.shape.has_one_row_an_item:
-        return False
+def _with_token_and_tag(sheet: Sheet) -> list[Malformed]:
+    """In a file of tokens whose only tags stand last, the short lines that have both, which is all that many read."""
+    if not sheet.malformed or sheet.head.shape.has_one_row_an_item or sheet.spec.holding("tags") != sheet.columns[-1:]:
+        return []
+    second_fields = set(sheet.head.frame.iloc[:, 1:2].stack())
+    return [record for record in sheet.malformed if _has_token_and_tag(sheet, record, second_fields)]
+
+
+def _has_token_and_tag(sheet: Sheet, record: Malformed, second_fields: set[str]) -> bool:
+    """A line that starts with a value of the second column may have lost its token."""
     fields = record.text.strip().split(sheet.sample.delimiter or None)
-    return 1 < len(fields) < len(sheet.columns) and bool(re.fullmatch(CHUNK_TAG, fields[-1]))
+    is_short_and_tagged = 1 < len(fields) < len(sheet.columns) and re.fullmatch(CHUNK_TAG, fields[-1])
+    return bool(is_short_and_tagged) and fields[0] not in second_fields
 
 
 def _finding_on_tokens(file: str, records: list[Malformed]) -> Finding:
     return replace(
-        _finding(file, records[:1]),
+        _finding(file, records),
         severity="warning",
         message=f"Fields are missing between the token and its tag in {count(len(records), 'line')}",
-        cells=Cells.at(file, [record.row for record in records]),
-        advice="Fill the missing fields with a mark such as _, so that every tag stands in the same column.",
-        proposal=None,
+        advice="Fill the missing fields with a mark such as _. Dropping these rows loses their tokens.",
     )
 
 

@@ -27,6 +27,7 @@ from curation.wording import count, excerpt
 _MIN_FILLED_SHARE = 0.9  # A column with more empty cells than this allows is a flag, and not a constant.
 _MAX_SHARE_OF_CONSTANT_GROUPS = 0.5  # What is constant in most groups, such as a year, describes the group.
 _MAX_CHANCE = 0.001
+_MIN_SHARE_REUSED = 0.5  # If more rows repeat an earlier passage, passages have several questions.
 _MIN_CLASS_NAME_LENGTH = 3  # A shorter value may be in a file's name by accident.
 
 
@@ -101,7 +102,7 @@ def _constant_in_groups(sheet: Sheet, name: str, groups: ValuesByGroup, group_co
         return
     if sheet.head.shape.has_one_row_a_turn:
         return  # The turns of a dialogue depend on each other, so chance says nothing about them.
-    if name in sheet.head.shape.holding("passage"):
+    if name in sheet.head.shape.holding("passage") and sheet.head.filled(name).duplicated().mean() > _MIN_SHARE_REUSED:
         return  # All the questions of a group may be on one passage.
     shares = sheet.head.filled(name).value_counts(normalize=True)
     # Any of the groups could have been the constant one, so the chance is multiplied by their number (Bonferroni).

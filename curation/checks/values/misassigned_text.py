@@ -11,8 +11,8 @@ is no probability. A column is not judged if too few of its texts share words wi
 
 Without a schema, it keeps off text that is reused or unrelated on purpose: a stock answer, a text that also fits the
 row that repeats it, a few scattered copies in a column that reuses a quarter of its texts, and the second text of a
-labelled pair, unless a whole block of those has shifted. Up to twelve of them are a warning, if the column's texts
-often share no words with their rows.
+labelled pair, unless a whole block of those has shifted. A shift of up to twelve such texts is only a warning, if
+the column's texts often share no words with their rows.
 
 Example: the rationales of one state's election stand beside the statements of another's.
 

@@ -37,6 +37,7 @@ _DESCRIPTIONS = {
     "notation": "rounded to scientific notation",
 }
 _MAX_SHARE_OF_DATES = 0.3  # Chosen by judgement. A column with more dates than this is meant to hold dates.
+_MIN_VALUES_IN_OWN_NOTATION = 3  # chosen by judgement
 _MAX_VALUES_IN_EVIDENCE = 20
 
 _Patterns = tuple[tuple[str, str], ...]
@@ -61,7 +62,7 @@ def _suspect_patterns(head: Part, name: str) -> _Patterns:
         del patterns["date"]
     elif column_type in ("integer", "number"):
         patterns["date"] += f"|{_FULL_DATE}"
-    if column_type == "number" or head.each_cell(name, matches, _OWN_NOTATION).any():
+    if column_type == "number" or head.each_cell(name, matches, _OWN_NOTATION).sum() >= _MIN_VALUES_IN_OWN_NOTATION:
         del patterns["notation"]
     return tuple(patterns.items())
 

@@ -27,7 +27,8 @@ def _language_pairs(specs: Mapping[str, TableSpec]) -> dict[str, str]:
 
     That is not so if only some pairs have a training split, since the others are then tested after training on those.
     """
-    pairs = {file: named_language_pair(file) for file in specs}
+    suffixes = {file.rpartition(".")[2] for file in specs}
+    pairs = {file: named_language_pair(file, suffixes) for file in specs}
     all_pairs, trained = set(pairs.values()), {pair for file, pair in pairs.items() if specs[file].split == "train"}
     are_tasks = "" not in all_pairs and len(all_pairs) > 1 and trained in (set(), all_pairs)
     return pairs if are_tasks else {}

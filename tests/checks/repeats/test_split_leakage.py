@@ -328,6 +328,7 @@ def test_a_dialogue_that_two_splits_share_beside_other_questions(tmp_path):
         )
 
     train, test = table(0), table(1)
+    test.at[0, "history"] = train.at[0, "history"] = []
     test.at[7, "history"] = train.at[20, "history"]
     (finding,) = found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
     assert (finding.severity, finding.evidence["kind"], rows([finding])) == ("warning", "passage", [8])

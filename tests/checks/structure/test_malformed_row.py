@@ -52,6 +52,12 @@ def test_an_inch_mark_does_not_join_two_faulty_lines(tmp_path):
 
 def test_tokens_that_lack_only_inner_fields_are_one_warning(tmp_path):
     sentence = "Anna\tNNP\tname\tB-PER\nruns\tVBZ\tverb\tO\nhome\tNN\tnoun\tO\n\n"
-    odd_lines = "Bob\tNNP\tB-PER\nruns\tO\nB-PER\n\n"
+    odd_lines = "Bob\tNNP\tB-PER\nruns\tO\nNNP\tname\tB-PER\n\n"
     findings = found(write(tmp_path, {"dev.conll": sentence * 100 + odd_lines}), "malformed-row")
     assert {finding.severity: rows([finding]) for finding in findings} == {"warning": [301, 302], "error": [303]}
+
+
+def test_a_short_line_stays_an_error_where_several_columns_hold_tags(tmp_path):
+    sentence = "Anna\tNNP\tB-NP\tB-PER\nruns\tVBZ\tB-VP\tO\nhome\tNN\tB-NP\tO\n\n"
+    findings = found(write(tmp_path, {"dev.conll": sentence * 100 + "Bob\tNNP\tB-NP\n\n"}), "malformed-row")
+    assert [finding.severity for finding in findings] == ["error"]

@@ -17,7 +17,7 @@ def test_in_plain_columns():
 
 def test_scientific_notation_is_no_damage_among_quantities_that_use_it():
     frame = quiz().assign(estimate=[f"{number} km" for number in range(60)])
-    frame.loc[8, "estimate"] = "3.20E+13"
+    frame.loc[[8, 19], "estimate"] = ["3.20E+13", "2e+9 km"]
     assert rows(found(frame, "spreadsheet-damage")) == [9]
-    frame.loc[20, "estimate"] = "9e-3 km"
+    frame.loc[20:21, "estimate"] = "9e-3 km"
     assert not found(frame, "spreadsheet-damage")
