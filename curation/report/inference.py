@@ -50,15 +50,20 @@ class RoleTable:
     """Names of columns, and their role."""
 
 
-def role_tables(dataset: Dataset) -> list[RoleTable]:
-    files: dict[tuple[str, RoleRows], list[str]] = {}
+def reading_titles(dataset: Dataset) -> dict[str, str]:
+    """For each file, the words that follow "Read as"."""
     translations = (sheet for sheet in dataset.sheets if sheet.spec.shape is Translations)
     titles = {sheet.spec.parallel: "the sources of translations" for sheet in translations}
     titles |= {sheet.spec.answers_to: "items whose answers are in another file" for sheet in dataset.sheets}
+    return {sheet.file: titles.get(sheet.file, sheet.spec.shape.title) for sheet in dataset.sheets}
+
+
+def role_tables(dataset: Dataset) -> list[RoleTable]:
+    files: dict[tuple[str, RoleRows], list[str]] = {}
+    titles = reading_titles(dataset)
     for sheet in dataset.sheets:
         if sheet.spec.inferred and sheet.rows:
-            title = titles.get(sheet.file, sheet.spec.shape.title)
-            files.setdefault((f"Read as {title}", _role_rows(sheet.spec)), []).append(sheet.file)
+            files.setdefault((f"Read as {titles[sheet.file]}", _role_rows(sheet.spec)), []).append(sheet.file)
     is_alone = len(files) == 1
     return [
         RoleTable(reading if is_alone else f"{reading}: {listing(names, 1)}", names, rows)

@@ -11,6 +11,7 @@ from curation.findings import SEVERITIES, Finding
 from curation.hints import Hinted, with_hints_of
 from curation.report import summary
 from curation.report.coverage import AuditCoverage, coverage_of
+from curation.report.inference import reading_titles
 from curation.spec.model import TARGET_ROLES
 from curation.wording import count, excerpt, listing
 
@@ -39,7 +40,8 @@ def _reading(dataset: Dataset) -> str:
         return "The data has no rows."
     files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
     start = f"The data, {count(dataset.rows, 'row')} in {files}, was read as"
-    titles = Counter(sheet.spec.shape.title for sheet in sheets)
+    title_of_file = reading_titles(dataset)
+    titles = Counter(title_of_file[sheet.file] for sheet in sheets)
     if len(titles) > 1:
         readings = [f"{title} ({count(number, 'file')})" for title, number in titles.most_common()]
         return f"{start} {', as '.join(readings[:-1])} and as {readings[-1]}."

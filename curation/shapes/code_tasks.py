@@ -14,8 +14,8 @@ from curation.text.code import without_trailing_space
 
 _TESTS = r"(.* )?(tests?|testcases|asserts|assertions)( (list|code|cases|start))?"
 _SOLUTION = (
-    r"(canonical |reference |gold |correct |fixed )?(solution|code|program|script|sql|sparql|cypher|query|snippet"
-    r"|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
+    r"(canonical |reference |gold |correct |fixed |oracle )?(solution|code|program|script|sql|sparql|cypher|query"
+    r"|snippet|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
 )
 _QUALIFIED_SOLUTION = r"(new|raw|full|final|official|human|ground truth|python|py|java|cpp|js|go|rust) solution"
 # All were chosen by judgement.

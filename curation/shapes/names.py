@@ -62,6 +62,8 @@ EXTRACTED_ANSWER = r"extracted .*"
 GOLD = r"gold(en)?|gt|truth|(gold(en)?|gt|true|ground ?truth) (label|answer|ans|value)"
 MODEL_OUTPUT = r"(.* )?(reference|output|response|prediction|generation|completion)s?"
 """What a model wrote, perhaps after its name, as in "gpt reference"."""
+UNANSWERABLE = r"(is )?(impossible|unanswerable)"
+"""True where a passage does not answer the question."""
 RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
 WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
 SOLUTION = (

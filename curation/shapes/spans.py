@@ -15,9 +15,10 @@ from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.profile import Profile, Profiles, is_named
 from curation.shapes.shape import Agreement, Certainty, Recognition, TableEvidence, entries_of
 from curation.tables import texts
-from curation.text.cells import whole_numbers
+from curation.text.cells import matches, whole_numbers
 from curation.text.choices import parse_list
 
+_NO_ANSWER = "(unanswerable)"
 _TEXT_FIELDS = ("text", "answer", "answer_text", "span", "span_text")
 # Both were chosen by judgement.
 _MIN_SHARE_IN_PASSAGE = 0.5
@@ -85,11 +86,27 @@ class Spans(OpenAnswers):
             return super().right_answers(column)
         return [[span.text for span in spans] for spans in self.spans]
 
+    @cached_property
+    def is_marked_unanswerable(self) -> pd.Series:
+        """For each row, whether a column such as "is_impossible" says so. Without such a column, none is."""
+        mark = next((name for name in self.frame if is_named(name, names.UNANSWERABLE)), None)
+        return matches(self.frame[mark], "(?i:true|1)") if mark else pd.Series(False, self.frame.index)
+
+    def comparable_answer(self, column: str) -> pd.Series:
+        return self._with_unanswerable(super().comparable_answer(column))
+
     def shown_answer(self, column: str) -> pd.Series:
-        return self.series([" / ".join(dict.fromkeys(answers)) for answers in self.right_answers(column)])
+        shown = self.series([" / ".join(dict.fromkeys(answers)) for answers in self.right_answers(column)])
+        return self._with_unanswerable(shown)
+
+    def _with_unanswerable(self, answers: pd.Series) -> pd.Series:
+        """That a question has no answer is its answer, unlike one that is merely withheld."""
+        return answers.mask(self.is_marked_unanswerable & (answers == ""), _NO_ANSWER)
 
     def compare(self, answer: str, other: str) -> Agreement:
         """A passage can answer a question in several places, so two spans never contradict each other for certain."""
+        if _NO_ANSWER in (answer, other):
+            return Agreement.DOUBTFUL
         agreement = super().compare(answer, other)
         return Agreement.DOUBTFUL if agreement is Agreement.CONTRADICTION else agreement
 

@@ -11,6 +11,7 @@
 import re
 import sys
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,7 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
     is_templated |= templates.has_many_variants(dataset, pairs)
     pairs = pairs[templates.is_in_small_family(pairs) & ~is_templated[sheets_of(pairs["later"])]]
 
-    pairs = pairs[~pairs["labels_differ"]]
+    pairs = pairs[~pairs["labels_differ"] & ~_differ_only_in_code(dataset, pairs)]
     pairs = pairs[_asks_the_same(dataset, pairs)]
     return EditedCopies(_most_similar(pairs), is_templated)
 
@@ -88,6 +89,19 @@ def _fetch_items(dataset: Dataset, sorted_ids: np.ndarray) -> pd.DataFrame:
 
 def _items(part: Part, rows: np.ndarray) -> pd.DataFrame:
     return row_hashes(part).loc[rows, ["label", "split", "group"]].assign(words=item_words(part, rows))
+
+
+def _differ_only_in_code(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
+    """For each pair, whether the items have the same prose beside other code, as one task with two bugs has."""
+    shapes = {at: dataset.sheets[at].head.shape for at in set(sheets_of(pairs["later"]).tolist())}
+    is_prose = {
+        at: [name not in one.holding("code") for name in one.ordered_item_columns] for at, one in shapes.items()
+    }
+    found = []
+    for first, later, sheet in zip(pairs["first_words"], pairs["later_words"], sheets_of(pairs["later"]), strict=True):
+        prose, later_prose = (list(compress(words.split("\t"), is_prose[sheet])) for words in (first, later))
+        found.append(bool(prose) and prose == later_prose)
+    return np.array(found, bool)
 
 
 def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:

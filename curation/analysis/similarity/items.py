@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.folds import NO_FOLD, fold_numbers
+from curation.analysis.overlaps import edition_positions
 from curation.analysis.repeats import equal_items, row_hash_arrays
 from curation.dataset import Dataset, Part
 from curation.dataset.hashing import combined
@@ -43,10 +44,11 @@ def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
     """The rows that repeat an earlier item exactly. Other rules report them, and here they would hide near copies.
 
     Of an item that several folds have, the first fold's row is the earliest, so near copies are sought in that fold.
+    An edition's rows come last, since an edition is not compared with other files.
     """
     rows = dataset.shared(equal_items, dataset)
     folds = dataset.shared(fold_numbers, dataset)[rows["sheet"].to_numpy(int)]
-    rows = rows.iloc[np.lexsort([folds, folds == NO_FOLD])]
+    rows = rows.iloc[np.lexsort([folds, folds == NO_FOLD, rows["sheet"].isin(edition_positions(dataset))])]
     return row_ids(rows[rows.duplicated(["hash", "group"])])
 
 

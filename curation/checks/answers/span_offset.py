@@ -24,16 +24,14 @@ from curation.checks import Cells, Covered, Finding, Need, Note, Proposal, Resul
 from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
-from curation.shapes.names import ANSWER
+from curation.shapes.names import ANSWER, UNANSWERABLE
 from curation.shapes.profile import is_named
 from curation.shapes.spans import Span, Spans, with_offsets
 from curation.tables import texts
-from curation.text.cells import matches
 from curation.wording import count
 
 _MAX_SHARE_OF_FAULTS = 0.5  # If more rows fail, the table may count otherwise. Chosen by judgement.
 _MAX_SHARE_UNANSWERED = 0.08  # If more rows have no answer, the benchmark has such questions. Chosen by judgement.
-_UNANSWERABLE = r"(is )?(impossible|unanswerable)"
 
 _SPANS = Need("no answer is a span of a passage", lambda dataset, _: sheets_of_shape(dataset, Spans))
 
@@ -85,7 +83,7 @@ def _unanswered(sheet: Sheet, column: str) -> Iterator[Finding]:
     """Report the few rows that have no answer though they should, or have one though they are marked unanswerable."""
     rows = sheet.scan(_rows_against_their_mark)
     if 0 < len(rows) <= max(1, _MAX_SHARE_UNANSWERED * sheet.rows):
-        has_mark = any(is_named(name, _UNANSWERABLE) for name in sheet.columns)
+        has_mark = any(is_named(name, UNANSWERABLE) for name in sheet.columns)
         fault = "does not fit the mark for unanswerable questions" if has_mark else "has no answer with an offset"
         yield Finding(
             "warning",
@@ -98,10 +96,8 @@ def _unanswered(sheet: Sheet, column: str) -> Iterator[Finding]:
 
 
 def _rows_against_their_mark(part: Part) -> pd.DataFrame:
-    """Without a column that marks questions as unanswerable, none is."""
     assert isinstance(part.shape, Spans)
-    mark = next((name for name in part.frame if is_named(name, _UNANSWERABLE)), None)
-    is_marked = matches(part.frame[mark], "(?i:true|1)").to_numpy() if mark else False
+    is_marked = part.shape.is_marked_unanswerable.to_numpy(bool)
     has_answer = [any(span.text.strip() and span.start is not None for span in spans) for spans in part.shape.spans]
     return pd.DataFrame({"row": part.frame.index[np.array(has_answer, bool) == is_marked]})
 

@@ -164,7 +164,9 @@ def find_possible_inputs(free: Profiles, target: Profile | None) -> list[str]:
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):
         return False
-    if not profile.filled_count or (profile.distinct == 1 and profile.is_filled_to(1)):
+    if profile.named(names.UNANSWERABLE) or not profile.filled_count:
+        return False
+    if profile.distinct == 1 and profile.is_filled_to(1):
         return False
     if profile.named(names.POSSIBLE_KEY) and profile.distinct >= _NEARLY_UNIQUE * profile.filled_count:
         return False

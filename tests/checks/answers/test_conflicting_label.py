@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import check, found, quiz, rows, write
+from tests.making import check, found, questions, quiz, rows, sentence_list, write
 
 
 def test_whoever_labelled_it():
@@ -43,3 +43,13 @@ def test_a_few_words_in_another_tone_may_have_another_label():
         frame.loc[[3, 50], "question"] = pair
         severities += [finding.severity for finding in found(frame, "conflicting-label")]
     assert severities == ["warning", "error", "error"]
+
+
+def test_a_question_that_is_answered_once_and_once_marked_as_unanswerable():
+    passages = sentence_list(words=30)
+    answers = [[{"text": passage.split()[0], "answer_start": 0}] for passage in passages]
+    frame = pd.DataFrame({"context": passages, "question": questions(seed=1), "answers": answers})
+    again = frame[3:5].assign(answers=[[], []], is_impossible=[True, False])
+    frame = pd.concat([frame.assign(is_impossible=False), again], ignore_index=True)
+    (finding,) = found(frame, "conflicting-label")
+    assert (finding.severity, rows([finding]), rows([finding], "related")) == ("warning", [41], [4])

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import check, exam, found, quiz, rows, sentence_list, write
+from tests.making import check, exam, found, quiz, reading, rows, sentence_list, write
 
 
 def edited(edit, label="yes"):
@@ -90,3 +90,12 @@ def test_a_file_that_rewords_another_is_one_finding(tmp_path):
     south.loc[:19, "question"], south["label"] = "Please " + north["question"][:20], north["label"]
     (finding,) = found(write(tmp_path, {"north.csv": north, "south.csv": south}), "near-duplicate")
     assert rows([finding]) == [*range(1, 21)]
+
+
+def test_one_task_with_two_different_bugs_is_no_near_copy():
+    code = [f"def task_{row}(values):\n    total = sum(values) + {row}\n    return total\n" for row in range(40)]
+    frame = pd.DataFrame({"description": sentence_list(words=60), "buggy_code": code, "oracle_code": code})
+    frame.loc[20] = frame.at[3, "description"], code[3].replace("return total", "return the total"), code[3]
+    frame.loc[30] = "Please " + frame.at[8, "description"], code[8], code[8]
+    assert reading(frame)[1]["answer"] == {"oracle_code"}
+    assert rows(found(frame, "near-duplicate")) == [31]

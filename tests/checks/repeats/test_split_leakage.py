@@ -332,3 +332,11 @@ def test_a_dialogue_that_two_splits_share_beside_other_questions(tmp_path):
     test.at[7, "history"] = train.at[20, "history"]
     (finding,) = found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
     assert (finding.severity, finding.evidence["kind"], rows([finding])) == ("warning", "passage", [8])
+
+
+def test_a_copy_of_the_test_file_without_labels_hides_no_near_leak(tmp_path):
+    train, test = quiz(words=30), quiz(seed=1, words=30)
+    test.loc[9, ["question", "label"]] = "Please " + train.at[21, "question"], train.at[21, "label"]
+    files = {"train.csv": train, "a_test.csv": test[["id", "question"]], "test_with_labels.csv": test}
+    (finding,) = found(write(tmp_path, files), "split-leakage")
+    assert (finding.cells.files[0], rows([finding])) == ("test_with_labels.csv", [10])
