@@ -82,8 +82,8 @@ def _merged_files(overlaps: list[Overlap]) -> set[Sheet]:
     merged = set()
     for whole, parts in grouped((overlap.other, overlap) for overlap in overlaps).items():
         covered = pd.concat([part.other_rows["row"] for part in parts])
-        most_of_it = _MIN_SHARE_OF_PART * max(item_count(whole), len(covered))
-        if max(len(part.other_rows) for part in parts) < most_of_it <= covered.nunique():
+        needs_several = max(len(part.other_rows) for part in parts) < covered.nunique()
+        if needs_several and covered.nunique() >= _MIN_SHARE_OF_PART * max(item_count(whole), len(covered)):
             merged.add(whole)
     return merged
 

@@ -17,7 +17,10 @@ _SOLUTION = (
     r"(canonical |reference |gold |correct |fixed |oracle )?(solution|code|program|script|sql|sparql|cypher|query"
     r"|snippet|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
 )
-_QUALIFIED_SOLUTION = r"(new|raw|full|final|official|human|ground truth|python|py|java|cpp|js|go|rust) solution"
+_OTHER_RIGHT_SOLUTION = (
+    r"(new|raw|full|final|official|example|sample|human|ground truth"
+    r"|python|py|java|cpp|javascript|js|typescript|go|rust) solution"
+)
 # All were chosen by judgement.
 _MIN_SHARE_DISTINCT = 0.95
 _MIN_SHARE_OF_ASSERTIONS = 0.5
@@ -69,7 +72,7 @@ class CodeTasks(Shape):
 def _other_solutions(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
     """Beside tests, each column such as "python_solution" is an answer, unless another is named as the answer."""
     profiles = evidence.profiles
-    solutions = [name for name, one in profiles.items() if one.named(_QUALIFIED_SOLUTION) and one.type == "text"]
+    solutions = [name for name, one in profiles.items() if one.named(_OTHER_RIGHT_SOLUTION) and one.type == "text"]
     if not any(profiles[name].holds_code for name in solutions) or any(
         one.named(names.ANSWER) for one in profiles.values()
     ):

@@ -35,6 +35,7 @@ _MIN_WORDS_TO_REPLACE_ONE = 18
 _MIN_WORDS_WITH_OPEN_ANSWERS = 8
 _MAX_LABELS_OF_CLOSED_ANSWERS = 20
 _MIN_ROWS_OF_CLASS = 20  # Hundreds of labels are still classes, if each has so many rows.
+_MIN_SHARE_OF_DISTINCT_TASKS = 0.5
 _RUN_OF_ONE_WORD = re.compile(r"\b([^\W\d]{3,})(?: \1\b){2,}")  # as of "@USER" in tweets, which makes any two alike
 
 
@@ -92,16 +93,23 @@ def _items(part: Part, rows: np.ndarray) -> pd.DataFrame:
 
 
 def _differ_only_in_code(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
-    """For each pair, whether the items have the same prose beside other code, as one task with two bugs has."""
-    shapes = {at: dataset.sheets[at].head.shape for at in set(sheets_of(pairs["later"]).tolist())}
-    is_prose = {
-        at: [name not in one.holding("code") for name in one.ordered_item_columns] for at, one in shapes.items()
-    }
+    """For each pair within a split, whether it has the same prose but different code, as one task with two bugs has."""
+    sheets = sheets_of(pairs["later"]).tolist()
+    names_task = {at: _which_columns_name_the_task(dataset.sheets[at].head) for at in set(sheets)}
     found = []
-    for first, later, sheet in zip(pairs["first_words"], pairs["later_words"], sheets_of(pairs["later"]), strict=True):
-        prose, later_prose = (list(compress(words.split("\t"), is_prose[sheet])) for words in (first, later))
+    for first, later, sheet in zip(pairs["first_words"], pairs["later_words"], sheets, strict=True):
+        prose, later_prose = (list(compress(words.split("\t"), names_task[sheet])) for words in (first, later))
         found.append(bool(prose) and prose == later_prose)
-    return np.array(found, bool)
+    return np.array(found, bool) & ~pairs["across_splits"].to_numpy(bool)
+
+
+def _which_columns_name_the_task(head: Part) -> list[bool]:
+    """For each column of the item, whether it is neither code nor an instruction that many rows share."""
+    code = head.shape.holding("code")
+    return [
+        name not in code and head.frame[name].nunique() > _MIN_SHARE_OF_DISTINCT_TASKS * len(head.frame)
+        for name in head.shape.ordered_item_columns
+    ]
 
 
 def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:

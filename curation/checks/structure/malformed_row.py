@@ -2,7 +2,8 @@
 
 Most loaders drop such a row or shift its cells, and say nothing. Here the row keeps its place, with any surplus
 fields in its last cell, and the other rules pass over its cells. More than 20 rows of a file with the same fault are
-one finding. In a file of tokens, lines that lack fields between their token and their tag are one warning.
+one finding. In a file of tokens with one column of tags, lines that lack only fields between their token and their tag
+are one warning. A line that starts with a value of the second column may have lost its token, and is an error.
 
 Example: `2;Close the quarry.;It is loud; it is dusty.` under a header of three fields.
 
@@ -42,7 +43,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 
 def _with_token_and_tag(sheet: Sheet) -> list[Malformed]:
-    """In a file of tokens whose only tags stand last, the short lines that have both, which is all that many read."""
+    """In a file of tokens whose only tags stand last, the short lines that have a token and a tag."""
     if not sheet.malformed or sheet.head.shape.has_one_row_an_item or sheet.spec.holding("tags") != sheet.columns[-1:]:
         return []
     second_fields = set(sheet.head.frame.iloc[:, 1:2].stack())

@@ -57,8 +57,8 @@ def test_many_repeated_headings_are_one_warning():
 
 
 def test_the_parts_of_a_merged_file_are_information_and_two_copies_of_a_file_are_not(tmp_path):
-    frame = quiz()
-    merged = write(tmp_path / "merged", {"north.csv": frame[:30], "south.csv": frame[30:], "world.csv": frame})
+    frame = quiz(100)
+    merged = write(tmp_path / "merged", {"north.csv": frame[:90], "south.csv": frame[90:], "world.csv": frame})
     copied = write(tmp_path / "copied", {"north.csv": frame, "south.csv": frame, "world.csv": frame[:10]})
     assert [finding.severity for finding in found(merged, "duplicate-row")] == ["info", "info"]
     assert [finding.severity for finding in found(copied, "duplicate-row")] == ["warning", "warning"]

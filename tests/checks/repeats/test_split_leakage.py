@@ -340,3 +340,13 @@ def test_a_copy_of_the_test_file_without_labels_hides_no_near_leak(tmp_path):
     files = {"train.csv": train, "a_test.csv": test[["id", "question"]], "test_with_labels.csv": test}
     (finding,) = found(write(tmp_path, files), "split-leakage")
     assert (finding.cells.files[0], rows([finding])) == ("test_with_labels.csv", [10])
+
+
+def test_a_task_leaks_although_its_code_was_edited(tmp_path):
+    def tasks(seed):
+        code = [f"def task_{seed}_{row}(values):\n    return sum(values) + {row}\n" for row in range(40)]
+        return pd.DataFrame({"description": sentence_list(seed=seed, words=60), "code": code, "label": [0, 1] * 20})
+
+    train, test = tasks(0), tasks(1)
+    test.loc[4] = train.at[8, "description"], train.at[8, "code"] + "# done", 0
+    assert rows(found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")) == [5]
