@@ -82,8 +82,9 @@ def _merged_files(overlaps: list[Overlap]) -> set[Sheet]:
     merged = set()
     for whole, parts in grouped((overlap.other, overlap) for overlap in overlaps).items():
         covered = pd.concat([part.other_rows["row"] for part in parts])
-        needs_several = max(len(part.other_rows) for part in parts) < covered.nunique()
-        if needs_several and covered.nunique() >= _MIN_SHARE_OF_PART * max(item_count(whole), len(covered)):
+        in_one_part = covered.drop_duplicates(keep=False)
+        are_apart = all(part.other_rows["row"].isin(in_one_part).mean() >= _MIN_SHARE_OF_PART for part in parts)
+        if len(parts) > 1 and are_apart and covered.nunique() >= _MIN_SHARE_OF_PART * item_count(whole):
             merged.add(whole)
     return merged
 

@@ -104,8 +104,12 @@ def _differ_only_in_code(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
 
 
 def _which_columns_name_the_task(head: Part) -> list[bool]:
-    """For each column of the item, whether it is neither code nor an instruction that many rows share."""
-    code = head.shape.holding("code")
+    """For each column of the item, whether it is neither code nor an instruction that many rows share.
+
+    Empty if the item has no code.
+    """
+    if not (code := set(head.shape.holding("code")).intersection(head.item_columns)):
+        return []
     return [
         name not in code and head.frame[name].nunique() > _MIN_SHARE_OF_DISTINCT_TASKS * len(head.frame)
         for name in head.shape.ordered_item_columns

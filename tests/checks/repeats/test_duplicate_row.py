@@ -56,9 +56,9 @@ def test_many_repeated_headings_are_one_warning():
     assert sorted(rows([finding]) for finding in found(frame, "duplicate-row")) == [[*range(13, 25)], [151]]
 
 
-def test_the_parts_of_a_merged_file_are_information_and_two_copies_of_a_file_are_not(tmp_path):
+def test_the_parts_of_a_merged_file_are_information_and_overlapping_copies_are_not(tmp_path):
     frame = quiz(100)
     merged = write(tmp_path / "merged", {"north.csv": frame[:90], "south.csv": frame[90:], "world.csv": frame})
-    copied = write(tmp_path / "copied", {"north.csv": frame, "south.csv": frame, "world.csv": frame[:10]})
+    copied = write(tmp_path / "copied", {"north.csv": frame[:99], "south.csv": frame[80:], "world.csv": frame})
     assert [finding.severity for finding in found(merged, "duplicate-row")] == ["info", "info"]
     assert [finding.severity for finding in found(copied, "duplicate-row")] == ["warning", "warning"]

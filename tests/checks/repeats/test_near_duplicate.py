@@ -99,3 +99,9 @@ def test_one_task_with_two_different_bugs_is_no_near_copy():
     frame.loc[30] = "Please " + frame.at[8, "description"], code[8], code[8]
     assert reading(frame)[1]["answer"] == {"oracle_code"}
     assert rows(found(frame, "near-duplicate")) == [31]
+
+
+def test_items_without_code_that_differ_only_in_a_shared_instruction():
+    frame = pd.DataFrame({"instruction": sentence_list(4) * 10, "input": sentence_list(seed=1, words=30)})
+    frame.loc[30] = "Please " + frame.at[3, "instruction"], frame.at[3, "input"]
+    assert rows(found(frame, "near-duplicate")) == [31]
