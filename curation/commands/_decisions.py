@@ -1,4 +1,4 @@
-"""Where the commands look for a dataset's decisions."""
+"""Audit the data, find its file of decisions and apply it, for the commands that use decisions."""
 
 from functools import partial
 from pathlib import Path
@@ -20,8 +20,8 @@ def audit_for_decisions(
 ) -> "Audit":
     """Audit the data for a command that applies decisions. A dry run ends here, before anything can be written.
 
-    If more of the stored decisions, or of those in a review sheet, fit the way in which the first version of curate
-    parsed these files, they are parsed in that way.
+    Decisions identify rows by hash, and the first version of curate parsed some layouts differently. Its parsing is
+    used for a dataset if more decisions then apply, whether they are stored or come from a review sheet.
     """
     from curation.models.chat.asking import Chat
     from curation.repair.first_reading import as_decided_on
@@ -54,7 +54,7 @@ def decisions_file(audit: "DatasetAudit", given: Path | None) -> Path:
 
 
 def repaired_as_decided(audit: "DatasetAudit", given: Path | None) -> "Repair":
-    """A file that the user names must exist. The default one need not."""
+    """Return the repair with its decisions applied. A file that the user names must exist; the default need not."""
     from curation.repair import repaired
 
     path = decisions_file(audit, given)

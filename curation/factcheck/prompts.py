@@ -44,7 +44,7 @@ class MethodPrompt:
 
 
 PROMPTS = {
-    "ece": MethodPrompt(
+    "ece": MethodPrompt(  # Evidence Chain Evaluation
         task="Check the claim by building a chain of evidence. Say confirmed or refuted only if the evidence settles "
         "it. If it is weak, missing or conflicting, say uncertain: that is better than a wrong verdict.",
         fields=("reasoning", "sources", "source_level", "verdict", "confidence"),

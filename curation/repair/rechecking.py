@@ -90,7 +90,7 @@ def _located(plan: Plan, findings: Iterable[Finding], tables: Mapping[str, Edite
 
 
 def _is_intended(plan: Plan, entry: OpenFinding) -> bool:
-    """True if a finding only reports what decisions did: other values or rows than documented or referred to."""
+    """True if a finding is an expected result of decisions, such as a row count that dropped rows have changed."""
     finding = entry.finding
     if finding.proposal and finding.proposal.origin == "reference" and finding.proposal.operation == "set":
         return all(cell.place in plan.set_by_decisions for cell in entry.cells)

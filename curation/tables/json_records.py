@@ -52,8 +52,9 @@ class RecordFinder:
         keys = tuple(dotted_keys.split("."))
         for key in keys:
             if not isinstance(document, dict) or key not in document:
-                cause = f"the records cannot be under {dotted_keys!r}, since there is no key {key!r}"
-                raise CurateError(Hinted(f"{self.place}: {cause}. Name the keys that lead to them.", "records"))
+                cause = f"the path {dotted_keys!r} that was given for the records fails, since there is no key {key!r}"
+                remedy = "Give the keys that lead to the records, joined by dots, such as data.items."
+                raise CurateError(Hinted(f"{self.place}: {cause}. {remedy}", "records"))
             document = document[key]
         self.notes.append(f"Only the records under {dotted_keys!r} were read.")
         return self._find(document, keys)

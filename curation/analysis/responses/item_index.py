@@ -75,7 +75,7 @@ class ItemIndex:
 
     @cached_property
     def right(self) -> list[frozenset[str]]:
-        """The readings that are right in each row."""
+        """Each row's right answers, in normalised form."""
         return [readings for part in self.parts for readings in grader_of(part).right]
 
     @cached_property
@@ -90,7 +90,7 @@ class ItemIndex:
         uses: Counter[int] = Counter()
         rows = []
         for item in file.items:
-            candidates = self._logged(item) if file.has_own_ids else self._in_table(item)
+            candidates = self._rows_for_log_item(item) if file.has_own_ids else self._rows_for_table_item(item)
             rows.append(min(candidates, key=uses.__getitem__, default=NO_ROW))
             uses[rows[-1]] += 1
         return np.array(rows, np.int64)
@@ -101,7 +101,7 @@ class ItemIndex:
         has_content = item.content_hash or any(item.texts)
         return len(rows) > 1 and not has_content and len({self.content_hashes[row] for row in rows}) > 1
 
-    def _logged(self, item: AskedItem) -> list[int]:
+    def _rows_for_log_item(self, item: AskedItem) -> list[int]:
         """A number as the key counts only if a text agrees with it, since the number may be the harness's own."""
         return self._by_content(item) or [
             row
@@ -109,7 +109,7 @@ class ItemIndex:
             if not item.key.isdigit() or any(self._may_have(row, text) for text in item.texts)
         ]
 
-    def _in_table(self, item: AskedItem) -> list[int]:
+    def _rows_for_table_item(self, item: AskedItem) -> list[int]:
         """If a table gives the texts too, they must all agree with its key."""
         if item.content_hash:
             return self._by_hash(item)
@@ -123,7 +123,7 @@ class ItemIndex:
         return named or (rows if len({self._contents[row] for row in rows}) == 1 else [])
 
     def _may_have(self, row: int, text: str) -> bool:
-        """True if a text is about one of the row's, or a prompt around it, or its beginning. Or if the row has none."""
+        """True if a text nearly equals, contains or begins one of the row's texts, or if the row has no text."""
         given, own_texts = _bare(text), self._contents[row].texts
         is_long = len(given) >= _LENGTH_SOUGHT_IN_PROMPT
         return not own_texts or any(

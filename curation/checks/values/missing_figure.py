@@ -56,13 +56,13 @@ def _columns_that_ask(sheet: Sheet) -> list[str]:
 
 
 def _finding(sheet: Sheet, flagged: pd.DataFrame, may_be_elsewhere: bool) -> Finding:
-    columns, things = list(flagged["column"].unique()), " or a ".join(sorted(flagged["kind"].unique()))
+    columns, things = list(flagged["column"].unique()), " or ".join(sorted(flagged["kind"].unique()))
     subject = f"{listing(columns)} {'refers' if len(columns) == 1 else 'refer'}"
     return Finding(
         "info" if may_be_elsewhere else "warning",
-        f"{subject} to a {things} that is not there in {count(len(flagged), 'row')}",
+        f"{subject} to a missing {things} in {count(len(flagged), 'row')}",
         cells_of(sheet, flagged),
         detail=quoted_values(flagged["value"]),
-        advice="Add what is missing from the source. Otherwise drop the rows that cannot be answered without it.",
+        advice="Copy it from the original material. Otherwise drop the rows that cannot be answered without it.",
         proposal=None if may_be_elsewhere else DROP_ROW,
     )

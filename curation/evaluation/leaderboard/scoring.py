@@ -32,7 +32,8 @@ def score(data: ScoredData, paths: Sequence[Path]) -> result.Leaderboard:
     assert responses
     answers = graded(data.dataset, responses)
     if answers.empty:
-        raise CurateError(f"No response in {listing(paths)} is to an item that has an answer in {data.origin['name']}.")
+        cause = f"No response in {listing(paths)} matches an item that has an answer in {data.origin['name']}."
+        raise CurateError(f"{cause} Check that they are for a split whose answers are not withheld.")
     models = pd.Index(sorted(answers["model"].unique()))
     marks = marks_of(answers, len(data.items), models)
     is_asked = marks.was_asked.sum(axis=1) > 0
