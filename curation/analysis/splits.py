@@ -109,10 +109,13 @@ def _holds_passages(sheet: Sheet, column: str) -> bool:
 
     They may be prose, or lists of turns or of sentences.
     """
-    cells, column_type = sheet.head.filled(column), sheet.spec.columns[column].type
-    if cells.empty or column == sheet.head.shape.main_item or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:
+    column_type = sheet.spec.columns[column].type
+    if column_type not in ("text", "json") or column == sheet.head.shape.main_item:
         return False
-    if column_type != "text" and not (column_type == "json" and _are_lists_of_sentences(cells)):
+    cells = sheet.head.filled(column)
+    if cells.empty or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:
+        return False
+    if column_type == "json" and not _are_lists_of_sentences(cells):
         return False
     return cells.nunique() > 1 or len(cells) < _MIN_ROWS_OF_INSTRUCTION
 

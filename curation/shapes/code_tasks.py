@@ -46,7 +46,7 @@ class CodeTasks(Shape):
         if named_labels(evidence):
             return None
         if not solutions:
-            return _other_solutions(evidence, tests) or _tests_alone(evidence, tests)
+            return _known_by_tests(evidence, tests)
         solution = min(solutions, key=lambda one: (not one.holds_code, not one.named(names.ANSWER), one.name))
         has_other_answer = any(one.named(names.ANSWER) and one not in solutions for one in profiles)
         if (has_other_answer and not solution.named(names.ANSWER)) or len(profiles) == 1:
@@ -69,29 +69,22 @@ class CodeTasks(Shape):
         return Agreement.UNKNOWN
 
 
-def _other_solutions(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
-    """Beside tests, each column such as "python_solution" is an answer, unless another is named as the answer."""
-    profiles = evidence.profiles
-    solutions = [name for name, one in profiles.items() if one.named(_OTHER_RIGHT_SOLUTION) and one.type == "text"]
-    if not any(profiles[name].holds_code for name in solutions) or any(
-        one.named(names.ANSWER) for one in profiles.values()
-    ):
-        return None
-    roles: dict[str, Role] = {name: "tests" for name in tests if _has_assertions(profiles[name])}
-    if not roles:
-        return None
-    roles |= dict.fromkeys(solutions, "answer")
-    return Recognition(Certainty.BY_VALUES, roles, dict.fromkeys(roles, "code"))
+def _known_by_tests(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
+    """Recognise a table that has tests with assertions, and no column that is named as the answer.
 
-
-def _tests_alone(evidence: TableEvidence, tests: list[str]) -> Recognition | None:
-    """Where the solutions are withheld, the tests are still no part of the item, unless only they tell tasks apart."""
-    others = [profile for name, profile in evidence.profiles.items() if name not in tests]
-    has_prompts = any(one.named(names.ITEM) and one.distinct > _MIN_SHARE_DISTINCT * len(one.cells) for one in others)
-    if not has_prompts or any(one.named(names.ANSWER) for one in others):
-        return None
+    Each column such as "python_solution" is then an answer. Where the solutions are withheld, the tests are still no
+    part of the item, unless only they tell tasks apart.
+    """
     roles: dict[str, Role] = {name: "tests" for name in tests if _has_assertions(evidence.profiles[name])}
-    return Recognition(Certainty.BY_NAMES, roles, dict.fromkeys(roles, "code")) if roles else None
+    others = [profile for name, profile in evidence.profiles.items() if name not in tests]
+    if not roles or any(one.named(names.ANSWER) for one in others):
+        return None
+    solutions = [one for one in others if one.named(_OTHER_RIGHT_SOLUTION) and one.type == "text"]
+    if any(one.holds_code for one in solutions):
+        roles |= {one.name: "answer" for one in solutions}
+        return Recognition(Certainty.BY_VALUES, roles, dict.fromkeys(roles, "code"))
+    has_prompts = any(one.named(names.ITEM) and one.distinct > _MIN_SHARE_DISTINCT * len(one.cells) for one in others)
+    return Recognition(Certainty.BY_NAMES, roles, dict.fromkeys(roles, "code")) if has_prompts else None
 
 
 def _first_solutions(profile: Profile) -> Profile:

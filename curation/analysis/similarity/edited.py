@@ -137,8 +137,8 @@ def _min_words_to_replace_one(sheet: Sheet) -> int:
 def _is_rewording(first: str, later: str, min_words: int, has_label: bool) -> bool:
     if first == later:
         return False  # the same words, yet no exact repeat: a sign or an operator differs, as in 2+3 and 2-3
-    short_first, short_later = (_RUN_OF_ONE_WORD.sub(r"\1", text) for text in (first, later))
-    if short_first != short_later and fuzz.ratio(short_first, short_later) < 100 * MIN_SIMILARITY:
+    without_runs = [_RUN_OF_ONE_WORD.sub(r"\1", text) for text in (first, later)]
+    if without_runs != [first, later] and fuzz.ratio(*without_runs) < 100 * MIN_SIMILARITY:
         return False
     if all(len(text) <= _MAX_LENGTH_OF_NAME and len(tokens(text)) <= _MAX_WORDS_OF_NAME for text in (first, later)):
         return False

@@ -235,14 +235,15 @@ def _shared(dataset: Dataset, rows: MatchingRows, kind: str) -> Finding:
     earliest = min(splits, key=split_stage)
     later_splits = listing([split for split in splits if split != earliest])
     is_leaked = np.array([split != earliest for split in rows.splits])
+    article, noun = ("A", "passage") if kind == "passage" else ("An", "item")
     return Finding(
         "warning",
-        f"{'A passage' if kind == 'passage' else 'An item'} in {later_splits} is also in {earliest}",
+        f"{article} {noun} in {later_splits} is also in {earliest}",
         rows.cells[is_leaked],
         rows.cells[~is_leaked],
         evidence={"kind": kind, "splits": splits},
         detail=quoted_item(rows.texts[0]),
-        advice=f"Keep each {'passage' if kind == 'passage' else 'item'} in one split only.",
+        advice=f"Keep each {noun} in one split only.",
         proposal=drop_fix(dataset, rows.cells),
     )
 
