@@ -18,8 +18,8 @@ from curation.analysis.optional_columns import groups_are_tasks, has_open_answer
 from curation.analysis.prose import holds_prose
 from curation.analysis.sibling_columns import are_splits, shards_of
 from curation.dataset import Dataset, Part, Sheet
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import CHOICES
-from curation.shapes.profile import is_named
 from curation.wording import count
 
 # Chosen by judgement, with the development sets in view.

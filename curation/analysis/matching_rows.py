@@ -33,6 +33,7 @@ _EXCLAMATION_MARKS = set("!！")
 _QUESTION_MARKS, _FULL_STOPS = set("?？؟"), set(".!。！।")
 _CLOSING_QUOTES = " \n\"'”’»」"
 
+_SHARE_OF_SEVERAL_JUDGES, _MIN_ROWS_OF_SEVERAL_JUDGES = 0.25, 40  # chosen by judgement
 MAX_DOUBTFUL_FINDINGS = 10
 """More findings than this with one doubt in common are merged. Chosen by judgement."""
 CORRECT_THE_ROLES = Hinted(
@@ -202,6 +203,13 @@ def info_on_stock_turns(findings: Sequence[Finding], what: str) -> Iterator[Find
     if findings:
         message = f"There are short turns that {what}, as is usual in dialogues: {len(findings):,}"
         yield replace(as_one_finding(findings, message, advice=""), severity="info")
+
+
+def has_several_judges(dataset: Dataset, conflicting_rows: int) -> bool:
+    """True if so many rows conflict that each is probably one person's judgement, and no schema says otherwise."""
+    if dataset.schema.path is not None or dataset.rows < _MIN_ROWS_OF_SEVERAL_JUDGES:
+        return False
+    return conflicting_rows > _SHARE_OF_SEVERAL_JUDGES * dataset.rows
 
 
 def as_one_finding(findings: Sequence[Finding], message: str, advice: str) -> Finding:

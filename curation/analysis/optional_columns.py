@@ -1,7 +1,7 @@
 """Tell the columns that a row may well leave empty, such as a hint, or a passage that only some tasks have."""
 
 from curation.dataset import Sheet
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.text.cells import matches
 
 _PICK = r"\(?[A-Ja-j0-9]\)?"

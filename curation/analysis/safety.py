@@ -6,8 +6,8 @@ A fix is safe only if it cannot change what an item asks, or which answer is rig
 from collections.abc import Iterable
 
 from curation.dataset import Sheet
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import BOOKKEEPING, COMMENTARY, GROUP, KIND, LABEL
-from curation.shapes.profile import is_named
 
 _CATEGORY_NAMES = f"{GROUP}|{LABEL}|{KIND}"
 _REMARK_NAMES = f"{COMMENTARY}|{BOOKKEEPING}"

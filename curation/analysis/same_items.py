@@ -13,9 +13,9 @@ from curation.analysis.repeats import NO_LABEL, equal_items, in_file_order
 from curation.analysis.separate_answers import AnswerJoin, answer_join, answer_sheet, answered, answered_by_line
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
+from curation.shapes.column_naming import is_named
 from curation.shapes.joined import BEFORE_TAGS
 from curation.shapes.names import BOOKKEEPING, GROUP, NAMELESS
-from curation.shapes.profile import is_named
 from curation.shapes.shape import Agreement, Shape
 from curation.tables import TEXT, texts
 from curation.text.normalise import squeezed

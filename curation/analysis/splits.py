@@ -13,7 +13,7 @@ from curation.analysis.repeats import in_file_order, row_hashes, sheets_with_ite
 from curation.analysis.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hash_of
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.spec.split_names import split_in_compound, split_named
 from curation.text.language import word_count
 from curation.text.turns import parse_turns

@@ -8,7 +8,7 @@ from curation.dataset.model import Dataset, Sheet
 from curation.dataset.settings_files import with_settings
 from curation.errors import CurateError
 from curation.shapes import names
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import folder_name, read_schema

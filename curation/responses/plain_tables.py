@@ -15,7 +15,7 @@ from curation.responses.model_answers import AskedItem, NoResponses, ResponseFil
 from curation.responses.run_tables import as_it_was_written, is_run_table
 from curation.responses.table import read_answer_table
 from curation.shapes import names
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.spec.row_ids import ROW_ID_NAME, is_row_id_name
 from curation.tables import header_key, texts
 from curation.tables.table import stem

@@ -8,10 +8,19 @@ from statistics import mode
 from typing import Literal
 
 from curation.shapes import names
+from curation.shapes.column_naming import name_as_words, plain_words
 from curation.shapes.columns import AnswerForm, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
-from curation.text.choices import NAMED_LABEL, Choices, inline_choices, letter, listed_choices, texts_and_marks
+from curation.text.choices import (
+    NAMED_LABEL,
+    Choices,
+    are_marks,
+    inline_choices,
+    letter,
+    listed_choices,
+    texts_and_marks,
+)
 from curation.text.picks import chosen_positions, is_withheld, marked_positions
 
 Place = Literal["list", "columns", "inline"]
@@ -19,12 +28,12 @@ Place = Literal["list", "columns", "inline"]
 _ROLE_BY_PLACE: dict[Place, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
 _ANSWER_FORMS: tuple[AnswerForm, ...] = ("text", "letter", "index0", "index1")
 _CHOICE_COLUMN = re.compile(
-    r"(?:(?P<word>choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp|hypothesis)[ _-]?)?"
-    r"(?P<mark>[a-j]|\d)",
-    re.IGNORECASE,
+    r"(?:(?:choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp|hypothesis) ?)?"
+    r"(?P<mark>[a-j]|\d)"
 )
 _WORD_FOR_CHOICE = re.compile("choice|option", re.IGNORECASE)
 _LAST_MARK = re.compile(r"\d+$|.$")
+_WRONG_PICK = r"(distractor|wrong|incorrect) .*"
 _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
 # All thresholds were chosen by judgement.
@@ -32,6 +41,7 @@ _MAX_LISTED_CHOICES = 26
 _MIN_STOCK_CHOICES = 3
 _MIN_SHARE_OF_DISTINCT_CHOICES = 0.9
 _MIN_SHARE_OF_EQUAL_LISTS = 0.8
+_MIN_SHARE_OF_DIFFERENT_CHOICES = 0.5
 _MAX_COLUMNS_SEARCHED_INLINE = 3
 _MIN_SHARE_WITH_INLINE_CHOICES = 0.6
 _MAX_UNNAMED_CHOICE_COLUMNS = 10
@@ -80,7 +90,7 @@ def find_choices(profiles: Profiles) -> Recognition | None:
             guessed = list(roles) if _may_be_coincidence(candidate, profiles[answer], form) else ()
             return Recognition(Certainty.BY_VALUES, roles, answer_form=form, inline_choices=inline, guessed=guessed)
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
-        needs_answer = candidate.columns[0].lower().startswith(("ans", "sol", "hypothesis"))
+        needs_answer = name_as_words(candidate.columns[0]).startswith(("ans", "sol", "hypothesis"))
         if candidate.is_named and not unconfirmed and not needs_answer:
             unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate))
     return unconfirmed
@@ -109,13 +119,20 @@ def _marks_its_choices(profile: Profile) -> bool:
     if profile.type != "json":
         return False
     if not profile.named(names.CHOICES, names.ANSWER, r"(.* )?targets?( scores)?"):
-        return _pairs_one_choice_with_1(profile)
+        return _marks_one_choice_with_1(profile)
     marked = sum(bool(marked_positions(cell)) for cell in profile.sampled_rows)
     return marked >= _MIN_SHARE_ANSWERED * len(profile.sampled_rows)
 
 
-def _pairs_one_choice_with_1(profile: Profile) -> bool:
-    """True if cells such as `[[0, "no"], [1, "yes"]]` have one 1 each, in varying places, so that it is no index."""
+def _marks_one_choice_with_1(profile: Profile) -> bool:
+    """True if cells such as `[[0, "no"], [1, "yes"]]` have one 1 each, in varying places, so that it is no index.
+
+    Objects such as `{"Oslo": 1, "Bern": 0}` count if their keys vary, wherever the 1 is.
+    """
+    objects = [row for row in profile.parsed_rows if isinstance(row, dict) and are_marks(list(row.values()))]
+    if objects:
+        different_choices = {frozenset(row) for row in objects if sum(row.values()) == 1 < len(row)}
+        return len(different_choices) >= _MIN_SHARE_OF_DIFFERENT_CHOICES * len(profile.parsed_rows)
     marks = [tuple(paired[1]) for paired in map(texts_and_marks, profile.parsed_rows) if paired]
     single = [row for row in marks if sum(row) == 1 < len(row)]
     has_varying_place = len({row.index(1) for row in single}) > 1
@@ -154,12 +171,16 @@ def _in_marked_columns(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
     """Yield each series of columns such as A, B, C or option1, option2."""
     series: dict[tuple[str, bool], list[str]] = {}
     for name in profiles:
-        if match := _CHOICE_COLUMN.fullmatch(name.rpartition(".")[2]):
-            series.setdefault(((match["word"] or "").lower(), match["mark"].isdigit()), []).append(name)
-    for columns in series.values():
-        columns.sort(key=str.lower)
-        if 1 < len(columns) < len(profiles) and columns[0][-1] in "Aa01":
-            yield _in_columns(profiles, columns, is_named=len(columns[0]) >= _MIN_LENGTH_OF_CHOICE_NAME)
+        field = name.rpartition(".")[2]
+        if match := _CHOICE_COLUMN.fullmatch(name_as_words(field)):
+            # The choices of two languages are two series.
+            series.setdefault((plain_words(field)[:-1].strip(), match["mark"].isdigit()), []).append(name)
+    in_english_first = sorted(series.values(), key=lambda found: name_as_words(found[0]) != plain_words(found[0]))
+    for columns in in_english_first:
+        columns.sort(key=name_as_words)
+        first = name_as_words(columns[0])
+        if 1 < len(columns) < len(profiles) and first[-1] in "a01":
+            yield _in_columns(profiles, columns, is_named=len(first) >= _MIN_LENGTH_OF_CHOICE_NAME)
 
 
 def _in_prose(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
@@ -223,7 +244,7 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
     """
     ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
     for name, profile in profiles.items():
-        if name in candidate.columns or profile.named(names.BOOKKEEPING, "(distractor|wrong|incorrect) .*"):
+        if name in candidate.columns or profile.named(names.BOOKKEEPING, names.COUNT, _WRONG_PICK):
             continue
         answered = [
             (cell, row)

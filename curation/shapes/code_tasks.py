@@ -12,7 +12,6 @@ from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, Tabl
 from curation.tables import TEXT
 from curation.text.code import without_trailing_space
 
-_TESTS = r"(.* )?(tests?|testcases|asserts|assertions)( (list|code|cases|start))?"
 _SOLUTION = (
     r"(canonical |reference |gold |correct |fixed |oracle )?(solution|code|program|script|sql|sparql|cypher|query"
     r"|snippet|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
@@ -36,7 +35,7 @@ class CodeTasks(Shape):
     def recognise(cls, evidence: TableEvidence) -> Recognition | None:
         """A column of code is named as the solution. Code that has a label or another answer is an item."""
         profiles = [_first_solutions(profile) for profile in evidence.profiles.values()]
-        tests = [one.name for one in profiles if one.named(_TESTS) and one.type in ("text", "string", "json")]
+        tests = [one.name for one in profiles if one.named(names.TESTS) and one.type in ("text", "string", "json")]
         solutions = [
             profile
             for profile in profiles

@@ -6,9 +6,10 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.classification import named_labels
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Content, Layout, Role
 from curation.shapes.open_answers import answer_roles
-from curation.shapes.profile import Profile, is_named
+from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence
 from curation.tables import texts
 from curation.text.normalise import squeezed
@@ -70,13 +71,24 @@ class Conversations(Shape):
 
 
 def holds_turns(profile: Profile) -> bool:
-    """True if most cells are conversations. A list of bare texts is one only if the column's name says so."""
+    """True if most cells are conversations.
+
+    A list of bare texts, or of inputs with their outputs, is one only if the column's name says so.
+    """
     if profile.type not in ("json", "text") or profile.named(names.CHOICES):
         return False
     conversations = [parse_turns(cell) for cell in profile.sample_texts[:_CELLS_PARSED]]
     is_named_so = profile.named(_LIST_OF_TURNS)
+    if not is_named_so and profile.type == "json" and any(map(_lists_inputs, profile.parsed_rows[:_CELLS_PARSED])):
+        return False
     count = sum(bool(turns and (turns[0].speaker or is_named_so)) for turns in conversations)
     return count >= _MIN_SHARE_OF_CONVERSATIONS * len(conversations) > 0
+
+
+def _lists_inputs(value: object) -> bool:
+    """True for a list such as [{"input": "2", "output": "4"}], which may as well hold a program's test cases."""
+    entries = value if isinstance(value, list) else []
+    return any(isinstance(entry, dict) and {"input", "output"} <= entry.keys() for entry in entries)
 
 
 def _start_of_reply(turns: list[Turn]) -> int:

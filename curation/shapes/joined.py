@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from curation.shapes import names
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Layout
 from curation.shapes.open_answers import OpenAnswers
-from curation.shapes.profile import is_named
 from curation.shapes.shape import Agreement, Shape, TableEvidence
 from curation.text.normalise import squeezed
 

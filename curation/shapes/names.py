@@ -1,6 +1,7 @@
 """Column names that hint at a role, as patterns for `Profile.named`.
 
 Each must match the whole name, written as lower-case words: "goldLabel" and "gold_label" are both "gold label".
+A name that `column_names.toml` lists is first put into English.
 """
 
 KEY = r"id|uid|uuid|guid|key|idx|index|qid|no|nr|num|number|row|unnamed 0"
@@ -72,6 +73,7 @@ SOLUTION = (
 )
 """The working that leads to an answer."""
 CODE = r"(.* )?(code|program|cmd|bash|shell|asm|assembly|sql|sparql|cypher|regex|logical form)s?( query)?"
+TESTS = r"(.* )?(tests?|testcases|asserts|assertions)( (list|code|cases|start))?"
 OFFSET = r"(.* )?(start|offset|begin)[s12]?( (char|idx|index|pos|position|offset))?"
 
 SPEAKER = r"speaker( id| name)?|caller|interlocutor"

@@ -9,9 +9,10 @@ import pandas as pd
 from rapidfuzz import fuzz
 
 from curation.shapes import names
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Layout, Role
 from curation.shapes.grading import Grader, ShortAnswerGrader
-from curation.shapes.profile import Profile, Profiles, is_named
+from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence, entries_of
 from curation.tables import texts
 from curation.text.answers import answer_words, as_number, comparable_short_answer, normal_answer
@@ -30,6 +31,8 @@ _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
 _QUANTITY, _MIN_SHARE_OF_QUANTITIES = r"\$? ?-?\.?\d[\d.,eE+-]*( ?[\pL%$].{0,20})?", 0.8
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
+_SHORT_FOR_REFERENCE = r"refs? ?\d?"
+_MIN_SHARE_OF_DISTINCT_QUESTIONS = 0.9
 _ROUNDING = 0.015  # of the larger number
 _NUMBER_IN_TEXT = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LETTER = re.compile(r"\(?[a-z]\)?")
@@ -104,7 +107,7 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     if not any(one.named(names.LABEL) for one in profiles.values()):  # A "gt" of a few classes is a label.
         named += [one for one in profiles.values() if one.named("gt") and one.filled_count and not one.categories]
     if not named:
-        return dict.fromkeys(_numbered_references(profiles), "answer")
+        return dict.fromkeys(_references(profiles), "answer")
     answer = min(named, key=_rank_as_answer)
     roles: dict[str, Role] = {answer.name: "answer"}
     for name, profile in profiles.items():
@@ -114,7 +117,8 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
             roles[name] = "wrong"
         elif _is_listed_in(profile, answer) and not _has_label(profiles):
             roles[name] = "meta"
-    programs: dict[str, Role] = dict.fromkeys(_programs_that_solve(profiles, answer), "solution")
+    solving = [*_programs_that_solve(profiles, answer), *_queries_that_solve(profiles, answer)]
+    programs: dict[str, Role] = dict.fromkeys(solving, "solution")
     return solution_roles(profiles) | programs | roles
 
 
@@ -132,9 +136,14 @@ def _is_listed_in(profile: Profile, answers: Profile) -> bool:
     return sum(cell in entries_of(listed) for cell, listed in rows) > _MIN_SHARE_LISTED * len(profile.sampled_rows)
 
 
-def _numbered_references(profiles: Profiles) -> list[str]:
-    """The columns such as "summary1" and "summary2", unless a label may say which of them is better."""
-    return [] if _has_label(profiles) else [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
+def _references(profiles: Profiles) -> list[str]:
+    """The columns such as "summary1" and "summary2", or prose in "ref", unless a label may judge them."""
+    references = [
+        name
+        for name, one in profiles.items()
+        if one.named(_NUMBERED_REFERENCE) or (one.named(_SHORT_FOR_REFERENCE) and one.type == "text")
+    ]
+    return [] if _has_label(profiles) else references
 
 
 def _has_label(profiles: Profiles) -> bool:
@@ -149,6 +158,15 @@ def _programs_that_solve(profiles: Profiles, answer: Profile) -> list[str]:
         return []
     problems = [one for one in profiles.values() if _holds_word_problems(one)]
     return [program.name for program in programs if any(_uses_numbers_of(program, problem) for problem in problems)]
+
+
+def _queries_that_solve(profiles: Profiles, answer: Profile) -> list[str]:
+    """The columns of SQL or SPARQL beside questions that need no query to tell them apart."""
+    others = [one for one in profiles.values() if one is not answer and one.type == "text"]
+    questions = (one for one in others if one.named("(.* )?question( text)?") and not one.holds_code)
+    if not any(one.distinct >= _MIN_SHARE_OF_DISTINCT_QUESTIONS * len(one.cells) for one in questions):
+        return []
+    return [one.name for one in others if one.holds_code and one.holds_queries]
 
 
 def _holds_word_problems(profile: Profile) -> bool:

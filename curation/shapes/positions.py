@@ -2,8 +2,8 @@
 
 from curation.shapes import names
 from curation.shapes.classification import class_columns, on_one_scale
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Layout
-from curation.shapes.profile import is_named
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 
 # All were chosen by judgement.

@@ -5,9 +5,10 @@ from functools import cached_property
 import pandas as pd
 
 from curation.shapes import names
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Content, Layout, Role
 from curation.shapes.conversations import holds_turns
-from curation.shapes.profile import Profiles, is_named
+from curation.shapes.profile import Profiles
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 from curation.tables import texts
 from curation.text.normalise import squeezed

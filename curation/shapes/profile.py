@@ -1,10 +1,9 @@
 """Profile one column: how long and how varied its values are, and which type they have."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.column_cells import ColumnCells, place_in_batches, share_true
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import ColumnType
 from curation.text.cells import (
     BOOLEAN,
@@ -30,6 +30,8 @@ from curation.text.code import (
     is_code,
     is_formal_language,
     is_formula,
+    is_program_in_any_language,
+    is_query,
     is_shell,
     without_fences,
 )
@@ -38,7 +40,6 @@ from curation.text.language import named_language
 # All thresholds were chosen by judgement. Lengths are means, in characters.
 MIN_SHARE_OF_CODE = 0.6
 _MIN_SHARE_WITH_REGISTERS = 0.2
-_NAMES_REMEMBERED = 100_000
 _UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}]"
 _MIN_UNSPACED_SHARE = 0.5
 _CHARACTERS_IN_UNSPACED_WORD = 3
@@ -71,37 +72,12 @@ _MIN_SHARE_WITH_LETTERS = 0.8
 _MAX_SHARE_DISTINCT_IN_CATEGORIES = 0.5  # chosen by judgement
 
 
-@lru_cache(_NAMES_REMEMBERED)
-def is_named(name: str, *patterns: str) -> bool:
-    """True if a column's whole name, as lower-case words, matches one of the patterns."""
-    return any(re.fullmatch(pattern, _words_of(name)) for pattern in patterns)
-
-
-def are_columns_of_turns(columns: Collection[str]) -> bool:
-    """True if these names say that each row is one turn of a dialogue."""
-    return sum(any(is_named(name, sign) for name in columns) for sign in names.SIGNS_OF_TURNS) >= 2
-
-
-@cache
-def _words_of(name: str) -> str:
-    if "\n" in name:  # A header may give its name in two scripts, one on each line.
-        name = " ".join(line for line in name.splitlines() if not _is_in_other_script(line)) or name
-    without_type = re.sub(r"^[ils](?=[A-Z][a-z]{4})", "", name)  # as in "sQuestion" and "lSolutions"
-    camel_case_split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_type)
-    return re.sub(r"[\W_]+", " ", camel_case_split).strip().lower()
-
-
-def _is_in_other_script(line: str) -> bool:
-    letters = list(filter(str.isalpha, line))
-    return bool(letters) and not any(map(str.isascii, letters))
-
-
 @dataclass(eq=False)
 class Profile(ColumnCells):
     """One column of text cells, with statistics that are computed when first needed."""
 
     alias: str = ""
-    """A name to take as the hint in place of its own. It is set if the user has said what the column is."""
+    """A name to take as the hint in place of its own: what the user has said that the column is, or its values show."""
     columns_of_table: Collection[str] = ()
 
     def named(self, *patterns: str) -> bool:
@@ -123,7 +99,7 @@ class Profile(ColumnCells):
         if self.type not in ("text", "string") or not self.filled_count:
             return False
         test = partial(self.each, self.sample_positions, _without_fences_then)
-        looks_like_code = test(is_code) | test(is_shell)
+        looks_like_code = test(is_code) | test(is_shell) | test(is_program_in_any_language)
         if share_true(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
             looks_like_code |= test(is_assembly)
         if self.type == "text" and self.named(names.CODE):
@@ -131,6 +107,11 @@ class Profile(ColumnCells):
         elif self.type == "text" and self.named(names.NAMELESS):
             looks_like_code |= test(is_formal_language) & ~test(is_formula)
         return share_true(looks_like_code & ~test(contains, "```")) >= MIN_SHARE_OF_CODE
+
+    @cached_property
+    def holds_queries(self) -> bool:
+        """True if most cells are statements of SQL or SPARQL."""
+        return share_true(self.each(self.sample_positions, _without_fences_then, is_query)) >= MIN_SHARE_OF_CODE
 
     @cached_property
     def holds_literals(self) -> bool:

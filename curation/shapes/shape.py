@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from curation.shapes import names
+from curation.shapes.column_naming import are_columns_of_turns, is_named
 from curation.shapes.columns import TARGET_ROLES, AnswerForm, Content, Layout, Role
 from curation.shapes.grading import ClassGrader, Grader
-from curation.shapes.profile import Profiles, are_columns_of_turns, is_named
+from curation.shapes.profile import Profiles
 from curation.tables import TEXT, texts
 from curation.text.cells import is_blank, is_placeholder, label_key, whole_numbers
 from curation.text.choices import parse_list

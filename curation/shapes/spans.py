@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from curation.shapes import names
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Content, Layout, Role
 from curation.shapes.open_answers import OpenAnswers
-from curation.shapes.profile import Profile, Profiles, is_named
+from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Agreement, Certainty, Recognition, TableEvidence, entries_of
 from curation.tables import texts
 from curation.text.cells import matches, whole_numbers

@@ -6,8 +6,9 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import permutations
 
+from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Content, Role
-from curation.shapes.profile import Profile, is_named
+from curation.shapes.profile import Profile
 from curation.shapes.shape import Certainty, Recognition, TableEvidence, entries_of
 from curation.tables import texts
 
@@ -132,7 +133,7 @@ def _are_chunk_tags(values: list) -> bool:
 
 
 def _lengths_agree(rows: list, other_rows: list) -> bool:
-    """Lists of one fixed length, such as choices and their scores, do not count."""
+    """Lists of one fixed length, such as choices and their scores, do not count. Nor do very short ones."""
     pairs = [
         (one, two)
         for one, two in zip(rows, other_rows, strict=True)
@@ -140,7 +141,8 @@ def _lengths_agree(rows: list, other_rows: list) -> bool:
     ]
     equal = [one for one, two in pairs if len(one) == len(two)]
     is_chunked = _are_chunk_tags([tag for _, tags in pairs for tag in tags])
-    lengths_vary = len({len(row) for row in equal}) > 2
+    are_sentences = sum(map(len, equal)) >= _MIN_TOKENS_A_SENTENCE * len(equal)
+    lengths_vary = are_sentences and len({len(row) for row in equal}) > 2
     return len(equal) >= _MIN_SHARE_OF_EQUAL_LENGTHS * len(pairs) and (lengths_vary or is_chunked)
 
 

@@ -14,6 +14,7 @@ ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FI
 """An object with such a field is a benchmark's item, and not a wrapper around items."""
 _QUESTION_FIELD = re.compile(rf"{'|'.join(_QUESTION_FIELDS)}|(question|query)[_ ]?text", re.IGNORECASE)
 _LIST_OF_QUESTIONS = re.compile(r"qas?|qa[_ ]?(pairs|list)|questions", re.IGNORECASE)
+_LIST_OF_TURNS = re.compile(r"conversations?|dialog(ue)?|turns|messages")
 _PASSAGE_FIELD = re.compile(r"passage|context|paragraph|story|article|document|text", re.IGNORECASE)
 _ANSWER_FIELD = re.compile(r"answer|response|label|option|choice", re.IGNORECASE)
 _OWN_ANSWER = re.compile(r"(.*_)?(summary|label|class|sentiment|verdict|output|translation)", re.IGNORECASE)
@@ -47,6 +48,8 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
     if not (is_usual and are_lists) or not (children := _objects_in(lists)):
         return ()
     if not all(name.lower().endswith(("id", "idx")) for name in typical.keys() & children[0].keys()):
+        return ()
+    if _LIST_OF_TURNS.fullmatch(path[-1]) and children[0].keys() - {"system"} == {"input", "output"}:
         return ()
     return path if _is_question(children[0]) or path_to_items(children, depth + 1) else ()
 

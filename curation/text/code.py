@@ -55,11 +55,21 @@ _MNEMONIC = (
 _REGISTER = r"\b(?:[er]?[abcd]x|[abcd][lh]|[er](?:[sd]i|[sb]p)|[rxw]\d\d?)\b|\$[astv]\d"
 _MIN_SHARE_OF_SYMBOLS = 0.15  # chosen by judgement
 _ASSEMBLY = rf"^\s*(?:\w+:\s*)?(?:{_MNEMONIC}) +{_OPERAND}(?: *, *{_OPERAND})*\s*(?:$|;|\n|\\n)|^\s*\w+:\s*$"
-# A command with an option, or with a pipe into a common tool.
+_TOOL = "(?:grep|awk|sed|xargs|sort|wc|head|tail|cut|tr|jq|perl|echo)"
+# A command with an option or with a pipe into a common tool, or such a tool with a quoted argument.
 _SHELL = (
-    r"^\s*(?:\$ )?[a-z][\w.-]+(?: .*[^=+*(-])?"
-    r"(?: --?[a-zA-Z](?:[\w-]*\w)?(?:[ =]|$)| ?\| ?(?:grep|awk|sed|xargs|sort|wc|head|tail|cut|tr)\b)"
+    rf"^\s*(?:\$ )?[a-z][\w.-]+(?: .*[^=+*(-])?(?: --?[a-zA-Z](?:[\w-]*\w)?(?:[ =]|$)| ?\| ?{_TOOL}\b)"
+    rf"|^\s*(?:\$ )?{_TOOL} +(?:-\S+ +)*['\"]"
 )
+# What programs have in any language: lines with operators or brackets, and names that no prose or formula has.
+_LINE_WITH_OPERATOR = r"(?m)^.{0,80}[=(){}\[\]|].{0,80}$"
+_LINE_OF_PROSE = r"(?m)^\pL[^=(){}\[\]|\n]{20,}$|^.{160,}$|^.*(?: \pL+){5}[.:?] *$"
+_NAME_IN_PROGRAM = (
+    r"[a-z]{2}_[a-z]{2}|\b[a-z]{2,}[A-Z][a-z]{2}"  # max_length, maxLength
+    r"|\b[a-zA-Z]{2,}[.:][a-zA-Z]{3,}[( ]*[({]|\b[a-z]{2,}\[\w"  # lists:map(, items[i
+    r"|\([a-z][a-z?!*-]+ \(|(?m:^[ \t]*(?:[eE]nd(?: \w+)?|where|done)$)"  # (define (
+)
+_LATEX = r"\\(?:[dt]?frac|sqrt|boxed|times|cdot|left|text|begin|math[a-z]+)\b"
 PUNCTUATION_OF_CODE = r"[_$|=<>{}\[\]\\]|\w\(|\(\w+ .*\)\s*\)"
 """Characters that nearly every formal language has, and prose rarely."""
 # Numbers, operators, brackets and single letters, with at least one operator.
@@ -76,7 +86,21 @@ _MAX_CHARACTERS_PARSED = 200_000  # chosen by judgement
 
 def is_code(cells: pd.Series) -> pd.Series:
     """True for each cell that is an SQL statement, or has a line of a common programming language."""
-    return contains(cells, f"(?m){_LINE_OF_CODE}") | contains(cells, _SQL)
+    return contains(cells, f"(?m){_LINE_OF_CODE}") | is_query(cells)
+
+
+def is_query(cells: pd.Series) -> pd.Series:
+    """True for each cell that is a statement of SQL or SPARQL."""
+    return contains(cells, _SQL)
+
+
+def is_program_in_any_language(cells: pd.Series) -> pd.Series:
+    """True for each cell that looks like a program, even in a language whose keywords `is_code` does not know."""
+    has_names = contains(cells, _NAME_IN_PROGRAM) & contains(cells, r"\n") & ~contains(cells, _LATEX)
+    if not has_names.any():
+        return has_names
+    lines_of_prose = cells.str.count(_LINE_OF_PROSE)
+    return has_names & (cells.str.count(_LINE_WITH_OPERATOR) > lines_of_prose + 1).fillna(False)
 
 
 def is_assembly(cells: pd.Series) -> pd.Series:

@@ -1,4 +1,4 @@
-"""Parse the turns of a conversation from a cell, in the layouts of OpenAI, ShareGPT and Anthropic."""
+"""Parse the turns of a conversation from a cell, in the layouts of OpenAI, ShareGPT, Anthropic and XTuner."""
 
 import json
 import re
@@ -13,6 +13,8 @@ _SPEAKERS = {
     **dict.fromkeys(["system", "developer"], SYSTEM),
     **dict.fromkeys(["tool", "function", "observation", "ipython", "function_response", "tool_response"], TOOL),
 }
+_SIDES = _SPEAKERS | {"input": USER, "output": ASSISTANT}
+"""The fields of an entry that holds both sides of an exchange."""
 _CALLING_SPEAKERS = ("function_call", "tool_call")
 _SPEAKER_FIELDS = ("role", "from", "speaker", "author")
 _POSSIBLE_SPEAKER_FIELDS = ("agent", "sender")  # these name the speaker only if every turn has one
@@ -67,11 +69,11 @@ def _messages_of(entries: list[Any]) -> list[Any]:
     messages: list[Any] = []
     for number, entry in enumerate(entries, 1):
         fields = entry.items() if isinstance(entry, dict) else ()
-        texts = {_SPEAKERS.get(str(name).lower()): text for name, text in fields if _may_be_message(name, text)}
+        texts = {_SIDES.get(str(name).lower()): text for name, text in fields if _may_be_message(name, text)}
         # Alone, {"user": "alice"} is as likely a name.
-        if texts.keys() == {USER, ASSISTANT} or (texts.keys() == {USER} and messages):
+        if texts.keys() - {SYSTEM} == {USER, ASSISTANT} or (texts.keys() == {USER} and messages):
             is_open = number == len(entries) and not texts.get(ASSISTANT)
-            speakers = (USER,) if is_open else (USER, ASSISTANT)
+            speakers = [SYSTEM] * bool(texts.get(SYSTEM)) + ([USER] if is_open else [USER, ASSISTANT])
             messages += [{"role": speaker, "content": texts.get(speaker)} for speaker in speakers]
         else:
             messages.append(entry)

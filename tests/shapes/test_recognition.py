@@ -29,7 +29,107 @@ def lettered(choices):
     return [f"{letter}) {choice}" for letter, choice in zip("ABCD", choices, strict=True)]
 
 
+SUMS = [(row % 9 + 2, row % 7 + 3) for row in range(ROWS)]
 CASES = {
+    "a language without known keywords": (
+        "code",
+        {
+            "item": {"prompt": TEXTS},
+            "answer": {"solution": [f"(define (add-{row} xs)\n(map (add {row})\n(rest xs)))" for row in range(ROWS)]},
+        },
+    ),
+    "a tool with a quoted program": (
+        "code",
+        {"item": {"prompt": TEXTS}, "answer": {"solution": [f"awk 'NR>={row}' log" for row in range(ROWS)]}},
+    ),
+    "tests and a solution under other names": (
+        "code",
+        {
+            "item": {"tehtävä": TEXTS},
+            "answer": {"ratkaisu": PROGRAMS},
+            "tests": {"testit": [f"assert f{row}(0) == {row}" for row in range(ROWS)]},
+        },
+    ),
+    "queries under another name": (
+        "code",
+        {"item": {"kysymys": QUESTIONS}, "answer": {"haku": [f"SELECT a FROM t{row}" for row in range(ROWS)]}},
+    ),
+    "a formula and its value under other names": (
+        "open answers",
+        {
+            "item": {"kysymys": QUESTIONS},
+            "solution": {"kaava": [f"{one} * {other}" for one, other in SUMS]},
+            "answer": {"tulos": [one * other for one, other in SUMS]},
+        },
+    ),
+    "a worked solution under another name": (
+        "open answers",
+        {
+            "item": {"question": QUESTIONS},
+            "solution": {"process": [f"{text} So it is $\\boxed{{{row}}}$." for row, text in enumerate(TEXTS)]},
+            "answer": {"answer": list(range(ROWS))},
+            "meta": {"id": [f"p{row}" for row in range(ROWS)]},
+        },
+    ),
+    "a worked solution alone, under another name": (
+        "open answers",
+        {
+            "item": {"kysymys": QUESTIONS},
+            "answer": {"vastaus": [f"{text}\n#### {row}" for row, text in enumerate(TEXTS)]},
+        },
+    ),
+    "spans with their offsets under other names": (
+        "spans",
+        {"item": {"kappale": TEXTS, "kysymys": QUESTIONS}, "answer": {"vastaus": WORDS}, "offset": {"alku": STARTS}},
+    ),
+    "marked choices under another name": (
+        "multiple choice",
+        {
+            "item": {"kysymys": QUESTIONS},
+            "choices": {"pisteet": [{text: int(text == row[0]) for text in row} for row in CHOICES]},
+        },
+    ),
+    "a function beside its tests and its compiled form": (
+        "code",
+        {
+            "item": {"asm_prompt": [f"<f{row}>: lea {row}(%rdi),%eax and then ret" for row in range(ROWS)]},
+            "answer": {"c_func": [f"int f{row}(int x) {{\n    return x + {row};\n}}" for row in range(ROWS)]},
+            "tests": {"c_test": [f"int main() {{\n    assert(f{row}(0) == {row});\n}}" for row in range(ROWS)]},
+            "meta": {"type": [f"O{row % 4}" for row in range(ROWS)]},
+        },
+    ),
+    "the query that finds an answer": (
+        "open answers",
+        {
+            "item": {"question": QUESTIONS},
+            "answer": {"answer": WORDS},
+            "solution": {"query": [f"SELECT ?x WHERE {{ wd:Q{row} wdt:P17 ?x }}" for row in range(ROWS)]},
+        },
+    ),
+    "a reference that is called ref": ("open answers", {"item": {"mr": TEXTS}, "answer": {"ref": OTHER_TEXTS}}),
+    "exchanges of input and output": (
+        "conversations",
+        {
+            "item": {
+                "conversation": [
+                    [{"input": one, "output": other}] * 2 for one, other in zip(QUESTIONS, TEXTS, strict=True)
+                ]
+            }
+        },
+    ),
+    "names in Chinese": (
+        "multiple choice",
+        {
+            "item": {"题目": QUESTIONS},
+            "choice": {f"选项{mark}": [row[at] for row in CHOICES] for at, mark in enumerate("ABCD")},
+            "answer": {"正确答案": ["ABCD"[row % 4] for row in range(ROWS)]},
+            "solution": {"解析": OTHER_TEXTS},
+        },
+    ),
+    "names in Spanish": (
+        "open answers",
+        {"item": {"Pregunta": QUESTIONS}, "answer": {"respuesta_correcta": WORDS}, "meta": {"Fuente": TEXTS}},
+    ),
     "assembly": (
         "code",
         {"item": {"intents": TEXTS}, "answer": {"snippets": [f"mov byte [esi+{row}], al" for row in range(ROWS)]}},
@@ -889,3 +989,57 @@ def test_line_aligned_files_are_sources_translations_and_metadata(curate, tmp_pa
     printed = curate("validate", "set", "--no-models", "--fail-on", "never").stdout
     assert "Read as the sources of translations: dev.en" in printed
     assert "Read as a table with no item and no label: dev.meta" in printed
+
+
+def test_the_choices_of_two_languages_are_not_one_series():
+    english = {f"option_{mark}": [row[at] for row in CHOICES] for at, mark in enumerate("abcd")}
+    frame = pd.DataFrame({"question": QUESTIONS, **english, "answer": ["ABCD"[row % 4] for row in range(ROWS)]})
+    frame = frame.assign(**{f"选项{mark}": WORDS for mark in "AB"})
+    assert reading(frame)[1]["choice"] == set(english)
+
+
+def test_replies_that_often_miss_the_answer_are_no_worked_solution():
+    replies = [f"{text} The answer is {row + (row % 4 == 0)}." for row, text in enumerate(TEXTS)]
+    frame = pd.DataFrame({"id": [f"p{row}" for row in range(ROWS)], "question": QUESTIONS, "llama": replies})
+    assert "solution" not in reading(frame.assign(answer=range(ROWS)))[1]
+
+
+def test_code_beside_its_description_is_not_taken_for_a_solution():
+    assert "answer" not in reading(pd.DataFrame({"funktio": PROGRAMS, "kuvaus": TEXTS}))[1]
+
+
+def test_code_with_bugs_beside_tests_is_no_solution():
+    tests = [f"assert f{row}(0) == {row}" for row in range(ROWS)]
+    assert "answer" not in reading(pd.DataFrame({"prompt": TEXTS, "buggy_function": PROGRAMS, "test": tests}))[1]
+
+
+def test_a_count_is_no_answer():
+    frame = pd.DataFrame({"question": QUESTIONS, "tools_count": [row % 9 for row in range(ROWS)]})
+    assert "answer" not in reading(frame)[1]
+    assert "choices" not in reading(frame.assign(examples=CHOICES, tools_count=[row % 4 for row in range(ROWS)]))[1]
+
+
+def test_short_lists_of_properties_and_tags_are_no_tokens():
+    sizes = [1] * (ROWS - 2) + [2, 3]
+    properties = [[f"P{row}{at}" for at in range(size)] for row, size in enumerate(sizes)]
+    frame = pd.DataFrame({"question": QUESTIONS, "props": properties, "tags": [["hop"] * size for size in sizes]})
+    assert reading(frame.assign(answer=WORDS))[0] == "open answers"
+
+
+def test_a_conflict_in_a_column_called_type_is_a_warning():
+    frame = pd.DataFrame({"text": [TEXTS[1], *TEXTS[1:]], "type": ["plain", "short"] * (ROWS // 2)})
+    assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]
+
+
+def test_a_conversation_of_inputs_and_outputs_is_one_row(tmp_path):
+    exchanges = [{"system": "Be kind.", "input": "Hello", "output": "Hi"}, {"input": "Well?", "output": "Yes."}]
+    records = [{"conversation": [*exchanges, {"input": text, "output": "I see."}]} for text in TEXTS]
+    records[3]["conversation"][2:] = [{"input": "", "output": "I see."}]
+    write(tmp_path, {"chats.json": json.dumps(records)})
+    assert reading(tmp_path)[0] == "conversations"
+    assert [list(finding.cells.rows) for finding in found(tmp_path, "invalid-turns")] == [[4]]
+
+
+def test_the_test_cases_of_a_program_are_no_conversation():
+    cases = [[{"input": str(row), "output": str(2 * row)}] * 2 for row in range(ROWS)]
+    assert reading(pd.DataFrame({"question": QUESTIONS, "examples": cases}))[0] != "conversations"

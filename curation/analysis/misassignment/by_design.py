@@ -12,20 +12,24 @@ from curation.analysis.misassignment.table import AnchoredTable
 # All were chosen by judgement, with TruthfulQA and e-CARE in view.
 _MIN_USES_OF_STOCK_TEXT = 3  # such as "I have no comment"
 _MIN_LENGTH_OF_TEXT = 30
+_MIN_TEXTS_OF_SHARED_ANCHOR = 3
 _MIN_SHARE_OF_STOCK_TEXTS = 0.5
 _MIN_SHARE_MIRRORED = 0.5
 _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
 _MIN_REUSED_TEXTS, _MIN_SHARE_REUSED, _MAX_ROWS_BY_CHANCE = 100, 0.25, 12
+_MIN_ODDS_OF_SHIFTED_ROW = 3.5  # A shift by chance in AmericasNLI has 2.1 for each row, and a planted one 7.
 _MAX_SHARE_OF_TABLE = 0.9  # If nearly all texts miss their rows, they were never meant to share words with them.
 
 
 def is_block_by_design(block: MisplacedBlock) -> bool:
-    """A block may be reused texts, fit where it stands, or be a pair's negatives. A shift may be mirrored pairs."""
+    """A block may be reused, fit where it stands, or be a pair's negatives. A shift may be chance or mirrored pairs."""
     table = block.table
     if any(_must_fit(table, name) for name in block.column_names):
         return False
     if block.run.shift != UNSHIFTED:
+        if may_be_shifted_by_chance(block) and block.run.odds < _MIN_ODDS_OF_SHIFTED_ROW * block.run.size:
+            return True
         return all(_may_be_unrelated(table, one.name) and _mirrors_anchors(block, one) for one in block.columns)
     if all(_may_be_unrelated(table, name) for name in block.column_names):
         return True
@@ -33,7 +37,9 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
         return True
     stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
-    is_loosely_related = 0 < outside < _MIN_MATCH_RATE_ELSEWHERE and not trace_copies(block)
+    is_loosely_related = 0 < outside < _MIN_MATCH_RATE_ELSEWHERE and (
+        _has_few_anchors(block) or not trace_copies(block)
+    )
     fits_its_rows = inside >= _MIN_MATCH_RATE_OF_FITTING_BLOCK or is_loosely_related
     is_whole_table = block.run.size > _MAX_SHARE_OF_TABLE * table.size
     return fits_its_rows or is_whole_table or min(stock) >= _MIN_SHARE_OF_STOCK_TEXTS
@@ -61,6 +67,12 @@ def _reuses_texts(column: DependentColumn, block: MisplacedBlock) -> bool:
     are_in_order = (np.diff(column.originals[block.run.span]) == 1).sum() > block.run.size / 2
     are_many = reused >= max(_MIN_REUSED_TEXTS, _MIN_SHARE_REUSED * np.count_nonzero(column.use_counts))
     return bool(are_many and not are_in_order)
+
+
+def _has_few_anchors(block: MisplacedBlock) -> bool:
+    """True if the block holds several texts for each anchor, as references do. These fit or miss it together."""
+    anchors = block.columns[0].fit.anchor_hashes[block.run.span]
+    return len(np.unique(anchors)) * _MIN_TEXTS_OF_SHARED_ANCHOR <= len(anchors)
 
 
 def _must_fit(table: AnchoredTable, column: str) -> bool:

@@ -9,7 +9,7 @@ from curation.analysis.shortcuts.probe import MAX_ITEMS_TO_LEARN_FROM, MIN_ITEMS
 from curation.analysis.shortcuts.word_model import held_out_log_likelihoods
 from curation.dataset import Sheet
 from curation.shapes import names
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 
 _MAX_CLASSES = 10  # chosen by judgement
 # Rare words mislead, since a topic often has one text of each class. Chosen on CREAK's training split.

@@ -21,7 +21,7 @@ from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
 from curation.shapes.code_tasks import CodeTasks
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.tables import TEXT, texts
 from curation.text.code import may_be_other_language, may_be_python_2, python_syntax_error, python_without_fences
 from curation.wording import excerpt

@@ -30,6 +30,7 @@ from curation.analysis.matching_rows import (
     MatchingRows,
     as_one_finding,
     drop_fix,
+    has_several_judges,
     info_on_stock_turns,
     is_stock_turn,
     matching_rows,
@@ -47,8 +48,6 @@ from curation.shapes.shape import Agreement
 from curation.wording import contrasted, count, excerpt, listing
 
 # These were chosen by judgement.
-_SHARE_OF_SEVERAL_JUDGES = 0.25
-_MIN_ROWS_OF_SEVERAL_JUDGES = 40
 _MAX_ROWS_WITH_ONE_LABEL_BY_CHANCE = 10
 _MAX_LABELS_IN_EVIDENCE = 20
 _LENGTH_IN_EVIDENCE, _LENGTH_IN_MESSAGE = 200, 50
@@ -83,7 +82,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if conflict := _strongest_conflict(dataset, rows):
             (stock_turns if is_stock_turn(dataset, rows) else findings).append(_finding(dataset, rows, conflict))
     yield from info_on_stock_turns(stock_turns, "recur with different labels")
-    if _has_several_judges(dataset, findings):
+    if has_several_judges(dataset, sum(len(one.cells) + len(one.related) for one in findings)):
         message = f"{count(len(findings), 'item')} recur with different labels, as if several people had judged each"
         yield as_one_finding(findings, message, _ADVICE_ON_SEVERAL_JUDGES)
     else:
@@ -149,13 +148,6 @@ def _are_one_task(dataset: Dataset, one: Sheet, other: Sheet) -> bool:
     if one is other or not one.spec.inferred or one.head.choice_columns or are_splits_of_one_task(one, other):
         return True
     return dataset.are_shards(one, other)
-
-
-def _has_several_judges(dataset: Dataset, findings: list[Finding]) -> bool:
-    """True if so many rows conflict that each is probably one person's judgement, and no schema says otherwise."""
-    if dataset.schema.path is not None or dataset.rows < _MIN_ROWS_OF_SEVERAL_JUDGES:
-        return False
-    return sum(len(one.cells) + len(one.related) for one in findings) > _SHARE_OF_SEVERAL_JUDGES * dataset.rows
 
 
 def _finding(dataset: Dataset, rows: MatchingRows, conflict: _Conflict) -> Finding:

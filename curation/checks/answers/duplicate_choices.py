@@ -2,13 +2,14 @@
 
 If that choice is the right answer, a model that picks the other copy is marked wrong, so this is an error. A wrong
 choice that is repeated only makes the question easier, and is a warning. Spacing is ignored, but case is not: `Fa`
-and `fA` are different formulas.
+and `fA` are different formulas. A mark that stands for a picture, such as `<image>`, may be repeated.
 
 Example: the choices "0.16 N", "0.16 N", "0.32 N", "0.36 N".
 
 Fix (needs a decision): drop the row.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -36,6 +37,7 @@ class _RepeatedChoice(NamedTuple):
 # If more of a table's rows than this repeat a wrong choice, its lists are padded. Both were chosen by judgement.
 _MAX_SHARE_OF_ACCIDENTS = 0.2
 _FEW_ROWS = 10
+_MARK_FOR_PICTURE = re.compile(r"(?i)[<\[{]+(?:image|img|figure|picture|photo|placeholder|audio|video|图片?)[>\]}]+")
 
 
 @rule("duplicate-choices", "row", category="answers", needs=(needs.CHOICES,))
@@ -73,12 +75,12 @@ def _repeated_choices(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
 
 
 def _worst_repeat(row: int, choice_texts: list[str], right_positions: list[int]) -> _RepeatedChoice | None:
-    """The repeat of the right answer if there is one, and otherwise the first. Empty choices do not count."""
+    """The repeat of the right answer if there is one, and otherwise the first. Blanks and pictures do not count."""
     answers = {choice_texts[position] for position in right_positions}
     repeats = [
         _RepeatedChoice(row, text, choice_texts.index(text), position, is_answer=text in answers)
         for position, text in enumerate(choice_texts)
-        if text and text in choice_texts[:position]
+        if text and text in choice_texts[:position] and not _MARK_FOR_PICTURE.fullmatch(text)
     ]
     return max(repeats, key=lambda repeat: repeat.is_answer, default=None)
 

@@ -20,7 +20,8 @@ from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes import names
 from curation.shapes.classification import Classification
-from curation.shapes.profile import is_named, profiles_of
+from curation.shapes.column_naming import is_named
+from curation.shapes.profile import profiles_of
 from curation.spec.infer.items import follows_label
 from curation.text.cells import label_key, whole_numbers
 from curation.wording import count

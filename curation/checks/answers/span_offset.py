@@ -24,8 +24,8 @@ from curation.checks import Cells, Covered, Finding, Need, Note, Proposal, Resul
 from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import ANSWER, UNANSWERABLE
-from curation.shapes.profile import is_named
 from curation.shapes.spans import Span, Spans, with_offsets
 from curation.tables import texts
 from curation.wording import count

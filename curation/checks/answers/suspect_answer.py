@@ -23,7 +23,7 @@ from curation.analysis.responses.suspicion import MIN_AGREEMENT, MIN_MODELS, Sus
 from curation.checks import Covered, Finding, Note, Proposal, Resources, Result, Skip, option, rule
 from curation.checks import _needs as needs
 from curation.dataset import Dataset, Part
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.spec.model import TARGET_ROLES
 from curation.wording import contrasted, count, excerpt, listing
 

@@ -24,7 +24,7 @@ from curation.dataset.hashing import hashed
 from curation.findings import DROP_ROW, Finding
 from curation.hints import Hinted
 from curation.shapes import names
-from curation.shapes.profile import is_named
+from curation.shapes.column_naming import is_named
 from curation.tables import texts
 from curation.wording import count
 

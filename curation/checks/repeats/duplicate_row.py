@@ -11,7 +11,7 @@ another election. A repeat in another split is reported by `split-leakage`, and 
 A file that mostly repeats another is one finding. It is only information if its name or format says that it is a
 sample or another edition. So are the parts of a merged file, and folds that divide the same items in different ways.
 Many repeats, in over a tenth of the rows, are one finding too, and so are more than ten repeats of very short items,
-such as headings, among long ones.
+such as headings, among long ones, and those among rows that seem to be several people's judgements.
 
 Example: one question is in both `clinical_knowledge` and `college_medicine`.
 
@@ -19,6 +19,8 @@ Fix (unsafe): keep the first row and drop the others.
 """
 
 from collections.abc import Iterator
+
+import pandas as pd
 
 from curation.analysis.file_relations import SplitFamily
 from curation.analysis.folds import find_folds
@@ -28,6 +30,7 @@ from curation.analysis.matching_rows import (
     MatchingRows,
     as_one_finding,
     drop_fix,
+    has_several_judges,
     info_on_stock_turns,
     is_fragment,
     is_stock_turn,
@@ -78,19 +81,30 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if not differing and is_fragment(dataset, rows):
             fragments.append(certain[-1])
     yield from info_on_stock_turns(stock_turns, "recur")
-    merged = _merged_if_many(dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY)
-    yield from with_fragments_merged(certain, fragments, "recur") if merged is certain else merged
+    if len(certain) > MAX_DOUBTFUL_FINDINGS and _are_judgements_of_several(dataset, repeats):
+        message = f"{count(len(certain), 'item')} recur with the same label, as if several people had judged each"
+        yield as_one_finding(certain, message, _ADVICE_ON_MANY)
+    else:
+        merged = _merged_if_many(dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY)
+        yield from merged or with_fragments_merged(certain, fragments, "recur")
     what = f"repeat an item, but differ in {listing(sorted(columns_that_differ))}"
-    yield from _merged_if_many(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES)
+    yield from _merged_if_many(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES) or doubtful
+
+
+def _are_judgements_of_several(dataset: Dataset, repeats: pd.DataFrame) -> bool:
+    """True if many rows repeat an item with another class, so that those which agree are judgements too."""
+    with_classes = [sheet.index for sheet in dataset.sheets if sheet.spec.with_role("label")]
+    labels = repeats[repeats["sheet"].isin(with_classes)].groupby(["hash", "group"])["label"].transform("nunique")
+    return has_several_judges(dataset, int((labels > 1).sum()))
 
 
 def _merged_if_many(dataset: Dataset, findings: list[Finding], few: int, what: str, advice: str) -> list[Finding]:
-    """`what` says what the rows do, in words that follow their number."""
+    """One finding for them all, or none if they are few. `what` says what the rows do, in words after their number."""
     rows = sum(len(finding.cells) for finding in findings)
     if len(findings) > MAX_DOUBTFUL_FINDINGS and dataset.by_file[findings[0].cells.files[0]].head.shape.is_running_text:
         return [as_one_finding(findings, f"{count(rows, 'item')} {what}", findings[0].advice)]
     if len(findings) <= few or rows <= _MAX_SHARE_OF_ACCIDENTS * dataset.rows:
-        return findings
+        return []
     return [as_one_finding(findings, f"{count(rows, 'row')} {what}", advice)]
 
 

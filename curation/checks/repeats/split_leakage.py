@@ -65,8 +65,8 @@ from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted
 from curation.models.encoder import Encoder
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import PLACE_OF_TURN
-from curation.shapes.profile import is_named
 from curation.spec.split_names import split_named
 from curation.wording import count, listing
 

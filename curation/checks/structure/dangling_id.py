@@ -21,8 +21,8 @@ from curation.checks import Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, Severity
 from curation.shapes import names
+from curation.shapes.column_naming import is_named
 from curation.shapes.joined import Joined
-from curation.shapes.profile import is_named
 from curation.spec.infer.by_line import have_nearly_equal_lengths, may_correspond_by_line
 from curation.text.cells import whole_numbers
 from curation.wording import count

@@ -18,9 +18,9 @@ import pandas as pd
 from curation.analysis.group_counts import ValuesByGroup, values_by_group
 from curation.checks import Cells, Covered, Finding, Result, option, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.shapes.column_naming import is_named
 from curation.shapes.joined import Joined
 from curation.shapes.names import SCORE
-from curation.shapes.profile import is_named
 from curation.wording import count, excerpt
 
 # Chosen by judgement, with the development sets in view.

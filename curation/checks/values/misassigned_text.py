@@ -10,9 +10,10 @@ Other blocks that do not fit their rows, and single cells, are warnings. A findi
 is no probability. A column is not judged if too few of its texts share words with their rows.
 
 Without a schema, it keeps off text that is reused or unrelated on purpose: a stock answer, a text that also fits the
-row that repeats it, a few scattered copies in a column that reuses a quarter of its texts, and the second text of a
-labelled pair, unless a whole block of those has shifted. A shift of up to twelve such texts is only a warning, if
-the column's texts often share no words with their rows.
+row that repeats it, a few scattered copies in a column that reuses a quarter of its texts, several references
+for one input in a column that often misses its rows, and the second text of a
+labelled pair, unless a whole block of those has shifted. If the column's texts often share no words with their rows,
+a shift of up to twelve such texts is only a warning, and is reported only if they clearly fit the other rows.
 
 Example: the rationales of one state's election stand beside the statements of another's.
 

@@ -22,8 +22,8 @@ from curation.analysis.media import MEDIA_SUFFIX
 from curation.checks import Covered, Finding, Result, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import PASSAGE
-from curation.shapes.profile import is_named
 from curation.wording import count, listing
 
 # Both were chosen by judgement. With more such items than this, the benchmark is one about pictures.

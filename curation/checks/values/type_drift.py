@@ -20,8 +20,8 @@ from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, 
 from curation.analysis.safety import is_read_as_text
 from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import POSSIBLE_KEY
-from curation.shapes.profile import is_named
 from curation.text.cells import BOOLEAN, FORMATTED_NUMBER, NUMBER, matches, whole_numbers
 from curation.wording import count
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import PurePosixPath
 
+from curation.shapes.column_naming import is_named
 from curation.shapes.names import ANSWER, LABEL, NAMELESS
-from curation.shapes.profile import Profile, Profiles, is_named
+from curation.shapes.profile import Profile, Profiles
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table

@@ -9,7 +9,8 @@ import pandas as pd
 
 from curation.grouping import grouped
 from curation.shapes import names
-from curation.shapes.profile import Profile, is_named
+from curation.shapes.column_naming import is_named
+from curation.shapes.profile import Profile
 from curation.shapes.tag_places import are_lines_of_tags, are_tags_of_lines
 from curation.spec.infer.prose import find_texts_about_item
 from curation.spec.model import Column, TableSpec

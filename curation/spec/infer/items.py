@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from curation.shapes import names
-from curation.shapes.profile import Profile, Profiles, is_named
+from curation.shapes.column_naming import is_named
+from curation.shapes.profile import Profile, Profiles
 from curation.text.cells import whole_numbers
 
 # All thresholds were chosen by judgement. Numbers of words are means over a column.
@@ -253,6 +254,6 @@ def is_unnamed_answer(profile: Profile, is_about_item: bool) -> bool:
     """True if the only column beside the item can be its answer. Prose must be about the item."""
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, _HEADING, "annotations?"):
         return False
-    if profile.distinct < 2 or profile.named(names.SPEAKER, names.ORIGIN):
+    if profile.distinct < 2 or profile.named(names.SPEAKER, names.ORIGIN, names.COUNT):
         return False
     return profile.type != "text" or is_about_item

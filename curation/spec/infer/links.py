@@ -7,9 +7,10 @@ import pandas as pd
 from rapidfuzz import fuzz
 
 from curation.shapes import names
+from curation.shapes.column_naming import is_named
 from curation.shapes.joined import JudgementColumns, judgement_columns
 from curation.shapes.preferences import Preferences
-from curation.shapes.profile import Profile, is_named
+from curation.shapes.profile import Profile
 from curation.spec.infer.items import find_completing_column
 from curation.spec.model import TARGET_ROLES, Role, TableSpec
 from curation.tables import Table

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
+from curation.shapes.column_naming import is_named
 from curation.shapes.joined import Joined
 from curation.shapes.names import QUERY_ID
-from curation.shapes.profile import is_named
 from curation.spec.model import TableSpec
 from curation.tables import Table
 

@@ -7,13 +7,15 @@ import pandas as pd
 from curation.shapes import names
 from curation.shapes.catalogue import recognise
 from curation.shapes.choice_places import find_choices
-from curation.shapes.profile import Profile, Profiles, are_columns_of_turns
+from curation.shapes.column_naming import are_columns_of_turns
+from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
 from curation.spec.infer.columns import inferred_column
 from curation.spec.infer.groups import find_group, labels_depend_on_group
 from curation.spec.infer.keys import find_key, find_key_in_group, first_number
+from curation.spec.infer.names_from_values import with_names_from_values
 from curation.spec.infer.prose import find_rationales, find_texts_about_item
 from curation.spec.infer.translated_columns import ColumnTranslations, find_translations
 from curation.spec.matching import row_keys
@@ -78,6 +80,7 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     guesses = _Guesses(table, _with_aliases(well_formed, given))
     # Malformed rows count for the key, since leaving them out would put gaps into a sequence.
     _guess_key_and_split(guesses, _with_aliases(profiles, given), given)
+    guesses.profiles |= with_names_from_values(guesses.free)
     _guess_translations(guesses)
     _guess_shape_and_groups(guesses)
     if guesses.recognition.seeks_items:

@@ -12,3 +12,8 @@ def test_it_covers_the_choices_and_does_not_apply_without_any(tmp_path):
     write(tmp_path, {"t.jsonl": quiz(4)[["question"]].assign(choices=[["a", "b", "c"]] * 4, answer=0)})
     assert check(tmp_path, "duplicate-choices").covered == (Covered("t.jsonl", ("choices",)),)
     assert not check(quiz(), "duplicate-choices").applies
+
+
+def test_marks_for_pictures_may_be_repeated():
+    choices = [["[[placeholder]]"] * 3, ["<image>", "<image>", "none"], ["<br>", "<br>", "<p>"], ["a", "b", "c"]]
+    assert rows(found(quiz(4)[["question"]].assign(choices=choices, answer=0), "duplicate-choices")) == [3]

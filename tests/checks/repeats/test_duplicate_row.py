@@ -62,3 +62,10 @@ def test_the_parts_of_a_merged_file_are_information_and_overlapping_copies_are_n
     copied = write(tmp_path / "copied", {"north.csv": frame[:99], "south.csv": frame[80:], "world.csv": frame})
     assert [finding.severity for finding in found(merged, "duplicate-row")] == ["info", "info"]
     assert [finding.severity for finding in found(copied, "duplicate-row")] == ["warning", "warning"]
+
+
+def test_raters_who_agree_are_one_finding_where_others_disagree():
+    labels = ["yes", "no"] * 85 + ["yes", "yes"] * 15
+    frame = pd.DataFrame({"text": [text for text in sentence_list(100) for _ in "12"], "label": labels})
+    (finding,) = found(frame, "duplicate-row")
+    assert finding.message == "15 items recur with the same label, as if several people had judged each"

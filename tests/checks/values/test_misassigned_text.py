@@ -104,3 +104,13 @@ def test_a_short_shift_among_loosely_related_pairs_is_a_warning():
     assert [finding.severity for finding in found(frame, "misassigned-text")] == ["error"]
     frame.loc[500::2, "hypothesis"] = quiz(1200, seed=1)["reason"][500::2]
     assert [finding.severity for finding in found(frame, "misassigned-text")] == ["warning"]
+
+
+@pytest.mark.parametrize(("references", "findings"), [(1, 1), (4, 0)])
+def test_several_references_for_one_input_miss_it_together(references, findings):
+    frame = quiz(1200)[["question", "reason"]].set_axis(["question", "answer"], axis=1)
+    frame = frame.iloc[[row // references for row in range(1200)]].reset_index(drop=True)
+    frame["answer"] += [f" Number {row}." for row in range(1200)]
+    frame.loc[400::2, "answer"] = quiz(1200, seed=1)["reason"][400::2]
+    frame.loc[40:79, "answer"] = frame.loc[240:279, "answer"].to_numpy()
+    assert len([one for one in found(frame, "misassigned-text") if one.kind == "copied"]) == findings
