@@ -217,13 +217,16 @@ def _compare_single(answer: str, other: str) -> Agreement:
     if number is not None and other_number is not None:
         return _compare_numbers(number, other_number)
     words, other_words = answer_words(answer), answer_words(other)
-    if answer == other or (words and words == other_words and answer[:1].isalpha()):
+    are_short = _is_short(answer) and _is_short(other)
+    # A few names may be listed in any order. In a sentence, the order of the words counts.
+    have_same_words = set(words) == set(other_words) if are_short else words == other_words
+    if answer == other or (words and have_same_words and answer[:1].isalpha()):
         return Agreement.SAME
-    if not (_is_short(answer) and _is_short(other)):
+    if not are_short:
         return Agreement.UNKNOWN
     if _differ_only_in_number(answer, other):
         return Agreement.CONTRADICTION
-    if words & other_words or fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
+    if set(words) & set(other_words) or fuzz.partial_ratio(answer, other) >= _MIN_SIMILARITY_OF_SPELLINGS:
         return Agreement.UNKNOWN
     return Agreement.CONTRADICTION if _exclude_each_other(answer, other) else Agreement.DOUBTFUL
 

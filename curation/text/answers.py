@@ -37,9 +37,9 @@ def normal_answer(answer: str) -> str:
     return " ".join(result.casefold().split()).rstrip(".") if number is None else str(number)
 
 
-def answer_words(answer: str) -> set[str]:
+def answer_words(answer: str) -> list[str]:
     """The words and numbers of a normal answer, without articles."""
-    return set(_WORD.findall(answer)) - _ARTICLES
+    return [word for word in _WORD.findall(answer) if word not in _ARTICLES]
 
 
 def comparable_short_answer(answer: str) -> str:
@@ -50,7 +50,7 @@ def comparable_short_answer(answer: str) -> str:
     normal = normal_answer(_DECIMAL_COMMA.sub(r"\1.\2", _UNIT_IN_BRACKETS.sub(r"\1", result)))
     if as_number(normal) is not None or _SIGN_OF_FORMULA.search(normal):
         return "".join(normal.replace("$", "").split())
-    return " ".join(word for word in _WORD.findall(normal) if word not in _ARTICLES) or normal
+    return " ".join(answer_words(normal)) or normal
 
 
 def numbers_in(text: str) -> list[str]:

@@ -69,3 +69,14 @@ def test_raters_who_agree_are_one_finding_where_others_disagree():
     frame = pd.DataFrame({"text": [text for text in sentence_list(100) for _ in "12"], "label": labels})
     (finding,) = found(frame, "duplicate-row")
     assert finding.message == "15 items recur with the same label, as if several people had judged each"
+
+
+def test_long_answers_with_the_same_words_in_another_order_are_no_repeat():
+    frame = pd.DataFrame({"question": sentence_list(), "answer": sentence_list(seed=1)})
+    frame.loc[[4, 5, 6], "question"] = frame.at[4, "question"]
+    frame.loc[[4, 5, 6], "answer"] = [
+        "Ann gave Bo three red pens.",
+        "Bo gave Ann three red pens.",
+        "Ann gave Bo three red pens!",
+    ]
+    assert rows(found(frame, "duplicate-row")) == [7]
