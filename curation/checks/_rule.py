@@ -27,7 +27,7 @@ class Use(Enum):
     COMPARING = "comparing with figures on the whole set"
     UNSEEN_ITEMS = "testing on unseen items"
     RATIONALES = "reading the rationales"
-    TRANSLATIONS = "asking in a translation"
+    TRANSLATIONS = "asking models in a translation"
 
 
 USES_OF_CELLS = (Use.SCORING, Use.RATIONALES, Use.TRANSLATIONS)

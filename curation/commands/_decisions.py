@@ -8,6 +8,7 @@ from curation import progress
 from curation.commands._audited import Auditing, Reading
 from curation.commands._dry_run import end_dry_run
 from curation.errors import several_datasets_error
+from curation.wording import listing
 
 if TYPE_CHECKING:
     from curation.audit import Audit, DatasetAudit
@@ -59,6 +60,19 @@ def repaired_as_decided(audit: "DatasetAudit", given: Path | None) -> "Repair":
 
     path = decisions_file(audit, given)
     return repaired(audit, path if given or path.exists() else None)
+
+
+def note_missing_judge(repair: "Repair", given: Path | None) -> None:
+    """Tell the user if a judge has read accepted translations, and this command has none."""
+    from curation.repair.proposals import judges_of_accepted, proposals_file, read_proposals
+
+    if repair.before.resources.judge or not any(decision.source_seen for decision in repair.plan.decisions):
+        return
+    if judges := judges_of_accepted(repair.plan, read_proposals(proposals_file(_path(repair.before, given)))):
+        progress.note(
+            f"The accepted translations were judged by {listing(judges)}. Without the same --judge, this release "
+            "does not show which of them were faulted or got no verdict."
+        )
 
 
 def _path(audit: "DatasetAudit", given: Path | None) -> Path:

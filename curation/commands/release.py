@@ -9,7 +9,7 @@ import typer
 from curation import progress
 from curation.commands import _options as options
 from curation.commands._audited import Auditing, Reading
-from curation.commands._decisions import audit_for_decisions, repaired_as_decided
+from curation.commands._decisions import audit_for_decisions, note_missing_judge, repaired_as_decided
 from curation.commands._flags import with_flags
 from curation.commands._option_groups import with_option_groups
 from curation.commands._terminal import say
@@ -53,6 +53,7 @@ def command(
         repair = repaired_as_decided(dataset_audit, decisions)
         for line in stale_lines(repair):
             progress.note(line)
+        note_missing_judge(repair, decisions)
         try:
             result = write_release(
                 repair,

@@ -20,6 +20,8 @@ _INSTRUCTIONS = (
 _NO_BARE_TRANSLATION = re.compile(
     r"(?i)\{|\n\s*\n|\btranslat|\b(sorry|apologi[sz]e|as an ai)\b|\bI(['’]m| am)? (can['’]?t|cannot|won['’]t|unable)\b"
 )
+_WRAPPED = re.compile(r'```\w*\n([^`]*)```|\[\s*"([^"\\]*)"\s*\]|"([^"]*)"|“([^“”]*)”')
+_OPENS_WITH_MARK = re.compile(r"\s*[`\[\"'“„‚‘«»‹›「『—–-]")
 _UNREADABLE = ChatReply(why_none="the reply is no translation")
 
 
@@ -58,5 +60,13 @@ def _translation_in(reply: str, source: str, is_repeated: bool) -> ChatReply:
     has_introduction = ":" in reply and not re.search("[:：]", source)
     if not (given or is_repeated or has_introduction or _NO_BARE_TRANSLATION.search(reply)):
         given = [reply]
-    text = given[0].strip() if len(given) == 1 and isinstance(given[0], str) else ""
+    text = _unwrapped(given[0].strip(), source) if len(given) == 1 and isinstance(given[0], str) else ""
     return ChatReply(text) if text and encodable(text) == text else _UNREADABLE
+
+
+def _unwrapped(text: str, source: str) -> str:
+    """Remove a code fence, a list's brackets or quotation marks that stand around the whole text and not its source."""
+    wrapped = _WRAPPED.fullmatch(text)
+    if not wrapped or _OPENS_WITH_MARK.match(source):
+        return text
+    return next(inner for inner in wrapped.groups() if inner is not None).strip()

@@ -1,12 +1,13 @@
 """Proposed translations, which wait for a decision in a file beside the decisions, so that deciding needs no model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import tomli_w
 
-from curation.analysis.translation.columns import translated_columns
+from curation.analysis.translation.columns import LanguageColumn, translated_columns
 from curation.analysis.translation.pairs import source_digest
 from curation.audit.identity import digest
 from curation.checks import judge_rules
@@ -28,6 +29,11 @@ Place = tuple[str, int, str]
 """A file, a row's id and a column."""
 
 
+class SourceText(NamedTuple):
+    text: str
+    place: Place
+
+
 @dataclass(frozen=True)
 class ProposedTranslation:
     """A model's translation of one cell, and what the checks made of it."""
@@ -44,6 +50,8 @@ class ProposedTranslation:
     """The message of a finding on the new text, or ""."""
     unchecked_by: list[str]
     """The rules that could not check it."""
+    judge: str = ""
+    """The model that was asked for a verdict on it, if any."""
 
     @property
     def is_unjudged(self) -> bool:
@@ -74,6 +82,12 @@ def is_turned_down(plan: Plan, place: Place) -> bool:
     return decision is not None and decision.action == "keep"
 
 
+def has_curators_text(plan: Plan, place: Place) -> bool:
+    """True if a curator has given the cell a text of their own."""
+    decision = plan.set_by_decisions.get(place)
+    return decision is not None and bool(decision.value) and not decision.origin.startswith(MACHINE)
+
+
 def _decision_on_proposal(plan: Plan, place: Place) -> Decision | None:
     file, row, column = place
     return plan.decision_on(proposed_translation(plan.tables[file], row, column, "", "", Finding("warning", "")))
@@ -91,13 +105,13 @@ def read_proposals(path: Path) -> list[ProposedTranslation]:
     return checked(list[ProposedTranslation], read_toml(path, FORMAT_VERSION).get("proposals", []), path, "proposals")
 
 
-def add_proposals(path: Path, new: Sequence[ProposedTranslation], has_judge: bool) -> None:
+def add_proposals(path: Path, new: Sequence[ProposedTranslation]) -> None:
     """A new proposal replaces an earlier one for its cell. If that has the same text, only a verdict can clear it."""
     by_cell = {(one.file, one.key, one.column): one for one in read_proposals(path)}
     for one in new:
         old = by_cell.get((one.file, one.key, one.column))
         was_held_back = old and (old.fault or old.is_unjudged) and (old.text, old.state) == (one.text, one.state)
-        if not was_held_back or one.fault or (has_judge and not one.is_unjudged):
+        if not was_held_back or one.fault or (one.judge and not one.is_unjudged):
             by_cell[one.file, one.key, one.column] = one
     document = {"format_version": FORMAT_VERSION, "proposals": list(map(asdict, by_cell.values()))}
     write_text(path, tomli_w.dumps(document))
@@ -107,32 +121,66 @@ def open_proposals(repair: Repair, stored: Sequence[ProposedTranslation]) -> lis
     """The proposals whose cell and source are still as they were, and on which nobody has decided."""
     by_cell = {(one.file, one.key, one.column): one for one in stored}
     cells = {}
-    for (file, row, column), source in _sources(repair) if stored else ():
+    for place, source in sources_by_place(repair).items() if stored else ():
+        file, row, column = place
         table = repair.tables[file]
         proposal = by_cell.get((file, table.name(row), column))
-        if proposal and proposal.state == state_of(repair.plan, (file, row, column), source):
-            cell = proposed_translation(table, row, column, proposal.text, proposal.origin, _finding(proposal, source))
+        if proposal and proposal.state == state_of(repair.plan, place, source.text):
+            finding = _finding(proposal, source, has_curators_text(repair.plan, place))
+            cell = proposed_translation(table, row, column, proposal.text, proposal.origin, finding)
             cells[cell.subject] = cell
     return list(cells.values())
 
 
-def _sources(repair: Repair) -> Iterator[tuple[Place, str]]:
-    """The place of each translation, with its repaired source."""
+def sources_by_place(repair: Repair) -> dict[Place, SourceText]:
+    """For the place of each translation, its repaired source."""
+
+    def place_of(column: LanguageColumn, position: int) -> Place:
+        return column.sheet.file, int(repair.tables[column.sheet.file].ids[position - 1]), column.name
+
+    sources = {}
     for column in translated_columns(repair.after.dataset):
-        file, ids = column.target.sheet.file, repair.tables[column.target.sheet.file].ids
-        for position, source in column.sources_by_target_row().items():
-            yield (file, int(ids[position - 1]), column.target.name), source
+        source_rows = dict(zip(column.target_rows.tolist(), column.target_rows.index.tolist(), strict=True))
+        for position, text in column.sources_by_target_row().items():
+            source_place = place_of(column.source, source_rows[position])
+            sources[place_of(column.target, position)] = SourceText(text, source_place)
+    return sources
 
 
-def _finding(proposal: ProposedTranslation, source: str) -> Finding:
+def place_of_source(finding: Finding) -> Place | None:
+    """Where the source of a proposed translation stands. None for any other finding."""
+    return finding.evidence["source_place"] if finding.rule == NEW_TRANSLATION else None
+
+
+def has_other_source(plan: Plan, finding: Finding) -> bool:
+    """True for a proposed translation whose source has another text in this plan."""
+    if not (place := place_of_source(finding)):
+        return False
+    file, row, column = place
+    return source_digest(plan.tables[file].draft.value(row, column) or "") != finding.evidence["source_seen"]
+
+
+def judges_of_accepted(plan: Plan, stored: Sequence[ProposedTranslation]) -> list[str]:
+    """The models that were asked about those proposals which the plan's decisions accept."""
+    accepted = {(one.file, one.key, one.column, one.value) for one in plan.decisions if one.rule == NEW_TRANSLATION}
+    return sorted({one.judge for one in stored if one.judge and (one.file, one.key, one.column, one.text) in accepted})
+
+
+def _finding(proposal: ProposedTranslation, source: SourceText, replaces_curators_text: bool) -> Finding:
     return Finding(
         "warning",
-        proposal.message,
-        evidence={"flagged": proposal.fault, "is_unjudged": proposal.is_unjudged, "source_seen": source_digest(source)},
-        detail=f"“{excerpt(proposal.text, 50)}” for “{excerpt(source, 50)}”",
+        proposal.message + ("; it would replace a curator's own text" if replaces_curators_text else ""),
+        evidence={
+            "flagged": proposal.fault,
+            "is_unjudged": proposal.is_unjudged,
+            "replaces_curators_text": replaces_curators_text,
+            "source_seen": source_digest(source.text),
+            "source_place": source.place,
+        },
+        detail=f"“{excerpt(proposal.text, 50)}” for “{excerpt(source.text, 50)}”",
         file=proposal.file,
         fingerprint=digest(NEW_TRANSLATION, proposal.file, proposal.key, proposal.column, proposal.text),
-        display=BesideText("source", source),
+        display=BesideText("source", source.text),
     )
 
 
@@ -146,5 +194,6 @@ def proposed_translation(
 
 
 def needs_own_decision(finding: Finding) -> bool:
-    """True for a proposed translation that a check has flagged, or that the judge could not read."""
-    return finding.rule == NEW_TRANSLATION and any(map(finding.evidence.get, ("flagged", "is_unjudged")))
+    """True for a proposed translation that is flagged, lacks the judge's verdict, or would replace a curator's text."""
+    reasons = ("flagged", "is_unjudged", "replaces_curators_text")
+    return finding.rule == NEW_TRANSLATION and any(map(finding.evidence.get, reasons))

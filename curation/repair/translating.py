@@ -18,7 +18,15 @@ from curation.models.chat.prompts import ChatReply
 from curation.models.chat_translator import translate_by_chat
 from curation.models.translator import translate
 from curation.repair.editor import Cause, Editor
-from curation.repair.proposals import NEW_TRANSLATION, Place, ProposedTranslation, is_turned_down, state_of
+from curation.repair.proposal_faults import fault_in_form
+from curation.repair.proposals import (
+    NEW_TRANSLATION,
+    Place,
+    ProposedTranslation,
+    has_curators_text,
+    is_turned_down,
+    state_of,
+)
 from curation.repair.rechecking import audit_repaired
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
@@ -36,6 +44,7 @@ class _Translation:
     column: str
     source: str
     text: str
+    language: str
 
     @property
     def place(self) -> Place:
@@ -58,6 +67,7 @@ def propose_translations(repair: Repair, model: Translator, every_one: bool = Fa
         for cell in finding.cells
     }
     missed = cache(partial(_rows_missed_by_rule, audit))
+    judge = repair.before.resources.judge
     proposals = []
     for new in translations:
         table = repair.tables[new.file]
@@ -70,8 +80,9 @@ def propose_translations(repair: Repair, model: Translator, every_one: bool = Fa
                 state=state_of(repair.plan, new.place, new.source),
                 text=new.text,
                 origin=origin,
-                fault=str(faults.get((new.file, row, new.column), "")),
+                fault=str(faults.get((new.file, row, new.column), fault_in_form(new.text, new.source, new.language))),
                 unchecked_by=[rule for rule, rows in missed(new.file, new.column).items() if row in rows],
+                judge=judge.name if judge else "",
             )
         )
     return proposals
@@ -97,7 +108,7 @@ def _translated(repair: Repair, column: TranslatedColumn, model: Translator, eve
         if reply.why_none or (reply.text == table.draft.value(row, target.name) and not is_outdated):
             left_out[reply.why_none or "the model translates them as they stand"] += 1
         else:
-            yield _Translation(target.sheet.file, row, target.name, text, reply.text)
+            yield _Translation(target.sheet.file, row, target.name, text, reply.text, target.language)
     if not (isinstance(model, Chat) and model.budget.is_dry_run):
         for cause, cells in left_out.most_common():
             progress.note(f"{target.name}: {count(cells, 'text')} got no new translation, since {cause}.")
@@ -112,9 +123,8 @@ def _sources_to_translate(repair: Repair, column: TranslatedColumn, every_one: b
     wanted = {}
     for position, source in column.sources_by_target_row().items():
         place = file, int(table.ids[position - 1]), name
-        decision = repair.plan.set_by_decisions.get(place)
-        is_set_by_curator = decision is not None and not decision.origin.startswith(MACHINE)
-        is_wanted = place in suspect or position not in present or (every_one and not is_set_by_curator)
+        is_wanted = place in suspect or position not in present
+        is_wanted |= every_one and not has_curators_text(repair.plan, place)
         if is_wanted and not is_turned_down(repair.plan, place):
             wanted[place[1]] = source
     return wanted

@@ -102,7 +102,7 @@ def _intended_uses(audit: DatasetAudit) -> Iterator[_PossibleUse]:
         if column.translates:
             translations.setdefault(language_name(column.language) or name, set()).add(name)
     for language, names in translations.items():
-        yield _PossibleUse(Use.TRANSLATIONS, f"Asking in {language}", frozenset(names))
+        yield _PossibleUse(Use.TRANSLATIONS, f"Asking models in {language}", frozenset(names))
 
 
 def _faults(findings: Sequence[Finding]) -> list[Finding]:

@@ -23,7 +23,7 @@ def keep_all(entries: Sequence[ReviewEntry], name: str, reason: str) -> list[Dec
 
 
 def accept_all(entries: Sequence[ReviewEntry], name: str, reason: str) -> list[Decision]:
-    """A proposed translation that was flagged again, or that the judge could not read, is left out."""
+    """A proposed translation that needs a decision of its own is left out."""
     proposing = [entry for entry in _named(entries, name) if entry.records[0].cell.edit]
     if not proposing:
         message = f"{name} proposes no edit to accept. Keep its cells, or set their values in a review sheet."

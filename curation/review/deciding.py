@@ -93,7 +93,10 @@ def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Revi
     proposals = open_proposals(repair, stored)
     if decisions := _new_decisions(repair, proposals, requests):
         record_decisions(decisions_file, decisions, known=repair.plan.decisions)
-        progress.note(f"Recorded {count(len(decisions), 'decision')} in {decisions_file}.")
+        if new := set(decisions).difference(repair.plan.decisions):
+            progress.note(f"Recorded {count(len(new), 'decision')} in {decisions_file}.")
+        else:
+            progress.note(f"{decisions_file} has these decisions already.")
         repair = repaired(repair.before, decisions_file, earlier=repair)
         proposals = open_proposals(repair, stored)
     if requests.export_to:
@@ -105,7 +108,7 @@ def _carry_out(repair: Repair, decisions_file: Path, requests: Requests) -> Revi
 def _proposals_with_new_ones(repair: Repair, path: Path, requests: Requests) -> list[ProposedTranslation]:
     stored = read_proposals(path)  # a damaged file is refused before any request is paid for
     if requests.translate and (new := propose_translations(repair, requests.translate, requests.translate_all)):
-        add_proposals(path, new, has_judge=repair.before.resources.judge is not None)
+        add_proposals(path, new)
         progress.note(f"Wrote {count(len(new), 'proposed translation')} to {path}.")
         return read_proposals(path)
     return stored

@@ -2,14 +2,13 @@
 
 from functools import cached_property
 
-from curation.analysis.translation.columns import translated_columns
 from curation.analysis.translation.pairs import source_digest
 from curation.audit.identity import digest
 from curation.errors import CurateError
 from curation.findings import Finding
 from curation.repair import Repair
 from curation.repair.cells import FlaggedCell
-from curation.repair.proposals import NEW_TRANSLATION, Place, proposed_translation
+from curation.repair.proposals import NEW_TRANSLATION, Place, proposed_translation, sources_by_place
 from curation.repair.status import MACHINE
 from curation.review.records import ReviewRecord, ticket_of
 from curation.review.sheet import item_text
@@ -64,12 +63,7 @@ class TranslationLines:
     @cached_property
     def _sources(self) -> dict[Place, str]:
         """The repaired source of each translation."""
-        sources = {}
-        for column in translated_columns(self._repair.after.dataset):
-            file = column.target.sheet.file
-            for position, source in column.sources_by_target_row().items():
-                sources[file, int(self._repair.tables[file].ids[position - 1]), column.target.name] = source
-        return sources
+        return {place: source.text for place, source in sources_by_place(self._repair).items()}
 
 
 def check_proposal_unedited(line: SheetLine, cell: FlaggedCell) -> None:

@@ -16,7 +16,7 @@ from curation.repair import Plan, Repair, checked_plan, make_plan, with_binary_r
 from curation.repair.cells import FlaggedCell, TableRow
 from curation.repair.decisions import EDIT, DecisionsFile, latest
 from curation.repair.planning import with_further_decisions
-from curation.repair.proposals import open_proposals, proposals_file, read_proposals
+from curation.repair.proposals import has_other_source, open_proposals, place_of_source, proposals_file, read_proposals
 from curation.repair.status import MACHINE
 from curation.review.edits import Edits
 from curation.review.entries import ReviewEntry, review_entries
@@ -73,7 +73,8 @@ class Worklist:
         self.checks += 1
         self._entries_by_row: dict[TableRow, list[ReviewEntry]] = {}
         for entry in self.entries.values():
-            for row in entry.compared_rows:
+            source = place_of_source(entry.finding)
+            for row in [*entry.compared_rows, TableRow(*source[:2])] if source else entry.compared_rows:
                 self._entries_by_row.setdefault(row, []).append(entry)
         self._checked_decisions = frozenset(stored)
         self._snapshots: deque[_Snapshot] = deque(maxlen=_QUICK_UNDOS)
@@ -223,6 +224,8 @@ class Worklist:
             return "accepted" if decision.value == cell.edit.new else "kept"
         if cell.row and not self._has(row):
             return "dropped"
+        if has_other_source(self.plan, cell.finding):
+            return "outdated"
         edited = self._edited_columns.get(row, frozenset())
         return "edited" if (cell.column in edited if cell.column else edited) else ""
 

@@ -28,6 +28,7 @@ _WORD = re.compile(rf"[{UNSPACED_SCRIPTS}]{{1,2}}|\w[^\s{UNSPACED_SCRIPTS}]*")
 # Both were chosen by judgement.
 _CHARACTERS_TO_DETECT_FROM = 400
 _SHORTEST_PART_OF_COMPOUND = 4
+_CLEAR_LOG_ODDS = 30  # None of up to 600 sentences in each of MGSM's eleven languages favours another by over 20.
 
 
 def language_name(code: str) -> str:
@@ -82,6 +83,15 @@ def detect_language(texts: Iterable[str]) -> str:
     import py3langid
 
     return str(mode(py3langid.classify(text[:_CHARACTERS_TO_DETECT_FROM])[0] for text in texts))
+
+
+def other_language_of(text: str, expected: str) -> str:
+    """The code of a text's language if that is clearly not the expected one. Otherwise, or if that is unknown, ""."""
+    import py3langid
+
+    scores = dict(py3langid.rank(text[:_CHARACTERS_TO_DETECT_FROM]))
+    best = max(scores, key=scores.__getitem__)
+    return str(best) if expected in scores and scores[best] - scores[expected] > _CLEAR_LOG_ODDS else ""
 
 
 @cache

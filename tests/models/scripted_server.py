@@ -26,7 +26,7 @@ class ScriptedServer(ThreadingHTTPServer):
     """`reply` is called with each Request and returns one of:
 
     - text, for an ordinary completion;
-    - a dict with `content`, `tool_calls` (pairs of name and arguments) or `finish_reason`;
+    - a dict with `content`, `tool_calls` (pairs of name and arguments), `refusal` or `finish_reason`;
     - an HTTP status, or a status and a message, for an error.
 
     OpenAI's clients take `url`, and Anthropic's take `origin`. The Messages API has no tool calls here.
@@ -101,6 +101,7 @@ def _completion(body, reply):
         for number, (name, arguments) in enumerate(reply.get("tool_calls", ()))
     ]
     message = {"role": "assistant", "content": reply.get("content")} | ({"tool_calls": calls} if calls else {})
+    message["refusal"] = reply.get("refusal")
     finish = reply.get("finish_reason", "tool_calls" if calls else "stop")
     return {
         "id": "chatcmpl-scripted",

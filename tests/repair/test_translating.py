@@ -6,7 +6,10 @@ import tomllib
 import pandas as pd
 import pytest
 
+import curation
 from curation.models.chat_translator import names_chat_model
+from curation.repair.cells import TableRow
+from curation.review.worklist import Worklist
 from tests.making import write
 from tests.models.scripted_chat import ENGLISH, faithful_translator, translations, verdict
 from tests.review.reviewing import Tab, reviewing
@@ -74,6 +77,7 @@ def test_a_proposal_is_checked_again_and_a_bad_one_is_not_accepted_with_the_rest
         "Here you are: The dogs may stay.",
         '{"translation": "The do',
         {"content": "The dogs", "finish_reason": "length"},
+        {"refusal": "That is against the rules."},
         400,
     ],
 )
@@ -214,3 +218,50 @@ def test_a_sheet_binds_a_translation_to_the_source_that_it_showed(chat, curate, 
     assert "warning outdated-translation" in curate("repair", "set", "--no-models").stdout
     translate(curate, model, *ACCEPT)
     assert released(curate, tmp_path)["en_status"]["s3"] == "machine-made"
+
+
+def replying(reply):
+    """A translator that gives this reply for s3, whose translation is missing."""
+    return lambda data: reply if data["text"] == GERMAN[2] else faithful_translator(data)
+
+
+def test_what_is_no_translation_is_not_accepted_with_the_rest(chat, curate, tmp_path):
+    text = "I am sorry, but I cannot translate this text for you."
+    translate(curate, chat(translator=replying(json.dumps({"translation": text}))), *ACCEPT)
+    assert [one["key"] for one in tomllib.loads((tmp_path / "set.decisions.toml").read_text())["decisions"]] == ["s1"]
+    assert proposed(tmp_path)["s3"]["fault"] == "the text reads like a refusal"
+
+
+def test_a_flagged_text_of_a_curator_is_not_replaced_with_the_rest(chat, curate, tmp_path):
+    curate("edit", "set", "--no-models", "--set", "s4", "en", GERMAN[3], "--reason", "Mine")
+    assert "1 in place of a curator's text" in translate(curate, chat(), *ACCEPT).stdout
+    assert released(curate, tmp_path)["en"]["s4"] == GERMAN[3]
+
+
+def test_a_release_without_the_judge_of_its_translations_says_so(chat, curate):
+    model = chat()
+    translate(curate, model, "--judge", "wise", *ACCEPT)
+    assert "were judged by wise" in curate("release", "set", "--no-models").stderr
+    assert "were judged by" not in curate("release", "set", *model.judging).stderr
+
+
+@pytest.mark.parametrize("wrapped", ['"{}"', "```text\n{}\n```", '["{}"]'])
+def test_marks_around_a_whole_reply_are_removed(chat, curate, tmp_path, wrapped):
+    translate(curate, chat(translator=replying(wrapped.format(ENGLISH[GERMAN[2]]))))
+    assert proposed(tmp_path)["s3"]["text"] == ENGLISH[GERMAN[2]]
+
+
+def test_a_reply_that_is_no_completion_is_named_as_the_cause(chat, curate):
+    done = translate(curate, chat(translator=replying((200, "quota gone"))))
+    assert "1 request to fluent failed" in done.stderr
+    assert "seems to be no chat completion" in done.stderr
+
+
+def test_editing_its_source_outdates_a_proposal_under_review(chat, curate, tmp_path, source):
+    translate(curate, chat())
+    worklist = Worklist(curation.validate(source, models=False).datasets[0], tmp_path / "set.decisions.toml")
+    _, for_s3 = (key for key, entry in worklist.entries.items() if entry.finding.rule == "new-translation")
+    worklist.edit(lambda edits: edits.set(TableRow("set.csv", 3), "de", "Die Hunde sollen gehen.", "Changed"))
+    assert worklist.settled == {for_s3: "outdated"}
+    with pytest.raises(curation.CurateError):
+        worklist.decide([for_s3], lambda entry, records: entry.accept("Read", records))

@@ -35,7 +35,10 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
         sound = sum(not needs_own_decision(cell.finding) for cell in proposals)
         unjudged = sum(one.finding.evidence["is_unjudged"] and not one.finding.evidence["flagged"] for one in proposals)
         without_verdict = f"{unjudged:,} without the judge's verdict, " if unjudged else ""
-        yield f"{count(len(proposals), 'new translation')}, {without_verdict}{sound:,} not flagged again."
+        replacing = sum(cell.finding.evidence["replaces_curators_text"] for cell in proposals)
+        over_own_text = f"{replacing:,} in place of a curator's text, " if replacing else ""
+        kinds = f"{without_verdict}{over_own_text}{sound:,} not flagged again"
+        yield f"{count(len(proposals), 'new translation')}, {kinds}."
         accepting = f"--accept {NEW_TRANSLATION} takes those, and " if sound else ""
         yield f"{accepting}`curate review` shows each beside its source."
     yield from _what_is_left(repair, everything)

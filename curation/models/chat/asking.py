@@ -115,7 +115,7 @@ class Chat:
         task = task_of(random.sample(prompts, len(prompts)), self.constrain)
         settings = replace(self.settings, keep_going=True)
         try:
-            return runs.run(task, settings, self._identity, most_failures_in_a_row=_MOST_FAILURES_IN_A_ROW)
+            outcomes = runs.run(task, settings, self._identity, most_failures_in_a_row=_MOST_FAILURES_IN_A_ROW)
         except runs.RunStoppedError as stop:
             progress.note(self._note_on_failure(stop.cause))
             return stop.outcomes
@@ -124,6 +124,9 @@ class Chat:
             return self._stored_outcomes(prompts)
         except CurateError as error:
             raise CurateError(str(error)) from error  # without its hint at an option that audits lack
+        if errors := [outcome.error for outcome in outcomes if outcome.error]:
+            progress.note(f"{count(len(errors), 'request')} to {self.name} failed, such as this one: {errors[0]}")
+        return outcomes
 
     def _note_on_failure(self, cause: str) -> str:
         note = f"Requests to {self.name} failed, and no more are sent until the next run: {cause}"

@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 from http import HTTPStatus
+from json import JSONDecodeError
 from typing import Any
 
 from inspect_ai.model import GenerateConfig, Model, ModelAPI, ModelOutput, get_model
@@ -131,12 +132,20 @@ async def _generate_in_process(
     return output
 
 
+def _mark_refusals(output: ModelOutput) -> None:
+    """Mark a reply as withheld if its text is from OpenAI's field `refusal`, which inspect-ai passes on as content."""
+    for choice in output.choices:
+        if any(getattr(part, "refusal", False) for part in choice.message.content):
+            choice.stop_reason = "content_filter"
+
+
 class _GuardedGenerate:
     """Wraps a provider's `generate`, to mask keys in what it returns or raises before inspect-ai can log them."""
 
     def __init__(self, api: ModelAPI, keys: set[str]) -> None:
         self._generate = api.generate
         self._address = public_url(api.base_url) if api.base_url else "the provider"
+        self._has_server = bool(api.base_url)
         self._keys = keys | {api.api_key or ""}
         self._lacks_key = api.api_key == NO_KEY
         self._has_answered = False
@@ -150,10 +159,13 @@ class _GuardedGenerate:
             self._raise_if_unreachable(error)
             self._note_retry(error)
             self._note_missing_key(error)
+            self._raise_if_malformed(error)
             raise
         self._has_answered = True
         # A provider returns its output either alone or with a record of the HTTP call.
         output, call = result if isinstance(result, tuple) else (result, None)
+        if isinstance(output, ModelOutput):
+            _mark_refusals(output)
         if call is None:
             return self._redacted(output)
         call.response = redact(call.response, self._keys)
@@ -172,6 +184,14 @@ class _GuardedGenerate:
         if not self._has_answered and any(type(link).__name__ == "ConnectError" for link in chain):
             raise UnreachableError(
                 f"The client cannot connect to {self._address} ({chain[-1]}). Check the address and the server."
+            ) from None
+
+    def _raise_if_malformed(self, error: Exception) -> None:
+        """A provider's library trusts a reply with the status 200, and then fails in Python's words."""
+        if self._has_server and isinstance(error, TypeError | LookupError | AttributeError | JSONDecodeError):
+            raise CurateError(
+                f"The reply of {self._address} seems to be no chat completion. Check the address and the server's log. "
+                f"({type(error).__name__}: {explain(error)})"
             ) from None
 
     def _note_retry(self, error: Exception) -> None:

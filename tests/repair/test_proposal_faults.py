@@ -1,0 +1,27 @@
+import pytest
+
+from curation.repair.proposal_faults import fault_in_form
+
+SOURCE = "Der Bäcker öffnet seinen Laden sehr früh am Morgen."
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("N/A", "the text only stands for “no value”"),
+        ("null", "the text only stands for “no value”"),
+        ("The ba\x00ker opens his shop very early.", "the text has control characters"),
+        ("I must decline this request.", "the text reads like a refusal"),
+        ("Le boulanger ouvre sa boutique très tôt le matin.", "the text seems to be in French"),
+        ("The baker opens his shop\nvery early in the morning.", ""),
+        ("I'm sorry, I cannot come today.", ""),
+        ("Café Müller", ""),
+    ],
+)
+def test_texts_that_are_no_english_translation(text, fault):
+    assert fault_in_form(text, SOURCE, "en") == fault
+
+
+def test_a_placeholder_may_translate_one_and_an_unknown_language_is_not_judged():
+    assert not fault_in_form("N/A", "-", "en")
+    assert not fault_in_form("Le boulanger ouvre sa boutique très tôt le matin.", SOURCE, "bbj")
