@@ -8,7 +8,6 @@ from curation import progress
 from curation.commands._audited import Auditing, Reading
 from curation.commands._dry_run import end_dry_run
 from curation.errors import several_datasets_error
-from curation.wording import listing
 
 if TYPE_CHECKING:
     from curation.audit import Audit, DatasetAudit
@@ -65,6 +64,7 @@ def repaired_as_decided(audit: "DatasetAudit", given: Path | None) -> "Repair":
 def note_missing_judge(repair: "Repair", given: Path | None) -> None:
     """Tell the user if a judge has read accepted translations, and this command has none."""
     from curation.repair.proposals import judges_of_accepted, proposals_file, read_proposals
+    from curation.wording import listing
 
     if repair.before.resources.judge or not any(decision.source_seen for decision in repair.plan.decisions):
         return
