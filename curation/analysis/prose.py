@@ -4,7 +4,7 @@ import pandas as pd
 
 from curation.dataset import Part
 from curation.shapes.profile import MIN_SHARE_OF_CODE
-from curation.text.code import has_code_or_no_words
+from curation.text.code import has_code_or_no_words, resembles_program
 
 _NOT_PROSE = ("code", "formula", "media", "tokens", "tags", "spans", "lines")
 _CELLS_TO_JUDGE_BY = 200  # chosen by judgement
@@ -22,8 +22,12 @@ def holds_code_or_formulas(part: Part, name: str) -> bool:
 
 def _is_mostly_code(part: Part, name: str) -> bool:
     every = max(1, len(part.frame) // _CELLS_TO_JUDGE_BY)
-    with_code, cells = (part.each_cell(name, test, every=every).sum() for test in (has_code_or_no_words, pd.notna))
+    with_code, cells = (part.each_cell(name, test, every=every).sum() for test in (_may_be_code, pd.notna))
     return bool(with_code > MIN_SHARE_OF_CODE * cells)
+
+
+def _may_be_code(cells: pd.Series) -> pd.Series:
+    return has_code_or_no_words(cells) | resembles_program(cells)
 
 
 def holds_prose(part: Part, name: str) -> bool:

@@ -10,8 +10,9 @@ from curation.text.cells import is_placeholder
 from curation.text.language import language_name, other_language_of
 
 _REFUSAL = re.compile(
-    r"(?i)\bI(['’]m| am)? (can['’]?t|cannot|won['’]t|unable to|not able to|must decline)\b.*"
-    r"\b(translat|assist|help with|comply|request)|\bas an AI\b"
+    r"(?i)\bI(['’]m| am)? (can['’]?t|cannot|won['’]t|unable to|not able to) "
+    r"(translate|comply|(assist|help|provide|fulfill?) (with )?(that|this))\b"
+    r"|\bI must decline this request|\bas an AI(,| language model)"
 )
 
 

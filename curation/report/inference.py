@@ -20,7 +20,7 @@ _ROLES: dict[Role, str] = {
     "label": "label",
     "position": "one respondent's position each",
     "wrong": "wrong answers",
-    "solution": "working that leads to the answer",
+    "solution": "solution (the working that leads to the answer)",
     "tests": "tests",
     "offset": "where the answer starts",
     "split": "split",

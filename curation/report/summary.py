@@ -104,7 +104,7 @@ def reading_notes(dataset: Dataset, files_shown: int = 1) -> list[str]:
         for sheet in dataset.sheets
         for note in sheet.sample.notes
         # A CoNLL file is plain text too, but nobody should be told to read it as a table.
-        if not (note.startswith(PLAIN_TEXT_NOTE) and sheet.spec.holding("tags"))
+        if not (note.startswith(PLAIN_TEXT_NOTE) and sheet.spec.holding("tokens"))
     )
     return _grouped(notes, files_shown)
 

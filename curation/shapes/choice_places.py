@@ -8,7 +8,7 @@ from statistics import mode
 from typing import Literal
 
 from curation.shapes import names
-from curation.shapes.column_naming import name_as_words, plain_words
+from curation.shapes.column_naming import name_as_words
 from curation.shapes.columns import AnswerForm, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
@@ -28,12 +28,13 @@ Place = Literal["list", "columns", "inline"]
 _ROLE_BY_PLACE: dict[Place, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
 _ANSWER_FORMS: tuple[AnswerForm, ...] = ("text", "letter", "index0", "index1")
 _CHOICE_COLUMN = re.compile(
-    r"(?:(?:choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp|hypothesis) ?)?"
+    r"(?:(?P<word>choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp|hypothesis) ?)?"
     r"(?P<mark>[a-j]|\d)"
 )
 _WORD_FOR_CHOICE = re.compile("choice|option", re.IGNORECASE)
 _LAST_MARK = re.compile(r"\d+$|.$")
-_WRONG_PICK = r"(distractor|wrong|incorrect) .*"
+_JUDGED_DOCUMENTS = r".*(relevan|qrel|doc).*"
+_NO_PICK = r"(distractor|wrong|incorrect) .*|.* (count|len|length)"
 _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
 # All thresholds were chosen by judgement.
@@ -90,7 +91,7 @@ def find_choices(profiles: Profiles) -> Recognition | None:
             guessed = list(roles) if _may_be_coincidence(candidate, profiles[answer], form) else ()
             return Recognition(Certainty.BY_VALUES, roles, answer_form=form, inline_choices=inline, guessed=guessed)
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
-        needs_answer = name_as_words(candidate.columns[0]).startswith(("ans", "sol", "hypothesis"))
+        needs_answer = profiles[candidate.columns[0]].named("(ans|sol|hypothesis).*")
         if candidate.is_named and not unconfirmed and not needs_answer:
             unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate))
     return unconfirmed
@@ -127,16 +128,17 @@ def _marks_its_choices(profile: Profile) -> bool:
 def _marks_one_choice_with_1(profile: Profile) -> bool:
     """True if cells such as `[[0, "no"], [1, "yes"]]` have one 1 each, in varying places, so that it is no index.
 
-    Objects such as `{"Oslo": 1, "Bern": 0}` count if their keys vary, wherever the 1 is.
+    Objects such as `{"Oslo": 1, "Bern": 0}` count if their keys vary, wherever the 1 is. Objects of true and false
+    do not, since they may hold verdicts.
     """
     objects = [row for row in profile.parsed_rows if isinstance(row, dict) and are_marks(list(row.values()))]
-    if objects:
-        different_choices = {frozenset(row) for row in objects if sum(row.values()) == 1 < len(row)}
-        return len(different_choices) >= _MIN_SHARE_OF_DIFFERENT_CHOICES * len(profile.parsed_rows)
+    if objects and not profile.named(_JUDGED_DOCUMENTS):
+        single = [row for row in objects if sum(row.values()) == 1 < len(row) and bool not in map(type, row.values())]
+        are_varied = len(set(map(frozenset, single))) >= _MIN_SHARE_OF_DIFFERENT_CHOICES * len(profile.parsed_rows)
+        return are_varied and len(single) >= _MIN_SHARE_PICKING * len(profile.parsed_rows)
     marks = [tuple(paired[1]) for paired in map(texts_and_marks, profile.parsed_rows) if paired]
-    single = [row for row in marks if sum(row) == 1 < len(row)]
-    has_varying_place = len({row.index(1) for row in single}) > 1
-    return has_varying_place and len(single) >= _MIN_SHARE_PICKING * len(profile.parsed_rows)
+    places = [row.index(1) for row in marks if sum(row) == 1 < len(row)]
+    return len(set(places)) > 1 and len(places) >= _MIN_SHARE_PICKING * len(profile.parsed_rows)
 
 
 def _unexplained_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> dict[str, Role]:
@@ -168,19 +170,23 @@ def _look_like_choices(rows: list[Choices]) -> bool:
 
 
 def _in_marked_columns(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
-    """Yield each series of columns such as A, B, C or option1, option2."""
-    series: dict[tuple[str, bool], list[str]] = {}
-    for name in profiles:
-        field = name.rpartition(".")[2]
-        if match := _CHOICE_COLUMN.fullmatch(name_as_words(field)):
-            # The choices of two languages are two series.
-            series.setdefault((plain_words(field)[:-1].strip(), match["mark"].isdigit()), []).append(name)
-    in_english_first = sorted(series.values(), key=lambda found: name_as_words(found[0]) != plain_words(found[0]))
-    for columns in in_english_first:
-        columns.sort(key=name_as_words)
-        first = name_as_words(columns[0])
-        if 1 < len(columns) < len(profiles) and first[-1] in "a01":
+    """Yield each series of columns such as A, B, C or option1, option2, if most rows have its first two."""
+    series: dict[tuple[str, bool], list[tuple[str, str]]] = {}
+    for name, profile in profiles.items():
+        words = name_as_words(name.rpartition(".")[2])
+        if match := _CHOICE_COLUMN.fullmatch(profile.alias) or _CHOICE_COLUMN.fullmatch(words):
+            series.setdefault((match["word"], match["mark"].isdigit()), []).append((match[0], name))
+    # Of the choices in two languages, those with English names come first. The others have an alias.
+    for named_columns in sorted(map(sorted, series.values()), key=lambda found: bool(profiles[found[0][1]].alias)):
+        first, columns = named_columns[0][0], [name for _, name in named_columns]
+        are_filled = all(_is_mostly_filled(profiles[name]) for name in columns[:2])
+        if 1 < len(columns) < len(profiles) and first[-1] in "a01" and are_filled:
             yield _in_columns(profiles, columns, is_named=len(first) >= _MIN_LENGTH_OF_CHOICE_NAME)
+
+
+def _is_mostly_filled(choice: Profile) -> bool:
+    """Unlike elsewhere, a placeholder such as "None" counts, since it can be a choice."""
+    return 2 * sum(map(bool, choice.sampled_rows)) >= len(choice.sampled_rows)
 
 
 def _in_prose(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
@@ -244,7 +250,7 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
     """
     ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
     for name, profile in profiles.items():
-        if name in candidate.columns or profile.named(names.BOOKKEEPING, names.COUNT, _WRONG_PICK):
+        if name in candidate.columns or profile.named(names.BOOKKEEPING, _NO_PICK):
             continue
         answered = [
             (cell, row)

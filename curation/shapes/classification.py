@@ -49,7 +49,8 @@ class Classification(Shape):
         # unless they are numbered, as the votes of several annotators are.
         are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
         are_votes = all(name[-1:].isdigit() and not evidence.profiles[name].named(names.NAMELESS) for name in labels)
-        may_be_no_label = evidence.profiles[labels[0]].named(names.KIND)  # A "type" may only sort the items.
+        # Beside several other columns, a "type" may only sort the items.
+        may_be_no_label = len(evidence.profiles) > 2 and evidence.profiles[labels[0]].named("(.* )?type")
         guessed = labels if may_be_no_label or (len(candidates) > 1 and (are_votes or not are_marks)) else ()
         is_score = len(labels) == 1 and bool(candidates) and _holds_scores(evidence.profiles[labels[0]])
         holds: dict[str, Content] = {labels[0]: "score"} if is_score else {}

@@ -1,7 +1,6 @@
 """Column names that hint at a role, as patterns for `Profile.named`.
 
 Each must match the whole name, written as lower-case words: "goldLabel" and "gold_label" are both "gold label".
-A name that `column_names.toml` lists is first put into English.
 """
 
 KEY = r"id|uid|uuid|guid|key|idx|index|qid|no|nr|num|number|row|unnamed 0"
@@ -38,6 +37,7 @@ LIST_OF_LABELS = r".*(vote|label|tag|score)s?"
 LABEL = (
     r"(.* )?(label|labels|class|stance|verdict|gold|sentiment|judge?ment|veracity|truth|position|decision|intent"
     r"|emotion|polarity|relation|winner)|y|.* label [a-z]{2}|preference|(better|preferred) (answer|response|output)"
+    r"|label (final|gold|true|majority)"
 )
 MAIN_LABEL = r"(gold )?label"
 LABEL_IN_OTHER_FORM = r"(.* )?(label|class|answer|gold|vote|annotation|prediction|pred)s?( ?\d| .*)?"
@@ -67,6 +67,8 @@ UNANSWERABLE = r"(is )?(impossible|unanswerable)"
 """True where a passage does not answer the question."""
 RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
 WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
+REJECTED = r"(.* )?(reject|rejected|dispreferred|(non|not|less) ?preferred|losing|worse|bad)( .*)?"
+"""The worse of two replies, or something about it."""
 SOLUTION = (
     r"(.* )?(solution|rationale|explanation|equation|formula|expression|derivation|working|reasoning|cot|steps)s?"
     r"|long answer|analysis|(solution|solving) process"

@@ -32,6 +32,7 @@ _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|prin
 _QUANTITY, _MIN_SHARE_OF_QUANTITIES = r"\$? ?-?\.?\d[\d.,eE+-]*( ?[\pL%$].{0,20})?", 0.8
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
 _SHORT_FOR_REFERENCE = r"refs? ?\d?"
+_NUMBERED_ANSWER, _MIN_SHARE_WITH_RIVALS = r"answer ?\d", 0.9
 _MIN_SHARE_OF_DISTINCT_QUESTIONS = 0.9
 _ROUNDING = 0.015  # of the larger number
 _NUMBER_IN_TEXT = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -138,12 +139,19 @@ def _is_listed_in(profile: Profile, answers: Profile) -> bool:
 
 def _references(profiles: Profiles) -> list[str]:
     """The columns such as "summary1" and "summary2", or prose in "ref", unless a label may judge them."""
-    references = [
-        name
-        for name, one in profiles.items()
-        if one.named(_NUMBERED_REFERENCE) or (one.named(_SHORT_FOR_REFERENCE) and one.type == "text")
-    ]
-    return [] if _has_label(profiles) else references
+    if _has_label(profiles):
+        return []
+    references = [name for name, one in profiles.items() if one.named(_NUMBERED_REFERENCE)]
+    if not any(one.categories for one in profiles.values()):
+        references += [name for name, one in profiles.items() if one.named(_SHORT_FOR_REFERENCE) and one.type == "text"]
+    answers = [one for one in profiles.values() if one.named(_NUMBERED_ANSWER)]
+    return references or ([] if _are_rivals(answers) else [one.name for one in answers if one.filled_count])
+
+
+def _are_rivals(answers: list[Profile]) -> bool:
+    """True if nearly every row has two answers that differ, so that one may be the better. Right ones often agree."""
+    full = [one.cells.str.lower().str.strip(" .") for one in answers if one.is_filled_to(_MIN_SHARE_WITH_RIVALS)]
+    return len(full) > 1 and full[0].ne(full[1]).mean() >= _MIN_SHARE_WITH_RIVALS
 
 
 def _has_label(profiles: Profiles) -> bool:

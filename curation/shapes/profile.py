@@ -30,9 +30,9 @@ from curation.text.code import (
     is_code,
     is_formal_language,
     is_formula,
-    is_program_in_any_language,
     is_query,
     is_shell,
+    resembles_program,
     without_fences,
 )
 from curation.text.language import named_language
@@ -77,7 +77,7 @@ class Profile(ColumnCells):
     """One column of text cells, with statistics that are computed when first needed."""
 
     alias: str = ""
-    """A name to take as the hint in place of its own: what the user has said that the column is, or its values show."""
+    """A name to take as the hint in place of its own: its name in English, or what the user or its values say it is."""
     columns_of_table: Collection[str] = ()
 
     def named(self, *patterns: str) -> bool:
@@ -99,7 +99,7 @@ class Profile(ColumnCells):
         if self.type not in ("text", "string") or not self.filled_count:
             return False
         test = partial(self.each, self.sample_positions, _without_fences_then)
-        looks_like_code = test(is_code) | test(is_shell) | test(is_program_in_any_language)
+        looks_like_code = test(is_code) | test(is_shell)
         if share_true(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
             looks_like_code |= test(is_assembly)
         if self.type == "text" and self.named(names.CODE):
@@ -109,8 +109,13 @@ class Profile(ColumnCells):
         return share_true(looks_like_code & ~test(contains, "```")) >= MIN_SHARE_OF_CODE
 
     @cached_property
+    def may_hold_code(self) -> bool:
+        """True if most cells are code or look somewhat like it. That is enough to take the column for no prose."""
+        return self.holds_code or share_true(self.each(self.sample_positions, resembles_program)) >= MIN_SHARE_OF_CODE
+
+    @cached_property
     def holds_queries(self) -> bool:
-        """True if most cells are statements of SQL or SPARQL."""
+        """True if most cells are queries in SQL or SPARQL."""
         return share_true(self.each(self.sample_positions, _without_fences_then, is_query)) >= MIN_SHARE_OF_CODE
 
     @cached_property

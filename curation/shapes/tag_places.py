@@ -98,7 +98,9 @@ def _tokens_and_tags(lists: dict[str, list]) -> tuple[str, list[str]] | None:
     tags_by_tokens: dict[str, list[str]] = {}
     for tokens, tags in permutations(lists, 2):
         # Two lists can also have one entry each for something else, such as the tables of a database.
-        is_named_so = is_named(tokens, _TOKENS) or is_named(tags, _TAGS) or _are_chunk_tags(flat[tags])
+        are_sentences = len(flat[tokens]) >= _MIN_TOKENS_A_SENTENCE * len(lists[tokens])
+        is_named_so = is_named(tokens, _TOKENS) or (are_sentences and is_named(tags, _TAGS))
+        is_named_so = is_named_so or _are_chunk_tags(flat[tags])
         if is_named_so and _are_tokens(flat[tokens], flat[tags]) and _lengths_agree(lists[tokens], lists[tags]):
             tags_by_tokens.setdefault(tokens, []).append(tags)
     best = max(sorted(tags_by_tokens), key=lambda name: len(set(flat[name])), default=None)
@@ -133,7 +135,7 @@ def _are_chunk_tags(values: list) -> bool:
 
 
 def _lengths_agree(rows: list, other_rows: list) -> bool:
-    """Lists of one fixed length, such as choices and their scores, do not count. Nor do very short ones."""
+    """Lists of one fixed length, such as choices and their scores, do not count."""
     pairs = [
         (one, two)
         for one, two in zip(rows, other_rows, strict=True)
@@ -141,8 +143,7 @@ def _lengths_agree(rows: list, other_rows: list) -> bool:
     ]
     equal = [one for one, two in pairs if len(one) == len(two)]
     is_chunked = _are_chunk_tags([tag for _, tags in pairs for tag in tags])
-    are_sentences = sum(map(len, equal)) >= _MIN_TOKENS_A_SENTENCE * len(equal)
-    lengths_vary = are_sentences and len({len(row) for row in equal}) > 2
+    lengths_vary = len({len(row) for row in equal}) > 2
     return len(equal) >= _MIN_SHARE_OF_EQUAL_LENGTHS * len(pairs) and (lengths_vary or is_chunked)
 
 

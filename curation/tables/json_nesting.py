@@ -14,7 +14,7 @@ ITEM_FIELD = re.compile(rf"q?id|.*_id|label|answer|target|{'|'.join(_QUESTION_FI
 """An object with such a field is a benchmark's item, and not a wrapper around items."""
 _QUESTION_FIELD = re.compile(rf"{'|'.join(_QUESTION_FIELDS)}|(question|query)[_ ]?text", re.IGNORECASE)
 _LIST_OF_QUESTIONS = re.compile(r"qas?|qa[_ ]?(pairs|list)|questions", re.IGNORECASE)
-_LIST_OF_TURNS = re.compile(r"conversations?|dialog(ue)?|turns|messages")
+_CONVERSATION = re.compile(r"conversations?|dialog(ue)?|turns|messages")
 _PASSAGE_FIELD = re.compile(r"passage|context|paragraph|story|article|document|text", re.IGNORECASE)
 _ANSWER_FIELD = re.compile(r"answer|response|label|option|choice", re.IGNORECASE)
 _OWN_ANSWER = re.compile(r"(.*_)?(summary|label|class|sentiment|verdict|output|translation)", re.IGNORECASE)
@@ -49,8 +49,9 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
         return ()
     if not all(name.lower().endswith(("id", "idx")) for name in typical.keys() & children[0].keys()):
         return ()
-    if _LIST_OF_TURNS.fullmatch(path[-1]) and children[0].keys() - {"system"} == {"input", "output"}:
-        return ()
+    are_exchanges = children[0].keys() - {"system"} == {"input", "output"}
+    if are_exchanges and _CONVERSATION.fullmatch(path[-1]) and len(children) > len(lists):
+        return ()  # They are the turns of one item.
     return path if _is_question(children[0]) or path_to_items(children, depth + 1) else ()
 
 

@@ -200,6 +200,9 @@ def inline_choices(text: str) -> Choices:
 
 def _choices_on_lines(text: str, allow_numbers: bool) -> Choices:
     lines = [(bracketed or bare, choice.strip()) for bracketed, bare, choice in _CHOICE_LINE.findall(text)]
+    in_order = sorted(lines)
+    if [label for label, _ in in_order] == list(ascii_uppercase[: len(lines)]):
+        return in_order  # Choices that were printed in two columns may stand as A, C, B, D.
     return [lines[position] for position in _last_sequence([label for label, _ in lines], allow_numbers)]
 
 

@@ -43,8 +43,9 @@ _LINE_OF_CODE = "|".join(
 )
 LITERAL = r"""(?s)['"(\[{].*|-?\d+(, .*)?|True|False|None"""
 """Matches the start of a value as Python prints it, or of several such values."""
-_SQL = (
-    r"(?is)^\s*(with\s+\w+\s+as\s*\(|select\s.*\sfrom\s+[\w(\"`]|insert\s+into\s|create\s+table\s"
+_SQL_THAT_FILLS_TABLE = r"(?i)^\s*(insert\s+into|create\s+table)\s"
+_QUERY = (
+    r"(?is)^\s*(with\s+\w+\s+as\s*\(|select\s.*\sfrom\s+[\w(\"`]"
     r"|(prefix\s.*)?(select\s.*|ask\s+)where\s*\{)"  # SPARQL
 )
 _OPERAND = r"(?:(?:byte|[dq]?word|short|near|far|ptr) +)*(?:\[[^\]]*\]|'[^']*'|[^\s,]+)"
@@ -86,16 +87,16 @@ _MAX_CHARACTERS_PARSED = 200_000  # chosen by judgement
 
 def is_code(cells: pd.Series) -> pd.Series:
     """True for each cell that is an SQL statement, or has a line of a common programming language."""
-    return contains(cells, f"(?m){_LINE_OF_CODE}") | is_query(cells)
+    return contains(cells, f"(?m){_LINE_OF_CODE}") | is_query(cells) | contains(cells, _SQL_THAT_FILLS_TABLE)
 
 
 def is_query(cells: pd.Series) -> pd.Series:
-    """True for each cell that is a statement of SQL or SPARQL."""
-    return contains(cells, _SQL)
+    """True for each cell that is a query in SQL or SPARQL."""
+    return contains(cells, _QUERY)
 
 
-def is_program_in_any_language(cells: pd.Series) -> pd.Series:
-    """True for each cell that looks like a program, even in a language whose keywords `is_code` does not know."""
+def resembles_program(cells: pd.Series) -> pd.Series:
+    """True for each cell that looks like a program in any language. Some calculations, logs and tables do too."""
     has_names = contains(cells, _NAME_IN_PROGRAM) & contains(cells, r"\n") & ~contains(cells, _LATEX)
     if not has_names.any():
         return has_names

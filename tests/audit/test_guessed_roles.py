@@ -8,10 +8,10 @@ from tests.making import exam, found, reading, sentence_list
 
 def with_conflict(**further_columns):
     chance = random.Random(0)
-    frame = pd.DataFrame({"metin": sentence_list(60), "etiket": [chance.choice(["iyi", "kotu"]) for _ in range(60)]})
+    frame = pd.DataFrame({"metin": sentence_list(60), "yargi": [chance.choice(["iyi", "kotu"]) for _ in range(60)]})
     frame = frame.assign(**{name: chance.choices(values, k=60) for name, values in further_columns.items()})
     frame.loc[50] = frame.loc[3]
-    frame.loc[[3, 50], "etiket"] = ["iyi", "kotu"]
+    frame.loc[[3, 50], "yargi"] = ["iyi", "kotu"]
     return frame
 
 
@@ -27,8 +27,8 @@ def test_a_label_picked_among_several_columns_needs_confirming():
     frame = with_conflict(alan=["film", "kitap", "otel"])
     (conflict,) = found(frame, "conflicting-label")
     assert conflict.severity == "warning"
-    assert "etiket" in conflict.advice
-    assert severities(frame, "conflicting-label", roles={"etiket": "label"}) == ["error"]
+    assert "yargi" in conflict.advice
+    assert severities(frame, "conflicting-label", roles={"yargi": "label"}) == ["error"]
 
 
 def with_answer_offered_twice(names):

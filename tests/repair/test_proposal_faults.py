@@ -15,6 +15,9 @@ SOURCE = "Der Bäcker öffnet seinen Laden sehr früh am Morgen."
         ("Le boulanger ouvre sa boutique très tôt le matin.", "the text seems to be in French"),
         ("The baker opens his shop\nvery early in the morning.", ""),
         ("I'm sorry, I cannot come today.", ""),
+        ("I'm sorry, but I can't provide that content.", "the text reads like a refusal"),
+        ("I cannot open the app since I requested a new card.", ""),
+        ("She has worked as an AI researcher for years.", ""),
         ("Café Müller", ""),
     ],
 )

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import alarms, chats, exam, found, questions, reading, sample_frame, sentence_list, write
+from tests.making import alarms, chats, check, exam, found, questions, reading, sample_frame, sentence_list, write
 
 ROWS = 40
 TEXTS, OTHER_TEXTS, QUESTIONS = sentence_list(), sentence_list(seed=1), questions(seed=2)
@@ -31,11 +31,50 @@ def lettered(choices):
 
 SUMS = [(row % 9 + 2, row % 7 + 3) for row in range(ROWS)]
 CASES = {
-    "a language without known keywords": (
-        "code",
+    "preferences as OpenAI names them": (
+        "preferences",
         {
-            "item": {"prompt": TEXTS},
-            "answer": {"solution": [f"(define (add-{row} xs)\n(map (add {row})\n(rest xs)))" for row in range(ROWS)]},
+            "item": {"input": QUESTIONS},
+            "answer": {"preferred_output": TEXTS},
+            "wrong": {"non_preferred_output": OTHER_TEXTS},
+        },
+    ),
+    "preferences between worked solutions": (
+        "preferences",
+        {
+            "item": {"prompt": QUESTIONS},
+            "answer": {"chosen": [f"{text}\n#### {row}" for row, text in enumerate(TEXTS)]},
+            "wrong": {"rejected": [f"{text}\n#### {row + 1}" for row, text in enumerate(OTHER_TEXTS)]},
+        },
+    ),
+    "working that a column of true and false judges": (
+        "text pairs",
+        {
+            "item": {"problem": QUESTIONS, "generated": [f"{text}\n#### {row}" for row, text in enumerate(TEXTS)]},
+            "label": {"holds": bits(1)},
+        },
+    ),
+    "a final label beside the votes": (
+        "classification",
+        {
+            "item": {"text": TEXTS},
+            "label": {"label_final": bits(20)},
+            "meta": {f"vote{at}": bits(at) for at in (1, 2, 3)},
+        },
+    ),
+    "numbered answers of which the later are rare": (
+        "open answers",
+        {
+            "item": {"question": QUESTIONS},
+            "answer": {"answer1": WORDS, "answer2": [text if row % 5 == 0 else None for row, text in enumerate(TEXTS)]},
+            "meta": {"section": [row // 20 + 1 for row in range(ROWS)]},
+        },
+    ),
+    "a table's definition beside a question": (
+        "open answers",
+        {
+            "item": {"question": QUESTIONS, "table": [f"CREATE TABLE t{row} (a INT, b INT);" for row in range(ROWS)]},
+            "answer": {"answer": WORDS},
         },
     ),
     "a tool with a quoted program": (
@@ -128,7 +167,7 @@ CASES = {
     ),
     "names in Spanish": (
         "open answers",
-        {"item": {"Pregunta": QUESTIONS}, "answer": {"respuesta_correcta": WORDS}, "meta": {"Fuente": TEXTS}},
+        {"item": {"Pregunta": QUESTIONS}, "answer": {"respuesta_correcta": WORDS}},
     ),
     "assembly": (
         "code",
@@ -1013,9 +1052,10 @@ def test_code_with_bugs_beside_tests_is_no_solution():
     assert "answer" not in reading(pd.DataFrame({"prompt": TEXTS, "buggy_function": PROGRAMS, "test": tests}))[1]
 
 
-def test_a_count_is_no_answer():
+def test_the_count_of_another_column_is_no_answer():
     frame = pd.DataFrame({"question": QUESTIONS, "tools_count": [row % 9 for row in range(ROWS)]})
-    assert "answer" not in reading(frame)[1]
+    assert reading(frame)[1]["answer"] == {"tools_count"}
+    assert "answer" not in reading(frame.assign(tools=CHOICES))[1]
     assert "choices" not in reading(frame.assign(examples=CHOICES, tools_count=[row % 4 for row in range(ROWS)]))[1]
 
 
@@ -1026,9 +1066,10 @@ def test_short_lists_of_properties_and_tags_are_no_tokens():
     assert reading(frame.assign(answer=WORDS))[0] == "open answers"
 
 
-def test_a_conflict_in_a_column_called_type_is_a_warning():
+def test_a_type_beside_several_columns_is_only_a_guessed_label():
     frame = pd.DataFrame({"text": [TEXTS[1], *TEXTS[1:]], "type": ["plain", "short"] * (ROWS // 2)})
-    assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]
+    assert [finding.severity for finding in found(frame, "conflicting-label")] == ["error"]
+    assert [one.severity for one in found(frame.assign(title="Notes"), "conflicting-label")] == ["warning"]
 
 
 def test_a_conversation_of_inputs_and_outputs_is_one_row(tmp_path):
@@ -1043,3 +1084,26 @@ def test_a_conversation_of_inputs_and_outputs_is_one_row(tmp_path):
 def test_the_test_cases_of_a_program_are_no_conversation():
     cases = [[{"input": str(row), "output": str(2 * row)}] * 2 for row in range(ROWS)]
     assert reading(pd.DataFrame({"question": QUESTIONS, "examples": cases}))[0] != "conversations"
+
+
+def test_an_english_answer_outranks_the_same_name_in_another_language():
+    frame = pd.DataFrame({"question": QUESTIONS, "answer": WORDS, "Antwort": [word[:3] for word in WORDS]})
+    assert reading(frame)[1]["answer"] == {"answer"}
+
+
+def test_the_only_item_is_not_named_after_its_values():
+    frame = pd.DataFrame({"calc": [f"{row} * 7 + 1 - 1" for row in range(ROWS)], "answer": range(0, 7 * ROWS, 7)})
+    assert reading(frame[::-1].assign(id=range(ROWS)))[1]["item"] == {"calc"}
+
+
+def test_rules_for_prose_keep_off_a_language_without_known_keywords():
+    programs = [
+        f"(define (add-{word} xs)\n(map (list {text})\n(rest xs)))" for word, text in zip(WORDS, TEXTS, strict=True)
+    ]
+    assert check(pd.DataFrame({"prompt": TEXTS, "solution": programs}), "misassigned-text").status == "skipped"
+    assert check(pd.DataFrame({"prompt": TEXTS, "solution": TEXTS}), "misassigned-text").status == "passed"
+
+
+def test_an_answer_in_another_language_may_be_what_a_column_judges():
+    frame = pd.DataFrame({"pregunta": QUESTIONS, "respuesta": TEXTS, "correcta": ["si", "no"] * (ROWS // 2)})
+    assert reading(frame) == ("text pairs", {"item": {"pregunta", "respuesta"}, "label": {"correcta"}})

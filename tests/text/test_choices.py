@@ -86,3 +86,12 @@ def test_an_exact_answer_wins_over_one_in_another_case():
 
 def test_numbers_follow_the_last_letter():
     assert [letter(position) for position in (0, 25, 26)] == ["A", "Z", "27"]
+
+
+def test_choices_that_were_printed_in_two_columns():
+    assert inline_choices("Which?\nA. red\nC. green\nB. blue\nD. pink") == [
+        ("A", "red"),
+        ("B", "blue"),
+        ("C", "green"),
+        ("D", "pink"),
+    ]

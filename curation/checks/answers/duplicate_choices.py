@@ -37,7 +37,7 @@ class _RepeatedChoice(NamedTuple):
 # If more of a table's rows than this repeat a wrong choice, its lists are padded. Both were chosen by judgement.
 _MAX_SHARE_OF_ACCIDENTS = 0.2
 _FEW_ROWS = 10
-_MARK_FOR_PICTURE = re.compile(r"(?i)[<\[{]+(?:image|img|figure|picture|photo|placeholder|audio|video|图片?)[>\]}]+")
+_MARK_FOR_PICTURE = re.compile(r"(?i)<image>|\[+(?:image|img|figure|picture|photo|placeholder|图片?)\]+")
 
 
 @rule("duplicate-choices", "row", category="answers", needs=(needs.CHOICES,))

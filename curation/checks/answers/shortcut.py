@@ -3,7 +3,8 @@
 A model that uses the shortcut scores higher than its ability warrants. In multiple choice, the rule tries each
 position, the longest and the shortest choice, stock options such as "all of the above", and a classifier that sees only
 the choices. For a labelled pair of texts it tries a classifier on each text alone, and likewise for a claim that is to
-be checked. Chance is blind guessing among choices, and otherwise always giving the most frequent label.
+be checked. For a chosen and a rejected reply it tries the longer and the shorter. Chance is blind guessing among
+choices or replies, and otherwise always giving the most frequent label.
 
 A shortcut is reported if it gains five points or more, and chance is ruled out at the level of 1% for all tests on the
 dataset together (Bonferroni). The score is the share of the way from chance to 100% that it covers. The splits of a
@@ -20,6 +21,7 @@ from dataclasses import dataclass
 
 from curation.analysis.shortcuts.choice_probes import choice_probes, questions_of, stock_option_probes
 from curation.analysis.shortcuts.label_probes import label_probes, texts_that_should_not_tell
+from curation.analysis.shortcuts.preference_probes import compared_replies, preference_probes
 from curation.analysis.shortcuts.probe import Probe
 from curation.checks import Covered, Finding, Need, Result, option, rule
 from curation.dataset import Dataset, Sheet
@@ -41,15 +43,19 @@ class ShortcutOptions:
 def _probed_sheets(dataset: Dataset) -> list[Sheet]:
     """A language version has the shortcuts of its original, and is left out."""
     sheets = (sheet for sheet in dataset.sheets if sheet.rows and not sheet.spec.parallel)
-    return [
-        one
-        for one in sheets
-        if (one.head.choice_columns and one.head.shape.answer_columns) or texts_that_should_not_tell(one)
-    ]
+    return [one for one in sheets if _has_answered_choices(one) or _compared_texts(one)]
+
+
+def _has_answered_choices(sheet: Sheet) -> bool:
+    return bool(sheet.head.choice_columns and sheet.head.shape.answer_columns)
+
+
+def _compared_texts(sheet: Sheet) -> list[str]:
+    return [*texts_that_should_not_tell(sheet), *compared_replies(sheet)]
 
 
 _CHOICES_OR_PAIRS = Need(
-    "no table has choices, labelled pairs of texts or claims", lambda dataset, _: _probed_sheets(dataset)
+    "no table has choices, preferences, labelled pairs of texts or claims", lambda dataset, _: _probed_sheets(dataset)
 )
 
 
@@ -72,11 +78,12 @@ def _probes(sheets: list[Sheet]) -> Iterator[Probe]:
     questions = {sheet: questions_of(sheet) for sheet in sheets}
     tasks: dict[tuple[object, ...], list[Sheet]] = {}
     for sheet in sheets:
-        task = (words_besides_split(sheet.sample.name), bool(questions[sheet]), *texts_that_should_not_tell(sheet))
+        task = (words_besides_split(sheet.sample.name), bool(questions[sheet]), *_compared_texts(sheet))
         tasks.setdefault(task, []).append(sheet)
     for task_sheets in tasks.values():
         yield from choice_probes(task_sheets, [question for sheet in task_sheets for question in questions[sheet]])
         yield from label_probes(task_sheets)
+        yield from preference_probes(task_sheets)
     with_questions = [sheet for sheet in sheets if questions[sheet]]
     yield from stock_option_probes(with_questions, [one for sheet in with_questions for one in questions[sheet]])
 

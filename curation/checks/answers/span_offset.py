@@ -4,8 +4,8 @@ Training and scoring code cuts the answer out of the passage by that offset, and
 characters from 0. If most of a table's offsets fail, it may count bytes or tokens, and the finding is a warning.
 Without a schema, the offsets of spans such as entities, which are not named as answers, may count tokens.
 Answers that are nowhere in their passage are a finding of their own. Those that differ only in case from the text at
-their offset are a warning. So are a few rows without an answer, unless they are marked as unanswerable. Without a
-schema, passages that have no question are a warning too.
+their offset are a warning. So are an empty answer beside others, and a few rows without an answer, unless they are
+marked as unanswerable. Without a schema, passages that have no question are a warning too.
 
 Example: the answer "Mercury" starts at 37, but `answer_start` is 38.
 
@@ -55,6 +55,7 @@ def _check_sheet(sheet: Sheet, columns: tuple[str, str, str]) -> Iterator[Result
     else:
         yield from _without_question(sheet, passage)
         yield from _unanswered(sheet, answers)
+        yield from _with_empty_answer(sheet, answers)
         yield from _in_other_case(sheet, passage, answers)
     may_count_otherwise = sheet.spec.inferred and len(faults) > most_rows
     for is_absent, rows in faults.groupby(faults["new"].isna()):
@@ -100,6 +101,24 @@ def _rows_against_their_mark(part: Part) -> pd.DataFrame:
     is_marked = part.shape.is_marked_unanswerable.to_numpy(bool)
     has_answer = [any(span.text.strip() and span.start is not None for span in spans) for spans in part.shape.spans]
     return pd.DataFrame({"row": part.frame.index[np.array(has_answer, bool) == is_marked]})
+
+
+def _with_empty_answer(sheet: Sheet, column: str) -> Iterator[Finding]:
+    rows = sheet.scan(_rows_with_empty_answer)["row"]
+    if len(rows):
+        yield Finding(
+            "warning",
+            f"{column} lists an empty answer beside others, in {count(len(rows), 'row')}",
+            Cells.at(sheet.file, rows, column),
+            advice="Remove the empty answers, unless an empty reply is meant to count as right.",
+            kind="empty answer",
+        )
+
+
+def _rows_with_empty_answer(part: Part) -> pd.DataFrame:
+    assert isinstance(part.shape, Spans)
+    has_both = [len({bool(span.text.strip()) for span in spans}) == 2 for spans in part.shape.spans]
+    return pd.DataFrame({"row": part.frame.index[np.array(has_both, bool)]})
 
 
 def _in_other_case(sheet: Sheet, passage: str, answers: str) -> Iterator[Finding]:

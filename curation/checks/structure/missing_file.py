@@ -22,7 +22,7 @@ from curation.checks import Covered, Finding, Need, Note, Result, Skip, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW, Severity
 from curation.tables import texts
-from curation.wording import count
+from curation.wording import count, listing
 
 # These were chosen by judgement.
 _MIN_SHARE_PRESENT_FOR_ERROR = 0.9
@@ -35,12 +35,20 @@ _FOLDER = Need("the data was not read from a folder", lambda dataset, _: dataset
 def check(dataset: Dataset) -> Iterator[Result]:
     location = dataset.location
     assert location
+    without_any_file: dict[str, list[str]] = {}
     for sheet in dataset.sheets:
         for name in media_columns(sheet.head):
             contents = dataset.shared(folder_contents, top_folder(location), location.root)
             if contents is None:
                 raise Skip("the dataset's folder has too many files to list")
-            yield from _check_column(sheet, name, _looked_up(sheet, name, contents))
+            named = _looked_up(sheet, name, contents)
+            if named["is_present"].any():
+                yield from _check_column(sheet, name, named)
+            else:
+                without_any_file.setdefault(name, []).append(sheet.file)
+    for name, tables in without_any_file.items():
+        where = listing(tables, 2)
+        yield Note(f"none of the files that {name} names in {where} is in the folder, so they were not checked")
 
 
 def _looked_up(sheet: Sheet, name: str, contents: FolderContents) -> pd.DataFrame:
@@ -52,9 +60,6 @@ def _looked_up(sheet: Sheet, name: str, contents: FolderContents) -> pd.DataFram
 
 
 def _check_column(sheet: Sheet, name: str, named: pd.DataFrame) -> Iterator[Result]:
-    if not named["is_present"].any():
-        yield Note(f"none of the files that {name} names in {sheet.file} is in the folder, so they were not checked")
-        return
     yield Covered(sheet.file, [name])
     by_folder = named.groupby(named["value"].map(posixpath.dirname))
     is_large = by_folder["value"].transform("nunique") >= _MIN_FILES_OF_ABSENT_FOLDER

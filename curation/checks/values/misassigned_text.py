@@ -15,6 +15,8 @@ for one input in a column that often misses its rows, and the second text of a
 labelled pair, unless a whole block of those has shifted. If the column's texts often share no words with their rows,
 a shift of up to twelve such texts is only a warning, and is reported only if they clearly fit the other rows.
 
+Among files with the same columns, a column is judged only if its texts fit their rows in a quarter of the files.
+
 Example: the rationales of one state's election stand beside the statements of another's.
 
 Fix (unsafe): swap two cells back, or move a shifted block back. The texts that a copy overwrote can only be restored

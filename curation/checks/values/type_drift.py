@@ -3,8 +3,8 @@
 A single null makes pandas write a whole column of integers as `1.0`, `0.0`, and a comparison with `"1"` then fails
 in every row. In JSON, a `"3"` among numbers fails in the same way. Where a column's type was inferred, cells that
 do not fit it are reported too, and the score is the share of the rows that do. A fraction such as `1/2` is a
-number, and `P1`, `P2`, `P3` fit among ids. Open answers may be of any type, and a column of such answers or of
-scores may be written as floats throughout.
+number, and `P1`, `P2`, `P3` fit among ids. A column without a role may list several numbers. Open answers may be of
+any type, and a column of such answers or of scores may be written as floats throughout.
 
 Example: a position column of `1.0`, `0.0` and `2.0`; `twelve` among numbers.
 
@@ -31,6 +31,7 @@ _PATTERN_OF_TYPE = {
     "number": f"{NUMBER}|{FORMATTED_NUMBER}|{_FRACTION}",
     "boolean": BOOLEAN,
 }
+_LIST = r"\s*\d+(?: ?[,;] ?\d+)+\s*"
 _ID_WITH_LETTERS = r"[A-Za-z]+[-_]?\d+|\d+[-_][A-Za-z]+"
 # Not "1.000", which is more likely a thousand.
 _INTEGER_AS_FLOAT = r"\s*[-+]?\d+\.00?\s*"
@@ -51,7 +52,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if names := _columns_to_check(sheet.head):
             yield Covered(sheet.file, names)
         for column, kind, flagged in by_column_and_kind(sheet.flagged(_drifting_cells)):
-            if not (_is_meant(sheet, column, kind, len(flagged)) or _are_further_ids(column, flagged["value"])):
+            are_other_forms = _are_further_ids(column, flagged["value"]) or _are_lists(sheet, column, flagged["value"])
+            if not (_is_meant(sheet, column, kind, len(flagged)) or are_other_forms):
                 yield _finding(sheet, column, kind, flagged)
 
 
@@ -67,6 +69,11 @@ def _are_further_ids(name: str, values: pd.Series) -> bool:
     """True for a series of ids such as P0, P1, P2 or 7_b, 8_b, 9_b in a column of ids that are otherwise numbers."""
     is_series = values.nunique() >= _MIN_IDS_IN_SERIES and bool(matches(values, _ID_WITH_LETTERS).all())
     return is_series and is_named(name, POSSIBLE_KEY)
+
+
+def _are_lists(sheet: Sheet, name: str, values: pd.Series) -> bool:
+    """True for cells such as "16, 17" in a column without a role, where a row may refer to several things."""
+    return sheet.spec.columns[name].role == "meta" and name != sheet.spec.key and bool(matches(values, _LIST).all())
 
 
 def _holds_open_answers(part: Part, name: str) -> bool:

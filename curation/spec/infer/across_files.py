@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import PurePosixPath
 
+from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import ANSWER, LABEL, NAMELESS
 from curation.shapes.profile import Profile, Profiles
@@ -19,6 +20,7 @@ from curation.text.language import named_language
 # A role is borrowed from one of the largest files, if the column is well filled there. Both were chosen by judgement.
 _MAX_LENDING_FILES = 2
 _MIN_FILLED_SHARE_TO_LEND = 0.8
+_MIN_SHARE_WITH_RELATION = 0.25  # chosen by judgement
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
 # "Hinting Test" names a task, unless another file's name gives a split.
 _TITLE_OF_TEST = re.compile(r"[a-z] Test$")
@@ -91,6 +93,20 @@ def with_common_items(
             specs[table.file] = _read_like(spec, example)
         elif spec.with_role("item"):
             examples.append(table)
+    return specs
+
+
+def without_chance_relations(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Among many files with the same columns, a text is not `about` another if only a few files suggest that."""
+    specs = dict(specs)
+    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+        with_texts = Counter(name for file in files for name in specs[file].of_type("text"))
+        related = [(file, name) for file in files for name, column in specs[file].columns.items() if column.about]
+        with_relation = Counter(name for _, name in related)
+        for file, name in related:
+            if with_relation[name] < _MIN_SHARE_WITH_RELATION * with_texts[name]:
+                columns = specs[file].columns
+                specs[file] = replace(specs[file], columns={**columns, name: replace(columns[name], about="")})
     return specs
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from curation.shapes import names
-from curation.shapes.column_naming import is_named
+from curation.shapes.column_naming import is_named, name_as_words
 from curation.shapes.profile import Profile, Profiles
 from curation.text.cells import whole_numbers
 
@@ -254,6 +254,12 @@ def is_unnamed_answer(profile: Profile, is_about_item: bool) -> bool:
     """True if the only column beside the item can be its answer. Prose must be about the item."""
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, _HEADING, "annotations?"):
         return False
-    if profile.distinct < 2 or profile.named(names.SPEAKER, names.ORIGIN, names.COUNT):
+    if profile.distinct < 2 or profile.named(names.SPEAKER, names.ORIGIN) or _counts_other_column(profile):
         return False
     return profile.type != "text" or is_about_item
+
+
+def _counts_other_column(profile: Profile) -> bool:
+    """True for "tools_count" beside "tools"."""
+    others = (name for name in profile.columns_of_table if name != profile.name)
+    return profile.named(names.COUNT) and any(name_as_words(name) in name_as_words(profile.name) for name in others)

@@ -1,10 +1,10 @@
 """Name a column after its values, where its own name says nothing: the tests of a program, or a worked solution.
 
-Shapes take such a name as their hint, as they do a role that the user has given. Each step names columns only if no
-column is named so already.
+Shapes take such a name as their hint, as they do a role that the user has given. No column is named so in a table that
+may have a label or a rejected reply, since its programs and solutions may then be what a model has to judge.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from math import isclose
 
@@ -16,9 +16,12 @@ from curation.text.answers import normal_answer
 from curation.text.arithmetic import read_sum
 from curation.text.final_answers import ANY_MARK, final_result
 
+_Aliases = dict[str, str]
+
+_WRITTEN_BY_MODEL = r".*(model|pred|generat|gpt|llama|claude|gemini|qwen|mistral|deepseek).*"
 _TELLING_NAMES = (
-    *(names.ITEM, names.PASSAGE, names.OTHER_INPUT, names.ANSWER, names.WRONG_ANSWERS, names.SOLUTION, names.LABEL),
-    *(names.CHOICES, names.OFFSET, names.MODEL_OUTPUT, names.COMMENTARY, names.BOOKKEEPING, names.TESTS),
+    *(names.ITEM, names.PASSAGE, names.OTHER_INPUT, names.ANSWER, names.SOLUTION, names.CHOICES, names.OFFSET),
+    *(names.MODEL_OUTPUT, names.COMMENTARY, names.BOOKKEEPING, names.TESTS, _WRITTEN_BY_MODEL),
 )
 _ASSERTION = r"(?m)^\s*(?:self\.)?assert\w*[ (]|\bassert\w*\(|\bconsole\.assert\b"
 _RETURN = r"(?m)(?:^|[:;{])\s*return\b"
@@ -28,6 +31,7 @@ _NO_SOLUTION = r".*(bug|wrong|incorrect|broken|vulnerable|prefix|suffix|stub|sta
 _MIN_ROWS = 12
 _MIN_SHARE_THAT_FITS = 0.9
 _MIN_DIFFERENT_ANSWERS = 5
+_MIN_SHARE_OF_DISTINCT_ITEMS = 0.5
 _MAX_COLUMNS_SEARCHED = 30
 _MAX_LENGTH_OF_RESULT = 40
 _ROWS_COMPARED = 60
@@ -36,12 +40,13 @@ _ROUNDING = 0.01
 
 def with_names_from_values(profiles: Profiles) -> Profiles:
     """Return the profiles, with an alias for each column whose values show what it is."""
-    if len(profiles) > _MAX_COLUMNS_SEARCHED:
+    if len(profiles) > _MAX_COLUMNS_SEARCHED or _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
-    for step in (_span_and_offset, _solution_and_result, _tests, _program):
-        unnamed = [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
-        aliases = step(unnamed, profiles) if unnamed else {}
-        profiles = profiles | {name: replace(profiles[name], alias=alias) for name, alias in aliases.items()}
+    for find_aliases in (_span_and_offset, _solution_and_result, _lone_solution, _tests, _program):
+        candidates = [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
+        aliases = find_aliases(candidates, profiles) if candidates else {}
+        if aliases and _leaves_an_item(profiles, aliases) and not _may_have_label(profiles, aliases):
+            profiles = profiles | {name: replace(profiles[name], alias=alias) for name, alias in aliases.items()}
     return profiles
 
 
@@ -53,10 +58,23 @@ def _named(profiles: Profiles, *patterns: str) -> list[Profile]:
     return [profile for profile in profiles.values() if profile.named(*patterns)]
 
 
-def _possible_answers(unnamed: list[Profile], profiles: Profiles) -> list[Profile]:
-    """The columns that are named as answers, or else all unnamed ones, if they have enough different single values."""
-    candidates = _named(profiles, names.ANSWER) or ([] if _named(profiles, names.LABEL) else unnamed)
-    return [one for one in candidates if one.type != "json" and one.distinct >= _MIN_DIFFERENT_ANSWERS]
+def _leaves_an_item(profiles: Profiles, taken: Collection[str]) -> bool:
+    others = (one for one in profiles.values() if one.name not in taken and not one.named(names.ANSWER, names.TESTS))
+    return any(one.type == "text" and one.distinct > _MIN_SHARE_OF_DISTINCT_ITEMS * len(one.cells) for one in others)
+
+
+def _may_have_label(profiles: Profiles, taken: Collection[str]) -> bool:
+    """A "type" of more than two classes more likely sorts the items."""
+    classes = (one for one in class_columns(TableEvidence(profiles)) if one.name not in taken)
+    return any(
+        not one.named(names.ANSWER) and (len(one.categories) == 2 or not one.named(names.KIND)) for one in classes
+    )
+
+
+def _possible_answers(candidates: list[Profile], profiles: Profiles) -> list[Profile]:
+    """The columns that are named as answers, or else all candidates, if they have enough different single values."""
+    answers = _named(profiles, names.ANSWER) or candidates
+    return [one for one in answers if one.type != "json" and one.distinct >= _MIN_DIFFERENT_ANSWERS]
 
 
 def _holds_in_most_rows(test: Callable[..., bool], *columns: Profile) -> bool:
@@ -65,13 +83,13 @@ def _holds_in_most_rows(test: Callable[..., bool], *columns: Profile) -> bool:
     return len(rows) >= _MIN_ROWS and sum(test(*row) for row in rows) >= _MIN_SHARE_THAT_FITS * len(rows)
 
 
-def _span_and_offset(unnamed: list[Profile], profiles: Profiles) -> dict[str, str]:
+def _span_and_offset(candidates: list[Profile], profiles: Profiles) -> _Aliases:
     """A column of numbers says where the text of a second column begins in a third."""
-    if _named(profiles, names.OFFSET, names.LABEL):
+    if _named(profiles, names.OFFSET):
         return {}
-    offsets = [one for one in unnamed if one.type == "integer" and one.distinct >= _MIN_DIFFERENT_ANSWERS]
+    offsets = [one for one in candidates if one.type == "integer" and one.distinct >= _MIN_DIFFERENT_ANSWERS]
     for offset in offsets:
-        for answer in _possible_answers(unnamed, profiles):
+        for answer in _possible_answers(candidates, profiles):
             passages = (one for one in profiles.values() if one.type == "text" and one.mean_length > answer.mean_length)
             if any(_holds_in_most_rows(_begins_at, passage, answer, offset) for passage in passages):
                 return {offset.name: "answer start", answer.name: "answer"}
@@ -82,31 +100,29 @@ def _begins_at(passage: str, span: str, offset: str) -> bool:
     return offset.isdecimal() and len(offset) <= len(str(len(passage))) and passage.startswith(span, int(offset))
 
 
-def _solution_and_result(unnamed: list[Profile], profiles: Profiles) -> dict[str, str]:
-    """A formula's value, or the result that a text marks at its end, stands in another column.
-
-    Where it stands in none, such a text is itself the answer.
-    """
-    if _named(profiles, names.LABEL, names.SOLUTION):
+def _solution_and_result(candidates: list[Profile], profiles: Profiles) -> _Aliases:
+    """A formula's value, or the result that a text marks at its end, stands in another column."""
+    if _named(profiles, names.SOLUTION):
         return {}
-    answers = _possible_answers(unnamed, profiles)
-    results = [one for one in answers if one.mean_length <= _MAX_LENGTH_OF_RESULT]
-    for solution, leads_to in _possible_solutions(unnamed):
+    results = [one for one in _possible_answers(candidates, profiles) if one.mean_length <= _MAX_LENGTH_OF_RESULT]
+    for solution in (one for one in candidates if one.holds_formulas or _marks_results(one)):
+        leads_to = _has_value if solution.holds_formulas else _ends_in
         for result in results:
             if result is not solution and _holds_in_most_rows(leads_to, solution, result):
                 return {solution.name: "solution", result.name: "answer"}
-        if leads_to is _ends_in and not _named(profiles, names.ANSWER) and _holds_in_most_rows(_has_result, solution):
-            return {solution.name: "solution"}
     return {}
 
 
-def _possible_solutions(columns: list[Profile]) -> Iterator[tuple[Profile, Callable[[str, str], bool]]]:
-    """Yield each column of formulas or of texts with marked results, and the test of whether it leads to an answer."""
-    for column in columns:
-        if column.holds_formulas:
-            yield column, _has_value
-        elif column.type == "text" and column.share_containing(ANY_MARK) >= _MIN_SHARE_THAT_FITS:
-            yield column, _ends_in
+def _lone_solution(candidates: list[Profile], profiles: Profiles) -> _Aliases:
+    """In a table without an answer, the only text that marks a result at its end is the answer."""
+    if _named(profiles, names.ANSWER, names.SOLUTION):
+        return {}
+    solutions = [one for one in candidates if _marks_results(one) and _holds_in_most_rows(_has_result, one)]
+    return {solutions[0].name: "solution"} if len(solutions) == 1 else {}
+
+
+def _marks_results(column: Profile) -> bool:
+    return column.type == "text" and column.share_containing(ANY_MARK) >= _MIN_SHARE_THAT_FITS
 
 
 def _has_value(formula: str, answer: str) -> bool:
@@ -115,40 +131,37 @@ def _has_value(formula: str, answer: str) -> bool:
 
 
 def _has_result(solution: str) -> bool:
-    return bool(final_result(solution).strip()) and final_result(solution) != solution
+    return final_result(solution) not in ("", solution)
 
 
 def _ends_in(solution: str, answer: str) -> bool:
     return _has_result(solution) and normal_answer(solution) == normal_answer(answer)
 
 
-def _tests(unnamed: list[Profile], profiles: Profiles) -> dict[str, str]:
+def _tests(candidates: list[Profile], profiles: Profiles) -> _Aliases:
     """Code that asserts something in nearly every row, beside other code, tests that code."""
-    if _named(profiles, names.TESTS, names.LABEL):
+    if _named(profiles, names.TESTS):
         return {}
     code = [profile for profile in profiles.values() if profile.holds_code]
-    tests = [one for one in unnamed if one in code and one.share_containing(_ASSERTION) >= _MIN_SHARE_THAT_FITS]
+    tests = [one for one in candidates if one in code and one.share_containing(_ASSERTION) >= _MIN_SHARE_THAT_FITS]
     return {one.name: "tests" for one in tests} if len(tests) < len(code) else {}
 
 
-def _program(unnamed: list[Profile], profiles: Profiles) -> dict[str, str]:
+def _program(candidates: list[Profile], profiles: Profiles) -> _Aliases:
     """Beside tests, the solution is the code that continues a function, or else the only code that returns something.
 
-    Without tests, code may as well be what a model is asked about. Only queries beside questions are then solutions.
+    Without tests, code may as well be what a model is asked about. Only queries are then taken for solutions.
     """
-    if _named(profiles, names.ANSWER, names.LABEL):
+    if _named(profiles, names.ANSWER):
         return {}
-    code = [one for one in profiles.values() if one.holds_code and not one.named(names.TESTS)]
+    code = [one for one in candidates if one.holds_code and not one.named(_NO_SOLUTION)]
     if _named(profiles, names.TESTS):
-        code = [one for one in code if one in unnamed and not one.named(_NO_SOLUTION)]
-        solutions = [one for one in code if _continues_function(one)]
+        solutions = [one for one in code if _holds_in_most_rows(_is_indented, one)]
         solutions = solutions or [one for one in code if one.share_containing(_RETURN) >= MIN_SHARE_OF_CODE]
     else:
-        has_questions = any(one.type == "text" and one not in code for one in profiles.values())
-        may_be_judged = any(len(one.categories) == 2 for one in class_columns(TableEvidence(profiles)))
-        solutions = [one for one in code if one.holds_queries] if has_questions and not may_be_judged else []
-    return {solutions[0].name: "solution"} if len(solutions) == 1 and solutions[0] in unnamed else {}
+        solutions = [one for one in code if one.holds_queries]
+    return {solutions[0].name: "solution"} if len(solutions) == 1 else {}
 
 
-def _continues_function(code: Profile) -> bool:
-    return _holds_in_most_rows(lambda cell: cell.lstrip("\n")[:1] in (" ", "\t"), code)
+def _is_indented(code: str) -> bool:
+    return code.lstrip("\n").startswith((" ", "\t"))

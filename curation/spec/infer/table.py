@@ -13,6 +13,7 @@ from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
 from curation.spec.infer.columns import inferred_column
+from curation.spec.infer.foreign_names import with_english_names
 from curation.spec.infer.groups import find_group, labels_depend_on_group
 from curation.spec.infer.keys import find_key, find_key_in_group, first_number
 from curation.spec.infer.names_from_values import with_names_from_values
@@ -63,7 +64,7 @@ class _Guesses:
     def is_prose(self, name: str) -> bool:
         is_plain = name not in self.recognition.separators and self.recognition.holds.get(name, "passage") == "passage"
         profile = self.profiles[name]
-        return profile.type == "text" and is_plain and not profile.holds_code and not profile.holds_formulas
+        return profile.type == "text" and is_plain and not profile.may_hold_code and not profile.holds_formulas
 
 
 def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpec:
@@ -77,7 +78,7 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     well_formed = profiles
     if frame is not table.frame:
         well_formed = {name: replace(profile, cells=frame[name]) for name, profile in profiles.items()}
-    guesses = _Guesses(table, _with_aliases(well_formed, given))
+    guesses = _Guesses(table, with_english_names(_with_aliases(well_formed, given)))
     # Malformed rows count for the key, since leaving them out would put gaps into a sequence.
     _guess_key_and_split(guesses, _with_aliases(profiles, given), given)
     guesses.profiles |= with_names_from_values(guesses.free)

@@ -73,9 +73,16 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
             return versions, pair
     by_correlation = sorted(((_length_correlation(prose[one[0]], column), one) for one in sets), reverse=True)
     for correlation, versions in by_correlation:
-        if correlation >= _MIN_LENGTH_CORRELATION and (pair := _languages_in_texts(prose[versions[0]], column)):
+        if correlation < _MIN_LENGTH_CORRELATION or _are_item_and_solution(prose[versions[0]], column):
+            continue
+        if pair := _languages_in_texts(prose[versions[0]], column):
             return versions, pair
     return None
+
+
+def _are_item_and_solution(*columns: Profile) -> bool:
+    """An exam in a foreign language may explain its answers in the pupils' own."""
+    return all(any(column.named(name) for column in columns) for name in (names.ITEM, names.SOLUTION))
 
 
 def _original(versions: list[Profile], languages: Mapping[str, str], other_prose: list[Profile]) -> str:

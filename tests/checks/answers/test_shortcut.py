@@ -74,3 +74,10 @@ def test_known_shortcuts_and_traps(data):
     assert by_file("responses/mmlu/items") == {("test.csv", "stock option")}
     assert {probe for _, probe in by_file("claims/creak")} == {"one text"}
     assert by_file("claims/factcheck_bench") == set()
+
+
+def test_the_chosen_reply_is_always_the_shorter():
+    pairs = pd.DataFrame({"prompt": sentence_list(300, seed=2), "chosen": PREMISES, "rejected": HYPOTHESES})
+    assert not found(pairs, "shortcut")
+    (finding,) = found(pairs.assign(rejected=pairs["rejected"] + " " + pairs["prompt"]), "shortcut")
+    assert finding.message == "Picking the shorter of the two gets 100% right, where chance is 50%"

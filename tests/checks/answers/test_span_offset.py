@@ -72,3 +72,9 @@ def test_offsets_that_count_tokens_are_left_out_even_if_most_rows_have_no_span(t
     write(tmp_path, {"t.jsonl": pd.DataFrame({"text": texts, "entities": spans})})
     assert "count tokens" in check(tmp_path, "span-offset").reason
     assert [(one.kind, rows([one])) for one in found(tmp_path, "span-offset")] == [("absent", [4])]
+
+
+def test_an_empty_answer_beside_others():
+    frame = table("objects")
+    frame.at[6, "answers"].append({"text": "", "answer_start": -1})
+    assert [(one.kind, rows([one])) for one in found(frame, "span-offset")] == [("empty answer", [7])]

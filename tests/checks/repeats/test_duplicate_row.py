@@ -68,7 +68,7 @@ def test_raters_who_agree_are_one_finding_where_others_disagree():
     labels = ["yes", "no"] * 85 + ["yes", "yes"] * 15
     frame = pd.DataFrame({"text": [text for text in sentence_list(100) for _ in "12"], "label": labels})
     (finding,) = found(frame, "duplicate-row")
-    assert finding.message == "15 items recur with the same label, as if several people had judged each"
+    assert finding.message == "15 rows repeat an item and its label, as if several people had judged each"
 
 
 def test_long_answers_with_the_same_words_in_another_order_are_no_repeat():

@@ -34,3 +34,11 @@ def test_a_series_of_ids_with_a_prefix_fits_among_numbered_ids():
     assert not found(frame, "type-drift")
     assert rows(found(frame.rename(columns={"qid": "weight"}), "type-drift")) == [97, 98, 99, 100]
     assert rows(found(frame.assign(qid=[*map(str, range(99)), "P0"]), "type-drift")) == [100]
+
+
+def test_a_column_without_a_role_may_list_several_numbers():
+    sections = [str(n * 7 % 50) for n in range(60)]
+    sections[4], sections[9] = "16, 17", "3; 4; 8"
+    assert not found(quiz().assign(paragraph_numbers=sections), "type-drift")
+    sections[9] = "three"
+    assert rows(found(quiz().assign(paragraph_numbers=sections), "type-drift")) == [5, 10]
