@@ -79,6 +79,8 @@ def _role_rows(spec: TableSpec) -> RoleRows:
         roles.append(([spec.groups.column], "group"))
     roles += [(spec.with_role(role), words) for role, words in _ROLES.items()]
     roles += [(spec.holding(content), words) for content, words in _CONTENTS.items()]
+    if len(spec.columns) == 1:
+        roles.append((spec.holding("tokens"), "each is followed by its tags"))
     roles.append(([name for name, column in spec.columns.items() if column.guessed], "a guess"))
     if spec.answer_form == "marked":
         roles.append((spec.with_role("choices"), "says which are right"))

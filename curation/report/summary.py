@@ -9,6 +9,7 @@ from curation.dataset import Dataset
 from curation.findings import ABSENT, Cells, Finding, RivalAnswers
 from curation.grouping import grouped
 from curation.report.rule_settings import changes_by_rule
+from curation.tables.delimited import BLANK_LINES_NOTE
 from curation.tables.plaintext import PLAIN_TEXT_NOTE
 from curation.wording import contrasted, count, listing
 
@@ -103,8 +104,8 @@ def reading_notes(dataset: Dataset, files_shown: int = 1) -> list[str]:
         (sheet.file, note)
         for sheet in dataset.sheets
         for note in sheet.sample.notes
-        # A CoNLL file is plain text too, but nobody should be told to read it as a table.
-        if not (note.startswith(PLAIN_TEXT_NOTE) and sheet.spec.holding("tokens"))
+        # A CoNLL file is plain text with blank lines, and nobody should be told to read it as a table.
+        if not (note.startswith((PLAIN_TEXT_NOTE, BLANK_LINES_NOTE)) and sheet.spec.holding("tokens"))
     )
     return _grouped(notes, files_shown)
 

@@ -15,6 +15,10 @@ from curation.text.picks import NO_LABEL_MARKS
 # The label of the whole data, or of one of two compared replies, is not that of the item.
 _LABEL_OF_SOMETHING_ELSE = r"(.* )?(dataset|subset|split) label|(answer|response) ?[12ab] label"
 
+_USUAL_CLASSES = (
+    *({"fake", "real"}, {"fake", "true"}, {"false", "true"}, {"spam", "ham"}),
+    *({"positive", "negative"}, {"positive", "negative", "neutral"}, {"entailment", "contradiction", "neutral"}),
+)
 _MEAN = r"(.* )?(average|avg|mean|median)( .*)?"
 
 # For a label whose name gives no hint
@@ -41,6 +45,8 @@ class Classification(Shape):
     def recognise(cls, evidence: TableEvidence) -> Recognition | None:
         if named := named_labels(evidence):
             return Recognition(Certainty.BY_NAMES, dict.fromkeys(named, "label"))
+        if len(usual := [name for name, one in evidence.profiles.items() if _has_usual_classes(one)]) == 1:
+            return Recognition(Certainty.BY_ELIMINATION, {usual[0]: "label"})
         candidates = class_columns(evidence)
         labels = on_one_scale(candidates) or _with_fewest_classes(candidates) or _group_as_label(evidence)
         if not labels:
@@ -140,6 +146,11 @@ def _holds_scores(profile: Profile) -> bool:
     """True for numbers such as 4.33 that are named as scores. Under another name, 1.2 may be the code of a class."""
     has_fractions = profile.type == "number" and any("." in value for value in profile.categories)
     return has_fractions and profile.named(names.SCORE, _MEAN)
+
+
+def _has_usual_classes(profile: Profile) -> bool:
+    """True for a column such as "category" that holds the classes of a well-known task, such as "fake" and "real"."""
+    return profile.named(names.CLASS_OR_GROUP) and {value.lower() for value in profile.categories} in _USUAL_CLASSES
 
 
 def _holds_verdicts(profile: Profile) -> bool:

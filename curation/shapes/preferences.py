@@ -40,7 +40,11 @@ class Preferences(Shape):
             return None
         roles: dict[str, Role] = {pairs[0][0]: "answer", pairs[0][1]: "wrong"}
         holds: dict[str, Content] = {name: "turns" for name, profile in replies.items() if holds_turns(profile)}
-        prompts: dict[str, Role] = dict.fromkeys(holds, "item")
+        # A column of turns is the prompt, unless it only repeats the chosen conversation.
+        chosen_cells = evidence.profiles[pairs[0][0]].sampled_rows
+        prompts: dict[str, Role] = {
+            name: "meta" if replies[name].sampled_rows == chosen_cells else "item" for name in holds
+        }
         return Recognition(Certainty.BY_VALUES, prompts | roles, holds, guessed=pairs[0] if pairs[1:] else ())
 
     @classmethod

@@ -22,6 +22,8 @@ from curation.wording import count
 # Excel's way of naming the separator, on a line of its own: "sep=;".
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?\r?\n', re.IGNORECASE)
 _TABLE_SUFFIX = re.compile(rf"\.(csv|tsv|tab){COMPRESSION_SUFFIX}$")
+BLANK_LINES_NOTE = "Its rows do not include"
+"""How the note on blank lines begins."""
 _BLANK_LINE = re.compile(rb"\n[ \t\r]*\n|\r[ \t]*\r")
 _UNCLOSED_QUOTE = "a quotation mark does not close"
 
@@ -82,7 +84,7 @@ def read_delimited(place: str, data: bytes, options: ReadOptions) -> Table:
 
 
 def blank_lines_notes(blank_lines: int) -> tuple[str, ...]:
-    return (f"Its rows do not include {count(blank_lines, 'blank line')}.",) if blank_lines else ()
+    return (f"{BLANK_LINES_NOTE} {count(blank_lines, 'blank line')}.",) if blank_lines else ()
 
 
 def row_records(place: str, lines: list[str], dialect: Dialect) -> Iterator[GridRecord]:

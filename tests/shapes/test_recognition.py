@@ -54,6 +54,23 @@ CASES = {
             "label": {"holds": bits(1)},
         },
     ),
+    "a category of true and fake beside a topic": (
+        "classification",
+        {
+            "item": {"text": TEXTS},
+            "label": {"Category": ["Fake", "True"] * (ROWS // 2)},
+            "meta": {"Topic": ["sport"] * 20 + ["health"] * 20},
+        },
+    ),
+    "preferences beside a copy of the chosen conversation": (
+        "preferences",
+        {
+            "item": {"prompt": QUESTIONS},
+            "answer": {"chosen": CHATS},
+            "wrong": {"rejected": CHATS[::-1]},
+            "meta": {"messages": CHATS},
+        },
+    ),
     "a final label beside the votes": (
         "classification",
         {

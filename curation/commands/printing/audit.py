@@ -43,6 +43,8 @@ def print_short_audit(audit: Audit, file: TextIO) -> None:
     printer = Printer(file)
     for dataset_audit in audit.datasets:
         _print_verdict_and_findings(printer, dataset_audit, everything=False)
+        for note in summary.reading_notes(dataset_audit.dataset):
+            printer.entry(note, "read")
     rest = "The checks that need a model or further data were left out. `curate validate` runs them"
     printer.entry(f"{rest}, and takes any option that a finding names.", "skipped")
 
