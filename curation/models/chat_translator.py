@@ -20,8 +20,8 @@ _INSTRUCTIONS = (
 _NO_BARE_TRANSLATION = re.compile(
     r"(?i)\{|\n\s*\n|\btranslat|\b(sorry|apologi[sz]e|as an ai)\b|\bI(['’]m| am)? (can['’]?t|cannot|won['’]t|unable)\b"
 )
-_WRAPPED = re.compile(r'```\w*\n([^`]*)```|\[\s*"([^"\\]*)"\s*\]|"([^"]*)"|“([^“”]*)”')
-_OPENS_WITH_WORD = re.compile(r"\s*[\w¿¡]")
+_WRAPPED = re.compile(r'```\w*\n([^`]*)```|\[\s*"([^"\\]*)"\s*\]|"([^"]*)"|[“„«]([^“„”«»]*)[”“»]')
+_PLAIN_SOURCE = re.compile(r'\s*[\w¿¡][^"“„”«»「」『』`]*')
 _UNREADABLE = ChatReply(why_none="the reply is no translation")
 
 
@@ -65,8 +65,8 @@ def _translation_in(reply: str, source: str, is_repeated: bool) -> ChatReply:
 
 
 def _unwrapped(text: str, source: str) -> str:
-    """Remove a code fence, brackets or quotation marks around a whole text, if its source opens with a word."""
+    """Remove a code fence, brackets or quotation marks around a whole text, if its source has none."""
     wrapped = _WRAPPED.fullmatch(text)
-    if not wrapped or not _OPENS_WITH_WORD.match(source):
+    if not wrapped or not _PLAIN_SOURCE.fullmatch(source):
         return text
     return next(inner for inner in wrapped.groups() if inner is not None).strip()

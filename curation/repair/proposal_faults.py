@@ -14,6 +14,9 @@ _REFUSAL = re.compile(
     r"(translate|comply|(assist|help|provide|fulfill?) (with )?(that|this))\b"
     r"|\bI must decline this request|\bas an AI(,| language model)"
 )
+_MARKS_OF_WRAPPING = ("\n", "{", "}", "<|", "**", "```")  # of a note, JSON, a model's own tokens and Markdown
+_HEADING = re.compile(r"\w+ ?: ")
+_MIN_WORDS_WRITTEN_TWICE = 3  # chosen by judgement
 
 
 def fault_in_form(text: str, source: str, language: str) -> str:
@@ -21,10 +24,26 @@ def fault_in_form(text: str, source: str, language: str) -> str:
     text_is_placeholder, source_is_placeholder = is_placeholder(pd.Series([text, source], dtype=TEXT))
     if text_is_placeholder and not source_is_placeholder:
         return "the text only stands for “no value”"
-    if any(unicodedata.category(character) == "Cc" and not character.isspace() for character in set(text) - {*source}):
-        return "the text has control characters"
+    if any(map(_is_damage, set(text) - set(source))):
+        return "the text has control characters or damaged ones"
+    if mark := next((mark for mark in _MARKS_OF_WRAPPING if mark in text and mark not in source), None):
+        return f"the text has {mark!r}, which its source lacks"
+    if _HEADING.match(text) and not re.search("[:：]", source):
+        return "the text opens with a heading that its source lacks"
+    if _is_written_twice(text) and not _is_written_twice(source):
+        return "the text is written twice"
     if _REFUSAL.search(text):
         return "the text reads like a refusal"
     if other := other_language_of(text, language):
         return f"the text seems to be in {language_name(other)}"
     return ""
+
+
+def _is_damage(character: str) -> bool:
+    return character == "\ufffd" or (unicodedata.category(character) == "Cc" and not character.isspace())
+
+
+def _is_written_twice(text: str) -> bool:
+    words = text.split()
+    half = len(words) // 2
+    return half >= _MIN_WORDS_WRITTEN_TWICE and words[:half] == words[half:]

@@ -10,10 +10,11 @@ import tomli_w
 from curation.analysis.translation.columns import LanguageColumn, translated_columns
 from curation.analysis.translation.pairs import source_digest
 from curation.audit.identity import digest
-from curation.checks import judge_rules
+from curation.checks import judge_rules, translation_rules
 from curation.files import write_text
 from curation.findings import BesideText, Edit, Finding
 from curation.repair.cells import FlaggedCell
+from curation.repair.decisions import EDIT
 from curation.repair.edited_table import EditedTable
 from curation.repair.plan import Plan
 from curation.repair.result import Repair
@@ -82,10 +83,16 @@ def is_turned_down(plan: Plan, place: Place) -> bool:
     return decision is not None and decision.action == "keep"
 
 
-def has_curators_text(plan: Plan, place: Place) -> bool:
-    """True if a curator has given the cell a text of their own."""
-    decision = plan.set_by_decisions.get(place)
-    return decision is not None and bool(decision.value) and not decision.origin.startswith(MACHINE)
+def curated_places(plan: Plan) -> set[Place]:
+    """The cells that a curator has set, filled in a new row, or kept in spite of a translation rule."""
+    origins = {(entry.file, entry.row_id, entry.column or ""): entry.origin for entry in plan.ledger}
+    places = {place for place, origin in origins.items() if origin == EDIT}
+    places |= {place for place, decision in plan.set_by_decisions.items() if not decision.origin.startswith(MACHINE)}
+    rules = translation_rules()
+    for kept in (one for one in plan.used_decisions if one.action == "keep" and one.rule in rules):
+        file = plan.file_named(kept.file)
+        places |= {(file, row, kept.column) for row in plan.tables[file].rows_named(kept.key)}
+    return places
 
 
 def _decision_on_proposal(plan: Plan, place: Place) -> Decision | None:
@@ -120,13 +127,13 @@ def add_proposals(path: Path, new: Sequence[ProposedTranslation]) -> None:
 def open_proposals(repair: Repair, stored: Sequence[ProposedTranslation]) -> list[FlaggedCell]:
     """The proposals whose cell and source are still as they were, and on which nobody has decided."""
     by_cell = {(one.file, one.key, one.column): one for one in stored}
-    cells = {}
+    cells, curated = {}, curated_places(repair.plan) if stored else set()
     for place, source in sources_by_place(repair).items() if stored else ():
         file, row, column = place
         table = repair.tables[file]
         proposal = by_cell.get((file, table.name(row), column))
         if proposal and proposal.state == state_of(repair.plan, place, source.text):
-            finding = _finding(proposal, source, has_curators_text(repair.plan, place))
+            finding = _finding(proposal, source, place in curated)
             cell = proposed_translation(table, row, column, proposal.text, proposal.origin, finding)
             cells[cell.subject] = cell
     return list(cells.values())
@@ -169,7 +176,7 @@ def judges_of_accepted(plan: Plan, stored: Sequence[ProposedTranslation]) -> lis
 def _finding(proposal: ProposedTranslation, source: SourceText, replaces_curators_text: bool) -> Finding:
     return Finding(
         "warning",
-        proposal.message + ("; it would replace a curator's own text" if replaces_curators_text else ""),
+        proposal.message + ("; it would replace what a curator has set or kept" if replaces_curators_text else ""),
         evidence={
             "flagged": proposal.fault,
             "is_unjudged": proposal.is_unjudged,

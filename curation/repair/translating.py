@@ -23,7 +23,7 @@ from curation.repair.proposals import (
     NEW_TRANSLATION,
     Place,
     ProposedTranslation,
-    has_curators_text,
+    curated_places,
     is_turned_down,
     state_of,
 )
@@ -120,11 +120,10 @@ def _sources_to_translate(repair: Repair, column: TranslatedColumn, every_one: b
     table, rules = repair.tables[file], translation_rules()
     suspect = {cell.place for cell in repair.undecided if cell.finding.rule in rules}
     present = set(column.target.sheet.whole.filled(name).index)
-    wanted = {}
+    curated, wanted = curated_places(repair.plan), {}
     for position, source in column.sources_by_target_row().items():
         place = file, int(table.ids[position - 1]), name
-        is_wanted = place in suspect or position not in present
-        is_wanted |= every_one and not has_curators_text(repair.plan, place)
+        is_wanted = place in suspect or position not in present or (every_one and place not in curated)
         if is_wanted and not is_turned_down(repair.plan, place):
             wanted[place[1]] = source
     return wanted
@@ -147,7 +146,8 @@ def _audit_with(repair: Repair, translations: Sequence[_Translation]) -> Dataset
     """Run the translation rules on the repaired data with the new translations in place."""
     editor = Editor(repair.plan)
     for new in translations:
-        editor.set_cell(*new.place, new.text, Cause(NEW_TRANSLATION, MACHINE))
+        # As a decision, the text counts as newer than any edit of its source, and so is not outdated.
+        editor.set_cell(*new.place, new.text, Cause(NEW_TRANSLATION, "decision"))
         editor.set_by_decisions.pop(new.place, None)
     unwanted = rules_lacking_judge(repair.before.resources)
     rules = configured_rules(repair.before.dataset.schema, translation_rules(), unwanted)

@@ -124,7 +124,7 @@ class Worklist:
                     entries.append(entry)
                     made += decider(present, records)
             if not made:
-                raise CurateError("This has already been decided, perhaps in another tab. Nothing was changed.")
+                raise CurateError("This is outdated, or has already been decided in another tab. Nothing was changed.")
             return made
 
         return self._record(decisions, entries)

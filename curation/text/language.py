@@ -86,12 +86,13 @@ def detect_language(texts: Iterable[str]) -> str:
 
 
 def other_language_of(text: str, expected: str) -> str:
-    """The code of a text's language if that is clearly not the expected one. Otherwise, or if that is unknown, ""."""
+    """The code of a text's language if that is clearly not the expected one. Otherwise, or if either is unknown, ""."""
     import py3langid
 
     scores = dict(py3langid.rank(text[:_CHARACTERS_TO_DETECT_FROM]))
     best = max(scores, key=scores.__getitem__)
-    return str(best) if expected in scores and scores[best] - scores[expected] > _CLEAR_LOG_ODDS else ""
+    is_clear = expected in scores and scores[best] - scores[expected] > _CLEAR_LOG_ODDS
+    return str(best) if is_clear and best in _NAMES else ""
 
 
 @cache

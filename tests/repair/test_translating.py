@@ -238,6 +238,32 @@ def test_a_flagged_text_of_a_curator_is_not_replaced_with_the_rest(chat, curate,
     assert released(curate, tmp_path)["en"]["s4"] == GERMAN[3]
 
 
+def test_a_row_that_a_curator_added_and_a_cell_that_they_kept_are_left_alone(chat, curate, tmp_path):
+    row = {"id": "s16", "de": GERMAN[5], "en": ENGLISH[GERMAN[5]].replace("stay", "remain")}
+    curate("edit", "set", "--no-models", "--add", json.dumps(row), "--reason", "Mine")
+    curate("repair", "set", "--no-models", "--keep", "untranslated", "--reason", "Meant so")
+    translate(curate, chat(), "--translate-all")
+    assert list(proposed(tmp_path)) == ["s2", "s3", "s4"]
+
+
+def test_a_new_translation_of_an_edited_source_is_not_outdated(chat, curate, tmp_path):
+    curate("edit", "set", "--no-models", "--set", "s5", "de", GERMAN[9], "--reason", "Another statement")
+    translate(curate, chat())
+    assert (proposed(tmp_path)["s5"]["text"], proposed(tmp_path)["s5"]["fault"]) == (ENGLISH[GERMAN[9]], "")
+
+
+def test_a_models_text_that_any_rule_flags_is_suspect(chat, curate, tmp_path):
+    damaged = json.dumps({"translation": ENGLISH[GERMAN[2]].replace("dogs", "d\ufffdgs")})
+    translate(curate, chat(translator=replying(damaged)), "--export", "sheet.csv")
+    accept_in_sheet(curate, tmp_path)
+    assert list(released(curate, tmp_path)["en_status"][["s1", "s3"]]) == ["machine-made", "suspect"]
+
+
+def test_an_empty_field_for_a_refusal_is_none(chat, curate, tmp_path):
+    translate(curate, chat(translator=lambda data: {"content": faithful_translator(data), "refusal": ""}))
+    assert list(proposed(tmp_path)) == ["s1", "s3"]
+
+
 def test_a_release_without_the_judge_of_its_translations_says_so(chat, curate):
     model = chat()
     translate(curate, model, "--judge", "wise", *ACCEPT)
@@ -245,7 +271,7 @@ def test_a_release_without_the_judge_of_its_translations_says_so(chat, curate):
     assert "were judged by" not in curate("release", "set", *model.judging).stderr
 
 
-@pytest.mark.parametrize("wrapped", ['"{}"', "```text\n{}\n```", '["{}"]'])
+@pytest.mark.parametrize("wrapped", ['"{}"', "```text\n{}\n```", '["{}"]', "„{}“"])
 def test_marks_around_a_whole_reply_are_removed(chat, curate, tmp_path, wrapped):
     translate(curate, chat(translator=replying(wrapped.format(ENGLISH[GERMAN[2]]))))
     assert proposed(tmp_path)["s3"]["text"] == ENGLISH[GERMAN[2]]

@@ -135,7 +135,7 @@ async def _generate_in_process(
 def _mark_refusals(output: ModelOutput) -> None:
     """Mark a reply as withheld if its text is from OpenAI's field `refusal`, which inspect-ai passes on as content."""
     for choice in output.choices:
-        if any(getattr(part, "refusal", False) for part in choice.message.content):
+        if choice.stop_details and choice.stop_details.type == "refusal" and choice.stop_details.explanation:
             choice.stop_reason = "content_filter"
 
 
@@ -165,6 +165,8 @@ class _GuardedGenerate:
         # A provider returns its output either alone or with a record of the HTTP call.
         output, call = result if isinstance(result, tuple) else (result, None)
         if isinstance(output, ModelOutput):
+            if self._has_server and not output.choices:
+                raise CurateError(f"The reply of {self._address} has no message. Check the server's log.")
             _mark_refusals(output)
         if call is None:
             return self._redacted(output)
@@ -196,7 +198,10 @@ class _GuardedGenerate:
 
     def _note_retry(self, error: Exception) -> None:
         """Tell the user now and then, since waiting for a rate limit would otherwise look like a hang."""
-        is_retried = getattr(error, "status_code", None) in _RETRIED_STATUSES
+        # inspect-ai gives this code to a reply that is no JSON object, such as a login page.
+        is_retried = (
+            getattr(error, "status_code", None) in _RETRIED_STATUSES or getattr(error, "code", "") == "server_error"
+        )
         if is_retried and time.monotonic() - self._last_note_time > _SECONDS_BETWEEN_NOTES:
             message = f"The server refused a request ({explain(error)}). It is sent again while retries are left."
             progress.note(Hinted(message, "retries"))
