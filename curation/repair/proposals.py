@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import tomli_w
 
-from curation.analysis.translation.columns import LanguageColumn, translated_columns
 from curation.analysis.translation.pairs import source_digest
 from curation.audit.identity import digest
-from curation.checks import judge_rules, translation_rules
+from curation.checks import judge_rules
 from curation.files import write_text
 from curation.findings import BesideText, Edit, Finding
 from curation.repair.cells import FlaggedCell
-from curation.repair.decisions import EDIT
 from curation.repair.edited_table import EditedTable
 from curation.repair.plan import Plan
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
+from curation.repair.translated_cells import Place, SourceText, curated_places, sources_by_place
 from curation.spec.model import Decision
 from curation.spec.storage import checked, read_toml
 from curation.wording import excerpt, listing
@@ -26,13 +24,6 @@ from curation.wording import excerpt, listing
 FORMAT_VERSION = 1
 NEW_TRANSLATION = "new-translation"
 """Stands in place of a rule's name in the proposals, and in the decisions on them."""
-Place = tuple[str, int, str]
-"""A file, a row's id and a column."""
-
-
-class SourceText(NamedTuple):
-    text: str
-    place: Place
 
 
 @dataclass(frozen=True)
@@ -83,18 +74,6 @@ def is_turned_down(plan: Plan, place: Place) -> bool:
     return decision is not None and decision.action == "keep"
 
 
-def curated_places(plan: Plan) -> set[Place]:
-    """The cells that a curator has set, filled in a new row, or kept in spite of a translation rule."""
-    origins = {(entry.file, entry.row_id, entry.column or ""): entry.origin for entry in plan.ledger}
-    places = {place for place, origin in origins.items() if origin == EDIT}
-    places |= {place for place, decision in plan.set_by_decisions.items() if not decision.origin.startswith(MACHINE)}
-    rules = translation_rules()
-    for kept in (one for one in plan.used_decisions if one.action == "keep" and one.rule in rules):
-        file = plan.file_named(kept.file)
-        places |= {(file, row, kept.column) for row in plan.tables[file].rows_named(kept.key)}
-    return places
-
-
 def _decision_on_proposal(plan: Plan, place: Place) -> Decision | None:
     file, row, column = place
     return plan.decision_on(proposed_translation(plan.tables[file], row, column, "", "", Finding("warning", "")))
@@ -126,9 +105,11 @@ def add_proposals(path: Path, new: Sequence[ProposedTranslation]) -> None:
 
 def open_proposals(repair: Repair, stored: Sequence[ProposedTranslation]) -> list[FlaggedCell]:
     """The proposals whose cell and source are still as they were, and on which nobody has decided."""
+    if not stored:
+        return []
     by_cell = {(one.file, one.key, one.column): one for one in stored}
-    cells, curated = {}, curated_places(repair.plan) if stored else set()
-    for place, source in sources_by_place(repair).items() if stored else ():
+    cells, curated = {}, curated_places(repair.plan)
+    for place, source in sources_by_place(repair).items():
         file, row, column = place
         table = repair.tables[file]
         proposal = by_cell.get((file, table.name(row), column))
@@ -137,21 +118,6 @@ def open_proposals(repair: Repair, stored: Sequence[ProposedTranslation]) -> lis
             cell = proposed_translation(table, row, column, proposal.text, proposal.origin, finding)
             cells[cell.subject] = cell
     return list(cells.values())
-
-
-def sources_by_place(repair: Repair) -> dict[Place, SourceText]:
-    """For the place of each translation, its repaired source."""
-
-    def place_of(column: LanguageColumn, position: int) -> Place:
-        return column.sheet.file, int(repair.tables[column.sheet.file].ids[position - 1]), column.name
-
-    sources = {}
-    for column in translated_columns(repair.after.dataset):
-        source_rows = dict(zip(column.target_rows.tolist(), column.target_rows.index.tolist(), strict=True))
-        for position, text in column.sources_by_target_row().items():
-            source_place = place_of(column.source, source_rows[position])
-            sources[place_of(column.target, position)] = SourceText(text, source_place)
-    return sources
 
 
 def place_of_source(finding: Finding) -> Place | None:

@@ -51,7 +51,7 @@ def with_statuses(repair: Repair) -> Repair:
     editor, flagged = Editor(repair.plan), repair.suspect_translations
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
     # A model's text has to pass every rule, and not only those on translations.
-    faulted = (cell.place for entry in repair.open_findings if len(entry.finding.cells) for cell in entry.cells)
+    faulted = (cell.place for entry in repair.open_findings for cell in entry.cells)
     flagged |= {place for place in faulted if origins.get(place, "").startswith(MACHINE)}
     for file, table in repair.tables.items():
         for column, status_column in status_names(table.sheet).items():

@@ -21,15 +21,14 @@ from curation.repair.editor import Cause, Editor
 from curation.repair.proposal_faults import fault_in_form
 from curation.repair.proposals import (
     NEW_TRANSLATION,
-    Place,
     ProposedTranslation,
-    curated_places,
     is_turned_down,
     state_of,
 )
 from curation.repair.rechecking import audit_repaired
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
+from curation.repair.translated_cells import Place, curated_places
 from curation.wording import count
 
 Translator = Chat | str

@@ -8,8 +8,9 @@ from curation.errors import CurateError
 from curation.findings import Finding
 from curation.repair import Repair
 from curation.repair.cells import FlaggedCell
-from curation.repair.proposals import NEW_TRANSLATION, Place, proposed_translation, sources_by_place
+from curation.repair.proposals import NEW_TRANSLATION, proposed_translation
 from curation.repair.status import MACHINE
+from curation.repair.translated_cells import Place, sources_by_place
 from curation.review.records import ReviewRecord, ticket_of
 from curation.review.sheet import item_text
 from curation.review.sheet_line import SheetLine, shows, ticket_parts

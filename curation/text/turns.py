@@ -70,6 +70,8 @@ def _messages_of(entries: list[Any]) -> list[Any]:
     for number, entry in enumerate(entries, 1):
         fields = entry.items() if isinstance(entry, dict) else ()
         texts = {_SIDES.get(str(name).lower()): text for name, text in fields if _may_be_message(name, text)}
+        if isinstance(entry, dict) and {"input", "output"} <= entry.keys() and entry.keys().isdisjoint(_SPEAKER_FIELDS):
+            texts.pop(None, None)  # Its further fields describe the exchange.
         # Alone, {"user": "alice"} is as likely a name.
         if texts.keys() - {SYSTEM} == {USER, ASSISTANT} or (texts.keys() == {USER} and messages):
             is_open = number == len(entries) and not texts.get(ASSISTANT)

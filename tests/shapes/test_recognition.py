@@ -1090,7 +1090,10 @@ def test_a_type_beside_several_columns_is_only_a_guessed_label():
 
 
 def test_a_conversation_of_inputs_and_outputs_is_one_row(tmp_path):
-    exchanges = [{"system": "Be kind.", "input": "Hello", "output": "Hi"}, {"input": "Well?", "output": "Yes."}]
+    exchanges = [
+        {"system": "Be kind.", "input": "Hello", "output": "Hi", "mood": "calm"},
+        {"input": "Well?", "output": "Yes."},
+    ]
     records = [{"conversation": [*exchanges, {"input": text, "output": "I see."}]} for text in TEXTS]
     records[3]["conversation"][2:] = [{"input": "", "output": "I see."}]
     write(tmp_path, {"chats.json": json.dumps(records)})
