@@ -7,7 +7,7 @@ import pandas as pd
 
 from curation.tables import TEXT
 from curation.text.cells import is_placeholder
-from curation.text.language import language_name, other_language_of
+from curation.text.language import language_name, other_language_of, word_count
 
 _REFUSAL = re.compile(
     r"(?i)\bI(['’]m| am)? (can['’]?t|cannot|won['’]t|unable to|not able to) "
@@ -16,7 +16,7 @@ _REFUSAL = re.compile(
 )
 _MARKS_OF_WRAPPING = ("\n", "{", "}", "<|", "**", "```")  # of a note, JSON, a model's own tokens and Markdown
 _HEADING = re.compile(r"\w+ ?: ")
-_MIN_WORDS_WRITTEN_TWICE = 3  # chosen by judgement
+_MIN_WORDS_OF_SENTENCE, _MIN_SOURCES_OF_STOCK_TEXT = 3, 5  # chosen by judgement
 
 
 def fault_in_form(text: str, source: str, language: str) -> str:
@@ -39,6 +39,12 @@ def fault_in_form(text: str, source: str, language: str) -> str:
     return ""
 
 
+def fault_of_stock_text(text: str, sources: int) -> str:
+    """Say so if a sentence was given for so many different sources that it hardly translates them, or return ""."""
+    is_stock = sources >= _MIN_SOURCES_OF_STOCK_TEXT and word_count(text) >= _MIN_WORDS_OF_SENTENCE
+    return f"the model gave this text for {sources:,} different sources" if is_stock else ""
+
+
 def _is_damage(character: str) -> bool:
     return character == "\ufffd" or (unicodedata.category(character) == "Cc" and not character.isspace())
 
@@ -46,4 +52,4 @@ def _is_damage(character: str) -> bool:
 def _is_written_twice(text: str) -> bool:
     words = text.split()
     half = len(words) // 2
-    return half >= _MIN_WORDS_WRITTEN_TWICE and words[:half] == words[half:]
+    return half >= _MIN_WORDS_OF_SENTENCE and words[:half] == words[half:]

@@ -1,5 +1,6 @@
 """The status column beside each translation, so that no suspect translation passes for a sound one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -51,8 +52,7 @@ def with_statuses(repair: Repair) -> Repair:
     editor, flagged = Editor(repair.plan), repair.suspect_translations
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
     # A model's text has to pass every rule, and not only those on translations.
-    faulted = (cell.place for entry in repair.open_findings for cell in entry.cells)
-    flagged |= {place for place in faulted if origins.get(place, "").startswith(MACHINE)}
+    flagged |= {place for place in _with_faults_of_their_own(repair) if origins.get(place, "").startswith(MACHINE)}
     for file, table in repair.tables.items():
         for column, status_column in status_names(table.sheet).items():
             if column not in table.sheet.columns:
@@ -68,6 +68,15 @@ def with_statuses(repair: Repair) -> Repair:
                 status = status or ("unflagged" if position in checked_rows else "unchecked")
                 editor.set_cell(file, row, status_column, status, _CAUSE)
     return replace(repair, plan=editor.plan())
+
+
+def _with_faults_of_their_own(repair: Repair) -> Iterator[tuple[str, int, str]]:
+    """Yield the place of each translation with an undecided finding of a rule that does not flag its source too."""
+    flagged = {(entry.finding.rule, *cell.place) for entry in repair.open_findings for cell in entry.cells}
+    for cell in (cell for cell in repair.undecided if cell.row):
+        column = repair.tables[cell.file].sheet.spec.columns.get(cell.column, Column())
+        if column.translates and (cell.finding.rule, cell.file, cell.row, column.translates) not in flagged:
+            yield cell.place
 
 
 def _rows_checked_in_full(audit: DatasetAudit, file: str, column: str) -> set[int]:

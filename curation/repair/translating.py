@@ -12,13 +12,14 @@ from curation.audit import DatasetAudit
 from curation.audit.settings import configured_rules
 from curation.checks import rules_lacking_judge, translation_rules
 from curation.errors import CurateError
+from curation.grouping import grouped
 from curation.hints import Hinted
 from curation.models.chat.asking import Chat
 from curation.models.chat.prompts import ChatReply
 from curation.models.chat_translator import translate_by_chat
 from curation.models.translator import translate
 from curation.repair.editor import Cause, Editor
-from curation.repair.proposal_faults import fault_in_form
+from curation.repair.proposal_faults import fault_in_form, fault_of_stock_text
 from curation.repair.proposals import (
     NEW_TRANSLATION,
     ProposedTranslation,
@@ -66,11 +67,14 @@ def propose_translations(repair: Repair, model: Translator, every_one: bool = Fa
         for cell in finding.cells
     }
     missed = cache(partial(_rows_missed_by_rule, audit))
+    sources_by_text = grouped(dict.fromkeys((new.text, new.source) for new in translations))
     judge = repair.before.resources.judge
     proposals = []
     for new in translations:
         table = repair.tables[new.file]
         row = table.released_row(new.row)
+        fault = faults.get((new.file, row, new.column)) or fault_in_form(new.text, new.source, new.language)
+        fault = fault or fault_of_stock_text(new.text, len(sources_by_text[new.text]))
         proposals.append(
             ProposedTranslation(
                 file=new.file,
@@ -79,7 +83,7 @@ def propose_translations(repair: Repair, model: Translator, every_one: bool = Fa
                 state=state_of(repair.plan, new.place, new.source),
                 text=new.text,
                 origin=origin,
-                fault=str(faults.get((new.file, row, new.column), fault_in_form(new.text, new.source, new.language))),
+                fault=str(fault),
                 unchecked_by=[rule for rule, rows in missed(new.file, new.column).items() if row in rows],
                 judge=judge.name if judge else "",
             )

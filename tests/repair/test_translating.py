@@ -291,3 +291,16 @@ def test_editing_its_source_outdates_a_proposal_under_review(chat, curate, tmp_p
     assert worklist.settled == {for_s3: "outdated"}
     with pytest.raises(curation.CurateError):
         worklist.decide([for_s3], lambda entry, records: entry.accept("Read", records))
+
+
+def test_one_sentence_for_many_sources_is_held_back(chat, curate, tmp_path):
+    translate(curate, chat(translator=lambda data: json.dumps({"translation": CLUMSY})), "--translate-all", *ACCEPT)
+    assert proposed(tmp_path)["s5"]["fault"] == "the model gave this text for 14 different sources"
+
+
+def test_a_fault_that_a_translation_shares_with_its_source_does_not_make_it_suspect(chat, curate, tmp_path):
+    files = translations(s3=None)
+    files["set.csv"].loc[2, "de"] += " &amp;"
+    write(tmp_path / "set", files)
+    translate(curate, chat(translator=lambda data: json.dumps({"translation": ENGLISH[GERMAN[2]] + " &amp;"})), *ACCEPT)
+    assert released(curate, tmp_path)["en_status"]["s3"] == "machine-made"

@@ -13,10 +13,11 @@ _CHANCE = 0.5
 
 
 def compared_replies(sheet: Sheet) -> list[str]:
-    """The column of chosen replies and that of rejected ones. Empty for a table of another shape."""
+    """The column of chosen replies and that of rejected ones. Empty for another shape, and for bare sentences."""
     shape = sheet.head.shape
     columns = [*shape.with_role("answer")[:1], *shape.with_role("wrong")[:1]]
-    return columns if isinstance(shape, Preferences) and len(columns) == 2 else []
+    has_prompts = bool(shape.with_role("item") or shape.holding("turns"))
+    return columns if isinstance(shape, Preferences) and has_prompts and len(columns) == 2 else []
 
 
 def preference_probes(sheets: Sequence[Sheet]) -> Iterator[Probe]:

@@ -15,7 +15,8 @@ for one input in a column that often misses its rows, and the second text of a
 labelled pair, unless a whole block of those has shifted. If the column's texts often share no words with their rows,
 a shift of up to twelve such texts is only a warning, and is reported only if they clearly fit the other rows.
 
-Among files with the same columns, a column is judged only if its texts fit their rows in a quarter of the files.
+In a file of up to 150 rows, a column is judged only if its texts fit their rows in a quarter of the files that have
+the same columns.
 
 Example: the rationales of one state's election stand beside the statements of another's.
 

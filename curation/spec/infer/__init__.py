@@ -56,7 +56,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = {table.file: infer_table(table, profiles[table.file], given) for table in tables}
     specs = with_short_lines_as_items(tables, specs)
     specs = with_borrowed_roles(tables, profiles, specs)
-    specs = without_chance_relations(specs)
+    specs = without_chance_relations(tables, specs)
     specs = with_common_items(tables, profiles, specs)
     specs = without_roles_in_metadata(tables, specs)
     specs = with_common_groups(tables, specs)

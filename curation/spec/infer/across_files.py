@@ -20,7 +20,7 @@ from curation.text.language import named_language
 # A role is borrowed from one of the largest files, if the column is well filled there. Both were chosen by judgement.
 _MAX_LENDING_FILES = 2
 _MIN_FILLED_SHARE_TO_LEND = 0.8
-_MIN_SHARE_WITH_RELATION = 0.25  # chosen by judgement
+_MIN_SHARE_WITH_RELATION, _MAX_ROWS_RELATED_BY_CHANCE = 0.25, 150  # chosen by judgement
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
 # "Hinting Test" names a task, unless another file's name gives a split.
 _TITLE_OF_TEST = re.compile(r"[a-z] Test$")
@@ -96,15 +96,18 @@ def with_common_items(
     return specs
 
 
-def without_chance_relations(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Among many files with the same columns, a text is not `about` another if only a few files suggest that."""
-    specs = dict(specs)
+def without_chance_relations(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """In a small file, a text is not `about` another if few of the files with the same columns suggest that."""
+    specs, small_files = (
+        dict(specs),
+        {table.file for table in tables if len(table.frame) <= _MAX_ROWS_RELATED_BY_CHANCE},
+    )
     for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
         with_texts = Counter(name for file in files for name in specs[file].of_type("text"))
         related = [(file, name) for file in files for name, column in specs[file].columns.items() if column.about]
         with_relation = Counter(name for _, name in related)
         for file, name in related:
-            if with_relation[name] < _MIN_SHARE_WITH_RELATION * with_texts[name]:
+            if file in small_files and with_relation[name] < _MIN_SHARE_WITH_RELATION * with_texts[name]:
                 columns = specs[file].columns
                 specs[file] = replace(specs[file], columns={**columns, name: replace(columns[name], about="")})
     return specs

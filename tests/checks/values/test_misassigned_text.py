@@ -116,11 +116,12 @@ def test_several_references_for_one_input_miss_it_together(references, findings)
     assert len([one for one in found(frame, "misassigned-text") if one.kind == "copied"]) == findings
 
 
-def test_a_relation_that_one_of_many_files_shows_is_chance(tmp_path):
-    def table(seed, reasons_from):
-        return quiz(seed=seed).assign(reason=quiz(seed=reasons_from)["reason"].shift(1))
+def test_a_relation_that_one_of_many_small_files_shows_is_chance(tmp_path):
+    def table(seed, reasons_from, count=60):
+        return quiz(count, seed=seed).assign(reason=quiz(count, seed=reasons_from)["reason"].shift(1))
 
     write(tmp_path / "alone", {"a.csv": table(0, 0)})
     write(tmp_path / "many", {"a.csv": table(0, 0)} | {f"b{seed}.csv": table(seed, seed + 9) for seed in range(1, 6)})
     assert found(tmp_path / "alone", "misassigned-text")
     assert not found(tmp_path / "many", "misassigned-text")
+    assert found(write(tmp_path / "many", {"a.csv": table(0, 0, count=200)}), "misassigned-text")
