@@ -8,6 +8,7 @@ from curation.analysis.translation.pairing import translation_pairs
 from curation.audit import DatasetAudit
 from curation.checks import judge_rules, rules_lacking_judge, translation_rules
 from curation.dataset import Sheet
+from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import EDIT
 from curation.repair.editor import Cause, Editor
 from curation.repair.result import Repair
@@ -71,12 +72,16 @@ def with_statuses(repair: Repair) -> Repair:
 
 
 def _with_faults_of_their_own(repair: Repair) -> Iterator[tuple[str, int, str]]:
-    """Yield the place of each translation with an undecided finding of a rule that does not flag its source too."""
-    flagged = {(entry.finding.rule, *cell.place) for entry in repair.open_findings for cell in entry.cells}
+    """Yield the place of each translation with an undecided finding of a kind that its source does not have too."""
+    flagged = {(_kind_of(cell), *cell.place) for entry in repair.open_findings for cell in entry.cells}
     for cell in (cell for cell in repair.undecided if cell.row):
         column = repair.tables[cell.file].sheet.spec.columns.get(cell.column, Column())
-        if column.translates and (cell.finding.rule, cell.file, cell.row, column.translates) not in flagged:
+        if column.translates and (_kind_of(cell), cell.file, cell.row, column.translates) not in flagged:
             yield cell.place
+
+
+def _kind_of(cell: FlaggedCell) -> tuple[str, str]:
+    return cell.finding.rule, cell.finding.kind
 
 
 def _rows_checked_in_full(audit: DatasetAudit, file: str, column: str) -> set[int]:

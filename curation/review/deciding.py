@@ -10,7 +10,14 @@ from curation.errors import CurateError
 from curation.repair import Repair, repaired
 from curation.repair.cells import FlaggedCell
 from curation.repair.decisions import record_decisions
-from curation.repair.proposals import ProposedTranslation, add_proposals, open_proposals, proposals_file, read_proposals
+from curation.repair.proposals import (
+    NEW_TRANSLATION,
+    ProposedTranslation,
+    add_proposals,
+    open_proposals,
+    proposals_file,
+    read_proposals,
+)
 from curation.repair.translating import Translator, propose_translations
 from curation.review import bulk
 from curation.review.edits import required_reason
@@ -118,6 +125,9 @@ def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: R
     entries = review_entries(repair, proposals)
     decisions = import_sheet(repair, entries, requests.import_from) if requests.import_from else []
     for name in requests.accept:
+        # A run that translates and accepts may be repeated, or may have found nothing to propose.
+        if name == NEW_TRANSLATION and requests.translate and not proposals:
+            continue
         decisions += bulk.accept_all(entries, name, requests.reason)
     for name in requests.keep:
         decisions += bulk.keep_all(entries, name, requests.reason)

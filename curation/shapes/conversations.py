@@ -13,7 +13,7 @@ from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence
 from curation.tables import texts
 from curation.text.normalise import squeezed
-from curation.text.turns import ASSISTANT, Turn, parse_turns, transcript
+from curation.text.turns import ASSISTANT, Turn, is_exchange, parse_turns, transcript
 
 _LIST_OF_TURNS = r"(.* )?(turns|dialog(ue)?|conversations?|messages|utterances)"
 # Both were chosen by judgement.
@@ -87,8 +87,7 @@ def holds_turns(profile: Profile) -> bool:
 
 def _lists_inputs(value: object) -> bool:
     """True for a list such as [{"input": "2", "output": "4"}], which may as well hold a program's test cases."""
-    entries = value if isinstance(value, list) else []
-    return any(isinstance(entry, dict) and {"input", "output"} <= entry.keys() for entry in entries)
+    return isinstance(value, list) and any(map(is_exchange, value))
 
 
 def _start_of_reply(turns: list[Turn]) -> int:

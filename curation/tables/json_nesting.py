@@ -49,7 +49,7 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
         return ()
     if not all(name.lower().endswith(("id", "idx")) for name in typical.keys() & children[0].keys()):
         return ()
-    are_exchanges = {"input", "output"} <= children[0].keys()
+    are_exchanges = {"input", "output"} <= children[0].keys() and "instruction" not in children[0]
     if are_exchanges and _CONVERSATION.fullmatch(path[-1]) and len(children) > len(lists):
         return ()  # They are the turns of one item.
     return path if _is_question(children[0]) or path_to_items(children, depth + 1) else ()

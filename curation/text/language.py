@@ -111,7 +111,7 @@ def is_english(word: str) -> bool:
         if word in english:
             return True
         word = re.sub(british, american, word)
-    if word in english or word.removesuffix("s") in english:
+    if word in english or word.removesuffix("s") in english or f"{word}'t" in english:  # "doesn" of "doesn't"
         return True
     cuts = range(_SHORTEST_PART_OF_COMPOUND, len(word) - _SHORTEST_PART_OF_COMPOUND + 1)
     return any(word[:cut] in english and word[cut:] in english for cut in cuts)

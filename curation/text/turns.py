@@ -70,7 +70,7 @@ def _messages_of(entries: list[Any]) -> list[Any]:
     for number, entry in enumerate(entries, 1):
         fields = entry.items() if isinstance(entry, dict) else ()
         texts = {_SIDES.get(str(name).lower()): text for name, text in fields if _may_be_message(name, text)}
-        if isinstance(entry, dict) and {"input", "output"} <= entry.keys() and entry.keys().isdisjoint(_SPEAKER_FIELDS):
+        if is_exchange(entry):
             texts.pop(None, None)  # Its further fields describe the exchange.
         # Alone, {"user": "alice"} is as likely a name.
         if texts.keys() - {SYSTEM} == {USER, ASSISTANT} or (texts.keys() == {USER} and messages):
@@ -80,6 +80,12 @@ def _messages_of(entries: list[Any]) -> list[Any]:
         else:
             messages.append(entry)
     return messages
+
+
+def is_exchange(entry: Any) -> bool:
+    """True for an object whose "input" is all that a user says, and whose "output" is the reply."""
+    has_both_sides = isinstance(entry, dict) and {"input", "output"} <= entry.keys()
+    return has_both_sides and entry.keys().isdisjoint([*_SPEAKER_FIELDS, "instruction"])
 
 
 def _may_be_message(name: Any, text: Any) -> bool:

@@ -298,9 +298,18 @@ def test_one_sentence_for_many_sources_is_held_back(chat, curate, tmp_path):
     assert proposed(tmp_path)["s5"]["fault"] == "the model gave this text for 14 different sources"
 
 
-def test_a_fault_that_a_translation_shares_with_its_source_does_not_make_it_suspect(chat, curate, tmp_path):
+@pytest.mark.parametrize(("in_source", "status"), [(" &amp;", "machine-made"), (" \ufffd", "suspect")])
+def test_a_fault_does_not_make_a_translation_suspect_if_its_source_has_it(chat, curate, tmp_path, in_source, status):
     files = translations(s3=None)
-    files["set.csv"].loc[2, "de"] += " &amp;"
+    files["set.csv"].loc[2, "de"] += in_source
     write(tmp_path / "set", files)
     translate(curate, chat(translator=lambda data: json.dumps({"translation": ENGLISH[GERMAN[2]] + " &amp;"})), *ACCEPT)
-    assert released(curate, tmp_path)["en_status"]["s3"] == "machine-made"
+    assert released(curate, tmp_path)["en_status"]["s3"] == status
+
+
+def test_a_run_that_translates_and_accepts_can_be_repeated(chat, curate, tmp_path):
+    model = chat()
+    translate(curate, model, *ACCEPT)
+    decisions = (tmp_path / "set.decisions.toml").read_text()
+    translate(curate, model, *ACCEPT)
+    assert (tmp_path / "set.decisions.toml").read_text() == decisions

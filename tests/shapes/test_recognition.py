@@ -1127,3 +1127,15 @@ def test_rules_for_prose_keep_off_a_language_without_known_keywords():
 def test_an_answer_in_another_language_may_be_what_a_column_judges():
     frame = pd.DataFrame({"pregunta": QUESTIONS, "respuesta": TEXTS, "correcta": ["si", "no"] * (ROWS // 2)})
     assert reading(frame) == ("text pairs", {"item": {"pregunta", "respuesta"}, "label": {"correcta"}})
+
+
+def test_an_entry_with_an_instruction_is_no_exchange_with_an_empty_turn():
+    rows = [
+        [{"instruction": one, "input": "", "output": other}] * 2 for one, other in zip(QUESTIONS, TEXTS, strict=True)
+    ]
+    assert not found(pd.DataFrame({"conversation": rows}), "invalid-turns")
+
+
+def test_a_positive_and_a_negative_response_are_a_preference():
+    frame = pd.DataFrame({"prompt": QUESTIONS, "positive_response": TEXTS, "negative_response": OTHER_TEXTS})
+    assert reading(frame)[0] == "preferences"

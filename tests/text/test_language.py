@@ -31,7 +31,7 @@ def test_the_language_of_most_texts_is_detected():
 
 
 def test_english_words():
-    assert all(map(is_english, ["House", "organisation", "neighbour", "theatres", "windfarm"]))
+    assert all(map(is_english, ["House", "organisation", "neighbour", "theatres", "windfarm", "doesn", "weren"]))
     british = "offence defences counselling cheque kerb paediatric jewellery aluminium sceptical manoeuvre"
     assert [word for word in british.split() if not is_english(word)] == []
     assert not any(map(is_english, ["Bundeswehr", "toujours"]))

@@ -6,6 +6,7 @@ import numpy as np
 
 from curation.analysis.shortcuts.probe import MIN_ITEMS, Probe
 from curation.dataset import Sheet
+from curation.shapes.column_naming import is_named
 from curation.shapes.preferences import Preferences
 from curation.text.cells import lengths
 
@@ -13,11 +14,11 @@ _CHANCE = 0.5
 
 
 def compared_replies(sheet: Sheet) -> list[str]:
-    """The column of chosen replies and that of rejected ones. Empty for another shape, and for bare sentences."""
+    """The column of chosen replies and that of rejected ones. Empty for another shape, and for pairs of sentences."""
     shape = sheet.head.shape
     columns = [*shape.with_role("answer")[:1], *shape.with_role("wrong")[:1]]
-    has_prompts = bool(shape.with_role("item") or shape.holding("turns"))
-    return columns if isinstance(shape, Preferences) and has_prompts and len(columns) == 2 else []
+    are_replies = isinstance(shape, Preferences) and not any(is_named(name, ".*sentence.*") for name in columns)
+    return columns if are_replies and len(columns) == 2 else []
 
 
 def preference_probes(sheets: Sequence[Sheet]) -> Iterator[Probe]:

@@ -37,7 +37,7 @@ def repair_lines(repair: Repair, proposals: Sequence[FlaggedCell], everything: b
         without_verdict = f"{unjudged:,} without the judge's verdict, " if unjudged else ""
         replacing = sum(cell.finding.evidence["replaces_curators_text"] for cell in proposals)
         over_own_text = f"{replacing:,} in place of a curator's text, " if replacing else ""
-        kinds = f"{without_verdict}{over_own_text}{sound:,} not flagged again"
+        kinds = f"{without_verdict}{over_own_text}{sound:,} ready to accept"
         yield f"{count(len(proposals), 'new translation')}, {kinds}."
         accepting = f"--accept {NEW_TRANSLATION} takes those, and " if sound else ""
         yield f"{accepting}`curate review` shows each beside its source."

@@ -81,6 +81,7 @@ def test_the_chosen_reply_is_always_the_shorter():
     assert not found(pairs, "shortcut")
     (finding,) = found(pairs.assign(rejected=pairs["rejected"] + " " + pairs["prompt"]), "shortcut")
     assert finding.message == "Picking the shorter of the two gets 100% right, where chance is 50%"
+    assert found(pairs.assign(rejected=pairs["rejected"] + " " + pairs["prompt"]).drop(columns="prompt"), "shortcut")
 
 
 def test_the_lengths_of_minimal_pairs_are_not_probed():
