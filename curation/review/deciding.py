@@ -125,8 +125,7 @@ def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: R
     entries = review_entries(repair, proposals)
     decisions = import_sheet(repair, entries, requests.import_from) if requests.import_from else []
     for name in requests.accept:
-        # A run that translates and accepts may be repeated, or may have found nothing to propose.
-        if name == NEW_TRANSLATION and requests.translate and not proposals:
+        if name == NEW_TRANSLATION and _is_repeated_with_nothing_new(repair, proposals, requests):
             continue
         decisions += bulk.accept_all(entries, name, requests.reason)
     for name in requests.keep:
@@ -134,3 +133,9 @@ def _new_decisions(repair: Repair, proposals: Sequence[FlaggedCell], requests: R
     if not requests.allow_dropped_rows:
         bulk.refuse_errata_as_reference(entries, decisions, repair.before.rows)
     return decisions
+
+
+def _is_repeated_with_nothing_new(repair: Repair, proposals: Sequence[FlaggedCell], requests: Requests) -> bool:
+    """True if a run translates, has no proposal, and follows one whose proposals were decided on. That is no error."""
+    has_earlier_run = any(decision.rule == NEW_TRANSLATION for decision in repair.plan.decisions)
+    return bool(requests.translate) and has_earlier_run and not proposals

@@ -307,7 +307,8 @@ def test_a_fault_does_not_make_a_translation_suspect_if_its_source_has_it(chat, 
     assert released(curate, tmp_path)["en_status"]["s3"] == status
 
 
-def test_a_run_that_translates_and_accepts_can_be_repeated(chat, curate, tmp_path):
+def test_a_run_that_translates_and_accepts_fails_without_any_text_but_can_be_repeated(chat, curate, tmp_path):
+    translate(curate, chat(translator=lambda data: "Here you are: {"), *ACCEPT, status=2)
     model = chat()
     translate(curate, model, *ACCEPT)
     decisions = (tmp_path / "set.decisions.toml").read_text()

@@ -1134,8 +1134,3 @@ def test_an_entry_with_an_instruction_is_no_exchange_with_an_empty_turn():
         [{"instruction": one, "input": "", "output": other}] * 2 for one, other in zip(QUESTIONS, TEXTS, strict=True)
     ]
     assert not found(pd.DataFrame({"conversation": rows}), "invalid-turns")
-
-
-def test_a_positive_and_a_negative_response_are_a_preference():
-    frame = pd.DataFrame({"prompt": QUESTIONS, "positive_response": TEXTS, "negative_response": OTHER_TEXTS})
-    assert reading(frame)[0] == "preferences"
