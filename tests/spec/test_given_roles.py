@@ -5,7 +5,6 @@ import pytest
 
 import curation
 from tests.making import alarms, exam, quiz, reading, write
-from tests.models.scripted_chat import ENGLISH
 
 
 def test_roles_correct_all_files_at_once(curate, tmp_path):
@@ -64,13 +63,3 @@ def test_given_choices_replace_those_that_were_inferred():
     frame = exam().assign(cause_options=exam(seed=3)["choices"], cause=exam(seed=3)["answer"])
     roles = reading(frame, roles={"cause_options": "choices", "cause": "answer"})[1]
     assert (roles["choices"], roles["answer"]) == ({"cause_options"}, {"cause"})
-
-
-def test_the_item_among_two_languages_is_the_source():
-    frame = pd.DataFrame({"de": ENGLISH.keys(), "en": ENGLISH.values()})
-
-    def sources(**options):
-        (sheet,) = curation.validate(frame, models=False, **options).datasets[0].dataset.sheets
-        return {name: column.translates for name, column in sheet.spec.columns.items() if column.translates}
-
-    assert (sources(), sources(roles={"de": "item"})) == ({"de": "en"}, {"en": "de"})

@@ -14,11 +14,11 @@ _CHANCE = 0.5
 
 
 def compared_replies(sheet: Sheet) -> list[str]:
-    """The column of chosen replies and that of rejected ones. Empty for another shape, and for minimal pairs."""
+    """The column of chosen replies and that of rejected ones. Empty for another shape, and for pairs of sentences."""
     shape = sheet.head.shape
     columns = [*shape.with_role("answer")[:1], *shape.with_role("wrong")[:1]]
-    are_bare_sentences = not shape.with_role("item") and any(is_named(name, ".*sentence.*") for name in columns)
-    return columns if isinstance(shape, Preferences) and len(columns) == 2 and not are_bare_sentences else []
+    are_replies = isinstance(shape, Preferences) and not any(is_named(name, ".*sentence.*") for name in columns)
+    return columns if are_replies and len(columns) == 2 else []
 
 
 def preference_probes(sheets: Sequence[Sheet]) -> Iterator[Probe]:

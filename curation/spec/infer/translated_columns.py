@@ -9,7 +9,6 @@ import numpy as np
 from curation.shapes import names
 from curation.shapes.column_cells import evenly_spaced
 from curation.shapes.profile import Profile, Profiles
-from curation.spec.given_roles import name_for
 from curation.text.language import detect_language, named_language, unknown_code_at_end
 from curation.text.normalise import words_only
 
@@ -87,7 +86,7 @@ def _are_item_and_solution(*columns: Profile) -> bool:
 
 
 def _original(versions: list[Profile], languages: Mapping[str, str], other_prose: list[Profile]) -> str:
-    """Which version is the source? The user's roles decide, then names, the table's other texts, and last English.
+    """Names decide which version is the source, then the language of the table's other texts, and last English.
 
     Of "text_fr" and "text_bbj", the source is the one whose name gives a language that we know.
     """
@@ -96,7 +95,6 @@ def _original(versions: list[Profile], languages: Mapping[str, str], other_prose
     def evidence(profile: Profile) -> tuple[bool, ...]:
         has_unknown_code = _has_unknown_code(profile.name, [other.name for other in versions])
         return (
-            profile.alias == name_for("item"),
             profile.named(names.ORIGINAL),
             not profile.named(_TRANSLATION),
             # Among many languages, a name that gives none is just a language that is not known here.
