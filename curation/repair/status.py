@@ -53,7 +53,8 @@ def with_statuses(repair: Repair) -> Repair:
     editor, flagged = Editor(repair.plan), repair.suspect_translations
     origins = {(entry.file, entry.row_id, entry.column): entry.origin for entry in repair.ledger}
     # A model's text has to pass every rule, and not only those on translations.
-    flagged |= {place for place in _with_faults_of_their_own(repair) if origins.get(place, "").startswith(MACHINE)}
+    if machine_made := {place for place, origin in origins.items() if origin.startswith(MACHINE)}:
+        flagged |= {place for place in _with_faults_of_their_own(repair) if place in machine_made}
     for file, table in repair.tables.items():
         for column, status_column in status_names(table.sheet).items():
             if column not in table.sheet.columns:

@@ -20,12 +20,7 @@ from curation.models.chat_translator import translate_by_chat
 from curation.models.translator import translate
 from curation.repair.editor import Cause, Editor
 from curation.repair.proposal_faults import fault_in_form, fault_of_stock_text
-from curation.repair.proposals import (
-    NEW_TRANSLATION,
-    ProposedTranslation,
-    is_turned_down,
-    state_of,
-)
+from curation.repair.proposals import NEW_TRANSLATION, ProposedTranslation, is_turned_down, state_of
 from curation.repair.rechecking import audit_repaired
 from curation.repair.result import Repair
 from curation.repair.status import MACHINE
@@ -123,7 +118,8 @@ def _sources_to_translate(repair: Repair, column: TranslatedColumn, every_one: b
     table, rules = repair.tables[file], translation_rules()
     suspect = {cell.place for cell in repair.undecided if cell.finding.rule in rules}
     present = set(column.target.sheet.whole.filled(name).index)
-    curated, wanted = curated_places(repair.plan), {}
+    curated = curated_places(repair.plan) if every_one else set()
+    wanted = {}
     for position, source in column.sources_by_target_row().items():
         place = file, int(table.ids[position - 1]), name
         is_wanted = place in suspect or position not in present or (every_one and place not in curated)

@@ -73,9 +73,10 @@ class Worklist:
         self.checks += 1
         self._entries_by_row: dict[TableRow, list[ReviewEntry]] = {}
         for entry in self.entries.values():
-            source = place_of_source(entry.finding)
-            for row in [*entry.compared_rows, TableRow(*source[:2])] if source else entry.compared_rows:
+            for row in entry.compared_rows:
                 self._entries_by_row.setdefault(row, []).append(entry)
+            if source := place_of_source(entry.finding):
+                self._entries_by_row.setdefault(TableRow(*source[:2]), []).append(entry)
         self._checked_decisions = frozenset(stored)
         self._snapshots: deque[_Snapshot] = deque(maxlen=_QUICK_UNDOS)
         self._start_from_last_check(stored)

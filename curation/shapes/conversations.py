@@ -77,10 +77,10 @@ def holds_turns(profile: Profile) -> bool:
     """
     if profile.type not in ("json", "text") or profile.named(names.CHOICES):
         return False
-    conversations = [parse_turns(cell) for cell in profile.sample_texts[:_CELLS_PARSED]]
     is_named_so = profile.named(_LIST_OF_TURNS)
     if not is_named_so and profile.type == "json" and any(map(_lists_inputs, profile.parsed_rows[:_CELLS_PARSED])):
         return False
+    conversations = [parse_turns(cell) for cell in profile.sample_texts[:_CELLS_PARSED]]
     count = sum(bool(turns and (turns[0].speaker or is_named_so)) for turns in conversations)
     return count >= _MIN_SHARE_OF_CONVERSATIONS * len(conversations) > 0
 

@@ -98,10 +98,8 @@ def with_common_items(
 
 def without_chance_relations(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """In a small file, a text is not `about` another if few of the files with the same columns suggest that."""
-    specs, small_files = (
-        dict(specs),
-        {table.file for table in tables if len(table.frame) <= _MAX_ROWS_RELATED_BY_CHANCE},
-    )
+    specs = dict(specs)
+    small_files = {table.file for table in tables if len(table.frame) <= _MAX_ROWS_RELATED_BY_CHANCE}
     for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
         with_texts = Counter(name for file in files for name in specs[file].of_type("text"))
         related = [(file, name) for file in files for name, column in specs[file].columns.items() if column.about]
