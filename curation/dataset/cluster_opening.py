@@ -19,7 +19,7 @@ from curation.spec.model import TableSpec
 from curation.tables import Location, Malformed, ReadOptions, Table
 from curation.tables.delimited import blank_lines_notes, without_padding
 from curation.tables.records import concatenated
-from curation.tables.slices import Slice, slices_of
+from curation.tables.slices import Slice, joined_to_next, slices_of
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class _SliceSummary:
     nested: Mapping[str, tuple[str, str]]
     malformed: tuple[Malformed, ...]
     notes: tuple[str, ...]
+    ends_inside_cell: bool
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,8 @@ def _sliced(slices: list[Slice], path: Path, file: str, engine: DaskEngine) -> _
     """Have the workers read the slices of one table, and fetch its first rows."""
     kept_slices = engine.submit("read", read_and_keep, slices)
     summaries = engine.run(_summarise, kept_slices)
+    if any(is_cut_in_cell := [summary.ends_inside_cell for summary in summaries[:-1]]):
+        return _sliced(joined_to_next(slices, is_cut_in_cell), path, file, engine)
     if unnested := _unevenly_nested(summaries):
         return _sliced([replace(one, unnested=slices[0].unnested + unnested) for one in slices], path, file, engine)
     columns = FileColumns(
@@ -127,7 +130,9 @@ def _summarise(kept_slice: KeptSlice) -> _SliceSummary:
 def _summary(file_slice: Slice, table: Table, lines: int) -> _SliceSummary:
     unpadded = without_padding(table) if file_slice.plan else table
     columns = FileColumns(tuple(unpadded.frame), tuple(table.native), table.opaque)
-    return _SliceSummary(len(table.frame), lines, columns, table.nested, table.malformed, table.notes)
+    return _SliceSummary(
+        len(table.frame), lines, columns, table.nested, table.malformed, table.notes, table.ends_inside_cell
+    )
 
 
 def _first_rows(columns: FileColumns, kept_slice: KeptSlice) -> Table:

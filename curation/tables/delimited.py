@@ -137,17 +137,18 @@ def from_grid(place: str, records: Iterable[GridRecord], layout: GridLayout, del
     """Make a table of records. One that does not fit the layout keeps its row, and is listed as malformed."""
     width = len(layout.names)
     rows: list[Sequence[str | None]] = []
-    malformed = []
+    malformed, ends_inside_cell = [], False
     for record in records:
         if len(record.fields) == width and not record.has_stray_quote:
             rows.append(record.fields)
             continue
         rows.append(_fitted(record.fields, width, delimiter))
+        ends_inside_cell |= record.is_cut_off
         if cause := _why_malformed(record, width, delimiter):
             malformed.append(Malformed(len(rows), record.line, cause, delimiter.join(record.fields)))
     columns = zip(*rows, strict=True) if rows else [()] * width
     frame = text_frame(dict(zip(layout.names, columns, strict=True)), len(rows))
-    return replace(_table(place, frame, layout), malformed=tuple(malformed))
+    return replace(_table(place, frame, layout), malformed=tuple(malformed), ends_inside_cell=ends_inside_cell)
 
 
 def _fitted(fields: list[str], width: int, delimiter: str) -> Sequence[str | None]:

@@ -1,6 +1,6 @@
 """Cut a large file into slices that workers can read independently, without reading all of it first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from math import inf
@@ -116,6 +116,14 @@ def slices_of(path: Path, options: ReadOptions) -> list[list[Slice]]:
     return [slices or [Slice(path, "whole", options)]]
 
 
+def joined_to_next(slices: Sequence[Slice], is_joined: Sequence[bool]) -> list[Slice]:
+    """Undo some cuts of a text file. `is_joined` has a flag for each slice but the last."""
+    joined = [slices[0]]
+    for following, is_cut_undone in zip(slices[1:], is_joined, strict=True):
+        joined.append(replace(joined.pop(), stop=following.stop) if is_cut_undone else following)
+    return joined
+
+
 def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
     """The slices of delimited text or JSON Lines. There are none if it is small, or cannot be cut between lines."""
     size = path.stat().st_size
@@ -151,7 +159,10 @@ def _slice_starts(stream: BinaryIO, size: int, plan: DelimitedPlan | None) -> li
 
 
 def _next_record_start(stream: BinaryIO, position: int, plan: DelimitedPlan | None) -> int:
-    """A byte soon after `position` at which a record begins."""
+    """A byte soon after `position` at which a record begins, as far as the next `_LOOK_AHEAD_BYTES` show.
+
+    If it is inside a longer cell after all, the table of the slice before it has `ends_inside_cell`.
+    """
     stream.seek(position)
     while stream.readline():
         line_start = stream.tell()

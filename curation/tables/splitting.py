@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from curation.tables import limits
@@ -39,6 +39,8 @@ class GridRecord:
     line_count: int = 1
     has_stray_quote: bool = False
     """True if a quotation mark does not close, so that the line was split at every delimiter."""
+    is_cut_off: bool = False
+    """True if that is because the text ended, so that more text might have closed it."""
 
 
 def physical_lines(text: str) -> list[str]:
@@ -78,7 +80,7 @@ def _records_until_fault(place: object, lines: list[str], first: int, dialect: D
         end = first + reader.line_num
         fields = _split_ignoring_spaces_after_quotes(lines[start:end], dialect)
         if fields is None:
-            yield _split_ignoring_quotes(lines, start, dialect)
+            yield replace(_split_ignoring_quotes(lines, start, dialect), is_cut_off="end of data" in str(error))
         else:
             yield GridRecord(fields, start + 1, end - start)
 

@@ -137,6 +137,8 @@ class Table:
     """For each column that was renamed, its name in the file."""
     block_starts: tuple[int, ...] = ()
     """In a delimited file, the rows that follow a blank line. In CoNLL they begin a sentence."""
+    ends_inside_cell: bool = False
+    """True if delimited text ended before a quotation mark closed. If it was a slice, the file was cut in a cell."""
     class_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each field that `datasets` saved as a ClassLabel, the names that its numbers stand for."""
     given_frame: pd.DataFrame | None = field(default=None, repr=False)

@@ -79,6 +79,21 @@ def test_a_file_is_not_cut_inside_a_cell_that_holds_a_table_of_its_width(compare
     assert not compare({"t.csv": frame[columns.split(",")]}, select="malformed-row,duplicate-key")
 
 
+@pytest.mark.parametrize("columns", ["id,table,label", "id,label,table"])
+def test_a_cut_inside_a_cell_that_is_longer_than_the_look_ahead_is_undone(compare, monkeypatch, columns):
+    monkeypatch.setattr(slices, "_LOOK_AHEAD_BYTES", 400)
+    tables = ["\n".join(f"{line},town {row},{line * row}" for line in range(400 if row % 4 else 2)) for row in range(9)]
+    frame = pd.DataFrame({"id": range(9), "table": tables, "label": ["yes", "no", "no"] * 3})
+    assert not compare({"t.csv": frame[columns.split(",")]}, select="malformed-row,duplicate-key")
+
+
+def test_a_stray_quotation_mark_is_found_once_though_no_slice_closes_it(compare):
+    rows = [f"{number},Which is number {number}?,yes\n" for number in range(200)]
+    rows[40] = '40,"Which is open?,no\n'
+    (finding,) = compare({"t.csv": "id,question,label\n" + "".join(rows)}, select="malformed-row")
+    assert "does not close" in finding.message
+
+
 def test_a_file_is_cut_among_empty_rows_without_trying_each_line(compare, monkeypatch):
     tries, lines_before_cut = [], slices._lines_before_cut
     monkeypatch.setattr(slices, "_lines_before_cut", lambda *given: tries.append(1) or lines_before_cut(*given))
