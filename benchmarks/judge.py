@@ -10,7 +10,7 @@ import pandas as pd
 import typer
 
 import curation
-from benchmarks.data import data_folder
+from benchmarks.data import data_folder, without_undecided
 from benchmarks.wmt21 import SCHEMA, labelled_pairs
 from curation import progress
 from curation.audit.second_opinions import with_second_opinions
@@ -47,7 +47,7 @@ def suspect_answers(judge: Chat, limit: int | None) -> pd.DataFrame:
         flags=[bool(verdict) for verdict in verdicts.values()],
         is_checked=[verdict is not None for verdict in verdicts.values()],
     )
-    return items[items["verdict"] != "expert"]  # the annotators left these to an expert
+    return without_undecided(items)
 
 
 def print_rates(name: str, items: pd.DataFrame) -> None:

@@ -11,7 +11,7 @@ from cleanlab.multiannotator import get_label_quality_multiannotator
 from sklearn.metrics import average_precision_score
 
 import curation
-from benchmarks.data import data_folder
+from benchmarks.data import data_folder, without_undecided
 from curation.analysis.responses.suspicion import graded, suspicions
 
 
@@ -28,7 +28,7 @@ def scored_items(name: str) -> pd.DataFrame:
         proposed=truth.index.map(proposed),
         cleanlab=cleanlab_suspicion(responses, [min(right) for right in part.shape.grader.right]),
     )
-    return items[items["verdict"] != "expert"]  # the annotators left these to an expert
+    return without_undecided(items)
 
 
 def cleanlab_suspicion(responses: pd.DataFrame, given: list[str]) -> np.ndarray:

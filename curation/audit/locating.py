@@ -13,7 +13,7 @@ from curation.spec.given_roles import check_columns_exist
 from curation.spec.model import Schema
 from curation.tables import Location, ReadOptions, locate
 from curation.tables.folders import with_distinct_names
-from curation.tables.location import is_release_folder
+from curation.tables.location import RELEASE_LEDGER, is_release_folder
 
 
 def locations(paths: Iterable[str | Path], reference: str | Path | None = None) -> list[Location]:
@@ -48,7 +48,7 @@ def _with_releases_whole(paths: list[str | Path]) -> list[str | Path]:
     A commit hook names them all, but the ledger is no data, and the others hold each table several times.
     """
     releases = {
-        path.parent for path in map(Path, paths) if path.name == "ledger.jsonl" and is_release_folder(path.parent)
+        path.parent for path in map(Path, paths) if path.name == RELEASE_LEDGER and is_release_folder(path.parent)
     }
     if not releases:
         return paths

@@ -10,11 +10,9 @@ from curation.dataset import Dataset, Sheet
 from curation.findings import ABSENT, SEVERITIES, Covered, Finding
 from curation.grouping import grouped
 from curation.hints import Hinted
-from curation.tables.filenames import SHARD
+from curation.tables.filenames import ANY_SHARD, shard_pattern
 from curation.tables.table import stem
 from curation.wording import count
-
-_ANY_SHARD = "*"
 
 
 class TableSize(NamedTuple):
@@ -40,7 +38,7 @@ def table_sizes(audit: DatasetAudit) -> dict[str, TableSize]:
 
 
 def _sheets_by_table(dataset: Dataset) -> dict[str, list[Sheet]]:
-    return grouped((stem(SHARD.sub(_ANY_SHARD, sheet.file)), sheet) for sheet in dataset.sheets)
+    return grouped((stem(shard_pattern(sheet.file)), sheet) for sheet in dataset.sheets)
 
 
 def with_lost_rows(audit: DatasetAudit, recorded: Mapping[str, TableSize]) -> DatasetAudit:
@@ -77,7 +75,7 @@ def _losses(audit: DatasetAudit, recorded: Mapping[str, TableSize]) -> Iterator[
         gone, added = [], []
     for name, before in recorded.items():
         now = sizes.get(name)
-        if now is None or (_ANY_SHARD in name and not sees_all_files):
+        if now is None or (ANY_SHARD in name and not sees_all_files):
             continue
         if before.rows - now.rows > max(before.droppable - now.droppable, 0):
             file = sheets[name][0].file

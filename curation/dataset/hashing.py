@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from curation.text.normalise import to_arrow
+from curation.text.arrow import contiguous_array
 from curation.text.shingles import scrambled
 
 _WORD_BYTES = 8
@@ -15,7 +15,7 @@ _WORD_BYTES = 8
 
 def hashed(cells: pd.Series) -> np.ndarray:
     """Return a hash of each text. A null counts as empty."""
-    array = to_arrow(cells).fill_null("")
+    array = contiguous_array(cells).fill_null("")
     offsets = np.frombuffer(array.buffers()[1], np.int64)[array.offset : array.offset + len(array) + 1]
     is_short = np.diff(offsets) < _WORD_BYTES
     hashes = np.empty(len(array), np.uint64)

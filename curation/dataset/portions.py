@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from curation.dataset.engine import Combination
 from curation.dataset.model import Sheet
 from curation.dataset.part import Part
-from curation.text.normalise import to_arrow
+from curation.text.arrow import contiguous_array
 
 T = TypeVar("T")
 Columns = dict[str, pa.Array]
@@ -110,7 +110,7 @@ def _combination(portion: Portion) -> Combination:
 def _cut(columns: Sequence[str], rows: np.ndarray, only_filled: bool, part: Part) -> Columns:
     frame = part.frame if only_filled else part.table.frame
     positions = np.searchsorted(frame.index.to_numpy(), rows)
-    cells = {name: to_arrow(frame[name]).take(positions) for name in columns}
+    cells = {name: contiguous_array(frame[name]).take(positions) for name in columns}
     for name in columns if only_filled else ():
         is_absent = ~part.is_filled(name)[positions]
         if is_absent.any():

@@ -13,7 +13,7 @@ from curation.spec.split_names import split_named
 from curation.spec.storage import StatedSchema, as_document, find_schema, read_schema, shipped_schemas
 from curation.tables import Location, Table, header_key
 from curation.tables.folders import is_answer_file
-from curation.tables.location import SCHEMA_FILE
+from curation.tables.location import RELEASE_LEDGER, RELEASE_SCHEMA, SCHEMA_FILE
 from curation.tables.table import stem
 
 
@@ -80,8 +80,8 @@ def _schema_from_user(named: str | Path | Schema | None, location: Location | No
     if location is None:
         return None
     paths = [location.root / SCHEMA_FILE]
-    if (location.root.parent / "ledger.jsonl").is_file():
-        paths.append(location.root.parent / "schema.toml")
+    if (location.root.parent / RELEASE_LEDGER).is_file():
+        paths.append(location.root.parent / RELEASE_SCHEMA)
     return next((read_schema(path) for path in paths if path.is_file()), None)
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -12,7 +12,7 @@ from curation.factcheck.records import Claim
 from curation.hints import Hinted
 from curation.responses.table import without_zero_decimals
 from curation.spec.row_ids import numbers_in_source
-from curation.tables import Table, header_key, texts
+from curation.tables import Table, first_named, header_key, texts
 from curation.wording import excerpt
 
 # The usual names of each field's column, likeliest first.
@@ -59,12 +59,12 @@ class Spellings:
             meanings[label_key(spelling)] = meaning.lower() == "true"
         return cls(by_field, meanings)
 
-    def column(self, table: Table, name: str) -> str | None:
-        """The table's column for a field, if it has one."""
+    def column(self, table: Table, name: str) -> str:
+        """The table's column for a field, or ""."""
         given = [self.columns[name]] if name in self.columns else []
         # Claims and predictions may name their ids differently, so the usual names stay in force for `id`.
         usual = COLUMNS[name] if name == "id" or not given else ()
-        return first_named(table.frame.columns, [*given, *usual])
+        return first_named(table.frame.columns, *given, *usual)
 
     def cells(self, table: Table, name: str, required: bool = False) -> list[str]:
         """A field's cells, with white space collapsed. They are all empty if the table lacks an optional field."""
@@ -99,11 +99,6 @@ class ClaimSet:
     def other_labels(self) -> list[str]:
         """The labels in use that are neither true nor false. An empty cell is no label."""
         return [label for label in self.left_out if label != _NO_LABEL]
-
-
-def first_named(columns: Collection[str], names: Sequence[str]) -> str | None:
-    """The column that matches the earliest of `names`, compared by `header_key`."""
-    return next((column for name in names for column in columns if header_key(column) == header_key(name)), None)
 
 
 def label_key(cell: str) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from curation.factcheck.claim_table import COLUMNS, first_named
+from curation.factcheck.claim_table import COLUMNS
 from curation.factcheck.documents import TextBlock
-from curation.tables import Table
+from curation.tables import Table, first_named
 
 # The usual names of a column, or of a field in an object, likeliest first.
 _TEXT_NAMES = ("evidences", "evidence", "passages", "passage", "text", "contents", "content", "body", "abstract")
@@ -25,10 +25,10 @@ def table_blocks(table: Table) -> Iterator[TextBlock]:
     A column of claims is left out, since a claim would be evidence for itself.
     """
     columns = list(table.frame.columns)
-    title_column, text_column = first_named(columns, _TITLE_NAMES), first_named(columns, _TEXT_NAMES)
+    title_column, text_column = first_named(columns, *_TITLE_NAMES), first_named(columns, *_TEXT_NAMES)
     # Beside a column of labels, even a column called "text" holds claims.
-    has_labels = first_named(columns, COLUMNS["label"]) is not None
-    claim_column = first_named(columns, COLUMNS["claim"] if has_labels else ("claim",))
+    has_labels = bool(first_named(columns, *COLUMNS["label"]))
+    claim_column = first_named(columns, *(COLUMNS["claim"] if has_labels else ["claim"]))
     titles = table.values(title_column) if title_column else [""] * len(table.frame)
 
     if text_column and text_column != claim_column:
@@ -55,7 +55,7 @@ def _cell_blocks(address: str, title: str, cell: Any) -> Iterator[TextBlock]:
         for number, entry in enumerate(cell, 1):
             yield from _cell_blocks(f"{address}, item {number}", title, entry)
     elif isinstance(cell, dict):
-        text_field, title_field = first_named(cell, _TEXT_NAMES), first_named(cell, _TITLE_NAMES)
+        text_field, title_field = first_named(cell, *_TEXT_NAMES), first_named(cell, *_TITLE_NAMES)
         if text_field:
             yield from _cell_blocks(address, str(cell.get(title_field) or title), cell[text_field])
 

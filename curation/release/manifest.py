@@ -20,12 +20,11 @@ from curation.spec.model import Decision, Schema, TableSpec
 from curation.spec.storage import load_schema
 from curation.tables import LinesAsRows, Table, read_table
 from curation.tables.hubcard import Config
+from curation.tables.location import RELEASE_LEDGER, RELEASE_MANIFEST, RELEASE_SCHEMA
 from curation.wording import count
 
 FORMAT_VERSION = 3
-MANIFEST = "manifest.json"
-LEDGER = "ledger.jsonl"
-SCHEMA = "schema.toml"
+MANIFEST, LEDGER, SCHEMA = RELEASE_MANIFEST, RELEASE_LEDGER, RELEASE_SCHEMA
 DECISIONS = "decisions.toml"
 AUDIT = "audit.json"
 

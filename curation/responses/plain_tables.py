@@ -16,7 +16,7 @@ from curation.responses.table import read_answer_table
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
 from curation.spec.row_ids import ROW_ID_NAME, is_row_id_name
-from curation.tables import header_key, texts
+from curation.tables import first_named, header_key, texts
 from curation.tables.table import stem
 from curation.text.cells import is_blank, whole_numbers
 from curation.text.choices import listed_choices
@@ -62,8 +62,8 @@ def read_plain_table(path: Path, known: DatasetColumns) -> ResponseFile:
         raise NoResponses("has no rows")
     if is_run_table(frame):
         frame = as_it_was_written(path, frame)[::-1]  # the first response counts, and that should be the newest
-    model = _first_of(frame, "model", "model_name", "model_id")
-    candidates = [name for wanted in _RESPONSE_COLUMNS if (name := _first_of(frame, wanted))]
+    model = first_named(frame.columns, "model", "model_name", "model_id")
+    candidates = [name for wanted in _RESPONSE_COLUMNS if (name := first_named(frame.columns, wanted))]
     # Where a model judges an answer, the dataset's items have a column "answer" too.
     only_responses = candidates if model and len(candidates) == 1 else []
     columns = _item_columns(path, frame, known, left_out=only_responses)
@@ -108,19 +108,14 @@ def _with_copies_apart(items: pd.Series, models: pd.Series | None) -> pd.Series:
     return items.groupby([items, occurrences], sort=False).ngroup()
 
 
-def _first_of(frame: pd.DataFrame, *wanted: str) -> str:
-    by_name = {header_key(name): name for name in frame}
-    return next((by_name[name] for name in map(header_key, wanted) if name in by_name), "")
-
-
 def _item_columns(path: Path, frame: pd.DataFrame, known: DatasetColumns, left_out: Collection[str]) -> _ItemColumns:
     item_names = set(map(header_key, known.items))
     columns = _ItemColumns(
-        key=_first_of(
-            frame, "key", *known.keys, *sorted(filter(is_row_id_name, frame), reverse=True), ROW_ID_NAME, "id"
+        key=first_named(
+            frame.columns, "key", *known.keys, *sorted(filter(is_row_id_name, frame), reverse=True), ROW_ID_NAME, "id"
         ),
-        file=_first_of(frame, "file"),
-        row=_first_of(frame, "row"),
+        file=first_named(frame.columns, "file"),
+        row=first_named(frame.columns, "row"),
         content_hash="item_hash" if is_run_table(frame) else "",
         choices=next((name for name in frame if is_named(name, names.CHOICES)), ""),
         texts=[name for name in frame if header_key(name) in item_names and name not in left_out],

@@ -14,7 +14,7 @@ from curation.review import rows
 from curation.review.edits import Edits, with_objects_as_columns
 from curation.review.rows import Tables, UnknownRow
 from curation.spec.model import Column
-from curation.tables import LinesAsRows, Table, header_key, read_table, texts
+from curation.tables import LinesAsRows, Table, first_named, header_key, read_table, texts
 from curation.text.cells import is_blank
 from curation.wording import excerpt, listing
 
@@ -153,8 +153,7 @@ def _key_columns(table: EditedTable, names: list[str]) -> list[str]:
     """Those of the names that together give the table's key, or none if one is missing."""
     spec = table.sheet.spec
     needed = [spec.groups.column, spec.key] if spec.key_in_group and spec.groups else [spec.key]
-    by_header_key = {header_key(name): name for name in names}
-    found = [by_header_key.get(header_key(column), "") for column in needed]
+    found = [first_named(names, column) for column in needed]
     return found if spec.key and all(found) else []
 
 

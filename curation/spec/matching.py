@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from curation.spec.model import TableSpec
 from curation.tables import TEXT, Table, header_key
+from curation.text.arrow import contiguous_array
 from curation.text.cells import only_digits, whole_numbers
-from curation.text.normalise import to_arrow
 
 # How much of a table must fit a schema that the user did not name. Both were chosen by judgement.
 _MIN_SHARE_OF_COLUMNS = 0.8
@@ -35,7 +35,7 @@ def row_keys(frame: pd.DataFrame, spec: TableSpec) -> pd.Series | None:
     keys = frame[spec.key]
     if not only_digits(keys):
         keys = whole_numbers(keys)
-        if pc.any(pc.equal(to_arrow(keys), "")).as_py():
+        if pc.any(pc.equal(contiguous_array(keys), "")).as_py():
             keys = keys.mask(keys == "")
     if spec.key_in_group and spec.groups and spec.groups.column in frame:
         return frame[spec.groups.column].str.strip() + ":" + keys
@@ -85,7 +85,7 @@ def numbered_keys(keys: pd.Series) -> NumberedKeys:
 
 def _prefixes_and_digits(keys: pd.Series) -> pa.StructArray:
     """A null for a key that ends in no number. Plain numbers are most common, and need no regular expression."""
-    array = to_arrow(keys)
+    array = contiguous_array(keys)
     if (
         len(array)
         and not array.null_count

@@ -8,7 +8,17 @@ from curation.tables.folders import locate, table_files
 from curation.tables.location import Location, Unread
 from curation.tables.reading import read_table, read_tables
 from curation.tables.records import from_frame, from_records
-from curation.tables.table import TEXT, LinesAsRows, Malformed, ReadOptions, Table, header_key, text_frame, texts
+from curation.tables.table import (
+    TEXT,
+    LinesAsRows,
+    Malformed,
+    ReadOptions,
+    Table,
+    first_named,
+    header_key,
+    text_frame,
+    texts,
+)
 
 __all__ = [
     "TEXT",
@@ -18,6 +28,7 @@ __all__ = [
     "ReadOptions",
     "Table",
     "Unread",
+    "first_named",
     "from_frame",
     "from_records",
     "header_key",

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from curation.text.normalise import to_arrow
+from curation.text.arrow import contiguous_array
 
 Member = TypeVar("Member")
 Joined = TypeVar("Joined")
@@ -89,4 +89,4 @@ def in_batches(
 
 def joined_cells(columns: Sequence[pd.Series]) -> pa.Array:
     """Join columns of text into one array. pandas would keep a chunk for each."""
-    return pa.concat_arrays(list(map(to_arrow, columns)))
+    return pa.concat_arrays(list(map(contiguous_array, columns)))

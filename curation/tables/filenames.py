@@ -15,6 +15,7 @@ TEXT_SUFFIXES = ("txt", "text", "conll", "conllu", "bio", "iob", "iob2")
 SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id(ation)?)?|eval", re.IGNORECASE)
 # "00000-of-00004", "part-1", or a padded number before the suffix, as in "0001.parquet".
 SHARD = re.compile(r"\d+-of-\d+|(?:part|shard|chunk)[-_.]?\d+|(?<![a-z\d])0\d{3,}(?=\.)", re.IGNORECASE)
+ANY_SHARD = "*"
 
 
 class NotData(NamedTuple):
@@ -181,8 +182,8 @@ def _may_be_pytorch(path: Path) -> bool:
 
 
 def shard_pattern(file: str) -> str:
-    """The file's name with a star in place of its shard's number, which all shards of a table share."""
-    return SHARD.sub("*", file)
+    """The file's name with `ANY_SHARD` in place of its shard's number, which all shards of a table share."""
+    return SHARD.sub(ANY_SHARD, file)
 
 
 def without_shard(name: str) -> str:

@@ -11,7 +11,16 @@ from curation.errors import CurateError, require
 from curation.tables.filenames import TABLE_SUFFIXES, TEXT_SUFFIXES, non_data_kind
 from curation.tables.folders import FolderSearch
 from curation.tables.hubcard import CARD_FILE, Card, Config, read_card
-from curation.tables.location import SCHEMA_FILE, Location, Unread, is_release_folder, release_location
+from curation.tables.location import (
+    RELEASE_LEDGER,
+    RELEASE_MANIFEST,
+    RELEASE_SCHEMA,
+    SCHEMA_FILE,
+    Location,
+    Unread,
+    is_release_folder,
+    release_location,
+)
 from curation.tables.unread import with_unread
 
 _ADDRESS = re.compile(
@@ -21,7 +30,6 @@ _ADDRESS = re.compile(
 # The branch on which the Hub keeps its own conversion, as CONFIG/SPLIT/0000.parquet and without a card.
 _PARQUET_BRANCH = "refs/convert/parquet"
 _DESCRIBING_FILES = [CARD_FILE, "LICEN[CS]E*", "COPYING*", "NOTICE*", "CITATION*", SCHEMA_FILE]
-_RELEASE_FILES = ["manifest.json", "ledger.jsonl", "schema.toml"]
 _DATA_FILES = [f"*.{suffix}{ending}" for suffix in (*TABLE_SUFFIXES, *TEXT_SUFFIXES) for ending in ("", ".*")]
 _LONGEST_CAUSE = 300
 
@@ -79,7 +87,7 @@ def download(address: str) -> list[Location]:
     client = require("huggingface_hub", "hub", f"Reading {address}")
     repository = HubRepository(address, parts["repository"], revision, client)
     name, subpath = repository.id.rpartition("/")[2], (parts["subpath"] or "").strip("/")
-    root = repository.download([*_DESCRIBING_FILES, *_RELEASE_FILES])
+    root = repository.download([*_DESCRIBING_FILES, RELEASE_MANIFEST, RELEASE_LEDGER, RELEASE_SCHEMA])
     if is_release_folder(root) and not subpath:
         return [release_location(name, repository.download(["data/*.parquet"]))]
     files = repository.list_files()

@@ -10,6 +10,9 @@ from curation.tables.hubcard import Config
 REFERENCE_FOLDER = "reference"
 SCHEMA_FILE = "curate.toml"
 """A schema of this name beside the tables applies to them automatically."""
+RELEASE_MANIFEST = "manifest.json"
+RELEASE_LEDGER = "ledger.jsonl"
+RELEASE_SCHEMA = "schema.toml"
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def relative_name(path: Path, folder: Path) -> str:
 
 
 def is_release_folder(folder: Path) -> bool:
-    return (folder / "ledger.jsonl").is_file() and (folder / "manifest.json").is_file()
+    return (folder / RELEASE_LEDGER).is_file() and (folder / RELEASE_MANIFEST).is_file()
 
 
 def release_location(name: str, folder: Path) -> Location:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from curation.tables import limits
 from curation.tables.table import TEXT, Table, column_names, text_frame
 from curation.tables.values import HASH_PREFIX, holds_bytes, json_compatible, to_json
-from curation.text.normalise import to_arrow
+from curation.text.arrow import contiguous_array
 
 # These were chosen by judgement.
 _BATCH_RECORDS = 50_000
@@ -150,7 +150,7 @@ def _fields_as_table(table: Table, column: str) -> Table | None:
     """If every cell of a column is an object with the same few fields, a table of those objects."""
     if column not in table.native:
         return None
-    begin_as_objects = pc.starts_with(to_arrow(table.frame[column]), "{")
+    begin_as_objects = pc.starts_with(contiguous_array(table.frame[column]), "{")
     if not (pc.all(begin_as_objects).as_py() and table.native[column].all()):
         return None
     objects = table.values(column)

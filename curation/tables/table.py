@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from curation.errors import CurateError
 from curation.hints import Hinted
+from curation.text.arrow import in_arrow
 
 TEXT = pd.StringDtype("pyarrow")
 COMPRESSION_SUFFIX = r"(?:\.(?:gz|bz2|xz|zst|zip))?"
@@ -240,12 +241,17 @@ def _large_strings(cells: Any) -> pa.Array:
 
 def texts(cells: pd.Series) -> list[Any]:
     """The cells as a list, with None for a null."""
-    return pa.array(cells, pa.large_string()).to_pylist()
+    return in_arrow(cells).to_pylist()
 
 
 def header_key(name: str) -> str:
     """A column's name without the case and spacing that vary between exports."""
     return re.sub(r"[\s_\-]+", "", name).casefold()
+
+
+def first_named(columns: Collection[str], *names: str) -> str:
+    """The column that matches the earliest of `names` by its `header_key`, or ""."""
+    return next((column for name in names for column in columns if header_key(column) == header_key(name)), "")
 
 
 def column_names(cells: Sequence[str]) -> list[str]:

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from curation.text.arrow import in_arrow
 from curation.text.wordlists import in_all_languages
 
 # Patterns for `matches` and `contains`.
@@ -28,7 +29,7 @@ _TWO_LETTER_WORDS = frozenset(in_all_languages("two_letter_words"))
 
 def is_blank(cells: pd.Series) -> pd.Series:
     """True for each cell that is null, empty or only white space."""
-    array = pa.array(cells, pa.large_string())
+    array = in_arrow(cells)
     return _flags(pc.or_(pc.equal(pc.binary_length(array), _ZERO), pc.utf8_is_space(array)), cells, if_null=True)
 
 
@@ -39,12 +40,12 @@ def _flags(flags: pa.Array, cells: pd.Series, if_null: bool = False) -> pd.Serie
 
 def lengths(cells: pd.Series) -> np.ndarray:
     """The number of characters in each cell. A null has none."""
-    return pc.utf8_length(pa.array(cells, pa.large_string())).fill_null(0).to_numpy()
+    return pc.utf8_length(in_arrow(cells)).fill_null(0).to_numpy()
 
 
 def as_objects(cells: pd.Series) -> np.ndarray:
     """The cells as Python's strings, with None for a null."""
-    return pa.array(cells, pa.large_string()).to_numpy(zero_copy_only=False)
+    return in_arrow(cells).to_numpy(zero_copy_only=False)
 
 
 def value_codes(cells: pd.Series) -> np.ndarray:
@@ -54,7 +55,7 @@ def value_codes(cells: pd.Series) -> np.ndarray:
 
 def is_placeholder(cells: pd.Series) -> pd.Series:
     """True for each cell that programs and people write for "no value", such as "N/A" or "-"."""
-    array = pa.array(cells, pa.large_string())
+    array = in_arrow(cells)
     is_short = pc.less_equal(pc.binary_length(array), _LONGEST_PLACEHOLDER_BYTES).fill_null(False)
     short_cells = pc.utf8_lower(pc.utf8_trim_whitespace(array.filter(is_short)))
     is_listed = pc.is_in(short_cells, _PLACEHOLDERS)
@@ -75,12 +76,12 @@ def contains(cells: pd.Series, pattern: str) -> pd.Series:
     """
     if cells.empty:  # spares compiling the pattern
         return pd.Series(np.zeros(0, bool), cells.index)
-    return _flags(pc.match_substring_regex(pa.array(cells, pa.large_string()), pattern), cells)
+    return _flags(pc.match_substring_regex(in_arrow(cells), pattern), cells)
 
 
 def only_digits(cells: pd.Series) -> bool:
     """True if every cell that is not null consists of digits. This is far faster than matching `INTEGER`."""
-    return pc.all(pc.ascii_is_decimal(pa.array(cells, pa.large_string()))).as_py() is not False
+    return pc.all(pc.ascii_is_decimal(in_arrow(cells))).as_py() is not False
 
 
 def whole_numbers(cells: pd.Series) -> pd.Series:

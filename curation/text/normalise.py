@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from curation.text.arrow import contiguous_array
 from curation.text.wordlists import data_file
 
 _ASCII_SPELLINGS: dict[str, str] = {
@@ -33,12 +34,6 @@ _FORMULA = "|".join(
 )
 
 
-def to_arrow(cells: pd.Series) -> pa.Array:
-    """Return a column of text as one contiguous Arrow array."""
-    array = pa.array(cells.values, pa.large_string(), from_pandas=True)  # many times quicker than from the series
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
-
-
 def _to_series(array: pa.Array, like: pd.Series) -> pd.Series:
     return pd.Series(pd.arrays.ArrowStringArray(array), index=like.index, name=like.name, copy=False)
 
@@ -53,7 +48,7 @@ def _to_nfc(array: pa.Array) -> pa.Array:
 
 def squeezed(cells: pd.Series) -> pd.Series:
     """Trim the cells, turn each run of white space into one space, and compose accents (Unicode NFC)."""
-    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(_to_nfc(to_arrow(cells))))
+    words = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(_to_nfc(contiguous_array(cells))))
     return _to_series(pc.binary_join(words, pa.scalar(" ", pa.large_string())), cells)
 
 
@@ -63,7 +58,7 @@ def folded(cells: pd.Series) -> pd.Series:
     Signs and operators stay, since "2+3" and "2-3" are different items. A formula, or a text that is more than half
     punctuation and spaces, keeps all its punctuation.
     """
-    lower = pc.utf8_lower(_to_nfc(to_arrow(cells)))
+    lower = pc.utf8_lower(_to_nfc(contiguous_array(cells)))
     result = pc.replace_substring_regex(lower, _MINUS, "\\1\\3−\\2\\4")
     result = pc.replace_substring_regex(result, _MARK_BETWEEN_DIGITS, "\\1\x01\\2")
     result = pc.replace_substring_regex(pc.replace_substring(result, " ", ""), _PROSE_PUNCTUATION, "")
@@ -77,7 +72,7 @@ def folded(cells: pd.Series) -> pd.Series:
 
 def words_only(cells: pd.Series) -> pd.Series:
     """Keep only words and numbers, in lower case and one space apart: "It's 5 o'clock!" becomes "it s 5 o clock"."""
-    array = to_arrow(cells)
+    array = contiguous_array(cells)
     letters = "a-z0-9" if _is_ascii(array) else r"\pL\pN\pM"
     # A single space between words is not matched, which saves most of the replacements.
     between_words = f" ?[^{letters} ][^{letters}]*|  [^{letters}]*"
@@ -87,7 +82,7 @@ def words_only(cells: pd.Series) -> pd.Series:
 
 def vocabulary(cells: pd.Series) -> list[str]:
     """The distinct words of a column, in lower case."""
-    return pc.unique(pc.list_flatten(pc.split_pattern(to_arrow(words_only(cells)), " "))).to_pylist()
+    return pc.unique(pc.list_flatten(pc.split_pattern(contiguous_array(words_only(cells)), " "))).to_pylist()
 
 
 def without_style(text: str) -> str:

@@ -17,6 +17,8 @@ from curation.text.replies import (
     goes_through_choices,
     label_called_correct,
     leading_labels,
+    opening_label,
+    opening_yes_or_no,
     without_hedge,
     without_reasoning,
 )
@@ -28,8 +30,6 @@ NO_LABEL_MARKS = ("-1", "-", "?")
 # Several letters or numbers: "AC", "A, C" or "0;2".
 _SEVERAL = re.compile(r"[A-Z]{2,8}|\w(?: ?[,;|/、 ] ?\w)+")
 _BOXED_LETTER = re.compile(r"\\boxed\{(?:\\text(?:bf)?\{)?\(?([A-J](?:, ?[A-J])*)(?=[).,:}])")
-_OPENING_LETTER = re.compile(r"\(?([A-Ja-j])(?:[).:]\s| \(|\n|$)")
-_OPENING_YES_OR_NO = re.compile(r"(?i)(yes|no)[,.!](?! wait)")
 _MARK_FIELDS = ("labels", "label", "correct", "is_correct", "isCorrect", "score")
 
 
@@ -110,19 +110,17 @@ def _possible_answers_in(reply: str, choices: Choices) -> Iterator[str]:
     reply = reply.replace("*", "").strip()
     if final := final_answer(reply):
         yield final.text
-    if not is_list and (opening := _OPENING_LETTER.match(reply)):
-        yield opening[1].upper()
+    if not is_list:
+        yield opening_label(reply)
     for answer in map(without_hedge, announced):
         yield from (answer, leading_labels(answer))
-    yield from (closing, label_called_correct(reply))
-    if yes_or_no := _OPENING_YES_OR_NO.match(reply):
-        yield yes_or_no[1]
+    yield from (closing, label_called_correct(reply), opening_yes_or_no(reply))
 
 
 def _closing_pick(reply: str, choices: Choices) -> str:
     """The `closing_label` if it stands alone, or else that of the choice whose text is the last line, or ""."""
-    label, line = closing_label(reply), closing_line(reply)
-    if not label or line.strip("().") == label:
+    label = closing_label(reply)
+    if not label or (line := closing_line(reply)).strip("().") == label:
         return label
     position = _position_by_text(line, choices)
     return "" if position is None else choices[position][0]

@@ -2,8 +2,10 @@
 
 import re
 from decimal import Decimal
+from itertools import chain
 
 from curation.text.answers import is_short_answer
+from curation.text.wordlists import in_all_languages
 
 _LONGEST_ANSWER = 300  # in characters; chosen by judgement, to bound the work
 _EMPHASIS = re.compile(r"\*\*|__|```\w*|`")
@@ -26,7 +28,11 @@ _LEADING_LABELS = re.compile(
 )
 _HEDGE = re.compile(r"^(?:(?:most |very )?(?:likely|probably)|clearly|definitely|therefore|thus):? ")
 _BARE_LABEL = re.compile(r"\(?([A-J])[).]{0,2}$")
-_OPENING_LABEL = re.compile(r"\(?([A-J])(?:[).:]|$| \()")
+_LABEL_OPENING_LINE = re.compile(r"\(?([A-J])(?:[).:]|$| \()")
+# A reply's label may be a small letter, so a space must follow its mark: "e.g." and "A.I." are no labels.
+_LABEL_OPENING_REPLY = re.compile(r"\(?([A-Ja-j])(?:[).:]\s| \(|\n|$)")
+_YES_OR_NO = "|".join(chain.from_iterable(in_all_languages("yes_and_no")))
+_OPENING_YES_OR_NO = re.compile(rf"(?i)({_YES_OR_NO})[,.!，。](?! wait)")
 _CALLED_CORRECT = re.compile(
     r"(?:^|[.!] |\b(?i:so|therefore|thus|hence),? )(?i:option |choice )?\(?([A-J])\)? is "
     r"(?:correct|the (?:correct|right|best) (?:answer|choice|option))\b(?!,? or\b)",
@@ -112,17 +118,29 @@ def _lines(reply: str) -> list[str]:
     return [line.strip() for line in without_emphasis(reply).splitlines() if line.strip()]
 
 
+def opening_label(reply: str) -> str:
+    """The choice's letter with which a reply opens, as a capital, or ""."""
+    opening = _LABEL_OPENING_REPLY.match(reply)
+    return opening[1].upper() if opening else ""
+
+
+def opening_yes_or_no(reply: str) -> str:
+    """The word with which a reply such as "Yes, because…" or "Falsch." opens, or ""."""
+    opening = _OPENING_YES_OR_NO.match(reply)
+    return opening[1] if opening else ""
+
+
 def closing_label(reply: str) -> str:
     """The choice's letter with which the last of several lines opens, or "".
 
     "B" is ignored if an earlier line is another letter alone. "B) text" is ignored if one opens with another letter.
     """
     *earlier, last = _lines(reply) or [""]
-    pattern = _BARE_LABEL if _BARE_LABEL.match(last) else _OPENING_LABEL
+    pattern = _BARE_LABEL if _BARE_LABEL.match(last) else _LABEL_OPENING_LINE
     if not (earlier and (closing := pattern.match(last))):
         return ""
-    opens_with_answer = _OPENING_LABEL.match(earlier[0]) and not goes_through_choices(reply)
-    if opens_with_answer and any(map(_OPENING_LABEL.match, earlier[1:])):
+    opens_with_answer = _LABEL_OPENING_LINE.match(earlier[0]) and not goes_through_choices(reply)
+    if opens_with_answer and any(map(_LABEL_OPENING_LINE.match, earlier[1:])):
         return ""  # The model has gone on to a question of its own.
     return closing[1] if all(label[1] == closing[1] for label in map(pattern.match, earlier) if label) else ""
 

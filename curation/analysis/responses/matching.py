@@ -19,6 +19,7 @@ from curation.wording import count, excerpt
 _MIN_SHARE_OF_ITEMS_FOUND = 0.2
 _MIN_SHARE_OF_TABLE_ANSWERED = 0.5
 _MIN_SHARE_OF_ANSWERS_READ = 0.2
+_MIN_SHARE_OF_SAME_GOLDS = 0.5
 _MIN_SHARE_RIGHT_IN_COPY = 0.97  # a few answers may have been corrected since; chosen by judgement
 _RESPONSES_THAT_SHOW_A_FORM = 200  # chosen by judgement
 
@@ -48,7 +49,7 @@ def match_file(index: ItemIndex, file: ResponseFile) -> MatchedFile:
     golds = golds.assign(reading=_readings(index, file, golds, golds.assign(model="")))
     why_not = _why_items_do_not_fit(index, item_rows)
     # A log that has the dataset's right answers is for it, however badly its model answers.
-    if not (why_not or (file.has_own_ids and _are_mostly_right(index, golds))):
+    if not (why_not or (file.has_own_ids and _share_right(index, golds) > _MIN_SHARE_OF_SAME_GOLDS)):
         why_not = _why_answers_do_not_fit(responses)
     return MatchedFile(file, item_rows, responses, golds[_are_other_answers(index, golds)], why_not)
 
@@ -101,10 +102,15 @@ def _are_other_answers(index: ItemIndex, answers: pd.DataFrame) -> np.ndarray:
 
 def is_nearly_always_right(index: ItemIndex, file: MatchedFile, of_readable: bool) -> bool:
     """True for a copy of the dataset's own answers. With `of_readable`, what cannot be read is not counted."""
-    responses = zip(file.responses["row"].tolist(), file.responses["reading"].tolist(), strict=True)
-    counted = ((reading, index.right[row]) for row, reading in responses if reading or not of_readable)
-    verdicts = [reading in right for reading, right in counted if right]
-    return bool(verdicts) and sum(verdicts) >= _MIN_SHARE_RIGHT_IN_COPY * len(verdicts)
+    counted = file.responses[file.responses["reading"] != ""] if of_readable else file.responses
+    return _share_right(index, counted) >= _MIN_SHARE_RIGHT_IN_COPY
+
+
+def _share_right(index: ItemIndex, answers: pd.DataFrame) -> float:
+    """Rows that have no right answer are not counted. It is 0 if no other is left."""
+    cases = zip(answers["row"].tolist(), answers["reading"].tolist(), strict=True)
+    verdicts = [reading in index.right[row] for row, reading in cases if index.right[row]]
+    return sum(verdicts) / max(len(verdicts), 1)
 
 
 def _why_items_do_not_fit(index: ItemIndex, item_rows: np.ndarray) -> str:
@@ -122,11 +128,6 @@ def _why_answers_do_not_fit(responses: pd.DataFrame) -> str:
         example = excerpt(unread.iloc[0], 30)
         return f"its answers, such as {example!r}, name none of the items' choices or classes, and no short answer"
     return ""
-
-
-def _are_mostly_right(index: ItemIndex, answers: pd.DataFrame) -> bool:
-    cases = zip(answers["row"].tolist(), answers["reading"].tolist(), strict=True)
-    return 2 * sum(reading in index.right[row] for row, reading in cases) > len(answers)
 
 
 @dataclass(frozen=True, eq=False)

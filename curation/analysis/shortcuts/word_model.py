@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from curation.tables import TEXT
-from curation.text.normalise import to_arrow, words_only
+from curation.text.arrow import contiguous_array
+from curation.text.normalise import words_only
 
 # Both were chosen by judgement.
 _FOLDS = 10
@@ -44,7 +45,7 @@ def held_out_log_likelihoods(
 def _distinct_words(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Two numbers for each word of each text: the text's and the word's. Chinese and Japanese go by character."""
     spaced = pd.Series(texts, dtype=TEXT).str[:_CHARACTERS_READ].str.replace(_UNSPACED_CHARACTER, r" \1 ", regex=True)
-    words = pc.split_pattern(to_arrow(words_only(spaced)), " ")
+    words = pc.split_pattern(contiguous_array(words_only(spaced)), " ")
     word_ids = pc.dictionary_encode(pc.list_flatten(words)).indices.to_numpy().astype(np.int64)
     pairs = np.unique(pc.list_parent_indices(words).to_numpy() * (len(word_ids) + 1) + word_ids)
     return pairs // (len(word_ids) + 1), pairs % (len(word_ids) + 1)
