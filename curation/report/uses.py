@@ -100,9 +100,11 @@ def _intended_uses(audit: DatasetAudit) -> Iterator[_PossibleUse]:
     translations: dict[str, set[str]] = {}
     for name, column in columns:
         if column.translates:
-            translations.setdefault(language_name(column.language) or name, set()).add(name)
-    for language, names in translations.items():
-        yield _PossibleUse(Use.TRANSLATIONS, f"Asking models in {language}", frozenset(names))
+            language = language_name(column.language)
+            translation = f"its {language} translation" if language else f"the translation in {name}"
+            translations.setdefault(translation, set()).add(name)
+    for translation, names in translations.items():
+        yield _PossibleUse(Use.TRANSLATIONS, f"Testing on {translation}", frozenset(names))
 
 
 def _faults(findings: Sequence[Finding]) -> list[Finding]:

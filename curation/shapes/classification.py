@@ -15,6 +15,7 @@ from curation.text.picks import NO_LABEL_MARKS
 # The label of the whole data, or of one of two compared replies, is not that of the item.
 _LABEL_OF_SOMETHING_ELSE = r"(.* )?(dataset|subset|split) label|(answer|response) ?[12ab] label"
 
+_EARLIER_LABEL = r"(original|orig|old|previous) .*"
 _USUAL_CLASSES = (
     *({"fake", "real"}, {"fake", "true"}, {"false", "true"}, {"spam", "ham"}),
     *({"positive", "negative"}, {"positive", "negative", "neutral"}, {"entailment", "contradiction", "neutral"}),
@@ -135,7 +136,12 @@ def named_labels(evidence: TableEvidence) -> list[str]:
     if main := [profile.name for profile in named if profile.named(names.MAIN_LABEL)]:
         return main
     named = [profile for profile in named if not profile.named(names.ANSWER)]
-    return [min(named, key=lambda one: (one.type == "json", -one.filled_count, one.name)).name] if named else []
+    return [min(named, key=_rank_as_label).name] if named else []
+
+
+def _rank_as_label(profile: Profile) -> tuple[bool, bool, int, str]:
+    """A label such as "original_sentiment" has been replaced by the one beside it."""
+    return profile.type == "json", profile.named(_EARLIER_LABEL), -profile.filled_count, profile.name
 
 
 def _is_named_as_label(profile: Profile) -> bool:

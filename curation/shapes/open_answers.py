@@ -35,6 +35,7 @@ _MAX_SHARE_THAT_MENTIONS_CODE = 0.3
 _MENTION_OF_CODE = r"(?is).*(\b(function|code|program|snippet|script|output|print|return)s?\b|\w\().*"
 _QUANTITY, _MIN_SHARE_OF_QUANTITIES = r"\$? ?-?\.?\d[\d.,eE+-]*( ?[\pL%$].{0,20})?", 0.8
 _NUMBERED_REFERENCE = r"(summary|reference) ?\d"
+_NUMBERED_RIGHT_ANSWER = r"(correct|right|true|acceptable|best|gold) answer ?\d"
 _SHORT_FOR_REFERENCE = r"refs? ?\d?"
 _NUMBERED_ANSWER, _MIN_SHARE_WITH_RIVALS = r"answer ?\d", 0.9
 _MIN_SHARE_OF_DISTINCT_QUESTIONS = 0.9
@@ -132,7 +133,7 @@ def _contradict(answer: str, other: str) -> bool:
 
 def answer_roles(profiles: Profiles) -> dict[str, Role]:
     """The roles of the columns that are named as right answers, wrong ones and solutions. Empty without an answer."""
-    named = [profile for profile in profiles.values() if profile.named(names.ANSWER) and profile.filled_count]
+    named = [profile for profile in profiles.values() if _is_named_as_answer(profile) and profile.filled_count]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
     named = [_gold_for_extracted(profile, profiles) for profile in named]
     if not any(one.named(names.LABEL) for one in profiles.values()):  # A "gt" of a few classes is a label.
@@ -142,7 +143,7 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     answer = min(named, key=_rank_as_answer)
     roles: dict[str, Role] = {answer.name: "answer"}
     for name, profile in profiles.items():
-        if profile.named(names.RIGHT_ANSWERS):
+        if profile.named(names.RIGHT_ANSWERS, _NUMBERED_RIGHT_ANSWER):
             roles[name] = "answer"
         elif profile.named(names.WRONG_ANSWERS):
             roles[name] = "wrong"
@@ -151,6 +152,12 @@ def answer_roles(profiles: Profiles) -> dict[str, Role]:
     solving = [*_programs_that_solve(profiles, answer), *_queries_that_solve(profiles, answer)]
     programs: dict[str, Role] = dict.fromkeys(solving, "solution")
     return solution_roles(profiles) | programs | roles
+
+
+def _is_named_as_answer(profile: Profile) -> bool:
+    """False for references that are web addresses, since those are citations."""
+    is_citation = profile.named("references?") and profile.holds_addresses
+    return profile.named(names.ANSWER, _NUMBERED_RIGHT_ANSWER) and not is_citation
 
 
 def _gold_for_extracted(answer: Profile, profiles: Profiles) -> Profile:

@@ -15,8 +15,10 @@ from curation.text.normalise import squeezed
 from curation.text.turns import parse_turns, transcript
 
 _REPLY = r"( ?(response|answer|output|text|completion|messages|value|content|summary))?"
-_CHOSEN = rf"{_REPLY} ?(chosen|preferred|accepted|winning|better){_REPLY}|good sentence|sentence good"
-_REJECTED = rf"{_REPLY} ?(reject|rejected|(dis|non ?)preferred|losing|worse){_REPLY}|bad sentence|sentence bad"
+_GOOD = r"good sentence|sentence good|positive (response|reply)"
+_BAD = r"bad sentence|sentence bad|negative (response|reply)"
+_CHOSEN = rf"{_REPLY} ?(chosen|preferred|accepted|winning|better){_REPLY}|{_GOOD}"
+_REJECTED = rf"{_REPLY} ?(reject|rejected|(dis|non ?)preferred|losing|worse){_REPLY}|{_BAD}"
 _ANY_REJECTED = r"(.* )?rejected( .*)?"
 _ABOUT_REPLY = r"(.* )?(feedback|review|evaluation|analysis|thoughts?|thinking)( .*)?"
 _BEFORE_REPLY = r"(.* )?(context|prompt|input|instruction|question|query|history)s?( (chosen|rejected))?"

@@ -124,6 +124,11 @@ class Profile(ColumnCells):
         return share_true(self.each(self.sample_positions, is_formula)) >= MIN_SHARE_OF_CODE
 
     @cached_property
+    def holds_addresses(self) -> bool:
+        """True if many cells begin with a web address."""
+        return self.share_containing(r"^(https?://|www\.)") > _MAX_SHARE_OF_ADDRESSES
+
+    @cached_property
     def mean_length(self) -> float:
         return float(self.lengths[self.sample_positions].mean()) if self.filled_count else 0.0
 
@@ -175,7 +180,7 @@ class Profile(ColumnCells):
         return sum(parse_list(cell) is not None for cell in cells) >= _MIN_SHARE_OF_LISTS * len(cells)
 
     def _holds_prose(self) -> bool:
-        if self.share_containing(r"^(https?://|www\.)") > _MAX_SHARE_OF_ADDRESSES:
+        if self.holds_addresses:
             return False
         max_distinct = min(_MAX_RECURRING_VALUES, self.filled_count / _MIN_CELLS_OF_RECURRING_VALUE)
         if self.mean_length < _MAX_CATEGORY_LENGTH and self.distinct <= max_distinct:

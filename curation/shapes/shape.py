@@ -126,10 +126,11 @@ class Shape:
     @cached_property
     def main_item(self) -> str:
         """The column that best tells a reader which item a row holds: a question, and not its passage. Or ""."""
-        columns = self.layout.columns
+        columns, has_question = self.layout.columns, any(is_named(name, "question") for name in self.item_columns)
 
-        def rank(name: str) -> tuple[bool, bool]:
-            return columns[name].type != "text" and not columns[name].holds, is_named(name, names.PASSAGE)
+        def rank(name: str) -> tuple[bool, bool, bool]:
+            is_no_text = columns[name].type != "text" and not columns[name].holds
+            return is_no_text, is_named(name, names.PASSAGE), has_question and is_named(name, "instruction")
 
         return min(self.item_columns, key=rank, default="")
 

@@ -49,9 +49,7 @@ _MAYBE_SETTINGS = _pattern(r"(.*[._-])?(config|configuration|settings|h?params|a
 _MAX_SETTINGS_BYTES = 1 << 20
 _MIN_RECORDS_IN_DATA = 3
 # Code, logs and arrays, which Python's table of media types lacks.
-_OTHER_KINDS = _pattern(
-    r"\.(ya?ml|ipynb|log|out|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth|db|sqlite|webp|flac)"
-)
+_OTHER_KINDS = _pattern(r"\.(ya?ml|ipynb|log|sql|r|rs|go|ts|cpp|java|lua|pkl|pickle|np[yz]|pth|db|sqlite|webp|flac)")
 # Some suffixes are both a language's code and a format.
 _ALWAYS_LANGUAGES = (".tr", ".ms")  # Turkish and Malay; the table of media types takes both for troff
 _LANGUAGES_BESIDE_ENGLISH = (".pl", ".ps", ".pt")  # Polish or Perl, Pashto or PostScript, Portuguese or PyTorch
@@ -162,6 +160,8 @@ def _is_of_other_kind(path: Path) -> bool:
     """True if the suffix is that of code, a log, an image or another format that is no plain text."""
     if path.suffix in _ALWAYS_LANGUAGES:
         return False
+    if path.suffix == ".out":  # a log, unless it has the outputs for a file of inputs
+        return not path.with_suffix(".in").is_file()
     if path.suffix in _LANGUAGES_BESIDE_ENGLISH:
         return not _has_english_version(path) or _may_be_pytorch(path)
     return bool(_media_types().guess_type(path.name)[0] or _OTHER_KINDS.fullmatch(path.suffix))

@@ -14,6 +14,9 @@ from curation.text.latex import with_backslashes
 _CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
 # "(a)", "a)", "A." or "A:", within running text.
 _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])(?=\s)")
+# "A:", "A.", "A、" or "（A）" with no space after it, as in Chinese and Japanese exams.
+_UNSPACED_LABEL = re.compile(r"[(（]([A-Z])[)）]|(?<![A-Za-z0-9.])([A-Z])[.:．：、]")
+_MIN_UNSPACED_CHOICES = 3  # since two may be a ratio, or the speakers of a dialogue
 # Without a heading's colon, choices begin with the label A. Most texts have neither, which this shows quickly.
 _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
 # "A)", "(A)", "A." or "A:" at the start of a listed choice.
@@ -183,8 +186,15 @@ def inline_choices(text: str) -> Choices:
 
     They are lettered from A. Under a heading such as "Options:", they may also be numbered or be bullets.
     """
-    if not _SIGN_OF_CHOICES.search(text):
-        return []
+    choices = _choices_after_spaced_labels(text) if _SIGN_OF_CHOICES.search(text) else []
+    if len(choices) < _MIN_UNSPACED_CHOICES and "C" in text:
+        labels = _labels_in_sequence(list(_UNSPACED_LABEL.finditer(text)))
+        if len(labels) >= _MIN_UNSPACED_CHOICES:
+            return _choices_after(labels, text)
+    return choices
+
+
+def _choices_after_spaced_labels(text: str) -> Choices:
     headings = list(_HEADING.finditer(text))
     if headings:
         text = text[headings[-1].end() :]
@@ -216,11 +226,14 @@ def _choices_in_running_text(text: str) -> Choices:
         return []
     by_style = ([match for match in all_matches if match.lastindex == style] for style in (1, 2, 3))
     labels = max(map(_labels_in_sequence, (*by_style, all_matches)), key=len)
-    if len(labels) < 2:
-        return []
+    return _choices_after(labels, text) if len(labels) > 1 else []
+
+
+def _choices_after(labels: list[re.Match[str]], text: str) -> Choices:
+    """Each label with the text up to the next one."""
     ends = [label.start() for label in labels[1:]] + [len(text)]
     return [
-        ("".join(label.groups("")), text[label.end() : end].strip(" ,;\n"))
+        ("".join(label.groups("")), text[label.end() : end].strip(" ,;，；\n"))
         for label, end in zip(labels, ends, strict=True)
     ]
 

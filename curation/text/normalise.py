@@ -30,6 +30,7 @@ _FORMULA = "|".join(
         r"\\[a-z]",  # a LaTeX command
         r"\) ?[-+*/^] ?|[-+*/^] ?\(",  # an operator beside a bracket
         r"\b(not|and|or) \( ",  # a Boolean expression
+        r"""(^| )('[^\pL\pN\s']{1,3}'|"[^\pL\pN\s"]{1,3}")""",  # a quoted mark, such as ':'
     ]
 )
 

@@ -22,9 +22,13 @@ from curation.text.replies import (
     without_hedge,
     without_reasoning,
 )
+from curation.text.wordlists import in_all_languages
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
+_HEADING = f"(?i:{'|'.join(in_all_languages('answer_headings'))})"
+HEADED_LABELS = re.compile(rf"((?:{_HEADING}[:：]|[\[【]{_HEADING}[\]】]) ?\(?)([A-J]+)(\)?[.。]?(?:</?\w+>)?)")
+"""An answer such as "Answer: B" or "[答案]AC<eoa>": what stands before its letters, these, and what follows them."""
 NO_LABEL_MARKS = ("-1", "-", "?")
 """What datasets write where a row has no label. -1 can also be a point on a scale."""
 # Several letters or numbers: "AC", "A, C" or "0;2".
@@ -62,6 +66,8 @@ def chosen_positions(answer: str, choices: Choices, form: str) -> list[int]:
 
     Several stand in a list, or are letters in a row. A list of one mark for each choice is read as such.
     """
+    if form == "letter" and (headed := HEADED_LABELS.fullmatch(answer.strip())):
+        answer = headed[2]
     if (position := chosen_position(answer, choices, form)) is not None:
         return [position]
     answers = parse_list(answer)

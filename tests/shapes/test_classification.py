@@ -27,3 +27,11 @@ def test_a_type_beside_several_columns_is_only_a_guessed_label():
     frame = pd.DataFrame({"text": [TEXTS[1], *TEXTS[1:]], "type": ["plain", "short"] * (ROWS // 2)})
     assert [finding.severity for finding in found(frame, "conflicting-label")] == ["error"]
     assert [one.severity for one in found(frame.assign(title="Notes"), "conflicting-label")] == ["warning"]
+
+
+def test_a_label_outranks_the_original_one_that_it_replaced():
+    labels = ["positive", "negative"] * (ROWS // 2)
+    frame = pd.DataFrame(
+        {"tweet": TEXTS, "original_sentiment": labels, "sentiment": [*labels[:20], *sorted(labels[20:])]}
+    )
+    assert reading(frame)[1]["label"] == {"sentiment"}

@@ -103,3 +103,30 @@ def test_the_choices_of_two_languages_are_not_one_series():
     frame = pd.DataFrame({"question": QUESTIONS, **english, "answer": ["ABCD"[row % 4] for row in range(ROWS)]})
     frame = frame.assign(**{f"选项{mark}": WORDS for mark in "AB"})
     assert reading(frame)[1]["choice"] == set(english)
+
+
+@pytest.mark.parametrize("choice", ["{}:{};", "{}、{} ", "（{}）{}", "{}.{}。"])
+@pytest.mark.parametrize("answer", ["{}", "Answer: {}", "正确答案：{}。", "[答案]{}<eoa>"])
+def test_choices_without_spaces_and_answers_with_a_heading(choice, answer):
+    options = [
+        ["".join(chr(0x4E00 + 9 * row + at + step) for step in (0, 500)) for at in range(4)] for row in range(ROWS)
+    ]
+    options[6][1] = options[6][3] = options[6][0]
+    inline = [
+        f"{question}{''.join(map(choice.format, 'ABCD', own))}"
+        for question, own in zip(QUESTIONS, options, strict=True)
+    ]
+    frame = pd.DataFrame({"question": inline, "answer": [answer.format("ABCD"[pick]) for pick in PICKS]})
+    grader = first_sheet(frame).whole.shape.grader
+    assert grader.in_form_of_dataset(0, grader.read(0, "C"), "") == answer.format("C")
+    assert [finding.cells.rows[0] for finding in found(frame, "duplicate-choices")] == [7]
+
+
+def test_two_labels_without_spaces_may_be_speakers():
+    frame = pd.DataFrame({"text": [f"A:{one} B:{two}" for one, two in zip(TEXTS, QUESTIONS, strict=True)]})
+    assert reading(frame.assign(label=list("AB") * (ROWS // 2)))[0] == "classification"
+
+
+def test_beside_a_target_the_answer_may_be_a_models():
+    frame = EXAM.assign(target=PICKS, answer=[pick if row % 3 else (pick + 1) % 4 for row, pick in enumerate(PICKS)])
+    assert reading(frame)[1]["answer"] == {"target"}

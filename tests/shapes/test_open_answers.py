@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.making import reading
+from tests.making import found, reading
 from tests.shapes.sample_columns import CHOICES, OTHER_TEXTS, QUESTIONS, ROWS, TEXTS, WORDS
 
 
@@ -61,3 +61,17 @@ def test_an_english_answer_outranks_the_same_name_in_another_language():
 def test_the_only_item_is_not_named_after_its_values():
     frame = pd.DataFrame({"calc": [f"{row} * 7 + 1 - 1" for row in range(ROWS)], "answer": range(0, 7 * ROWS, 7)})
     assert reading(frame[::-1].assign(id=range(ROWS)))[1]["item"] == {"calc"}
+
+
+def test_numbered_right_and_wrong_answers_of_which_later_ones_may_be_empty():
+    answers = {"Best Answer1": TEXTS, "Best Answer2": ["", *WORDS[1:]], "Wrong_Answer1": OTHER_TEXTS}
+    frame = pd.DataFrame({"Question": QUESTIONS, **answers, "Class": ["art", "law"] * (ROWS // 2)})
+    roles = {"item": {"Question"}, "answer": {"Best Answer1", "Best Answer2"}, "wrong": {"Wrong_Answer1"}}
+    assert reading(frame) == ("open answers", roles)
+    assert not found(frame, "invalid-value")
+
+
+def test_references_that_are_web_addresses_are_no_answers():
+    addresses = [f"https://example.org/{word}" for word in WORDS]
+    frame = pd.DataFrame({"question": QUESTIONS, "reference": addresses, "label": ["yes", "no"] * (ROWS // 2)})
+    assert reading(frame) == ("classification", {"item": {"question"}, "label": {"label"}})

@@ -39,3 +39,8 @@ def test_preferences_without_prompts_do_not_answer_another_file_with_the_same_id
     pairs = pd.DataFrame({"id": range(ROWS), "chosen": TEXTS, "rejected": OTHER_TEXTS})
     write(tmp_path, {"a.jsonl": pairs, "b.jsonl": pairs.assign(prompt=QUESTIONS, chosen=sentence_list(seed=5))})
     assert reading(tmp_path)[0] == "preferences"
+
+
+def test_a_positive_and_a_negative_response():
+    frame = pd.DataFrame({"prompt": QUESTIONS, "positive_response": TEXTS, "negative_response": OTHER_TEXTS})
+    assert reading(frame)[0] == "preferences"

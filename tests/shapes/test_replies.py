@@ -181,3 +181,8 @@ def test_a_last_line_that_is_the_text_of_a_choice_names_that_choice():
     table = exam().assign(answer=list("ABCD") * 10)
     table.at[0, "choices"] = ["A: 1%; B: 2%", "A: 3%; B: 4%", "A: 5%; B: 6%", "A: 7%; B: 8%"]
     assert reads(table)("The rates are these:\nA: 5%; B: 6%") == "C"
+
+
+def test_a_reply_may_open_with_yes_or_no_in_another_language():
+    choice = reads(pd.DataFrame({"question": questions(), "choices": [["ja", "nein"]] * 40, "answer": list("AB") * 20}))
+    assert choice("Nein, die andere Fläche ist größer.") == "B"

@@ -83,3 +83,13 @@ def test_line_aligned_files_are_sources_translations_and_metadata(curate, tmp_pa
     printed = curate("validate", "set", "--no-models", "--fail-on", "never").stdout
     assert "Read as the sources of translations: dev.en" in printed
     assert "Read as a table with no item and no label: dev.meta" in printed
+
+
+def test_a_column_named_as_a_translation_is_one_though_its_language_passes_for_that_of_the_source():
+    def texts(sentence):
+        return [f"{' '.join(sentence.split()[: 4 + row % 7])} {row}" for row in range(ROWS)]
+
+    frame = pd.DataFrame({"sentence": texts("the house is near the old river and we are there")})
+    others = texts("this dog was running through many green fields every single morning")
+    assert reading(frame.assign(translation_creole=others))[0] == "translations"
+    assert reading(frame.assign(reply=others))[0] != "translations"

@@ -40,7 +40,7 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
     if rows.empty:
         return rows.assign(answer="", inputs=None)
     pieces = [_with_details(dataset, dataset.sheets[sheet], own) for sheet, own in rows.groupby("sheet")]
-    rows = _with_agreeing_labels_merged(dataset, in_file_order(pd.concat(pieces)))
+    rows = _with_agreeing_labels_merged(dataset, _with_incomplete_items_apart(in_file_order(pd.concat(pieces))))
     return _with_differing_tags_apart(dataset, rows)
 
 
@@ -58,6 +58,15 @@ def _is_set_apart(dataset: Dataset, rows: pd.DataFrame, overlap: Overlap) -> pd.
     return is_in_edition
 
 
+def _with_incomplete_items_apart(rows: pd.DataFrame) -> pd.DataFrame:
+    """Items that lack a text which they need may have differed in it. They count as equal only if all else is."""
+    if not rows["lacks_text"].any():
+        return rows
+    all_else = [rows["hash"].to_numpy(), rows["label"].to_numpy(), hashed(rows["inputs"].map(str).astype(TEXT))]
+    rows = rows.assign(hash=np.where(rows["lacks_text"], combined(all_else), rows["hash"]))
+    return in_file_order(rows[rows.duplicated("hash", keep=False)])
+
+
 def judging_shape(dataset: Dataset, sheet: Sheet) -> Shape:
     """The shape that can compare the answers to a table's items."""
     if sheet.head.choice_columns:
@@ -70,6 +79,7 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
     join = answer_join(dataset, sheet) if sheet.head.choice_columns else None
     details = sheet.gather(partial(_details, _possible_inputs(sheet), join), rows["row"]).loc[rows["row"]]
     rows = rows.assign(answer=details["answer"].to_numpy(object), inputs=details["inputs"].to_numpy())
+    rows = rows.assign(lacks_text=details["lacks_text"].to_numpy(bool))
     answers = dataset.shared(answer_sheet, dataset, sheet)
     if answers is sheet:
         return rows
@@ -100,7 +110,9 @@ def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows
     inputs = [{name: column[position] for name, column in hashes.items()} for position in range(len(rows))]
     keys = [None] * len(rows) if part.keys is None else texts(part.keys.loc[rows])
     details = {"answer": texts(answered(part, join).answers.loc[rows]), "inputs": inputs, "key": keys}
-    return pd.DataFrame(details, rows, dtype=object)
+    needed = [name for name in part.item_columns if not part.spec.columns[name].nullable]
+    lacks_text = pd.DataFrame({name: part.blank(name) for name in needed}, part.frame.index).any(axis=1).loc[rows]
+    return pd.DataFrame(details, rows, dtype=object).assign(lacks_text=lacks_text.to_numpy())
 
 
 def _answers_with_keys(part: Part) -> pd.DataFrame:

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from curation.analysis.repeats.equal_items import in_file_order, row_hashes, sheets_with_items
+from curation.analysis.repeats.equal_items import NO_LABEL, in_file_order, row_hashes, sheets_with_items
 from curation.analysis.repeats.folds import with_folds_apart
 from curation.analysis.repeats.overlaps import edition_positions
 from curation.analysis.repeats.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
-from curation.dataset.hashing import combined, hash_of
+from curation.dataset.hashing import combined, hash_of, hashed
 from curation.shapes.column_naming import is_named
 from curation.spec.split_names import split_in_compound, split_named
+from curation.text.cells import lengths
 from curation.text.language import word_count
+from curation.text.normalise import folded
 from curation.text.turns import parse_turns
 
 TRAINING, VALIDATION, TEST = range(3)
@@ -30,6 +32,7 @@ _HELD_OUT = (
 # These were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150
 _MIN_PASSAGE_LENGTH = 75
+_MIN_QUESTION_LENGTH = 25
 _CELLS_PARSED, _MIN_WORDS_OF_SENTENCE = 40, 4
 _MIN_ROWS_OF_INSTRUCTION = 20
 # A greeting or a farewell can take three turns. Chosen by judgement.
@@ -133,6 +136,37 @@ def _passage_hashes(column: str, part: Part) -> pd.DataFrame:
     rows = rows.assign(hash=combined([part.item_hash(column), rows["scope"].to_numpy()]))
     is_long = (part.frame[column].str.len() >= _MIN_PASSAGE_LENGTH).fillna(False)
     return rows[is_long].drop(columns="scope")
+
+
+def leaked_questions(dataset: Dataset, items: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose question is in more than one split with the same right answer, among other choices.
+
+    A question that has different answers, such as "Which of these is true?", says nothing without its choices, and is
+    left out. So is one that is among the `leaked_items`, which are `items`. The rows have the same columns.
+    """
+    editions = edition_positions(dataset)
+    sheets = [one for one in sheets_with_items(dataset) if one.index not in editions and _lists_choices(one)]
+    if not sheets:
+        return items.iloc[:0]
+    rows = _in_several_splits(with_folds_apart(dataset, dataset.shuffle(sheets, _question_hashes, _in_several_splits)))
+    by_question = rows.assign(is_leaked_item=_places(rows).isin(_places(items))).groupby("hash")
+    has_one_answer = by_question["label"].transform("nunique") == 1
+    return in_file_order(rows[has_one_answer & ~by_question["is_leaked_item"].transform("any")])
+
+
+def _lists_choices(sheet: Sheet) -> bool:
+    """True if a split has answers, and choices apart from its questions."""
+    is_split = bool(sheet.spec.split or sheet.spec.with_role("split"))
+    return is_split and bool(sheet.head.choice_columns and sheet.head.label_columns) and not sheet.spec.inline_choices
+
+
+def _question_hashes(part: Part) -> pd.DataFrame:
+    """Like `row_hashes`, with the `hash` of the item without its choices. The `label` ignores case and spacing."""
+    rows, shape = row_hashes(part), part.shape
+    columns = [*map(part.item_hash, shape.ordered_item_columns), rows["scope"].to_numpy()]
+    rows = rows.assign(hash=combined(columns), label=hashed(folded(part.answers)))
+    is_long = sum(lengths(part.frame[name]) for name in shape.item_columns) >= _MIN_QUESTION_LENGTH
+    return rows[is_long & (part.label_hashes != NO_LABEL) & (rows["split"] != hash_of(""))].drop(columns="scope")
 
 
 def _in_several_splits(rows: pd.DataFrame) -> pd.DataFrame:

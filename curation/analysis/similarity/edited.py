@@ -36,6 +36,7 @@ _MIN_WORDS_WITH_OPEN_ANSWERS = 8
 _MAX_LABELS_OF_CLOSED_ANSWERS = 20
 _MIN_ROWS_OF_CLASS = 20  # Hundreds of labels are still classes, if each has so many rows.
 _MIN_SHARE_OF_DISTINCT_TASKS = 0.5
+_MIN_WORDS_OF_REQUEST = 6
 _RUN_OF_ONE_WORD = re.compile(r"\b([^\W\d]{3,})(?: \1\b){2,}")  # as of "@USER" in tweets, which makes any two alike
 
 
@@ -67,10 +68,14 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
 
 
 def _with_pair_features(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFrame:
-    """Add `first_words`, `later_words`, `similarity`, `across_splits`, `same_group` and `labels_differ`."""
+    """Add `first_words`, `later_words`, `similarity`, `across_splits`, `same_group` and `labels_differ`.
+
+    Two items `may_be_versions` of one prompt if they are in one split, and neither has an answer to compare them by.
+    """
     items = _fetch_items(dataset, np.union1d(candidates["first"], candidates["later"]))
     first, later = (items.loc[candidates[side]].set_axis(candidates.index) for side in ("first", "later"))
     both_have_labels = (first["label"] != NO_LABEL) & (later["label"] != NO_LABEL)
+    neither_has_label = (first["label"] == NO_LABEL) & (later["label"] == NO_LABEL)
     return candidates.assign(
         first_words=first["words"],
         later_words=later["words"],
@@ -78,6 +83,7 @@ def _with_pair_features(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFr
         across_splits=first["split"] != later["split"],
         same_group=first["group"] == later["group"],
         labels_differ=both_have_labels & (first["label"] != later["label"]),
+        may_be_versions=(first["split"] == later["split"]) & neither_has_label,
     )
 
 
@@ -120,10 +126,22 @@ def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
     """For each pair, whether the later item only rewords the first."""
     min_words = {at: _min_words_to_replace_one(dataset.sheets[at]) for at in set(sheets_of(pairs["later"]).tolist())}
     has_labels = [bool(sheet.head.label_columns) for sheet in dataset.sheets]
-    rows = zip(texts(pairs["first_words"]), texts(pairs["later_words"]), sheets_of(pairs["later"]), strict=True)
+    words = texts(pairs["first_words"]), texts(pairs["later_words"])
+    rows = zip(*words, sheets_of(pairs["later"]), pairs["may_be_versions"], strict=True)
     return np.array(
-        [_is_rewording(first, later, min_words[sheet], has_labels[sheet]) for first, later, sheet in rows], bool
+        [
+            _is_rewording(first, later, min_words[sheet], has_labels[sheet])
+            and not (may_be_versions and _adds_a_request(first, later))
+            for first, later, sheet, may_be_versions in rows
+        ],
+        bool,
     )
+
+
+def _adds_a_request(first: str, later: str) -> bool:
+    """True if one text is the other and then several words more, as when each version of a prompt adds a constraint."""
+    shorter, longer = sorted((first, later), key=len)
+    return longer.startswith(shorter) and len(tokens(longer.removeprefix(shorter))) >= _MIN_WORDS_OF_REQUEST
 
 
 def _min_words_to_replace_one(sheet: Sheet) -> int:

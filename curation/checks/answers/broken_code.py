@@ -2,7 +2,8 @@
 
 No model can match a solution that is broken, and broken tests fail every answer. The code is compiled and never run.
 A solution is compiled alone or after its prompt, whichever works for nearly all rows of the table. If neither does,
-the code is taken to be in another language, and is not checked. Rows that may be Python 2, a notebook or another
+the code is taken to be in another language, and is not checked. But if it defines functions as Python does, its broken
+rows are one warning. Rows that may be Python 2, a notebook or another
 language are passed over. Of a list of solutions, at least one must compile.
 
 Example: the first line of a function's body is indented by three spaces, and the second by four.
@@ -11,11 +12,13 @@ Fix (needs a decision): drop the row. Or correct the code.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 import pandas as pd
 
+from curation.analysis.merged_findings import as_one_finding
 from curation.checks import Cells, Covered, Finding, Need, Note, Result, rule
 from curation.checks._needs import sheets_of_shape
 from curation.dataset import Dataset, Part, Sheet
@@ -23,13 +26,18 @@ from curation.findings import DROP_ROW
 from curation.shapes.code_tasks import CodeTasks
 from curation.shapes.column_naming import is_named
 from curation.tables import TEXT, texts
+from curation.text.cells import contains
 from curation.text.code import may_be_other_language, may_be_python_2, python_syntax_error, python_without_fences
-from curation.wording import excerpt
+from curation.wording import count, excerpt
 
 # These were chosen by judgement.
 _ROWS_TO_LEARN_FROM = 100
 _ENTRIES_TO_LEARN_FROM = 30  # of one row's list
 _MIN_SHARE_THAT_COMPILES = 0.8
+_MIN_SHARE_WITH_FUNCTIONS = 0.8
+
+_PYTHON_FUNCTION = r"(?m)^[ \t]*def \w+\(.*\)( ?->.*)?:[ \t\r]*$"
+_ADVICE_ON_MANY = "So many have one cause. Find out whether the code was joined wrongly, or is meant as a fragment."
 
 _CODE_TASKS = Need("no table has code as its answers", lambda dataset, _: sheets_of_shape(dataset, CodeTasks))
 
@@ -40,12 +48,23 @@ def check(dataset: Dataset) -> Iterator[Result]:
         shape = sheet.head.shape
         for column in (name for name in shape.with_role("answer", "tests") if name in shape.holding("code")):
             prompts = ["", *shape.item_columns] if sheet.spec.columns[column].role == "answer" else [""]
-            if max(_share_that_compiles(sheet.head, prompt, column) for prompt in prompts) < _MIN_SHARE_THAT_COMPILES:
+            share = max(_share_that_compiles(sheet.head, prompt, column) for prompt in prompts)
+            if share < _MIN_SHARE_THAT_COMPILES and not _defines_python_functions(sheet.head, column):
                 yield Note(f"only Python is compiled, and {column} is not Python")
                 continue
             yield Covered(sheet.file, [column])
-            for row, cause, line in sheet.scan(partial(_broken_rows, prompts, column)).itertuples(index=False):
-                yield _finding(sheet, column, row, cause, line)
+            broken = sheet.scan(partial(_broken_rows, prompts, column)).itertuples(index=False)
+            findings = [_finding(sheet, column, row, cause, line) for row, cause, line in broken]
+            if share >= _MIN_SHARE_THAT_COMPILES:
+                yield from findings
+            elif findings:
+                message = f"{column} looks like Python, but does not compile in {count(len(findings), 'row')}"
+                example = replace(findings[0], detail=f"{findings[0].evidence['cause']}. {findings[0].detail}".strip())
+                yield as_one_finding([example, *findings[1:]], message, _ADVICE_ON_MANY)
+
+
+def _defines_python_functions(head: Part, column: str) -> bool:
+    return bool(contains(head.filled(column), _PYTHON_FUNCTION).mean() >= _MIN_SHARE_WITH_FUNCTIONS)
 
 
 def _programs(part: Part, prompt: str, column: str) -> list[str]:

@@ -7,7 +7,7 @@ warning if the rows differ in a column that might be input, or if a file's name 
 that has other answers in files named for other subjects, and a short sentence in a CoNLL file, which may recur by
 chance. Short turns of dialogues are only info, unless four recur in their order. More than ten very short items among
 long ones, such as headings, are one error. Near copies are warnings, and so are shared passages and dialogues, which
-are one finding a column.
+are one finding a column. Questions that recur with their right answer among other choices are one warning.
 
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
 If such numbered files share few items, they may be samples, and a leak from one number into another is a warning.
@@ -50,6 +50,7 @@ from curation.analysis.repeats.splits import (
     has_telling_name,
     leaked_items,
     leaked_passages,
+    leaked_questions,
     split_stage,
     turns_leaked_in_order,
 )
@@ -113,6 +114,7 @@ def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) 
 
 def _leaks(dataset: Dataset, encoder: Encoder | None, options: SplitLeakageOptions) -> list[Result]:
     results = [*_exact_leaks(dataset), *_near_leaks(dataset, encoder, options.min_similarity)]
+    results += _leaks_with_other_choices(dataset, [result for result in results if isinstance(result, Finding)])
     return _with_derived_sets_merged(dataset, results)
 
 
@@ -165,6 +167,18 @@ def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
             message = f"{column}: {len(shared):,} passages are in more than one split"
             shared = [as_one_finding(shared, message, "Keep all the rows that share a passage in one split.")]
         yield from shared
+
+
+def _leaks_with_other_choices(dataset: Dataset, other_leaks: Sequence[Finding]) -> Iterator[Finding]:
+    """One warning, without the rows that are near copies as a whole."""
+    reported = {(cell["file"], cell["row"]) for one in other_leaks if one.kind == "near" for cell in one.cells}
+    questions = matching_rows(dataset, leaked_questions(dataset, leaked_items(dataset)), ["hash"])
+    shared = [_shared(dataset, rows, "question") for rows in questions]
+    shared = [one for one in shared if reported.isdisjoint(zip(one.cells.files, one.cells.rows, strict=True))]
+    if shared:
+        subject = count(len(shared), "question is", "questions are")
+        message = f"{subject} in more than one split with the same right answer, among other choices"
+        yield as_one_finding(shared, message, "Keep each question in one split only.")
 
 
 def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Finding]:
@@ -232,12 +246,12 @@ def _corpus_leaks(dataset: Dataset, corpora: Sequence[str]) -> Iterator[Result]:
 
 
 def _shared(dataset: Dataset, rows: MatchingRows, kind: str) -> Finding:
-    """A warning on the rows of the later splits. `kind` is "exact" for an item, or "passage"."""
+    """A warning on the rows of the later splits. `kind` is "exact" for an item, "passage" or "question"."""
     splits = list(dict.fromkeys(rows.splits))
     earliest = min(splits, key=split_stage)
     later_splits = listing([split for split in splits if split != earliest])
     is_leaked = np.array([split != earliest for split in rows.splits])
-    article, noun = ("A", "passage") if kind == "passage" else ("An", "item")
+    article, noun = ("An", "item") if kind == "exact" else ("A", kind)
     return Finding(
         "warning",
         f"{article} {noun} in {later_splits} is also in {earliest}",

@@ -4,8 +4,8 @@ A model then sees other tokens than the author wrote, and equal texts no longer 
 (mojibake) come from reading a file with the wrong encoding. Joiners and zero-width spaces are left alone in the
 scripts and emoji that need them. Look-alikes are CJK radicals in place of ideographs, which text copied from a PDF
 often has, and Cyrillic or Greek letters inside a Latin word, or the reverse. Escapes that are written out count only
-in prose, and not in code, LaTeX or paths. Entities belong in a cell of HTML, unless they are escaped twice. The texts
-inside a list or an object are checked one by one.
+in prose, and not in code, LaTeX or paths. Entities belong in a cell of HTML, unless they are escaped twice, and in a
+text that quotes them. The texts inside a list or an object are checked one by one.
 
 Example: `MÃ¼nchen`; `caf�`; a zero-width space inside a word; `&amp;`; a form feed and `rac` for `\\frac`;
 the radical `⼈` for `人`; `caf\\u00e9`.
@@ -60,6 +60,7 @@ _NEEDS_JOINERS = "[\u0590-\u109f\u1780-\u18af\u2600-\u27bf\U0001f000-\U0001faff]
 _ENTITY = (
     r"&(?:amp|lt|gt|quot|apos|nbsp|[a-zA-Z](?:uml|acute|grave)|szlig|[lr][sd]quo|[nm]dash|#\d{2,5}|#x[0-9a-fA-F]{2,4});"
 )
+_QUOTED_ENTITY = "|".join(f"{mark}{_ENTITY}{mark}" for mark in "`'\"")
 
 
 def _with_right_encoding(text: str) -> str:
@@ -84,8 +85,10 @@ def _without_entities(text: str) -> str:
     return re.sub(_ENTITY, lambda entity: html.unescape(entity[0]), text)
 
 
-def _is_sound_html(cells: pd.Series) -> pd.Series:
-    return contains(cells, _END_OF_HTML_BLOCK) & ~contains(cells, _ESCAPED_TWICE)
+def _are_entities_meant(cells: pd.Series) -> pd.Series:
+    """True for sound HTML, and for a text that only quotes entities, as in "Write `&lt;` for it"."""
+    is_sound_html = contains(cells, _END_OF_HTML_BLOCK) & ~contains(cells, _ESCAPED_TWICE)
+    return is_sound_html | ~contains(cells.str.replace(_QUOTED_ENTITY, "", regex=True), _ENTITY)
 
 
 @dataclass(frozen=True)
@@ -120,7 +123,7 @@ _DAMAGES = {
     ),
     "invisible": _TextDamage(f"[{_CONTROLS}{_ZERO_WIDTH}{_JOINERS}]", "invisible characters", _without_invisible),
     "entities": _TextDamage(
-        _ENTITY, "HTML entities", _without_entities, is_sound_in_code=True, is_intended=_is_sound_html
+        _ENTITY, "HTML entities", _without_entities, is_sound_in_code=True, is_intended=_are_entities_meant
     ),
     "radicals": _TextDamage(
         RADICAL, "CJK radicals in place of the ideographs that they look like", with_ideographs, spans_columns=True

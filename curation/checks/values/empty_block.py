@@ -2,7 +2,8 @@
 
 A count of nulls does not show this pattern. The cause may be a failed join, or a real absence, such as a party that
 did not stand. Either way, scores for these rows rest on fewer values than the others. Columns that are empty in the
-same rows make one finding. Its score is the share of the column's other cells that have a value.
+same rows make one finding, and so do more than ten blocks in the same columns. Its score is the share of the
+column's other cells that have a value.
 
 An optional field is no empty block. Without a schema, a hint, a note or a second part of the item counts as optional
 if it is empty in many places, in whole categories of tasks, or throughout the only file that has it. A label, and the
@@ -14,15 +15,17 @@ Fix: placeholders in the block, such as `NA`, become nulls. Except in rationales
 decision. Missing values are never filled in by guessing.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from curation.analysis.empty_blocks import MIN_RUN_LENGTH, AbsentBlock, absent_blocks, columns_expected_to_be_filled
 from curation.analysis.flags import cells_of
+from curation.analysis.merged_findings import MAX_DOUBTFUL_FINDINGS, as_one_finding
 from curation.analysis.reference_comparison import count_in_reference
 from curation.analysis.safety import are_remarks
 from curation.checks import Covered, Finding, Proposal, Result, option, rule
 from curation.dataset import Dataset, Sheet
+from curation.grouping import grouped
 from curation.tables import texts
 from curation.wording import listing
 
@@ -38,8 +41,26 @@ class EmptyBlockOptions:
 def check(dataset: Dataset, options: EmptyBlockOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
         yield Covered(sheet.file, columns_expected_to_be_filled(sheet))
-        for block in _empty_blocks(dataset, sheet, options.min_run_length):
-            yield _finding(sheet, block, count_in_reference(dataset, sheet, block.cells))
+        blocks = _empty_blocks(dataset, sheet, options.min_run_length)
+        findings = [_finding(sheet, block, count_in_reference(dataset, sheet, block.cells)) for block in blocks]
+        for columns, own in grouped((tuple(one.evidence["columns"]), one) for one in findings).items():
+            yield from _as_one_if_many(sheet, columns, own)
+
+
+def _as_one_if_many(sheet: Sheet, columns: Sequence[str], findings: list[Finding]) -> list[Finding]:
+    """Many blocks in the same columns have one cause. Those with a fix or a reference are decided one by one."""
+    has_remedy = sheet.reference or any(finding.proposal for finding in findings)
+    if len(findings) <= MAX_DOUBTFUL_FINDINGS or has_remedy:
+        return findings
+    rows = sum(finding.evidence["rows"] for finding in findings)
+    message = f"{_are_empty(columns)} in {len(findings):,} groups or runs of rows, {rows:,} rows in all"
+    merged = as_one_finding(findings, message, findings[0].advice)
+    evidence = {**merged.evidence, "group": None, "rows": rows}
+    return [replace(merged, detail=f"For example: {findings[0].message}.", evidence=evidence)]
+
+
+def _are_empty(columns: Sequence[str]) -> str:
+    return f"{listing(columns, 4)} {'is' if len(columns) == 1 else 'are'} empty"
 
 
 def _empty_blocks(dataset: Dataset, sheet: Sheet, min_run_length: int) -> Iterator[AbsentBlock]:
@@ -60,7 +81,7 @@ def _finding(sheet: Sheet, block: AbsentBlock, in_reference: int | None) -> Find
         detail = "The reference has no values there either."
     return Finding(
         "warning",
-        f"{listing(columns, 4)} {'is' if len(columns) == 1 else 'are'} empty in {block.place(sheet)}",
+        f"{_are_empty(columns)} in {block.place(sheet)}",
         cells_of(sheet, block.cells),
         evidence={"group": block.group, "rows": block.row_count, "columns": columns, "in_reference": in_reference},
         detail=detail,

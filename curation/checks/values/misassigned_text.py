@@ -142,6 +142,7 @@ def _unrelated_block(block: MisplacedBlock) -> Finding:
 
 def _copied_block(block: MisplacedBlock, trace: CopyTrace) -> Finding:
     places, copies = block.places(), trace.evidence()
+    column = f"{block.column_names[0]}: " if len(block.column_names) == 1 else ""
     which = "" if copies["from_origin"] == len(places) else f" from other rows, {copies['from_origin']:,} of them"
     detail = (
         f"{_match_rates_in_words(block)} {copies['pairs_above_0.95']:,} of {count(copies['row_pairs'], 'row')} are "
@@ -151,7 +152,7 @@ def _copied_block(block: MisplacedBlock, trace: CopyTrace) -> Finding:
         detail += f" Copied from other places: {listing(others, 3)}."
     return Finding(
         "error",
-        f"{count(len(places), 'text')} in {_rows(block)} are copied{which} from {copies['origin']}",
+        f"{column}{count(len(places), 'text')} in {_rows(block)} are copied{which} from {copies['origin']}",
         block.table.cells(places),
         block.table.cells([(original, name) for (_, name), original in trace.originals.items()]),
         evidence={"kind": "copied"} | _block_evidence(block) | copies,

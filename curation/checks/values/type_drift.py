@@ -21,7 +21,7 @@ from curation.analysis.safety import is_read_as_text
 from curation.checks import Covered, Finding, Proposal, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes.column_naming import is_named
-from curation.shapes.names import POSSIBLE_KEY
+from curation.shapes.names import POSSIBLE_KEY, SCORE
 from curation.tables.table import COLUMNAR_FORMATS
 from curation.text.cells import BOOLEAN, FORMATTED_NUMBER, NUMBER, matches, whole_numbers
 from curation.wording import count
@@ -30,6 +30,7 @@ _FRACTION = r"[-+−]?(?:(?:\d+ )?\d+ ?/ ?\d+|\d* ?[¼-¾⅐-⅞])|\$?-?\\[dt]?f
 _ANY_NUMBER = f"{NUMBER}|{FORMATTED_NUMBER}|{_FRACTION}"
 _PATTERN_OF_TYPE = {"integer": _ANY_NUMBER, "number": _ANY_NUMBER, "boolean": BOOLEAN}
 _LIST = r"\s*\d+(?: ?[,;] ?\d+)+\s*"
+_SCORE = rf"{SCORE}( ?\d)?"
 _ID_WITH_LETTERS = r"[A-Za-z]+[-_]?\d+|\d+[-_][A-Za-z]+"
 # Not "1.000", which is more likely a thousand.
 _INTEGER_AS_FLOAT = r"\s*[-+]?\d+\.00?\s*"
@@ -56,7 +57,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 
 def _is_style_of_column(sheet: Sheet, name: str, kind: str, cells: int) -> bool:
-    """True if so many cells are written in this way that it is the column's own style."""
+    """True if so many cells are written in this way that it is the column's own style. A score may be 4 or 4.0."""
+    if kind == "float" and sheet.spec.inferred and sheet.spec.columns[name].role == "meta" and is_named(name, _SCORE):
+        return True
     if cells <= _MAX_SHARE_OF_EXCEPTIONS * sheet.rows:
         return False
     holds_quantities = _holds_open_answers(sheet.head, name) or sheet.spec.columns[name].holds == "score"

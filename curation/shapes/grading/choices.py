@@ -12,7 +12,7 @@ from curation.shapes.columns import AnswerForm
 from curation.shapes.grading.grader import END_WITH, Grader
 from curation.text.answers import numbers_in
 from curation.text.choices import NAMED_LABEL, Choices, lettered, parse_list
-from curation.text.picks import chosen_position, is_withheld, positions_in_reply
+from curation.text.picks import HEADED_LABELS, chosen_position, is_withheld, positions_in_reply
 
 _FORMS_OF_RESPONSES: tuple[AnswerForm, ...] = ("letter", "text", "index0", "index1")
 _MIN_SHARE_WITH_SEVERAL_RIGHT = 0.01  # chosen by judgement
@@ -65,6 +65,8 @@ class ChoiceGrader(Grader):
             answers = [pick + (self.form == "index1") for pick, _, _ in picked]
         elif self.form == "letter":
             answers = [label.lower() if cell.islower() else label for _, label, _ in picked]
+            if headed := HEADED_LABELS.fullmatch(cell):
+                return headed[1] + "".join(label for _, label, _ in picked) + headed[3]
             if len(answers) == 1 and (style := _ONE_LABEL.fullmatch(cell)):
                 return f"{style[1]}{answers[0]}{style[3]}"
         if self.form != "text" and len(answers) == 1 and (named := NAMED_LABEL.fullmatch(cell)):

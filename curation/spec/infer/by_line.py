@@ -34,7 +34,7 @@ _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
 _VOCABULARY = re.compile(r"(?i)vocab|dict")
 _TAGS = Column(role="label", holds="tags", nullable=False)
 _BEFORE_REWRITING = re.compile(r"(?i)(?<![a-z])(src|source|orig|original|input|complex|normal|informal)(?![a-z])")
-_TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target)(?![a-z])")
+_TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target|out$)(?![a-z])")
 
 
 def with_answers_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -130,7 +130,7 @@ def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:
     return [
         (source, table)
         for file, table in single_columns.items()
-        for side in ("src", "source")
+        for side in ("src", "source", "in")
         if (source := single_columns.get(_TARGET.sub(side, file))) and source is not table
     ]
 

@@ -1,5 +1,7 @@
 """Find the columns that make up the item, which is what a model is shown."""
 
+from operator import eq
+
 import numpy as np
 
 from curation.shapes import names
@@ -46,7 +48,15 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
         return []
     others = [name for name, profile in free.items() if _is_other_input(profile)]
     items = {*named, *texts, *others}
+    items -= {name for name in texts if any(_is_other_form(free[name], free[item]) for item in named)}
     return [name for name in free if name in items] or ([] if has_item else _labelled_words(free))
+
+
+def _is_other_form(profile: Profile, item: Profile) -> bool:
+    """True for a column such as "text_masked" that has the name of an item within its own, and mostly its text too."""
+    if profile is item or f" {name_as_words(item.name)} " not in f" {name_as_words(profile.name)} ":
+        return False
+    return 2 * sum(map(eq, profile.sampled_rows, item.sampled_rows)) > len(item.sampled_rows)
 
 
 def _tokens_and_entities(free: Profiles) -> list[str]:

@@ -23,16 +23,23 @@ _RATE_OF_ALIGNED_COLUMN = 0.5
 
 _MIN_WORDS_OF_RATIONALE = 6
 _MIN_SHARE_DISTINCT = 0.5
+_MIN_SHARE_IN_RUNS = 0.1
 
 
 def find_texts_about_item(item: Profile, others: list[Profile], within_item: Collection[str]) -> dict[str, str]:
     """Map each other column whose texts are about their row's item, such as rationales, to the item's column."""
-    varied = [profile for profile in others if profile.distinct > _MIN_SHARE_DISTINCT * profile.filled_count]
+    varied = [one for one in others if one.distinct > _MIN_SHARE_DISTINCT * one.filled_count and not _names_topics(one)]
     return {
         name: item.name
         for name, rate in _match_rates(item, varied[:_MAX_COLUMNS_MATCHED_TO_ITEM]).items()
         if rate >= (_MIN_MATCH_RATE_WITHIN_ITEM if name in within_item else _MIN_MATCH_RATE)
     }
+
+
+def _names_topics(profile: Profile) -> bool:
+    """True for short texts that neighbouring rows often share. One fits many rows, so none can be shown misplaced."""
+    is_short = profile.mean_words < _MIN_WORDS_OF_RATIONALE
+    return is_short and int((np.diff(profile.codes) == 0).sum()) >= _MIN_SHARE_IN_RUNS * profile.filled_count
 
 
 def _match_rates(item: Profile, others: list[Profile]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Find the columns of a table that are translations of each other."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import mode
@@ -8,6 +9,7 @@ import numpy as np
 
 from curation.shapes import names
 from curation.shapes.column_cells import evenly_spaced
+from curation.shapes.column_naming import name_as_words
 from curation.shapes.profile import Profile, Profiles
 from curation.text.language import detect_language, named_language, unknown_code_at_end
 from curation.text.normalise import words_only
@@ -24,7 +26,8 @@ _MIN_LENGTH_CORRELATION = 0.6
 _MAX_SHARED_WORDS = 0.3
 
 _NO_LANGUAGE = "zxx"  # ISO's code for text that is in none, such as a formula
-_TRANSLATION = r"(.* )?(target|tgt|translated|translation|reference|ref|mt)|translated .*"
+_TRANSLATION = r"(.* )?(target|tgt|translated|translation|reference|ref|mt)|translat(ed|ion) .*"
+_SURELY_TRANSLATION = r"(.* )?translat(ed|ion)( .*)?"
 
 
 @dataclass
@@ -71,6 +74,8 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
     for versions in sets:
         if pair := _languages_in_names(versions[0], column.name):
             return versions, pair
+        if _is_named_after(column, versions[0]) and (pair := _languages_in_texts(prose[versions[0]], column)):
+            return versions, pair
     by_correlation = sorted(((_length_correlation(prose[one[0]], column), one) for one in sets), reverse=True)
     for correlation, versions in by_correlation:
         if correlation < _MIN_LENGTH_CORRELATION or _are_item_and_solution(prose[versions[0]], column):
@@ -78,6 +83,11 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
         if pair := _languages_in_texts(prose[versions[0]], column):
             return versions, pair
     return None
+
+
+def _is_named_after(translation: Profile, original: str) -> bool:
+    """True for "context_translated" and "context"."""
+    return translation.named(f"{re.escape(name_as_words(original))} translat(ed|ion)")
 
 
 def _are_item_and_solution(*columns: Profile) -> bool:
@@ -123,13 +133,22 @@ def _languages_in_names(left: str, right: str) -> dict[str, str]:
 
 
 def _languages_in_texts(left: Profile, right: Profile) -> dict[str, str]:
-    """Return the languages of two columns, if these differ and the texts share few words."""
+    """Return the languages of two columns, if these differ and the texts share few words.
+
+    A rare language passes for a common one in its script. So if just one of the columns is named as a translation, its
+    language may seem to be the other's, and is then returned as "".
+    """
     rows = _rows_filled_in_both(left, right)
     shares = list(map(_share_of_common_words, left.each(rows, words_only), right.each(rows, words_only)))
-    if np.median(shares) >= _MAX_SHARED_WORDS:
+    if not shares or np.median(shares) >= _MAX_SHARED_WORDS:
         return {}
     languages = {left.name: language_of(left), right.name: language_of(right)}
-    return languages if len(set(languages.values()) - {_NO_LANGUAGE}) == 2 else {}
+    if _NO_LANGUAGE in languages.values():
+        return {}
+    if languages[left.name] != languages[right.name]:
+        return languages
+    translations = [one.name for one in (left, right) if one.named(_SURELY_TRANSLATION)]
+    return languages | {translations[0]: ""} if len(translations) == 1 else {}
 
 
 def _rows_filled_in_both(left: Profile, right: Profile) -> np.ndarray:

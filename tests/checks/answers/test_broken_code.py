@@ -53,3 +53,12 @@ def test_python_2_and_a_few_long_lists_do_not_make_solutions_into_lines():
     solutions[0], solutions[5] = [whole, *[cut] * 60], [cut]
     frame = tasks(solutions).assign(prompt=[f"Print the constant, in the way number {row}." for row in range(20)])
     assert rows(found(frame, "broken-code")) == [6]
+
+
+def test_python_that_is_broken_in_most_rows_is_one_warning():
+    sound = [f"def f{row}(x):\n    return x + {row}\n" for row in range(30)]
+    solutions = [code if row < 5 else f"def f{row}(x):\n{code}" for row, code in enumerate(sound)]
+    tasks = [f"Write a function that adds {row} to a number." for row in range(30)]
+    (finding,) = found(pd.DataFrame({"prompt": tasks, "solution": solutions}), "broken-code")
+    assert (finding.severity, rows([finding])) == ("warning", list(range(6, 31)))
+    assert finding.message == "solution looks like Python, but does not compile in 25 rows"

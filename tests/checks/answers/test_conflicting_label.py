@@ -53,3 +53,12 @@ def test_a_question_that_is_answered_once_and_once_marked_as_unanswerable():
     frame = pd.concat([frame.assign(is_impossible=False), again], ignore_index=True)
     (finding,) = found(frame, "conflicting-label")
     assert (finding.severity, rows([finding]), rows([finding], "related")) == ("warning", [41], [4])
+
+
+def test_items_that_both_lack_a_text_may_have_differed_in_it():
+    pairs = pd.DataFrame({"premise": sentence_list(), "hypothesis": sentence_list(seed=1), "label": ["yes", "no"] * 20})
+    pairs.loc[[4, 5, 7], "premise"] = pairs.at[4, "premise"]
+    pairs.loc[[4, 5, 7], "hypothesis"] = ""
+    assert not found(pairs, "conflicting-label")
+    assert rows(found(pairs, "invalid-value")) == [5, 6, 8]
+    assert rows(found(pairs, "duplicate-row")) == [8]

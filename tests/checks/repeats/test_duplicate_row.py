@@ -75,3 +75,16 @@ def test_long_answers_with_the_same_words_in_another_order_are_no_repeat():
         "Ann gave Bo three red pens!",
     ]
     assert rows(found(frame, "duplicate-row")) == [7]
+
+
+def test_a_quoted_mark_tells_two_items_apart():
+    texts = [*sentence_list(), "Split the line at each ':' in it", "Split the line at each ';' in it"]
+    assert not found(pd.DataFrame({"text": texts}), "duplicate-row")
+
+
+def test_the_question_is_quoted_and_not_the_instruction_that_all_rows_share():
+    table = quiz()[["question", "reason"]].rename(columns={"reason": "answer"})
+    table.loc[9] = table.loc[3]
+    table.insert(0, "instruction", "Answer the following question in one sentence.")
+    (finding,) = found(table, "duplicate-row")
+    assert table.at[3, "question"][:40] in finding.detail

@@ -105,3 +105,10 @@ def test_items_without_code_that_differ_only_in_a_shared_instruction():
     frame = pd.DataFrame({"instruction": sentence_list(4) * 10, "input": sentence_list(seed=1, words=30)})
     frame.loc[30] = "Please " + frame.at[3, "instruction"], frame.at[3, "input"]
     assert rows(found(frame, "near-duplicate")) == [31]
+
+
+def test_a_prompt_that_adds_a_request_to_another_is_no_copy_of_it():
+    prompts = sentence_list(words=50)
+    prompts[9] = f"{prompts[3]} Use exactly three bullet points, all in capitals."
+    prompts[20] = f"{prompts[5]} Thank you."
+    assert rows(found(pd.DataFrame({"instruction": prompts}), "near-duplicate")) == [21]

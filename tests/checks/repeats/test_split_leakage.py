@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import check, found, quiz, rows, sentence_list, write
+from tests.making import check, exam, found, quiz, rows, sentence_list, write
 
 
 def with_copy_and_near_copy():
@@ -150,3 +150,15 @@ def test_a_short_question_with_other_answers_may_be_about_another_tale(
     assert [finding.severity for finding in found(folder, "split-leakage")] == [severity]
     labels = [sorted(finding.evidence["labels"]) for finding in found(folder, "conflicting-label")]
     assert labels == ([] if answer == "Esben" else [["Dullhead", "Esben"]])
+
+
+def test_a_question_with_its_answer_among_other_choices(tmp_path):
+    train, test = exam(), exam(seed=5)
+    for row, answer in ((3, "Granite"), (8, "slate")):
+        test.loc[row, ["question", "answer"]] = train.at[row, "question"], 0
+        train.at[row, "answer"] = 1
+        test.at[row, "choices"] = [answer, "a kind of coarse sand", "wet clay from the river", "plain white chalk"]
+        train.at[row, "choices"] = ["polished old oak", "granite", "cast iron", "very thick glass"]
+    (finding,) = found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
+    assert (finding.severity, finding.cells.files[0], rows([finding])) == ("warning", "test.jsonl", [4])
+    assert "among other choices" in finding.message

@@ -78,3 +78,10 @@ def test_entities_belong_in_html():
     frame = quiz()
     frame.loc[[3, 4, 5], "reason"] = ["<p>Use a &gt; b here.</p>", "Use a &gt; b here.", "<p>Use a &amp;gt; b.</p>"]
     assert rows(found(frame, "damaged-text")) == [5, 6]
+
+
+def test_an_entity_that_is_only_quoted_is_meant():
+    table = quiz()
+    table.loc[3, "question"] = "Why does a browser show `&lt;` as a bracket, and '&amp;' as a sign?"
+    table.loc[7, "question"] = "Why does `&lt;` appear in Tom &amp; Jerry?"
+    assert rows(found(table, "damaged-text")) == [8]

@@ -63,3 +63,11 @@ def test_a_test_split_may_withhold_its_solutions_with_its_answers(tmp_path):
     dev = pd.DataFrame({"question": questions(), "solution": sentence_list(seed=1), "answer": range(40)})
     test = dev.assign(question=questions(seed=2), solution=None, answer=None)
     assert not found(write(tmp_path, {"dev.csv": dev, "test.csv": test}), "empty-block")
+
+
+def test_many_blocks_in_one_column_are_one_finding():
+    table = pd.DataFrame({"topic": [f"t{row // 5}" for row in range(300)], "question": questions(300)})
+    table["answer"] = ["" if row // 5 % 5 == 1 else text for row, text in enumerate(sentence_list(300, seed=1))]
+    (finding,) = found(table, "empty-block")
+    assert finding.message == "answer is empty in 12 groups or runs of rows, 60 rows in all"
+    assert len(finding.cells) == 60

@@ -22,3 +22,9 @@ def test_none_in_a_column_of_code_is_no_placeholder():
     frame = quiz().assign(program=[f"def f{n}(x):\n    return x + {n} if x else y or z" for n in range(60)])
     frame.loc[4, "program"] = "None"
     assert not found(frame, "placeholder")
+
+
+def test_a_row_may_have_no_id_in_another_collection():
+    numbers = ["N/A" if row % 9 == 0 else str(row // 2) for row in range(60)]
+    assert not found(quiz().assign(original_id=numbers), "placeholder")
+    assert found(quiz().assign(year=numbers), "placeholder")

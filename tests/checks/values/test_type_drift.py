@@ -42,3 +42,9 @@ def test_a_column_without_a_role_may_list_several_numbers():
     assert not found(quiz().assign(paragraph_numbers=sections), "type-drift")
     sections[9] = "three"
     assert rows(found(quiz().assign(paragraph_numbers=sections), "type-drift")) == [5, 10]
+
+
+def test_a_score_without_a_role_may_be_written_either_way():
+    numbers = [f"{row % 5}.0" if row % 7 == 0 else str(row % 5) for row in range(60)]
+    assert not found(quiz().assign(human_score_1=numbers), "type-drift")
+    assert found(quiz().assign(pages=numbers), "type-drift")

@@ -159,3 +159,10 @@ def test_files_that_are_unrelated_or_editions_or_name_no_source_answer_nothing(t
     write(tmp_path, {f"test.{name}.txt": "\n".join(sentence_list()), "test.other.txt": "\n".join(other)})
     (audit,) = curation.validate(tmp_path, select="empty-table").datasets
     assert [sheet.spec.answers_to for sheet in audit.dataset.sheets] == ["", ""]
+
+
+def test_an_out_file_answers_its_in_file_and_is_otherwise_a_log(tmp_path):
+    programs = "".join(f"total = add(total, {row})\n" for row in range(40))
+    write(tmp_path, {"train.in": "\n".join(sentence_list()), "train.out": programs, "test.out": "Job finished.\n"})
+    (audit,) = curation.validate(tmp_path, models=False, select="empty-table").datasets
+    assert {one.file: one.spec.answers_to for one in audit.dataset.sheets} == {"train.in": "", "train.out": "train.in"}

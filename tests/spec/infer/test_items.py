@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import reading
+from tests.making import first_sheet, reading
 from tests.shapes.sample_columns import OTHER_TEXTS, QUESTIONS, ROWS, TEXTS, WORDS, bits
 
 
@@ -66,3 +66,17 @@ def test_a_title_beside_turns_is_no_part_of_the_item_also_if_the_dialogues_have_
     frame = pd.DataFrame({"turn": [1, 2, 3, 4] * (ROWS // 4), "speaker": ["Ann", "Bo"] * (ROWS // 2), "text": TEXTS})
     frame = frame.assign(title=[QUESTIONS[row // 4] for row in range(ROWS)], label=bits(3))
     assert reading(frame)[1]["item"] == {"text"}
+
+
+def test_another_form_of_the_item_is_no_second_item():
+    masked = [text if row % 4 else f"{text} [TITLE]" for row, text in enumerate(TEXTS)]
+    assert reading(pd.DataFrame({"text": TEXTS, "text_masked": masked, "label": bits(1)}))[1]["item"] == {"text"}
+    assert len(reading(pd.DataFrame({"text": TEXTS, "text_after": OTHER_TEXTS, "label": bits(1)}))[1]["item"]) == 2
+
+
+@pytest.mark.parametrize(("rows_with_one_topic", "about"), [(1, "question"), (3, "")])
+def test_a_topic_that_neighbours_share_is_not_checked_for_fit(rows_with_one_topic, about):
+    topics = [" ".join(text.split()[1:5]) for text in QUESTIONS]
+    topics = [topics[row - row % rows_with_one_topic] if row < ROWS // 2 else topics[row] for row in range(ROWS)]
+    frame = pd.DataFrame({"question": QUESTIONS, "label": bits(1), "note": topics})
+    assert first_sheet(frame).spec.columns["note"].about == about
