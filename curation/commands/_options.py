@@ -52,7 +52,10 @@ Header = Annotated[bool | None, typer.Option("--header/--no-header", help="Wheth
 SkipRows = Annotated[int | None, typer.Option("--skip-rows", min=0, help="Title rows above the table.")]
 SheetName = Annotated[str | None, typer.Option("--sheet", help="Read only this sheet of a workbook.")]
 Records = Annotated[
-    str | None, typer.Option("--records", metavar="KEY.KEY", help="Where a JSON file keeps its records.")
+    str | None,
+    typer.Option(
+        "--records", metavar="KEY.KEY", help="Where a JSON file keeps its records; '[].KEY' if each record lists them."
+    ),
 ]
 
 

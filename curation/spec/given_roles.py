@@ -50,11 +50,16 @@ def check_columns_exist(roles: Mapping[str, str], columns: Collection[str]) -> N
     """Raise an error if a role was given to a column that is not among these."""
     spellings = set(map(header_key, columns))
     for name, role in roles.items():
-        if header_key(name) not in spellings:
-            fields = [column for column in columns if column.startswith(f"{name}.")]
-            closest = fields or get_close_matches(name, columns, 1)
-            hint = f"Did you mean {closest[0]!r}?" if closest else f"The columns are {listing(list(columns), 12)}."
-            raise CurateError(Hinted(f"No table has a column {name!r} to give the role {role}. {hint}", "roles"))
+        if header_key(name) in spellings:
+            continue
+        cause = f"No table has a column {name!r} to give the role {role}."
+        if outer := next((column for column in columns if name.startswith((f"{column}.", f"{column}["))), None):
+            remedy = f"If {outer} lists the items, make rows of them by naming '[].{outer}' as the records."
+            raise CurateError(Hinted(f"{cause} {remedy}", "records"))
+        fields = [column for column in columns if column.startswith(f"{name}.")]
+        closest = fields or get_close_matches(name, columns, 1)
+        hint = f"Did you mean {closest[0]!r}?" if closest else f"The columns are {listing(list(columns), 12)}."
+        raise CurateError(Hinted(f"{cause} {hint}", "roles"))
 
 
 def check_originals(given: GivenRoles, specs: Sequence[TableSpec]) -> None:

@@ -9,6 +9,7 @@ Address = tuple[str | int | None, ...]
 """The keys and positions that lead to a value. A final None means the last key itself, and not its value."""
 FieldPath = tuple[str, ...]
 """A field of a record, or a field of an object in it."""
+EVERY_KEY = "*"
 TURNS_COLUMN = "messages"
 """The column for a conversation that stands by itself, as a bare list of turns."""
 _FIELDS_OF_TURN = ({"role", "content"}, {"from", "value"})
@@ -147,9 +148,10 @@ def child_records(parent: JsonRecord, path: FieldPath) -> list[JsonRecord]:
 
     Where both have a field, such as `id`, the parent's is called `parent_id`.
     """
-    inherited = _without(parent.values, path)
+    inherited = _without(parent.values, path[:-1] if path[-1] == EVERY_KEY else path)
     children = []
-    for address, child in _objects_at(parent, path).items():
+    for steps, child in objects_at(parent.values, path).items():
+        address = (*parent.address(path[0]), *steps[1:])
         names = {name: _inherited_name(name, inherited, child) for name in inherited}
         values = {names[name]: value for name, value in inherited.items()} | child
         addresses = {names[name]: parent.address(name) for name in inherited}
@@ -157,13 +159,17 @@ def child_records(parent: JsonRecord, path: FieldPath) -> list[JsonRecord]:
     return children or [replace(parent, values=inherited)]
 
 
-def _objects_at(record: JsonRecord, path: FieldPath) -> dict[Address, dict[str, Any]]:
-    """The objects in one list of a record, by address. A lone object may stand in place of the list."""
-    address = (*record.address(path[0]), *path[1:])
-    value = value_at(record.values, path) or []
-    if isinstance(value, dict):
-        return {address: value}
-    return {(*address, position): item for position, item in enumerate(value)}
+def objects_at(record: dict[str, Any], path: FieldPath) -> dict[Address, Any]:
+    """The items of one list of a record, by their address in it. A lone value may stand in place of the list.
+
+    If the path ends in `EVERY_KEY`, they are the values of an object.
+    """
+    if path[-1] == EVERY_KEY and len(path) > 1 and isinstance(members := value_at(record, path[:-1]), dict):
+        return {(*path[:-1], key): item for key, item in members.items()}
+    value = value_at(record, path) or []
+    return (
+        {(*path, position): item for position, item in enumerate(value)} if isinstance(value, list) else {path: value}
+    )
 
 
 def _without(values: dict[str, Any], path: FieldPath) -> dict[str, Any]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from curation.hints import Hinted
 from curation.tables import limits
-from curation.tables.json_layouts import FieldPath, is_list_of_objects, value_at
+from curation.tables.json_layouts import FieldPath, is_list_of_objects, objects_at, value_at
 
 Record = dict[str, Any]
 
@@ -38,6 +39,15 @@ def path_to_items(records: Sequence[Record], depth: int = 0) -> FieldPath:
     if not children or not _share_only_ids(typical, children[0]) or _are_turns(path[-1], children, len(lists)):
         return ()
     return path if _is_question(children[0]) or path_to_items(children, depth + 1) else ()
+
+
+def have_nested_records(records: Sequence[Record], path: FieldPath) -> bool:
+    """True if some records have objects at a path that the user gave, and none has anything else there."""
+    return bool(_objects_in([list(objects_at(record, path).values()) for record in records]))
+
+
+def without_nested_records_note(path: FieldPath) -> str:
+    return Hinted(f"Each record is one row, since {'.'.join(path)!r} is no list of objects in them.", "records")
 
 
 def _path_to_only_list(sample: Sequence[Record], typical: Record) -> FieldPath:

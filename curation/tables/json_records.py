@@ -14,8 +14,10 @@ from curation.tables.json_nesting import (
     ITEM_FIELD,
     RECORDS_SEARCHED,
     field_with_items_in_version_1,
+    have_nested_records,
     lists_questions,
     path_to_items,
+    without_nested_records_note,
 )
 from curation.tables.layout import NO_HEADER_NOTE
 from curation.tables.table import ReadOptions, column_names
@@ -38,8 +40,18 @@ class RecordFinder:
     notes: list[str] = field(default_factory=list)
 
     def records(self, document: Any) -> list[JsonRecord]:
-        if self.options.records:
-            return self._records_under(document, self.options.records)
+        keys, *inner_paths = self.options.keys_to_records
+        if not self.options.records:
+            return self._detected(document)
+        records = self._records_under(document, keys) if keys else self._find(document, ())
+        for path in inner_paths:
+            if not have_nested_records([record.values for record in records], path):
+                self.notes.append(without_nested_records_note(path))
+                break
+            records = [child for parent in records for child in layouts.child_records(parent, path)]
+        return records
+
+    def _detected(self, document: Any) -> list[JsonRecord]:
         records = self._find(document, ())
         find_items = field_with_items_in_version_1 if self.options.as_first_version else path_to_items
         if not self.options.as_first_version and _starts_with_header(records):
@@ -48,8 +60,8 @@ class RecordFinder:
             records = [child for parent in records for child in layouts.child_records(parent, path)]
         return records
 
-    def _records_under(self, document: Any, dotted_keys: str) -> list[JsonRecord]:
-        keys = tuple(dotted_keys.split("."))
+    def _records_under(self, document: Any, keys: tuple[str, ...]) -> list[JsonRecord]:
+        dotted_keys = ".".join(keys)
         for key in keys:
             if not isinstance(document, dict) or key not in document:
                 cause = f"the path {dotted_keys!r} that was given for the records fails, since there is no key {key!r}"

@@ -11,7 +11,7 @@ from typing import Any
 from curation.errors import CurateError
 from curation.tables import limits
 from curation.tables.json_layouts import TURNS_COLUMN, is_list_of_turns
-from curation.tables.json_nesting import RECORDS_SEARCHED, lists_questions
+from curation.tables.json_nesting import RECORDS_SEARCHED, have_nested_records, lists_questions
 from curation.tables.json_records import RecordFinder
 from curation.tables.records import from_records
 from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, column_names
@@ -132,13 +132,19 @@ def _byte_lines(data: bytes) -> Iterator[bytes]:
 
 
 def has_passages_as_lines(place: str, data: bytes, options: ReadOptions) -> bool:
-    """True if the first of these JSON Lines each hold a passage with its questions, so that a line is not a row."""
+    """True if the first of these JSON Lines each hold a passage with its questions, so that a line is not a row.
+
+    That holds too if they have the nested records that the options name.
+    """
     if options.lines_are_rows:
         return False
     parser = JsonParser(place)
     lines = islice(filter(None, (line_content(line.decode()) for line in _byte_lines(data))), RECORDS_SEARCHED)
     parsed = (parser.record(line, number) for number, line in enumerate(lines, 1))
     records = [record for record in parsed if isinstance(record, dict)]
+    keys, *inner_paths = options.keys_to_records
+    if len(records) > 1 and inner_paths and not keys:
+        return have_nested_records(records, inner_paths[0])
     return len(records) > 1 and lists_questions([record for record in records if list(record) != ["header"]])
 
 

@@ -12,6 +12,7 @@ from curation.tables.compression import read_bytes, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import read_delimited
 from curation.tables.filenames import shown_name
+from curation.tables.json_nesting import without_nested_records_note
 from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_document, read_json_lines
 from curation.tables.records import with_nested_columns
 from curation.tables.table import COLUMNAR_FORMATS, COMPRESSION_SUFFIX, Format, ReadOptions, SourceFile, Table, stamp_of
@@ -111,4 +112,6 @@ def _from_json_lines(place: str, data: bytes, source: SourceFile) -> tuple[Table
         if not lines.malformed and "\n\ufeff".encode() not in data:
             return read_document(place, data.decode(), source.options), source
         lines = lines.with_notes(_UNCHECKED_QUESTIONS_NOTE)
+    elif inner_paths := source.options.keys_to_records[1:]:
+        lines = lines.with_notes(without_nested_records_note(inner_paths[0]))
     return lines, replace(source, format="jsonl")

@@ -32,7 +32,7 @@ class ReadOptions:
     skip_rows: int | None = None
     sheet: str | None = None
     records: str | None = None
-    """The keys that lead to the records of a JSON document, joined by dots."""
+    """The keys that lead to the records of a JSON document, joined by dots. After "[]" they go on in each record."""
     as_first_version: ClassVar[bool] = False
     """See `FirstVersionOptions`."""
     lines_are_rows: ClassVar[bool] = False
@@ -44,6 +44,12 @@ class ReadOptions:
         except LookupError:
             message = f"{self.encoding!r} is not a known encoding. Name one such as utf-8 or cp1252."
             raise CurateError(Hinted(message, "encoding")) from None
+
+    @property
+    def keys_to_records(self) -> list[tuple[str, ...]]:
+        """`records` taken apart: the keys in the document, and then those in each record, level by level."""
+        outer, *inner = (tuple(filter(None, level.split("."))) for level in (self.records or "").split("[]"))
+        return [outer, *filter(None, inner)]
 
 
 class LinesAsRows(ReadOptions):

@@ -8,7 +8,7 @@ import curation
 from curation.tables import read_table
 from curation.tables.slices import SLICE_BYTES, slices_of
 from curation.tables.table import FirstVersionOptions, ReadOptions
-from tests.making import alarms, exam, found, questions, reading, rows, sentence_list, write
+from tests.making import alarms, audit_of, exam, found, questions, reading, rows, sentence_list, write
 
 PASSAGES, QUESTIONS, EXAM = sentence_list(20, seed=1, words=30), questions(), exam()
 
@@ -147,3 +147,52 @@ def test_questions_are_not_parted_from_a_list_of_their_answers(tmp_path):
     story = {"questions": [{"question": "Who?", "turn_id": 1}], "answers": [{"text": "yes", "turn_id": 1}]}
     stories = [story | {"story": text, "questions": story["questions"] * 2} for text in PASSAGES]
     assert len(read_table(write(tmp_path, {"dev.json": json.dumps(stories)}) / "dev.json").frame) == len(stories)
+
+
+def stories(as_objects=False):
+    """Nothing in their names says that the steps are the items."""
+    steps = [{"ask": QUESTIONS[at], "said": f"word{at}"} for at in range(20)]
+    pairs = [steps[at : at + 2] for at in range(0, 20, 2)]
+    return [
+        {"story": PASSAGES[at], "steps": dict(zip("AB", own, strict=True)) if as_objects else own}
+        for at, own in enumerate(pairs)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "records"),
+    [
+        ({"t.jsonl": stories()}, "[].steps"),
+        ({"t.jsonl": stories(as_objects=True)}, "[].steps.*"),
+        ({"t.json": json.dumps(stories())}, "[].steps[]"),
+        (
+            {"t.json": json.dumps({"data": [{"parts": stories()[:4]}, {"parts": stories()[4:]}]})},
+            "data[].parts[].steps",
+        ),
+    ],
+)
+def test_records_that_the_user_names_inside_each_record_get_roles_and_are_released(tmp_path, files, records):
+    raw, read = write(tmp_path / "raw", files), ReadOptions(records=records)
+    roles = {"ask": "item", "said": "answer"}
+    assert reading(raw, read=read, roles=roles) == ("open answers", {"item": {"story", "ask"}, "answer": {"said"}})
+    (file,) = files
+    plan = curation.plan_repair(audit_of(raw, read=read, roles=roles))
+    plan = plan.drop(f"{file}:2", reason="Wrong").set(f"{file}:3", "said", "mended", reason="Wrong")
+    release = curation.write_release(plan, tmp_path / "clean")
+    answers = read_table(release.path / "drop-in" / file, read).frame["said"].tolist()
+    assert answers == ["word0", "mended", *(f"word{at}" for at in range(3, 20))]
+
+
+@pytest.mark.parametrize("files", [{"t.jsonl": stories()}, {"t.json": json.dumps(stories())}])
+@pytest.mark.parametrize("key", ["stepz", "story"])
+def test_a_key_that_lists_no_objects_leaves_the_records_as_they_are(tmp_path, files, key):
+    table = read_table(write(tmp_path, files) / next(iter(files)), ReadOptions(records=f"[].{key}"))
+    assert (len(table.frame), table.notes) == (
+        10,
+        (f"Each record is one row, since {key!r} is no list of objects in them.",),
+    )
+
+
+def test_a_role_for_a_field_inside_a_list_is_refused_with_the_remedy(tmp_path):
+    with pytest.raises(curation.CurateError, match=r"naming '\[\].steps' as the records"):
+        curation.validate(write(tmp_path, {"t.jsonl": stories()}), roles={"steps.said": "answer"})
