@@ -22,7 +22,7 @@ from curation.shapes.column_naming import is_named
 from curation.shapes.names import CHOICES
 from curation.wording import count
 
-_OTHER_ID = r".+ id"
+_ID_OR_CLASS = r".+ id|label .+|.+ label"
 
 # Chosen by judgement, with the development sets in view.
 MIN_RUN_LENGTH = 10
@@ -117,10 +117,10 @@ def _merged(blocks: list[AbsentBlock]) -> AbsentBlock:
 def can_hold_placeholders(part: Part, name: str) -> bool:
     """False for choices, labels, short answers and code, among which "None" and "NA" are values like any other.
 
-    Among ids in another collection, they say that it does not have the row.
+    Among ids in another collection, and in a further label without a role, they say that none applies.
     """
     column = part.spec.columns[name]
-    if part.spec.inferred and column.role == "meta" and name != part.spec.key and is_named(name, _OTHER_ID):
+    if part.spec.inferred and column.role == "meta" and name != part.spec.key and is_named(name, _ID_OR_CLASS):
         return False
     if column.role in ("choice", "label") or (column.role == "answer" and part.choice_columns):
         return False

@@ -95,7 +95,7 @@ class Profile(ColumnCells):
         looks_like_code = test(is_code) | test(is_shell)
         if share_true(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
             looks_like_code |= test(is_assembly)
-        if self.type == "text" and self.named(names.CODE):
+        if self.type == "text" and (self.named(names.CODE) or is_named(self.name, names.CODE)):
             looks_like_code |= test(contains, PUNCTUATION_OF_CODE)
         elif self.type == "text" and self.named(names.NAMELESS):
             looks_like_code |= test(is_formal_language) & ~test(is_formula)

@@ -11,6 +11,7 @@ from curation.shapes.columns import Content, Role
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Certainty, Recognition, TableEvidence, entries_of
 from curation.tables import texts
+from curation.tables.layout import COMMENT
 
 CHUNK_TAG = r"O|[BIESLUM]-\S+"
 """A tag of the scheme BIO or of one of its relatives."""
@@ -38,6 +39,7 @@ def find_token_rows(evidence: TableEvidence) -> Recognition | None:
     profiles, sentences = list(evidence.profiles.values()), len(evidence.block_starts) + 1
     if not profiles or sentences < _MIN_SENTENCES:
         return None
+    profiles[0] = _without_comments(profiles[0])
     if not _MIN_TOKENS_A_SENTENCE <= len(profiles[0].cells) / sentences <= _MAX_TOKENS_A_SENTENCE:
         return None
     if len(profiles) == 1:
@@ -46,7 +48,7 @@ def find_token_rows(evidence: TableEvidence) -> Recognition | None:
         return _recognition(lines.name, [], separator=" ") if is_tagged else None
     words = [one for one in profiles if one.type == "string" and one.mean_words <= _MAX_WORDS_OF_TOKEN]
     chunk_tags = [one for one in words if one.share_matching(CHUNK_TAG) >= _MIN_SHARE_OF_CHUNK_TAGS]
-    plain_words = (one for one in words if one.share_matching(r"[\d.-]+|# .*") < _MAX_SHARE_OF_NUMBERS_AS_TOKENS)
+    plain_words = (one for one in words if one.share_matching(r"[\d.-]+") < _MAX_SHARE_OF_NUMBERS_AS_TOKENS)
     tokens = next((one for one in plain_words if one not in chunk_tags), None)
     tags = chunk_tags or [
         one for one in words if one is not tokens and one.distinct > 1 and _are_tags(texts(one.filled))
@@ -54,6 +56,12 @@ def find_token_rows(evidence: TableEvidence) -> Recognition | None:
     if tokens is None or not tags or any(profile.type == "text" for profile in profiles[1:2]):
         return None
     return _recognition(tokens.name, [profile.name for profile in (chunk_tags or tags[:1])])
+
+
+def _without_comments(first_column: Profile) -> Profile:
+    """Lines such as "# text = It rains." stand in the first column, which would look like prose for them."""
+    is_comment = first_column.cells.str.startswith(COMMENT).fillna(False)
+    return replace(first_column, cells=first_column.cells.mask(is_comment)) if is_comment.any() else first_column
 
 
 def _has_fixed_width(lines: Profile) -> bool:

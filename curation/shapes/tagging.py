@@ -79,8 +79,9 @@ class Tagging(Shape):
         return [sentence for sentence in sentences if sentence.rows]
 
     def has_item(self) -> np.ndarray:
-        first_rows = [one.rows[0] for one in self.sentences() if len(one.tokens) >= _MIN_TOKENS_OF_ITEM]
-        return self.frame.index.isin(first_rows)
+        """A text that may not be passed on is published as underscores, which show nothing."""
+        long_enough = (one for one in self.sentences() if len(one.tokens) >= _MIN_TOKENS_OF_ITEM)
+        return self.frame.index.isin([one.rows[0] for one in long_enough if "".join(one.tokens).strip("_")])
 
     def item_text(self, column: str) -> pd.Series:
         if column not in self.holding("tokens"):

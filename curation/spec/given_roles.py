@@ -130,6 +130,7 @@ def _with_role(column: Column, given: GivenRole) -> Column:
     role = "meta" if given in ("key", "group") else cast(Role, given)
     column = replace(column, may_be_input=False, guessed=False)
     if role == column.role:
-        return replace(column, translates="" if given == "meta" else column.translates)
+        return replace(column, translates="", about="", justifies="") if given == "meta" else column
     holds = column.holds if column.holds in ("code", "formula", "media") or role != "meta" else ""
-    return replace(column, role=role, holds=holds, nullable=True, translates="", justifies="")
+    about = "" if given == "meta" else column.about
+    return replace(column, role=role, holds=holds, nullable=True, translates="", justifies="", about=about)

@@ -31,7 +31,11 @@ _CONLL = re.compile(rf"\.(conll\w*|bio|iob2?){COMPRESSION_SUFFIX}$", re.IGNORECA
 
 
 def holds_tagged_tokens(lines: list[str]) -> bool:
-    """True if blank lines divide the text, and the first line and nearly all others end in a tag such as "B-PER"."""
+    """True if blank lines divide the text, and the first line and nearly all others end in a tag such as "B-PER".
+
+    Comments do not count.
+    """
+    lines = [line for line in lines if not line.startswith(COMMENT) or _ENDS_IN_TAG.search(line)]
     is_tagged = [bool(_ENDS_IN_TAG.search(line)) for line in lines if line.strip()]
     has_sentences = len(lines) - len(is_tagged) >= _MIN_SENTENCES
     return has_sentences and any(is_tagged[:1]) and sum(is_tagged) >= _TABLE_SHARE * len(is_tagged)

@@ -25,6 +25,7 @@ _BACKSLASH_IS_MEANT = re.compile(
             r"(?:\b[A-Z]:|%|(?:^|\s)\.\.?)\\[a-z]|\\[a-z][\w-]*\.[a-z]{2,4}\b",  # a Windows path
             r"""^\s*(?:[\[{(]+\s*["']|".*"\s*$)""",  # a list or a string, as a program writes it
             r"""[`'"“‘](?:\\[nrt]|\\u\w{4}|\\x\w\w){1,2}[`'"”’]""",  # an escape that is quoted
+            r"^[^`]*(?:`[^`]*`[^`]*)*`[^`\\]*\\[^`]*`",  # or that stands in code between backticks
             rf"(?i:\b(?:{'|'.join(data_file('escapes.toml')['technical_words'])})\b)",
         ]
     )

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import alarms, conll, reading, write
+from tests.making import alarms, conll, reading, sentence_list, write
 from tests.shapes.sample_columns import QUESTIONS, ROWS, TAGS, TOKENS, WORDS
 
 
@@ -33,3 +33,12 @@ def test_short_lists_of_properties_and_tags_are_no_tokens():
     properties = [[f"P{row}{at}" for at in range(size)] for row, size in enumerate(sizes)]
     frame = pd.DataFrame({"question": QUESTIONS, "props": properties, "tags": [["hop"] * size for size in sizes]})
     assert reading(frame.assign(answer=WORDS))[0] == "open answers"
+
+
+@pytest.mark.parametrize("file", ["train.tsv", "train.conll"])
+def test_conll_with_comments_and_masked_sentences(tmp_path, file):
+    texts = [*sentence_list(30, words=5), *["___ _____ __ _"] * 3]
+    blocks = [f"# sent_id = {number}\n# text = {text}\n{conll([text])}" for number, text in enumerate(texts)]
+    write(tmp_path, {file: "\n".join([*blocks, blocks[2]])})
+    assert reading(tmp_path) == ("tagging", {"item": {"column_1"}, "label": {"column_2"}})
+    assert alarms(tmp_path) == [("duplicate-row", "warning")]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import alarms, reading, sample_frame, write
+from tests.making import alarms, exam, found, reading, sample_frame, write
 from tests.shapes.sample_columns import OTHER_TEXTS, ROWS, TEXTS
 
 
@@ -93,3 +93,30 @@ def test_a_column_named_as_a_translation_is_one_though_its_language_passes_for_t
     others = texts("this dog was running through many green fields every single morning")
     assert reading(frame.assign(translation_creole=others))[0] == "translations"
     assert reading(frame.assign(reply=others))[0] != "translations"
+
+
+def test_exams_in_two_languages_beside_other_subjects_are_no_versions_unless_their_answers_agree(tmp_path):
+    def exams(answers_in_chinese):
+        files = {f"{name}_dev.jsonl": exam(5, seed) for seed, name in enumerate(["Biology", "History", "Physics"])}
+        english = exam(5).assign(question=[f"Which of these words is the name of animal {n}?" for n in range(5)])
+        chinese = exam(5).assign(question=[f"下列词语中没有错别字的是第{n}项吗？" for n in range(5)])
+        files["English_dev.jsonl"] = english.assign(answer=[0, 1, 2, 3, 1])
+        files["Chinese_dev.jsonl"] = chinese.assign(answer=answers_in_chinese)
+        (audit,) = curation.validate(write(tmp_path, files), models=False, select="empty-table").datasets
+        return audit.dataset.by_file["Chinese_dev.jsonl"].spec.parallel
+
+    assert (exams([2, 0, 1, 3, 3]), exams([0, 1, 2, 3, 1])) == ("", "English_dev.jsonl")
+
+
+def test_the_answer_is_the_one_in_the_language_of_the_source():
+    numbers = [str(7 * row) for row in range(ROWS)]
+    frame = pd.DataFrame({"question_en": TEXTS, "question_de": OTHER_TEXTS, "answer_en": numbers, "answer_de": numbers})
+    assert reading(frame) == ("open answers", {"item": {"question_en"}, "answer": {"answer_en"}})
+
+
+def test_texts_that_share_only_their_markup_are_no_copies():
+    markup = "[OP_LIST_START] {} [OP_LIST_END] [OP_LIST_LENGTH] [OP_LIST_POP] " + "[OP_LIST_GET] " * 9
+    frame = pd.DataFrame(
+        {"text_en": [markup.format("note book"), *TEXTS], "text_ko": [markup.format("연습장"), *OTHER_TEXTS]}
+    )
+    assert not found(frame, "untranslated")

@@ -82,3 +82,8 @@ def test_the_role_original_makes_the_other_text_its_translation():
     frame = pd.DataFrame({"standard": quiz()["question"], "dialect": quiz()["reason"]})
     assert reading(frame)[0] != "translations"
     assert reading(frame, roles={"standard": "original"}) == ("translations", {"item": {"standard"}})
+
+
+def test_a_column_that_is_given_the_role_meta_is_not_checked_for_fit():
+    assert first_sheet(quiz()).spec.columns["reason"].about == "question"
+    assert first_sheet(quiz(), roles={"reason": "meta"}).spec.columns["reason"].about == ""

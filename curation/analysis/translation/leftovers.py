@@ -45,6 +45,7 @@ _MIN_WORD_LENGTH = 4
 _FEW_PHRASES, _MAX_SHARE_WITH_PHRASES = 5, 0.02
 # The least similarities, from 0 to 100:
 _COPY = 92  # of a copy to its source
+_WORDS_OF_COPY = 50  # of a copy's words, without what is carried over, to those of its source
 _LEFTOVER_WORD = 66  # of a leftover word to a word of the source
 _NAME = 92  # of any word to a capitalised word of the source, for it to be that name
 _CAPITALISED_NAME = 80  # the same for a word that is capitalised itself
@@ -80,7 +81,10 @@ def _copies_in_portion(texts: PairTexts) -> dict[int, float]:
 
 
 def _share_only_code(source: str, translation: str) -> bool:
-    """True if the texts have code, which stays as it is, below a first line that was translated."""
+    """True if the texts have code or markup, which stays as it is, around words or below a line that was translated."""
+    words = (" ".join(WORD.findall(_VERBATIM.sub(" ", text))) for text in (source, translation))
+    if fuzz.ratio(*words) < _WORDS_OF_COPY:
+        return True
     first_lines = (text.partition("\n")[0] for text in (source, translation))
     return "\n" in source and fuzz.ratio(*first_lines) < _COPY and has_code(source)
 

@@ -2,15 +2,17 @@
 
 No model can match a solution that is broken, and broken tests fail every answer. The code is compiled and never run.
 A solution is compiled alone or after its prompt, whichever works for nearly all rows of the table. If neither does,
-the code is taken to be in another language, and is not checked. But if it defines functions as Python does, its broken
-rows are one warning. Rows that may be Python 2, a notebook or another
-language are passed over. Of a list of solutions, at least one must compile.
+the code is taken to be in another language, and is not checked. But if it defines functions as Python does, or is
+partly Python beside a file in which it is, its broken rows are one warning. In a table without tests, code may be an
+excerpt, such as a `return` without its function. Rows that may be Python 2, a notebook or another language are passed
+over. Of a list of solutions, at least one must compile.
 
 Example: the first line of a function's body is indented by three spaces, and the second by four.
 
 Fix (needs a decision): drop the row. Or correct the code.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -34,9 +36,11 @@ from curation.wording import count, excerpt
 _ROWS_TO_LEARN_FROM = 100
 _ENTRIES_TO_LEARN_FROM = 30  # of one row's list
 _MIN_SHARE_THAT_COMPILES = 0.8
+_MIN_SHARE_BESIDE_PYTHON = 0.4  # if the same column of another file is Python
 _MIN_SHARE_WITH_FUNCTIONS = 0.8
 
 _PYTHON_FUNCTION = r"(?m)^[ \t]*def \w+\(.*\)( ?->.*)?:[ \t\r]*$"
+_NEEDS_CODE_AROUND_IT = re.compile(r"outside (of )?(async )?(function|loop)|not properly in loop|nonlocal")
 _ADVICE_ON_MANY = "So many have one cause. Find out whether the code was joined wrongly, or is meant as a fragment."
 
 _CODE_TASKS = Need("no table has code as its answers", lambda dataset, _: sheets_of_shape(dataset, CodeTasks))
@@ -44,23 +48,35 @@ _CODE_TASKS = Need("no table has code as its answers", lambda dataset, _: sheets
 
 @rule("broken-code", "row", category="answers", needs=(_CODE_TASKS,))
 def check(dataset: Dataset) -> Iterator[Result]:
-    for sheet in sheets_of_shape(dataset, CodeTasks):
-        shape = sheet.head.shape
-        for column in (name for name in shape.with_role("answer", "tests") if name in shape.holding("code")):
-            prompts = ["", *shape.item_columns] if sheet.spec.columns[column].role == "answer" else [""]
-            share = max(_share_that_compiles(sheet.head, prompt, column) for prompt in prompts)
-            if share < _MIN_SHARE_THAT_COMPILES and not _defines_python_functions(sheet.head, column):
-                yield Note(f"only Python is compiled, and {column} is not Python")
-                continue
-            yield Covered(sheet.file, [column])
-            broken = sheet.scan(partial(_broken_rows, prompts, column)).itertuples(index=False)
-            findings = [_finding(sheet, column, row, cause, line) for row, cause, line in broken]
-            if share >= _MIN_SHARE_THAT_COMPILES:
-                yield from findings
-            elif findings:
-                message = f"{column} looks like Python, but does not compile in {count(len(findings), 'row')}"
-                example = replace(findings[0], detail=f"{findings[0].evidence['cause']}. {findings[0].detail}".strip())
-                yield as_one_finding([example, *findings[1:]], message, _ADVICE_ON_MANY)
+    shares = {
+        (sheet, column): max(_share_that_compiles(sheet.head, prompt, column) for prompt in _prompts(sheet, column))
+        for sheet in sheets_of_shape(dataset, CodeTasks)
+        for column in sheet.head.shape.with_role("answer", "tests")
+        if column in sheet.head.shape.holding("code")
+    }
+    python_columns = {column for (_, column), share in shares.items() if share >= _MIN_SHARE_THAT_COMPILES}
+    for (sheet, column), share in shares.items():
+        is_python_elsewhere = column in python_columns and share >= _MIN_SHARE_BESIDE_PYTHON
+        if not (is_python_elsewhere or _defines_python_functions(sheet.head, column)):
+            where = " in some files" if column in python_columns else ""
+            yield Note(f"only Python is compiled, and {column} is not Python{where}")
+            continue
+        yield Covered(sheet.file, [column])
+        broken = sheet.scan(partial(_broken_rows, _prompts(sheet, column), column)).itertuples(index=False)
+        findings = [_finding(sheet, column, row, cause, line) for row, cause, line in broken]
+        yield from findings if share >= _MIN_SHARE_THAT_COMPILES or not findings else [_merged(column, findings)]
+
+
+def _prompts(sheet: Sheet, column: str) -> list[str]:
+    """The columns that the code may continue. "" stands for none."""
+    return ["", *sheet.head.item_columns] if sheet.spec.columns[column].role == "answer" else [""]
+
+
+def _merged(column: str, findings: list[Finding]) -> Finding:
+    first, *others = findings
+    example = replace(first, detail=f"{first.evidence['cause']}. {first.detail}".strip())
+    message = f"{column} looks like Python, but does not compile in {count(len(findings), 'row')}"
+    return as_one_finding([example, *others], message, _ADVICE_ON_MANY)
 
 
 def _defines_python_functions(head: Part, column: str) -> bool:
@@ -126,9 +142,15 @@ def _broken_rows(prompts: list[str], column: str, part: Part) -> pd.DataFrame:
         endings = ["", *part.frame.loc[row, suffixes].dropna()]
         if not all(python_syntax_error(program + ending) for program in programs for ending in endings):
             continue
-        if not _may_be_from_python_2(error):
+        if not (_may_be_from_python_2(error) or _may_be_excerpt(part, programs[0], error)):
             broken.append((row, error.msg, (error.text or "").strip()))
     return pd.DataFrame(broken, columns=["row", "cause", "line"])
+
+
+def _may_be_excerpt(part: Part, program: str, error: SyntaxError) -> bool:
+    """Code that no tests run may be a few lines from a function or a loop, or the head of a block."""
+    lacks_last_block = error.msg.startswith("expected an indented block") and program.rstrip().endswith(":")
+    return not part.spec.with_role("tests") and bool(lacks_last_block or _NEEDS_CODE_AROUND_IT.search(error.msg))
 
 
 def _finding(sheet: Sheet, column: str, row: int, cause: str, line: str) -> Finding:

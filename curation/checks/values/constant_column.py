@@ -3,6 +3,7 @@
 Filling down in a spreadsheet, or a default that was never replaced, leaves values that are valid but say nothing.
 A group is flagged only if chance cannot explain it, and the score is 1 minus that chance. A column that is constant
 throughout the table is a warning if it is the whole item, a label or a text about the item, and otherwise information.
+More than ten constant groups in one column are one finding.
 
 Example: every answer in one subject is `A`.
 
@@ -10,14 +11,16 @@ Fix: none. Look the values up in the source.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import pandas as pd
 
 from curation.analysis.group_counts import ValuesByGroup, values_by_group
+from curation.analysis.merged_findings import MAX_DOUBTFUL_FINDINGS, as_one_finding
 from curation.checks import Cells, Covered, Finding, Result, option, rule
 from curation.dataset import Dataset, Part, Sheet
+from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
 from curation.shapes.joined import Joined
 from curation.shapes.names import SCORE
@@ -29,6 +32,8 @@ _MAX_SHARE_OF_CONSTANT_GROUPS = 0.5  # What is constant in most groups, such as 
 _MAX_CHANCE = 0.001
 _MIN_SHARE_REUSED = 0.5  # If more rows repeat an earlier passage, passages have several questions.
 _MIN_CLASS_NAME_LENGTH = 3  # A shorter value may be in a file's name by accident.
+
+_ADVICE_ON_MANY = "The group may determine the value, as a template does. If not, check whether it was filled down."
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,13 @@ def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
         if not names or sheet.rows < options.min_rows:
             continue
         yield Covered(sheet.file, names)
-        for constant in _constant_values(dataset, sheet, names, options.min_rows):
-            yield _finding(sheet, constant)
+        constants = _constant_values(dataset, sheet, names, options.min_rows)
+        for name, findings in grouped((one.column, _finding(sheet, one)) for one in constants).items():
+            if len(findings) <= MAX_DOUBTFUL_FINDINGS:
+                yield from findings
+                continue
+            merged = as_one_finding(findings, f"{name} never varies in {len(findings):,} groups", _ADVICE_ON_MANY)
+            yield replace(merged, detail=f"For example: {findings[0].message}.")
 
 
 def _constant_values(dataset: Dataset, sheet: Sheet, names: list[str], min_rows: int) -> Iterator[_ConstantValue]:

@@ -103,7 +103,7 @@ def _are_like_other_choices(suspects: list[str], kind: str, choices: list[str]) 
     """True if the question seems to be about dates, or about error codes."""
     if kind == "date":
         return all(re.search(MONTH, choice) for choice in choices)
-    return kind == "error" and sum(choice.startswith("#") for choice in choices) > len(suspects)
+    return kind == "error" and any(choice.startswith("#") and choice not in suspects for choice in choices)
 
 
 def _finding(sheet: Sheet, column: str, kind: str, flagged: pd.DataFrame) -> Finding:

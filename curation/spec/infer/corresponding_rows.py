@@ -38,6 +38,16 @@ def begin_with_same_labels(one: pd.DataFrame, other: pd.DataFrame, spec: TableSp
     return _mostly_equal(*(_without_punctuation(frame[label].head(_MIN_ROWS_AT_END)) for frame in (one, other)))
 
 
+def hold_same_answers(one: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> bool:
+    """True if the first rows of two files have the same labels, or where those are withheld, like lengths."""
+    label = next((name for name in spec.with_role("label", "answer") if name in other and name in one), None)
+    item = next((name for name in prose_items(spec) if name in other), None)
+    start, other_start = one.head(_MAX_ROWS_AT_END), other.head(_MAX_ROWS_AT_END)
+    if label and _mostly_equal(*(_without_punctuation(frame[label]) for frame in (start, other_start))):
+        return True
+    return item is not None and len(start) >= _MIN_ROWS_TO_COMPARE and _rows_correspond(start, other_start, item, None)
+
+
 def _are_irregular(labels: pd.Series) -> bool:
     """False for one label throughout, and for labels that take turns, as 0, 1, 0, 1. Unrelated files share those."""
     if _mostly_equal(labels, labels.shift(1)):

@@ -16,6 +16,7 @@ _MAX_WORDS_OF_DESCRIPTION, _MIN_RUNS_PER_SCATTERED_VALUE = 6, 1.5
 NEARLY_UNIQUE = 0.95
 MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
 
+_NO_ITEM = (names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL, names.GOLD)
 _LICENCE = r"(.* )?licen[cs]e"
 _HEADING = r"(.* )?(title|headline|name|metadata)"
 _ADDRESS = r"(.* )?url"
@@ -31,7 +32,7 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     """
     named = [name for name, profile in free.items() if _is_named_as_item(profile)]
     prose = [one for one in free.values() if (one.type == "text" or one.holds_code) and one.name not in named]
-    unnamed = [one for one in prose if not one.named(names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL)]
+    unnamed = [one for one in prose if not one.named(*_NO_ITEM)]
     texts = [profile.name for profile in unnamed if _is_full_of_sentences(profile) and not profile.named(_LICENCE)]
     texts = _without_descriptions(texts, [free[name] for name in named + texts], free)
     has_text = has_item or texts or any(free[name].type == "text" for name in named)

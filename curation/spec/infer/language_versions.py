@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
 import pandas as pd
+from rapidfuzz.distance import Postfix, Prefix
 
 from curation.shapes.profile import Profile
 from curation.spec.infer.corresponding_rows import (
@@ -14,6 +15,7 @@ from curation.spec.infer.corresponding_rows import (
     begin_with_like_lengths,
     begin_with_same_labels,
     have_same_labels,
+    hold_same_answers,
     hold_same_items,
     is_lines_of_prose,
     prose_items,
@@ -116,7 +118,15 @@ def _language_of_lines(table: Table) -> str:
 
 
 def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Mapping[str, TableSpec]) -> bool:
-    """False for files such as cs.csv and ml.csv, whose texts are all in one language and are not the same items."""
+    """False for files such as cs.csv and ml.csv, whose texts are all in one language and are not the same items.
+
+    False too for exams in Chinese and in English, beside those in other subjects, that do not have the same answers.
+    """
+    first, *others = family
+    if _is_among_other_subjects(family, frames) and (
+        specs[first].with_role("label") or specs[first].with_role("choice", "choices")
+    ):
+        return any(hold_same_answers(frames[first], frames[other], specs[first]) for other in others)
     items = {file: Profile(name, frames[file][name]) for file in family for name in prose_items(specs[file])[:1]}
     profiles = [profile for profile in items.values() if profile.filled_count]
     if len(profiles) < 2 or any(language_of(profile) != language_of(profiles[0]) for profile in profiles[1:]):
@@ -124,8 +134,15 @@ def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Map
     # A version that was never translated is a copy of the original.
     if any(one.filled.isin(profiles[0].filled).mean() > _MIN_SHARE_OF_COPIED_TEXTS for one in profiles[1:]):
         return True
-    first, *others = family
     return any(begin_with_same_labels(frames[first], frames[other], specs[first]) for other in others)
+
+
+def _is_among_other_subjects(family: Family, files: Collection[str]) -> bool:
+    """True if more files than the family's own are named as they are, but with a word that is no language."""
+    one, other, *_ = family
+    start, end = one[: Prefix.similarity(one, other)], one[len(one) - Postfix.similarity(one, other) :]
+    named_alike = [file for file in files if file.startswith(start) and file.endswith(end) and file not in family]
+    return sum(not named_language(file)[0] for file in named_alike) > len(family)
 
 
 def _families_by_content(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> list[Family]:

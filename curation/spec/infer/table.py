@@ -7,7 +7,7 @@ import pandas as pd
 from curation.shapes import names
 from curation.shapes.catalogue import recognise
 from curation.shapes.choice_places import find_choices
-from curation.shapes.column_naming import are_columns_of_turns
+from curation.shapes.column_naming import are_columns_of_turns, is_named, name_as_words
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
@@ -24,6 +24,7 @@ from curation.spec.matching import row_keys
 from curation.spec.model import TARGET_ROLES, Column, Groups, Role, TableSpec
 from curation.spec.split_names import split_named
 from curation.tables import Table
+from curation.text.language import named_language
 
 _QUESTION = r"(?s).*[?？؟].*"
 # All were chosen by judgement.
@@ -85,6 +86,7 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     _guess_key_and_split(guesses, _with_aliases(profiles, given), given)
     guesses.profiles |= with_names_from_values(guesses.free)
     _guess_translations(guesses)
+    _guess_columns_by_language(guesses)
     _guess_shape_and_groups(guesses)
     if guesses.recognition.seeks_items:
         _guess_items(guesses)
@@ -129,6 +131,21 @@ def _guess_translations(guesses: _Guesses) -> None:
         if choices and any(choices.roles.get(name) == "choice" for name in translations.originals):
             return
     guesses.translations = translations
+
+
+def _guess_columns_by_language(guesses: _Guesses) -> None:
+    """If English is the source, "answer_en" is the answer, and "answer_ko" beside it has no role."""
+    translations = guesses.translations
+    sources = {translations.languages.get(original, "") for original in translations.originals.values()}
+    if len(sources) != 1 or "" in sources:
+        return
+    versions = {name: named_language(name) for name, profile in guesses.free.items() if not profile.alias}
+    in_source = {name: rest for name, (language, rest) in versions.items() if language in sources}
+    for name, rest in in_source.items():
+        if is_named(rest, names.ANSWER, names.CHOICES, names.SOLUTION, names.CODE):
+            guesses.profiles[name] = replace(guesses.profiles[name], alias=name_as_words(rest))
+            siblings = (other for other, (_, other_rest) in versions.items() if other_rest == rest and other != name)
+            guesses.roles |= dict.fromkeys(siblings, "meta")
 
 
 def _guess_shape_and_groups(guesses: _Guesses) -> None:

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import check, found, reading, rows
+from tests.making import check, found, reading, rows, write
 
 
 def tasks(solution="    return x"):
@@ -62,3 +62,25 @@ def test_python_that_is_broken_in_most_rows_is_one_warning():
     (finding,) = found(pd.DataFrame({"prompt": tasks, "solution": solutions}), "broken-code")
     assert (finding.severity, rows([finding])) == ("warning", list(range(6, 31)))
     assert finding.message == "solution looks like Python, but does not compile in 25 rows"
+
+
+def snippets(count=30):
+    tasks = [f"Add {row} to each number of a list." for row in range(count)]
+    return pd.DataFrame({"intent": tasks, "snippet": [f"[x + {row} for x in numbers]" for row in range(count)]})
+
+
+def test_code_without_tests_may_be_an_excerpt():
+    table = snippets()
+    table.loc[2:5, "snippet"] = ["return sorted(x)", "if x not in y:", "continue", "sorted(x))"]
+    assert rows(found(table, "broken-code")) == [6]
+    assert rows(found(table, "broken-code", roles={"snippet": "answer"})) == [6]
+    assert rows(found(table.assign(test="assert f(1) == 2"), "broken-code")) == [3, 4, 5, 6]
+
+
+def test_a_file_that_is_half_broken_is_python_if_the_one_beside_it_is(tmp_path):
+    damaged, java = snippets(), snippets().assign(snippet="for (int x : numbers) { x += 1; }")
+    damaged.loc[:11, "snippet"] += ")"
+    write(tmp_path, {"a.jsonl": snippets(), "b.jsonl": damaged, "c.jsonl": java})
+    (finding,) = found(tmp_path, "broken-code")
+    assert (finding.severity, set(finding.cells.files), len(finding.cells)) == ("warning", {"b.jsonl"}, 12)
+    assert check(tmp_path, "broken-code").reason.endswith("snippet is not Python in some files")

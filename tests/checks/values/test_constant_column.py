@@ -46,3 +46,10 @@ def test_all_the_questions_of_a_group_may_be_on_one_passage():
     starts = list(map(str.index, contexts, answers))
     frame = frame.assign(answer=answers, answer_start=starts, topic=[f"t{row // 10}" for row in range(130)])
     assert not found(frame, "constant-column")
+
+
+def test_many_constant_groups_are_one_finding():
+    table = quiz(600).assign(topic=[f"t{row // 20}" for row in range(600)])
+    table.loc[:239, "label"] = ["yes"] * 120 + ["no"] * 120
+    (finding,) = found(table, "constant-column")
+    assert (finding.message, len(finding.cells)) == ("label never varies in 12 groups", 240)

@@ -85,3 +85,10 @@ def test_an_entity_that_is_only_quoted_is_meant():
     table.loc[3, "question"] = "Why does a browser show `&lt;` as a bracket, and '&amp;' as a sign?"
     table.loc[7, "question"] = "Why does `&lt;` appear in Tom &amp; Jerry?"
     assert rows(found(table, "damaged-text")) == [8]
+
+
+def test_an_escape_between_backticks_is_meant():
+    table = quiz()
+    table.loc[3, "question"] = r"Write the heading `Class A\n` to the end of it."
+    table.loc[7, "question"] = r"Is `a` large?\n Or is `b` larger?"
+    assert rows(found(table, "damaged-text")) == [8]

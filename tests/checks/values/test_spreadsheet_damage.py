@@ -1,4 +1,6 @@
-from tests.making import found, quiz, rows
+import pandas as pd
+
+from tests.making import exam, found, questions, quiz, rows
 
 
 def test_a_date_among_choices_but_not_among_dates():
@@ -21,3 +23,9 @@ def test_scientific_notation_is_no_damage_among_quantities_that_use_it():
     assert rows(found(frame, "spreadsheet-damage")) == [9]
     frame.loc[20:21, "estimate"] = "9e-3 km"
     assert not found(frame, "spreadsheet-damage")
+
+
+def test_two_choices_with_the_same_error_code_make_no_question_about_error_codes():
+    table = pd.DataFrame(exam()["choices"].tolist(), columns=list("ABCD")).assign(question=questions())
+    table.loc[4, ["A", "D"]] = "#NAME?"
+    assert rows(found(table.assign(answer=list("ABCD") * 10), "spreadsheet-damage")) == [5]
