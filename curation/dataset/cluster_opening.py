@@ -17,6 +17,7 @@ from curation.dataset.schema_choice import choose_schema
 from curation.spec.matching import declared_names
 from curation.spec.model import TableSpec
 from curation.tables import Location, Malformed, ReadOptions, Table
+from curation.tables.decoding import encoding_notes, is_utf8
 from curation.tables.delimited import blank_lines_notes, without_padding
 from curation.tables.records import concatenated
 from curation.tables.slices import Slice, joined_to_next, slices_of
@@ -33,6 +34,7 @@ class _SliceSummary:
     malformed: tuple[Malformed, ...]
     notes: tuple[str, ...]
     ends_inside_cell: bool
+    encoding: str
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ def _sliced(slices: list[Slice], path: Path, file: str, engine: DaskEngine) -> _
     summaries = engine.run(_summarise, kept_slices)
     if any(is_cut_in_cell := [summary.ends_inside_cell for summary in summaries[:-1]]):
         return _sliced(joined_to_next(slices, is_cut_in_cell), path, file, engine)
+    if encoding := _encoding_for_all(summaries):
+        options = replace(slices[0].options, encoding=encoding)
+        table = _sliced([replace(one, options=options) for one in slices], path, file, engine)
+        return replace(table, sample=replace(table.sample, notes=(*encoding_notes(encoding), *table.sample.notes)))
     if unnested := _unevenly_nested(summaries):
         return _sliced([replace(one, unnested=slices[0].unnested + unnested) for one in slices], path, file, engine)
     columns = FileColumns(
@@ -117,6 +123,12 @@ def _united(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(groups)))
 
 
+def _encoding_for_all(summaries: list[_SliceSummary]) -> str:
+    """A file has one encoding. If its slices seem to differ, that of the first which is not UTF-8. Otherwise ""."""
+    encodings = _united([summary.encoding] for summary in summaries if summary.encoding not in ("", "ascii"))
+    return next((one for one in encodings if not is_utf8(one)), "") if len(encodings) > 1 else ""
+
+
 def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:
     """The columns of objects that only some slices split into fields, or that they split into different fields."""
     fields = [set(summary.nested.values()) for summary in summaries if summary.rows] or [set()]
@@ -130,8 +142,9 @@ def _summarise(kept_slice: KeptSlice) -> _SliceSummary:
 def _summary(file_slice: Slice, table: Table, lines: int) -> _SliceSummary:
     unpadded = without_padding(table) if file_slice.plan else table
     columns = FileColumns(tuple(unpadded.frame), tuple(table.native), table.opaque)
+    encoding = (table.source and table.source.options.encoding) or ""
     return _SliceSummary(
-        len(table.frame), lines, columns, table.nested, table.malformed, table.notes, table.ends_inside_cell
+        len(table.frame), lines, columns, table.nested, table.malformed, table.notes, table.ends_inside_cell, encoding
     )
 
 

@@ -54,5 +54,6 @@ def stale_sentence(decision: Decision) -> str:
         cause = "The table has such a row by now, or has other columns."
     else:
         cause = "The data there has changed" + (", or is no longer flagged." if decision.needs_finding else ".")
+        cause += " Or it was read with other options then."
     what = decision.action if decision.rule == EDIT else f"{decision.action} {decision.rule}"
     return f"A stale decision is not applied: {what} on {place}. {cause} Decide again, or delete the decision."

@@ -1,12 +1,14 @@
 """Tell whether records are a benchmark's items, or only group them, as SQuAD's articles and paragraphs do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from curation.hints import Hinted
 from curation.tables import limits
 from curation.tables.json_layouts import FieldPath, is_list_of_objects, objects_at, value_at
+from curation.wording import listing
 
 Record = dict[str, Any]
 
@@ -46,8 +48,12 @@ def have_nested_records(records: Sequence[Record], path: FieldPath) -> bool:
     return bool(_objects_in([list(objects_at(record, path).values()) for record in records]))
 
 
-def without_nested_records_note(path: FieldPath) -> str:
-    return Hinted(f"Each record is one row, since {'.'.join(path)!r} is no list of objects in them.", "records")
+def without_nested_records_note(path: FieldPath, records: Iterable[Record]) -> str:
+    """Why the records are not divided at a path, and where they could be."""
+    note = f"Each record is one row, since not all of them list objects under {'.'.join(path)!r}."
+    sample = islice(records, RECORDS_SEARCHED)
+    others = list(dict.fromkeys(".".join(one) for record in sample for one in _paths_to_lists(record) if one != path))
+    return Hinted(note + (f" Some do under {listing(list(map(repr, others)))}." if others else ""), "records")
 
 
 def _path_to_only_list(sample: Sequence[Record], typical: Record) -> FieldPath:

@@ -46,7 +46,7 @@ class RecordFinder:
         records = self._records_under(document, keys) if keys else self._find(document, ())
         for path in inner_paths:
             if not have_nested_records([record.values for record in records], path):
-                self.notes.append(without_nested_records_note(path))
+                self.notes.append(without_nested_records_note(path, (record.values for record in records)))
                 break
             records = [child for parent in records for child in layouts.child_records(parent, path)]
         return records
@@ -65,7 +65,7 @@ class RecordFinder:
         for key in keys:
             if not isinstance(document, dict) or key not in document:
                 cause = f"the path {dotted_keys!r} that was given for the records fails, since there is no key {key!r}"
-                remedy = "Give the keys that lead to the records, joined by dots, such as data.items."
+                remedy = "Give the keys that lead to them, such as data.items, or data[].items if data is a list."
                 raise CurateError(Hinted(f"{self.place}: {cause}. {remedy}", "records"))
             document = document[key]
         self.notes.append(f"Only the records under {dotted_keys!r} were read.")

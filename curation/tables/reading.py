@@ -112,6 +112,13 @@ def _from_json_lines(place: str, data: bytes, source: SourceFile) -> tuple[Table
         if not lines.malformed and "\n\ufeff".encode() not in data:
             return read_document(place, data.decode(), source.options), source
         lines = lines.with_notes(_UNCHECKED_QUESTIONS_NOTE)
-    elif inner_paths := source.options.keys_to_records[1:]:
-        lines = lines.with_notes(without_nested_records_note(inner_paths[0]))
+    elif source.options.records:
+        lines = lines.with_notes(_why_lines_are_rows(lines, source.options))
     return lines, replace(source, format="jsonl")
+
+
+def _why_lines_are_rows(lines: Table, options: ReadOptions) -> str:
+    keys, *inner_paths = options.keys_to_records
+    if inner_paths and not keys:
+        return without_nested_records_note(inner_paths[0], lines.records())
+    return Hinted("Each line is one row. To make rows of a list in each line, write [] before its key.", "records")

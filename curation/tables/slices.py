@@ -164,6 +164,7 @@ def _next_record_start(stream: BinaryIO, position: int, plan: DelimitedPlan | No
     If it is inside a longer cell after all, the table of the slice before it has `ends_inside_cell`.
     """
     stream.seek(position)
+    step = 1
     while stream.readline():
         line_start = stream.tell()
         if plan is None:
@@ -173,7 +174,9 @@ def _next_record_start(stream: BinaryIO, position: int, plan: DelimitedPlan | No
         lines_before = _lines_before_cut(split_records(stream.name, lines[skipped:], plan.dialect), plan)
         if lines_before is not None:
             return line_start + len("".join(lines[: skipped + lines_before]).encode(errors="surrogateescape"))
-        stream.seek(line_start)
+        # Each try parses many lines, so a long cell is left in ever longer steps.
+        stream.seek(line_start + step - 1)
+        step *= 2
     return stream.tell()
 
 

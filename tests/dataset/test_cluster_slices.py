@@ -149,3 +149,23 @@ def test_reading_the_whole_table_skips_a_rule(compare, sample):
     (audit,) = curation.validate(sample, models=False, scheduler="immediate", select="empty-table").datasets
     with pytest.raises(Skip, match="needs a whole table in one process"):
         _ = audit.dataset.sheets[0].table
+
+
+def test_a_long_cell_with_quotation_marks_is_left_in_few_tries(compare, monkeypatch):
+    tries, lines_before_cut = [], slices._lines_before_cut
+    monkeypatch.setattr(slices, "_LOOK_AHEAD_BYTES", 400)
+    monkeypatch.setattr(slices, "_lines_before_cut", lambda *given: tries.append(1) or lines_before_cut(*given))
+    table = "\n".join(f'{line},"town, {line}",yes' for line in range(2000))
+    frame = pd.DataFrame(
+        {"id": range(20), "table": ["Short, as most are"] * 10 + [table] + ["Short too"] * 9, "label": "no"}
+    )
+    assert not compare({"t.csv": frame}, select="malformed-row")
+    assert len(tries) < 100
+
+
+def test_one_stray_byte_gives_all_slices_the_same_encoding(compare):
+    rows = [
+        f"{number},Wo liegt München, und wo die Straße {number}?".replace(", ", " ").encode() for number in range(400)
+    ]
+    rows[390] += b" \x96 oder nicht"
+    assert compare({"t.csv": b"\n".join([b"id,question", *rows])}, select="damaged-text")

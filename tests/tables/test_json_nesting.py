@@ -189,10 +189,28 @@ def test_a_key_that_lists_no_objects_leaves_the_records_as_they_are(tmp_path, fi
     table = read_table(write(tmp_path, files) / next(iter(files)), ReadOptions(records=f"[].{key}"))
     assert (len(table.frame), table.notes) == (
         10,
-        (f"Each record is one row, since {key!r} is no list of objects in them.",),
+        (f"Each record is one row, since not all of them list objects under {key!r}. Some do under 'steps'.",),
     )
 
 
 def test_a_role_for_a_field_inside_a_list_is_refused_with_the_remedy(tmp_path):
     with pytest.raises(curation.CurateError, match=r"naming '\[\].steps' as the records"):
         curation.validate(write(tmp_path, {"t.jsonl": stories()}), roles={"steps.said": "answer"})
+
+
+def test_a_key_without_brackets_gets_a_note_in_json_lines(tmp_path):
+    table = read_table(write(tmp_path, {"t.jsonl": stories()}) / "t.jsonl", ReadOptions(records="steps"))
+    assert "write [] before its key" in table.notes[0]
+
+
+@pytest.mark.parametrize(("as_objects", "records"), [(False, "[].steps"), (True, "[].steps.*")])
+def test_a_row_is_added_under_a_new_key_and_refused_under_one_that_stands_elsewhere(tmp_path, as_objects, records):
+    raw = write(tmp_path / "raw", {"t.json": json.dumps(dict(enumerate(stories(as_objects))))})
+    plan = curation.plan_repair(audit_of(raw, read=ReadOptions(records=records)))
+    row = {"story": PASSAGES[0], "ask": "And then?", "said": "nothing"}
+    with pytest.raises(curation.CurateError, match='needs the key "0"'):
+        curation.write_release(plan.add(row | {"id": "0"}, reason="Lost"), tmp_path / "refused")
+    release = curation.write_release(plan.add(row | {"id": "new"}, reason="Lost"), tmp_path / "clean")
+    steps = json.loads((release.path / "drop-in" / "t.json").read_text())["new"]["steps"]
+    step = {"ask": "And then?", "said": "nothing"}
+    assert steps == ({"B": step} if as_objects else [step])

@@ -24,6 +24,8 @@ from curation.wording import count, excerpt
 
 _MAX_ROWS_LISTED_SINGLY = 20  # chosen by judgement
 
+_ADVICE_ON_QUOTES = " A cell that holds the delimiter needs quotes."
+
 
 @rule("malformed-row", "row", category="structure", rank=4)
 def check(dataset: Dataset) -> Iterator[Result]:
@@ -89,7 +91,7 @@ def _finding(file: str, records: list[Malformed]) -> Finding:
         Cells.at(file, [one.row for one in records]),
         evidence={"line": record.line, "text": record.text},
         detail=excerpt(record.text, 120),
-        advice="Correct the line in the file, or drop the row. A cell that holds the delimiter needs quotes.",
+        advice="Correct the line in the file, or drop the row." + ("" if "JSON" in record.cause else _ADVICE_ON_QUOTES),
         proposal=DROP_ROW,
     )
 

@@ -103,6 +103,8 @@ class _DocumentEditor:
         inside = {address[len(part) :]: value for address, value in values.items() if _is_within(address, part)}
         for address, value in inside.items():
             self._set(copy, address, value)
+        if copy.key and json.loads(copy.key) in self._keys_beside(part):
+            raise unwritable(self._table, row, None, f"it needs the key {copy.key}, which the file has elsewhere")
         # A part that holds no column is the row's label in a pandas index, and a new row has none.
         if not inside:
             copy.replacement = "null"
@@ -144,14 +146,20 @@ class _DocumentEditor:
         copy = self._root.find(part).unedited_copy()
         for level in record.with_ancestors():
             if level.parent and len(level.parts[0]) > len(part):
-                *list_address, kept_position = level.parts[0][len(part) :]
-                for position, sibling in enumerate(copy.find(list_address).members):
-                    sibling.is_dropped = position != kept_position
+                address = level.parts[0][len(part) :]
+                # A lone object that stands in place of a list has its parent's fields beside it, and no siblings.
+                if isinstance(address[-1], int) or level.parts[0][:-1] != level.parent.parts[0]:
+                    kept = copy.find(address)
+                    for sibling in copy.find(address[:-1]).members:
+                        sibling.is_dropped = sibling is not kept
         if copy.key:
-            keys = [json.loads(member.key) for member in self._root.find(part[:-1]).members_with_inserted()]
-            highest = max((int(key) for key in keys if key.isdecimal()), default=0)
+            highest = max((int(key) for key in self._keys_beside(part) if key.isdecimal()), default=0)
             copy.key = f'"{highest + 1}"'
         return copy
+
+    def _keys_beside(self, part: Address) -> list[str]:
+        """The keys of the object that holds a part, with those that were inserted."""
+        return [json.loads(member.key) for member in self._root.find(part[:-1]).members_with_inserted()]
 
     def drop(self, rows: frozenset[int]) -> None:
         """Remove the rows, and with them each ancestor that has no row left."""
