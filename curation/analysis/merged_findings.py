@@ -54,7 +54,7 @@ def as_one_finding(findings: Sequence[Finding], message: str, advice: str) -> Fi
         message=message,
         cells=Cells.join([finding.cells for finding in findings]),
         related=Cells.join([finding.related for finding in findings]),
-        detail=f"For example: {findings[0].detail}",
+        detail=f"For example: {findings[0].detail or findings[0].message + '.'}",
         advice=advice,
         display=None if isinstance(findings[0].display, RivalAnswers) else findings[0].display,
     )

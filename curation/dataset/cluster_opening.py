@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -124,9 +125,10 @@ def _united(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 
 def _encoding_for_all(summaries: list[_SliceSummary]) -> str:
-    """A file has one encoding. If its slices seem to differ, that of the first which is not UTF-8. Otherwise ""."""
-    encodings = _united([summary.encoding] for summary in summaries if summary.encoding not in ("", "ascii"))
-    return next((one for one in encodings if not is_utf8(one)), "") if len(encodings) > 1 else ""
+    """A file has one encoding. If its slices seem to differ, the most common one that is not UTF-8. Otherwise ""."""
+    encodings = [summary.encoding for summary in summaries if summary.encoding not in ("", "ascii")]
+    others = [encoding for encoding in encodings if not is_utf8(encoding)]
+    return mode(others) if others and len(set(encodings)) > 1 else ""
 
 
 def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from curation.errors import CurateError
-from curation.release.manifest import MANIFEST
 from curation.tables import limits
+from curation.tables.location import RELEASE_MANIFEST
 
 
 def is_archived_release(path: Path) -> bool:
@@ -18,7 +18,7 @@ def is_archived_release(path: Path) -> bool:
     if not zipfile.is_zipfile(path):
         return False
     with _open_archive(path) as archive:
-        return any(re.fullmatch(f"([^/]+/)?{re.escape(MANIFEST)}", name) for name in archive.namelist())
+        return any(re.fullmatch(f"([^/]+/)?{re.escape(RELEASE_MANIFEST)}", name) for name in archive.namelist())
 
 
 @contextmanager
@@ -33,9 +33,9 @@ def unpacked(path: Path) -> Iterator[Path]:
             unpacked_bytes = sum(member.file_size for member in archive.infolist())
             limits.check_ratio(path, unpacked_bytes, path.stat().st_size)
             archive.extractall(scratch)
-        manifests = [*Path(scratch).glob(MANIFEST), *Path(scratch).glob(f"*/{MANIFEST}")]
+        manifests = [*Path(scratch).glob(RELEASE_MANIFEST), *Path(scratch).glob(f"*/{RELEASE_MANIFEST}")]
         if not manifests:
-            raise CurateError(f"{path} is not a release: the archive has no {MANIFEST}.")
+            raise CurateError(f"{path} is not a release: the archive has no {RELEASE_MANIFEST}.")
         yield manifests[0].parent
 
 

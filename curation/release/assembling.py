@@ -29,9 +29,6 @@ from curation.release.licences import LICENCE_FILE
 from curation.release.manifest import (
     AUDIT,
     DECISIONS,
-    LEDGER,
-    MANIFEST,
-    SCHEMA,
     FileHash,
     Release,
     digest_of,
@@ -50,6 +47,7 @@ from curation.spec.storage import dump_schema
 from curation.tables import ReadOptions
 from curation.tables.filenames import is_licence
 from curation.tables.hubcard import CARD_FILE, Config
+from curation.tables.location import RELEASE_LEDGER, RELEASE_MANIFEST, RELEASE_SCHEMA
 from curation.tables.table import stem
 
 
@@ -117,7 +115,7 @@ class UnnumberedRelease:
             "outputs": self.folder.hashes(),
         }
         manifest["open_issues"] = manifest.pop("open_issues")  # it can be long, and so goes to the end
-        self.folder.write_json(MANIFEST, {"digest": digest_of(manifest)} | manifest)
+        self.folder.write_json(RELEASE_MANIFEST, {"digest": digest_of(manifest)} | manifest)
 
 
 def assemble(repair: Repair, name: str, curators: tuple[str, ...], read: ReadOptions, path: Path) -> UnnumberedRelease:
@@ -135,9 +133,9 @@ def assemble(repair: Repair, name: str, curators: tuple[str, ...], read: ReadOpt
     if licence_files:
         shutil.copyfile(path / licence_files[0], path / LICENCE_FILE)
     folder, schema = HashedFolder(path), _release_schema(repair, name, curators, tables)
-    folder.write_text(LEDGER, "".join(entry.to_line() + "\n" for entry in repair.ledger))
+    folder.write_text(RELEASE_LEDGER, "".join(entry.to_line() + "\n" for entry in repair.ledger))
     folder.write_text(DECISIONS, dump_decisions(repair.applied))
-    folder.write_text(SCHEMA, dump_schema(schema))
+    folder.write_text(RELEASE_SCHEMA, dump_schema(schema))
 
     manifest = provenance(repair, schema, tables, configs, read)
     # Neither a new unread file beside the source, such as a report, nor the two files below call for a new version.

@@ -24,7 +24,6 @@ from curation.tables.location import RELEASE_LEDGER, RELEASE_MANIFEST, RELEASE_S
 from curation.wording import count
 
 FORMAT_VERSION = 3
-MANIFEST, LEDGER, SCHEMA = RELEASE_MANIFEST, RELEASE_LEDGER, RELEASE_SCHEMA
 DECISIONS = "decisions.toml"
 AUDIT = "audit.json"
 
@@ -53,7 +52,7 @@ def short_hash(digest: str) -> str:
 def files_in(folder: Path) -> list[str]:
     """The relative paths of all files under a release's folder, except its manifest."""
     names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    return sorted(name for name in names if name != MANIFEST)
+    return sorted(name for name in names if name != RELEASE_MANIFEST)
 
 
 def is_hidden(name: str) -> bool:
@@ -100,7 +99,7 @@ class Release:
 
     @cached_property
     def schema(self) -> Schema:
-        return load_schema(self.path / SCHEMA)
+        return load_schema(self.path / RELEASE_SCHEMA)
 
     @property
     def configs(self) -> list[Config]:
@@ -135,8 +134,8 @@ class Release:
         return read_decisions(self.path / DECISIONS) if self.has_file(DECISIONS) else []
 
     def ledger(self) -> list[Entry]:
-        with (self.path / LEDGER).open("rb") as stream:
-            return list(parse_ledger(self.path / LEDGER, stream))
+        with (self.path / RELEASE_LEDGER).open("rb") as stream:
+            return list(parse_ledger(self.path / RELEASE_LEDGER, stream))
 
     def raw_tables(self) -> list[Table]:
         """The raw data, rebuilt by undoing the ledger."""
@@ -154,7 +153,7 @@ class Damaged(CurateError):
 def release_folder(path: Path | str) -> Path | None:
     """The folder of the release at `NAME/VERSION`, or of the newest under `NAME`. None if there is no release."""
     path = Path(path)
-    if (path / MANIFEST).is_file() or (path / LEDGER).is_file():
+    if (path / RELEASE_MANIFEST).is_file() or (path / RELEASE_LEDGER).is_file():
         return path
     return newest_version_folder(path) if path.is_dir() else None
 
@@ -169,18 +168,18 @@ def read_release(path: Path | str) -> Release:
         raise CurateError(f"The release {path} does not exist.")
     folder = release_folder(path)
     if folder is None:
-        raise CurateError(f"{path} is not a release: it has no {MANIFEST}.")
+        raise CurateError(f"{path} is not a release: it has no {RELEASE_MANIFEST}.")
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads((folder / RELEASE_MANIFEST).read_bytes())
         if manifest["format_version"] > FORMAT_VERSION:
             raise CurateError(
                 f"{folder} was made by a newer curate (format_version {manifest['format_version']}). Upgrade curate."
             )
         is_unchanged = _is_consistent(manifest)
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
-        raise Damaged(f"{folder / MANIFEST} is missing or damaged ({error}).") from error
+        raise Damaged(f"{folder / RELEASE_MANIFEST} is missing or damaged ({error}).") from error
     if not is_unchanged:
-        raise Damaged(f"{folder / MANIFEST} was changed after the release was written.")
+        raise Damaged(f"{folder / RELEASE_MANIFEST} was changed after the release was written.")
     return Release(folder, manifest)
 
 

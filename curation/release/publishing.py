@@ -12,7 +12,8 @@ from curation.files import replacing
 from curation.hints import Hinted
 from curation.release import data, dropin
 from curation.release.licences import LICENCE_FILE, names_licence
-from curation.release.manifest import MANIFEST, Release
+from curation.release.manifest import Release
+from curation.tables.location import RELEASE_MANIFEST
 
 # ZIP keeps a file's Unix permissions in the upper 16 bits.
 _ZIP_PERMISSIONS = 0o644 << 16
@@ -31,7 +32,7 @@ def check_licence(release: Release) -> None:
 
 
 def _file_names(release: Release) -> list[str]:
-    return sorted([MANIFEST, *release.manifest["outputs"]])
+    return sorted([RELEASE_MANIFEST, *release.manifest["outputs"]])
 
 
 def write_archive(release: Release, out: Path) -> Path:

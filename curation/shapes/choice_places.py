@@ -247,9 +247,9 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
     """Return the column that picks among these choices, and the form in which it does. Both are "" if none does.
 
     A column that is named as an answer wins, then the one that picks most often, then the first by name. An extracted
-    answer may be a model's, so its name does not count. So may any answer beside a "target" or a "gold" that picks too.
+    answer may be a model's, so its name does not count.
     """
-    ranks: dict[tuple[str, AnswerForm], tuple[bool, bool, float]] = {}
+    ranks: dict[tuple[str, AnswerForm], tuple[bool, float]] = {}
     for name, profile in profiles.items():
         if name in candidate.columns or profile.named(names.BOOKKEEPING, _NO_PICK):
             continue
@@ -268,8 +268,7 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
             picks = [chosen_positions(answer, choices, form) for answer, choices in answered]
             share = sum(map(bool, picks)) / len(picks)
             if share >= min_share and (candidate.is_named or _picks_confirm_choices(candidate, form, picks)):
-                is_gold = profile.named(names.GOLD, "target") and share >= _MIN_SHARE_PICKING
-                ranks[name, form] = (is_gold, is_named and not profile.named(names.EXTRACTED_ANSWER), share)
+                ranks[name, form] = (is_named and not profile.named(names.EXTRACTED_ANSWER), share)
     if not ranks:
         return "", ""
     return max(sorted(ranks, key=lambda entry: entry[0]), key=ranks.__getitem__)

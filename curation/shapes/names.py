@@ -74,7 +74,7 @@ SOLUTION = (
     r"|long answer|analysis|(solution|solving) process"
 )
 """The working that leads to an answer."""
-CODE = r"(.* )?(code|snippet|program|cmd|bash|shell|asm|assembly|sql|sparql|cypher|regex|logical form)s?( query)?"
+CODE = r"(.* )?(code|program|cmd|bash|shell|asm|assembly|sql|sparql|cypher|regex|logical form)s?( query)?"
 TESTS = r"(.* )?(tests?|testcases|asserts|assertions)( (list|code|cases|start))?"
 OFFSET = r"(.* )?(start|offset|begin)[s12]?( (char|idx|index|pos|position|offset))?"
 

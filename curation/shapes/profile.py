@@ -33,6 +33,7 @@ from curation.text.language import named_language
 # All thresholds were chosen by judgement. Lengths are means, in characters.
 MIN_SHARE_OF_CODE = 0.6
 _MIN_SHARE_WITH_REGISTERS = 0.2
+_MAX_WORDS_OF_SNIPPET = 10
 _UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}]"
 _MIN_UNSPACED_SHARE = 0.5
 _CHARACTERS_IN_UNSPACED_WORD = 3
@@ -95,11 +96,16 @@ class Profile(ColumnCells):
         looks_like_code = test(is_code) | test(is_shell)
         if share_true(test(has_register)) >= _MIN_SHARE_WITH_REGISTERS:
             looks_like_code |= test(is_assembly)
-        if self.type == "text" and (self.named(names.CODE) or is_named(self.name, names.CODE)):
+        if self.type == "text" and self._is_named_as_code():
             looks_like_code |= test(contains, PUNCTUATION_OF_CODE)
         elif self.type == "text" and self.named(names.NAMELESS):
             looks_like_code |= test(is_formal_language) & ~test(is_formula)
         return share_true(looks_like_code & ~test(contains, "```")) >= MIN_SHARE_OF_CODE
+
+    def _is_named_as_code(self) -> bool:
+        """Its own name counts beside an alias. A long "snippet" is more likely prose from a search engine."""
+        is_short_snippet = is_named(self.name, "(code )?snippet") and self.mean_words <= _MAX_WORDS_OF_SNIPPET
+        return self.named(names.CODE) or is_named(self.name, names.CODE) or is_short_snippet
 
     @cached_property
     def may_hold_code(self) -> bool:

@@ -43,7 +43,14 @@ class RecordFinder:
         keys, *inner_paths = self.options.keys_to_records
         if not self.options.records:
             return self._detected(document)
-        records = self._records_under(document, keys) if keys else self._find(document, ())
+        if isinstance(document, dict) and self.options.records in document:  # a key may itself end in brackets
+            return self._records_under(document, (self.options.records,))
+        if keys:
+            records = self._records_under(document, keys)
+        elif isinstance(document, dict) and inner_paths and inner_paths[0][0] in document:
+            records = [JsonRecord(document, ((),))]
+        else:
+            records = self._find(document, ())
         for path in inner_paths:
             if not have_nested_records([record.values for record in records], path):
                 self.notes.append(without_nested_records_note(path, (record.values for record in records)))

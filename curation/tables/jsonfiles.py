@@ -9,9 +9,15 @@ from itertools import islice
 from typing import Any
 
 from curation.errors import CurateError
+from curation.hints import Hinted
 from curation.tables import limits
 from curation.tables.json_layouts import TURNS_COLUMN, is_list_of_turns
-from curation.tables.json_nesting import RECORDS_SEARCHED, have_nested_records, lists_questions
+from curation.tables.json_nesting import (
+    RECORDS_SEARCHED,
+    have_nested_records,
+    lists_questions,
+    without_nested_records_note,
+)
 from curation.tables.json_records import RecordFinder
 from curation.tables.records import from_records
 from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, column_names
@@ -143,9 +149,18 @@ def has_passages_as_lines(place: str, data: bytes, options: ReadOptions) -> bool
     parsed = (parser.record(line, number) for number, line in enumerate(lines, 1))
     records = [record for record in parsed if isinstance(record, dict)]
     keys, *inner_paths = options.keys_to_records
-    if len(records) > 1 and inner_paths and not keys:
+    if inner_paths and not keys:
         return have_nested_records(records, inner_paths[0])
     return len(records) > 1 and lists_questions([record for record in records if list(record) != ["header"]])
+
+
+def with_note_on_records(lines: Table, options: ReadOptions) -> Table:
+    """If the options say where the records are, note why each line is a row all the same."""
+    keys, *inner_paths = options.keys_to_records
+    if keys:
+        note = "Each line is one row. To make rows of a list in each line, write [] before its key."
+        return lines.with_notes(Hinted(note, "records"))
+    return lines.with_notes(without_nested_records_note(inner_paths[0], lines.records())) if inner_paths else lines
 
 
 def read_lines(place: str, data: bytes) -> Table:

@@ -12,8 +12,13 @@ from curation.tables.compression import read_bytes, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import read_delimited
 from curation.tables.filenames import shown_name
-from curation.tables.json_nesting import without_nested_records_note
-from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_document, read_json_lines
+from curation.tables.jsonfiles import (
+    has_passages_as_lines,
+    is_json_lines,
+    read_document,
+    read_json_lines,
+    with_note_on_records,
+)
 from curation.tables.records import with_nested_columns
 from curation.tables.table import COLUMNAR_FORMATS, COMPRESSION_SUFFIX, Format, ReadOptions, SourceFile, Table, stamp_of
 from curation.tables.workbook import read_workbook
@@ -112,13 +117,5 @@ def _from_json_lines(place: str, data: bytes, source: SourceFile) -> tuple[Table
         if not lines.malformed and "\n\ufeff".encode() not in data:
             return read_document(place, data.decode(), source.options), source
         lines = lines.with_notes(_UNCHECKED_QUESTIONS_NOTE)
-    elif source.options.records:
-        lines = lines.with_notes(_why_lines_are_rows(lines, source.options))
-    return lines, replace(source, format="jsonl")
-
-
-def _why_lines_are_rows(lines: Table, options: ReadOptions) -> str:
-    keys, *inner_paths = options.keys_to_records
-    if inner_paths and not keys:
-        return without_nested_records_note(inner_paths[0], lines.records())
-    return Hinted("Each line is one row. To make rows of a list in each line, write [] before its key.", "records")
+        return lines, replace(source, format="jsonl")
+    return with_note_on_records(lines, source.options), replace(source, format="jsonl")

@@ -17,7 +17,7 @@ from curation.tables.compression import is_compressed, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import DelimitedPlan, plan_delimited, read_records
 from curation.tables.header import is_blank
-from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_lines
+from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_lines, with_note_on_records
 from curation.tables.reading import format_of, read_tables
 from curation.tables.records import with_nested_columns
 from curation.tables.splitting import GridRecord, physical_lines, split_records
@@ -71,7 +71,7 @@ class Slice:
         if self.plan:
             table = read_records(place, data, self.plan)
         else:
-            table = self._with_nested_columns(read_lines(place, data))
+            table = self._with_nested_columns(with_note_on_records(read_lines(place, data), self.options))
         limits.check_cells(place, table.frame)
         if not self.options.encoding:
             table = replace(table, notes=(*encoding_notes(encoding), *table.notes))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from curation.errors import CurateError
 from curation.tables import limits
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_BYTES))
@@ -76,7 +77,9 @@ def _records_until_fault(place: object, lines: list[str], first: int, dialect: D
             start = end
     except csv.Error as error:
         if "field limit" in str(error):
-            raise limits.cell_too_large(f"{place}, line {start + 1}") from None
+            spans_lines = first + reader.line_num > start + 1
+            cause = " A quotation mark in that record may not close." if spans_lines else ""
+            raise CurateError(f"{limits.cell_too_large(f'{place}, line {start + 1}')}{cause}") from None
         end = first + reader.line_num
         fields = _split_ignoring_spaces_after_quotes(lines[start:end], dialect)
         if fields is None:

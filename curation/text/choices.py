@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -15,7 +16,7 @@ _CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):]
 # "(a)", "a)", "A." or "A:", within running text.
 _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])(?=\s)")
 # "A:", "A.", "A、" or "（A）" with no space after it, as in Chinese and Japanese exams.
-_UNSPACED_LABEL = re.compile(r"[(（]([A-Z])[)）]|(?<![A-Za-z0-9.])([A-Z])[.:．：、]")
+_UNSPACED_LABEL = re.compile(r"(?<![A-Za-z])[(（]([A-Z])[)）]|(?<![A-Za-z0-9.])([A-Z])[.:．：、]")
 _MIN_UNSPACED_CHOICES = 3  # since two may be a ratio, or the speakers of a dialogue
 # Without a heading's colon, choices begin with the label A. Most texts have neither, which this shows quickly.
 _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
@@ -187,11 +188,13 @@ def inline_choices(text: str) -> Choices:
     They are lettered from A. Under a heading such as "Options:", they may also be numbered or be bullets.
     """
     choices = _choices_after_spaced_labels(text) if _SIGN_OF_CHOICES.search(text) else []
-    if len(choices) < _MIN_UNSPACED_CHOICES and "C" in text:
-        labels = _labels_in_sequence(list(_UNSPACED_LABEL.finditer(text)))
-        if len(labels) >= _MIN_UNSPACED_CHOICES:
-            return _choices_after(labels, text)
-    return choices
+    if len(choices) > 1 or "C" not in text:
+        return choices
+    matches = list(_UNSPACED_LABEL.finditer(text))
+    # Letters that follow a label at once are its text, as in "D、A、B和C".
+    later = [match for before, match in pairwise(matches) if match.start() > before.end()]
+    labels = _labels_in_sequence([*matches[:1], *later])
+    return _choices_after(labels, text) if len(labels) >= _MIN_UNSPACED_CHOICES else choices
 
 
 def _choices_after_spaced_labels(text: str) -> Choices:

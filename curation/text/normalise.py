@@ -30,7 +30,7 @@ _FORMULA = "|".join(
         r"\\[a-z]",  # a LaTeX command
         r"\) ?[-+*/^] ?|[-+*/^] ?\(",  # an operator beside a bracket
         r"\b(not|and|or) \( ",  # a Boolean expression
-        r"""(^| )('[^\pL\pN\s']{1,3}'|"[^\pL\pN\s"]{1,3}")""",  # a quoted mark, such as ':'
+        r"""(^| )(['‘][^\pL\pN\s'’]{1,3}['’]|["“][^\pL\pN\s"”]{1,3}["”])""",  # a quoted mark, such as ':'
     ]
 )
 
@@ -67,6 +67,8 @@ def folded(cells: pd.Series) -> pd.Series:
     keeps_punctuation = pc.or_(pc.match_substring_regex(lower, _FORMULA), is_mostly_punctuation)
     if pc.any(keeps_punctuation).as_py():
         without_spaces = pc.replace_substring_regex(lower.filter(keeps_punctuation), r"\s+", "")
+        for curly, straight in (("[‘’]", "'"), ("[“”]", '"')):
+            without_spaces = pc.replace_substring_regex(without_spaces, curly, straight)
         result = pc.replace_with_mask(result, keeps_punctuation.fill_null(False), without_spaces)
     return _to_series(result, cells)
 

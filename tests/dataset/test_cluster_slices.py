@@ -169,3 +169,8 @@ def test_one_stray_byte_gives_all_slices_the_same_encoding(compare):
     ]
     rows[390] += b" \x96 oder nicht"
     assert compare({"t.csv": b"\n".join([b"id,question", *rows])}, select="damaged-text")
+
+
+def test_a_mistyped_key_for_the_records_gets_its_note(compare):
+    lines = [{"story": f"Story {number}", "steps": [{"ask": f"Why {number}?"}]} for number in range(100)]
+    assert not compare({"t.jsonl": lines}, read=ReadOptions(records="[].stepz"), select="duplicate-row")

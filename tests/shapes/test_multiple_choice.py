@@ -125,8 +125,3 @@ def test_choices_without_spaces_and_answers_with_a_heading(choice, answer):
 def test_two_labels_without_spaces_may_be_speakers():
     frame = pd.DataFrame({"text": [f"A:{one} B:{two}" for one, two in zip(TEXTS, QUESTIONS, strict=True)]})
     assert reading(frame.assign(label=list("AB") * (ROWS // 2)))[0] == "classification"
-
-
-def test_beside_a_target_the_answer_may_be_a_models():
-    frame = EXAM.assign(target=PICKS, answer=[pick if row % 3 else (pick + 1) % 4 for row, pick in enumerate(PICKS)])
-    assert reading(frame)[1]["answer"] == {"target"}

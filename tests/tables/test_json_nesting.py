@@ -166,6 +166,14 @@ def stories(as_objects=False):
         ({"t.jsonl": stories(as_objects=True)}, "[].steps.*"),
         ({"t.json": json.dumps(stories())}, "[].steps[]"),
         (
+            {
+                "t.json": json.dumps(
+                    {"steps[]": [one | {"story": own["story"]} for own in stories() for one in own["steps"]]}
+                )
+            },
+            "steps[]",
+        ),
+        (
             {"t.json": json.dumps({"data": [{"parts": stories()[:4]}, {"parts": stories()[4:]}]})},
             "data[].parts[].steps",
         ),
@@ -214,3 +222,8 @@ def test_a_row_is_added_under_a_new_key_and_refused_under_one_that_stands_elsewh
     steps = json.loads((release.path / "drop-in" / "t.json").read_text())["new"]["steps"]
     step = {"ask": "And then?", "said": "nothing"}
     assert steps == ({"B": step} if as_objects else [step])
+
+
+def test_a_single_line_is_divided_too(tmp_path):
+    table = read_table(write(tmp_path, {"t.jsonl": stories()[:1]}) / "t.jsonl", ReadOptions(records="[].steps"))
+    assert (list(table.frame), len(table.frame), table.notes) == (["story", "ask", "said"], 2, ())

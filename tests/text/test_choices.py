@@ -95,3 +95,15 @@ def test_choices_that_were_printed_in_two_columns():
         ("C", "green"),
         ("D", "pink"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("If P(A) = 0.5, P(B) = 0.5 and P(C) = 0.2, are they independent?\nOptions:\n- Yes\n- No", ["Yes", "No"]),
+        ("If P(A)=0.5, P(B)=0.5 and P(C)=0.2, what is left?", []),
+        ("哪个对？A、红 B、蓝 C、绿 D、A、B、C都不对", ["红", "蓝", "绿", "A、B、C都不对"]),
+    ],
+)
+def test_letters_that_only_look_like_labels_without_spaces(text, choices):
+    assert [own for _, own in inline_choices(text)] == choices

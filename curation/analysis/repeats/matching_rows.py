@@ -36,9 +36,10 @@ class MatchingRows(NamedTuple):
     labels: list[str]
     splits: list[str]
     label_hashes: list[int]
-    """This and the next two are empty unless the rows came from `repeated_items`."""
+    """This and the next three are empty unless the rows came from `repeated_items`."""
     answers: list[str]
     inputs: list[Mapping[str, int]]
+    lacks_text: list[bool]
 
     def only(self, is_kept: np.ndarray) -> "MatchingRows":
         """Those of the rows for which `is_kept` is true."""
@@ -85,7 +86,7 @@ def matching_rows(
         rows["label_text"] = rows["label_text"].fillna(rows.get("separate_answer", rows["answer"])).fillna("")
     cells = dataset.cells(rows["sheet"], rows["row"], column)
     fields = [texts(rows[name]) for name in ("text", "label_text", "split_name")]
-    fields += [rows[name].tolist() if name in rows else [] for name in ("label", "answer", "inputs")]
+    fields += [rows[name].tolist() if name in rows else [] for name in ("label", "answer", "inputs", "lacks_text")]
     for span in _equal_runs(rows, "set_number"):
         yield MatchingRows(cells[span], *(values[span] for values in fields))
 

@@ -29,6 +29,7 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
 
     They gain their comparable `answer`, and as `inputs` a hash of each of their cells that might be input. Answers
     that the shape takes for the same have the same `label`. Those from another file are shown as `separate_answer`.
+    An item `lacks_text` if one of its cells is empty that must not be.
     """
     rows = dataset.shared(equal_items, dataset)
     if overlaps := dataset.shared(overlapping_files, dataset):
@@ -40,7 +41,7 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
     if rows.empty:
         return rows.assign(answer="", inputs=None)
     pieces = [_with_details(dataset, dataset.sheets[sheet], own) for sheet, own in rows.groupby("sheet")]
-    rows = _with_agreeing_labels_merged(dataset, _with_incomplete_items_apart(in_file_order(pd.concat(pieces))))
+    rows = _with_agreeing_labels_merged(dataset, in_file_order(pd.concat(pieces)))
     return _with_differing_tags_apart(dataset, rows)
 
 
@@ -56,15 +57,6 @@ def _is_set_apart(dataset: Dataset, rows: pd.DataFrame, overlap: Overlap) -> pd.
     if is_one_split(overlap.edition) and folds[overlap.edition.index] == NO_FOLD != folds[overlap.other.index]:
         return is_in_edition & rows["hash"].isin(rows["hash"][folds[rows["sheet"].to_numpy()] != NO_FOLD])
     return is_in_edition
-
-
-def _with_incomplete_items_apart(rows: pd.DataFrame) -> pd.DataFrame:
-    """Items that lack a text which they need may have differed in it. They count as equal only if all else is."""
-    if not rows["lacks_text"].any():
-        return rows
-    all_else = [rows["hash"].to_numpy(), rows["label"].to_numpy(), hashed(rows["inputs"].map(str).astype(TEXT))]
-    rows = rows.assign(hash=np.where(rows["lacks_text"], combined(all_else), rows["hash"]))
-    return in_file_order(rows[rows.duplicated("hash", keep=False)])
 
 
 def judging_shape(dataset: Dataset, sheet: Sheet) -> Shape:

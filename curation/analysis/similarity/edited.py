@@ -22,6 +22,7 @@ from curation.analysis.similarity import templates
 from curation.analysis.similarity.candidates import candidate_pairs
 from curation.analysis.similarity.items import PAIR_COLUMNS, item_words, pair_frame, rows_of, sheets_of
 from curation.dataset import Dataset, Part, Sheet
+from curation.shapes.column_naming import is_named
 from curation.tables import texts
 from curation.text.edits import is_reworded, tokens
 
@@ -63,19 +64,15 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
     pairs = pairs[templates.is_in_small_family(pairs) & ~is_templated[sheets_of(pairs["later"])]]
 
     pairs = pairs[~pairs["labels_differ"] & ~_differ_only_in_code(dataset, pairs)]
-    pairs = pairs[_asks_the_same(dataset, pairs)]
+    pairs = pairs[_asks_the_same(dataset, pairs) & ~_are_versions_of_a_prompt(dataset, pairs)]
     return EditedCopies(_most_similar(pairs), is_templated)
 
 
 def _with_pair_features(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFrame:
-    """Add `first_words`, `later_words`, `similarity`, `across_splits`, `same_group` and `labels_differ`.
-
-    Two items `may_be_versions` of one prompt if they are in one split, and neither has an answer to compare them by.
-    """
+    """Add `first_words`, `later_words`, `similarity`, `across_splits`, `same_group`, `labels_differ`, `lack_labels`."""
     items = _fetch_items(dataset, np.union1d(candidates["first"], candidates["later"]))
     first, later = (items.loc[candidates[side]].set_axis(candidates.index) for side in ("first", "later"))
     both_have_labels = (first["label"] != NO_LABEL) & (later["label"] != NO_LABEL)
-    neither_has_label = (first["label"] == NO_LABEL) & (later["label"] == NO_LABEL)
     return candidates.assign(
         first_words=first["words"],
         later_words=later["words"],
@@ -83,7 +80,7 @@ def _with_pair_features(dataset: Dataset, candidates: pd.DataFrame) -> pd.DataFr
         across_splits=first["split"] != later["split"],
         same_group=first["group"] == later["group"],
         labels_differ=both_have_labels & (first["label"] != later["label"]),
-        may_be_versions=(first["split"] == later["split"]) & neither_has_label,
+        lack_labels=(first["label"] == NO_LABEL) & (later["label"] == NO_LABEL),
     )
 
 
@@ -126,16 +123,21 @@ def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
     """For each pair, whether the later item only rewords the first."""
     min_words = {at: _min_words_to_replace_one(dataset.sheets[at]) for at in set(sheets_of(pairs["later"]).tolist())}
     has_labels = [bool(sheet.head.label_columns) for sheet in dataset.sheets]
-    words = texts(pairs["first_words"]), texts(pairs["later_words"])
-    rows = zip(*words, sheets_of(pairs["later"]), pairs["may_be_versions"], strict=True)
+    rows = zip(texts(pairs["first_words"]), texts(pairs["later_words"]), sheets_of(pairs["later"]), strict=True)
     return np.array(
-        [
-            _is_rewording(first, later, min_words[sheet], has_labels[sheet])
-            and not (may_be_versions and _adds_a_request(first, later))
-            for first, later, sheet, may_be_versions in rows
-        ],
-        bool,
+        [_is_rewording(first, later, min_words[sheet], has_labels[sheet]) for first, later, sheet in rows], bool
     )
+
+
+def _are_versions_of_a_prompt(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
+    """For each pair of prompts without answers in one split, whether one adds a request to the other."""
+    sheets = sheets_of(pairs["later"]).tolist()
+    are_prompts = {at: is_named(dataset.sheets[at].head.shape.main_item, "prompt|instruction") for at in set(sheets)}
+    rows = zip(pairs["first_words"], pairs["later_words"], sheets, strict=True)
+    adds_request = np.array(
+        [are_prompts[sheet] and _adds_a_request(first, later) for first, later, sheet in rows], bool
+    )
+    return adds_request & (pairs["lack_labels"] & ~pairs["across_splits"]).to_numpy(bool)
 
 
 def _adds_a_request(first: str, later: str) -> bool:

@@ -45,7 +45,7 @@ _MIN_WORD_LENGTH = 4
 _FEW_PHRASES, _MAX_SHARE_WITH_PHRASES = 5, 0.02
 # The least similarities, from 0 to 100:
 _COPY = 92  # of a copy to its source
-_WORDS_OF_COPY = 50  # of a copy's words, without what is carried over, to those of its source
+_WORDS_OF_COPY = 50  # of a copy to its source, once links, code and markup are taken out of both
 _LEFTOVER_WORD = 66  # of a leftover word to a word of the source
 _NAME = 92  # of any word to a capitalised word of the source, for it to be that name
 _CAPITALISED_NAME = 80  # the same for a word that is capitalised itself
@@ -76,11 +76,11 @@ def _copies_in_portion(texts: PairTexts) -> dict[int, float]:
         position: float(percents[position]) / 100
         for position in np.flatnonzero(percents).tolist()
         if _has_words_to_translate(texts.stored_sources[position])
-        and not _share_only_code(texts.stored_sources[position], texts.translations[position])
+        and not _share_only_code_or_markup(texts.stored_sources[position], texts.translations[position])
     }
 
 
-def _share_only_code(source: str, translation: str) -> bool:
+def _share_only_code_or_markup(source: str, translation: str) -> bool:
     """True if the texts have code or markup, which stays as it is, around words or below a line that was translated."""
     words = (" ".join(WORD.findall(_VERBATIM.sub(" ", text))) for text in (source, translation))
     if fuzz.ratio(*words) < _WORDS_OF_COPY:

@@ -148,9 +148,14 @@ def _broken_rows(prompts: list[str], column: str, part: Part) -> pd.DataFrame:
 
 
 def _may_be_excerpt(part: Part, program: str, error: SyntaxError) -> bool:
-    """Code that no tests run may be a few lines from a function or a loop, or the head of a block."""
+    """Code that no tests run may be a few lines from a function or a loop, or the head of a block.
+
+    A whole function is none.
+    """
+    if part.spec.with_role("tests") or re.search(_PYTHON_FUNCTION, program):
+        return False
     lacks_last_block = error.msg.startswith("expected an indented block") and program.rstrip().endswith(":")
-    return not part.spec.with_role("tests") and bool(lacks_last_block or _NEEDS_CODE_AROUND_IT.search(error.msg))
+    return lacks_last_block or bool(_NEEDS_CODE_AROUND_IT.search(error.msg))
 
 
 def _finding(sheet: Sheet, column: str, row: int, cause: str, line: str) -> Finding:

@@ -10,7 +10,7 @@ if a few words differ in tone, as "Fine!" and "Fine" do, if they stand in files 
 answers could both be right, as two spans of a passage can, or two names such as Mumbai and Bombay. If more than a
 quarter of 40 or more rows conflict and there is no schema file, they are more likely the judgements of several people,
 and are one warning. Short turns of dialogues, such as "Thank you.", mean different things in different places, and are
-only info.
+only info. Items that lack one of their texts may have differed in it, and are one warning.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -76,9 +76,14 @@ def check(dataset: Dataset) -> Iterator[Result]:
     yield from (Covered(sheet.file, compared_columns(sheet)) for sheet in sheets)
     findings: list[Finding] = []
     stock_turns: list[Finding] = []
+    incomplete: list[Finding] = []
     for rows in matching_rows(dataset, _with_several_labels(dataset, sheets), ["hash", "group", "task"]):
         if conflict := _strongest_conflict(dataset, rows):
-            (stock_turns if is_stock_turn(dataset, rows) else findings).append(_finding(dataset, rows, conflict))
+            kind = stock_turns if is_stock_turn(dataset, rows) else incomplete if all(rows.lacks_text) else findings
+            kind.append(_finding(dataset, rows, conflict))
+    if incomplete:
+        message = f"{count(len(incomplete), 'item recurs', 'items recur')} with different labels and an empty text"
+        yield as_one_finding(incomplete, message, "They may have differed in that text. Restore it, or drop the rows.")
     yield from info_on_stock_turns(stock_turns, "recur with different labels")
     if has_several_annotators(dataset, sum(len(one.cells) + len(one.related) for one in findings)):
         message = f"{count(len(findings), 'item')} recur with different labels, as if several people had judged each"

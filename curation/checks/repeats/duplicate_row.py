@@ -69,6 +69,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
     columns_that_differ = set()
     for rows in matching_rows(dataset, repeats[repeats.duplicated(must_agree, keep=False)], must_agree):
         differing = rows.differing_inputs(0, 1)
+        if differing and all(rows.lacks_text):
+            continue  # They may have differed in that text too, and `invalid-value` reports it.
         if is_stock_turn(dataset, rows) and any(rows.differing_inputs(0, other) for other in range(len(rows.cells))):
             stock_turns.append(_finding(dataset, rows, differing))
             continue

@@ -21,6 +21,7 @@ Example: `curate validate mgsm/ --against gsm8k/` shows that MGSM's English file
 Fix (needs a decision): drop the test row.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -70,11 +71,15 @@ from curation.shapes.open_answers import OpenAnswers
 from curation.spec.split_names import split_named
 from curation.tables.filenames import SHARD
 from curation.text.language import word_count
+from curation.text.wordlists import in_all_languages
 from curation.wording import count, listing
 
 _MAX_SHARE_BY_CHANCE = 0.8  # if more of a file is in other splits, it was copied; chosen by judgement
 _MAX_WORDS_OF_VAGUE_QUESTION = 15  # a longer one says by itself what it is about; chosen by judgement
 
+_STOCK_ANSWER = re.compile(
+    "|".join([*in_all_languages("choices_about_those_above"), *in_all_languages("no_option")]), re.IGNORECASE
+)
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),
     lambda dataset, resources: resources.corpora or has_splits_to_compare(dataset, resources.datasets),
@@ -170,10 +175,12 @@ def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
 
 
 def _leaks_with_other_choices(dataset: Dataset, other_leaks: Sequence[Finding]) -> Iterator[Finding]:
-    """One warning, without the rows that are near copies as a whole."""
+    """One warning, without near copies as a whole, and without answers such as "All of the above"."""
     reported = {(cell["file"], cell["row"]) for one in other_leaks if one.kind == "near" for cell in one.cells}
     questions = matching_rows(dataset, leaked_questions(dataset, leaked_items(dataset)), ["hash"])
-    shared = [_shared(dataset, rows, "question") for rows in questions]
+    shared = [
+        _shared(dataset, rows, "question") for rows in questions if not _STOCK_ANSWER.match(rows.labels[0].strip())
+    ]
     shared = [one for one in shared if reported.isdisjoint(zip(one.cells.files, one.cells.rows, strict=True))]
     if shared:
         subject = count(len(shared), "question is", "questions are")

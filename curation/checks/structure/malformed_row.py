@@ -24,8 +24,6 @@ from curation.wording import count, excerpt
 
 _MAX_ROWS_LISTED_SINGLY = 20  # chosen by judgement
 
-_ADVICE_ON_QUOTES = " A cell that holds the delimiter needs quotes."
-
 
 @rule("malformed-row", "row", category="structure", rank=4)
 def check(dataset: Dataset) -> Iterator[Result]:
@@ -41,7 +39,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
                 yield _finding_on_many(sheet.file, records)
         others = (record for record in broken if len(by_fault[record.cause]) <= _MAX_ROWS_LISTED_SINGLY)
         runs = _joined_by_open_quotes(others, sheet.sample.delimiter)
-        yield from (_finding(sheet.file, records) for records in runs)
+        on_quotes = " A cell that holds the delimiter needs quotes." if sheet.sample.delimiter else ""
+        for finding in (_finding(sheet.file, records) for records in runs):
+            yield replace(finding, advice=finding.advice + on_quotes)
 
 
 def _with_token_and_tag(sheet: Sheet) -> list[Malformed]:
@@ -91,7 +91,7 @@ def _finding(file: str, records: list[Malformed]) -> Finding:
         Cells.at(file, [one.row for one in records]),
         evidence={"line": record.line, "text": record.text},
         detail=excerpt(record.text, 120),
-        advice="Correct the line in the file, or drop the row." + ("" if "JSON" in record.cause else _ADVICE_ON_QUOTES),
+        advice="Correct the line in the file, or drop the row.",
         proposal=DROP_ROW,
     )
 

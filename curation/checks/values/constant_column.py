@@ -11,7 +11,7 @@ Fix: none. Look the values up in the source.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
@@ -65,9 +65,8 @@ def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
         for name, findings in grouped((one.column, _finding(sheet, one)) for one in constants).items():
             if len(findings) <= MAX_DOUBTFUL_FINDINGS:
                 yield from findings
-                continue
-            merged = as_one_finding(findings, f"{name} never varies in {len(findings):,} groups", _ADVICE_ON_MANY)
-            yield replace(merged, detail=f"For example: {findings[0].message}.")
+            else:
+                yield as_one_finding(findings, f"{name} never varies in {len(findings):,} groups", _ADVICE_ON_MANY)
 
 
 def _constant_values(dataset: Dataset, sheet: Sheet, names: list[str], min_rows: int) -> Iterator[_ConstantValue]:

@@ -55,8 +55,7 @@ def _as_one_if_many(sheet: Sheet, columns: Sequence[str], findings: list[Finding
     rows = sum(finding.evidence["rows"] for finding in findings)
     message = f"{_are_empty(columns)} in {len(findings):,} groups or runs of rows, {rows:,} rows in all"
     merged = as_one_finding(findings, message, findings[0].advice)
-    evidence = {**merged.evidence, "group": None, "rows": rows}
-    return [replace(merged, detail=f"For example: {findings[0].message}.", evidence=evidence)]
+    return [replace(merged, evidence={**merged.evidence, "group": None, "rows": rows})]
 
 
 def _are_empty(columns: Sequence[str]) -> str:

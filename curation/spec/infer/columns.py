@@ -20,9 +20,9 @@ def inferred_column(profile: Profile, role: Role, holds: Content, is_key: bool) 
     holds = holds or ("" if is_key or role == "choice" else _content(profile))
     is_no_prose = role == "choice" or (holds in _NO_PROSE and profile.type == "text")
     # A CoNLL file has rows without a token or a tag, and a conversation needs no system prompt.
-    # Nor does every question have a second right answer.
     has_item_over_rows = holds in ("tokens", "tags", "lines") and profile.type != "json"
-    may_be_absent = has_item_over_rows or profile.named("system( prompt)?|tools", ".*answer ?[2-9]")
+    may_be_absent = has_item_over_rows or profile.named("system( prompt)?|tools")
+    may_be_absent |= role == "answer" and profile.named(".*answer ?[2-9]")  # nor a question a second right answer
     every_row_needs_it = is_key or (role in ("item", "label", "answer", "choices") and not may_be_absent)
     return Column(
         "string" if is_no_prose else profile.type,

@@ -38,14 +38,13 @@ def begin_with_same_labels(one: pd.DataFrame, other: pd.DataFrame, spec: TableSp
     return _mostly_equal(*(_without_punctuation(frame[label].head(_MIN_ROWS_AT_END)) for frame in (one, other)))
 
 
-def hold_same_answers(one: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> bool:
-    """True if the first rows of two files have the same labels, or where those are withheld, like lengths."""
-    label = next((name for name in spec.with_role("label", "answer") if name in other and name in one), None)
-    item = next((name for name in prose_items(spec) if name in other), None)
-    start, other_start = one.head(_MAX_ROWS_AT_END), other.head(_MAX_ROWS_AT_END)
-    if label and _mostly_equal(*(_without_punctuation(frame[label]) for frame in (start, other_start))):
-        return True
-    return item is not None and len(start) >= _MIN_ROWS_TO_COMPARE and _rows_correspond(start, other_start, item, None)
+def are_few_with_other_labels(one: pd.DataFrame, other: pd.DataFrame, spec: TableSpec) -> bool:
+    """True for two files that are too small for `hold_same_items` to judge, if their classes or picks differ."""
+    picks = spec.with_role("answer") if spec.with_role("choice", "choices") and spec.answer_form != "text" else []
+    label = next((name for name in [*spec.with_role("label"), *picks] if name in one and name in other), None)
+    return (
+        bool(label) and max(len(one), len(other)) < _MIN_ROWS_TO_COMPARE and not _mostly_equal(one[label], other[label])
+    )
 
 
 def _are_irregular(labels: pd.Series) -> bool:

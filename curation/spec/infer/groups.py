@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from curation.shapes import names
-from curation.shapes.column_naming import is_named
 from curation.shapes.profile import Profile, Profiles
 from curation.spec.matching import numbered_keys
 from curation.spec.model import TARGET_ROLES, Role
@@ -74,15 +73,13 @@ def _stands_in_blocks(profile: Profile) -> bool:
 
 
 def labels_depend_on_group(frame: pd.DataFrame, group: str, roles: Mapping[str, Role], about: Collection[str]) -> bool:
-    """False if items recur across groups, and nearly always keep their label.
+    """False only if items recur across groups, and nearly always keep their label.
 
-    A party's position can always change between groups, such as elections. The right choice is the same in any subject.
+    A party's position can always change between groups, such as elections.
 
     `about` names the columns of texts about the item, such as rationales. They count as part of the label.
     """
     item_columns = [name for name, role in roles.items() if role in ("item", "choices", "choice")]
-    if {"choices", "choice"} & set(roles.values()) and is_named(group, "(.* )?subject"):
-        return False
     if not item_columns or "position" in roles.values() or frame[item_columns[0]].is_unique:
         return True
     label_columns = [name for name, role in roles.items() if role in TARGET_ROLES]

@@ -1,5 +1,6 @@
 """Find the columns that make up the item, which is what a model is shown."""
 
+import re
 from operator import eq
 
 import numpy as np
@@ -16,7 +17,7 @@ _MAX_WORDS_OF_DESCRIPTION, _MIN_RUNS_PER_SCATTERED_VALUE = 6, 1.5
 NEARLY_UNIQUE = 0.95
 MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
 
-_NO_ITEM = (names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL, names.GOLD)
+_FORM = r"(masked|placeholders?|anonymi[sz]ed|clean(ed)?|normali[sz]ed|tokeni[sz]ed|lower(cased?)?|raw)"
 _LICENCE = r"(.* )?licen[cs]e"
 _HEADING = r"(.* )?(title|headline|name|metadata)"
 _ADDRESS = r"(.* )?url"
@@ -32,7 +33,7 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
     """
     named = [name for name, profile in free.items() if _is_named_as_item(profile)]
     prose = [one for one in free.values() if (one.type == "text" or one.holds_code) and one.name not in named]
-    unnamed = [one for one in prose if not one.named(*_NO_ITEM)]
+    unnamed = [one for one in prose if not one.named(names.COMMENTARY, names.SOLUTION, names.ANSWER, names.MAIN_LABEL)]
     texts = [profile.name for profile in unnamed if _is_full_of_sentences(profile) and not profile.named(_LICENCE)]
     texts = _without_descriptions(texts, [free[name] for name in named + texts], free)
     has_text = has_item or texts or any(free[name].type == "text" for name in named)
@@ -54,8 +55,9 @@ def find_items(free: Profiles, has_target: bool, has_item: bool) -> list[str]:
 
 
 def _is_other_form(profile: Profile, item: Profile) -> bool:
-    """True for a column such as "text_masked" that has the name of an item within its own, and mostly its text too."""
-    if profile is item or f" {name_as_words(item.name)} " not in f" {name_as_words(profile.name)} ":
+    """True for a column such as "text_masked" that is named as another form of an item, and mostly equals it."""
+    name = re.escape(name_as_words(item.name))
+    if not profile.named(f"{name} (with )?{_FORM}", f"{_FORM} {name}"):
         return False
     return 2 * sum(map(eq, profile.sampled_rows, item.sampled_rows)) > len(item.sampled_rows)
 

@@ -12,10 +12,10 @@ from rapidfuzz.distance import Postfix, Prefix
 from curation.shapes.profile import Profile
 from curation.spec.infer.corresponding_rows import (
     are_aligned_lines,
+    are_few_with_other_labels,
     begin_with_like_lengths,
     begin_with_same_labels,
     have_same_labels,
-    hold_same_answers,
     hold_same_items,
     is_lines_of_prose,
     prose_items,
@@ -23,7 +23,7 @@ from curation.spec.infer.corresponding_rows import (
 )
 from curation.spec.infer.translated_columns import language_of
 from curation.spec.model import TableSpec
-from curation.spec.split_names import words_besides_split
+from curation.spec.split_names import split_named, words_besides_split
 from curation.tables import Table
 from curation.tables.filenames import has_table_suffix
 from curation.text.language import named_language, unknown_code_at_end
@@ -120,13 +120,12 @@ def _language_of_lines(table: Table) -> str:
 def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Mapping[str, TableSpec]) -> bool:
     """False for files such as cs.csv and ml.csv, whose texts are all in one language and are not the same items.
 
-    False too for exams in Chinese and in English, beside those in other subjects, that do not have the same answers.
+    False too for short exams in Chinese and in English, beside those in other subjects, that have other answers.
     """
     first, *others = family
-    if _is_among_other_subjects(family, frames) and (
-        specs[first].with_role("label") or specs[first].with_role("choice", "choices")
-    ):
-        return any(hold_same_answers(frames[first], frames[other], specs[first]) for other in others)
+    have_other_labels = all(are_few_with_other_labels(frames[first], frames[other], specs[first]) for other in others)
+    if have_other_labels and _is_among_other_subjects(family, frames):
+        return False
     items = {file: Profile(name, frames[file][name]) for file in family for name in prose_items(specs[file])[:1]}
     profiles = [profile for profile in items.values() if profile.filled_count]
     if len(profiles) < 2 or any(language_of(profile) != language_of(profiles[0]) for profile in profiles[1:]):
@@ -138,11 +137,12 @@ def _is_confirmed(family: Family, frames: Mapping[str, pd.DataFrame], specs: Map
 
 
 def _is_among_other_subjects(family: Family, files: Collection[str]) -> bool:
-    """True if more files than the family's own are named as they are, but with a word that is no language."""
+    """True if many files are named as the family's are, but with a word that is no language and no split."""
     one, other, *_ = family
     start, end = one[: Prefix.similarity(one, other)], one[len(one) - Postfix.similarity(one, other) :]
-    named_alike = [file for file in files if file.startswith(start) and file.endswith(end) and file not in family]
-    return sum(not named_language(file)[0] for file in named_alike) > len(family)
+    named_alike = [file for file in files if file.startswith(start) and file.endswith(end)]
+    words = (file.removeprefix(start).removesuffix(end) for file in named_alike if not named_language(file)[0])
+    return sum(not split_named(word) for word in words) > len(family)
 
 
 def _families_by_content(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> list[Family]:

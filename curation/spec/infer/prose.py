@@ -23,7 +23,7 @@ _RATE_OF_ALIGNED_COLUMN = 0.5
 
 _MIN_WORDS_OF_RATIONALE = 6
 _MIN_SHARE_DISTINCT = 0.5
-_MIN_SHARE_IN_RUNS = 0.1
+_MIN_RUNS_OF_TOPICS, _MIN_RUNS_PER_ROW = 5, 0.05
 
 
 def find_texts_about_item(item: Profile, others: list[Profile], within_item: Collection[str]) -> dict[str, str]:
@@ -39,7 +39,9 @@ def find_texts_about_item(item: Profile, others: list[Profile], within_item: Col
 def _names_topics(profile: Profile) -> bool:
     """True for short texts that neighbouring rows often share. One fits many rows, so none can be shown misplaced."""
     is_short = profile.mean_words < _MIN_WORDS_OF_RATIONALE
-    return is_short and int((np.diff(profile.codes) == 0).sum()) >= _MIN_SHARE_IN_RUNS * profile.filled_count
+    repeats_above = (np.diff(profile.codes) == 0).astype(int)
+    runs = int((np.diff(repeats_above, prepend=0) == 1).sum())  # one long run is a value that was filled down
+    return is_short and runs >= max(_MIN_RUNS_OF_TOPICS, _MIN_RUNS_PER_ROW * profile.filled_count)
 
 
 def _match_rates(item: Profile, others: list[Profile]) -> dict[str, float]:

@@ -142,7 +142,8 @@ def _guess_columns_by_language(guesses: _Guesses) -> None:
     versions = {name: named_language(name) for name, profile in guesses.free.items() if not profile.alias}
     in_source = {name: rest for name, (language, rest) in versions.items() if language in sources}
     for name, rest in in_source.items():
-        if is_named(rest, names.ANSWER, names.CHOICES, names.SOLUTION, names.CODE):
+        is_code = is_named(rest, names.CODE) and guesses.profiles[name].holds_code
+        if is_code or is_named(rest, names.ANSWER, names.CHOICES, names.SOLUTION):
             guesses.profiles[name] = replace(guesses.profiles[name], alias=name_as_words(rest))
             siblings = (other for other, (_, other_rest) in versions.items() if other_rest == rest and other != name)
             guesses.roles |= dict.fromkeys(siblings, "meta")

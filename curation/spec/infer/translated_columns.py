@@ -27,6 +27,7 @@ _MAX_SHARED_WORDS = 0.3
 
 _NO_LANGUAGE = "zxx"  # ISO's code for text that is in none, such as a formula
 _TRANSLATION = r"(.* )?(target|tgt|translated|translation|reference|ref|mt)|translat(ed|ion) .*"
+_ON_TRANSLATION = r".* (error|feedback|issue|quality|instruction)s?"
 _SURELY_TRANSLATION = r"(.* )?translat(ed|ion)( .*)?"
 
 
@@ -147,7 +148,11 @@ def _languages_in_texts(left: Profile, right: Profile) -> dict[str, str]:
         return {}
     if languages[left.name] != languages[right.name]:
         return languages
-    translations = [one.name for one in (left, right) if one.named(_SURELY_TRANSLATION)]
+    translations = [
+        one.name
+        for one in (left, right)
+        if one.named(_SURELY_TRANSLATION) and not one.named(names.COMMENTARY, _ON_TRANSLATION)
+    ]
     return languages | {translations[0]: ""} if len(translations) == 1 else {}
 
 

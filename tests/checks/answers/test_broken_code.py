@@ -73,6 +73,8 @@ def test_code_without_tests_may_be_an_excerpt():
     table = snippets()
     table.loc[2:5, "snippet"] = ["return sorted(x)", "if x not in y:", "continue", "sorted(x))"]
     assert rows(found(table, "broken-code")) == [6]
+    whole_function = table.replace({"snippet": {"continue": "def f(x):\n    y = x\nreturn y"}})
+    assert rows(found(whole_function, "broken-code")) == [5, 6]
     assert rows(found(table, "broken-code", roles={"snippet": "answer"})) == [6]
     assert rows(found(table.assign(test="assert f(1) == 2"), "broken-code")) == [3, 4, 5, 6]
 

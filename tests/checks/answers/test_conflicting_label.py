@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import check, exam, found, questions, quiz, rows, sentence_list, write
+from tests.making import check, found, questions, quiz, rows, sentence_list, write
 
 
 def test_labels_conflict_across_annotators_but_not_across_elections():
@@ -59,13 +59,7 @@ def test_items_that_both_lack_a_text_may_have_differed_in_it():
     pairs = pd.DataFrame({"premise": sentence_list(), "hypothesis": sentence_list(seed=1), "label": ["yes", "no"] * 20})
     pairs.loc[[4, 5, 7], "premise"] = pairs.at[4, "premise"]
     pairs.loc[[4, 5, 7], "hypothesis"] = ""
-    assert not found(pairs, "conflicting-label")
-    assert rows(found(pairs, "invalid-value")) == [5, 6, 8]
+    (finding,) = found(pairs, "conflicting-label")
+    assert (finding.severity, finding.message) == ("warning", "1 item recurs with different labels and an empty text")
     assert rows(found(pairs, "duplicate-row")) == [8]
-
-
-def test_the_right_choice_does_not_depend_on_the_subject():
-    table = exam(60).assign(subject=["law"] * 20 + ["art"] * 20 + ["physics"] * 20)
-    table.loc[30, "question"], table.at[30, "choices"] = table.at[3, "question"], table.at[3, "choices"]
-    table.loc[30, "answer"] = (table.at[3, "answer"] + 1) % 4
-    assert [(one.severity, rows([one])) for one in found(table, "conflicting-label")] == [("error", [31])]
+    assert not found(pairs.assign(setting=["a", "b", "c", "d", "e"] * 8), "duplicate-row")

@@ -80,6 +80,7 @@ def test_long_answers_with_the_same_words_in_another_order_are_no_repeat():
 def test_a_quoted_mark_tells_two_items_apart():
     texts = [*sentence_list(), "Split the line at each ':' in it", "Split the line at each ';' in it"]
     assert not found(pd.DataFrame({"text": texts}), "duplicate-row")
+    assert rows(found(pd.DataFrame({"text": [*texts, "Split the line at each ‘;’ in it"]}), "duplicate-row")) == [43]
 
 
 def test_the_question_is_quoted_and_not_the_instruction_that_all_rows_share():

@@ -112,3 +112,4 @@ def test_a_prompt_that_adds_a_request_to_another_is_no_copy_of_it():
     prompts[9] = f"{prompts[3]} Use exactly three bullet points, all in capitals."
     prompts[20] = f"{prompts[5]} Thank you."
     assert rows(found(pd.DataFrame({"instruction": prompts}), "near-duplicate")) == [21]
+    assert rows(found(pd.DataFrame({"text": prompts}), "near-duplicate")) == [10, 21]

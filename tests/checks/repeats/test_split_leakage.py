@@ -162,3 +162,19 @@ def test_a_question_with_its_answer_among_other_choices(tmp_path):
     (finding,) = found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
     assert (finding.severity, finding.cells.files[0], rows([finding])) == ("warning", "test.jsonl", [4])
     assert "among other choices" in finding.message
+
+
+def test_an_item_with_an_empty_text_leaks_into_a_split_without_labels(tmp_path):
+    train, test = (quiz(seed=seed).rename(columns={"reason": "context"}).drop(columns="id") for seed in (0, 1))
+    train.loc[4, "context"] = ""
+    test.loc[9] = train.loc[4]
+    findings = found(write(tmp_path, {"train.csv": train, "test.csv": test.assign(label="")}), "split-leakage")
+    assert [(one.severity, rows([one])) for one in findings] == [("error", [10])]
+
+
+def test_a_stock_question_with_a_stock_answer_is_no_leak(tmp_path):
+    train, test = exam(), exam(seed=5)
+    for table in (train, test):
+        table.loc[3, ["question", "answer"]] = "Which of the following statements is true?", 3
+        table.at[3, "choices"] = [*sentence_list(3, seed=int(table is test) + 7), "All of the above"]
+    assert not found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
