@@ -120,3 +120,15 @@ def test_texts_that_share_only_their_markup_are_no_copies():
         {"text_en": [markup.format("note book"), *TEXTS], "text_ko": [markup.format("연습장"), *OTHER_TEXTS]}
     )
     assert not found(frame, "untranslated")
+
+
+def test_exams_without_answers_beside_other_subjects_are_no_versions_for_their_size_alone(tmp_path):
+    files = {f"{name}_test.jsonl": exam(60, seed) for seed, name in enumerate(["Biology", "History", "Physics"])}
+    english = [f"Which of these words is the name of {'a very ' * (row % 7)}large animal {row}?" for row in range(60)]
+    chinese = [f"下列词语中没有错别字的是{'非常' * (row % 4)}第{row}项吗？" for row in range(60)]
+    files |= {
+        "English_test.jsonl": exam(60).assign(question=english),
+        "Chinese_test.jsonl": exam(60).assign(question=chinese)[:59],
+    }
+    write(tmp_path, {name: table.drop(columns="answer") for name, table in files.items()})
+    assert not found(tmp_path, "parallel-mismatch")

@@ -114,8 +114,11 @@ def _longest_first(frame: pd.DataFrame, columns: list[str]) -> list[str]:
     return sorted(columns, key=lambda name: -Profile(name, frame[name]).mean_length)
 
 
-def hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableSpec) -> bool:
-    """True if two files hold the same items, and are not separate collections whose names happen to match."""
+def hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableSpec, trusts_sizes: bool) -> bool:
+    """True if two files hold the same items, and are not separate collections whose names happen to match.
+
+    With `trusts_sizes`, it is enough for files without labels that they have nearly as many rows.
+    """
     fewer_rows, more_rows = sorted((len(version), len(original)))
     if spec.key in version and version[spec.key].isin(original[spec.key]).mean() > _MIN_SHARE_OF_COMMON_KEYS:
         version, original = (frame.drop_duplicates(spec.key).set_index(spec.key) for frame in (version, original))
@@ -126,7 +129,7 @@ def hold_same_items(version: pd.DataFrame, original: pd.DataFrame, spec: TableSp
     label = next((name for name in spec.with_role("label", "answer") if name in version), None)
     if item is None or fewer_rows < _MIN_ROWS_TO_COMPARE:
         return True
-    if label is None and fewer_rows >= _MIN_RATIO_OF_EQUAL_SIZES * more_rows:
+    if trusts_sizes and label is None and fewer_rows >= _MIN_RATIO_OF_EQUAL_SIZES * more_rows:
         return True
     # A lost row shifts all later ones, so it is enough that the first rows or the last rows correspond.
     rows = min(_MAX_ROWS_AT_END, max(_MIN_ROWS_AT_END, fewer_rows // 3))

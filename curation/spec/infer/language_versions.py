@@ -56,9 +56,12 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
             family, key=lambda file: (bool(_SOURCE.search(file)), family[file] == "en", files_by_language[family[file]])
         )
         source_language = family[original]
+        are_exams = specs[original].with_role("choice", "choices") and _is_among_other_subjects(family, frames)
         for file, language in family.items():
             version = with_items_named_alike(frames[file], specs[file], frames[original], specs[original])
-            is_version = file != original and hold_same_items(version, frames[original], specs[original])
+            is_version = file != original and hold_same_items(
+                version, frames[original], specs[original], trusts_sizes=not are_exams
+            )
             specs[file] = replace(specs[file], language=language, parallel=original if is_version else "")
     return _with_languages_of_unpaired_files(source_language, tables, specs) if source_language else specs
 
