@@ -113,6 +113,11 @@ class RecordFinder:
             return layouts.records_by_id(document, address)
         if layouts.is_values_by_id(document) and not self.options.as_first_version:
             return layouts.values_by_id(document, address)
+        if self.options.as_first_version or any(map(ITEM_FIELD.fullmatch, document)):
+            return [JsonRecord(document, (address,))]
+        by_id = [name for name, value in document.items() if isinstance(value, dict) and layouts.is_values_by_id(value)]
+        if len(by_id) == 1:
+            return self._from_sections(document, address, by_id)
         return [JsonRecord(document, (address,))]
 
     def _from_list(self, items: list[tuple[Address, Any]]) -> list[JsonRecord]:

@@ -227,3 +227,10 @@ def test_a_row_is_added_under_a_new_key_and_refused_under_one_that_stands_elsewh
 def test_a_single_line_is_divided_too(tmp_path):
     table = read_table(write(tmp_path, {"t.jsonl": stories()[:1]}) / "t.jsonl", ReadOptions(records="[].steps"))
     assert (list(table.frame), len(table.frame), table.notes) == (["story", "ask", "said"], 2, ())
+
+
+def test_texts_by_id_beside_a_description_of_the_file_are_the_rows(tmp_path):
+    document = {"lang": "en", "type": "source", "text": {f"s{at}": text for at, text in enumerate(PASSAGES)}}
+    table = read_table(write(tmp_path, {"t.json": json.dumps(document)}) / "t.json")
+    assert (table.frame["value"].tolist(), table.preamble) == (PASSAGES, {"lang": "en", "type": "source"})
+    assert len(read_table(tmp_path / "t.json", FirstVersionOptions()).frame) == 1

@@ -9,6 +9,8 @@ from curation.shapes.profile import Profile, Profiles
 from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UNIQUE, holds_annotations
 from curation.text.cells import whole_numbers
 
+_RETRIEVED_PASSAGES = r"(.* )?(ctxs|contexts|passages|documents|docs)"  # which may have scores, as annotations do
+
 # All thresholds were chosen by judgement.
 # A further column belongs to the item if many items repeat without it, and hardly any with it.
 _MIN_ROWS_TO_JUDGE_REPEATS = 12
@@ -41,7 +43,8 @@ def _may_be_input(profile: Profile, target: Profile | None) -> bool:
         return False
     if profile.named(names.POSSIBLE_KEY) and profile.distinct >= NEARLY_UNIQUE * profile.filled_count:
         return False
-    return not holds_annotations(profile) and not (target and follows_label(profile, target))
+    is_annotation = holds_annotations(profile) and not profile.named(_RETRIEVED_PASSAGES)
+    return not is_annotation and not (target and follows_label(profile, target))
 
 
 def follows_label(profile: Profile, label: Profile) -> bool:

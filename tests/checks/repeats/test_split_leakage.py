@@ -178,3 +178,14 @@ def test_a_stock_question_with_a_stock_answer_is_no_leak(tmp_path):
         table.loc[3, ["question", "answer"]] = "Which of the following statements is true?", 3
         table.at[3, "choices"] = [*sentence_list(3, seed=int(table is test) + 7), "All of the above"]
     assert not found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
+
+
+def test_a_question_on_other_retrieved_passages_is_no_certain_leak(tmp_path):
+    def table(seed):
+        passages = [[{"text": text, "score": 1.5}] for text in sentence_list(60, seed + 5, words=30)]
+        return quiz(seed=seed)[["question", "reason"]].rename(columns={"reason": "answer"}).assign(ctxs=passages)
+
+    dev, test = table(0), table(1)
+    test.loc[9, "question"] = dev.at[4, "question"]
+    (finding,) = found(write(tmp_path, {"dev.jsonl": dev, "test.jsonl": test}), "split-leakage")
+    assert (finding.severity, finding.evidence["differing"]) == ("warning", ["ctxs"])
