@@ -15,6 +15,7 @@ from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
 from curation.dataset.opening import OpenOptions, attach_reference
 from curation.dataset.reading import read_each, without_review_sheets
 from curation.dataset.schema_choice import choose_schema
+from curation.errors import CurateError
 from curation.spec.matching import declared_names
 from curation.spec.model import TableSpec
 from curation.tables import Location, Malformed, ReadOptions, Table
@@ -87,7 +88,7 @@ def _attach_sliced_references(dataset: Dataset, opening: OpenOptions, engine: Da
 def _sliced(slices: list[Slice], path: Path, file: str, engine: DaskEngine) -> _SlicedTable:
     """Have the workers read the slices of one table, and fetch its first rows."""
     kept_slices = engine.submit("read", read_and_keep, slices)
-    summaries = engine.run(_summarise, kept_slices)
+    summaries = _summaries(kept_slices, engine)
     if any(is_cut_in_cell := [summary.ends_inside_cell for summary in summaries[:-1]]):
         return _sliced(joined_to_next(slices, is_cut_in_cell), path, file, engine)
     if encoding := _encoding_for_all(summaries):
@@ -137,8 +138,21 @@ def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:
     return tuple({parent for parent, _ in set.union(*fields) - set.intersection(*fields)})
 
 
-def _summarise(kept_slice: KeptSlice) -> _SliceSummary:
-    return kept_slice.use_table(partial(_summary, kept_slice.file_slice))
+def _summaries(kept_slices: list[Future], engine: DaskEngine) -> list[_SliceSummary]:
+    """Raises the error of the first slice that cannot be read."""
+    summaries = []
+    for result in engine.run(_summary_or_error, kept_slices):
+        if isinstance(result, CurateError):
+            raise result
+        summaries.append(result)
+    return summaries
+
+
+def _summary_or_error(kept_slice: KeptSlice) -> _SliceSummary | CurateError:
+    try:
+        return kept_slice.use_table(partial(_summary, kept_slice.file_slice))
+    except CurateError as error:
+        return error
 
 
 def _summary(file_slice: Slice, table: Table, lines: int) -> _SliceSummary:

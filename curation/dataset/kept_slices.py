@@ -1,6 +1,7 @@
 """What a Dask worker keeps of a slice between tasks: its table, and the part that rules see."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
@@ -8,6 +9,7 @@ from uuid import uuid4
 import pyarrow as pa
 
 from curation.dataset.part import Part
+from curation.errors import CurateError
 from curation.spec.model import TableSpec
 from curation.tables import TEXT, Table
 from curation.tables.slices import Slice
@@ -91,7 +93,9 @@ class KeptSlice:
 
 def read_and_keep(file_slice: Slice) -> KeptSlice:
     kept = KeptSlice(file_slice)
-    kept.use_table(lambda _table, _lines: None)
+    # Dask would log this as a crash. It is raised again at the next use, which can hand it to the client.
+    with suppress(CurateError):
+        kept.use_table(lambda _table, _lines: None)
     return kept
 
 

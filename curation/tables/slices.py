@@ -65,7 +65,8 @@ class Slice:
         return replace(self._with_nested_columns(table), path=self.path, source=self._source("parquet", self.options))
 
     def _read_text(self) -> tuple[Table, int]:
-        place, data = str(self.path), self.read_bytes()
+        # Errors count rows and lines within the slice.
+        place, data = f"{self.path}, from byte {self.start:,} on", self.read_bytes()
         encoding = self.options.encoding or detect_encoding(data)
         data = as_utf8(place, data, encoding)
         if self.plan:

@@ -15,8 +15,8 @@ from curation.text.latex import with_backslashes
 _CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
 # "(a)", "a)", "A." or "A:", within running text.
 _LABEL_IN_TEXT = re.compile(r"(?:^|\s)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:])(?=\s)")
-# "A:", "A.", "A、" or "（A）" with no space after it, as in Chinese and Japanese exams.
-_UNSPACED_LABEL = re.compile(r"(?<![A-Za-z])[(（]([A-Z])[)）]|(?<![A-Za-z0-9.])([A-Z])[.:．：、]")
+# "A:", "A.", "A、" or "（A）" with no space after it, as in Chinese and Japanese exams. Not "P(A)".
+_UNSPACED_LABEL = re.compile(r"(?<!(?<![A-Za-z])[A-Za-z])[(（]([A-Z])[)）]|(?<![A-Za-z0-9.])([A-Z])[.:．：、]")
 _MIN_UNSPACED_CHOICES = 3  # since two may be a ratio, or the speakers of a dialogue
 # Without a heading's colon, choices begin with the label A. Most texts have neither, which this shows quickly.
 _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")

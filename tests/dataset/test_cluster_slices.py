@@ -11,7 +11,7 @@ import curation
 from curation.dataset import Skip, cluster, engine, kept_slices
 from curation.dataset.dask_engine import DaskEngine
 from curation.dataset.kept_slices import read_and_keep
-from curation.tables import ReadOptions, slices
+from curation.tables import ReadOptions, limits, slices
 from tests.dataset import faulty_tables as faulty
 from tests.dataset.faulty_tables import TRANSLATION_RULES, cut_into_slices, rules_of, same_audit
 from tests.making import write
@@ -174,3 +174,12 @@ def test_one_stray_byte_gives_all_slices_the_same_encoding(compare):
 def test_a_mistyped_key_for_the_records_gets_its_note(compare):
     lines = [{"story": f"Story {number}", "steps": [{"ask": f"Why {number}?"}]} for number in range(100)]
     assert not compare({"t.jsonl": lines}, read=ReadOptions(records="[].stepz"), select="duplicate-row")
+
+
+def test_an_error_in_a_slice_says_from_where_it_counts(compare, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CELL_BYTES", 1000)
+    texts = [f"Which is number {number}?" for number in range(400)]
+    write(tmp_path, {"t.jsonl": pd.DataFrame({"question": [*texts, "x" * 1500, *texts]})})
+    cut_into_slices(monkeypatch, tmp_path)
+    with pytest.raises(curation.CurateError, match=r"from byte [\d,]+ on, row \d+, column 'question'"):
+        curation.validate(tmp_path / "t.jsonl", models=False, scheduler="immediate")

@@ -125,3 +125,16 @@ def test_choices_without_spaces_and_answers_with_a_heading(choice, answer):
 def test_two_labels_without_spaces_may_be_speakers():
     frame = pd.DataFrame({"text": [f"A:{one} B:{two}" for one, two in zip(TEXTS, QUESTIONS, strict=True)]})
     assert reading(frame.assign(label=list("AB") * (ROWS // 2)))[0] == "classification"
+
+
+def test_choices_that_seem_to_be_in_different_languages_are_no_translations():
+    def texts(sentence):
+        return [f"{' '.join(sentence.split()[: 4 + row % 7])} {row}" for row in range(ROWS)]
+
+    choices = {
+        "A": texts("the house is near the old river and we are there"),
+        "B": texts("das Haus steht nicht weit von einem alten Fluss und wir"),
+        "C": texts("la maison est tout près de la vieille rivière et nous"),
+    }
+    frame = pd.DataFrame({"question": QUESTIONS, **choices, "answer": [*"ABC" * 13, "A"]})
+    assert reading(frame)[1]["choice"] == set("ABC")

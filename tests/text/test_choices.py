@@ -102,6 +102,7 @@ def test_choices_that_were_printed_in_two_columns():
     [
         ("If P(A) = 0.5, P(B) = 0.5 and P(C) = 0.2, are they independent?\nOptions:\n- Yes\n- No", ["Yes", "No"]),
         ("If P(A)=0.5, P(B)=0.5 and P(C)=0.2, what is left?", []),
+        ("遗传物质是(A)DNA(B)RNA(C)ATP", ["DNA", "RNA", "ATP"]),
         ("哪个对？A、红 B、蓝 C、绿 D、A、B、C都不对", ["红", "蓝", "绿", "A、B、C都不对"]),
     ],
 )

@@ -39,7 +39,7 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
     rows = with_folds_apart(dataset, rows)
     rows = rows[rows.duplicated("hash", keep=False)]
     if rows.empty:
-        return rows.assign(answer="", inputs=None)
+        return rows.assign(answer="", inputs=None, lacks_text=False)
     pieces = [_with_details(dataset, dataset.sheets[sheet], own) for sheet, own in rows.groupby("sheet")]
     rows = _with_agreeing_labels_merged(dataset, in_file_order(pd.concat(pieces)))
     return _with_differing_tags_apart(dataset, rows)

@@ -61,7 +61,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
     repeats = dataset.shared(repeated_items, dataset)
     # Two sentences may be translated alike, and an item that the original repeats is reported there.
     repeats = repeats[repeats["sheet"].isin([sheet.index for sheet in dataset.sheets if not sheet.spec.parallel])]
-    must_agree = ["hash", "group", "split", "label"]
+    # Rows that lack a text may have differed in it, so they are repeats only if their possible inputs agree too.
+    repeats = repeats.assign(all_inputs=repeats["inputs"].map(str).where(repeats["lacks_text"], ""))
+    must_agree = ["hash", "group", "split", "label", "all_inputs"]
     certain: list[Finding] = []
     doubtful: list[Finding] = []
     stock_turns: list[Finding] = []
@@ -69,8 +71,6 @@ def check(dataset: Dataset) -> Iterator[Result]:
     columns_that_differ = set()
     for rows in matching_rows(dataset, repeats[repeats.duplicated(must_agree, keep=False)], must_agree):
         differing = rows.differing_inputs(0, 1)
-        if differing and all(rows.lacks_text):
-            continue  # They may have differed in that text too, and `invalid-value` reports it.
         if is_stock_turn(dataset, rows) and any(rows.differing_inputs(0, other) for other in range(len(rows.cells))):
             stock_turns.append(_finding(dataset, rows, differing))
             continue

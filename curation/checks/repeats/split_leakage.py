@@ -77,8 +77,9 @@ from curation.wording import count, listing
 _MAX_SHARE_BY_CHANCE = 0.8  # if more of a file is in other splits, it was copied; chosen by judgement
 _MAX_WORDS_OF_VAGUE_QUESTION = 15  # a longer one says by itself what it is about; chosen by judgement
 
+_WHOLE_STOCK_ANSWERS = [rf"(?:{pattern})\W*$" for pattern in in_all_languages("no_option")]
 _STOCK_ANSWER = re.compile(
-    "|".join([*in_all_languages("choices_about_those_above"), *in_all_languages("no_option")]), re.IGNORECASE
+    "|".join([*in_all_languages("choices_about_those_above"), *_WHOLE_STOCK_ANSWERS]), re.IGNORECASE
 )
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),

@@ -125,11 +125,14 @@ def _is_split_name(value: str) -> bool:
 def _guess_translations(guesses: _Guesses) -> None:
     prose = {name: profile for name, profile in guesses.free.items() if guesses.is_prose(name)}
     translations = find_translations(prose, guesses.table.header)
-    if translations.originals and not guesses.table.header:
-        # A question's choices are long together, as translations are, and short ones seem to differ in language.
-        choices = find_choices(guesses.free)
-        if choices and any(choices.roles.get(name) == "choice" for name in translations.originals):
+    # A question's choices are long together, as translations are, and short ones seem to differ in language.
+    if translations.originals and (found := find_choices(guesses.free)):
+        choices = {name for name, role in found.roles.items() if role == "choice"}
+        mistaken = {name for pair in translations.originals.items() if set(pair) <= choices for name in pair}
+        if not guesses.table.header and choices & translations.originals.keys():
             return
+        if mistaken and not any(named_language(name)[0] for name in mistaken):
+            translations = find_translations({name: prose[name] for name in prose if name not in mistaken}, True)
     guesses.translations = translations
 
 

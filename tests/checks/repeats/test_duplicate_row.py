@@ -89,3 +89,10 @@ def test_the_question_is_quoted_and_not_the_instruction_that_all_rows_share():
     table.insert(0, "instruction", "Answer the following question in one sentence.")
     (finding,) = found(table, "duplicate-row")
     assert table.at[3, "question"][:40] in finding.detail
+
+
+def test_exact_copies_among_rows_that_lack_a_text_are_found_in_any_order():
+    pairs = pd.DataFrame({"premise": sentence_list(), "hypothesis": sentence_list(seed=1), "label": ["yes", "no"] * 20})
+    pairs["setting"] = list("abcde") * 8
+    pairs.loc[[4, 6, 16], ["premise", "hypothesis"]] = pairs.at[4, "premise"], ""
+    assert rows(found(pairs, "duplicate-row")) == [17]

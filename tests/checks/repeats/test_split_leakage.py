@@ -172,12 +172,15 @@ def test_an_item_with_an_empty_text_leaks_into_a_split_without_labels(tmp_path):
     assert [(one.severity, rows([one])) for one in findings] == [("error", [10])]
 
 
-def test_a_stock_question_with_a_stock_answer_is_no_leak(tmp_path):
+@pytest.mark.parametrize(
+    ("answer", "leaks"), [("All of the above", 0), ("None of these.", 0), ("None of the crew lived", 1)]
+)
+def test_a_question_with_a_stock_answer_is_no_leak(tmp_path, answer, leaks):
     train, test = exam(), exam(seed=5)
     for table in (train, test):
         table.loc[3, ["question", "answer"]] = "Which of the following statements is true?", 3
-        table.at[3, "choices"] = [*sentence_list(3, seed=int(table is test) + 7), "All of the above"]
-    assert not found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")
+        table.at[3, "choices"] = [*sentence_list(3, seed=int(table is test) + 7), answer]
+    assert len(found(write(tmp_path, {"train.jsonl": train, "test.jsonl": test}), "split-leakage")) == leaks
 
 
 def test_a_question_on_other_retrieved_passages_is_no_certain_leak(tmp_path):
