@@ -3,8 +3,10 @@
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
+if TYPE_CHECKING:  # The process that times commands must stay small, since their peak memory starts at its own.
+    import pandas as pd
 
 
 def data_folder() -> Path:
@@ -14,6 +16,6 @@ def data_folder() -> Path:
     return folder
 
 
-def without_undecided(items: pd.DataFrame) -> pd.DataFrame:
+def without_undecided(items: "pd.DataFrame") -> "pd.DataFrame":
     """Leave out the items whose `verdict` the annotators left to an expert."""
     return items[items["verdict"] != "expert"]

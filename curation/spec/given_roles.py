@@ -129,8 +129,9 @@ def _own_facts(column: Column) -> dict[str, Any]:
 def _with_role(column: Column, given: GivenRole) -> Column:
     role = "meta" if given in ("key", "group") else cast(Role, given)
     column = replace(column, may_be_input=False, guessed=False)
+    if given == "meta":
+        column = replace(column, translates="", about="", justifies="")
     if role == column.role:
-        return replace(column, translates="", about="", justifies="") if given == "meta" else column
+        return column
     holds = column.holds if column.holds in ("code", "formula", "media") or role != "meta" else ""
-    about = "" if given == "meta" else column.about
-    return replace(column, role=role, holds=holds, nullable=True, translates="", justifies="", about=about)
+    return replace(column, role=role, holds=holds, nullable=True, translates="", justifies="")

@@ -40,11 +40,11 @@ class RecordFinder:
     notes: list[str] = field(default_factory=list)
 
     def records(self, document: Any) -> list[JsonRecord]:
-        keys, *inner_paths = self.options.keys_to_records
         if not self.options.records:
             return self._detected(document)
         if isinstance(document, dict) and self.options.records in document:  # a key may itself end in brackets
             return self._records_under(document, (self.options.records,))
+        keys, *inner_paths = self.options.keys_to_records
         if keys:
             records = self._records_under(document, keys)
         elif isinstance(document, dict) and inner_paths and inner_paths[0][0] in document:

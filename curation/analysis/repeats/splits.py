@@ -12,6 +12,7 @@ from curation.analysis.repeats.folds import with_folds_apart
 from curation.analysis.repeats.overlaps import edition_positions
 from curation.analysis.repeats.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
+from curation.dataset.engine import Emit
 from curation.dataset.hashing import combined, hash_of, hashed
 from curation.shapes.column_naming import is_named
 from curation.spec.split_names import split_in_compound, split_named
@@ -103,8 +104,7 @@ def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str
     for column in dict.fromkeys(name for sheet in sheets for name in sheet.head.item_columns):
         sheets_with_column = [sheet for sheet in sheets if column in sheet.head.item_columns]
         if _holds_passages(sheets_with_column[0], column):
-            rows = dataset.shuffle(sheets_with_column, partial(_passage_hashes, column), _in_several_splits)
-            rows = _in_several_splits(with_folds_apart(dataset, rows))
+            rows = _shared_by_splits(dataset, sheets_with_column, partial(_passage_hashes, column))
             is_leaked_item = pd.Series(_places(rows).isin(_places(items)), rows.index)
             yield column, in_file_order(rows[~is_leaked_item.groupby(rows["hash"]).transform("all")])
 
@@ -148,7 +148,7 @@ def leaked_questions(dataset: Dataset, items: pd.DataFrame) -> pd.DataFrame:
     sheets = [one for one in sheets_with_items(dataset) if one.index not in editions and _lists_choices(one)]
     if not sheets:
         return items.iloc[:0]
-    rows = _in_several_splits(with_folds_apart(dataset, dataset.shuffle(sheets, _question_hashes, _in_several_splits)))
+    rows = _shared_by_splits(dataset, sheets, _question_hashes)
     by_question = rows.assign(is_leaked_item=_places(rows).isin(_places(items))).groupby("hash")
     has_one_answer = by_question["label"].transform("nunique") == 1
     return in_file_order(rows[has_one_answer & ~by_question["is_leaked_item"].transform("any")])
@@ -167,6 +167,11 @@ def _question_hashes(part: Part) -> pd.DataFrame:
     rows = rows.assign(hash=combined(columns), label=hashed(folded(part.answers)))
     is_long = sum(lengths(part.frame[name]) for name in shape.item_columns) >= _MIN_QUESTION_LENGTH
     return rows[is_long & (part.label_hashes != NO_LABEL) & (rows["split"] != hash_of(""))].drop(columns="scope")
+
+
+def _shared_by_splits(dataset: Dataset, sheets: list[Sheet], hashes_of: Emit) -> pd.DataFrame:
+    """The rows whose `hash` is in more than one split of a fold."""
+    return _in_several_splits(with_folds_apart(dataset, dataset.shuffle(sheets, hashes_of, _in_several_splits)))
 
 
 def _in_several_splits(rows: pd.DataFrame) -> pd.DataFrame:

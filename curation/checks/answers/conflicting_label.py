@@ -79,8 +79,13 @@ def check(dataset: Dataset) -> Iterator[Result]:
     incomplete: list[Finding] = []
     for rows in matching_rows(dataset, _with_several_labels(dataset, sheets), ["hash", "group", "task"]):
         if conflict := _strongest_conflict(dataset, rows):
-            kind = stock_turns if is_stock_turn(dataset, rows) else incomplete if all(rows.lacks_text) else findings
-            kind.append(_finding(dataset, rows, conflict))
+            finding = _finding(dataset, rows, conflict)
+            if is_stock_turn(dataset, rows):
+                stock_turns.append(finding)
+            elif all(rows.lacks_text):
+                incomplete.append(finding)
+            else:
+                findings.append(finding)
     if incomplete:
         message = f"{count(len(incomplete), 'item recurs', 'items recur')} with different labels and an empty text"
         yield as_one_finding(incomplete, message, "They may have differed in that text. Restore it, or drop the rows.")

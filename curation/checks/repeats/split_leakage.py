@@ -165,7 +165,7 @@ def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[R
 
 
 def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
-    items = leaked_items(dataset)
+    items = dataset.shared(leaked_items, dataset)
     yield from _leaked_item_findings(dataset, items)
     for column, passages in leaked_passages(dataset, items):
         shared = [_shared(dataset, rows, "passage") for rows in matching_rows(dataset, passages, ["hash"], column)]
@@ -178,7 +178,7 @@ def _exact_leaks(dataset: Dataset) -> Iterator[Result]:
 def _leaks_with_other_choices(dataset: Dataset, other_leaks: Sequence[Finding]) -> Iterator[Finding]:
     """One warning, without near copies as a whole, and without answers such as "All of the above"."""
     reported = {(cell["file"], cell["row"]) for one in other_leaks if one.kind == "near" for cell in one.cells}
-    questions = matching_rows(dataset, leaked_questions(dataset, leaked_items(dataset)), ["hash"])
+    questions = matching_rows(dataset, leaked_questions(dataset, dataset.shared(leaked_items, dataset)), ["hash"])
     shared = [
         _shared(dataset, rows, "question") for rows in questions if not _STOCK_ANSWER.match(rows.labels[0].strip())
     ]

@@ -22,7 +22,7 @@ def inferred_column(profile: Profile, role: Role, holds: Content, is_key: bool) 
     # A CoNLL file has rows without a token or a tag, and a conversation needs no system prompt.
     has_item_over_rows = holds in ("tokens", "tags", "lines") and profile.type != "json"
     may_be_absent = has_item_over_rows or profile.named("system( prompt)?|tools")
-    may_be_absent |= role == "answer" and profile.named(".*answer ?[2-9]")  # nor a question a second right answer
+    may_be_absent |= role == "answer" and profile.named(".*answer ?[2-9]")  # not every question has a second one
     every_row_needs_it = is_key or (role in ("item", "label", "answer", "choices") and not may_be_absent)
     return Column(
         "string" if is_no_prose else profile.type,

@@ -38,10 +38,11 @@ def find_texts_about_item(item: Profile, others: list[Profile], within_item: Col
 
 def _names_topics(profile: Profile) -> bool:
     """True for short texts that neighbouring rows often share. One fits many rows, so none can be shown misplaced."""
-    is_short = profile.mean_words < _MIN_WORDS_OF_RATIONALE
+    if profile.mean_words >= _MIN_WORDS_OF_RATIONALE:
+        return False
     repeats_above = (np.diff(profile.codes) == 0).astype(int)
     runs = int((np.diff(repeats_above, prepend=0) == 1).sum())  # one long run is a value that was filled down
-    return is_short and runs >= max(_MIN_RUNS_OF_TOPICS, _MIN_RUNS_PER_ROW * profile.filled_count)
+    return runs >= max(_MIN_RUNS_OF_TOPICS, _MIN_RUNS_PER_ROW * profile.filled_count)
 
 
 def _match_rates(item: Profile, others: list[Profile]) -> dict[str, float]:
