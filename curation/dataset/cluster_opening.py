@@ -5,12 +5,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from statistics import mode
+from typing import TypeVar
 
 import numpy as np
 
 from curation.dataset.dask_engine import DaskEngine, Future, RemotePart
-from curation.dataset.kept_slices import FileColumns, KeptSlice, SliceLayout, read_and_keep, with_columns
+from curation.dataset.kept_slices import (
+    FileColumns,
+    KeptSlice,
+    SliceLayout,
+    encoding_or_error,
+    read_and_keep,
+    with_columns,
+)
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
 from curation.dataset.opening import OpenOptions, attach_reference
 from curation.dataset.reading import read_each, without_review_sheets
@@ -23,6 +30,8 @@ from curation.tables.decoding import encoding_notes, is_utf8
 from curation.tables.delimited import blank_lines_notes, without_padding
 from curation.tables.records import concatenated
 from curation.tables.slices import Slice, joined_to_next, slices_of
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -88,12 +97,12 @@ def _attach_sliced_references(dataset: Dataset, opening: OpenOptions, engine: Da
 def _sliced(slices: list[Slice], path: Path, file: str, engine: DaskEngine) -> _SlicedTable:
     """Have the workers read the slices of one table, and fetch its first rows."""
     kept_slices = engine.submit("read", read_and_keep, slices)
-    summaries = _summaries(kept_slices, engine)
+    summaries = _without_errors(engine.run(_summary_or_error, kept_slices))
     if any(is_cut_in_cell := [summary.ends_inside_cell for summary in summaries[:-1]]):
         return _sliced(joined_to_next(slices, is_cut_in_cell), path, file, engine)
-    if encoding := _encoding_for_all(summaries):
-        options = replace(slices[0].options, encoding=encoding)
-        table = _sliced([replace(one, options=options) for one in slices], path, file, engine)
+    if _needs_encoding_of_whole_file(slices[0], summaries):
+        (encoding,) = _without_errors(engine.run(encoding_or_error, [slices[0].path]))
+        table = _sliced(slices_of(path, replace(slices[0].options, encoding=encoding))[0], path, file, engine)
         return replace(table, sample=replace(table.sample, notes=(*encoding_notes(encoding), *table.sample.notes)))
     if unnested := _unevenly_nested(summaries):
         return _sliced([replace(one, unnested=slices[0].unnested + unnested) for one in slices], path, file, engine)
@@ -125,11 +134,11 @@ def _united(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(groups)))
 
 
-def _encoding_for_all(summaries: list[_SliceSummary]) -> str:
-    """A file has one encoding. If its slices seem to differ, the most common one that is not UTF-8. Otherwise ""."""
-    encodings = [summary.encoding for summary in summaries if summary.encoding not in ("", "ascii")]
-    others = [encoding for encoding in encodings if not is_utf8(encoding)]
-    return mode(others) if others and len(set(encodings)) > 1 else ""
+def _needs_encoding_of_whole_file(first: Slice, summaries: list[_SliceSummary]) -> bool:
+    """True if any part of a text file seems not to be UTF-8. Any other encoding is a guess, which varies by part."""
+    if first.kind != "text" or first.options.encoding:
+        return False
+    return not (first.begins_as_utf8 and all(is_utf8(summary.encoding) for summary in summaries))
 
 
 def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:
@@ -138,14 +147,14 @@ def _unevenly_nested(summaries: list[_SliceSummary]) -> tuple[str, ...]:
     return tuple({parent for parent, _ in set.union(*fields) - set.intersection(*fields)})
 
 
-def _summaries(kept_slices: list[Future], engine: DaskEngine) -> list[_SliceSummary]:
-    """Raises the error of the first slice that cannot be read."""
-    summaries = []
-    for result in engine.run(_summary_or_error, kept_slices):
+def _without_errors(results: list[T | CurateError]) -> list[T]:
+    """Raises the first error among them. Tasks return their errors, since Dask would log a raised one as a crash."""
+    values = []
+    for result in results:
         if isinstance(result, CurateError):
             raise result
-        summaries.append(result)
-    return summaries
+        values.append(result)
+    return values
 
 
 def _summary_or_error(kept_slice: KeptSlice) -> _SliceSummary | CurateError:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -10,8 +11,10 @@ import pyarrow as pa
 
 from curation.dataset.part import Part
 from curation.errors import CurateError
+from curation.hints import Hinted
 from curation.spec.model import TableSpec
 from curation.tables import TEXT, Table
+from curation.tables.decoding import detect_encoding
 from curation.tables.slices import Slice
 
 T = TypeVar("T")
@@ -21,6 +24,7 @@ _GROWTH_WITH_CACHE = 3
 # Dask pauses a worker at 80% of its memory limit, and what Arrow frees then may never return to the system. So rows are
 # kept only well below that. Chosen by judgement.
 _MAX_SHARE_OF_MEMORY = 0.5
+_COPIES_TO_DETECT_ENCODING = 2  # the file's bytes, and the copy that chardet makes
 
 
 class FileColumns(NamedTuple):
@@ -99,7 +103,15 @@ def read_and_keep(file_slice: Slice) -> KeptSlice:
     return kept
 
 
-def _is_memory_short() -> bool:
+def encoding_or_error(path: Path) -> str | CurateError:
+    """Detect the encoding from a whole file, as one process does."""
+    if _is_memory_short(_COPIES_TO_DETECT_ENCODING * path.stat().st_size):
+        cause = "it is not UTF-8, and a worker has too little memory to detect its encoding"
+        return CurateError(Hinted(f"{path}: {cause}. Name the encoding.", "encoding"))
+    return detect_encoding(path.read_bytes())
+
+
+def _is_memory_short(bytes_needed: int = 0) -> bool:
     from distributed import get_worker
 
     try:
@@ -107,7 +119,7 @@ def _is_memory_short() -> bool:
     except ValueError:  # this is no worker
         return False
     limit = worker.memory_manager.memory_limit
-    return bool(limit and worker.monitor.get_process_memory() > _MAX_SHARE_OF_MEMORY * limit)
+    return bool(limit and worker.monitor.get_process_memory() + bytes_needed > _MAX_SHARE_OF_MEMORY * limit)
 
 
 def with_columns(table: Table, columns: FileColumns) -> Table:

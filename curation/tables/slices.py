@@ -14,7 +14,7 @@ from curation.errors import CurateError
 from curation.tables import limits
 from curation.tables.columnar import from_batches, parquet_reader
 from curation.tables.compression import is_compressed, read_head
-from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
+from curation.tables.decoding import as_utf8, detect_encoding, is_utf8
 from curation.tables.delimited import DelimitedPlan, plan_delimited, read_records
 from curation.tables.header import is_blank
 from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_lines, with_note_on_records
@@ -43,6 +43,8 @@ class Slice:
     """The byte after its last in a text file."""
     plan: DelimitedPlan | None = None
     """How to read delimited text. It is None for JSON Lines."""
+    begins_as_utf8: bool = True
+    """False if the first lines of a text file, with its header, seem to be in another encoding."""
     row_group: int = 0
     sheet: int = 0
     """Which of a whole file's tables it is."""
@@ -74,8 +76,6 @@ class Slice:
         else:
             table = self._with_nested_columns(with_note_on_records(read_lines(place, data), self.options))
         limits.check_cells(place, table.frame)
-        if not self.options.encoding:
-            table = replace(table, notes=(*encoding_notes(encoding), *table.notes))
         source = self._source("delimited" if self.plan else "jsonl", replace(self.options, encoding=encoding))
         # In delimited text, a carriage return alone also ends a line.
         lines = len(data.splitlines()) if self.plan else data.count(b"\n") + (not data.endswith(b"\n"))
@@ -134,7 +134,8 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
         if size <= SLICE_BYTES or b"\0" in head or b"\n" not in head:
             return []
         is_json = format_of(path, head) == "json"
-        head = as_utf8(path, head, options.encoding or detect_encoding(head))
+        encoding = options.encoding or detect_encoding(head)
+        head = as_utf8(path, head, encoding)
         if is_json and (not is_json_lines(str(path), head) or has_passages_as_lines(str(path), head, options)):
             return []
         plan = None if is_json else plan_delimited(str(path), head, options)
@@ -142,7 +143,8 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
         if plan and not plan.dialect.delimiter:
             return []
         starts = _slice_starts(stream, size, plan)
-    return [Slice(path, "text", options, start, stop, plan) for start, stop in pairwise([*starts, size])]
+    bounds = pairwise([*starts, size])
+    return [Slice(path, "text", options, start, stop, plan, is_utf8(encoding)) for start, stop in bounds]
 
 
 def _slice_starts(stream: BinaryIO, size: int, plan: DelimitedPlan | None) -> list[int]:

@@ -97,6 +97,11 @@ def test_data_larger_than_a_workers_memory(client, tmp_path):
     assert (tmp_path / "t.csv").stat().st_size > MEMORY
     rules = {"duplicate-key", "missing-row", "invalid-value"}
     assert rules_that_fire(tmp_path, client, select=rules) == rules
+
+    with (tmp_path / "t.csv").open("ab") as stream:
+        stream.write("60001,Größe,yes\n".encode("cp1252"))
+    with pytest.raises(curation.CurateError, match="too little memory to detect its encoding"):
+        curation.validate(tmp_path / "t.csv", models=False, scheduler=client.scheduler.address)
     (tmp_path / "t.csv").unlink()
 
 

@@ -183,3 +183,18 @@ def test_an_error_in_a_slice_says_from_where_it_counts(compare, tmp_path, monkey
     cut_into_slices(monkeypatch, tmp_path)
     with pytest.raises(curation.CurateError, match=r"from byte [\d,]+ on, row \d+, column 'question'"):
         curation.validate(tmp_path / "t.jsonl", models=False, scheduler="immediate")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1251", "Где находится город номер"), ("gbk", "这个城市在哪里，它有多少人口"), ("cp1250", "Gdzie leży Łódź")],
+)
+@pytest.mark.parametrize("first_row", [0, 380])
+def test_a_file_that_is_not_utf8_is_read_as_in_one_process(compare, encoding, text, first_row):
+    rows = [f"{row},{text if row >= first_row else 'Where is the town'} {min(row, 398)}?" for row in range(400)]
+    assert compare({"t.csv": "\n".join(["id,question", *rows]).encode(encoding)}, select="duplicate-row")
+
+
+def test_only_the_header_is_not_utf8(compare):
+    rows = [f"{row},Where is the town {row % 390}?" for row in range(400)]
+    assert compare({"t.csv": "\n".join(["id,Frage für Schüler", *rows]).encode("cp1252")}, select="duplicate-row")
