@@ -60,6 +60,13 @@ def as_one_finding(findings: Sequence[Finding], message: str, advice: str) -> Fi
     )
 
 
+def as_one_if_many(findings: Sequence[Finding], message: str, advice: str, **evidence: object) -> Sequence[Finding]:
+    """Merge the findings if they are more than `MAX_DOUBTFUL_FINDINGS`. `evidence` then overrides the first one's."""
+    if len(findings) <= MAX_DOUBTFUL_FINDINGS:
+        return findings
+    return [replace(as_one_finding(findings, message, advice), evidence={**findings[0].evidence, **evidence})]
+
+
 def with_doubtful_merged(findings: list[Finding], what: str) -> list[Finding]:
     """If many findings are on rows that differ in a possible input, the item was likely misread, so merge those.
 

@@ -1,6 +1,5 @@
 """Ways to guess in multiple choice: by position, by length, by a stock option, and by the words of the choices."""
 
-import re
 from collections.abc import Iterator, Sequence
 from statistics import mode
 from typing import NamedTuple
@@ -12,14 +11,11 @@ from curation.analysis.shortcuts.word_model import held_out_log_likelihoods
 from curation.dataset import Sheet
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.tables import texts
-from curation.text.wordlists import in_all_languages
+from curation.text.stock_choices import stock_meaning
 
 # With fewer different questions, they only give the instruction. With fewer different sets of choices, those are
 # classes, which need not be equally frequent. Chosen by judgement.
 _MIN_SHARE_DISTINCT = 0.2
-_STOCK_OPTION = re.compile(
-    "|".join(f"(?P<{kind}>{'|'.join(in_all_languages(kind))})" for kind in ("all_options", "no_option", "cannot_tell"))
-)
 
 
 class ChoiceQuestion(NamedTuple):
@@ -72,8 +68,8 @@ def stock_option_probes(sheets: Sequence[Sheet], questions: Sequence[ChoiceQuest
     offers: dict[str, dict[ChoiceQuestion, int]] = {}
     for question in questions:
         for position, choice in enumerate(question.choices):
-            if match := _STOCK_OPTION.fullmatch(choice.lower().rstrip(".。")):
-                offers.setdefault(str(match.lastgroup), {}).setdefault(question, position)
+            if meaning := stock_meaning(choice):
+                offers.setdefault(meaning, {}).setdefault(question, position)
     for places in offers.values():
         if len({frozenset(one.choices) for one in places}) >= MIN_ITEMS:
             wording = mode(one.choices[position].lower().rstrip(".") for one, position in places.items())

@@ -9,7 +9,6 @@ Example: the choices "None of the above", "Shakespeare", "Marlowe" and "Dickens"
 Fix: none. Move the choice to the end, and change the answer to match.
 """
 
-import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -18,11 +17,9 @@ from curation.checks import Cells, Covered, Finding, Result, rule
 from curation.checks import _needs as needs
 from curation.checks._choices import column_of_choice, quoted_choices
 from curation.dataset import Dataset, Part
-from curation.text.wordlists import in_all_languages
+from curation.text.stock_choices import is_closing_choice, speaks_of_choices_above
 from curation.wording import count, excerpt
 
-_ABOUT_CHOICES_ABOVE = re.compile("|".join(in_all_languages("choices_about_those_above")), re.IGNORECASE)
-_MAY_STAND_LAST = re.compile("|".join(in_all_languages("closing_choices")), re.IGNORECASE)
 _MAX_LENGTH = 60  # A longer choice says something of its own. Chosen by judgement.
 
 
@@ -57,8 +54,8 @@ def _misplaced_choices(part: Part) -> pd.DataFrame:
 
 
 def _is_about_those_above(text: str) -> bool:
-    return len(text) <= _MAX_LENGTH and bool(_ABOUT_CHOICES_ABOVE.match(text))
+    return len(text) <= _MAX_LENGTH and speaks_of_choices_above(text)
 
 
 def _may_follow(text: str) -> bool:
-    return not text or _is_about_those_above(text) or bool(_MAY_STAND_LAST.match(text))
+    return not text or _is_about_those_above(text) or is_closing_choice(text)

@@ -84,10 +84,12 @@ def check(dataset: Dataset) -> Iterator[Result]:
         message = f"{repeated_rows} repeat an item and its label, as if several people had judged each"
         yield as_one_finding(certain, message, _ADVICE_ON_MANY)
     else:
-        merged = _as_one_if_many(dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY)
+        merged = _merged_if_widespread(
+            dataset, certain, _FEW_CERTAIN_REPEATS, "repeat an earlier item", _ADVICE_ON_MANY
+        )
         yield from merged or with_fragments_merged(certain, fragments, "recur")
     what = f"repeat an item, but differ in {listing(sorted(columns_that_differ))}"
-    yield from _as_one_if_many(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES) or doubtful
+    yield from _merged_if_widespread(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES) or doubtful
 
 
 def _are_judgements_of_several(dataset: Dataset, repeats: pd.DataFrame) -> bool:
@@ -97,7 +99,7 @@ def _are_judgements_of_several(dataset: Dataset, repeats: pd.DataFrame) -> bool:
     return has_several_annotators(dataset, int((labels > 1).sum()))
 
 
-def _as_one_if_many(dataset: Dataset, findings: list[Finding], few: int, what: str, advice: str) -> list[Finding]:
+def _merged_if_widespread(dataset: Dataset, findings: list[Finding], few: int, what: str, advice: str) -> list[Finding]:
     """A list of one finding for them all. It is empty if they are few. `what` follows the rows' number in it."""
     rows = sum(len(finding.cells) for finding in findings)
     if len(findings) > MAX_DOUBTFUL_FINDINGS and dataset.by_file[findings[0].cells.files[0]].head.shape.is_running_text:

@@ -21,7 +21,6 @@ Example: `curate validate mgsm/ --against gsm8k/` shows that MGSM's English file
 Fix (needs a decision): drop the test row.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -71,16 +70,12 @@ from curation.shapes.open_answers import OpenAnswers
 from curation.spec.split_names import split_named
 from curation.tables.filenames import SHARD
 from curation.text.language import word_count
-from curation.text.wordlists import in_all_languages
+from curation.text.stock_choices import speaks_of_choices_above, stock_meaning
 from curation.wording import count, listing
 
 _MAX_SHARE_BY_CHANCE = 0.8  # if more of a file is in other splits, it was copied; chosen by judgement
 _MAX_WORDS_OF_VAGUE_QUESTION = 15  # a longer one says by itself what it is about; chosen by judgement
 
-_WHOLE_STOCK_ANSWERS = [rf"(?:{pattern})\W*$" for pattern in in_all_languages("no_option")]
-_STOCK_ANSWER = re.compile(
-    "|".join([*in_all_languages("choices_about_those_above"), *_WHOLE_STOCK_ANSWERS]), re.IGNORECASE
-)
 _SPLITS_OR_CORPUS = Need(
     Hinted("there are no splits, and no corpus was given", "against"),
     lambda dataset, resources: resources.corpora or has_splits_to_compare(dataset, resources.datasets),
@@ -180,13 +175,18 @@ def _leaks_with_other_choices(dataset: Dataset, other_leaks: Sequence[Finding]) 
     reported = {(cell["file"], cell["row"]) for one in other_leaks if one.kind == "near" for cell in one.cells}
     questions = matching_rows(dataset, leaked_questions(dataset, dataset.shared(leaked_items, dataset)), ["hash"])
     shared = [
-        _shared(dataset, rows, "question") for rows in questions if not _STOCK_ANSWER.match(rows.labels[0].strip())
+        _shared(dataset, rows, "question") for rows in questions if not _means_other_choices(rows.labels[0].strip())
     ]
     shared = [one for one in shared if reported.isdisjoint(zip(one.cells.files, one.cells.rows, strict=True))]
     if shared:
         subject = count(len(shared), "question is", "questions are")
         message = f"{subject} in more than one split with the same right answer, among other choices"
         yield as_one_finding(shared, message, "Keep each question in one split only.")
+
+
+def _means_other_choices(answer: str) -> bool:
+    """True for "None of these" and the like. Among other choices, that is another answer."""
+    return speaks_of_choices_above(answer) or stock_meaning(answer) in ("all_options", "no_option")
 
 
 def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Finding]:

@@ -17,7 +17,7 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.group_counts import ValuesByGroup, values_by_group
-from curation.analysis.merged_findings import MAX_DOUBTFUL_FINDINGS, as_one_finding
+from curation.analysis.merged_findings import as_one_if_many
 from curation.checks import Cells, Covered, Finding, Result, option, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.grouping import grouped
@@ -63,10 +63,7 @@ def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
         yield Covered(sheet.file, names)
         constants = _constant_values(dataset, sheet, names, options.min_rows)
         for name, findings in grouped((one.column, _finding(sheet, one)) for one in constants).items():
-            if len(findings) <= MAX_DOUBTFUL_FINDINGS:
-                yield from findings
-            else:
-                yield as_one_finding(findings, f"{name} never varies in {len(findings):,} groups", _ADVICE_ON_MANY)
+            yield from as_one_if_many(findings, f"{name} never varies in {len(findings):,} groups", _ADVICE_ON_MANY)
 
 
 def _constant_values(dataset: Dataset, sheet: Sheet, names: list[str], min_rows: int) -> Iterator[_ConstantValue]:

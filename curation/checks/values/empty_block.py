@@ -16,11 +16,11 @@ decision. Missing values are never filled in by guessing.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from curation.analysis.empty_blocks import MIN_RUN_LENGTH, AbsentBlock, absent_blocks, columns_expected_to_be_filled
 from curation.analysis.flags import cells_of
-from curation.analysis.merged_findings import MAX_DOUBTFUL_FINDINGS, as_one_finding
+from curation.analysis.merged_findings import as_one_if_many
 from curation.analysis.reference_comparison import count_in_reference
 from curation.analysis.safety import are_remarks
 from curation.checks import Covered, Finding, Proposal, Result, option, rule
@@ -44,18 +44,16 @@ def check(dataset: Dataset, options: EmptyBlockOptions) -> Iterator[Result]:
         blocks = _empty_blocks(dataset, sheet, options.min_run_length)
         findings = [_finding(sheet, block, count_in_reference(dataset, sheet, block.cells)) for block in blocks]
         for columns, own in grouped((tuple(one.evidence["columns"]), one) for one in findings).items():
-            yield from _as_one_if_many(sheet, columns, own)
+            yield from _merged_unless_mendable(sheet, columns, own)
 
 
-def _as_one_if_many(sheet: Sheet, columns: Sequence[str], findings: list[Finding]) -> list[Finding]:
+def _merged_unless_mendable(sheet: Sheet, columns: Sequence[str], findings: list[Finding]) -> Sequence[Finding]:
     """Many blocks in the same columns have one cause. Those with a fix or a reference are decided one by one."""
-    has_remedy = sheet.reference or any(finding.proposal for finding in findings)
-    if len(findings) <= MAX_DOUBTFUL_FINDINGS or has_remedy:
+    if sheet.reference or any(finding.proposal for finding in findings):
         return findings
     rows = sum(finding.evidence["rows"] for finding in findings)
     message = f"{_are_empty(columns)} in {len(findings):,} groups or runs of rows, {rows:,} rows in all"
-    merged = as_one_finding(findings, message, findings[0].advice)
-    return [replace(merged, evidence={**merged.evidence, "group": None, "rows": rows})]
+    return as_one_if_many(findings, message, findings[0].advice, group=None, rows=rows)
 
 
 def _are_empty(columns: Sequence[str]) -> str:
