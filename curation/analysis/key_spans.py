@@ -11,7 +11,7 @@ import pandas as pd
 
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
-from curation.spec.matching import numbered_keys
+from curation.spec.matching import NumberedKeys
 
 _BUCKET_BITS = 16  # Numbers that differ only in their lowest bits are merged by the same worker.
 
@@ -37,20 +37,19 @@ class KeySpans(NamedTuple):
         return {self.prefixes[start]: slice(start, stop) for start, stop in zip(starts, stops, strict=False)}
 
 
-def spans_of_keys(keys: pd.Series) -> KeySpans:
-    _, prefixes, numbers, widths = numbered_keys(keys)
-    return merged(KeySpans(prefixes, numbers, numbers, widths))
+def spans_of_keys(*pieces: NumberedKeys) -> KeySpans:
+    return merged(*(KeySpans(keys.prefixes, keys.numbers, keys.numbers, keys.widths) for keys in pieces))
 
 
 def spans_of_table(dataset: Dataset, *shards: Sheet) -> KeySpans:
     if all(shard.head_is_whole for shard in shards):
-        return merged(*(spans_of_keys(shard.head.keys) for shard in shards))
+        return spans_of_keys(*(shard.head.numbered_keys for shard in shards))
     return merged(_from_frame(dataset.shuffle(shards, _frame_of_part, _merged_frame)))
 
 
 def _frame_of_part(part: Part) -> pd.DataFrame:
     """The spans of a part's keys, with the `hash` by which `Dataset.shuffle` brings neighbours together."""
-    spans = _as_frame(spans_of_keys(part.keys))
+    spans = _as_frame(spans_of_keys(part.numbered_keys))
     buckets = (spans["lows"].to_numpy() >> _BUCKET_BITS).astype(np.uint64)
     return spans.assign(hash=combined([hashed(spans["prefixes"]), buckets]))
 

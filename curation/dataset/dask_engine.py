@@ -12,7 +12,7 @@ from uuid import uuid4
 
 import pandas as pd
 
-from curation.dataset.engine import Combination, Emit, Reduce, bucket_count, in_buckets, stacked
+from curation.dataset.engine import Combination, EmitRecords, Reduce, bucket_count, in_buckets, stacked
 from curation.dataset.kept_slices import KeptSlice, SliceLayout
 from curation.dataset.part import Part
 from curation.errors import ClusterError
@@ -56,8 +56,8 @@ class DaskEngine:
     def map(self, function: Callable[[Part], T], parts: Sequence[RemotePart]) -> list[T]:
         return self._gather(self._on_parts("scan", [(function, part) for part in parts]))
 
-    def shuffle(self, emit: Emit, parts: Sequence[RemotePart], reduce: Reduce) -> pd.DataFrame:
-        records = self._on_parts("shuffle-emit", [(emit, part) for part in parts])
+    def shuffle(self, emit: EmitRecords, parts: Sequence[RemotePart], reduce: Reduce) -> pd.DataFrame:
+        records = self._on_parts("shuffle-emit", [(partial(_as_frame, emit), part) for part in parts])
         count = bucket_count(sum(self.run(len, records)))
         # Each bucket is a list of frames. A stage splits every bucket, until there are enough.
         buckets = [records]
@@ -121,6 +121,10 @@ class DaskEngine:
 
 def _on_part(function: Callable[[Part], T], layout: SliceLayout, kept_slice: KeptSlice) -> T:
     return kept_slice.use_part(function, layout)
+
+
+def _as_frame(emit: EmitRecords, part: Part) -> pd.DataFrame:
+    return pd.DataFrame(emit(part), copy=False)
 
 
 def _in_groups(futures: list[Future], size: int) -> list[list[Future]]:

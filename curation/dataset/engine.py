@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,10 @@ from curation.tables.batches import MAX_ROWS_OF_MEMBER
 
 T = TypeVar("T")
 Emit = Callable[[Part], pd.DataFrame]
-"""Returns records about the rows of a part. For a shuffle they need a uint64 column `hash`."""
+"""Returns records about the rows of a part."""
+Records: TypeAlias = pd.DataFrame | dict[str, np.ndarray]
+"""The records of a shuffle, with a uint64 column `hash`. For many small parts, arrays are far quicker than frames."""
+EmitRecords = Callable[[Part], Records]
 Reduce = Callable[[pd.DataFrame], pd.DataFrame]
 """Takes the records of one bucket. Records with the same hash are always in the same bucket."""
 
@@ -42,7 +45,7 @@ class Engine(Protocol):
     def map(self, function: Callable[[Part], T], parts: Sequence[Any]) -> list[T]:
         """Return the function's result for each part, in order."""
 
-    def shuffle(self, emit: Emit, parts: Sequence[Any], reduce: Reduce) -> pd.DataFrame:
+    def shuffle(self, emit: EmitRecords, parts: Sequence[Any], reduce: Reduce) -> pd.DataFrame:
         """Emit records from each part, split them into buckets by their hash, reduce each, and stack the results."""
 
     def combine(self, combinations: Sequence[Combination]) -> list[Any]:
@@ -65,13 +68,13 @@ class InProcessEngine:
             return [function(part) for part in parts]
         return threaded(function, parts)
 
-    def shuffle(self, emit: Emit, parts: Sequence[Part], reduce: Reduce) -> pd.DataFrame:
+    def shuffle(self, emit: EmitRecords, parts: Sequence[Part], reduce: Reduce) -> pd.DataFrame:
         records = self.map(emit, parts)
-        count = bucket_count(sum(map(len, records)))
+        count = bucket_count(sum(len(of_part.get("hash", ())) for of_part in records))
         if count == 1:
-            return reduce(stacked(records))
+            return reduce(_in_one_frame(records))
         # `pop` frees each part's records once they are copied into buckets.
-        buckets_by_part = [in_buckets(records.pop(0), count) for _ in parts]
+        buckets_by_part = [in_buckets(pd.DataFrame(records.pop(0), copy=False), count) for _ in parts]
         frames_by_bucket = list(zip(*buckets_by_part, strict=True))
         return stacked(threaded(lambda frames: reduce(stacked(frames)), frames_by_bucket))
 
@@ -83,6 +86,13 @@ class InProcessEngine:
 
     def relabelled(self, part: Part, file: str, spec: TableSpec, sheet: int) -> Part:
         return Part(replace(part.table, file=file), spec, sheet)
+
+
+def _in_one_frame(pieces: Sequence[Any]) -> pd.DataFrame:
+    """Concatenate `Records` of one type."""
+    if isinstance(pieces[0], pd.DataFrame):
+        return stacked(pieces)
+    return pd.DataFrame({name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}, copy=False)
 
 
 def bucket_count(records: int) -> int:

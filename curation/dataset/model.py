@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from curation.dataset.batching import FlagRows, flagged_in_batch, place_in_batches
-from curation.dataset.engine import Emit, Engine, InProcessEngine, Reduce, stacked
+from curation.dataset.engine import Emit, EmitRecords, Engine, InProcessEngine, Reduce, stacked
 from curation.dataset.flag_order import flagged_in_order
 from curation.dataset.part import Part
 from curation.findings import Cells
@@ -248,7 +248,7 @@ class Dataset:
         """Free the results that `shared` keeps."""
         self._cache.clear()
 
-    def shuffle(self, sheets: Sequence[Sheet], emit: Emit, reduce: Reduce) -> pd.DataFrame:
+    def shuffle(self, sheets: Sequence[Sheet], emit: EmitRecords, reduce: Reduce) -> pd.DataFrame:
         """Emit records from every part of these sheets, and reduce those with equal `hash` together."""
         return sheets[0].engine.shuffle(emit, [part for sheet in sheets for part in sheet.parts], reduce)
 

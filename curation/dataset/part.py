@@ -13,7 +13,7 @@ from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.shapes.shape import Shape
 from curation.shapes.spans import Spans, passages_without_question
-from curation.spec.matching import row_keys
+from curation.spec.matching import NumberedKeys, numbered_keys, row_keys
 from curation.spec.model import TARGET_ROLES, TableSpec
 from curation.tables import TEXT, Table
 from curation.tables.batches import PlaceInBatch
@@ -113,6 +113,13 @@ class Part:
     def keys(self) -> pd.Series | None:
         """The key of every row, malformed ones included. None if the table has no key."""
         return row_keys(self.table.frame, self.spec)
+
+    @property
+    def numbered_keys(self) -> NumberedKeys:
+        """Those of `keys` that end in a number. The table must have a key."""
+        if self.place:
+            return self.place.batch.result(_numbered_keys_of).among(self.place.rows)
+        return _numbered_keys_of(self)
 
     @cached_property
     def groups(self) -> pd.Series:
@@ -256,3 +263,8 @@ class Part:
 
     def _in_every_row(self, text: str) -> pd.Series:
         return pd.Series(text, self.frame.index, TEXT)
+
+
+def _numbered_keys_of(part: Part) -> NumberedKeys:
+    assert part.keys is not None
+    return numbered_keys(part.keys)

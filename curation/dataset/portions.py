@@ -66,6 +66,11 @@ def fetch(selection: Selection) -> Columns:
     return cells
 
 
+def filled_cells(part: Part, columns: Sequence[str]) -> Columns:
+    """What a `Selection` of all the rows of one part gives with `only_filled`."""
+    return _cut(columns, _row_numbers(part), True, part)
+
+
 def row_values(sheet: Sheet, function: Callable[[Part], Any]) -> np.ndarray:
     """Call a function on every part, and concatenate the arrays that it returns."""
     return np.concatenate(sheet.map(function))

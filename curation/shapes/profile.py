@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from curation.shapes import names
 from curation.shapes.column_cells import ColumnCells, place_in_batches, share_true
 from curation.shapes.column_naming import is_named
 from curation.shapes.columns import ColumnType
+from curation.text.arrow import contiguous_array
 from curation.text.cells import BOOLEAN, INTEGER, NUMBER, contains, label_key, whole_numbers
 from curation.text.choices import parse_list
 from curation.text.code import (
@@ -233,4 +235,4 @@ def _without_fences_then(cells: pd.Series, test: Callable[..., pd.Series], *argu
 
 
 def _gaps_between_words(cells: pd.Series) -> np.ndarray:
-    return cells.str.count(r"\s+").to_numpy(np.int64)
+    return pc.list_value_length(pc.ascii_split_whitespace(contiguous_array(cells))).to_numpy() - 1

@@ -44,9 +44,11 @@ def row_keys(frame: pd.DataFrame, spec: TableSpec) -> pd.Series | None:
 
 def applies(spec: TableSpec, table: Table) -> bool:
     """True if a table has most of the schema's columns, and most of its rows have a key that the schema expects."""
+    required = [name for name, column in spec.columns.items() if column.required]
+    if len(table.frame.columns) < _MIN_SHARE_OF_COLUMNS * len(required):
+        return False
     renames = declared_names(table, spec)
     names = {renames.get(name, name) for name in table.frame}
-    required = [name for name, column in spec.columns.items() if column.required]
     if sum(name in names for name in required) < _MIN_SHARE_OF_COLUMNS * len(required):
         return False
     frame = table.renamed(renames).frame
@@ -71,6 +73,11 @@ class NumberedKeys(NamedTuple):
     numbers: np.ndarray
     widths: np.ndarray
     """The number of digits if zeros pad them, and otherwise 0."""
+
+    def among(self, keys: slice) -> "NumberedKeys":
+        """Those in a run of all the keys, with positions that count from its start."""
+        own = slice(*np.searchsorted(self.positions, [keys.start, keys.stop]))
+        return NumberedKeys(self.positions[own] - keys.start, self.prefixes[own], self.numbers[own], self.widths[own])
 
 
 def numbered_keys(keys: pd.Series) -> NumberedKeys:

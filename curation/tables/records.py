@@ -124,12 +124,13 @@ def concatenated(tables: list[Table]) -> Table:
 
 def with_nested_columns(table: Table) -> Table:
     """Replace each column of objects with the same fields by a column for each field, such as `translation.de`."""
-    fields_by_column = {name: _fields_as_table(table, name) for name in table.frame}
+    fields_by_column = {name: _fields_as_table(table, name) for name in table.native}
     if not any(fields_by_column.values()):
         return table
     nested: dict[str, tuple[str, str]] = {}
     frames, native_frames = [], [table.native]
-    for name, fields in fields_by_column.items():
+    for name in table.frame:
+        fields = fields_by_column.get(name)
         if fields is None or any(f"{name}.{field}" in nested for field in fields.frame):
             frames.append(table.frame[[name]])
             continue
@@ -148,8 +149,6 @@ def with_nested_columns(table: Table) -> Table:
 
 def _fields_as_table(table: Table, column: str) -> Table | None:
     """If every cell of a column is an object with the same few fields, a table of those objects."""
-    if column not in table.native:
-        return None
     begin_as_objects = pc.starts_with(contiguous_array(table.frame[column]), "{")
     if not (pc.all(begin_as_objects).as_py() and table.native[column].all()):
         return None

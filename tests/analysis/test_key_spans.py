@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from curation.analysis.key_spans import merged, share_keys, spans_of_keys
+from curation.spec.matching import numbered_keys
 from curation.tables import TEXT
 
 TABLES = st.lists(st.sets(st.tuples(st.sampled_from(["", "A", "b-"]), st.integers(0, 12))), min_size=1, max_size=4)
 
 
 def spans_of(keys):
-    return spans_of_keys(pd.Series([f"{prefix}{number}" for prefix, number in keys], dtype=TEXT))
+    return spans_of_keys(numbered_keys(pd.Series([f"{prefix}{number}" for prefix, number in keys], dtype=TEXT)))
 
 
 @given(TABLES)
@@ -27,4 +28,5 @@ def test_tables_share_keys_only_if_they_overlap(tables):
 
 
 def test_only_zeros_in_front_give_a_width():
-    assert spans_of_keys(pd.Series(["A007", "B0", "C10", None, "x"], dtype=TEXT)).widths.tolist() == [3, 0, 0]
+    keys = numbered_keys(pd.Series(["A007", "B0", "C10", None, "x"], dtype=TEXT))
+    assert spans_of_keys(keys).widths.tolist() == [3, 0, 0]

@@ -29,7 +29,7 @@ def spoiled_files(record_of, seed):
     return files
 
 
-@pytest.mark.parametrize(("seed", "record_of"), list(enumerate(SHAPES)))
+@pytest.mark.parametrize(("seed", "record_of"), list(enumerate([*SHAPES, generated.text_pairs])))
 def test_a_batch_gives_the_audit_that_its_tables_get_one_by_one(tmp_path, monkeypatch, seed, record_of):
     write(tmp_path, spoiled_files(record_of, seed))
     together = audit_of(tmp_path)
@@ -72,3 +72,17 @@ def test_a_batch_is_closed_when_it_is_full_and_a_lone_table_is_in_none(monkeypat
         "cc": ("ccd", "cc"),
         "d": ("ccd", "d"),
     }
+
+
+def test_a_shifted_block_is_found_in_one_shuffled_file_of_a_batch(tmp_path, monkeypatch):
+    items, files = sentences(120, 40, 1), {}
+    for subject in vocabulary()[:3]:
+        files[f"{subject}.jsonl"] = [{"id": f"q{row}", **generated.text_pairs(next(items))} for row in range(1, 41)]
+    records = files[name := list(files)[1]]
+    for row in range(10, 16):
+        records[row]["hypothesis"] = records[row + 1]["hypothesis"]
+    records.reverse()
+    together = found(write(tmp_path, files), "misassigned-text")
+    assert [(finding.kind, set(finding.cells.files)) for finding in together] == [("shifted", {name})]
+    monkeypatch.setattr(batches, "MAX_ROWS_OF_MEMBER", 0)
+    assert [one.to_json() for one in found(tmp_path, "misassigned-text")] == [one.to_json() for one in together]

@@ -21,9 +21,10 @@ import pyarrow.compute as pc
 
 from curation.analysis.misassignment.table import AnchoredTable
 from curation.analysis.misassignment.vectors import RowWords, TextVectors
+from curation.dataset import Part
 from curation.dataset.engine import threaded
 from curation.dataset.hashing import hashed
-from curation.dataset.portions import Columns, Portion, as_series, fetch, portion_rows, run_portions
+from curation.dataset.portions import Columns, Portion, as_series, fetch, filled_cells, portion_rows, run_portions
 
 SHIFTS = (0, 1, -1, 2, -2, 3, -3)
 """How many rows further down a text may belong."""
@@ -65,12 +66,18 @@ def measure_fits(table: AnchoredTable) -> tuple[dict[str, ColumnFit], TextVector
         fits_by_portion = run_portions(_portions(table))
         fits, vectors = [_concatenated(pieces) for pieces in zip(*fits_by_portion, strict=True)], None
     else:
-        cells = fetch(table.selection(slice(None)))
-        chunk = _FitChunk(_MeasuredRows(cells), 0, table.size, sample_step=1)
+        chunk = _FitChunk(_all_rows(table), 0, table.size, sample_step=1)
         is_worth_threads = table.size >= _MIN_ROWS_FOR_THREADS
         fits = list((threaded if is_worth_threads else map)(chunk.measure, table.dependents))
         vectors = chunk.vectors
     return dict(zip(table.dependents, fits, strict=True)), vectors
+
+
+def _all_rows(table: AnchoredTable) -> "_MeasuredRows":
+    """The rows of a short table. Those of a whole batch of tables are measured at once."""
+    if place := table.sheet.head.place:
+        return place.batch.result(_MeasuredRows.of_part, table.columns)[place.rows][table.row_numbers - 1]
+    return _MeasuredRows.of(fetch(table.selection(slice(None))))
 
 
 def _portions(table: AnchoredTable) -> list[Portion]:
@@ -93,7 +100,7 @@ def _with_margin(start: int, stop: int) -> slice:
 
 
 def _measure_portion(chunk_edges: list[int], sample_step: int, cells: Columns) -> list[ColumnFit]:
-    rows, dependents = _MeasuredRows(cells), list(cells)[1:]
+    rows, dependents = _MeasuredRows.of(cells), list(cells)[1:]
     chunks = (_FitChunk(rows, start, stop, sample_step) for start, stop in pairwise(chunk_edges))
     fits_by_chunk = [[chunk.measure(name) for name in dependents] for chunk in chunks]
     return [_concatenated(pieces) for pieces in zip(*fits_by_chunk, strict=True)]
@@ -103,14 +110,31 @@ def _concatenated(fits: Sequence[ColumnFit]) -> ColumnFit:
     return ColumnFit(*(np.concatenate([getattr(fit, field.name) for fit in fits]) for field in fields(ColumnFit)))
 
 
+@dataclass(frozen=True)
 class _MeasuredRows:
     """What is worked out for all the rows of a portion at once. The first of the columns is the anchor."""
 
-    def __init__(self, cells: Columns) -> None:
-        self.words = RowWords.of(cells)
-        self.lengths = {name: pc.utf8_length(column).fill_null(0).to_numpy() for name, column in cells.items()}
-        self.hashes = {name: hashed(as_series(column)) for name, column in cells.items()}
-        self.anchor = next(iter(cells))
+    words: RowWords
+    lengths: dict[str, np.ndarray]
+    hashes: dict[str, np.ndarray]
+
+    @staticmethod
+    def of(cells: Columns) -> "_MeasuredRows":
+        lengths = {name: pc.utf8_length(column).fill_null(0).to_numpy() for name, column in cells.items()}
+        hashes = {name: hashed(as_series(column)) for name, column in cells.items()}
+        return _MeasuredRows(RowWords.of(cells), lengths, hashes)
+
+    @staticmethod
+    def of_part(part: Part, columns: Sequence[str]) -> "_MeasuredRows":
+        return _MeasuredRows.of(filled_cells(part, columns))
+
+    @property
+    def anchor(self) -> str:
+        return next(iter(self.lengths))
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "_MeasuredRows":
+        lengths = {name: values[rows] for name, values in self.lengths.items()}
+        return _MeasuredRows(self.words[rows], lengths, {name: values[rows] for name, values in self.hashes.items()})
 
 
 class _FitChunk:

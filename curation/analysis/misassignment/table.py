@@ -13,7 +13,6 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.portions import Selection, fetch, well_formed_rows
 from curation.dataset.row_keys import has_keys, keys_at
 from curation.findings import Cells
-from curation.spec.matching import numbered_keys
 
 TextPlace = tuple[int, str]
 """A cell of an `AnchoredTable`: its position and its column."""
@@ -54,9 +53,13 @@ class AnchoredTable:
         positions_in_file = np.searchsorted(np.sort(self.row_numbers), self.row_numbers)
         return pd.api.types.union_categoricals([groups for groups in by_part if len(groups)])[positions_in_file]
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The anchor and then its dependents."""
+        return self.anchor, *self.dependents
+
     def selection(self, positions: np.ndarray | slice) -> Selection:
-        """The anchor and then its dependents, in these rows."""
-        return Selection(self.sheet, [self.anchor, *self.dependents], self.row_numbers[positions], only_filled=True)
+        return Selection(self.sheet, self.columns, self.row_numbers[positions], only_filled=True)
 
     def load(self, positions: Sequence[int]) -> None:
         """Fetch the texts and keys of these rows. On a cluster this is far quicker for many at once than one by one."""
@@ -105,11 +108,12 @@ class AnchoredTable:
 
 def _rows_by_key(part: Part) -> tuple[pa.Table, np.ndarray]:
     """Each `row` whose key is a `prefix` and a `number`, and the other rows."""
-    assert part.keys is not None
-    keys = part.keys if len(part.frame) == len(part.keys) else part.keys.loc[part.frame.index]
-    rows, (positions, prefixes, numbers, _) = keys.index.to_numpy(), numbered_keys(keys)
+    rows, (positions, prefixes, numbers, _) = part.table.frame.index.to_numpy(), part.numbered_keys
     numbered = pa.table({"row": rows[positions], "prefix": pa.array(prefixes, pa.string()), "number": numbers})
-    return numbered, np.delete(rows, positions)
+    if len(part.frame) == len(rows):
+        return numbered, np.delete(rows, positions)
+    is_kept = np.isin(rows, part.frame.index)
+    return numbered.filter(is_kept[positions]), np.setdiff1d(rows[is_kept], rows[positions])
 
 
 def _groups(part: Part) -> pd.Categorical:

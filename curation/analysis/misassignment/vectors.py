@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from curation.dataset.portions import Columns, as_series
-from curation.tables import texts
+from curation.text.cells import as_objects
 from curation.text.normalise import words_only
 from curation.text.shingles import tfidf
 
@@ -23,7 +23,7 @@ _PRODUCTS_AT_ONCE = 1_000_000
 class RowWords:
     """The words of each text in some rows. The first column is the anchor."""
 
-    by_column: dict[str, list[str]]
+    by_column: dict[str, np.ndarray]
     has_text: np.ndarray
     """A line for each row, and a column for each column."""
 
@@ -31,18 +31,18 @@ class RowWords:
     def of(cells: Columns) -> "RowWords":
         # All columns are normalised in one call, since its pattern is slow to compile.
         joined = pa.concat_arrays(list(cells.values()))
-        words = texts(words_only(as_series(pc.utf8_slice_codeunits(joined.fill_null(""), 0, _MAX_CHARACTERS))))
+        words = as_objects(words_only(as_series(pc.utf8_slice_codeunits(joined.fill_null(""), 0, _MAX_CHARACTERS))))
         rows = len(joined) // len(cells)
         has_text = joined.is_valid().to_numpy(zero_copy_only=False).reshape(len(cells), rows).T
         return RowWords({name: words[at * rows : (at + 1) * rows] for at, name in enumerate(cells)}, has_text)
 
-    def __getitem__(self, span: slice) -> "RowWords":
-        return RowWords({name: words[span] for name, words in self.by_column.items()}, self.has_text[span])
+    def __getitem__(self, rows: np.ndarray | slice) -> "RowWords":
+        return RowWords({name: words[rows] for name, words in self.by_column.items()}, self.has_text[rows])
 
 
 class TextVectors:
     def __init__(self, words: RowWords) -> None:
-        matrices = tfidf(list(words.by_column.values()))
+        matrices = tfidf([column.tolist() for column in words.by_column.values()])
         anchors, *dependents = matrices
         self._columns = dict(zip(words.by_column, matrices, strict=True))
         self._anchors = anchors.T.tocsr()

@@ -98,10 +98,10 @@ def equal_items(dataset: Dataset) -> pd.DataFrame:
     return in_file_order(dataset.shuffle(sheets, _item_hashes, repeated))
 
 
-def _item_hashes(part: Part) -> pd.DataFrame:
+def _item_hashes(part: Part) -> dict[str, np.ndarray]:
     columns, (is_shown, items) = row_hash_arrays(part), part.item_hashes
     columns["hash"] = combined([items, columns.pop("scope")])
-    return pd.DataFrame({name: values[is_shown] for name, values in columns.items()}, copy=False)
+    return {name: values[is_shown] for name, values in columns.items()}
 
 
 def in_file_order(rows: pd.DataFrame) -> pd.DataFrame:

@@ -31,13 +31,12 @@ def candidate_pairs(dataset: Dataset) -> pd.DataFrame:
     return _closest_pairs(pairs).reset_index(drop=True)
 
 
-def _bands(left_out_ids: np.ndarray, part: Part) -> pd.DataFrame:
+def _bands(left_out_ids: np.ndarray, part: Part) -> dict[str, np.ndarray]:
     """One line for each item and band: the band's `hash`, and the item's `id` and `sketch`."""
     rows = comparable_rows(part, left_out_ids)
     bands, sketches = np.hsplit(part.each_row(_signatures)[rows["position"]], [BANDS])
     bands = bands ^ rows["scope"][:, None]  # so that items of different scopes share no bucket
-    columns = {"hash": bands.ravel(), "id": rows["id"].repeat(BANDS), "sketch": sketches.repeat(BANDS)}
-    return pd.DataFrame(columns, copy=False)
+    return {"hash": bands.ravel(), "id": rows["id"].repeat(BANDS), "sketch": sketches.repeat(BANDS)}
 
 
 def _signatures(part: Part) -> np.ndarray:
