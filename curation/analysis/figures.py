@@ -7,11 +7,10 @@ import pandas as pd
 
 from curation.analysis.flags import concat_flags, flag_cells
 from curation.analysis.inner_texts import inner_texts
-from curation.analysis.media import MEDIA_SUFFIX
 from curation.dataset import Part
 from curation.files import packaged_toml
 from curation.tables import TEXT
-from curation.text.cells import contains
+from curation.text.cells import MEDIA_SUFFIX, contains
 
 _LANGUAGES = packaged_toml("curation.analysis", "figures.toml")
 

@@ -14,11 +14,8 @@ from curation.analysis.flags import concat_flags, flag_cells
 from curation.analysis.inner_texts import inner_texts
 from curation.dataset import Part, Sheet
 from curation.tables import TEXT, Location, texts
-from curation.text.cells import contains
+from curation.text.cells import MEDIA_SUFFIX, contains
 
-MEDIA_SUFFIX = (
-    r"\.(?i:png|jpe?g|gif|bmp|webp|tiff?|svg|dcm|pdf|wav|mp3|flac|ogg|opus|m4a|aac|sph|mp4|avi|mov|mkv|webm|mpe?g)"
-)
 _PATH = re.compile(rf"[^\n<>|?*]{{1,255}}{MEDIA_SUFFIX}")
 _ADDRESS_OR_ABSOLUTE_PATH = re.compile(r"[A-Za-z][\w+.-]*:|[/\\~]|www\.")
 

@@ -18,12 +18,12 @@ import pandas as pd
 
 from curation.analysis.figures import references_without_figure
 from curation.analysis.flags import cells_of, quoted_values
-from curation.analysis.media import MEDIA_SUFFIX
 from curation.checks import Covered, Finding, Result, rule
 from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import PASSAGE
+from curation.text.cells import MEDIA_SUFFIX
 from curation.wording import count, listing
 
 # Both were chosen by judgement. With more such items than this, the benchmark is one about pictures.

@@ -1,7 +1,7 @@
-"""Name a column after its values, where its own name says nothing: the tests of a program, or a worked solution.
+"""Name a column after its values, where its own name says nothing: a picture, tests, or a worked solution.
 
-Shapes take such a name as their hint, as they do a role that the user has given. No column is named so in a table that
-may have a label or a rejected reply, since its programs and solutions may then be what a model has to judge.
+Shapes take such a name as their hint, as they do a role that the user has given. No column is named as a solution, an
+answer or tests in a table that may have a label or a rejected reply, since it may then be what a model has to judge.
 """
 
 from collections.abc import Callable, Collection
@@ -14,16 +14,22 @@ from curation.shapes.profile import MIN_SHARE_OF_CODE, Profile, Profiles
 from curation.shapes.shape import TableEvidence
 from curation.text.answers import normal_answer
 from curation.text.arithmetic import read_sum
-from curation.text.final_answers import ANY_MARK, final_result
+from curation.text.cells import MEDIA_SUFFIX
+from curation.text.final_answers import ANY_MARK, final_answer, final_result
 
 _Aliases = dict[str, str]
 
 _WRITTEN_BY_MODEL = r".*(model|pred|generat|gpt|llama|claude|gemini|qwen|mistral|deepseek).*"
 _TELLING_NAMES = (
     *(names.ITEM, names.PASSAGE, names.OTHER_INPUT, names.ANSWER, names.SOLUTION, names.CHOICES, names.OFFSET),
-    *(names.MODEL_OUTPUT, names.COMMENTARY, names.BOOKKEEPING, names.TESTS, _WRITTEN_BY_MODEL),
+    *(names.MODEL_OUTPUT, names.COMMENTARY, names.BOOKKEEPING, names.TESTS, names.MEDIA, names.LABEL),
+    _WRITTEN_BY_MODEL,
 )
 _ASSERTION = r"(?m)^\s*(?:self\.)?assert\w*[ (]|\bassert\w*\(|\bconsole\.assert\b"
+_PATH_OF_MEDIA = rf"[^:\n]+{MEDIA_SUFFIX}"
+_PATH_OF_DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
+_DESCRIBED_TOOL = r'"description": ?"(?s:.*)"parameters": ?\{'
+_LETTER = r"[A-J]"
 _RETURN = r"(?m)(?:^|[:;{])\s*return\b"
 _NO_SOLUTION = r".*(bug|wrong|incorrect|broken|vulnerable|prefix|suffix|stub|starter|skeleton|template|before).*"
 
@@ -32,6 +38,9 @@ _MIN_ROWS = 12
 _MIN_SHARE_THAT_FITS = 0.9
 _MIN_DIFFERENT_ANSWERS = 5
 _MIN_SHARE_OF_DISTINCT_ITEMS = 0.5
+_MIN_SHARE_THAT_NAMES_LETTER = 0.3  # Explanations word their conclusion in many ways, of which only some are read.
+_MIN_SHARE_WITH_TOOLS = 0.5
+_MAX_VERDICTS = 3  # such as right, partly right and wrong
 _MAX_COLUMNS_SEARCHED = 30
 _MAX_LENGTH_OF_RESULT = 40
 _ROWS_COMPARED = 60
@@ -40,14 +49,24 @@ _ROUNDING = 0.01
 
 def with_names_from_values(profiles: Profiles) -> Profiles:
     """Return the profiles, with an alias for each column whose values show what it is."""
-    if len(profiles) > _MAX_COLUMNS_SEARCHED or _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
+    if len(profiles) > _MAX_COLUMNS_SEARCHED:
         return profiles
-    for find_aliases in (_span_and_offset, _solution_and_result, _lone_solution, _tests, _program):
-        candidates = [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
-        aliases = find_aliases(candidates, profiles) if candidates else {}
+    profiles = _with_aliases(profiles, _media_and_tools(_candidates(profiles)))
+    if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
+        return profiles
+    for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):
+        aliases = find(candidates, profiles) if (candidates := _candidates(profiles)) else {}
         if aliases and _leaves_an_item(profiles, aliases) and not _may_have_label(profiles, aliases):
-            profiles = profiles | {name: replace(profiles[name], alias=alias) for name, alias in aliases.items()}
+            profiles = _with_aliases(profiles, aliases)
     return profiles
+
+
+def _candidates(profiles: Profiles) -> list[Profile]:
+    return [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
+
+
+def _with_aliases(profiles: Profiles, aliases: _Aliases) -> Profiles:
+    return profiles | {name: replace(profiles[name], alias=alias) for name, alias in aliases.items()}
 
 
 def _has_telling_name(profile: Profile) -> bool:
@@ -64,11 +83,25 @@ def _leaves_an_item(profiles: Profiles, taken: Collection[str]) -> bool:
 
 
 def _may_have_label(profiles: Profiles, taken: Collection[str]) -> bool:
-    """A "type" of more than two classes more likely sorts the items."""
+    is_formal = any(profiles[name].holds_formulas or profiles[name].holds_queries for name in taken)
     classes = (one for one in class_columns(TableEvidence(profiles)) if one.name not in taken)
-    return any(
-        not one.named(names.ANSWER) and (len(one.categories) == 2 or not one.named(names.KIND)) for one in classes
-    )
+    return any(not one.named(names.ANSWER) and not _sorts_items(one, is_formal) for one in classes)
+
+
+def _sorts_items(classes: Profile, is_beside_formula_or_query: bool) -> bool:
+    """True for a "type" of more than two classes. Beside a formula or a query, also for more words than verdicts."""
+    if classes.named(names.KIND):
+        return len(classes.categories) > 2
+    return is_beside_formula_or_query and classes.type == "string" and len(classes.categories) > _MAX_VERDICTS
+
+
+def _media_and_tools(candidates: list[Profile]) -> _Aliases:
+    """A model is shown the pictures and recordings that a column names, and the tools that one describes."""
+    paths = (one for one in candidates if one.type == "string" and not one.categories)
+    media = (one for one in paths if one.share_matching(_PATH_OF_MEDIA) >= _MIN_SHARE_THAT_FITS)
+    lists = (one for one in candidates if one.type == "json")
+    tools = {one.name: "tools" for one in lists if one.share_containing(_DESCRIBED_TOOL) >= _MIN_SHARE_WITH_TOOLS}
+    return tools | {one.name: "image" for one in media if not one.share_containing(_PATH_OF_DOCUMENT)}
 
 
 def _possible_answers(candidates: list[Profile], profiles: Profiles) -> list[Profile]:
@@ -110,6 +143,21 @@ def _solution_and_result(candidates: list[Profile], profiles: Profiles) -> _Alia
         for result in results:
             if result is not solution and _holds_in_most_rows(leads_to, solution, result):
                 return {solution.name: "solution", result.name: "answer"}
+    return {}
+
+
+def _explanation_and_letter(candidates: list[Profile], profiles: Profiles) -> _Aliases:
+    """A text that ends by naming a choice nearly always names the letter that stands in another column."""
+    if _named(profiles, names.SOLUTION):
+        return {}
+    answers = _named(profiles, names.ANSWER) or candidates
+    for letters in (one for one in answers if one.categories and one.share_matching(_LETTER) >= _MIN_SHARE_THAT_FITS):
+        for text in (one for one in candidates if one.type == "text"):
+            rows = list(zip(map(final_answer, text.sampled_rows[:_ROWS_COMPARED]), letters.sampled_rows, strict=False))
+            agree = [final.text == letter for final, letter in rows if final and final.is_letter]
+            is_often_named = len(agree) >= max(_MIN_ROWS, _MIN_SHARE_THAT_NAMES_LETTER * len(rows))
+            if is_often_named and sum(agree) >= _MIN_SHARE_THAT_FITS * len(agree):
+                return {text.name: "solution", letters.name: "answer"}
     return {}
 
 

@@ -1,0 +1,48 @@
+"""Columns whose names say nothing, and whose values show their role."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from tests.making import reading
+from tests.shapes.sample_columns import CHATS, CHOICES, PICKS, QUESTIONS, ROWS, TEXTS, WORDS
+
+LETTERS = ["ABCD"[pick] for pick in PICKS]
+SUMS = pd.DataFrame({"zq": QUESTIONS, "zw": [f"{row} * 7 + 3" for row in range(ROWS)], "zx": range(3, 7 * ROWS, 7)})
+QUERIES = pd.DataFrame({"zq": QUESTIONS, "zw": [f"SELECT name FROM {word} WHERE size > 3" for word in WORDS]})
+
+
+def cycle(*values):
+    return [values[row % len(values)] for row in range(ROWS)]
+
+
+@pytest.mark.parametrize(("table", "shape"), [(SUMS, "open answers"), (QUERIES, "code")])
+def test_classes_beside_a_formula_or_a_query_sort_the_items_unless_they_may_be_verdicts(table, shape):
+    assert reading(table.assign(zv=cycle("farms", "ships", "trains", "shops")))[0] == shape
+    assert reading(table.assign(zv=cycle("right", "partly", "wrong")))[1]["label"] == {"zv"}
+    assert reading(table.assign(zv=cycle(1, 2, 3, 4, 5)))[1]["label"] == {"zv"}
+
+
+@pytest.mark.parametrize(("shift", "role"), [(0, "solution"), (1, "item")])
+def test_a_text_that_names_the_right_letter_explains_it(shift, role):
+    endings = [f" The answer is {LETTERS[row - shift]}." if row % 2 else "" for row in range(ROWS)]
+    texts = [text + ending for text, ending in zip(TEXTS, endings, strict=True)]
+    shape, roles = reading(pd.DataFrame({"zq": QUESTIONS, "zw": CHOICES, "zx": LETTERS, "zv": texts}))
+    assert shape == "multiple choice"
+    assert "zv" in roles[role]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_shown"),
+    [("cards/{}.png", True), ("{}.wav", True), ("{}.pdf", False), ("https://example.org/{}.png", False)],
+)
+def test_pictures_and_recordings_are_shown_to_a_model(pattern, is_shown):
+    table = pd.DataFrame({"text": TEXTS, "label": cycle("yes", "no"), "zq": map(pattern.format, WORDS)})
+    assert ("zq" in reading(table)[1]["item"]) == is_shown
+
+
+def test_described_tools_are_shown_to_a_model_and_calls_of_them_are_not():
+    tools = [json.dumps([{"name": word, "description": "Sums.", "parameters": {"a": "int"}}]) for word in WORDS]
+    calls = [json.dumps([{"name": word, "parameters": {"a": 1}}]) for word in WORDS]
+    assert reading(pd.DataFrame({"zq": CHATS, "zw": tools, "zx": calls}))[1]["item"] == {"zq", "zw"}
