@@ -1,6 +1,7 @@
 """Read regular CSV with Arrow, which is faster than Python's reader but cannot keep or report a broken record."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,8 @@ def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence
     except pa.ArrowInvalid:
         return None
     # Arrow accepts a stray quotation mark, and then drops it or joins two records.
-    if has_quotes and not _quotes_enclose_fields(np.frombuffer(data, np.uint8)[offset:], dialect):
+    body = np.frombuffer(data, np.uint8)[offset:]
+    if has_quotes and (not _quotes_enclose_fields(body, dialect) or _may_join_records(body, table, dialect)):
         return None
     table = _without_blank_rows(table)
     return text_frame(dict(zip(names, table.columns, strict=True)), len(table))
@@ -42,13 +44,33 @@ def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence
 def _quotes_enclose_fields(data: np.ndarray, dialect: Dialect) -> bool:
     """True if the quotation marks come in pairs that open at the start of a field and close at its end."""
     quote = ord(dialect.quote)
-    starts = range(0, len(data), _SCAN_BYTES)
-    marks = np.concatenate([start + np.flatnonzero(data[start : start + _SCAN_BYTES] == quote) for start in starts])
+    marks = np.concatenate([start + np.flatnonzero(block == quote) for start, block in _blocks(data)])
     opening, closing = marks[::2], marks[1::2]
     before_opening, after_closing = data[opening[opening > 0] - 1], data[closing[closing < len(data) - 1] + 1]
     # A doubled quotation mark inside a field looks like a closing mark and an opening one side by side.
     edges = [quote, ord(dialect.delimiter), ord("\n"), ord("\r")]
     return bool(len(marks) % 2 == 0 and np.isin(before_opening, edges).all() and np.isin(after_closing, edges).all())
+
+
+def _blocks(data: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    return ((start, data[start : start + _SCAN_BYTES]) for start in range(0, len(data), _SCAN_BYTES))
+
+
+def _may_join_records(data: np.ndarray, table: pa.Table, dialect: Dialect) -> bool:
+    """True if a cell may be whole records between two stray quotation marks, which `split_records` keeps apart.
+
+    It then has a record's delimiters for each line break. Unless they are tabs, a line must also begin with an id.
+    """
+    if table.num_columns < 2 or sum(np.count_nonzero(block == ord("\n")) for _, block in _blocks(data)) <= len(table):
+        return False
+    delimiter = re.escape(dialect.delimiter)
+    next_line = r"\n" if dialect.delimiter == "\t" else rf"\n[^\s{delimiter}]*\d(?:{delimiter}|$)"
+    for column in table.columns:
+        cells = column.filter(pc.match_substring_regex(column, next_line))
+        delimiters = pc.multiply(pc.count_substring_regex(cells, r"[\r\n]+"), table.num_columns - 1)
+        if pc.any(pc.equal(pc.count_substring(cells, dialect.delimiter), delimiters)).as_py():
+            return True
+    return False
 
 
 def _without_blank_rows(table: pa.Table) -> pa.Table:
