@@ -1,5 +1,7 @@
 """Read records from the simple layouts of JSON, and remember where each of their values stands in the document."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
@@ -13,6 +15,8 @@ EVERY_KEY = "*"
 TURNS_COLUMN = "messages"
 """The column for a conversation that stands by itself, as a bare list of turns."""
 _FIELDS_OF_TURN = ({"role", "content"}, {"from", "value"})
+_SPEAKER_BEFORE_TEXT = re.compile(r"\s*([^\W\d][\w ]{0,19})[:：](?!//)")
+_DIALOGUES_COMPARED, _MIN_SHARE_OF_TWO_SPEAKERS = 100, 0.9  # chosen by judgement
 # With fewer keys, an object is taken for one record. Both were chosen by judgement.
 _MIN_VALUES_BY_ID = 10
 _MIN_VALUES_BY_NAME = 100
@@ -45,6 +49,16 @@ def is_list_of_objects(value: Any) -> bool:
 
 def is_list_of_turns(value: Any) -> bool:
     return is_list_of_objects(value) and any(fields <= turn.keys() for turn in value for fields in _FIELDS_OF_TURN)
+
+
+def are_texts_of_dialogues(items: list[Any]) -> bool:
+    """True for lists of different lengths whose texts begin with one of two speakers: "Doctor: …" and "Patient: …"."""
+    lists = items[:_DIALOGUES_COMPARED]
+    if not all(isinstance(turns, list) and all(isinstance(turn, str) for turn in turns) for turns in lists):
+        return False
+    speakers = [match and match[1] for turns in lists for match in map(_SPEAKER_BEFORE_TEXT.match, turns)]
+    of_two_speakers = sum(turns for _, turns in Counter(filter(None, speakers)).most_common(2))
+    return len(set(map(len, lists))) > 1 and of_two_speakers >= _MIN_SHARE_OF_TWO_SPEAKERS * len(speakers)
 
 
 def value_at(record: Any, path: Sequence[str]) -> Any:

@@ -220,7 +220,9 @@ def _holds_only_splits(document: dict[str, Any]) -> bool:
 
 
 def _is_list_of_conversations(value: Any) -> bool:
-    return isinstance(value, list) and 2 * sum(map(is_list_of_turns, value)) > len(value)
+    if not isinstance(value, list):
+        return False
+    return 2 * sum(map(is_list_of_turns, value)) > len(value) or layouts.are_texts_of_dialogues(value)
 
 
 def _is_list_of_rows(value: Any) -> bool:

@@ -27,8 +27,8 @@ _WORD = re.compile(f"[{_LATIN}{_NOT_LATIN}]+")
 
 # Both lengths were chosen by judgement. A shorter word is more likely a unit or a formula.
 _MIN_WORD_LENGTH = 3
-# A Latin variable with a short subscript ("Eкин"), or a Latin abbreviation with an ending ("PCшник").
-_MEANT_TO_BE_MIXED = re.compile(f"[A-Z][{_NOT_LATIN}]{{1,4}}|[A-Z]{{2,}}[а-яά-ώ]+")
+# A Latin variable with a short subscript ("Eкин"), or a Latin abbreviation with an ending ("PCшник") or a prefix.
+_MEANT_TO_BE_MIXED = re.compile(f"[A-Z][{_NOT_LATIN}]{{1,4}}|[A-Z]{{2,}}[а-яά-ώ]+|[{_NOT_LATIN}]*[а-яά-ώ][A-Z]{{2,}}")
 
 
 def with_ideographs(text: str) -> str:

@@ -346,3 +346,25 @@ def test_a_documents_keys_get_a_column_that_no_record_has(tmp_path, document, co
 def test_a_dictionary_that_expands_past_the_limit_is_refused(faithful):
     with pytest.raises(curation.CurateError, match="decompresses past"):
         read_table(faithful / "categorical.parquet")
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_both_readers_keep_apart_the_records_between_two_stray_quotes(tmp_path, monkeypatch, delimiter):
+    lines = [delimiter.join([str(row), text, word]) for row, (text, word) in enumerate(zip(TEXTS, WORDS, strict=True))]
+    lines[5], lines[9] = lines[5].replace(TEXTS[5], f'"{TEXTS[5]}'), lines[9].replace(TEXTS[9], f'{TEXTS[9]}"')
+    quoted = delimiter.join(["99", f'"One{delimiter} two"', "x"])
+    content = "\n".join([delimiter.join(["id", "text", "word"]), *lines, quoted])
+    by_python = read(tmp_path, "t.csv", content)
+    monkeypatch.setattr(delimited, "_MIN_BYTES_FOR_ARROW", 0)
+    assert list(read(tmp_path, "t.csv", content).records()) == list(by_python.records())
+    assert len(by_python.frame) == ROWS + 1
+
+
+def test_lists_of_texts_are_dialogues_if_they_name_two_speakers(tmp_path):
+    turns = [f"{'Doctor' if row % 2 else 'Patient'}: {text}" for row, text in enumerate(TEXTS)]
+    dialogues = [turns[start : start + 2 + start % 3] for start in range(0, 32, 4)]
+    assert list(read(tmp_path, "t.json", json.dumps(dialogues)).frame) == ["messages"]
+    pairs = [dialogue[:2] for dialogue in dialogues]
+    assert len(read(tmp_path, "t.json", json.dumps(pairs)).frame.columns) == 2
+    without_speakers = [[turn.partition(": ")[2] for turn in dialogue] for dialogue in dialogues]
+    assert len(read(tmp_path, "t.json", json.dumps(without_speakers)).frame.columns) == 4

@@ -26,6 +26,7 @@ def test_a_letter_of_another_alphabet(text, mended):
     [
         "Take 5 μmol of TNFα and NF-κB, with ΔH = hν and 10 kΩ.",
         "The word сор is Russian.",
+        "У больного нашли ИМпST, и его увезли.",
         "Пришла SMSка, и PCшник с iPhoneом нашёл энергию Eкин.",
         "The album of BLΛƆKPIИK.",
     ],

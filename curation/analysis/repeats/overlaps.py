@@ -60,6 +60,8 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
         one, other = dataset.sheets[first], dataset.sheets[second]
         if one in overlaps or other in overlaps or are_named_splits(one, other):
             continue
+        if one.rows == other.rows == 1:
+            continue  # With a file for each record, this is an ordinary repeat.
         is_intended = _is_derived(one, other)
         min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(item_count(one), item_count(other))
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.

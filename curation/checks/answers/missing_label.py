@@ -2,7 +2,8 @@
 
 Scoring code takes the mark for a class that no model ever predicts, and training code may fail on it. A test split
 whose labels are secret has it, or nothing, in every row. A few rows have it where the annotators did not agree.
-Beside 0 and 1, -1 is a class of its own if it is about as frequent as they are.
+Beside 0 and 1, -1 is a class of its own if it is about as frequent as they are. More than ten files whose labels are
+all hidden are one finding.
 
 Example: every label in `test.jsonl` is -1, and those in `train.jsonl` are 0 and 1.
 
@@ -15,9 +16,11 @@ from functools import partial
 import pandas as pd
 
 from curation.analysis.flags import cells_of, flag_cells, quoted_values
+from curation.analysis.merged_findings import as_one_if_many
 from curation.checks import Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
+from curation.grouping import grouped
 from curation.text.cells import is_blank, whole_numbers
 from curation.wording import count
 
@@ -31,6 +34,7 @@ _LABELS = Need("no table has classes or choices as its labels", lambda dataset, 
 
 @rule("missing-label", "row", category="answers", needs=(_LABELS,))
 def check(dataset: Dataset) -> Iterator[Result]:
+    on_whole_files = []
     for sheet in _labelled(dataset):
         for column in sheet.head.shape.columns_that_may_lack_labels:
             yield Covered(sheet.file, [column])
@@ -41,8 +45,13 @@ def check(dataset: Dataset) -> Iterator[Result]:
             is_hidden = sheet.spec.inferred and sheet.spec.split == "test" and list(counts.index) == [""]
             marks = [""] if is_hidden else sheet.head.shape.marks_for_no_label(column, counts)
             flagged = sheet.scan(partial(_marked_cells, column, marks)) if marks else []
-            if len(flagged):
+            if len(flagged) == sheet.rows:
+                on_whole_files.append((column, _finding(sheet, column, flagged)))
+            elif len(flagged):
                 yield _finding(sheet, column, flagged)
+    for column, findings in grouped(on_whole_files).items():
+        message = f"{column} is hidden in every row of {len(findings):,} files, so no model can be scored on them"
+        yield from as_one_if_many(findings, message, findings[0].advice)
 
 
 def _surely_has_labels(sheet: Sheet, column: str) -> bool:

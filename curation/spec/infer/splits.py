@@ -10,8 +10,8 @@ from curation.spec.split_names import is_surely_split, split_in_compound, split_
 from curation.tables import Table
 from curation.text.language import named_language
 
-# "Hinting Test" names a task, unless another file's name gives a split.
-_TITLE_OF_TEST = re.compile(r"[a-z] Test$")
+# "Hinting Test" and "child_development" name a task or a subject, unless another file's name gives a split.
+_TITLE_OF_TASK = re.compile(r"[a-z] Test$|(?i:[a-z][ _-]development)")
 
 
 def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -19,7 +19,7 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
     compounds = _splits_in_compounds(tables)
-    are_titles = all(_TITLE_OF_TEST.search(table.name) for table in tables if named[table.file])
+    are_titles = all(_TITLE_OF_TASK.search(table.name) for table in tables if named[table.file])
     if are_titles and len(tables) > 1 and not any(split_in_compound(table.name) for table in tables):
         named = dict.fromkeys(named, "")
     if len({*named.values(), *compounds.values()} - {""}) > 1:
@@ -29,7 +29,21 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
         items = frozenset(specs[table.file].with_role("item"))
         other_split = named_language(table.name)[1] if items and items in items_of_splits else ""
         specs[table.file] = replace(specs[table.file], split=named[table.file] or other_split)
-    return specs
+    splits_with_files = set(named.values()) - {""}
+    return {file: _with_split_of_file(spec, splits_with_files) for file, spec in specs.items()}
+
+
+def _with_split_of_file(spec: TableSpec, splits_with_files: set[str]) -> TableSpec:
+    """A row of dev.csv whose column says "train" is still loaded as dev, if train has a file of its own.
+
+    So a column whose several splits all have files loses its role.
+    """
+    columns = dict(spec.columns)
+    for name in spec.with_role("split") if spec.inferred and spec.split in splits_with_files else ():
+        splits = set(map(split_named, columns[name].values))
+        if len(splits) > 1 and splits <= splits_with_files:
+            columns[name] = replace(columns[name], role="meta")
+    return replace(spec, columns=columns)
 
 
 def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:

@@ -32,3 +32,11 @@ def test_hidden_labels_are_one_finding_and_no_conflict(tmp_path, hidden):
 def test_hidden_answers_are_not_outside_the_choices(tmp_path):
     write(tmp_path, {"train.jsonl": exam(), "test.jsonl": exam(seed=5).assign(answer=-1)})
     assert [finding.rule for finding in found(tmp_path, "missing-label,answer-not-in-choices")] == ["missing-label"]
+
+
+@pytest.mark.parametrize(("files", "findings"), [(10, 10), (11, 1)])
+def test_many_files_with_hidden_labels_are_one_finding(tmp_path, files, findings):
+    hidden = {f"test/{number}.csv": labelled([-1] * 12, number) for number in range(files)}
+    reported = found(write(tmp_path, {"train/0.csv": labelled([0, 1] * 20, 99), **hidden}), "missing-label")
+    assert len(reported) == findings
+    assert {file for finding in reported for file in finding.cells.files} == set(hidden)

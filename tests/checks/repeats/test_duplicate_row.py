@@ -96,3 +96,10 @@ def test_exact_copies_among_rows_that_lack_a_text_are_found_in_any_order():
     pairs["setting"] = list("abcde") * 8
     pairs.loc[[4, 6, 16], ["premise", "hypothesis"]] = pairs.at[4, "premise"], ""
     assert rows(found(pairs, "duplicate-row")) == [17]
+
+
+def test_two_files_of_one_record_each_are_no_editions(tmp_path):
+    records = quiz(12).to_dict("records")
+    records[9] |= {name: records[0][name] for name in ("question", "label")}
+    write(tmp_path, {f"train/train_{number}.jsonl": [record] for number, record in enumerate(records)})
+    assert [finding.severity for finding in found(tmp_path, "duplicate-row")] == ["warning"]

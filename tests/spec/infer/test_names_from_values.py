@@ -1,11 +1,12 @@
 """Columns whose names say nothing, and whose values show their role."""
 
 import json
+from uuid import UUID
 
 import pandas as pd
 import pytest
 
-from tests.making import reading
+from tests.making import found, reading, write
 from tests.shapes.sample_columns import CHATS, CHOICES, PICKS, QUESTIONS, ROWS, TEXTS, WORDS
 
 LETTERS = ["ABCD"[pick] for pick in PICKS]
@@ -46,3 +47,14 @@ def test_described_tools_are_shown_to_a_model_and_calls_of_them_are_not():
     tools = [json.dumps([{"name": word, "description": "Sums.", "parameters": {"a": "int"}}]) for word in WORDS]
     calls = [json.dumps([{"name": word, "parameters": {"a": 1}}]) for word in WORDS]
     assert reading(pd.DataFrame({"zq": CHATS, "zw": tools, "zx": calls}))[1]["item"] == {"zq", "zw"}
+
+
+@pytest.mark.parametrize("column", ["", "zw"], ids=["an index of pandas", "a UUID"])
+def test_a_name_of_the_row_is_neither_input_nor_answer(tmp_path, column):
+    numbers = [row * 37 % 29 + 100 for row in range(ROWS)]
+    names = [str(UUID(int=row * 7**40)) for row in range(ROWS)] if column else numbers
+    table = pd.DataFrame({column: names, "text": [*TEXTS[:-1], TEXTS[0]]})
+    table = table[["text", column]] if column else table
+    assert reading(write(tmp_path, {"t.csv": table}))[1] == {"item": {"text"}}
+    write(tmp_path, {"t.csv": table.assign(label=cycle("yes", "no"))})
+    assert [finding.severity for finding in found(tmp_path, "conflicting-label")] == ["error"]
