@@ -14,7 +14,7 @@ from curation.text.code import without_trailing_space
 
 _SOLUTION = (
     r"(canonical |reference |gold |correct |fixed |oracle )?(solution|code|program|script|sql|sparql|cypher|query"
-    r"|snippet|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command)?"
+    r"|snippet|cmd|command|bash|asm|assembly|regex|logical form)s?( code| query| command| body)?"
 )
 _OTHER_RIGHT_SOLUTION = (
     r"(new|raw|full|final|official|example|sample|human|ground truth"

@@ -134,6 +134,7 @@ def _contradict(answer: str, other: str) -> bool:
 def answer_roles(profiles: Profiles) -> dict[str, Role]:
     """The roles of the columns that are named as right answers, wrong ones and solutions. Empty without an answer."""
     named = [profile for profile in profiles.values() if _is_named_as_answer(profile) and profile.filled_count]
+    named = [profile for profile in named if not _lists_targets_of_label(profile, profiles)]
     named = named or [one for one in profiles.values() if one.named(names.ANSWER, names.MAIN_LABEL) and _is_open(one)]
     named = [_gold_for_extracted(profile, profiles) for profile in named]
     if not any(one.named(names.LABEL) for one in profiles.values()):  # A "gt" of a few classes is a label.
@@ -158,6 +159,13 @@ def _is_named_as_answer(profile: Profile) -> bool:
     """False for references that are web addresses, since those are citations."""
     is_citation = profile.named("references?") and profile.holds_addresses
     return profile.named(names.ANSWER, _NUMBERED_RIGHT_ANSWER) and not is_citation
+
+
+def _lists_targets_of_label(profile: Profile, profiles: Profiles) -> bool:
+    """Beside a label such as "hateful", recurring lists under "target" say whom a text is aimed at."""
+    if profile.type != "json" or not profile.named("targets?") or 2 * profile.distinct > profile.filled_count:
+        return False
+    return any(one.named(names.MAIN_LABEL) and one.categories for one in profiles.values())
 
 
 def _gold_for_extracted(answer: Profile, profiles: Profiles) -> Profile:

@@ -235,4 +235,4 @@ def _without_fences_then(cells: pd.Series, test: Callable[..., pd.Series], *argu
 
 
 def _gaps_between_words(cells: pd.Series) -> np.ndarray:
-    return pc.list_value_length(pc.ascii_split_whitespace(contiguous_array(cells))).to_numpy() - 1
+    return pc.list_value_length(pc.utf8_split_whitespace(contiguous_array(cells))).to_numpy() - 1

@@ -59,16 +59,19 @@ def _blocks(data: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
 def _may_join_records(data: np.ndarray, table: pa.Table, dialect: Dialect) -> bool:
     """True if a cell may be whole records between two stray quotation marks, which `split_records` keeps apart.
 
-    It then has a record's delimiters for each line break. Unless they are tabs, a line must also begin with an id.
+    This only picks the files for `split_records` to judge. Such a cell has a record's delimiters for each line break.
+    Unless they are tabs, one of its lines also begins like an id.
     """
-    if table.num_columns < 2 or sum(np.count_nonzero(block == ord("\n")) for _, block in _blocks(data)) <= len(table):
+    line_feeds = sum(np.count_nonzero(block == ord("\n")) for _, block in _blocks(data[:-1]))
+    has_a_line_for_each_row = line_feeds + 1 == len(table)
+    if has_a_line_for_each_row or table.num_columns < 2 or dialect.as_first_version:
         return False
     delimiter = re.escape(dialect.delimiter)
-    next_line = r"\n" if dialect.delimiter == "\t" else rf"\n[^\s{delimiter}]*\d(?:{delimiter}|$)"
+    next_line = r"[\r\n]" if dialect.delimiter == "\t" else rf"[\r\n][^\s{delimiter}]*\d(?:{delimiter}|$)"
     for column in table.columns:
         cells = column.filter(pc.match_substring_regex(column, next_line))
-        delimiters = pc.multiply(pc.count_substring_regex(cells, r"[\r\n]+"), table.num_columns - 1)
-        if pc.any(pc.equal(pc.count_substring(cells, dialect.delimiter), delimiters)).as_py():
+        if_records = pc.multiply(pc.count_substring_regex(cells, r"[\r\n]+"), table.num_columns - 1)
+        if pc.any(pc.equal(pc.count_substring(cells, dialect.delimiter), if_records)).as_py():
             return True
     return False
 

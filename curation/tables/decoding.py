@@ -46,5 +46,5 @@ def encoding_notes(encoding: str) -> tuple[str, ...]:
     """The note for the user on an encoding that was detected. UTF-8 needs none."""
     if is_utf8(encoding):
         return ()
-    note = f"It is not UTF-8, and is read as {codecs.lookup(encoding).name}."
+    note = f"It does not seem to be UTF-8, and is read as {codecs.lookup(encoding).name}."
     return (Hinted(note, "encoding", remedy="If that is wrong, name the right encoding."),)

@@ -122,7 +122,9 @@ class RecordFinder:
 
     def _from_list(self, items: list[tuple[Address, Any]]) -> list[JsonRecord]:
         """Lists of lists are flattened until the items are rows, conversations, objects or single values."""
-        if not self.options.as_first_version and _is_list_of_conversations([item for _, item in items]):
+        values = [item for _, item in items]
+        are_conversations = _is_list_of_conversations(values) or layouts.are_texts_of_dialogues(values)
+        if are_conversations and not self.options.as_first_version:
             return [layouts.item_record(item, address, layouts.TURNS_COLUMN) for address, item in items]
         while items and all(isinstance(item, list) for _, item in items):
             first_address, first_item = items[0]
@@ -220,9 +222,7 @@ def _holds_only_splits(document: dict[str, Any]) -> bool:
 
 
 def _is_list_of_conversations(value: Any) -> bool:
-    if not isinstance(value, list):
-        return False
-    return 2 * sum(map(is_list_of_turns, value)) > len(value) or layouts.are_texts_of_dialogues(value)
+    return isinstance(value, list) and 2 * sum(map(is_list_of_turns, value)) > len(value)
 
 
 def _is_list_of_rows(value: Any) -> bool:

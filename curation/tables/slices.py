@@ -70,7 +70,9 @@ class Slice:
         # Errors count rows and lines within the slice.
         place, data = f"{self.path}, from byte {self.start:,} on", self.read_bytes()
         encoding = self.options.encoding or detect_encoding(data)
-        data = as_utf8(place, data, encoding)
+        raw, data = data, as_utf8(place, data, encoding)
+        if data == raw and not self.options.encoding:
+            encoding = "utf-8"  # Whatever its name, it says nothing against the other slices' encoding.
         if self.plan:
             table = read_records(place, data, self.plan)
         else:
@@ -135,7 +137,7 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
             return []
         is_json = format_of(path, head) == "json"
         encoding = options.encoding or detect_encoding(head)
-        head = as_utf8(path, head, encoding)
+        raw, head = head, as_utf8(path, head, encoding)
         if is_json and (not is_json_lines(str(path), head) or has_passages_as_lines(str(path), head, options)):
             return []
         plan = None if is_json else plan_delimited(str(path), head, options)
@@ -143,8 +145,8 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
         if plan and not plan.dialect.delimiter:
             return []
         starts = _slice_starts(stream, size, plan)
-    bounds = pairwise([*starts, size])
-    return [Slice(path, "text", options, start, stop, plan, is_utf8(encoding)) for start, stop in bounds]
+    bounds, begins_as_utf8 = pairwise([*starts, size]), is_utf8(encoding) or head == raw
+    return [Slice(path, "text", options, start, stop, plan, begins_as_utf8) for start, stop in bounds]
 
 
 def _slice_starts(stream: BinaryIO, size: int, plan: DelimitedPlan | None) -> list[int]:

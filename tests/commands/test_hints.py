@@ -49,7 +49,7 @@ def test_a_card_states_how_a_file_was_read_and_gives_no_orders(curate, tmp_path)
     write(tmp_path, {"t.csv": quiz().to_csv(index=False).encode("utf-16")})
     curate("release", "t.csv", "--no-models")
     card = (tmp_path / "clean/t/1.0.0/README.md").read_text()
-    assert "It is not UTF-8" in card and "If that is wrong" not in card
+    assert "It does not seem to be UTF-8" in card and "If that is wrong" not in card
 
 
 def test_only_the_command_line_looks_for_decisions_in_the_current_folder(curate, tmp_path, monkeypatch):

@@ -198,3 +198,10 @@ def test_a_file_that_is_not_utf8_is_read_as_in_one_process(compare, encoding, te
 def test_only_the_header_is_not_utf8(compare):
     rows = [f"{row},Where is the town {row % 390}?" for row in range(400)]
     assert compare({"t.csv": "\n".join(["id,Frage für Schüler", *rows]).encode("cp1252")}, select="duplicate-row")
+
+
+def test_a_control_character_in_ascii_needs_no_look_at_the_whole_file(compare, monkeypatch, tmp_path):
+    monkeypatch.setattr(kept_slices, "_is_memory_short", lambda bytes_needed=0: bool(bytes_needed))
+    rows = [f"{row},Where is the {'town' if row % 399 else chr(12)} {min(row, 397)}?" for row in range(400)]
+    cut_into_slices(monkeypatch, write(tmp_path, {"t.csv": "\n".join(["id,question", *rows])}), count=7)
+    assert curation.validate(tmp_path / "t.csv", models=False, scheduler="immediate", select="duplicate-row").findings

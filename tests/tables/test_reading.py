@@ -21,6 +21,7 @@ from curation import CurateError
 from curation.commands._flags import with_flags
 from curation.hints import message_of
 from curation.tables import ReadOptions, delimited, limits, read_table, read_tables
+from curation.tables.table import FirstVersionOptions
 from tests.making import alarms, audit_of, write
 from tests.shapes.sample_columns import OTHER_TEXTS, PICKS, QUESTIONS, ROWS, TEXTS, WORDS
 
@@ -328,7 +329,7 @@ def test_each_sheet_is_a_table_and_the_option_picks_one(faithful):
 def test_ascii_needs_no_note_and_other_encodings_get_one(tmp_path):
     assert read(tmp_path, "t.csv", 'id,text\n1,"print(\x1b[31m) C+AGEAYgBj- x~{abcd~}"\n').notes == ()
     text = "id,text\n1,Wo liegt München?\n2,Schöne Grüße\n"
-    assert "not UTF-8" in read(tmp_path, "t.csv", text.encode("utf-16")).notes[0]
+    assert "does not seem to be UTF-8" in read(tmp_path, "t.csv", text.encode("utf-16")).notes[0]
     assert read(tmp_path, "t.csv", text.encode("cp850"), encoding="cp850").notes == ()
 
 
@@ -348,22 +349,27 @@ def test_a_dictionary_that_expands_past_the_limit_is_refused(faithful):
         read_table(faithful / "categorical.parquet")
 
 
+@pytest.mark.parametrize(("line_end", "last"), [("\n", 9), ("\n", 6), ("\r", 9)])
 @pytest.mark.parametrize("delimiter", [",", "\t"])
-def test_both_readers_keep_apart_the_records_between_two_stray_quotes(tmp_path, monkeypatch, delimiter):
+def test_both_readers_keep_apart_records_between_stray_quotes(tmp_path, monkeypatch, delimiter, line_end, last):
     lines = [delimiter.join([str(row), text, word]) for row, (text, word) in enumerate(zip(TEXTS, WORDS, strict=True))]
-    lines[5], lines[9] = lines[5].replace(TEXTS[5], f'"{TEXTS[5]}'), lines[9].replace(TEXTS[9], f'{TEXTS[9]}"')
+    lines[5] = lines[5].replace(TEXTS[5], f'"{TEXTS[5]}')
+    lines[last] = lines[last].replace(TEXTS[last], f'{TEXTS[last]}"')
     quoted = delimiter.join(["99", f'"One{delimiter} two"', "x"])
-    content = "\n".join([delimiter.join(["id", "text", "word"]), *lines, quoted])
+    content = line_end.join([delimiter.join(["id", "text", "word"]), *lines, quoted])
     by_python = read(tmp_path, "t.csv", content)
     monkeypatch.setattr(delimited, "_MIN_BYTES_FOR_ARROW", 0)
     assert list(read(tmp_path, "t.csv", content).records()) == list(by_python.records())
     assert len(by_python.frame) == ROWS + 1
+    assert len(read_table(tmp_path / "t.csv", FirstVersionOptions()).frame) == ROWS + 1 - (last - 5)
 
 
 def test_lists_of_texts_are_dialogues_if_they_name_two_speakers(tmp_path):
     turns = [f"{'Doctor' if row % 2 else 'Patient'}: {text}" for row, text in enumerate(TEXTS)]
     dialogues = [turns[start : start + 2 + start % 3] for start in range(0, 32, 4)]
     assert list(read(tmp_path, "t.json", json.dumps(dialogues)).frame) == ["messages"]
+    record = {"summary": TEXTS[0], "label": "yes", "sessions": dialogues}
+    assert list(read(tmp_path, "t.json", json.dumps(record)).frame) == list(record)
     pairs = [dialogue[:2] for dialogue in dialogues]
     assert len(read(tmp_path, "t.json", json.dumps(pairs)).frame.columns) == 2
     without_speakers = [[turn.partition(": ")[2] for turn in dialogue] for dialogue in dialogues]

@@ -8,7 +8,7 @@ Some similar items are meant to be so, and are not reported: pairs that differ i
 or only in the code beside their task; names of one or two words; sentences of a CoNLL file or turns with up to four;
 prompts without an answer of which one goes on where the other ends; and items that were made from a template. Similar
 items in different splits are reported by `split-leakage`. If over a quarter of a file's items resemble those of one
-other file, that is one finding.
+other file, that is one finding. So are more than ten near copies among the turns of dialogues.
 
 Example: the same claim occurs again, with "has been" in place of "was".
 
@@ -74,7 +74,13 @@ def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions)
         # Two sentences may be translated alike, and items that are alike in the original are reported there.
         if not dataset.by_file[pair.copy.cells.files[0]].spec.parallel
     ]
-    yield from _with_derived_files_merged(dataset, findings)
+    by_kind = grouped((dataset.by_file[one.cells.files[0]].head.shape.has_one_row_a_turn, one) for one in findings)
+    turns, others = by_kind.get(True, []), by_kind.get(False, [])
+    if len(turns) > MAX_DOUBTFUL_FINDINGS:
+        advice = "Read them in their dialogues. Dropping a single turn breaks a dialogue."
+        turns = _merged(turns, "turns are nearly the same as other turns", advice)
+    yield from turns
+    yield from _with_derived_files_merged(dataset, others)
 
 
 def _with_derived_files_merged(dataset: Dataset, findings: list[Finding]) -> Iterator[Finding]:
@@ -83,9 +89,12 @@ def _with_derived_files_merged(dataset: Dataset, findings: list[Finding]) -> Ite
         if file == other or len(own) <= max(MAX_DOUBTFUL_FINDINGS, _MAX_SHARE_BY_CHANCE * dataset.by_file[file].rows):
             yield from own
             continue
-        # A second copy of one original stays a finding of its own, so that a baseline knows each row as before.
-        by_original = grouped((finding.related.rows[0], finding) for finding in own).values()
-        message = f"{len(by_original):,} items in {file} are nearly the same as items in {other}"
         advice = "If one file was made from the other, do not count them as independent."
-        yield as_one_finding([copies[0] for copies in by_original], message, advice)
-        yield from (finding for copies in by_original for finding in copies[1:])
+        yield from _merged(own, f"items in {file} are nearly the same as items in {other}", advice)
+
+
+def _merged(findings: list[Finding], what: str, advice: str) -> list[Finding]:
+    """A second copy of one original stays a finding of its own, so that a baseline knows each row as before."""
+    by_original = grouped(((one.related.files[0], one.related.rows[0]), one) for one in findings).values()
+    merged = as_one_finding([copies[0] for copies in by_original], f"{len(by_original):,} {what}", advice)
+    return [merged, *(finding for copies in by_original for finding in copies[1:])]

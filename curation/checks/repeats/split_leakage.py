@@ -186,7 +186,7 @@ def _leaks_with_other_choices(dataset: Dataset, other_leaks: Sequence[Finding]) 
 
 def _means_other_choices(answer: str) -> bool:
     """True for "None of these" and the like. Among other choices, that is another answer."""
-    return speaks_of_choices_above(answer) or stock_meaning(answer) in ("all_options", "no_option")
+    return speaks_of_choices_above(answer) or stock_meaning(answer) == "no_option"
 
 
 def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Finding]:

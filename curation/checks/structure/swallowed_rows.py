@@ -2,8 +2,8 @@
 
 The file is valid CSV, so every loader reads it without complaint, and the records between the two marks are lost. Such
 a cell begins with the end of one record, goes on with lines that have the table's number of fields, and ends with the
-start of another. Its fields must also suit the table's columns of numbers and of classes. If the table has none, the
-cell must hold at least five whole records. A column in which many cells look so is taken to hold tables by design.
+start of another. Its fields must also suit their columns. If none of these holds numbers or classes, the cell must
+hold at least five whole records. A column in which many cells look so is taken to hold tables by design.
 
 Example: `"Great film,positive` on line 12 and `a screen of 5",negative` on line 840 make one row of 829 lines.
 
@@ -88,14 +88,21 @@ def _findings(sheet: Sheet, name: str, cells: pd.DataFrame) -> Iterator[Finding]
 
 
 def _suit_the_columns(sheet: Sheet, records: list[list[str]]) -> bool:
-    columns = {position: sheet.spec.columns.get(name) for position, name in enumerate(sheet.columns)}
-    typed = {at: one for at, one in columns.items() if one and (one.values or one.type in ("integer", "number"))}
-    if not typed:
-        return len(records) >= _MIN_RECORDS_WITHOUT_TYPES
-    fitting = sum(all(_suits(column, fields[at].strip()) for at, column in typed.items()) for fields in records)
-    has_values = any(fields[at].strip() for at in typed for fields in records)
-    return has_values and fitting >= _MIN_SHARE_THAT_FITS * len(records)
+    columns = [sheet.spec.columns.get(name, Column()) for name in sheet.columns]
+    fitting = sum(all(map(_suits, columns, map(str.strip, fields))) for fields in records)
+    has_typed_field = any(
+        _is_typed(one) and field.strip() for row in records for one, field in zip(columns, row, strict=True)
+    )
+    is_beyond_chance = has_typed_field or len(records) >= _MIN_RECORDS_WITHOUT_TYPES
+    return is_beyond_chance and fitting >= _MIN_SHARE_THAT_FITS * len(records)
+
+
+def _is_typed(column: Column) -> bool:
+    return bool(column.values) or column.type in ("integer", "number")
 
 
 def _suits(column: Column, field: str) -> bool:
-    return not field or field in column.values or bool(re.fullmatch(NUMBER, field))
+    is_number = bool(re.fullmatch(NUMBER, field))
+    if _is_typed(column):
+        return not field or field in column.values or is_number
+    return not (is_number and column.type == "text")

@@ -29,6 +29,7 @@ _ASSERTION = r"(?m)^\s*(?:self\.)?assert\w*[ (]|\bassert\w*\(|\bconsole\.assert\
 _PATH_OF_MEDIA = rf"[^:\n]+{MEDIA_SUFFIX}"
 _PATH_OF_DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
 _DESCRIBED_TOOL = r'"description": ?"(?s:.*)"parameters": ?\{'
+_VERDICT = r"(?i)correct|wrong|error|valid|mistake|\b(ok|right|true|false|yes|no|good|bad|pass(ed)?|fail(ed)?)\b"
 _LETTER = r"[A-J]"
 _RETURN = r"(?m)(?:^|[:;{])\s*return\b"
 _NO_SOLUTION = r".*(bug|wrong|incorrect|broken|vulnerable|prefix|suffix|stub|starter|skeleton|template|before).*"
@@ -51,7 +52,7 @@ def with_names_from_values(profiles: Profiles) -> Profiles:
     """Return the profiles, with an alias for each column whose values show what it is."""
     if len(profiles) > _MAX_COLUMNS_SEARCHED:
         return profiles
-    profiles = _with_aliases(profiles, _media_and_tools(_candidates(profiles)))
+    profiles = _with_aliases(profiles, _tools(_candidates(profiles)) | _media(profiles))
     if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
     for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):
@@ -89,19 +90,26 @@ def _may_have_label(profiles: Profiles, taken: Collection[str]) -> bool:
 
 
 def _sorts_items(classes: Profile, is_beside_formula_or_query: bool) -> bool:
-    """True for a "type" of more than two classes. Beside a formula or a query, also for more words than verdicts."""
+    """True for a "type" of more than two classes. Beside a formula or a query, also for several topics."""
     if classes.named(names.KIND):
         return len(classes.categories) > 2
-    return is_beside_formula_or_query and classes.type == "string" and len(classes.categories) > _MAX_VERDICTS
+    are_topics = classes.type == "string" and len(classes.categories) > _MAX_VERDICTS
+    return is_beside_formula_or_query and are_topics and not classes.share_containing(_VERDICT)
 
 
-def _media_and_tools(candidates: list[Profile]) -> _Aliases:
-    """A model is shown the pictures and recordings that a column names, and the tools that one describes."""
-    paths = (one for one in candidates if one.type == "string" and not one.categories)
-    media = (one for one in paths if one.share_matching(_PATH_OF_MEDIA) >= _MIN_SHARE_THAT_FITS)
+def _tools(candidates: list[Profile]) -> _Aliases:
+    """A model is shown the tools that a column describes."""
     lists = (one for one in candidates if one.type == "json")
-    tools = {one.name: "tools" for one in lists if one.share_containing(_DESCRIBED_TOOL) >= _MIN_SHARE_WITH_TOOLS}
-    return tools | {one.name: "image" for one in media if not one.share_containing(_PATH_OF_DOCUMENT)}
+    return {one.name: "tools" for one in lists if one.share_containing(_DESCRIBED_TOOL) >= _MIN_SHARE_WITH_TOOLS}
+
+
+def _media(profiles: Profiles) -> _Aliases:
+    """Where all texts recur, as "What is shown?" does, a model is also shown the files that a column names."""
+    if _leaves_an_item(profiles, taken=()):
+        return {}
+    paths = (one for one in _candidates(profiles) if one.type == "string" and one.is_filled_to(_MIN_SHARE_THAT_FITS))
+    media = (one for one in paths if one.share_matching(_PATH_OF_MEDIA) >= _MIN_SHARE_THAT_FITS)
+    return {one.name: "image" for one in media if not (one.categories or one.share_containing(_PATH_OF_DOCUMENT))}
 
 
 def _possible_answers(candidates: list[Profile], profiles: Profiles) -> list[Profile]:
@@ -147,7 +155,10 @@ def _solution_and_result(candidates: list[Profile], profiles: Profiles) -> _Alia
 
 
 def _explanation_and_letter(candidates: list[Profile], profiles: Profiles) -> _Aliases:
-    """A text that ends by naming a choice nearly always names the letter that stands in another column."""
+    """A text that ends by naming a choice nearly always names the letter that stands in another column.
+
+    It may be a model's reply as well as a solution, so it is named as a remark, which is neither shown nor checked.
+    """
     if _named(profiles, names.SOLUTION):
         return {}
     answers = _named(profiles, names.ANSWER) or candidates
@@ -157,7 +168,7 @@ def _explanation_and_letter(candidates: list[Profile], profiles: Profiles) -> _A
             agree = [final.text == letter for final, letter in rows if final and final.is_letter]
             is_often_named = len(agree) >= max(_MIN_ROWS, _MIN_SHARE_THAT_NAMES_LETTER * len(rows))
             if is_often_named and sum(agree) >= _MIN_SHARE_THAT_FITS * len(agree):
-                return {text.name: "solution", letters.name: "answer"}
+                return {text.name: "remark", letters.name: "answer"}
     return {}
 
 

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from curation.grouping import grouped
 from curation.spec.model import TableSpec
 from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
 from curation.tables import Table
 from curation.text.language import named_language
 
-# "Hinting Test" and "child_development" name a task or a subject, unless another file's name gives a split.
-_TITLE_OF_TASK = re.compile(r"[a-z] Test$|(?i:[a-z][ _-]development)")
+_TITLE_OF_TEST = re.compile(r"[a-z] Test$")
+_TITLE_WITH_DEVELOPMENT = re.compile(r"(?i)[a-z][ _-]development(?![ _-](set|data|split))")
 
 
 def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -19,7 +20,7 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
     compounds = _splits_in_compounds(tables)
-    are_titles = all(_TITLE_OF_TASK.search(table.name) for table in tables if named[table.file])
+    are_titles = all(_may_be_title(table.name) for table in tables if named[table.file])
     if are_titles and len(tables) > 1 and not any(split_in_compound(table.name) for table in tables):
         named = dict.fromkeys(named, "")
     if len({*named.values(), *compounds.values()} - {""}) > 1:
@@ -29,8 +30,17 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
         items = frozenset(specs[table.file].with_role("item"))
         other_split = named_language(table.name)[1] if items and items in items_of_splits else ""
         specs[table.file] = replace(specs[table.file], split=named[table.file] or other_split)
-    splits_with_files = set(named.values()) - {""}
-    return {file: _with_split_of_file(spec, splits_with_files) for file, spec in specs.items()}
+    for files in grouped((words_besides_split(one.name), one.file) for one in tables if named[one.file]).values():
+        splits_with_files = {named[file] for file in files}
+        specs |= {file: _with_split_of_file(specs[file], splits_with_files) for file in files}
+    return specs
+
+
+def _may_be_title(name: str) -> bool:
+    """Names such as "Hinting Test" and "child_development" are subjects, unless another file names a split."""
+    if _TITLE_WITH_DEVELOPMENT.search(name):
+        return not split_named(_TITLE_WITH_DEVELOPMENT.sub("", name))
+    return bool(_TITLE_OF_TEST.search(name))
 
 
 def _with_split_of_file(spec: TableSpec, splits_with_files: set[str]) -> TableSpec:
@@ -38,12 +48,11 @@ def _with_split_of_file(spec: TableSpec, splits_with_files: set[str]) -> TableSp
 
     So a column whose several splits all have files loses its role.
     """
-    columns = dict(spec.columns)
-    for name in spec.with_role("split") if spec.inferred and spec.split in splits_with_files else ():
-        splits = set(map(split_named, columns[name].values))
+    for name in spec.with_role("split"):
+        splits = set(map(split_named, spec.columns[name].values))
         if len(splits) > 1 and splits <= splits_with_files:
-            columns[name] = replace(columns[name], role="meta")
-    return replace(spec, columns=columns)
+            spec = replace(spec, columns={**spec.columns, name: replace(spec.columns[name], role="meta")})
+    return spec
 
 
 def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:

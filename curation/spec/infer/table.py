@@ -26,7 +26,6 @@ from curation.spec.split_names import split_named
 from curation.tables import Table
 from curation.text.language import named_language
 
-_UUID = r"(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}"
 _QUESTION = r"(?s).*[?？؟].*"
 # All were chosen by judgement.
 _MAX_SPLIT_NAME_LENGTH = 11
@@ -90,7 +89,7 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     _guess_columns_by_language(guesses)
     _guess_shape_and_groups(guesses)
     if guesses.recognition.seeks_items:
-        _set_row_names_aside(guesses)
+        _guess_index(guesses)
         _guess_items(guesses)
         _guess_unnamed_answer(guesses)
         _guess_texts_about_items(guesses)
@@ -172,13 +171,11 @@ def _guess_shape_and_groups(guesses: _Guesses) -> None:
         guesses.group = guesses.key_in_group = ""
 
 
-def _set_row_names_aside(guesses: _Guesses) -> None:
-    """An index that pandas wrote without a name, and a UUID of each row, are neither input nor an answer."""
-    for name, profile in guesses.free.items():
-        is_index = guesses.table.header and name == "column_1" and profile.type == "integer"
-        is_unique_text = profile.type == "string" and profile.distinct >= item_search.NEARLY_UNIQUE * len(profile.cells)
-        if is_index or (is_unique_text and not profile.alias and profile.share_matching(_UUID) == 1):
-            guesses.roles[name] = "meta"
+def _guess_index(guesses: _Guesses) -> None:
+    """A first column of integers that the header does not name is pandas' index: neither input nor an answer."""
+    first = guesses.free.get("column_1")
+    if first and guesses.table.header and first.type == "integer" and not first.alias:
+        guesses.roles[first.name] = "meta"
 
 
 def _guess_items(guesses: _Guesses) -> None:

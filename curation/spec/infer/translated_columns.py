@@ -22,7 +22,7 @@ _MAX_COLUMNS_PAIRED = 40
 
 _MIN_LENGTH_FOR_LANGUAGE, _SHORT_CELLS_JOINED = 25, 10
 _MIN_ROWS_OF_TRANSLATION = 6
-_MIN_LENGTH_CORRELATION = 0.6
+_MIN_LENGTH_CORRELATION, _MIN_LENGTH_CORRELATION_IF_NAMED = 0.6, 0.4
 _MAX_SHARED_WORDS = 0.3
 
 _NO_LANGUAGE = "zxx"  # ISO's code for text that is in none, such as a formula
@@ -79,7 +79,9 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
             return versions, pair
     by_correlation = sorted(((_length_correlation(prose[one[0]], column), one) for one in sets), reverse=True)
     for correlation, versions in by_correlation:
-        if correlation < _MIN_LENGTH_CORRELATION or _are_item_and_solution(prose[versions[0]], column):
+        is_named_so = column.named(_SURELY_TRANSLATION) or prose[versions[0]].named(_SURELY_TRANSLATION)
+        min_correlation = _MIN_LENGTH_CORRELATION_IF_NAMED if is_named_so else _MIN_LENGTH_CORRELATION
+        if correlation < min_correlation or _are_item_and_solution(prose[versions[0]], column):
             continue
         if pair := _languages_in_texts(prose[versions[0]], column):
             return versions, pair

@@ -113,3 +113,11 @@ def test_a_prompt_that_adds_a_request_to_another_is_no_copy_of_it():
     prompts[20] = f"{prompts[5]} Thank you."
     assert rows(found(pd.DataFrame({"instruction": prompts}), "near-duplicate")) == [21]
     assert rows(found(pd.DataFrame({"text": prompts}), "near-duplicate")) == [10, 21]
+
+
+def test_many_near_copies_among_turns_are_one_finding():
+    texts = sentence_list(300, words=24)
+    texts[200:215] = [text.replace(" ", " the ", 1) for text in texts[:15]]
+    turns = pd.DataFrame({"text": texts, "speaker": ["Ann", "Bo"] * 150, "turn_id": [*range(6)] * 50})
+    assert [len(finding.cells) for finding in found(turns, "near-duplicate")] == [15]
+    assert len(found(turns[["text"]], "near-duplicate")) == 15

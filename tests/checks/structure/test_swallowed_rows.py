@@ -43,3 +43,10 @@ def test_a_column_of_small_tables_is_meant_so(tmp_path):
 def test_it_is_skipped_for_json(tmp_path):
     write(tmp_path, {"t.jsonl": [{"text": text, "label": "yes"} for text in sentence_list()]})
     assert check(tmp_path, "swallowed-rows").status == "skipped"
+
+
+def test_lines_of_numbers_in_a_question_are_no_records(tmp_path):
+    texts = sentence_list(40)
+    texts[3] = "Given the points (x,y) below\n1,2\n3,4\n5,6\nfind the slope"
+    write(tmp_path, {"t.csv": pd.DataFrame({"question": texts, "answer": range(40)})})
+    assert not found(tmp_path, "swallowed-rows")

@@ -96,7 +96,7 @@ def test_the_notes_on_how_the_claims_were_read_are_shown(curate, table, tmp_path
     (tmp_path / "c.csv").write_text("id,claim,label\n1,Öl ist flüssig.,true\n2,Eis ist heiß.,false\n", "cp1252")
     said = table("p.csv", "id,verdict,confidence", [(1, "confirmed", 0.9), (2, "refuted", 0.9)])
     done = curate("eval", "claims", "c.csv", "--predictions", said, "--format", "json")
-    assert "c.csv: It is not UTF-8, and is read as cp1252." in " ".join(done.stderr.split())
+    assert "c.csv: It does not seem to be UTF-8, and is read as cp1252." in " ".join(done.stderr.split())
     assert json.loads(done.stdout)["metrics"]["accuracy"] == 1
 
 

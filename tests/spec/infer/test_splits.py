@@ -14,6 +14,7 @@ def splits_of(folder):
     [
         (["child_development", "geography"], ["", ""]),
         (["quiz_development", "quiz_train"], ["dev", "train"]),
+        (["web_development_test", "web_development_train"], ["test", "train"]),
         (["train_data", "validate_data"], ["train", "validation"]),
     ],
 )
@@ -32,5 +33,6 @@ def test_a_row_of_the_test_file_leaks_though_its_column_says_train(tmp_path):
 def test_a_column_divides_a_file_into_splits_that_have_no_file(tmp_path):
     train = quiz(words=30).assign(split=["train"] * 40 + ["dev"] * 20)
     train.loc[50, ["question", "label"]] = train.loc[3, ["question", "label"]]
-    write(tmp_path, {"train.csv": train, "test.csv": quiz(seed=1, words=30).assign(split="test")})
+    others = {"test.csv": quiz(seed=1, words=30).assign(split="test"), "other_task_dev.csv": quiz(seed=2, words=30)}
+    write(tmp_path, {"train.csv": train, **others})
     assert [set(finding.cells.files) for finding in found(tmp_path, "split-leakage")] == [{"train.csv"}]
