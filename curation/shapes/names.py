@@ -39,7 +39,7 @@ LABEL = (
     r"|emotion|polarity|relation|winner)|y|.* label [a-z]{2}|preference|(better|preferred) (answer|response|output)"
     r"|label (final|gold|true|majority)"
 )
-MAIN_LABEL = r"(gold )?label|label gold"
+MAIN_LABEL = r"(gold )?label"
 LABEL_IN_OTHER_FORM = r"(.* )?(label|class|answer|gold|vote|annotation|prediction|pred)s?( ?\d| .*)?"
 """Any column that restates or underlies the label, such as "label text" and "annotator labels"."""
 LEVEL = r"(.* )?level"

@@ -165,7 +165,7 @@ def _lists_targets_of_label(profile: Profile, profiles: Profiles) -> bool:
     """Beside a label such as "hateful", recurring lists under "target" say whom a text is aimed at."""
     if profile.type != "json" or not profile.named("targets?") or 2 * profile.distinct > profile.filled_count:
         return False
-    return any(one.named(names.MAIN_LABEL) and one.categories for one in profiles.values())
+    return any(one.named(names.MAIN_LABEL, "label gold") and one.categories for one in profiles.values())
 
 
 def _gold_for_extracted(answer: Profile, profiles: Profiles) -> Profile:

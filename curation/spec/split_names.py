@@ -4,7 +4,7 @@ import re
 
 from curation.tables.filenames import SPLIT_NAME, without_shard
 
-_SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$|(?<=valid)ate$")
+_SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
 _STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validation", "valid": "validation"}
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")

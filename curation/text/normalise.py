@@ -22,8 +22,8 @@ _COMBINING_ACCENT = "[\u0300-\u036f]"
 _MINUS = r"(^|[^\pL\s]|\s)[-−](\d)|(\d|\)|\b\pL) ?[-−] ?(\d|\(|\pL\b)"
 # The point in "1.5" and the colon in "1:5". They are replaced by \x01, so that they outlast the other punctuation.
 _MARK_BETWEEN_DIGITS = r"(\d)[.:](\d)"
-# Everything but letters, digits, accents, symbols, the skin tones of emoji, and operators.
-_PROSE_PUNCTUATION = r"[^\pL\pN\pM\p{Sm}\p{Sc}\p{So}\x{1f3fb}-\x{1f3ff}*/^%#&\x01]+"
+# Everything but letters, digits, accents, symbols and operators.
+_PROSE_PUNCTUATION = r"[^\pL\pN\pM\p{Sm}\p{Sc}\p{So}*/^%#&\x01]+"
 _FORMULA = "|".join(
     [
         r"[(\[{<] ?[(\[{<)\]}>]|[)\]}] ?[)\]}]",  # two brackets in a row

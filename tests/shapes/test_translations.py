@@ -132,3 +132,15 @@ def test_exams_without_answers_beside_other_subjects_are_no_versions_for_their_s
     }
     write(tmp_path, {name: table.drop(columns="answer") for name, table in files.items()})
     assert not found(tmp_path, "parallel-mismatch")
+
+
+@pytest.mark.parametrize(
+    ("names", "are_translations"),
+    [(["Sentence", "French_Translation"], True), (["answer", "translated_question"], False), (["a", "b"], False)],
+)
+def test_lengths_need_agree_only_loosely_where_a_column_is_named_the_translation(names, are_translations):
+    english = "the house is near the old river and we are there with all of them"
+    french = "nous avons toujours voulu habiter dans une grande maison avec des enfants et un chien"
+    rows = [(english.split()[: 5 + row % 5], french.split()[: 4 + row % 5 + row // 5]) for row in range(ROWS)]
+    frame = pd.DataFrame([[" ".join(words) + f" {at}" for words in row] for at, row in enumerate(rows)], columns=names)
+    assert (reading(frame)[0] == "translations") == are_translations

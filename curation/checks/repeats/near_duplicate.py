@@ -77,7 +77,7 @@ def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions)
     by_kind = grouped((dataset.by_file[one.cells.files[0]].head.shape.has_one_row_a_turn, one) for one in findings)
     turns, others = by_kind.get(True, []), by_kind.get(False, [])
     if len(turns) > MAX_DOUBTFUL_FINDINGS:
-        advice = "Read them in their dialogues. Dropping a single turn breaks a dialogue."
+        advice = "Read them in their dialogues. Accept the fix only if you use each turn by itself."
         turns = _merged(turns, "turns are nearly the same as other turns", advice)
     yield from turns
     yield from _with_derived_files_merged(dataset, others)

@@ -93,7 +93,7 @@ def _suit_the_columns(sheet: Sheet, records: list[list[str]]) -> bool:
     has_typed_field = any(
         _is_typed(one) and field.strip() for row in records for one, field in zip(columns, row, strict=True)
     )
-    is_beyond_chance = has_typed_field or len(records) >= _MIN_RECORDS_WITHOUT_TYPES
+    is_beyond_chance = has_typed_field if any(map(_is_typed, columns)) else len(records) >= _MIN_RECORDS_WITHOUT_TYPES
     return is_beyond_chance and fitting >= _MIN_SHARE_THAT_FITS * len(records)
 
 

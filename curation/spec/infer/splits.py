@@ -13,6 +13,7 @@ from curation.text.language import named_language
 
 _TITLE_OF_TEST = re.compile(r"[a-z] Test$")
 _TITLE_WITH_DEVELOPMENT = re.compile(r"(?i)[a-z][ _-]development(?![ _-](set|data|split))")
+_MIN_FILES_OF_SUBJECTS = 5  # Fewer files are more likely splits. Chosen by judgement.
 
 
 def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -20,7 +21,7 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
     compounds = _splits_in_compounds(tables)
-    are_titles = all(_may_be_title(table.name) for table in tables if named[table.file])
+    are_titles = all(_may_be_title(table.name, len(tables)) for table in tables if named[table.file])
     if are_titles and len(tables) > 1 and not any(split_in_compound(table.name) for table in tables):
         named = dict.fromkeys(named, "")
     if len({*named.values(), *compounds.values()} - {""}) > 1:
@@ -36,9 +37,9 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     return specs
 
 
-def _may_be_title(name: str) -> bool:
+def _may_be_title(name: str, files: int) -> bool:
     """Names such as "Hinting Test" and "child_development" are subjects, unless another file names a split."""
-    if _TITLE_WITH_DEVELOPMENT.search(name):
+    if files >= _MIN_FILES_OF_SUBJECTS and _TITLE_WITH_DEVELOPMENT.search(name):
         return not split_named(_TITLE_WITH_DEVELOPMENT.sub("", name))
     return bool(_TITLE_OF_TEST.search(name))
 

@@ -172,10 +172,14 @@ def _guess_shape_and_groups(guesses: _Guesses) -> None:
 
 
 def _guess_index(guesses: _Guesses) -> None:
-    """A first column of integers that the header does not name is pandas' index: neither input nor an answer."""
+    """A first column of integers that alone has no name is pandas' index, which is neither input nor an answer."""
     first = guesses.free.get("column_1")
-    if first and guesses.table.header and first.type == "integer" and not first.alias:
+    if first and first.type == "integer" and not first.alias and guesses.table.header and _is_only_nameless(first):
         guesses.roles[first.name] = "meta"
+
+
+def _is_only_nameless(column: Profile) -> bool:
+    return [name for name in column.columns_of_table if is_named(name, names.NAMELESS)] == [column.name]
 
 
 def _guess_items(guesses: _Guesses) -> None:

@@ -79,7 +79,7 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
             return versions, pair
     by_correlation = sorted(((_length_correlation(prose[one[0]], column), one) for one in sets), reverse=True)
     for correlation, versions in by_correlation:
-        is_named_so = column.named(_SURELY_TRANSLATION) or prose[versions[0]].named(_SURELY_TRANSLATION)
+        is_named_so = len(prose) == 2 and _are_named_as_text_and_translation(prose[versions[0]], column)
         min_correlation = _MIN_LENGTH_CORRELATION_IF_NAMED if is_named_so else _MIN_LENGTH_CORRELATION
         if correlation < min_correlation or _are_item_and_solution(prose[versions[0]], column):
             continue
@@ -91,6 +91,12 @@ def _set_that_fits(column: Profile, sets: list[list[str]], prose: Profiles) -> t
 def _is_named_after(translation: Profile, original: str) -> bool:
     """True for "context_translated" and "context"."""
     return translation.named(f"{re.escape(name_as_words(original))} translat(ed|ion)")
+
+
+def _are_named_as_text_and_translation(*columns: Profile) -> bool:
+    """True for "French_Translation" beside a text that is no answer, since an answer's length follows its question."""
+    is_translation = any(name_as_words(named_language(one.name)[1]) == "translation" for one in columns)
+    return is_translation and not any(one.named(names.ANSWER, names.SOLUTION) for one in columns)
 
 
 def _are_item_and_solution(*columns: Profile) -> bool:

@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 
 from tests.making import check, conll, found, quiz, rows, sentence_list, write
 
@@ -104,11 +103,3 @@ def test_two_files_of_one_record_each_are_no_editions(tmp_path):
     records[9] |= {name: records[0][name] for name in ("question", "label")}
     write(tmp_path, {f"train/train_{number}.jsonl": [record] for number, record in enumerate(records)})
     assert [finding.severity for finding in found(tmp_path, "duplicate-row")] == ["warning"]
-
-
-@pytest.mark.parametrize(("emoji", "repeats"), [("👍", 1), ("👍🏾", 0)])
-def test_the_skin_tone_of_an_emoji_counts(emoji, repeats):
-    frame = quiz()
-    frame.loc[[3, 9], "label"] = "yes"
-    frame.loc[[3, 9], "question"] = "Is this a good thing 👍?", f"Is this a good thing {emoji}?"
-    assert len(found(frame, "duplicate-row")) == repeats

@@ -45,8 +45,9 @@ def test_it_is_skipped_for_json(tmp_path):
     assert check(tmp_path, "swallowed-rows").status == "skipped"
 
 
-def test_lines_of_numbers_in_a_question_are_no_records(tmp_path):
+@pytest.mark.parametrize("lines", ["1,2\n3,4\n5,6", "3 apples,\n4 pears,\n2 plums,\n6 figs,\n1 melon,"])
+def test_a_list_in_a_question_holds_no_records(tmp_path, lines):
     texts = sentence_list(40)
-    texts[3] = "Given the points (x,y) below\n1,2\n3,4\n5,6\nfind the slope"
+    texts[3] = f"Look at these, Ann\n{lines}\nWhat is their sum?"
     write(tmp_path, {"t.csv": pd.DataFrame({"question": texts, "answer": range(40)})})
     assert not found(tmp_path, "swallowed-rows")

@@ -12,10 +12,10 @@ def splits_of(folder):
 @pytest.mark.parametrize(
     ("names", "splits"),
     [
-        (["child_development", "geography"], ["", ""]),
+        (["child_development", "geography", "history", "law", "music"], [""] * 5),
+        (["ner_development", "ner_evaluation"], ["dev", "ner_evaluation"]),
         (["quiz_development", "quiz_train"], ["dev", "train"]),
         (["web_development_test", "web_development_train"], ["test", "train"]),
-        (["train_data", "validate_data"], ["train", "validation"]),
     ],
 )
 def test_names_of_splits_and_of_subjects(tmp_path, names, splits):
