@@ -1,7 +1,7 @@
 """Read regular CSV with Arrow, which is faster than Python's reader but cannot keep or report a broken record."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence
     if dialect.padded or dialect.backslash or not dialect.delimiter or not names:
         return None
     has_quotes = bool(dialect.quote) and data.find(dialect.quote.encode(), offset) >= 0
+    if has_quotes and _may_have_stray_quotes(np.frombuffer(data, np.uint8)[offset:], dialect, len(names)):
+        return None
     try:
         table = csv.read_csv(
             pa.BufferReader(pa.py_buffer(data).slice(offset)),
@@ -33,47 +35,48 @@ def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence
         )
     except pa.ArrowInvalid:
         return None
-    # Arrow accepts a stray quotation mark, and then drops it or joins two records.
-    body = np.frombuffer(data, np.uint8)[offset:]
-    if has_quotes and (not _quotes_enclose_fields(body, dialect) or _may_join_records(body, table, dialect)):
-        return None
     table = _without_blank_rows(table)
     return text_frame(dict(zip(names, table.columns, strict=True)), len(table))
 
 
-def _quotes_enclose_fields(data: np.ndarray, dialect: Dialect) -> bool:
-    """True if the quotation marks come in pairs that open at the start of a field and close at its end."""
+def _may_have_stray_quotes(data: np.ndarray, dialect: Dialect, width: int) -> bool:
+    """Arrow accepts a stray quotation mark, and then drops it or joins records."""
     quote = ord(dialect.quote)
-    marks = np.concatenate([start + np.flatnonzero(block == quote) for start, block in _blocks(data)])
+    starts = range(0, len(data), _SCAN_BYTES)
+    marks = np.concatenate([start + np.flatnonzero(data[start : start + _SCAN_BYTES] == quote) for start in starts])
+    if not _quotes_enclose_fields(data, marks, dialect):
+        return True
+    return width > 1 and not dialect.as_first_version and _may_be_records(_quoted_fields(data, marks), dialect, width)
+
+
+def _quotes_enclose_fields(data: np.ndarray, marks: np.ndarray, dialect: Dialect) -> bool:
+    """True if the quotation marks come in pairs that open at the start of a field and close at its end."""
     opening, closing = marks[::2], marks[1::2]
     before_opening, after_closing = data[opening[opening > 0] - 1], data[closing[closing < len(data) - 1] + 1]
     # A doubled quotation mark inside a field looks like a closing mark and an opening one side by side.
-    edges = [quote, ord(dialect.delimiter), ord("\n"), ord("\r")]
+    edges = [ord(dialect.quote), ord(dialect.delimiter), ord("\n"), ord("\r")]
     return bool(len(marks) % 2 == 0 and np.isin(before_opening, edges).all() and np.isin(after_closing, edges).all())
 
 
-def _blocks(data: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
-    return ((start, data[start : start + _SCAN_BYTES]) for start in range(0, len(data), _SCAN_BYTES))
+def _quoted_fields(data: np.ndarray, marks: np.ndarray) -> pa.Array:
+    """Each field from its opening quotation mark up to its closing one."""
+    doubled = 1 + 2 * np.flatnonzero(marks[1:-1:2] + 1 == marks[2::2])
+    edges = np.delete(marks, np.concatenate([doubled, doubled + 1])).astype(np.int64)
+    buffers = [None, pa.py_buffer(edges), pa.py_buffer(data)]
+    fields_and_gaps = pa.Array.from_buffers(pa.large_binary(), len(edges) - 1, buffers)
+    return fields_and_gaps.take(np.arange(0, len(fields_and_gaps), 2))
 
 
-def _may_join_records(data: np.ndarray, table: pa.Table, dialect: Dialect) -> bool:
-    """True if a cell may be whole records between two stray quotation marks, which `split_records` keeps apart.
+def _may_be_records(fields: pa.Array, dialect: Dialect, width: int) -> bool:
+    """True if a field may be whole records between two stray quotation marks. `split_records` then judges it.
 
-    This only picks the files for `split_records` to judge. Such a cell has a record's delimiters for each line break.
-    Unless they are tabs, one of its lines also begins like an id.
+    It has a record's delimiters for each line break. Unless they are tabs, one of its lines also begins like an id.
     """
-    line_feeds = sum(np.count_nonzero(block == ord("\n")) for _, block in _blocks(data[:-1]))
-    has_a_line_for_each_row = line_feeds + 1 == len(table)
-    if has_a_line_for_each_row or table.num_columns < 2 or dialect.as_first_version:
-        return False
     delimiter = re.escape(dialect.delimiter)
     next_line = r"[\r\n]" if dialect.delimiter == "\t" else rf"[\r\n][^\s{delimiter}]*\d(?:{delimiter}|$)"
-    for column in table.columns:
-        cells = column.filter(pc.match_substring_regex(column, next_line))
-        if_records = pc.multiply(pc.count_substring_regex(cells, r"[\r\n]+"), table.num_columns - 1)
-        if pc.any(pc.equal(pc.count_substring(cells, dialect.delimiter), if_records)).as_py():
-            return True
-    return False
+    fields = fields.filter(pc.match_substring_regex(fields, next_line))
+    if_records = pc.multiply(pc.count_substring_regex(fields, r"[\r\n]+"), width - 1)
+    return bool(pc.any(pc.equal(pc.count_substring(fields, dialect.delimiter), if_records)).as_py())
 
 
 def _without_blank_rows(table: pa.Table) -> pa.Table:
