@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence
     try:
         table = csv.read_csv(
             pa.BufferReader(pa.py_buffer(data).slice(offset)),
-            csv.ReadOptions(column_names=names, block_size=limits.CELL_BYTES),
+            csv.ReadOptions(column_names=names, block_size=_block_size(data, offset)),
             csv.ParseOptions(
                 delimiter=dialect.delimiter, quote_char=dialect.quote or False, newlines_in_values=has_quotes
             ),
@@ -37,6 +38,15 @@ def read_regular_csv(data: bytes, offset: int, dialect: Dialect, names: Sequence
         return None
     table = _without_blank_rows(table)
     return text_frame(dict(zip(names, table.columns, strict=True)), len(table))
+
+
+def _block_size(data: bytes, offset: int) -> int:
+    """A size at which no block ends between CR and LF, since Arrow would then drop that LF from a quoted field."""
+    return next(
+        size
+        for size in count(limits.CELL_BYTES)
+        if all(data[end - 1 : end + 1] != b"\r\n" for end in range(offset + size, len(data), size))
+    )
 
 
 def _may_have_stray_quotes(data: np.ndarray, dialect: Dialect, width: int) -> bool:

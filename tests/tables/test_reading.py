@@ -374,3 +374,10 @@ def test_lists_of_texts_are_dialogues_if_they_name_two_speakers(tmp_path):
     assert len(read(tmp_path, "t.json", json.dumps(pairs)).frame.columns) == 2
     without_speakers = [[turn.partition(": ")[2] for turn in dialogue] for dialogue in dialogues]
     assert len(read(tmp_path, "t.json", json.dumps(without_speakers)).frame.columns) == 4
+
+
+def test_a_line_break_in_a_cell_stays_whole_at_the_end_of_arrows_block(tmp_path):
+    filler = f"{'x' * 1021},y\n" * (limits.CELL_BYTES // 1024 - 1)
+    cell = f"{'z' * 1022}\r\nsecond"
+    table = read(tmp_path, "t.csv", f'text,label\n{filler}"{cell}",y\n'.encode(), header=True)
+    assert table.frame["text"].iloc[-1] == cell

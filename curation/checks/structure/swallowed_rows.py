@@ -3,7 +3,8 @@
 The file is valid CSV, so every loader reads it without complaint, and the records between the two marks are lost. Such
 a cell begins with the end of one record, goes on with lines that have the table's number of fields, and ends with the
 start of another. Its fields must also suit their columns. If none of these holds numbers or classes, the cell must
-hold at least five whole records. A column in which many cells look so is taken to hold tables by design.
+hold at least five whole records, and twenty if those fields are all blank. A column in which many cells look so
+is taken to hold tables by design.
 
 Example: `"Great film,positive` on line 12 and `a screen of 5",negative` on line 840 make one row of 829 lines.
 
@@ -29,6 +30,7 @@ _LINE_ENDS = re.compile(r"[\r\n]+")
 # These were chosen by judgement.
 _MIN_SHARE_THAT_FITS = 0.9
 _MIN_RECORDS_WITHOUT_TYPES = 5  # A few lines of a poem can have the right number of commas by chance.
+_MIN_RECORDS_IF_TYPES_ARE_BLANK = 20  # So can a list whose lines end in a comma.
 _FEW_CELLS = 3
 _MAX_SHARE_OF_ACCIDENTS = 0.05
 
@@ -93,7 +95,8 @@ def _suit_the_columns(sheet: Sheet, records: list[list[str]]) -> bool:
     has_typed_field = any(
         _is_typed(one) and field.strip() for row in records for one, field in zip(columns, row, strict=True)
     )
-    is_beyond_chance = has_typed_field if any(map(_is_typed, columns)) else len(records) >= _MIN_RECORDS_WITHOUT_TYPES
+    min_records = _MIN_RECORDS_IF_TYPES_ARE_BLANK if any(map(_is_typed, columns)) else _MIN_RECORDS_WITHOUT_TYPES
+    is_beyond_chance = has_typed_field or len(records) >= min_records
     return is_beyond_chance and fitting >= _MIN_SHARE_THAT_FITS * len(records)
 
 

@@ -51,3 +51,8 @@ def test_a_list_in_a_question_holds_no_records(tmp_path, lines):
     texts[3] = f"Look at these, Ann\n{lines}\nWhat is their sum?"
     write(tmp_path, {"t.csv": pd.DataFrame({"question": texts, "answer": range(40)})})
     assert not found(tmp_path, "swallowed-rows")
+
+
+def test_many_swallowed_records_without_labels(tmp_path):
+    lines = lines_with_stray_quotes(lambda row, text: f"{text},{'' if 10 < row < 40 else 'ab'[row % 2]}", 10, 40)
+    assert rows(found(write(tmp_path, {"t.csv": "\n".join(["text,label", *lines])}), "swallowed-rows")) == [11]
