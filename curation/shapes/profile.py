@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -216,6 +216,11 @@ class Profile(ColumnCells):
 
 Profiles = dict[str, Profile]
 """Profiles by column name, in the order of the table."""
+
+
+def with_aliases(profiles: Profiles, aliases: Mapping[str, str]) -> Profiles:
+    """Give each column that `aliases` names its alias."""
+    return {name: replace(one, alias=aliases[name]) if name in aliases else one for name, one in profiles.items()}
 
 
 def profiles_of(frames: Sequence[pd.DataFrame | Mapping[str, pd.Series]]) -> list[Profiles]:

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from curation.analysis.flags import concat_flags, flag_cells
+from curation.analysis.flags import by_column_and_kind, concat_flags, flag_cells
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.spec.model import Column
@@ -47,11 +47,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in filter(_is_delimited, dataset.sheets):
         yield Covered(sheet.file)
         flagged = sheet.flagged(_cells_shaped_like_records, sheet.sample.delimiter)
-        if flagged.empty:
-            continue
-        for name, cells in flagged.groupby("column", sort=False):
+        for name, _, cells in by_column_and_kind(flagged):
             if len(cells) <= max(_FEW_CELLS, _MAX_SHARE_OF_ACCIDENTS * sheet.rows):
-                yield from _findings(sheet, str(name), cells)
+                yield from _findings(sheet, name, cells)
 
 
 def _cells_shaped_like_records(delimiter: str, part: Part) -> pd.DataFrame:

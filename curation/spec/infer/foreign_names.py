@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from functools import cache
 
 from curation.files import packaged_toml
 from curation.shapes.classification import class_columns
 from curation.shapes.column_naming import name_as_words
-from curation.shapes.profile import Profiles
+from curation.shapes.profile import Profiles, with_aliases
 from curation.shapes.shape import TableEvidence
 
 _MAY_BE_JUDGED = ("answer", "solution", "output")
@@ -25,7 +24,7 @@ def with_english_names(profiles: Profiles) -> Profiles:
     renamed = [name for name, english in in_english.items() if english != name_as_words(name) and uses[english] == 1]
     if renamed and any(len(one.categories) == 2 for one in class_columns(TableEvidence(profiles))):
         renamed = [name for name in renamed if profiles[name].alias or in_english[name] not in _MAY_BE_JUDGED]
-    return profiles | {name: replace(profiles[name], alias=in_english[name]) for name in renamed}
+    return with_aliases(profiles, {name: in_english[name] for name in renamed})
 
 
 def _in_english(words: str) -> str:

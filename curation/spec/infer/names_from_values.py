@@ -5,12 +5,11 @@ answer or tests in a table that may have a label or a rejected reply, since it m
 """
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from math import isclose
 
 from curation.shapes import names
 from curation.shapes.classification import class_columns
-from curation.shapes.profile import MIN_SHARE_OF_CODE, Profile, Profiles
+from curation.shapes.profile import MIN_SHARE_OF_CODE, Profile, Profiles, with_aliases
 from curation.shapes.shape import TableEvidence
 from curation.text.answers import normal_answer
 from curation.text.arithmetic import read_sum
@@ -52,22 +51,16 @@ def with_names_from_values(profiles: Profiles) -> Profiles:
     """Return the profiles, with an alias for each column whose values show what it is."""
     if len(profiles) > _MAX_COLUMNS_SEARCHED:
         return profiles
-    profiles = _with_aliases(profiles, _tools(_candidates(profiles)) | _media(profiles))
+    candidates = [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
+    profiles = with_aliases(profiles, _tools(candidates) | _media(candidates, profiles))
     if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
     for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):
-        aliases = find(candidates, profiles) if (candidates := _candidates(profiles)) else {}
+        candidates = [one for one in candidates if not profiles[one.name].alias]
+        aliases = find(candidates, profiles) if candidates else {}
         if aliases and _leaves_an_item(profiles, aliases) and not _may_have_label(profiles, aliases):
-            profiles = _with_aliases(profiles, aliases)
+            profiles = with_aliases(profiles, aliases)
     return profiles
-
-
-def _candidates(profiles: Profiles) -> list[Profile]:
-    return [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
-
-
-def _with_aliases(profiles: Profiles, aliases: _Aliases) -> Profiles:
-    return profiles | {name: replace(profiles[name], alias=alias) for name, alias in aliases.items()}
 
 
 def _has_telling_name(profile: Profile) -> bool:
@@ -103,11 +96,11 @@ def _tools(candidates: list[Profile]) -> _Aliases:
     return {one.name: "tools" for one in lists if one.share_containing(_DESCRIBED_TOOL) >= _MIN_SHARE_WITH_TOOLS}
 
 
-def _media(profiles: Profiles) -> _Aliases:
+def _media(candidates: list[Profile], profiles: Profiles) -> _Aliases:
     """Where all texts recur, as "What is shown?" does, a model is also shown the files that a column names."""
     if _leaves_an_item(profiles, taken=()):
         return {}
-    paths = (one for one in _candidates(profiles) if one.type == "string" and one.is_filled_to(_MIN_SHARE_THAT_FITS))
+    paths = (one for one in candidates if one.type == "string" and one.is_filled_to(_MIN_SHARE_THAT_FITS))
     media = (one for one in paths if one.share_matching(_PATH_OF_MEDIA) >= _MIN_SHARE_THAT_FITS)
     return {one.name: "image" for one in media if not (one.categories or one.share_containing(_PATH_OF_DOCUMENT))}
 

@@ -8,7 +8,7 @@ from curation.shapes import names
 from curation.shapes.catalogue import recognise
 from curation.shapes.choice_places import find_choices
 from curation.shapes.column_naming import are_columns_of_turns, is_named, name_as_words
-from curation.shapes.profile import Profile, Profiles
+from curation.shapes.profile import Profile, Profiles, with_aliases
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
@@ -81,9 +81,10 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     well_formed = profiles
     if frame is not table.frame:
         well_formed = {name: replace(profile, cells=frame[name]) for name, profile in profiles.items()}
-    guesses = _Guesses(table, with_english_names(_with_aliases(well_formed, given)))
+    aliases = {name: name_for(role) for name, role in given.items() if name in profiles}
+    guesses = _Guesses(table, with_english_names(with_aliases(well_formed, aliases)))
     # Malformed rows count for the key, since leaving them out would put gaps into a sequence.
-    _guess_key_and_split(guesses, _with_aliases(profiles, given), given)
+    _guess_key_and_split(guesses, with_aliases(profiles, aliases), given)
     guesses.profiles |= with_names_from_values(guesses.free)
     _guess_translations(guesses)
     _guess_columns_by_language(guesses)
@@ -101,10 +102,6 @@ def _well_formed_rows(table: Table) -> pd.DataFrame:
     """Return the table without its malformed rows, unless it has no others."""
     malformed = [record.row for record in table.malformed]
     return table.frame.drop(index=malformed) if 0 < len(malformed) < len(table.frame) else table.frame
-
-
-def _with_aliases(profiles: Profiles, given: GivenRoles) -> Profiles:
-    return {name: replace(one, alias=name_for(given[name])) if name in given else one for name, one in profiles.items()}
 
 
 def _guess_key_and_split(guesses: _Guesses, profiles: Profiles, given: GivenRoles) -> None:
