@@ -7,8 +7,8 @@ _COMMANDS = (
     "aleph alpha angle approx arccos arcsin arctan ast "
     "backslash bar because begin beta bf big bigcap bigcup bigg bigl bigr binom bmod boldsymbol bot boxed bullet "
     "fbox flat forall frac "
-    "nabla ne neg neq newline ngeq ni nleq nmid noindent not notin nu "
-    "rangle rbrace rceil rfloor rho right rightarrow rightleftharpoons rm rvert "
+    "nabla ne neg neq newcommand newline ngeq ni nleq nmid noindent not notin nu "
+    "rangle rbrace rceil renewcommand rfloor rho right rightarrow rightleftharpoons rm rvert "
     "tan tanh tau tbinom text textbf textit textrm textstyle texttt tfrac therefore theta tilde times to top triangle "
     "varepsilon varnothing varphi vartheta vdots vec vee vert"
 )

@@ -22,6 +22,7 @@ def test_escapes_in_prose(text, mended):
         r"Show that a \neq b.",
         r"Minimise $\norm w$ here.",
         r"Let \nabla f = \sqrt 2.",
+        r"Use \newcommand to define a macro.",
         r"Poincar\'e said so.",
         r"Open C:\new\text now.",
         r'What does print("a\nb") show?',
