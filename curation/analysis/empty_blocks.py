@@ -14,7 +14,13 @@ import pandas as pd
 
 from curation.analysis.flags import concat_flags, flag_cells
 from curation.analysis.group_counts import rows_by_group
-from curation.analysis.optional_columns import groups_are_tasks, has_open_answers, is_usual_pattern, may_be_optional
+from curation.analysis.optional_columns import (
+    are_open_questions,
+    groups_are_tasks,
+    has_open_answers,
+    is_usual_pattern,
+    may_be_optional,
+)
 from curation.analysis.prose import holds_prose
 from curation.analysis.sibling_columns import are_splits, shards_of
 from curation.dataset import Dataset, Part, Sheet
@@ -187,7 +193,10 @@ def _groups_and_runs(
     runs = list(_long_runs(other_cells, other_rows, min_run_length))
     blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
     is_optional = may_be_optional(sheet, name) and _are_by_design(sheet, blocks, len(cells))
-    return [replace(block, is_optional=is_optional) for block in blocks]
+    return [
+        replace(block, is_optional=is_optional or are_open_questions(sheet, name, block.cells["row"].tolist()))
+        for block in blocks
+    ]
 
 
 def _are_by_design(sheet: Sheet, blocks: list[AbsentBlock], absent_cells: int) -> bool:

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import found, questions, quiz, rows, sentence_list, write
+from tests.making import exam, found, questions, quiz, rows, sentence_list, write
 
 
 def test_positions_and_their_rationales_are_one_block(sample):
@@ -71,3 +71,11 @@ def test_many_blocks_in_one_column_are_one_finding():
     (finding,) = found(table, "empty-block")
     assert finding.message == "answer is empty in 12 groups or runs of rows, 60 rows in all"
     assert len(finding.cells) == 60
+
+
+def test_open_questions_among_multiple_choice_need_no_choices():
+    frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]])
+    frame.loc[40:, "choices"] = None
+    assert rows(found(frame, "empty-block")) == list(range(41, 61))
+    frame.loc[40:, "answer"] = [f"{row} metres" for row in range(20)]
+    assert not found(frame, "empty-block")
