@@ -1,6 +1,7 @@
 """Find how columns of prose relate: which is about the item, and what it justifies."""
 
 from collections.abc import Collection, Mapping
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ _MIN_TEXTS_TO_MATCH = 8
 _MIN_MATCH_RATE = 0.3
 _MIN_MATCH_RATE_WITHIN_ITEM = 0.8
 _RATE_OF_ALIGNED_COLUMN = 0.5
+_MIN_RUN_OF_SLIPPED_TEXTS = 3
 
 _MIN_WORDS_OF_RATIONALE = 6
 _MIN_SHARE_DISTINCT = 0.5
@@ -73,14 +75,21 @@ def _match_rate(nearest_items: np.ndarray, item_ids: np.ndarray, positions: np.n
     """Return the share of the texts at `positions` that match the item of their row, or of the row above or below.
 
     A column that has slipped by a row is still about the item. It may have slipped only in part, so unless most
-    texts match their own row, the two best shifts count together.
+    texts match their own row, the two best shifts count together. If most do, only runs of slipped texts count too.
     """
-    rate_by_shift = {
-        shift: float(np.mean(nearest_items[positions] == item_ids[np.clip(positions + shift, 0, len(item_ids) - 1)]))
-        for shift in (-1, 0, 1)
-    }
-    best, second_best, _ = sorted(rate_by_shift.values(), reverse=True)
-    return best if rate_by_shift[0] >= _RATE_OF_ALIGNED_COLUMN else min(1.0, best + second_best)
+    above, own, below = (
+        nearest_items[positions] == item_ids[np.clip(positions + shift, 0, len(item_ids) - 1)] for shift in (-1, 0, 1)
+    )
+    best, second_best, _ = sorted((float(matches.mean()) for matches in (above, own, below)), reverse=True)
+    if own.mean() < _RATE_OF_ALIGNED_COLUMN:
+        return min(1.0, best + second_best)
+    return max(best, (own.sum() + _count_in_runs(above & ~own) + _count_in_runs(below & ~own)) / len(positions))
+
+
+def _count_in_runs(flags: np.ndarray) -> int:
+    """The number of true flags that stand in runs too long for chance."""
+    runs = (len(list(run)) for is_true, run in groupby(flags) if is_true)
+    return sum(length for length in runs if length >= _MIN_RUN_OF_SLIPPED_TEXTS)
 
 
 def find_rationales(prose: Profiles, roles: Mapping[str, Role], items: list[str]) -> dict[str, str]:

@@ -127,3 +127,9 @@ def test_a_relation_that_one_of_many_small_files_shows_is_chance(tmp_path):
     assert found(tmp_path / "alone", "misassigned-text")
     assert not found(tmp_path / "many", "misassigned-text")
     assert found(write(tmp_path / "many", {"a.csv": table(0, 0, count=200)}), "misassigned-text")
+
+
+def test_a_shifted_block_is_found_in_a_small_table_of_pairs():
+    frame = moved(list(range(20, 45)), list(range(21, 46)), count=80)
+    pairs = frame[["question", "reason"]].set_axis(["premise", "hypothesis"], axis=1).assign(label=[0, 1] * 40)
+    assert set(rows(found(pairs, "misassigned-text"))) == set(range(21, 46))
