@@ -1,53 +1,30 @@
 """Find where a table's choices stand, and the answer that picks one."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, dropwhile, pairwise, takewhile
+from itertools import chain
 from statistics import mode
-from typing import Literal
 
 from curation.shapes import names
-from curation.shapes.column_naming import name_as_words
+from curation.shapes.choice_candidates import ChoiceCandidate, Place, choice_candidates
 from curation.shapes.columns import AnswerForm, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
 from curation.text.choices import (
     NAMED_LABEL,
-    Choices,
     are_marks,
-    inline_choices,
-    letter,
-    listed_choices,
     texts_and_marks,
 )
 from curation.text.picks import chosen_positions, is_withheld, marked_positions
 
-Place = Literal["list", "columns", "inline"]
-"""Choices stand in one cell as a list, in one column each, or inside the text of the question."""
 _ROLE_BY_PLACE: dict[Place, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
 _ANSWER_FORMS: tuple[AnswerForm, ...] = ("text", "letter", "index0", "index1")
-_CHOICE_COLUMN = re.compile(
-    r"(?:(?P<word>choice|option|opt|op|ans|answer|ending|sol|solution|alternative|candidate|hyp|hypothesis) ?)?"
-    r"(?P<mark>[a-j]|\d)"
-)
 _WORD_FOR_CHOICE = re.compile("choice|option", re.IGNORECASE)
 _LAST_MARK = re.compile(r"\d+$|.$")
 _JUDGED_DOCUMENTS = r".*(relevan|qrel|doc).*"
 _NO_PICK = r"(distractor|wrong|incorrect) .*|.* (count|len|length)"
-_REST_OF_QUESTION = r"input|instruction|question|prompt|query"
 
 # All thresholds were chosen by judgement.
-_MAX_LISTED_CHOICES = 26
-_MIN_STOCK_CHOICES = 3
-_MIN_SHARE_OF_DISTINCT_CHOICES = 0.9
-_MIN_SHARE_OF_EQUAL_LISTS = 0.8
 _MIN_SHARE_OF_DIFFERENT_CHOICES = 0.5
-_MAX_COLUMNS_SEARCHED_INLINE = 3
-_MIN_SHARE_WITH_INLINE_CHOICES = 0.6
-_MAX_UNNAMED_CHOICE_COLUMNS = 10
-# A name such as "option_a" says that a column holds a choice. "A" and "op1" are too short to say so.
-_MIN_LENGTH_OF_CHOICE_NAME = 4
 # An answer column is filled in half of the rows, and most of its cells pick a choice.
 _MIN_SHARE_ANSWERED = 0.5
 _MIN_SHARE_PICKING = 0.85
@@ -57,32 +34,12 @@ _ROWS_PER_PICKED_CHOICE = 3
 _MIN_ANSWERS_TO_JUDGE = 5
 
 
-@dataclass(frozen=True)
-class _ChoiceCandidate:
-    """A place where choices could be."""
-
-    place: Place
-    columns: tuple[str, ...]
-    rows: list[Choices]
-    """The choices that it would give in the sampled rows."""
-    is_named: bool = False
-    """True if the column names say that these are choices."""
-
-
 def find_choices(profiles: Profiles) -> Recognition | None:
     """Return the first place of choices that an answer confirms, or else the first that is named as choices."""
     if marked := next((name for name, profile in profiles.items() if _marks_its_choices(profile)), None):
         return Recognition(Certainty.BY_VALUES, {marked: "choices"}, answer_form="marked")
     unconfirmed = None
-    candidates = chain(
-        _in_lists(profiles, named=True),
-        _in_marked_columns(profiles),
-        _in_lists(profiles, named=False),
-        _in_prose(profiles),
-        _after_question(profiles),
-        _between_question_and_letter(profiles),
-    )
-    for candidate in candidates:
+    for candidate in choice_candidates(profiles):
         roles = dict.fromkeys(candidate.columns, _ROLE_BY_PLACE[candidate.place])
         inline = candidate.columns[0] if candidate.place == "inline" else ""
         answer, form = _find_answer(profiles, candidate)
@@ -97,11 +54,13 @@ def find_choices(profiles: Profiles) -> Recognition | None:
     return unconfirmed
 
 
-def _may_be_coincidence(candidate: _ChoiceCandidate, answer: Profile, form: AnswerForm) -> bool:
+def _may_be_coincidence(candidate: ChoiceCandidate, answer: Profile, form: AnswerForm) -> bool:
     """True if no name speaks for these choices, and only a column of numbers does, which may be a label or a measure.
 
     An index confirms a list of three or more, and columns whose names form a series. A list of two may be a pair.
     """
+    if candidate.has_unknown_order and form != "text":
+        return True
     if candidate.columns[0].lower().startswith("hypothesis"):
         return True  # The label may say how the two relate.
     is_named = candidate.is_named or answer.named("(.* )?(answer|correct)( .*)?")
@@ -142,7 +101,7 @@ def _marks_one_choice_with_1(profile: Profile) -> bool:
     return len(set(places)) > 1 and len(places) >= _MIN_SHARE_PICKING * len(profile.parsed_rows)
 
 
-def _unexplained_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> dict[str, Role]:
+def _unexplained_answer(profiles: Profiles, candidate: ChoiceCandidate) -> dict[str, Role]:
     """An answer that picks no choice in any known form is taken as a label. One that is withheld stays an answer."""
     for name, profile in sorted(profiles.items()):
         if name not in candidate.columns and profile.named(names.ANSWER, names.MAIN_LABEL):
@@ -151,99 +110,7 @@ def _unexplained_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> dict
     return {}
 
 
-def _in_lists(profiles: Profiles, named: bool) -> Iterator[_ChoiceCandidate]:
-    for name, profile in profiles.items():
-        if profile.type != "json" or profile.named(names.CHOICES) != named:
-            continue
-        rows = [listed_choices(cell) or [] for cell in profile.sampled_rows]
-        is_plausible = named or (_look_like_choices(rows) and not profile.named(names.LIST_OF_LABELS))
-        if is_plausible and any(len(row) > 1 for row in rows):
-            yield _ChoiceCandidate("list", (name,), rows, named)
-
-
-def _look_like_choices(rows: list[Choices]) -> bool:
-    """True if most lists have the same length, and the first holds no further lists or objects."""
-    sizes = [len(row) for row in rows]
-    size = mode(sizes)
-    is_nested = any(text.startswith(("[", "{")) for _, text in rows[0])
-    are_equal = sizes.count(size) >= _MIN_SHARE_OF_EQUAL_LISTS * len(sizes)
-    return 2 <= size <= _MAX_LISTED_CHOICES and are_equal and not is_nested
-
-
-def _in_marked_columns(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
-    """Yield each series of columns such as A, B, C or option1, option2, if most rows have its first two."""
-    series: dict[tuple[str, bool], list[tuple[str, str]]] = {}
-    for name, profile in profiles.items():
-        words = name_as_words(name.rpartition(".")[2])
-        if match := _CHOICE_COLUMN.fullmatch(profile.alias) or _CHOICE_COLUMN.fullmatch(words):
-            series.setdefault((match["word"], match["mark"].isdigit()), []).append((match[0], name))
-    # Of the choices in two languages, those with English names come first. The others have an alias.
-    for named_columns in sorted(map(sorted, series.values()), key=lambda found: bool(profiles[found[0][1]].alias)):
-        first, columns = named_columns[0][0], [name for _, name in named_columns]
-        are_filled = all(_is_mostly_filled(profiles[name]) for name in columns[:2])
-        if 1 < len(columns) < len(profiles) and first[-1] in "a01" and are_filled:
-            yield _in_columns(profiles, columns, is_named=len(first) >= _MIN_LENGTH_OF_CHOICE_NAME)
-
-
-def _is_mostly_filled(choice: Profile) -> bool:
-    """Unlike elsewhere, a placeholder such as "None" counts, since it can be a choice."""
-    return 2 * sum(map(bool, choice.sampled_rows)) >= len(choice.sampled_rows)
-
-
-def _in_prose(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
-    prose = [name for name, profile in profiles.items() if profile.type == "text"]
-    for name in prose[:_MAX_COLUMNS_SEARCHED_INLINE]:
-        rows = [inline_choices(cell) for cell in profiles[name].sampled_rows]
-        if sum(len(row) > 1 for row in rows) >= _MIN_SHARE_WITH_INLINE_CHOICES * len(rows):
-            yield _ChoiceCandidate("inline", (name,), rows)
-
-
-def _after_question(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
-    """Yield the run of varied columns after the question, with and without its last, which may be the answer.
-
-    The question is the first prose, and any columns after it that are named as input, such as a context.
-    """
-    question = next((position for position, profile in enumerate(profiles.values()) if profile.type == "text"), None)
-    if question is None:
-        return
-    later = list(profiles)[question + 1 :]
-    following = dropwhile(lambda name: profiles[name].named(names.PASSAGE, _REST_OF_QUESTION), later)
-    varied = list(takewhile(lambda name: _may_be_one_choice(profiles[name]), following))
-    for columns in (varied, varied[:-1]):
-        if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
-            yield _in_columns(profiles, columns)
-
-
-def _between_question_and_letter(profiles: Profiles) -> Iterator[_ChoiceCandidate]:
-    """In a file without a header, yield the columns between a first of prose and a last of letters.
-
-    Unlike those of `_after_question`, they may have few different values, as stock choices do. They differ within a
-    row, which votes do not, and have values in common, which other facts about a text do not.
-    """
-    columns = list(profiles.values())
-    if len(columns) - 2 < _MIN_STOCK_CHOICES or not all(column.named(names.NAMELESS) for column in columns):
-        return
-    question, *choices, answer = columns
-    if question.type != "text" or answer.categories != tuple(map(letter, range(len(choices)))):
-        return
-    candidate = _in_columns(profiles, [column.name for column in choices])
-    rows_that_differ = sum(len({text for _, text in row}) == len(row) for row in candidate.rows)
-    have_common_values = all(one.filled.isin(other.filled).any() for one, other in pairwise(choices))
-    if have_common_values and rows_that_differ >= _MIN_SHARE_OF_DISTINCT_CHOICES * len(candidate.rows):
-        yield candidate
-
-
-def _may_be_one_choice(profile: Profile) -> bool:
-    return not profile.categories and profile.type != "json"
-
-
-def _in_columns(profiles: Profiles, columns: list[str], is_named: bool = False) -> _ChoiceCandidate:
-    cells_by_row = zip(*(profiles[name].sampled_rows for name in columns), strict=True)
-    rows = [[(letter(position), cell) for position, cell in enumerate(cells) if cell] for cells in cells_by_row]
-    return _ChoiceCandidate("columns", tuple(columns), rows, is_named)
-
-
-def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, AnswerForm]:
+def _find_answer(profiles: Profiles, candidate: ChoiceCandidate) -> tuple[str, AnswerForm]:
     """Return the column that picks among these choices, and the form in which it does. Both are "" if none does.
 
     A column that is named as an answer wins, then the one that picks most often, then the first by name. An extracted
@@ -274,7 +141,7 @@ def _find_answer(profiles: Profiles, candidate: _ChoiceCandidate) -> tuple[str, 
     return max(sorted(ranks, key=lambda entry: entry[0]), key=ranks.__getitem__)
 
 
-def _picks_confirm_choices(candidate: _ChoiceCandidate, form: AnswerForm, picks: list[list[int]]) -> bool:
+def _picks_confirm_choices(candidate: ChoiceCandidate, form: AnswerForm, picks: list[list[int]]) -> bool:
     """True if it is no coincidence that the answers pick choices.
 
     Letters and numbers must pick every choice at some time. A label of 0 and 1 would index any two columns, so

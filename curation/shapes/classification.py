@@ -208,6 +208,7 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
         return []
     group = evidence.profiles[evidence.group]
     others = [one for one in evidence.profiles.values() if one is not group and not one.named("(.* )?url")]
+    others = [one for one in others if not one.is_bookkeeping]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
     if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only

@@ -11,7 +11,7 @@ from curation.shapes.grading import ChoiceGrader, Grader, choices_as_reading
 from curation.shapes.open_answers import solution_roles
 from curation.shapes.shape import Recognition, Shape, TableEvidence
 from curation.tables import texts
-from curation.text.choices import Choices, inline_choices, lettered, listed_choices
+from curation.text.choices import Choices, inline_choices, lettered, listed_choices, without_prefixes
 from curation.text.normalise import squeezed
 from curation.text.picks import NO_LABEL_MARKS, chosen_positions, is_withheld, marked_positions
 
@@ -128,7 +128,7 @@ def _choices_in_columns(cells: Sequence[str | None]) -> Choices:
     choices = lettered([cell or "" for cell in cells])
     while choices and not choices[-1][1].strip():
         choices.pop()
-    return choices
+    return without_prefixes(choices)
 
 
 def _marked(cell: str, choices: Choices) -> list[int] | None:

@@ -91,6 +91,7 @@ BOOKKEEPING = (
     r"|timestamp|year|version|difficulty|level|lang|language|licen[cs]e|fold)( .*)?"
 )
 """Who made a row, when and from what."""
+HEADING = r"(.* )?(title|headline|name|metadata)"
 COMMENTARY = (
     r"(.* )?(explanation|rationale|reason|reasoning|justification|critique|comment|note|revised|remark|source|url"
     r"|canary)s?( .*)?"

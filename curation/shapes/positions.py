@@ -1,5 +1,8 @@
 """Positions: several respondents, such as parties, each take a stand on every statement."""
 
+from itertools import combinations
+from operator import eq
+
 from curation.shapes import names
 from curation.shapes.classification import class_columns, on_one_scale
 from curation.shapes.column_naming import is_named
@@ -10,6 +13,7 @@ from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
 _MAX_POINTS_OF_SCALE = 4  # A longer scale without rationales more likely holds ratings.
 _MIN_WORDS_OF_RATIONALE = 6
 _MIN_SHARE_OF_ZEROS_IN_COUNTS = 0.6
+_MIN_ROWS_OF_VOTES, _MIN_AGREEMENT_OF_VOTES = 30, 0.65
 _ANNOTATOR = r"(annotator|rater|judge|worker|vote) ?\d+"  # their columns are labels for one item
 
 
@@ -31,6 +35,8 @@ class Positions(Shape):
         sentences = sum(one.type == "text" and one.mean_words > _MIN_WORDS_OF_RATIONALE for one in profiles)
         if sentences < len(respondents) and not 2 < points <= _MAX_POINTS_OF_SCALE:
             return None
+        if sentences < len(respondents) and _agree_as_votes_do(evidence, respondents):
+            return None
         # Without rationales, columns that are mostly 0 may be counts of votes, which differ between two ratings.
         may_be_counts = sentences < len(respondents) and all(_is_mostly_zero(evidence, name) for name in respondents)
         guessed = respondents if may_be_counts else ()
@@ -39,6 +45,13 @@ class Positions(Shape):
     @classmethod
     def fits(cls, layout: Layout) -> bool:
         return bool(layout.with_role("position"))
+
+
+def _agree_as_votes_do(evidence: TableEvidence, columns: list[str]) -> bool:
+    """True if every two of these columns mostly agree, as people who label one item do, and parties do not."""
+    rows = [evidence.profiles[name].sampled_rows for name in columns]
+    agreeing = min(sum(map(eq, one, other)) for one, other in combinations(rows, 2))
+    return len(rows[0]) >= _MIN_ROWS_OF_VOTES and agreeing >= _MIN_AGREEMENT_OF_VOTES * len(rows[0])
 
 
 def _is_mostly_zero(evidence: TableEvidence, column: str) -> bool:

@@ -31,6 +31,10 @@ from curation.text.code import (
     without_fences,
 )
 from curation.text.language import named_language
+from curation.text.picks import is_withheld
+
+_ADDRESS = r"https?://\S+"
+_HASH = r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){2,}"
 
 # All thresholds were chosen by judgement. Lengths are means, in characters.
 MIN_SHARE_OF_CODE = 0.6
@@ -135,6 +139,14 @@ class Profile(ColumnCells):
     def holds_addresses(self) -> bool:
         """True if many cells begin with a web address."""
         return self.share_containing(r"^(https?://|www\.)") > _MAX_SHARE_OF_ADDRESSES
+
+    @cached_property
+    def is_bookkeeping(self) -> bool:
+        """True for hashes, UUIDs and web addresses, and for one value throughout, unless that withholds a label."""
+        if self.distinct == 1:
+            return not is_withheld(self.sample_texts[0])
+        are_addresses = self.share_matching(_ADDRESS) >= _MIN_SHARE_OF_TYPE
+        return are_addresses or (self.type == "string" and self.share_matching(_HASH) >= _MIN_SHARE_OF_TYPE)
 
     @cached_property
     def mean_length(self) -> float:

@@ -20,7 +20,7 @@ from curation.text.cells import matches, whole_numbers
 from curation.text.choices import parse_list
 
 _NO_ANSWER = "(unanswerable)"
-_TEXT_FIELDS = ("text", "answer", "answer_text", "span", "span_text")
+_TEXT_FIELDS = ("text", "answer", "answer_text", "span", "span_text", "string")
 # Both were chosen by judgement.
 _MIN_SHARE_IN_PASSAGE = 0.5
 _MAX_DIGITS_OF_OFFSET = 12
@@ -125,9 +125,9 @@ def passages_without_question(layout: Layout, frame: pd.DataFrame) -> list[int]:
 
 
 def spans_in(value: Any) -> list[Span]:
-    """Read `{"text": [...], "answer_start": [...]}`, one such object of single values, or a list of those."""
+    """Read `{"text": [...], "answer_start": [...]}`, one such object of single values, or lists of those."""
     if isinstance(value, list):
-        return [span for entry in value if isinstance(entry, dict) for span in spans_in(entry)]
+        return [span for entry in _objects_in(value) for span in spans_in(entry)]
     fields = _span_fields(value)
     if fields is None:
         return []
@@ -173,7 +173,7 @@ def _with_start(span: dict[str, Any], fields: tuple[str, str], start: Any, end_s
 
 def _end_shortfalls(value: Any) -> Iterator[int]:
     """For each span that states its end, its length minus the distance from its start to its end."""
-    for span in _as_list(value):
+    for span in _objects_in(value):
         if (fields := _span_fields(span)) and (end_field := _end_field(span, fields[1])):
             for text, start, end in zip(*(_as_list(span[name]) for name in (*fields, end_field)), strict=False):
                 first, last = _offset(start), _offset(end)
@@ -185,6 +185,11 @@ def _end_field(span: dict[str, Any], start_field: str) -> str | None:
     """The start's counterpart, such as "answerEnd" for "answerStart", or else a plain "end" or "stop"."""
     counterpart = re.sub("(?i)start|begin", lambda word: "End" if word[0].istitle() else "end", start_field)
     return next((name for name in (counterpart, "end", "stop") if name != start_field and name in span), None)
+
+
+def _objects_in(value: Any) -> list[dict[str, Any]]:
+    """The objects of a list, or of a list of lists, such as one for each annotator."""
+    return [one for entry in _as_list(value) for one in _as_list(entry) if isinstance(one, dict)]
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -18,6 +18,7 @@ CHUNK_TAG = r"O|[BIESLUM]-\S+"
 
 _TOKENS = r"(.* )?(tokens|words|toks|chars|sentence|text)"
 _TAGS = r"(.* )?(tags?|ner|u?pos|slots)"
+_PUNCTUATION = frozenset(".,!?:;。，！？।؟")
 
 # All thresholds were chosen by judgement.
 _MIN_SHARE_OF_EQUAL_LENGTHS = 0.7
@@ -111,11 +112,17 @@ def _tokens_and_tags(lists: dict[str, list]) -> tuple[str, list[str]] | None:
         # Two lists can also have one entry each for something else, such as the tables of a database.
         are_sentences = len(flat[tokens]) >= _MIN_TOKENS_A_SENTENCE * len(lists[tokens])
         is_named_so = is_named(tokens, _TOKENS) or (are_sentences and is_named(tags, _TAGS))
-        is_named_so = is_named_so or _are_chunk_tags(flat[tags])
+        is_named_so = is_named_so or _are_chunk_tags(flat[tags]) or _is_tagged_prose(lists[tokens], flat[tags])
         if is_named_so and _are_tokens(flat[tokens], flat[tags]) and _lengths_agree(lists[tokens], lists[tags]):
             tags_by_tokens.setdefault(tokens, []).append(tags)
     best = max(sorted(tags_by_tokens), key=lambda name: len(set(flat[name])), default=None)
     return (best, tags_by_tokens[best]) if best else None
+
+
+def _is_tagged_prose(lists: list, tags: list) -> bool:
+    """True if the tags vary, unlike a mask of ones, and most lists have a token of punctuation, as sentences do."""
+    are_punctuated = (isinstance(row, list) and not _PUNCTUATION.isdisjoint(map(str, row)) for row in lists)
+    return len(set(tags)) > 1 and 2 * sum(are_punctuated) > len(lists)
 
 
 def _single_values(rows: list) -> list:

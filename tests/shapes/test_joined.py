@@ -37,3 +37,14 @@ def test_a_file_of_metadata_has_no_items_and_no_labels_unless_it_names_them(tmp_
     assert not alarms(write(tmp_path, {name: pd.DataFrame(columns) for name, columns in files.items()}))
     write(tmp_path, {"test_metadata.csv": pd.DataFrame({"id": range(ROWS), "label": [None, *PICKS[1:]]})})
     assert ("invalid-value", "warning") in alarms(tmp_path)
+
+
+def test_judgements_are_joined_by_their_codes_whatever_the_columns_are_called(tmp_path):
+    queries, documents = ([f"{prefix}{row}" for row in range(ROWS)] for prefix in "qd")
+    files = {
+        "a.csv": pd.DataFrame({"zq": [0, 1] * (ROWS // 2), "zw": ["d99", *documents[1:]], "zx": queries}),
+        "b.csv": pd.DataFrame({"id": queries, "text": QUESTIONS}),
+        "c.csv": pd.DataFrame({"id": documents, "text": TEXTS}),
+    }
+    assert reading(write(tmp_path, files)) == ("joined", {"item": {"zw", "zx"}, "label": {"zq"}})
+    assert alarms(tmp_path) == [("dangling-id", "error")]

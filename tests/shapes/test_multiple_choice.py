@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import alarms, exam, first_sheet, found, reading, write
+from tests.making import alarms, exam, first_sheet, found, reading, rows, write
 from tests.shapes.sample_columns import CHOICES, EXAM, OTHER_TEXTS, PICKS, QUESTIONS, ROWS, TEXTS, WORDS
 
 
@@ -138,3 +138,26 @@ def test_choices_that_seem_to_be_in_different_languages_are_no_translations():
     }
     frame = pd.DataFrame({"question": QUESTIONS, **choices, "answer": [*"ABC" * 13, "A"]})
     assert reading(frame)[1]["choice"] == set("ABC")
+
+
+def in_columns(choices=CHOICES):
+    columns = pd.DataFrame(choices, columns=list("ABCD"))
+    return columns.assign(question=QUESTIONS, answer=["ABCD"[pick] for pick in PICKS])
+
+
+def right_choices(source, **options):
+    return first_sheet(source, **options).head.shape.shown_answer("answer").tolist()
+
+
+def test_a_letter_names_its_column_wherever_that_stands(tmp_path):
+    frame = in_columns()[["answer", "C", "A", "question", "D", "B"]]
+    expected = [choices[pick] for choices, pick in zip(CHOICES, PICKS, strict=True)]
+    assert right_choices(frame) == expected
+    # This file is too small to show its own shape.
+    assert right_choices(write(tmp_path, {"dev.csv": frame[:1], "test.csv": in_columns()[1:]})) == expected[:1]
+
+
+def test_letters_before_choices_in_columns_are_no_part_of_them():
+    choices = [[own[0], own[0], *own[2:]] if row == 7 else own for row, own in enumerate(CHOICES)]
+    lettered = [[f"{letter}) {text}" for letter, text in zip("ABCD", own, strict=True)] for own in choices]
+    assert rows(found(in_columns(lettered), "duplicate-choices")) == [8]

@@ -85,9 +85,9 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
 
 
 def _possible_inputs(sheet: Sheet) -> list[str]:
-    """The columns that the schema says may be input. A guessed label or column of groups may be too."""
+    """The columns that the schema says may be input. A guessed label, open answer or column of groups may be too."""
     names = [name for name, column in sheet.spec.columns.items() if column.may_be_input]
-    labels = sheet.spec.with_role("label")
+    labels = sheet.spec.with_role("label") or ([] if sheet.head.choice_columns else sheet.spec.with_role("answer"))
     # Numbered labels may be votes and not the answer, but they are no input either way.
     are_numbered = len(labels) > 1 and len({name.rstrip(digits) for name in labels}) == 1
     if not are_numbered or is_named(labels[0], NAMELESS):

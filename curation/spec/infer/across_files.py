@@ -9,7 +9,9 @@ from itertools import islice
 from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import ANSWER, LABEL, NAMELESS
+from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.profile import Profile, Profiles
+from curation.spec.infer.columns import with_choices_in_order
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.tables import Table
 from curation.text.cells import is_blank
@@ -112,7 +114,13 @@ def _shows_its_answers(table: Table, specs: Mapping[str, TableSpec]) -> bool:
 
 
 def _are_of_one_kind(spec: TableSpec, other: TableSpec) -> bool:
-    """True for the same shape, and for one text and a pair of texts that have the same labels."""
+    """True for the same shape, and for one text and a pair of texts that have the same labels.
+
+    Also true where a file is too small for the other's many classes to recur, so that they pass for open answers.
+    """
+    answers = spec.with_role("answer")
+    if spec.shape is OpenAnswers and answers == other.with_role("label") and not is_named(answers[0], ANSWER):
+        return True
     are_related = issubclass(spec.shape, other.shape) or issubclass(other.shape, spec.shape)
     return spec.shape is other.shape or (are_related and spec.with_role("label") == other.with_role("label") != [])
 
@@ -150,6 +158,7 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
             columns[name] = replace(own, type=like.type)
         elif like.may_be_input and name != spec.key and not own.translates:
             columns[name] = replace(own, may_be_input=True)
+    columns = with_choices_in_order(columns, example.with_role("choice"))
     has_other_answer = any(
         one.role == "answer" and name not in spec.with_role("answer") for name, one in columns.items()
     )

@@ -1,4 +1,6 @@
-"""Infer one column's type and constraints, once its role is known."""
+"""Infer the type and constraints of a column whose role is known, and the order of columns of choices."""
+
+from collections.abc import Mapping, Sequence
 
 from curation.shapes import names
 from curation.shapes.columns import Column, Content, Role
@@ -31,6 +33,16 @@ def inferred_column(profile: Profile, role: Role, holds: Content, is_key: bool) 
         values=() if is_key or holds else _allowed_values(profile, role),
         holds=holds,
     )
+
+
+def with_choices_in_order(columns: Mapping[str, Column], choices: Sequence[str]) -> dict[str, Column]:
+    """Let the columns of choices change places until they stand in this order, which gives them their letters.
+
+    So the answer "A" names the column A, wherever that stands in the table.
+    """
+    next_choices = iter(name for name in choices if name in columns)
+    order = [next(next_choices) if name in choices else name for name in columns]
+    return {name: columns[name] for name in order}
 
 
 def _content(profile: Profile) -> Content:

@@ -19,7 +19,6 @@ MAX_SHARE_DISTINCT_IF_RECURRING = 0.5
 
 _FORM = r"(masked|placeholders?|anonymi[sz]ed|clean(ed)?|normali[sz]ed|tokeni[sz]ed|lower(cased?)?|raw)"
 _LICENCE = r"(.* )?licen[cs]e"
-_HEADING = r"(.* )?(title|headline|name|metadata)"
 _ADDRESS = r"(.* )?url"
 # Seven words in a row. The first ends in a letter, or else a list of numbers would be a sentence.
 _SENTENCE_IN_JSON = r'[\p{L}\p{M}] (?:[^\s",]+,? ){5}[^\s",]|[\p{Han}\p{Hiragana}]{12}'
@@ -78,13 +77,13 @@ def without_facts_of_dialogue(items: list[str], profiles: Profiles) -> list[str]
     """
     ids = next((profile.cells for profile in profiles.values() if profile.named(names.DIALOGUE_ID)), None)
     if ids is None:
-        return [name for name in items if not is_named(name, _HEADING, _ADDRESS)] or items
+        return [name for name in items if not is_named(name, names.HEADING, _ADDRESS)] or items
     varying = [name for name in items if (profiles[name].cells.groupby(ids).nunique() > 1).any()]
     return [name for name in items if name in varying or _is_named_as_input(profiles[name])] if varying else items
 
 
 def _is_named_as_input(profile: Profile) -> bool:
-    is_other_input = _is_other_input(profile) and not profile.named(_HEADING, _ADDRESS)
+    is_other_input = _is_other_input(profile) and not profile.named(names.HEADING, _ADDRESS)
     return is_other_input or _is_named_as_item(profile) or profile.named("(.* )?knowledge")
 
 
@@ -133,7 +132,7 @@ def _is_other_input(profile: Profile) -> bool:
 def _nests_sentences(profile: Profile) -> bool:
     """True for lists or objects with whole sentences in them, unless they are named or judged as something else."""
     other_names = (names.COMMENTARY, names.SOLUTION, names.LABEL_IN_OTHER_FORM, names.ANSWER, names.BOOKKEEPING)
-    if profile.type != "json" or profile.named(*other_names, _HEADING):
+    if profile.type != "json" or profile.named(*other_names, names.HEADING):
         return False
     has_sentence = profile.share_containing(_SENTENCE_IN_JSON) >= _MIN_FILLED_SHARE_OF_UNNAMED_TEXT
     return has_sentence and not holds_annotations(profile)
@@ -156,18 +155,3 @@ def holds_annotations(profile: Profile) -> bool:
     first = next((value for value in profile.parsed_rows if value), None)
     first = first[0] if isinstance(first, list) else first
     return isinstance(first, dict) and any(is_named(str(field), names.LIST_OF_LABELS) for field in first)
-
-
-def is_unnamed_answer(profile: Profile, is_about_item: bool) -> bool:
-    """True if the only column beside the item can be its answer. Prose must be about the item."""
-    if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, _HEADING, "annotations?"):
-        return False
-    if profile.distinct < 2 or profile.named(names.SPEAKER, names.ORIGIN) or _counts_other_column(profile):
-        return False
-    return profile.type != "text" or is_about_item
-
-
-def _counts_other_column(profile: Profile) -> bool:
-    """True for "tools_count" beside "tools"."""
-    others = (name for name in profile.columns_of_table if name != profile.name)
-    return profile.named(names.COUNT) and any(name_as_words(name) in name_as_words(profile.name) for name in others)

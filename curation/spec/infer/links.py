@@ -23,6 +23,7 @@ _MAX_TABLES_LINKED = 200
 _PREFIX_THAT_NAMES_A_TABLE = 3  # "query-id" names queries.jsonl, and "doc_id" documents.csv.
 
 _ID = f"{names.POSSIBLE_KEY}|docno|unnamed 0|{names.NAMELESS}"
+_CODE = r"\S*\d\S*"
 
 
 def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -42,7 +43,7 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
             specs[table.file] = _linked(table, _without_items(spec), {spec.key: questions})
             continue
         targets = [other for other in keyed if _may_refer_to(table, other, specs)]
-        id_columns = [name for name in table.frame if _may_hold_ids(name, spec)] if targets else []
+        id_columns = [name for name in table.frame if _may_hold_ids(name, table, spec)] if targets else []
         links = {name: _target(table, name, targets, keys, specs) for name in id_columns}
         links = {name: file for name, file in links.items() if file}
         if (judgement := judgement_columns(spec)) and not _has_texts(spec):
@@ -86,8 +87,14 @@ def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) ->
     return has_own_content and is_of_other_form and not (items and items == other_items)
 
 
-def _may_hold_ids(name: str, spec: TableSpec) -> bool:
-    return spec.columns[name].type in ("string", "integer") and (name == spec.key or is_named(name, _ID))
+def _may_hold_ids(name: str, table: Table, spec: TableSpec) -> bool:
+    """In a table without texts, codes such as "d17" need no telling name. Numbers do, since they fit by chance."""
+    column = spec.columns[name]
+    if name == spec.key or is_named(name, _ID):
+        return column.type in ("string", "integer")
+    if column.type != "string" or column.role in TARGET_ROLES or _has_texts(spec):
+        return False
+    return Profile(name, table.frame[name]).share_matching(_CODE) >= _MIN_SHARE_OF_KNOWN_IDS
 
 
 def _target(

@@ -1,9 +1,10 @@
-"""Name a column after its values, where its own name says nothing: a picture, tests, or a worked solution.
+"""Name a column after its values, where its own name says nothing: a picture, choices, tests or a solution.
 
 Shapes take such a name as their hint, as they do a role that the user has given. No column is named as a solution, an
 answer or tests in a table that may have a label or a rejected reply, since it may then be what a model has to judge.
 """
 
+import re
 from collections.abc import Callable, Collection
 from math import isclose
 
@@ -11,7 +12,8 @@ from curation.shapes import names
 from curation.shapes.classification import class_columns
 from curation.shapes.profile import MIN_SHARE_OF_CODE, Profile, Profiles, with_aliases
 from curation.shapes.shape import TableEvidence
-from curation.text.answers import normal_answer
+from curation.spec.infer.lettered_choices import lettered_choices
+from curation.text.answers import as_number, normal_answer
 from curation.text.arithmetic import read_sum
 from curation.text.cells import MEDIA_SUFFIX
 from curation.text.final_answers import ANY_MARK, final_answer, final_result
@@ -29,6 +31,9 @@ _PATH_OF_MEDIA = rf"[^:\n]+{MEDIA_SUFFIX}"
 _PATH_OF_DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
 _DESCRIBED_TOOL = r'"description": ?"(?s:.*)"parameters": ?\{'
 _VERDICT = r"(?i)correct|wrong|error|valid|mistake|\b(ok|right|true|false|yes|no|good|bad|pass(ed)?|fail(ed)?)\b"
+_SUM = r"\d[^=\n]*= ?\$?-?\.?\d"
+_NUMBER = re.compile(r"\d*\.?\d+")
+_END_OF_SENTENCE = re.compile(r"\n|\. +(?=[A-Z])")
 _LETTER = r"[A-J]"
 _RETURN = r"(?m)(?:^|[:;{])\s*return\b"
 _NO_SOLUTION = r".*(bug|wrong|incorrect|broken|vulnerable|prefix|suffix|stub|starter|skeleton|template|before).*"
@@ -40,6 +45,7 @@ _MIN_DIFFERENT_ANSWERS = 5
 _MIN_SHARE_OF_DISTINCT_ITEMS = 0.5
 _MIN_SHARE_THAT_NAMES_LETTER = 0.3  # Explanations word their conclusion in many ways, of which only some are read.
 _MIN_SHARE_WITH_TOOLS = 0.5
+_MIN_SHARE_WITH_SUMS = 0.6
 _MAX_VERDICTS = 3  # such as right, partly right and wrong
 _MAX_COLUMNS_SEARCHED = 30
 _MAX_LENGTH_OF_RESULT = 40
@@ -53,6 +59,7 @@ def with_names_from_values(profiles: Profiles) -> Profiles:
         return profiles
     candidates = [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
     profiles = with_aliases(profiles, _tools(candidates) | _media(candidates, profiles))
+    profiles = with_aliases(profiles, lettered_choices(candidates, profiles))
     if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
     for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):
@@ -135,16 +142,26 @@ def _begins_at(passage: str, span: str, offset: str) -> bool:
 
 
 def _solution_and_result(candidates: list[Profile], profiles: Profiles) -> _Aliases:
-    """A formula's value, or the result that a text marks at its end, stands in another column."""
+    """Another column has a formula's value, or the result that a text marks or calculates at its end."""
     if _named(profiles, names.SOLUTION):
         return {}
     results = [one for one in _possible_answers(candidates, profiles) if one.mean_length <= _MAX_LENGTH_OF_RESULT]
-    for solution in (one for one in candidates if one.holds_formulas or _marks_results(one)):
-        leads_to = _has_value if solution.holds_formulas else _ends_in
+    for solution in candidates if results else ():
+        leads_to = _test_of_result(solution)
         for result in results:
-            if result is not solution and _holds_in_most_rows(leads_to, solution, result):
+            if leads_to and result is not solution and _holds_in_most_rows(leads_to, solution, result):
                 return {solution.name: "solution", result.name: "answer"}
     return {}
+
+
+def _test_of_result(column: Profile) -> Callable[[str, str], bool] | None:
+    """The test of whether a cell of this column leads to an answer. None if its cells are no solutions."""
+    if column.holds_formulas:
+        return _has_value
+    if _marks_results(column):
+        return _ends_in
+    shows_sums = column.type == "text" and column.share_containing(_SUM) >= _MIN_SHARE_WITH_SUMS
+    return _has_in_last_sentence if shows_sums and not column.may_hold_code else None
 
 
 def _explanation_and_letter(candidates: list[Profile], profiles: Profiles) -> _Aliases:
@@ -188,6 +205,12 @@ def _has_result(solution: str) -> bool:
 
 def _ends_in(solution: str, answer: str) -> bool:
     return _has_result(solution) and normal_answer(solution) == normal_answer(answer)
+
+
+def _has_in_last_sentence(solution: str, answer: str) -> bool:
+    last_sentence = _END_OF_SENTENCE.split(solution.strip())[-1]
+    numbers = map(as_number, _NUMBER.findall(last_sentence.replace(",", "")))
+    return "?" not in last_sentence and as_number(normal_answer(answer)) in set(numbers) - {None}
 
 
 def _tests(candidates: list[Profile], profiles: Profiles) -> _Aliases:

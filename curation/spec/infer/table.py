@@ -12,7 +12,7 @@ from curation.shapes.profile import Profile, Profiles, with_aliases
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
-from curation.spec.infer.columns import inferred_column
+from curation.spec.infer.columns import inferred_column, with_choices_in_order
 from curation.spec.infer.foreign_names import with_english_names
 from curation.spec.infer.groups import find_group, labels_depend_on_group
 from curation.spec.infer.keys import find_key, find_key_in_group, first_number
@@ -20,17 +20,14 @@ from curation.spec.infer.names_from_values import with_names_from_values
 from curation.spec.infer.other_inputs import find_completing_column, find_possible_inputs
 from curation.spec.infer.prose import find_rationales, find_texts_about_item
 from curation.spec.infer.translated_columns import ColumnTranslations, find_translations
+from curation.spec.infer.unnamed_answers import find_unnamed_answer
 from curation.spec.matching import row_keys
 from curation.spec.model import TARGET_ROLES, Column, Groups, Role, TableSpec
 from curation.spec.split_names import split_named
 from curation.tables import Table
 from curation.text.language import named_language
 
-_QUESTION = r"(?s).*[?？؟].*"
-# All were chosen by judgement.
-_MAX_SPLIT_NAME_LENGTH = 11
-_MIN_SHARE_OF_QUESTIONS = 0.5
-_MIN_SHARE_WITH_NUMBERS = 0.5
+_MAX_SPLIT_NAME_LENGTH = 11  # chosen by judgement
 
 
 @dataclass
@@ -192,40 +189,12 @@ def _guess_items(guesses: _Guesses) -> None:
 
 
 def _guess_unnamed_answer(guesses: _Guesses) -> None:
-    """In a table of a question and just one more column, take that column for the answer, or for a score."""
-    items, free = guesses.with_role("item"), list(guesses.free.values())
+    items = guesses.with_role("item")
     if guesses.recognition.certainty or guesses.translations.originals or not items:
         return
-    if len(free) == 1 and item_search.is_unnamed_answer(free[0], is_about_item=False):
-        if _holds_shares(free[0]) and not any(map(_may_ask_for_a_number, items)):
-            guesses.roles[free[0].name] = "label"
-            guesses.recognition = replace(guesses.recognition, holds={free[0].name: "score"})
-        else:
-            guesses.roles[free[0].name] = "answer"
-    elif not free and len(items) == 2:
-        question, answer = sorted(items, key=_rank_as_question)
-        is_about = find_texts_about_item(question, [answer], within_item=[])
-        asks = question.named(names.ITEM) or _asks(question)
-        if asks and not answer.named(names.ITEM) and item_search.is_unnamed_answer(answer, bool(is_about)):
-            guesses.roles[answer.name] = "answer"
-
-
-def _asks(profile: Profile) -> bool:
-    return profile.share_matching(_QUESTION) >= _MIN_SHARE_OF_QUESTIONS
-
-
-def _may_ask_for_a_number(item: Profile) -> bool:
-    has_numbers = item.share_matching(r"(?s).*\d.*") >= _MIN_SHARE_WITH_NUMBERS
-    return has_numbers or item.named("question|problem|prompt|input|instruction") or _asks(item)
-
-
-def _holds_shares(profile: Profile) -> bool:
-    """True for fractions from 0 to 1, such as the share of raters who gave a label."""
-    return profile.type == "number" and pd.to_numeric(profile.filled, errors="coerce").dropna().between(0, 1).all()
-
-
-def _rank_as_question(profile: Profile) -> tuple[bool, float]:
-    return not profile.named(names.ITEM), -profile.share_matching(_QUESTION)
+    if recognition := find_unnamed_answer(items, list(guesses.free.values())):
+        guesses.recognition = recognition
+        guesses.roles |= recognition.roles
 
 
 def _guess_texts_about_items(guesses: _Guesses) -> None:
@@ -271,9 +240,11 @@ def _as_spec(guesses: _Guesses, frame: pd.DataFrame) -> TableSpec:
         has_passage = "passage" in guesses.recognition.holds.values()
         own_labels = not has_passage and labels_depend_on_group(frame, guesses.group, guesses.roles, guesses.about)
         groups = Groups(guesses.group, own_labels=own_labels)
+    columns = {name: _as_column(guesses, name) for name in guesses.profiles}
+    choices = [name for name, role in guesses.recognition.roles.items() if role == "choice"]
     return TableSpec(
         (guesses.table.file,),
-        {name: _as_column(guesses, name) for name in guesses.profiles},
+        with_choices_in_order(columns, choices),
         key=guesses.key or guesses.key_in_group,
         key_in_group=bool(guesses.key_in_group),
         groups=groups,

@@ -1,0 +1,140 @@
+"""Find the answer or the label by elimination, in a table whose column names point to neither."""
+
+from collections import Counter
+from itertools import chain
+
+import pandas as pd
+
+from curation.shapes import names
+from curation.shapes.column_naming import name_as_words
+from curation.shapes.columns import Role
+from curation.shapes.profile import Profile
+from curation.shapes.shape import Certainty, Recognition
+from curation.spec.infer.prose import find_texts_about_item
+from curation.text.wordlists import in_all_languages
+
+_QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*"
+_NAMED_AS_PROBLEM = "question|problem|prompt|input|instruction"
+_FEW_WORDS = r"(\S+\s+){0,5}\S+"
+_IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
+
+# All were chosen by judgement.
+_MIN_SHARE_OF_QUESTIONS = 0.5
+_MIN_SHARE_WITH_NUMBERS = 0.5
+_MIN_SHARE_OF_IDENTIFIERS = 0.5
+_MIN_USES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
+_MIN_SHARE_OF_CODES_USED = 0.9
+_MAX_LENGTH_OF_CLASS = 60
+_MIN_SHARE_SHORT = 0.6
+_MIN_SHARE_IN_PASSAGE = 0.8
+
+
+def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognition | None:
+    """The only column beside the item, or one of the texts that were taken for the item.
+
+    `others` are the columns without a role. Hashes, addresses and constants among them are passed over.
+    """
+    candidates = [one for one in others if not one.is_bookkeeping]
+    if not candidates:
+        return _answer_among_texts(items)
+    if len(candidates) > 1 or not _may_be_answer(candidates[0]) or candidates[0].type == "text":
+        return None
+    (column,) = candidates
+    if _holds_classes(column, items):
+        return _with_role(column, "label")
+    if len(others) > 1 and not any(map(_poses_problem, items)):
+        return None  # In a table with addresses or the like, one more fact about a text is no surprise.
+    if column.type not in ("integer", "number") or any(_poses_problem(one) or _has_numbers(one) for one in items):
+        return _with_role(column, "answer")
+    if _holds_shares(column):
+        return Recognition(Certainty.BY_ELIMINATION, {column.name: "label"}, {column.name: "score"})
+    return _with_role(column, "answer", is_guess=True)
+
+
+def _with_role(column: Profile, role: Role, is_guess: bool = False) -> Recognition:
+    return Recognition(Certainty.BY_ELIMINATION, {column.name: role}, guessed=[column.name] if is_guess else ())
+
+
+def _answer_among_texts(texts: list[Profile]) -> Recognition | None:
+    """Beside a question, a text that is about it or a short one. Beside its passage too, a short piece of that."""
+    if len(texts) not in (2, 3):
+        return None
+    question = min(texts, key=_rank_as_question)
+    answer, *passages = sorted((one for one in texts if one is not question), key=lambda one: one.mean_length)
+    if answer.named(names.ITEM) or not _may_be_answer(answer):
+        return None
+    is_lone_question = not passages and (question.named(names.ITEM) or _asks(question))
+    if is_lone_question and (answer.type != "text" or find_texts_about_item(question, [answer], within_item=[])):
+        return _with_role(answer, "answer")
+    is_short = answer.mean_length < question.mean_length and answer.share_matching(_FEW_WORDS) >= _MIN_SHARE_SHORT
+    if is_short and _asks(question) and not _asks(answer) and all(_is_quoted_from(answer, one) for one in passages):
+        return _with_role(answer, "answer", is_guess=True)
+    return None
+
+
+def _rank_as_question(profile: Profile) -> tuple[bool, bool, float]:
+    return not profile.named(names.ITEM), profile.named(names.PASSAGE), -profile.share_matching(_QUESTION)
+
+
+def _is_quoted_from(answer: Profile, passage: Profile) -> bool:
+    rows = [(short, long) for short, long in zip(answer.sampled_rows, passage.sampled_rows, strict=True) if short]
+    return sum(short in long for short, long in rows) >= _MIN_SHARE_IN_PASSAGE * len(rows)
+
+
+def _may_be_answer(profile: Profile) -> bool:
+    """False for a column that does not vary, or whose name says that it is something else."""
+    if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, names.HEADING, "annotations?"):
+        return False
+    return profile.distinct > 1 and not profile.named(names.SPEAKER, names.ORIGIN) and not _counts_other_column(profile)
+
+
+def _counts_other_column(profile: Profile) -> bool:
+    """True for "tools_count" beside "tools"."""
+    others = (name for name in profile.columns_of_table if name != profile.name)
+    return profile.named(names.COUNT) and any(name_as_words(name) in name_as_words(profile.name) for name in others)
+
+
+def _holds_classes(column: Profile, items: list[Profile]) -> bool:
+    """True for names or codes, or lists of them, that recur as the classes of a task do, however many there are.
+
+    The answers to questions may recur too. Beside questions, the classes must therefore look like identifiers.
+    """
+    uses = Counter(_entries(column))
+    in_classes = sum(count for entry, count in uses.items() if _is_class(entry, count))
+    if len(uses) < 2 or in_classes < _MIN_SHARE_IN_CLASSES * uses.total():
+        return False
+    if all(entry.isdecimal() for entry in uses):
+        are_codes = len(uses) > _MIN_SHARE_OF_CODES_USED * max(map(int, uses))
+        return are_codes and not column.named(names.COUNT) and not any(map(_has_numbers, items))
+    are_identifiers = column.share_containing(_IDENTIFIER) >= _MIN_SHARE_OF_IDENTIFIERS
+    return column.type in ("string", "json") and (are_identifiers or not any(map(_poses_problem, items)))
+
+
+def _is_class(entry: str, uses: int) -> bool:
+    return uses >= _MIN_USES_OF_CLASS and len(entry) <= _MAX_LENGTH_OF_CLASS
+
+
+def _entries(column: Profile) -> list[str]:
+    """The cells, or the entries of their lists. Empty unless each list is a set of single values, as labels are."""
+    if column.type != "json":
+        return column.filled.tolist()
+    lists = [row for row in column.parsed_rows if row]
+    are_flat = all(isinstance(row, list) and all(isinstance(entry, str | int) for entry in row) for row in lists)
+    return list(map(str, chain(*lists))) if are_flat and all(len(set(row)) == len(row) for row in lists) else []
+
+
+def _asks(profile: Profile) -> bool:
+    return profile.share_matching(_QUESTION) >= _MIN_SHARE_OF_QUESTIONS
+
+
+def _poses_problem(item: Profile) -> bool:
+    return item.named(_NAMED_AS_PROBLEM) or _asks(item)
+
+
+def _has_numbers(item: Profile) -> bool:
+    return item.share_matching(r"(?s).*\d.*") >= _MIN_SHARE_WITH_NUMBERS
+
+
+def _holds_shares(profile: Profile) -> bool:
+    """True for fractions from 0 to 1, such as the share of raters who gave a label."""
+    return profile.type == "number" and pd.to_numeric(profile.filled, errors="coerce").dropna().between(0, 1).all()

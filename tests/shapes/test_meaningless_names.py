@@ -1,0 +1,145 @@
+"""Shapes are recognised from the values alone, in any order of the columns, and beside columns that only keep books."""
+
+import hashlib
+
+import pandas as pd
+import pytest
+
+from tests.making import alarms, first_sheet, questions, reading, sentence_list, write
+from tests.shapes.sample_columns import CHOICES, OTHER_TEXTS, PICKS, QUESTIONS, ROWS, TEXTS, TOKENS, WORDS
+
+NAMES = ["zq", "wub", "kel", "pyx", "vod", "jir", "huf"]
+LETTERS = ["ABCD"[pick] for pick in PICKS]
+LETTERED = [[f"{letter}) {text}" for letter, text in zip("ABCD", own, strict=True)] for own in CHOICES]
+PASSAGES = sentence_list(seed=3, words=30)
+PHRASES = [" ".join(passage.split()[5:9]) for passage in PASSAGES]
+# Answers recur now and then. A first column in which no value does is taken for the key.
+NUMBERS = [row % 35 * 13 for row in range(ROWS)]
+RECURRING_CHOICES = CHOICES[:36] + CHOICES[:4]
+RIGHT_TEXTS = [own[row % 4] for row, own in enumerate(RECURRING_CHOICES)]
+MANY = 240
+CLASSES = [f"{WORDS[row % 30]}_{WORDS[row % 30 + 1]}" for row in range(MANY)]
+
+
+def choice_columns(choices):
+    return [("choice", list(column)) for column in zip(*choices, strict=True)]
+
+
+LAYOUTS = {
+    "many classes": ("classification", [("item", questions(MANY)), ("label", CLASSES)]),
+    "many codes": ("classification", [("item", questions(MANY)), ("label", [row * 7 % 60 for row in range(MANY)])]),
+    "sorted classes": ("classification", [("item", TEXTS), ("label", sorted(WORDS[:5] * 8))]),
+    "lists of labels": (
+        "classification",
+        [("item", TEXTS), ("label", [WORDS[row % 3 : 3 + row % 2] for row in range(ROWS)])],
+    ),
+    "lettered lists without answers": ("multiple choice", [("item", QUESTIONS), ("choices", LETTERED)]),
+    "lettered columns": ("multiple choice", [("item", QUESTIONS), *choice_columns(LETTERED), ("answer", LETTERS)]),
+    "columns and a letter": ("multiple choice", [("item", QUESTIONS), *choice_columns(CHOICES), ("answer", LETTERS)]),
+    "columns and a text": (
+        "multiple choice",
+        [("item", QUESTIONS), *choice_columns(RECURRING_CHOICES), ("answer", RIGHT_TEXTS)],
+    ),
+    "numbers": ("open answers", [("item", QUESTIONS), ("answer", NUMBERS)]),
+    "phrases": ("open answers", [("item", [f"what is {text[:-1]}" for text in TEXTS]), ("answer", PHRASES)]),
+    "phrases of a passage": ("open answers", [("item", QUESTIONS), ("item", PASSAGES), ("answer", PHRASES)]),
+    "working without a marked result": (
+        "open answers",
+        [
+            ("item", QUESTIONS),
+            (
+                "solution",
+                [f"{text} So it is {number} * 1 = {number} cups." for text, number in zip(TEXTS, NUMBERS, strict=True)],
+            ),
+            ("answer", NUMBERS),
+        ],
+    ),
+    "numbers as tags": (
+        "tagging",
+        [("item", [[*own, "."] for own in TOKENS]), ("label", [[1, *[0] * len(own)] for own in TOKENS])],
+    ),
+}
+BOOKKEEPING = {
+    "nothing": None,
+    "hashes": lambda row: hashlib.sha256(bytes([row])).hexdigest()[:32],
+    "addresses": lambda row: f"https://example.org/{row * row}",
+    "a constant": lambda row: "v1",
+}
+
+
+def table(*columns):
+    return pd.DataFrame(dict(zip(NAMES, columns, strict=False)))
+
+
+@pytest.mark.parametrize("beside", BOOKKEEPING)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_in_either_order(layout, beside):
+    shape, columns = LAYOUTS[layout]
+    frame, expected = table(*(cells for _, cells in columns)), {}
+    for name, (role, _) in zip(NAMES, columns, strict=False):
+        expected.setdefault(role, set()).add(name)
+    if BOOKKEEPING[beside]:
+        frame["tez"] = frame.index.map(BOOKKEEPING[beside])
+    assert reading(frame) == (shape, expected)
+    assert reading(frame[frame.columns[::-1]]) == (shape, expected)
+
+
+def guessed(frame):
+    return {name for name, column in first_sheet(frame).spec.columns.items() if column.guessed}
+
+
+def test_letters_in_the_cells_give_the_order_of_choices_and_without_them_it_is_a_guess():
+    lettered = table(LETTERS, *list(zip(*LETTERED, strict=True))[::-1], QUESTIONS)
+    right = first_sheet(lettered).head.shape.shown_answer("zq").tolist()
+    assert right == [own[pick] for own, pick in zip(CHOICES, PICKS, strict=True)]
+    assert not guessed(lettered)
+    assert guessed(table(LETTERS, *zip(*CHOICES, strict=True), QUESTIONS)) == set(NAMES[:5])
+
+
+def test_a_small_split_takes_the_many_classes_of_a_large_one(tmp_path):
+    frame = table(questions(MANY), CLASSES)
+    write(tmp_path, {"test.csv": frame[:30], "train.csv": frame[30:]})
+    assert reading(tmp_path) == ("classification", {"item": {"zq"}, "label": {"wub"}})
+
+
+def test_names_that_recur_as_the_answers_to_questions_are_no_classes():
+    assert reading(table(questions(MANY), [WORDS[row % 30] for row in range(MANY)]))[0] == "open answers"
+
+
+def test_a_hash_is_no_answer():
+    assert reading(table(QUESTIONS, map(BOOKKEEPING["hashes"], range(ROWS)))) == ("texts", {"item": {"zq"}})
+
+
+def test_a_number_beside_a_text_that_asks_nothing_gives_no_error():
+    assert alarms(table([*TEXTS[1:], TEXTS[1]], NUMBERS)) == [("conflicting-label", "warning")]
+    assert alarms(table([*QUESTIONS[1:], QUESTIONS[1]], NUMBERS)) == [("conflicting-label", "error")]
+
+
+def test_a_phrase_that_the_passage_lacks_stays_part_of_the_item():
+    assert reading(table(QUESTIONS, PASSAGES, PHRASES[::-1])) == ("texts", {"item": set(NAMES[:3])})
+
+
+def test_a_question_that_recurs_with_another_guessed_answer_is_no_certain_leak(tmp_path):
+    train, test = table(QUESTIONS, PHRASES), table([QUESTIONS[0], *questions(seed=9)[1:]], PHRASES[::-1])
+    assert {severity for _, severity in alarms(write(tmp_path, {"train.csv": train, "test.csv": test}))} == {"warning"}
+
+
+def test_the_outputs_of_models_that_often_equal_the_answer_are_no_choices():
+    outputs = (
+        [word if (row + model) % 3 else OTHER_TEXTS[row][:7] for row, word in enumerate(WORDS)] for model in (0, 1, 2)
+    )
+    assert reading(table(WORDS, *outputs, QUESTIONS))[0] != "multiple choice"
+
+
+def test_a_mask_of_ones_holds_no_tags():
+    tokens = [[*own, "."] for own in TOKENS]
+    assert reading(table(tokens, [[1] * len(own) for own in tokens]))[0] != "tagging"
+
+
+def test_columns_on_one_scale_are_votes_if_they_mostly_agree_and_otherwise_positions():
+    def stances(every):
+        scale = ["yes", "no", "maybe"]
+        return ([scale[(row + (row % every == column)) % 3] for row in range(ROWS)] for column in range(3))
+
+    assert reading(table(TEXTS, *stances(every=10)))[0] == "classification"
+    assert reading(table(TEXTS, *stances(every=4)))[0] == "positions"
