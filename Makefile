@@ -27,6 +27,7 @@ bench: .venv/bench.done
 
 accuracy: .venv/bench.done
 	$(BIN)/python -m benchmarks.wild
+	$(BIN)/python -m benchmarks.recognition
 	$(BIN)/python -m benchmarks.known
 	$(BIN)/python -m benchmarks.planted
 	$(BIN)/python -m benchmarks.translation
