@@ -25,9 +25,10 @@ from curation.tables.values import to_json
 
 _HEADER_NOTE = Hinted("The first list is read as the header.", "no_header", remedy="If it is a record, say so.")
 
-# Both were chosen by judgement.
+# All were chosen by judgement.
 _RIVAL_SHARE = 0.5  # another list with this share of the largest one's records could as well be the data
 _MIN_ROWS_AS_LISTS = 20
+_MIN_IDS_PER_ENTRY = 10
 
 
 @dataclass
@@ -87,9 +88,9 @@ class RecordFinder:
             raise CurateError(f"{self.place} holds a single JSON value, not records.")
         if _has_columns_and_data(value):
             return self._from_columns_and_data(value, address)
-        # Splits that happen to have one length are no columns.
-        holds_splits = not self.options.as_first_version and _holds_only_splits(value)
-        if not holds_splits and (row_keys := layouts.row_keys_by_column(value)):
+        # Splits that happen to have one length are no columns, and neither are the short lists of many ids.
+        has_no_columns = _holds_only_splits(value) or _holds_short_lists_by_id(value)
+        if (self.options.as_first_version or not has_no_columns) and (row_keys := layouts.row_keys_by_column(value)):
             self._note_index(next(iter(row_keys.values())))
             return layouts.records_by_column(value, row_keys, address)
         return self._from_object(value, address)
@@ -219,6 +220,14 @@ def _has_columns_and_data(document: dict[str, Any]) -> bool:
 def _holds_only_splits(document: dict[str, Any]) -> bool:
     """True if every key names a split, and holds rows as lists."""
     return all(map(SPLIT_NAME.fullmatch, document)) and all(map(_is_list_of_rows, document.values()))
+
+
+def _holds_short_lists_by_id(document: dict[str, Any]) -> bool:
+    """True for an object such as `{"q1": ["Paris"], "q2": ["Rome"], …}`, with far more ids than entries in a list."""
+    lengths = (len(value) if isinstance(value, list) else 0 for value in document.values())
+    return all(0 < _MIN_IDS_PER_ENTRY * length <= len(document) for length in lengths) and layouts.is_values_by_id(
+        document
+    )
 
 
 def _is_list_of_conversations(value: Any) -> bool:

@@ -234,3 +234,11 @@ def test_texts_by_id_beside_a_description_of_the_file_are_the_rows(tmp_path):
     table = read_table(write(tmp_path, {"t.json": json.dumps(document)}) / "t.json")
     assert (table.frame["value"].tolist(), table.preamble) == (PASSAGES, {"lang": "en", "type": "source"})
     assert len(read_table(tmp_path / "t.json", FirstVersionOptions()).frame) == 1
+
+
+def test_lists_of_one_answer_by_id_are_rows_and_long_lists_are_columns(tmp_path):
+    by_id, by_column = ({f"q{at}": ["yes"] * length for at in range(12)} for length in (1, 5))
+    write(tmp_path, {"ids.json": json.dumps(by_id), "columns.json": json.dumps(by_column)})
+    assert read_table(tmp_path / "ids.json").frame.shape == (12, 2)
+    assert read_table(tmp_path / "ids.json", FirstVersionOptions()).frame.shape == (1, 12)
+    assert read_table(tmp_path / "columns.json").frame.shape == (5, 12)
