@@ -36,3 +36,9 @@ def test_a_column_divides_a_file_into_splits_that_have_no_file(tmp_path):
     others = {"test.csv": quiz(seed=1, words=30).assign(split="test"), "other_task_dev.csv": quiz(seed=2, words=30)}
     write(tmp_path, {"train.csv": train, **others})
     assert [set(finding.cells.files) for finding in found(tmp_path, "split-leakage")] == [{"train.csv"}]
+
+
+def test_a_column_that_says_train_in_every_file_hides_no_leak(tmp_path):
+    train, test = (table.assign(taken_from="SNLI-train") for table in leaky_splits())
+    write(tmp_path, {"train.csv": train, "test.csv": test})
+    assert [finding.severity for finding in found(tmp_path, "split-leakage")] == ["error"]
