@@ -38,6 +38,7 @@ _LINE_OF_CODE = "|".join(
         r"^\s+return\b",
         r"^\s*(assert|print) ?\(?\w.*[)\]=]",
         r"^\s*(function|func|fn|public|private|static|const|let|var) .*[{;]\s*$",
+        r"^\s*(function|func|fn|public|private|protected|static) [^(){}]*\(.*\{.*\}\s*$",  # a function on one line
         r"\) ?\{\s*$",
         r"^\s*[a-z_]\w* = [\w.]+\(.*\)\s*$",
     ]

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import check, reading, write
+from tests.making import check, found, reading, write
 from tests.shapes.sample_columns import PROGRAMS, QUESTIONS, ROWS, TEXTS, WORDS
 
 
@@ -45,3 +45,9 @@ def test_rules_for_prose_keep_off_a_language_without_known_keywords():
     ]
     assert check(pd.DataFrame({"prompt": TEXTS, "solution": programs}), "misassigned-text").status == "skipped"
     assert check(pd.DataFrame({"prompt": TEXTS, "solution": TEXTS}), "misassigned-text").status == "passed"
+
+
+def test_functions_on_one_line_are_code_so_their_case_counts():
+    methods = [f"public int Get{word.title()}(int x){{return x + {row};}}" for row, word in enumerate(WORDS)]
+    assert not found(pd.DataFrame({"zq": [*methods, methods[0].replace("Get", "get")]}), "duplicate-row")
+    assert found(pd.DataFrame({"zq": [*methods, methods[0]]}), "duplicate-row")
