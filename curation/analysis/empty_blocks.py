@@ -15,9 +15,9 @@ import pandas as pd
 from curation.analysis.flags import concat_flags, flag_cells
 from curation.analysis.group_counts import rows_by_group
 from curation.analysis.optional_columns import (
-    are_open_questions,
     groups_are_tasks,
     has_open_answers,
+    is_block_of_open_questions,
     is_usual_pattern,
     may_be_optional,
 )
@@ -194,7 +194,7 @@ def _groups_and_runs(
     blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
     is_optional = may_be_optional(sheet, name) and _are_by_design(sheet, blocks, len(cells))
     return [
-        replace(block, is_optional=is_optional or are_open_questions(sheet, name, block.cells["row"].tolist()))
+        replace(block, is_optional=is_optional or is_block_of_open_questions(sheet, name, block.cells["row"].tolist()))
         for block in blocks
     ]
 

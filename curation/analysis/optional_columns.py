@@ -42,10 +42,10 @@ def has_open_answers(sheet: Sheet) -> bool:
     return bool(answers) and matches(sheet.head.filled(answers[0]), _PICK).mean() < _MIN_SHARE_OF_PICKS
 
 
-def are_open_questions(sheet: Sheet, name: str, rows: list[int]) -> bool:
+def is_block_of_open_questions(sheet: Sheet, name: str, rows: list[int]) -> bool:
     """True for rows without a column's choices, if their answers are no letters or positions as the others' are."""
     head, answers = sheet.head, sheet.head.shape.with_role("answer")[:1]
-    if not (sheet.spec.inferred and answers and name in head.choice_columns):
+    if not (sheet.spec.inferred and answers and name in head.shape.with_role("choices")):
         return False
     form = sheet.spec.answer_form if sheet.spec.answer_form.startswith("index") else "letter"
     with_choices, without_choices = head.frame[answers[0]][~head.is_blank(name)], sheet.take(rows, answers)[answers[0]]
@@ -53,7 +53,7 @@ def are_open_questions(sheet: Sheet, name: str, rows: list[int]) -> bool:
 
 
 def _mostly_pick(answers: pd.Series, form: str) -> bool:
-    """True unless most answers are something else than a choice's letter or position, or a mark for none."""
+    """True if half of the answers or more are withheld, or are a letter or a position."""
     picks = [
         is_withheld(cell) or bool(chosen_positions(cell, _ANY_CHOICES, form)) for cell in texts(answers.fillna(""))
     ]

@@ -58,7 +58,7 @@ class AuditCoverage:
             files = f" in {listing(self.without_item, _NAMES_SHOWN)}" if self.tables > 1 else ""
             gaps.append(
                 f"no column{files} was recognised as the item that a model is shown, "
-                f"so repeats, conflicting labels and leaks were not looked for{' there' if files else ''}"
+                f"so repeated items, conflicting labels and leaks were not looked for{' there' if files else ''}"
             )
         if self.unreadable:
             gaps.append(f"no rows could be read from {listing(self.unreadable, _NAMES_SHOWN)}")

@@ -12,7 +12,7 @@ import numpy as np
 from curation.shapes import names
 from curation.shapes.column_naming import name_as_words
 from curation.shapes.profile import Profile, Profiles
-from curation.text.choices import Choices, inline_choices, letter, listed_choices
+from curation.text.choices import Choices, has_prefix, inline_choices, letter, listed_choices, without_prefixes
 
 Place = Literal["list", "columns", "inline"]
 """Choices stand in one cell as a list, in one column each, or inside the text of the question."""
@@ -21,6 +21,7 @@ _CHOICE_COLUMN = re.compile(
     r"(?P<mark>[a-j]|\d)"
 )
 _REST_OF_QUESTION = r"input|instruction|question|prompt|query"
+_NAMES_OF_OTHER_TEXTS = (names.ITEM, names.COMMENTARY, r"(.* )?(evidence|ref|reference|turn|caption) ?\d")
 
 # All thresholds were chosen by judgement.
 _MAX_LISTED_CHOICES = 26
@@ -32,6 +33,8 @@ _MIN_SHARE_WITH_INLINE_CHOICES = 0.6
 _MAX_UNNAMED_CHOICE_COLUMNS = 10
 # A name such as "option_a" says that a column holds a choice. "A" and "op1" are too short to say so.
 _MIN_LENGTH_OF_CHOICE_NAME = 4
+_MIN_LETTERED_CHOICES = 3  # "A:" and "B:" alone may be the speakers of a dialogue.
+_MIN_SHARE_LETTERED = 0.9
 # For choices in columns whose names and places say nothing
 _MIN_COLUMNS_COMPARED, _MAX_COLUMNS_COMPARED, _MIN_ROWS_COMPARED = 4, 20, 12
 _MIN_SHARE_PICKED, _MAX_SHARE_PICKED = 0.05, 0.8
@@ -48,7 +51,7 @@ class ChoiceCandidate:
     rows: list[Choices]
     """The choices that it would give in the sampled rows."""
     is_named: bool = False
-    """True if the column names say that these are choices."""
+    """True if the column names say that these are choices, or the letters in a list do."""
     has_unknown_order: bool = False
     """True if only the order of the columns suggests which one the answer "A" names."""
 
@@ -62,6 +65,7 @@ def choice_candidates(profiles: Profiles) -> Iterator[ChoiceCandidate]:
         _in_prose(profiles),
         _after_question(profiles),
         _between_question_and_letter(profiles),
+        _in_lettered_columns(profiles),
         _repeated_by_answer(profiles),
         _alike_in_length(profiles),
     )
@@ -74,7 +78,16 @@ def _in_lists(profiles: Profiles, named: bool) -> Iterator[ChoiceCandidate]:
         rows = [listed_choices(cell) or [] for cell in profile.sampled_rows]
         is_plausible = named or (_look_like_choices(rows) and not profile.named(names.LIST_OF_LABELS))
         if is_plausible and any(len(row) > 1 for row in rows):
-            yield ChoiceCandidate("list", (name,), rows, named)
+            yield ChoiceCandidate("list", (name,), rows, named or _lists_lettered_choices(profile, profiles))
+
+
+def _lists_lettered_choices(profile: Profile, profiles: Profiles) -> bool:
+    """True for lists of "A) …", "B) …" and "C) …". Beside an answer or a label, they may be the parts of a question."""
+    if any(one.named(names.ANSWER, names.LABEL) for one in profiles.values()):
+        return False
+    lists = [row for row in profile.parsed_rows if isinstance(row, list) and len(row) >= _MIN_LETTERED_CHOICES]
+    lettered = sum(all(has_prefix(str(text), letter(at)) for at, text in enumerate(row)) for row in lists)
+    return lettered >= _MIN_SHARE_LETTERED * len(profile.parsed_rows)
 
 
 def _look_like_choices(rows: list[Choices]) -> bool:
@@ -88,16 +101,16 @@ def _look_like_choices(rows: list[Choices]) -> bool:
 
 def _in_marked_columns(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     """Yield each series of columns such as A, B, C or option1, option2, if most rows have its first two."""
-    series: dict[tuple[str, bool], list[tuple[str, str]]] = {}
+    series: dict[tuple[str, bool], list[tuple[str, str, str]]] = {}
     for name, profile in profiles.items():
         words = name_as_words(name.rpartition(".")[2])
         if match := _CHOICE_COLUMN.fullmatch(profile.alias) or _CHOICE_COLUMN.fullmatch(words):
-            series.setdefault((match["word"], match["mark"].isdigit()), []).append((match[0], name))
+            series.setdefault((match["word"], match["mark"].isdigit()), []).append((match["mark"], match[0], name))
     # Of the choices in two languages, those with English names come first. The others have an alias.
-    for named_columns in sorted(map(sorted, series.values()), key=lambda found: bool(profiles[found[0][1]].alias)):
-        first, columns = named_columns[0][0], [name for _, name in named_columns]
+    for named_columns in sorted(map(sorted, series.values()), key=lambda found: bool(profiles[found[0][2]].alias)):
+        (first_mark, first, _), columns = named_columns[0], [name for *_, name in named_columns]
         are_filled = all(_is_mostly_filled(profiles[name]) for name in columns[:2])
-        if 1 < len(columns) < len(profiles) and first[-1] in "a01" and are_filled:
+        if 1 < len(columns) < len(profiles) and first_mark in "a01" and are_filled:
             yield _in_columns(profiles, columns, is_named=len(first) >= _MIN_LENGTH_OF_CHOICE_NAME)
 
 
@@ -126,10 +139,11 @@ def _after_question(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     following = dropwhile(lambda name: profiles[name].named(names.PASSAGE, _REST_OF_QUESTION), later)
     varied = list(takewhile(lambda name: _may_be_one_choice(profiles[name]), following))
     # The choices may be the addresses of pictures, but an address or a hash after other choices is none.
-    varied = [name for name in varied if profiles[name].is_bookkeeping == profiles[varied[0]].is_bookkeeping]
+    varied = [name for name in varied if profiles[name].is_incidental == profiles[varied[0]].is_incidental]
     for columns in (varied, varied[:-1]):
         if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
-            yield _in_columns(profiles, columns)
+            lettered = _lettered_columns(profiles)
+            yield _in_columns(profiles, lettered if set(columns) <= set(lettered) else columns)
 
 
 def _between_question_and_letter(profiles: Profiles) -> Iterator[ChoiceCandidate]:
@@ -149,6 +163,28 @@ def _between_question_and_letter(profiles: Profiles) -> Iterator[ChoiceCandidate
     have_common_values = all(one.filled.isin(other.filled).any() for one, other in pairwise(choices))
     if have_common_values and rows_that_differ >= _MIN_SHARE_OF_DISTINCT_CHOICES * len(candidate.rows):
         yield candidate
+
+
+def _in_lettered_columns(profiles: Profiles) -> Iterator[ChoiceCandidate]:
+    columns = _lettered_columns(profiles)
+    if len(columns) >= _MIN_LETTERED_CHOICES:
+        yield _in_columns(profiles, columns)
+
+
+def _lettered_columns(profiles: Profiles) -> list[str]:
+    """The column whose cells begin with "A)" or the like, then that with "B)", and so on."""
+    columns, found = _varied_columns(profiles, min_rows=1), []
+    for label in map(letter, range(len(columns))):
+        lettered = [one.name for one in columns if _is_lettered(one, label)]
+        if len(lettered) != 1:
+            break
+        found += lettered
+    return found
+
+
+def _is_lettered(column: Profile, label: str) -> bool:
+    cells = column.sample_texts
+    return sum(has_prefix(cell, label) for cell in cells) >= _MIN_SHARE_LETTERED * len(cells) > 0
 
 
 def _repeated_by_answer(profiles: Profiles) -> Iterator[ChoiceCandidate]:
@@ -172,8 +208,9 @@ def _equal_cells(column: Profile, other: Profile) -> np.ndarray:
 def _alike_in_length(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     """Yield each run of three or more columns whose texts are about as long, if a question stands outside it."""
     varied = [one for one in _varied_columns(profiles) if one.type in ("string", "text")]
-    runs = [[one.name] for one in varied[:1]]
-    for before, column in pairwise(varied):
+    unnamed = [one for one in varied if not one.named(*_NAMES_OF_OTHER_TEXTS)]
+    runs = [[one.name] for one in unnamed[:1]]
+    for before, column in pairwise(unnamed):
         shorter, longer = sorted((before.mean_length, column.mean_length))
         if longer > _MAX_RATIO_OF_LENGTHS * shorter:
             runs.append([])
@@ -187,12 +224,12 @@ def _has_question(columns: list[Profile], besides: list[str]) -> bool:
     return any(one.type == "text" and one.name not in besides for one in columns)
 
 
-def _varied_columns(profiles: Profiles) -> list[Profile]:
+def _varied_columns(profiles: Profiles, min_rows: int = _MIN_ROWS_COMPARED) -> list[Profile]:
     """The columns that may be a choice or the question. Empty in a table that is too wide or too short."""
     if not _MIN_COLUMNS_COMPARED <= len(profiles) <= _MAX_COLUMNS_COMPARED:
         return []
-    varied = (one for one in profiles.values() if one.filled_count >= _MIN_ROWS_COMPARED and _may_be_one_choice(one))
-    return [one for one in varied if not one.is_bookkeeping]
+    varied = (one for one in profiles.values() if one.filled_count >= min_rows and _may_be_one_choice(one))
+    return [one for one in varied if not one.is_incidental]
 
 
 def _may_be_one_choice(profile: Profile) -> bool:
@@ -202,4 +239,4 @@ def _may_be_one_choice(profile: Profile) -> bool:
 def _in_columns(profiles: Profiles, columns: list[str], is_named: bool = False) -> ChoiceCandidate:
     cells_by_row = zip(*(profiles[name].sampled_rows for name in columns), strict=True)
     rows = [[(letter(position), cell) for position, cell in enumerate(cells) if cell] for cells in cells_by_row]
-    return ChoiceCandidate("columns", tuple(columns), rows, is_named)
+    return ChoiceCandidate("columns", tuple(columns), list(map(without_prefixes, rows)), is_named)

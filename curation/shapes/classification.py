@@ -208,7 +208,8 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
         return []
     group = evidence.profiles[evidence.group]
     others = [one for one in evidence.profiles.values() if one is not group and not one.named("(.* )?url")]
-    others = [one for one in others if not one.is_bookkeeping]
+    # Beside a constant such as a book's title, numbers in blocks are more likely its pages.
+    others = [one for one in others if not (one.holds_hashes if group.type == "integer" else one.is_incidental)]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
     if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only

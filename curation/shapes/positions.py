@@ -48,7 +48,7 @@ class Positions(Shape):
 
 
 def _agree_as_votes_do(evidence: TableEvidence, columns: list[str]) -> bool:
-    """True if every two of these columns mostly agree, as people who label one item do, and parties do not."""
+    """True if every two of these columns mostly agree, as the votes on one item do. Only allied parties do so too."""
     rows = [evidence.profiles[name].sampled_rows for name in columns]
     agreeing = min(sum(map(eq, one, other)) for one, other in combinations(rows, 2))
     return len(rows[0]) >= _MIN_ROWS_OF_VOTES and agreeing >= _MIN_AGREEMENT_OF_VOTES * len(rows[0])

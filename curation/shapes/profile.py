@@ -33,7 +33,6 @@ from curation.text.code import (
 from curation.text.language import named_language
 from curation.text.picks import is_withheld
 
-_ADDRESS = r"https?://\S+"
 _HASH = r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){2,}"
 
 # All thresholds were chosen by judgement. Lengths are means, in characters.
@@ -141,12 +140,17 @@ class Profile(ColumnCells):
         return self.share_containing(r"^(https?://|www\.)") > _MAX_SHARE_OF_ADDRESSES
 
     @cached_property
-    def is_bookkeeping(self) -> bool:
-        """True for hashes, UUIDs and web addresses, and for one value throughout, unless that withholds a label."""
-        if self.distinct == 1:
-            return not is_withheld(self.sample_texts[0])
-        are_addresses = self.share_matching(_ADDRESS) >= _MIN_SHARE_OF_TYPE
-        return are_addresses or (self.type == "string" and self.share_matching(_HASH) >= _MIN_SHARE_OF_TYPE)
+    def is_incidental(self) -> bool:
+        """True for hashes and web addresses, and for one value throughout, unless that withholds a label."""
+        is_constant = self.distinct == 1 and not is_withheld(self.sample_texts[0])
+        return is_constant or self.holds_hashes or self.holds_addresses
+
+    @cached_property
+    def holds_hashes(self) -> bool:
+        """True for UUIDs and other long hexadecimal ids."""
+        if self.type != "string" or self.share_matching(_HASH) < _MIN_SHARE_OF_TYPE:
+            return False
+        return self.share_containing("[a-fA-F]") >= _MIN_SHARE_OF_TYPE
 
     @cached_property
     def mean_length(self) -> float:

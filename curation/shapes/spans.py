@@ -44,7 +44,7 @@ class Spans(OpenAnswers):
         offsets = sorted(name for name, one in profiles.items() if one.named(names.OFFSET) and one.type != "text")
         for answer in sorted(profiles.values(), key=lambda one: (not one.named(names.ANSWER), one.name)):
             spans = [spans_in(value) for value in answer.parsed_rows] if answer.type == "json" else []
-            if any(spans):
+            if any(spans) and (_lists_objects(answer) or answer.named("(.* )?answers?")):
                 offset, answers = "", [[span.text for span in row] for row in spans]
             elif offsets and answer.named(names.ANSWER, "(.* )?span( text)?") and answer.name not in offsets:
                 offset, answers = offsets[0], [entries_of(cell) for cell in answer.sampled_rows]
@@ -110,6 +110,11 @@ class Spans(OpenAnswers):
             return Agreement.DOUBTFUL
         agreement = super().compare(answer, other)
         return Agreement.DOUBTFUL if agreement is Agreement.CONTRADICTION else agreement
+
+
+def _lists_objects(column: Profile) -> bool:
+    """False for lists of lists, which may as well hold each sentence's entities with offsets of their own."""
+    return any(isinstance(entry, dict) for value in column.parsed_rows for entry in _as_list(value))
 
 
 def passages_without_question(layout: Layout, frame: pd.DataFrame) -> list[int]:

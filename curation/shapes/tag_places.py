@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import permutations
 
+from curation.shapes.classification import class_columns, named_labels
 from curation.shapes.column_naming import is_named
 from curation.shapes.columns import Content, Role
 from curation.shapes.profile import Profile
@@ -74,15 +75,20 @@ def _has_fixed_width(lines: Profile) -> bool:
 def find_tag_lists(evidence: TableEvidence) -> Recognition | None:
     """Two columns hold lists whose lengths vary together. As text, one of them must hold chunk tags."""
     lists = {name: one.parsed_rows for name, one in evidence.profiles.items() if one.type == "json"}
-    if tokens_and_tags := _tokens_and_tags(lists):
+    has_label = len(lists) > 1 and any(name not in lists for name in _possible_labels(evidence))
+    if tokens_and_tags := _tokens_and_tags(lists, has_label):
         return _with_question(_recognition(*tokens_and_tags), evidence)
     prose = {name: one for name, one in evidence.profiles.items() if one.type in ("text", "string")}
     shares = (one.share_matching(f"(?:(?:{CHUNK_TAG}) )+(?:{CHUNK_TAG})") for one in prose.values() if one.distinct)
     if any(share > _MIN_SHARE_OF_TAG_SEQUENCES for share in shares):
         words = {name: [entries_of(cell, " ") for cell in one.sampled_rows] for name, one in prose.items()}
-        if tokens_and_tags := _tokens_and_tags(words):
+        if tokens_and_tags := _tokens_and_tags(words, has_label=True):
             return _with_question(_recognition(*tokens_and_tags, separator=" "), evidence)
     return None
+
+
+def _possible_labels(evidence: TableEvidence) -> list[str]:
+    return [*named_labels(evidence), *(profile.name for profile in class_columns(evidence))]
 
 
 def _with_question(recognition: Recognition, evidence: TableEvidence) -> Recognition:
@@ -105,14 +111,16 @@ def are_tags_of_lines(lines: list[list[str]], tags: list[list[str]]) -> bool:
     return lengths.ratio() >= _MIN_SHARE_OF_LINES_THAT_FIT
 
 
-def _tokens_and_tags(lists: dict[str, list]) -> tuple[str, list[str]] | None:
+def _tokens_and_tags(lists: dict[str, list], has_label: bool) -> tuple[str, list[str]] | None:
+    """Where a whole row may have a label, numbers beside its tokens are tags only if a name says so."""
     flat = {name: _single_values(rows) for name, rows in lists.items()}
     tags_by_tokens: dict[str, list[str]] = {}
     for tokens, tags in permutations(lists, 2):
         # Two lists can also have one entry each for something else, such as the tables of a database.
         are_sentences = len(flat[tokens]) >= _MIN_TOKENS_A_SENTENCE * len(lists[tokens])
         is_named_so = is_named(tokens, _TOKENS) or (are_sentences and is_named(tags, _TAGS))
-        is_named_so = is_named_so or _are_chunk_tags(flat[tags]) or _is_tagged_prose(lists[tokens], flat[tags])
+        is_named_so = is_named_so or _are_chunk_tags(flat[tags])
+        is_named_so = is_named_so or (not has_label and _is_tagged_prose(lists[tokens], flat[tags]))
         if is_named_so and _are_tokens(flat[tokens], flat[tags]) and _lengths_agree(lists[tokens], lists[tags]):
             tags_by_tokens.setdefault(tokens, []).append(tags)
     best = max(sorted(tags_by_tokens), key=lambda name: len(set(flat[name])), default=None)
@@ -120,9 +128,9 @@ def _tokens_and_tags(lists: dict[str, list]) -> tuple[str, list[str]] | None:
 
 
 def _is_tagged_prose(lists: list, tags: list) -> bool:
-    """True if the tags vary, unlike a mask of ones, and most lists have a token of punctuation, as sentences do."""
+    """True if the tags are no mask of 0 and 1, and most lists have a token of punctuation, as sentences do."""
     are_punctuated = (isinstance(row, list) and not _PUNCTUATION.isdisjoint(map(str, row)) for row in lists)
-    return len(set(tags)) > 1 and 2 * sum(are_punctuated) > len(lists)
+    return len(set(tags)) > 2 and 2 * sum(are_punctuated) > len(lists)
 
 
 def _single_values(rows: list) -> list:

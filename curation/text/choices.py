@@ -24,8 +24,8 @@ _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?[).:．、：]) ?")
 NAMED_LABEL = re.compile(r"(?i)((?:choice|option)_?)([a-j]|\d\d?)")
 """The name of a choice's field or column, such as "choice_4" or "optionB"."""
-# A choice such as "(b)" names a marked place in the question.
-_BARE_MARK = re.compile(r"\([A-Za-z]\)")
+# A choice such as "(b)" or "B." names a marked place in the question or its figure.
+_BARE_MARK = re.compile(r"\(?[A-Za-z][).]")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
@@ -176,6 +176,10 @@ def without_prefix(text: str, label: str) -> str:
     """Take a label off the start of a text, if it stands there: "B) blue" gives "blue" for "B"."""
     prefix = _PREFIX.match(text)
     return text[prefix.end() :] if prefix and (prefix[1] or prefix[2]).upper() == label else text
+
+
+def has_prefix(text: str, label: str) -> bool:
+    return without_prefix(text, label) != text
 
 
 def _as_text(value: Any) -> str:

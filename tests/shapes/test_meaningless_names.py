@@ -1,4 +1,4 @@
-"""Shapes are recognised from the values alone, in any order of the columns, and beside columns that only keep books."""
+"""Shapes are recognised from the values alone, in any order of the columns, and beside incidental columns."""
 
 import hashlib
 
@@ -56,10 +56,10 @@ LAYOUTS = {
     ),
     "numbers as tags": (
         "tagging",
-        [("item", [[*own, "."] for own in TOKENS]), ("label", [[1, *[0] * len(own)] for own in TOKENS])],
+        [("item", [[*own, "."] for own in TOKENS]), ("label", [[1, 2, *[0] * (len(own) - 1)] for own in TOKENS])],
     ),
 }
-BOOKKEEPING = {
+INCIDENTAL = {
     "nothing": None,
     "hashes": lambda row: hashlib.sha256(bytes([row])).hexdigest()[:32],
     "addresses": lambda row: f"https://example.org/{row * row}",
@@ -71,15 +71,15 @@ def table(*columns):
     return pd.DataFrame(dict(zip(NAMES, columns, strict=False)))
 
 
-@pytest.mark.parametrize("beside", BOOKKEEPING)
+@pytest.mark.parametrize("beside", INCIDENTAL)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts_in_either_order(layout, beside):
     shape, columns = LAYOUTS[layout]
     frame, expected = table(*(cells for _, cells in columns)), {}
     for name, (role, _) in zip(NAMES, columns, strict=False):
         expected.setdefault(role, set()).add(name)
-    if BOOKKEEPING[beside]:
-        frame["tez"] = frame.index.map(BOOKKEEPING[beside])
+    if INCIDENTAL[beside]:
+        frame["tez"] = frame.index.map(INCIDENTAL[beside])
     assert reading(frame) == (shape, expected)
     assert reading(frame[frame.columns[::-1]]) == (shape, expected)
 
@@ -107,7 +107,7 @@ def test_names_that_recur_as_the_answers_to_questions_are_no_classes():
 
 
 def test_a_hash_is_no_answer():
-    assert reading(table(QUESTIONS, map(BOOKKEEPING["hashes"], range(ROWS)))) == ("texts", {"item": {"zq"}})
+    assert reading(table(QUESTIONS, map(INCIDENTAL["hashes"], range(ROWS)))) == ("texts", {"item": {"zq"}})
 
 
 def test_a_number_beside_a_text_that_asks_nothing_gives_no_error():
@@ -143,3 +143,29 @@ def test_columns_on_one_scale_are_votes_if_they_mostly_agree_and_otherwise_posit
 
     assert reading(table(TEXTS, *stances(every=10)))[0] == "classification"
     assert reading(table(TEXTS, *stances(every=4)))[0] == "positions"
+
+
+def test_three_explanations_beside_three_classes_are_no_choices():
+    explanations = (sentence_list(seed=seed) for seed in (4, 5, 6))
+    assert reading(table(PASSAGES, [row % 3 for row in range(ROWS)], *explanations))[0] == "text pairs"
+
+
+def test_numbers_beside_tokens_are_no_tags_if_the_row_has_a_label():
+    (_, tokens), (_, numbers) = LAYOUTS["numbers as tags"][1]
+    assert reading(table(tokens, numbers).assign(label=[0, 1] * 20))[1]["label"] == {"label"}
+
+
+def test_a_column_beside_addresses_is_only_a_guess_and_a_date_or_a_page_is_no_answer():
+    addresses = list(map(INCIDENTAL["addresses"], range(ROWS)))
+    assert guessed(table(QUESTIONS, NUMBERS, addresses)) == {"wub"}
+    assert reading(table(QUESTIONS, [f"20{row + 10}-01-06" for row in range(ROWS)], addresses))[0] == "texts"
+    assert reading(table(TEXTS, [row // 5 for row in range(ROWS)], ["Encyclopedia"] * ROWS))[0] == "texts"
+
+
+def test_rising_numbers_beside_statements_are_no_answers():
+    assert reading(table(TEXTS, [row * 4 // 5 for row in range(ROWS)])) == ("texts", {"item": {"zq"}})
+
+
+def test_a_leak_into_a_split_whose_guessed_answers_are_withheld_is_certain(tmp_path):
+    train, test = table(TEXTS, NUMBERS), table([TEXTS[0], *OTHER_TEXTS[1:]], [None] * ROWS)
+    assert ("split-leakage", "error") in alarms(write(tmp_path, {"train.csv": train, "test.csv": test}))

@@ -161,3 +161,21 @@ def test_letters_before_choices_in_columns_are_no_part_of_them():
     choices = [[own[0], own[0], *own[2:]] if row == 7 else own for row, own in enumerate(CHOICES)]
     lettered = [[f"{letter}) {text}" for letter, text in zip("ABCD", own, strict=True)] for own in choices]
     assert rows(found(in_columns(lettered), "duplicate-choices")) == [8]
+
+
+def test_a_rare_fifth_choice_and_bare_letters_as_choices_are_no_faults():
+    frame = in_columns([[f"{letter}) {text}" for letter, text in zip("ABCD", own, strict=True)] for own in CHOICES])
+    frame.loc[3, ["E", "answer"]] = ["E) none", "E"]
+    frame.loc[5, list("ABCD")] = ["A.", "B.", "C.", "D."]
+    assert alarms(frame) == []
+
+
+def test_columns_of_choices_are_ordered_by_their_numbers_however_those_are_spaced():
+    frame = in_columns().rename(columns={"A": "option 1", "B": "option2", "C": "option3", "D": "option 4"})
+    assert right_choices(frame) == right_choices(in_columns())
+
+
+def test_a_wrong_letter_is_related_to_the_leftmost_choice_as_in_stored_baselines():
+    frame = in_columns()[["question", *"DCBA", "answer"]]
+    frame.loc[0, "answer"] = "F"
+    assert [list(finding.related.columns) for finding in found(frame, "answer-not-in-choices")] == [["D"]]

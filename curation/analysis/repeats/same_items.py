@@ -19,6 +19,7 @@ from curation.shapes.names import BOOKKEEPING, GROUP, NAMELESS
 from curation.shapes.shape import Agreement, Shape
 from curation.tables import TEXT, texts
 from curation.text.normalise import squeezed
+from curation.text.picks import is_withheld
 
 MAX_ROWS_PAIRED = 20
 """So many rows of one item are compared with each other. It bounds the work, and was chosen by judgement."""
@@ -91,10 +92,14 @@ def _possible_inputs(sheet: Sheet) -> list[str]:
     # Numbered labels may be votes and not the answer, but they are no input either way.
     are_numbered = len(labels) > 1 and len({name.rstrip(digits) for name in labels}) == 1
     if not are_numbered or is_named(labels[0], NAMELESS):
-        names += [name for name in labels if sheet.spec.columns[name].guessed]
+        names += [name for name in labels if sheet.spec.columns[name].guessed and not _is_withheld(sheet, name)]
     if sheet.spec.inferred and sheet.spec.groups and sheet.spec.groups.own_labels:
         names += [] if is_named(sheet.spec.groups.column, GROUP, BOOKKEEPING) else [sheet.spec.groups.column]
     return sheet.head.present(names)
+
+
+def _is_withheld(sheet: Sheet, name: str) -> bool:
+    return name in sheet.columns and all(map(is_withheld, sheet.head.frame[name].dropna().unique()))
 
 
 def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray) -> pd.DataFrame:

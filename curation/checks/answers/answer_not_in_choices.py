@@ -124,6 +124,12 @@ def _fault(part: Part, choices: Choices | None, right_positions: list[int] | Non
     return "unmarked" if part.spec.answer_form == "marked" else "absent"
 
 
+def _first_column_of_choices(sheet: Sheet) -> str:
+    """Without a schema it is the leftmost, which need not be choice A. Stored fingerprints depend on that."""
+    columns = sheet.head.choice_columns
+    return min(columns, key=list(sheet.columns).index) if sheet.spec.inferred else columns[0]
+
+
 def _finding(
     sheet: Sheet, join: AnswerJoin | None, row: int, fault: str, answer: str, choices: Choices | None, answer_row: int
 ) -> Finding:
@@ -131,7 +137,7 @@ def _finding(
     file, column = (join.file, join.column) if join else (sheet.file, sheet.head.shape.answer_columns[0])
     answer_row = answer_row if join else row
     answer_cell = NO_CELLS if pd.isna(answer_row) else Cells.at(file, [int(answer_row)], column)
-    choices_cell = Cells.at(sheet.file, [row], sheet.head.choice_columns[0])
+    choices_cell = Cells.at(sheet.file, [row], _first_column_of_choices(sheet))
     cell, related = (choices_cell, answer_cell) if join or fault == "unreadable" else (answer_cell, choices_cell)
     return Finding(
         "error",

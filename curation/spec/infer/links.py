@@ -23,7 +23,7 @@ _MAX_TABLES_LINKED = 200
 _PREFIX_THAT_NAMES_A_TABLE = 3  # "query-id" names queries.jsonl, and "doc_id" documents.csv.
 
 _ID = f"{names.POSSIBLE_KEY}|docno|unnamed 0|{names.NAMELESS}"
-_CODE = r"\S*\d\S*"
+_CODE = r"[\w.:#/-]*\d[\w.:#/-]*"
 
 
 def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -43,9 +43,7 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
             specs[table.file] = _linked(table, _without_items(spec), {spec.key: questions})
             continue
         targets = [other for other in keyed if _may_refer_to(table, other, specs)]
-        id_columns = [name for name in table.frame if _may_hold_ids(name, table, spec)] if targets else []
-        links = {name: _target(table, name, targets, keys, specs) for name in id_columns}
-        links = {name: file for name, file in links.items() if file}
+        links = _links(table, targets, keys, specs) if targets else {}
         if (judgement := judgement_columns(spec)) and not _has_texts(spec):
             specs[table.file] = _as_judgements(table, spec, links, judgement)
         elif links:
@@ -87,11 +85,24 @@ def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) ->
     return has_own_content and is_of_other_form and not (items and items == other_items)
 
 
-def _may_hold_ids(name: str, table: Table, spec: TableSpec) -> bool:
-    """In a table without texts, codes such as "d17" need no telling name. Numbers do, since they fit by chance."""
+def _links(
+    table: Table, targets: list[Table], keys: Mapping[str, pd.Index], specs: Mapping[str, TableSpec]
+) -> dict[str, str]:
+    """The file that each column of ids refers to. Columns whose names say nothing count only if they name two files."""
+    spec = specs[table.file]
+    named = [name for name in table.frame if _may_hold_ids(name, spec)]
+    unnamed = [name for name in table.frame if name not in named and _holds_codes(table, name, spec)]
+    links = {name: file for name in named + unnamed if (file := _target(table, name, targets, keys, specs))}
+    return links if len(set(links.values())) > 1 else {name: links[name] for name in named if name in links}
+
+
+def _may_hold_ids(name: str, spec: TableSpec) -> bool:
+    return spec.columns[name].type in ("string", "integer") and (name == spec.key or is_named(name, _ID))
+
+
+def _holds_codes(table: Table, name: str, spec: TableSpec) -> bool:
+    """True for codes such as "d17" in a table without texts. Bare numbers do not count, since they fit by chance."""
     column = spec.columns[name]
-    if name == spec.key or is_named(name, _ID):
-        return column.type in ("string", "integer")
     if column.type != "string" or column.role in TARGET_ROLES or _has_texts(spec):
         return False
     return Profile(name, table.frame[name]).share_matching(_CODE) >= _MIN_SHARE_OF_KNOWN_IDS

@@ -1,4 +1,4 @@
-"""Name a column after its values, where its own name says nothing: a picture, choices, tests or a solution.
+"""Name a column after its values, where its own name says nothing: a picture, tests, or a worked solution.
 
 Shapes take such a name as their hint, as they do a role that the user has given. No column is named as a solution, an
 answer or tests in a table that may have a label or a rejected reply, since it may then be what a model has to judge.
@@ -12,7 +12,6 @@ from curation.shapes import names
 from curation.shapes.classification import class_columns
 from curation.shapes.profile import MIN_SHARE_OF_CODE, Profile, Profiles, with_aliases
 from curation.shapes.shape import TableEvidence
-from curation.spec.infer.lettered_choices import lettered_choices
 from curation.text.answers import as_number, normal_answer
 from curation.text.arithmetic import read_sum
 from curation.text.cells import MEDIA_SUFFIX
@@ -59,7 +58,6 @@ def with_names_from_values(profiles: Profiles) -> Profiles:
         return profiles
     candidates = [one for one in profiles.values() if one.filled_count >= _MIN_ROWS and not _has_telling_name(one)]
     profiles = with_aliases(profiles, _tools(candidates) | _media(candidates, profiles))
-    profiles = with_aliases(profiles, lettered_choices(candidates, profiles))
     if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
     for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):

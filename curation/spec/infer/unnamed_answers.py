@@ -1,5 +1,6 @@
 """Find the answer or the label by elimination, in a table whose column names point to neither."""
 
+import re
 from collections import Counter
 from itertools import chain
 
@@ -13,8 +14,10 @@ from curation.shapes.shape import Certainty, Recognition
 from curation.spec.infer.prose import find_texts_about_item
 from curation.text.wordlists import in_all_languages
 
-_QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*"
+_QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*[^.!]"
 _NAMED_AS_PROBLEM = "question|problem|prompt|input|instruction"
+_CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
+_DATE = r"\d{4}-\d\d-\d\d.*"
 _FEW_WORDS = r"(\S+\s+){0,5}\S+"
 _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
 
@@ -25,6 +28,7 @@ _MIN_SHARE_OF_IDENTIFIERS = 0.5
 _MIN_USES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
 _MIN_SHARE_OF_CODES_USED = 0.9
 _MAX_LENGTH_OF_CLASS = 60
+_MIN_SHARE_OF_DATES = 0.9
 _MIN_SHARE_SHORT = 0.6
 _MIN_SHARE_IN_PASSAGE = 0.8
 
@@ -34,21 +38,29 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
 
     `others` are the columns without a role. Hashes, addresses and constants among them are passed over.
     """
-    candidates = [one for one in others if not one.is_bookkeeping]
+    candidates = [one for one in others if not one.is_incidental]
     if not candidates:
         return _answer_among_texts(items)
     if len(candidates) > 1 or not _may_be_answer(candidates[0]) or candidates[0].type == "text":
         return None
     (column,) = candidates
-    if _holds_classes(column, items):
-        return _with_role(column, "label")
-    if len(others) > 1 and not any(map(_poses_problem, items)):
-        return None  # In a table with addresses or the like, one more fact about a text is no surprise.
-    if column.type not in ("integer", "number") or any(_poses_problem(one) or _has_numbers(one) for one in items):
+    # A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them.
+    may_describe_rows = any(one is not column and not one.holds_hashes for one in others)
+    is_numeric = column.type in ("integer", "number")
+    if _holds_classes(column, items) and not (may_describe_rows and is_numeric and not any(map(_asks, items))):
+        are_clearly_classes = column.type != "string" or _holds_identifiers(column)
+        return _with_role(column, "label", is_guess=may_describe_rows or not are_clearly_classes)
+    if may_describe_rows:
+        is_answer = any(map(_poses_problem, items)) and column.share_matching(_DATE) < _MIN_SHARE_OF_DATES
+        return _with_role(column, "answer", is_guess=True) if is_answer else None
+    if not is_numeric or any(_poses_problem(one) or _has_numbers(one) for one in items):
         return _with_role(column, "answer")
     if _holds_shares(column):
         return Recognition(Certainty.BY_ELIMINATION, {column.name: "label"}, {column.name: "score"})
-    return _with_role(column, "answer", is_guess=True)
+    may_number_documents = (
+        column.type == "integer" and pd.to_numeric(column.filled, errors="coerce").is_monotonic_increasing
+    )
+    return None if may_number_documents else _with_role(column, "answer", is_guess=True)
 
 
 def _with_role(column: Profile, role: Role, is_guess: bool = False) -> Recognition:
@@ -103,11 +115,14 @@ def _holds_classes(column: Profile, items: list[Profile]) -> bool:
     in_classes = sum(count for entry, count in uses.items() if _is_class(entry, count))
     if len(uses) < 2 or in_classes < _MIN_SHARE_IN_CLASSES * uses.total():
         return False
-    if all(entry.isdecimal() for entry in uses):
+    if all(map(_CODE_OF_CLASS.fullmatch, uses)):
         are_codes = len(uses) > _MIN_SHARE_OF_CODES_USED * max(map(int, uses))
         return are_codes and not column.named(names.COUNT) and not any(map(_has_numbers, items))
-    are_identifiers = column.share_containing(_IDENTIFIER) >= _MIN_SHARE_OF_IDENTIFIERS
-    return column.type in ("string", "json") and (are_identifiers or not any(map(_poses_problem, items)))
+    return column.type in ("string", "json") and (_holds_identifiers(column) or not any(map(_poses_problem, items)))
+
+
+def _holds_identifiers(column: Profile) -> bool:
+    return column.share_containing(_IDENTIFIER) >= _MIN_SHARE_OF_IDENTIFIERS
 
 
 def _is_class(entry: str, uses: int) -> bool:

@@ -11,7 +11,7 @@ STARTS = [passage.index(word) for passage, word in zip(PASSAGES, WORDS, strict=T
 LAYOUTS = {
     "lists": lambda word, start: {"answers": {"text": [word], "answer_start": [start]}},
     "objects": lambda word, start: {"answers": [{"text": word, "answer_start": start}]},
-    "lists of objects": lambda word, start: {"marked": [[{"string": word, "start": start}]]},
+    "lists of objects": lambda word, start: {"gold_answers": [[{"string": word, "start": start}]]},
     "columns": lambda word, start: {"answer": word, "answer_start": start},
 }
 
