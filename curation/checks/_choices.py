@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from curation.dataset import Sheet
 from curation.text.choices import Choices
 from curation.wording import excerpt, listing
 
@@ -17,3 +18,8 @@ def quoted_choices(choices: Choices) -> str:
 def column_of_choice(choice_columns: Sequence[str], position: int) -> str:
     """The column that holds the choice at this position. A table has one column a choice, or one for all."""
     return choice_columns[position if len(choice_columns) > 1 else 0]
+
+
+def in_order_of_table(sheet: Sheet, choice_columns: Sequence[str]) -> list[str]:
+    """Columns of choices from left to right, or as a schema lists them. Stored decisions name cells in this order."""
+    return sorted(choice_columns, key=list(sheet.columns).index) if sheet.spec.inferred else list(choice_columns)

@@ -36,6 +36,7 @@ _CONTENTS: dict[Content, str] = {
     "media": "names of files",
     "score": "a score",
     "lines": "several lines an item",
+    "lettered": "each after its letter",
 }
 RoleRows = tuple[tuple[str, str], ...]
 

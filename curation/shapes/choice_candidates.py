@@ -52,6 +52,8 @@ class ChoiceCandidate:
     """The choices that it would give in the sampled rows."""
     is_named: bool = False
     """True if the column names say that these are choices, or the letters in a list do."""
+    is_lettered: bool = False
+    """True for columns whose cells begin with "A)", "B)" or the like."""
     has_unknown_order: bool = False
     """True if only the order of the columns suggests which one the answer "A" names."""
 
@@ -140,9 +142,9 @@ def _after_question(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     varied = list(takewhile(lambda name: _may_be_one_choice(profiles[name]), following))
     # The choices may be the addresses of pictures, but an address or a hash after other choices is none.
     varied = [name for name in varied if profiles[name].is_incidental == profiles[varied[0]].is_incidental]
+    lettered = _lettered_columns(profiles) if len(varied) > 1 else []
     for columns in (varied, varied[:-1]):
         if 2 <= len(columns) <= _MAX_UNNAMED_CHOICE_COLUMNS:
-            lettered = _lettered_columns(profiles)
             yield _in_columns(profiles, lettered if set(columns) <= set(lettered) else columns)
 
 
@@ -239,4 +241,6 @@ def _may_be_one_choice(profile: Profile) -> bool:
 def _in_columns(profiles: Profiles, columns: list[str], is_named: bool = False) -> ChoiceCandidate:
     cells_by_row = zip(*(profiles[name].sampled_rows for name in columns), strict=True)
     rows = [[(letter(position), cell) for position, cell in enumerate(cells) if cell] for cells in cells_by_row]
-    return ChoiceCandidate("columns", tuple(columns), list(map(without_prefixes, rows)), is_named)
+    is_lettered = all(_is_lettered(profiles[name], letter(position)) for position, name in enumerate(columns[:2]))
+    rows = list(map(without_prefixes, rows)) if is_lettered else rows
+    return ChoiceCandidate("columns", tuple(columns), rows, is_named, is_lettered)

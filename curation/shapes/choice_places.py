@@ -6,7 +6,7 @@ from statistics import mode
 
 from curation.shapes import names
 from curation.shapes.choice_candidates import ChoiceCandidate, Place, choice_candidates
-from curation.shapes.columns import AnswerForm, Role
+from curation.shapes.columns import AnswerForm, Content, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
 from curation.text.choices import (
@@ -42,15 +42,18 @@ def find_choices(profiles: Profiles) -> Recognition | None:
     for candidate in choice_candidates(profiles):
         roles = dict.fromkeys(candidate.columns, _ROLE_BY_PLACE[candidate.place])
         inline = candidate.columns[0] if candidate.place == "inline" else ""
+        holds: dict[str, Content] = dict.fromkeys(candidate.columns, "lettered") if candidate.is_lettered else {}
         answer, form = _find_answer(profiles, candidate)
         if form:
             roles[answer] = "answer"
             guessed = list(roles) if _may_be_coincidence(candidate, profiles[answer], form) else ()
-            return Recognition(Certainty.BY_VALUES, roles, answer_form=form, inline_choices=inline, guessed=guessed)
+            return Recognition(
+                Certainty.BY_VALUES, roles, holds, answer_form=form, inline_choices=inline, guessed=guessed
+            )
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
         needs_answer = profiles[candidate.columns[0]].named("(ans|sol|hypothesis).*")
         if candidate.is_named and not unconfirmed and not needs_answer:
-            unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate))
+            unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate), holds)
     return unconfirmed
 
 

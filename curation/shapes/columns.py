@@ -11,10 +11,23 @@ Role = Literal[
 """What a column is for. `wrong` holds answers that are known to be wrong, `solution` the working that leads to the
 answer, `tests` the code that checks an answer, and `offset` the place in the passage at which the answer starts."""
 Content = Literal[
-    "", "passage", "turns", "tokens", "tags", "spans", "code", "formula", "media", "score", "lines", "row_id"
+    "",
+    "passage",
+    "turns",
+    "tokens",
+    "tags",
+    "spans",
+    "code",
+    "formula",
+    "media",
+    "score",
+    "lines",
+    "lettered",
+    "row_id",
 ]
 """What a column's cells hold, where its type does not say so. `media` is the path of a file, `lines` says
-that an item goes on until a blank line, and `row_id` is the id that a release gives a row without a key."""
+that an item goes on until a blank line, `lettered` that a choice begins with its letter, and `row_id` is the id that a
+release gives a row without a key."""
 AnswerForm = Literal["", "text", "letter", "index0", "index1", "marked"]
 TARGET_ROLES: tuple[Role, ...] = ("label", "position", "answer")
 """The roles of the columns that say what is right for an item."""

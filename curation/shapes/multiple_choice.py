@@ -46,9 +46,14 @@ class MultipleChoice(Shape):
         if not cells_by_column:
             return [[] for _ in self.frame.index]
         if self.with_role("choice"):
-            return [_choices_in_columns(row) for row in zip(*cells_by_column, strict=True)]
+            rows = [_choices_in_columns(row) for row in zip(*cells_by_column, strict=True)]
+            return [without_prefixes(row) if self._are_lettered else row for row in rows]
         parse = listed_choices if self.with_role("choices") else inline_choices
         return [parse(cell) if cell else [] for cell in cells_by_column[0]]
+
+    @cached_property
+    def _are_lettered(self) -> bool:
+        return bool(self.holding("lettered"))
 
     @cached_property
     def answer_columns(self) -> list[str]:
@@ -128,7 +133,7 @@ def _choices_in_columns(cells: Sequence[str | None]) -> Choices:
     choices = lettered([cell or "" for cell in cells])
     while choices and not choices[-1][1].strip():
         choices.pop()
-    return without_prefixes(choices)
+    return choices
 
 
 def _marked(cell: str, choices: Choices) -> list[int] | None:

@@ -141,7 +141,7 @@ class Profile(ColumnCells):
 
     @cached_property
     def is_incidental(self) -> bool:
-        """True for hashes and web addresses, and for one value throughout, unless that withholds a label."""
+        """True if it holds hashes or addresses, or one value throughout that is no mark for a withheld label."""
         is_constant = self.distinct == 1 and not is_withheld(self.sample_texts[0])
         return is_constant or self.holds_hashes or self.holds_addresses
 

@@ -165,7 +165,7 @@ def without_prefixes(choices: Choices) -> Choices:
     """Take the letters off "A) red" and "B) blue" if each is that of its position. "A. Smith", "J. Doe" keep theirs."""
     if len(choices) < 2 or not _PREFIX.match(choices[0][1]):
         return choices
-    if all(_BARE_MARK.fullmatch(text) for _, text in choices):
+    if all(_BARE_MARK.fullmatch(text) for _, text in choices[:2]):  # The last may be "(D) No error".
         return choices
     stripped = [(label, without_prefix(text, letter(position))) for position, (label, text) in enumerate(choices)]
     all_have_theirs = all(new != old or not old.strip() for (_, new), (_, old) in zip(stripped, choices, strict=True))

@@ -48,3 +48,11 @@ def test_judgements_are_joined_by_their_codes_whatever_the_columns_are_called(tm
     }
     assert reading(write(tmp_path, files)) == ("joined", {"item": {"zw", "zx"}, "label": {"zq"}})
     assert alarms(tmp_path) == [("dangling-id", "error")]
+
+
+def test_sentences_by_id_in_a_file_of_answers_are_no_items_that_leak(tmp_path):
+    for split, asked in (("train", range(20)), ("test", range(20, ROWS))):
+        answers = json.dumps({f"q{row}": [TEXTS[row % 20]] for row in asked})
+        items = pd.DataFrame({"id": [f"q{row}" for row in asked], "question": [QUESTIONS[row] for row in asked]})
+        write(tmp_path, {f"{split}_answers.json": answers, f"{split}.jsonl": items})
+    assert alarms(tmp_path) == []

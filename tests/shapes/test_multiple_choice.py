@@ -179,3 +179,16 @@ def test_a_wrong_letter_is_related_to_the_leftmost_choice_as_in_stored_baselines
     frame = in_columns()[["question", *"DCBA", "answer"]]
     frame.loc[0, "answer"] = "F"
     assert [list(finding.related.columns) for finding in found(frame, "answer-not-in-choices")] == [["D"]]
+
+
+def test_choices_that_look_lettered_in_one_row_are_left_whole():
+    frame = in_columns()
+    frame.loc[5, list("ABCD")] = ["A. niger", "B. cereus", "C. albicans", "D. niger"]
+    frame.loc[6, list("ABCD")] = ["(A)", "(B)", "(C)", "(D) No error"]
+    assert alarms(frame) == []
+
+
+def test_a_repeated_choice_is_flagged_in_the_column_on_the_right_as_in_stored_decisions():
+    frame = in_columns()[["question", *"DCBA", "answer"]]
+    frame.loc[0, "A"] = frame.loc[0, "C"]
+    assert [list(finding.cells.columns) for finding in found(frame, "duplicate-choices")] == [["A"]]

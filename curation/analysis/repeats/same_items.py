@@ -92,13 +92,14 @@ def _possible_inputs(sheet: Sheet) -> list[str]:
     # Numbered labels may be votes and not the answer, but they are no input either way.
     are_numbered = len(labels) > 1 and len({name.rstrip(digits) for name in labels}) == 1
     if not are_numbered or is_named(labels[0], NAMELESS):
-        names += [name for name in labels if sheet.spec.columns[name].guessed and not _is_withheld(sheet, name)]
+        names += [name for name in labels if sheet.spec.columns[name].guessed and not _withholds_all(sheet, name)]
     if sheet.spec.inferred and sheet.spec.groups and sheet.spec.groups.own_labels:
         names += [] if is_named(sheet.spec.groups.column, GROUP, BOOKKEEPING) else [sheet.spec.groups.column]
     return sheet.head.present(names)
 
 
-def _is_withheld(sheet: Sheet, name: str) -> bool:
+def _withholds_all(sheet: Sheet, name: str) -> bool:
+    """True for a column that is empty, or has only marks such as -1, as in a test split."""
     return name in sheet.columns and all(map(is_withheld, sheet.head.frame[name].dropna().unique()))
 
 

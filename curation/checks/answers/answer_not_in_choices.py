@@ -19,7 +19,7 @@ import pandas as pd
 from curation.analysis.merged_findings import as_one_finding
 from curation.analysis.separate_answers import AnswerJoin, answered, flagged_with_answers, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
-from curation.checks._choices import quoted_choices
+from curation.checks._choices import in_order_of_table, quoted_choices
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, NO_CELLS
 from curation.hints import Hinted
@@ -124,12 +124,6 @@ def _fault(part: Part, choices: Choices | None, right_positions: list[int] | Non
     return "unmarked" if part.spec.answer_form == "marked" else "absent"
 
 
-def _first_column_of_choices(sheet: Sheet) -> str:
-    """Without a schema it is the leftmost, which need not be choice A. Stored fingerprints depend on that."""
-    columns = sheet.head.choice_columns
-    return min(columns, key=list(sheet.columns).index) if sheet.spec.inferred else columns[0]
-
-
 def _finding(
     sheet: Sheet, join: AnswerJoin | None, row: int, fault: str, answer: str, choices: Choices | None, answer_row: int
 ) -> Finding:
@@ -137,7 +131,7 @@ def _finding(
     file, column = (join.file, join.column) if join else (sheet.file, sheet.head.shape.answer_columns[0])
     answer_row = answer_row if join else row
     answer_cell = NO_CELLS if pd.isna(answer_row) else Cells.at(file, [int(answer_row)], column)
-    choices_cell = Cells.at(sheet.file, [row], _first_column_of_choices(sheet))
+    choices_cell = Cells.at(sheet.file, [row], in_order_of_table(sheet, sheet.head.choice_columns)[0])
     cell, related = (choices_cell, answer_cell) if join or fault == "unreadable" else (answer_cell, choices_cell)
     return Finding(
         "error",

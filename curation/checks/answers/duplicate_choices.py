@@ -20,6 +20,7 @@ from curation.analysis.merged_findings import as_one_finding
 from curation.analysis.separate_answers import AnswerJoin, answered, flagged_with_answers, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Result, rule
 from curation.checks import _needs as needs
+from curation.checks._choices import in_order_of_table
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW, NO_CELLS
 from curation.shapes.multiple_choice import MultipleChoice
@@ -89,8 +90,8 @@ def _finding(sheet: Sheet, repeat: _RepeatedChoice) -> Finding:
     if len(columns) == 1:
         cell, related = Cells.at(sheet.file, [repeat.row], columns[0]), NO_CELLS
     else:
-        cell = Cells.at(sheet.file, [repeat.row], columns[repeat.second_position])
-        related = Cells.at(sheet.file, [repeat.row], columns[repeat.first_position])
+        first, second = in_order_of_table(sheet, [columns[repeat.first_position], columns[repeat.second_position]])
+        cell, related = Cells.at(sheet.file, [repeat.row], second), Cells.at(sheet.file, [repeat.row], first)
     subject = "The right answer" if repeat.is_answer else "The choice"
     positions = [repeat.first_position + 1, repeat.second_position + 1]
     return Finding(

@@ -78,7 +78,7 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     well_formed = profiles
     if frame is not table.frame:
         well_formed = {name: replace(profile, cells=frame[name]) for name, profile in profiles.items()}
-    aliases = {name: name_for(role) for name, role in given.items() if name in profiles}
+    aliases = _named_by_file(table) | {name: name_for(role) for name, role in given.items() if name in profiles}
     guesses = _Guesses(table, with_english_names(with_aliases(well_formed, aliases)))
     # Malformed rows count for the key, since leaving them out would put gaps into a sequence.
     _guess_key_and_split(guesses, with_aliases(profiles, aliases), given)
@@ -93,6 +93,12 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
         _guess_texts_about_items(guesses)
         _guess_other_inputs(guesses)
     return _with_sequence(_as_spec(guesses, frame), table)
+
+
+def _named_by_file(table: Table) -> dict[str, str]:
+    """The values of a JSON object by id have no name of their own. In `test_answers.json` they are the answers."""
+    is_by_id = list(table.frame) == ["id", "value"]
+    return {"value": "answer"} if is_by_id and is_named(table.name, r".*\banswers") else {}
 
 
 def _well_formed_rows(table: Table) -> pd.DataFrame:

@@ -44,15 +44,26 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     if len(candidates) > 1 or not _may_be_answer(candidates[0]) or candidates[0].type == "text":
         return None
     (column,) = candidates
-    # A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them.
-    may_describe_rows = any(one is not column and not one.holds_hashes for one in others)
-    is_numeric = column.type in ("integer", "number")
-    if _holds_classes(column, items) and not (may_describe_rows and is_numeric and not any(map(_asks, items))):
-        are_clearly_classes = column.type != "string" or _holds_identifiers(column)
-        return _with_role(column, "label", is_guess=may_describe_rows or not are_clearly_classes)
-    if may_describe_rows:
+    passed_over = [one for one in others if one is not column]
+    return _as_classes(column, items, passed_over) or _as_answer(column, items, passed_over)
+
+
+def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
+    """A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
+    may_describe_rows = not all(one.holds_hashes for one in passed_over)
+    may_be_pages = may_describe_rows and column.type == "integer" and not any(map(_asks, items))
+    if may_be_pages or not _holds_classes(column, items):
+        return None
+    are_clearly_classes = column.type != "string" or bool(column.categories) or _holds_identifiers(column)
+    return _with_role(column, "label", is_guess=may_describe_rows or not are_clearly_classes)
+
+
+def _as_answer(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
+    """Where other columns were passed over, this one may be as incidental, such as a date or a count of views."""
+    if passed_over:
         is_answer = any(map(_poses_problem, items)) and column.share_matching(_DATE) < _MIN_SHARE_OF_DATES
         return _with_role(column, "answer", is_guess=True) if is_answer else None
+    is_numeric = column.type in ("integer", "number")
     if not is_numeric or any(_poses_problem(one) or _has_numbers(one) for one in items):
         return _with_role(column, "answer")
     if _holds_shares(column):
