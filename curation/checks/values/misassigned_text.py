@@ -7,8 +7,8 @@ two rows hold the same text, the row that it does not fit is reported.
 
 Copied blocks, shifted blocks of five rows or more, and a misplaced block of the statements themselves are errors.
 Other blocks that do not fit their rows, and single cells, are warnings. A finding's score rises with the evidence, but
-is no probability. A column is not judged if too few of its texts share words with their rows. So in a small file of
-labelled pairs, a shift of a fifth of the rows can hide itself, unless a schema says what the column is `about`.
+is no probability. A column is not judged if too few of its texts share words with their rows. Unless a schema has
+`about`, one text of a pair must match the other in four fifths of the rows. Runs that slipped by a row count too.
 
 Without a schema, it passes over text that is reused or unrelated on purpose:
 
