@@ -9,11 +9,7 @@ from curation.shapes.choice_candidates import ChoiceCandidate, Place, choice_can
 from curation.shapes.columns import AnswerForm, Content, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
-from curation.text.choices import (
-    NAMED_LABEL,
-    are_marks,
-    texts_and_marks,
-)
+from curation.text.choices import NAMED_LABEL, are_marks, texts_and_marks
 from curation.text.picks import chosen_positions, is_withheld, marked_positions
 
 _ROLE_BY_PLACE: dict[Place, Role] = {"list": "choices", "columns": "choice", "inline": "item"}

@@ -22,6 +22,8 @@ _USUAL_CLASSES = (
 )
 _MEAN = r"(.* )?(average|avg|mean|median)( .*)?"
 
+# However many values there are, they are classes if this share of the rows has one that is used so often.
+MIN_USES_OF_CLASS, MIN_SHARE_IN_CLASSES = 3, 0.9
 # For a label whose name gives no hint
 _MAX_CLASSES = 20
 _MIN_FILLED_SHARE_OF_CLASSES = 0.3

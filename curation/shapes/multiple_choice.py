@@ -46,14 +46,10 @@ class MultipleChoice(Shape):
         if not cells_by_column:
             return [[] for _ in self.frame.index]
         if self.with_role("choice"):
-            rows = [_choices_in_columns(row) for row in zip(*cells_by_column, strict=True)]
-            return [without_prefixes(row) if self._are_lettered else row for row in rows]
+            rows = map(_choices_in_columns, zip(*cells_by_column, strict=True))
+            return list(map(without_prefixes, rows) if self.holding("lettered") else rows)
         parse = listed_choices if self.with_role("choices") else inline_choices
         return [parse(cell) if cell else [] for cell in cells_by_column[0]]
-
-    @cached_property
-    def _are_lettered(self) -> bool:
-        return bool(self.holding("lettered"))
 
     @cached_property
     def answer_columns(self) -> list[str]:

@@ -33,12 +33,11 @@ class Positions(Shape):
             return None
         points = max(len(evidence.profiles[name].categories) for name in respondents)
         sentences = sum(one.type == "text" and one.mean_words > _MIN_WORDS_OF_RATIONALE for one in profiles)
-        if sentences < len(respondents) and not 2 < points <= _MAX_POINTS_OF_SCALE:
-            return None
-        if sentences < len(respondents) and _agree_as_votes_do(evidence, respondents):
+        lacks_rationales = sentences < len(respondents)
+        if lacks_rationales and (not 2 < points <= _MAX_POINTS_OF_SCALE or _agree_as_votes_do(evidence, respondents)):
             return None
         # Without rationales, columns that are mostly 0 may be counts of votes, which differ between two ratings.
-        may_be_counts = sentences < len(respondents) and all(_is_mostly_zero(evidence, name) for name in respondents)
+        may_be_counts = lacks_rationales and all(_is_mostly_zero(evidence, name) for name in respondents)
         guessed = respondents if may_be_counts else ()
         return Recognition(Certainty.BY_ELIMINATION, dict.fromkeys(respondents, "position"), guessed=guessed)
 

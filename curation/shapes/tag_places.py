@@ -75,14 +75,15 @@ def _has_fixed_width(lines: Profile) -> bool:
 def find_tag_lists(evidence: TableEvidence) -> Recognition | None:
     """Two columns hold lists whose lengths vary together. As text, one of them must hold chunk tags."""
     lists = {name: one.parsed_rows for name, one in evidence.profiles.items() if one.type == "json"}
+    # Where a whole row may have a label, numbers beside its tokens may as well be a mask or segments.
     has_label = len(lists) > 1 and any(name not in lists for name in _possible_labels(evidence))
-    if tokens_and_tags := _tokens_and_tags(lists, has_label):
+    if tokens_and_tags := _tokens_and_tags(lists, trusts_punctuation=not has_label):
         return _with_question(_recognition(*tokens_and_tags), evidence)
     prose = {name: one for name, one in evidence.profiles.items() if one.type in ("text", "string")}
     shares = (one.share_matching(f"(?:(?:{CHUNK_TAG}) )+(?:{CHUNK_TAG})") for one in prose.values() if one.distinct)
     if any(share > _MIN_SHARE_OF_TAG_SEQUENCES for share in shares):
         words = {name: [entries_of(cell, " ") for cell in one.sampled_rows] for name, one in prose.items()}
-        if tokens_and_tags := _tokens_and_tags(words, has_label=True):
+        if tokens_and_tags := _tokens_and_tags(words, trusts_punctuation=False):
             return _with_question(_recognition(*tokens_and_tags, separator=" "), evidence)
     return None
 
@@ -111,8 +112,8 @@ def are_tags_of_lines(lines: list[list[str]], tags: list[list[str]]) -> bool:
     return lengths.ratio() >= _MIN_SHARE_OF_LINES_THAT_FIT
 
 
-def _tokens_and_tags(lists: dict[str, list], has_label: bool) -> tuple[str, list[str]] | None:
-    """Where a whole row may have a label, numbers beside its tokens are tags only if a name says so."""
+def _tokens_and_tags(lists: dict[str, list], trusts_punctuation: bool) -> tuple[str, list[str]] | None:
+    """Names or chunk tags show the two. With `trusts_punctuation`, tokens that look like sentences do too."""
     flat = {name: _single_values(rows) for name, rows in lists.items()}
     tags_by_tokens: dict[str, list[str]] = {}
     for tokens, tags in permutations(lists, 2):
@@ -120,7 +121,7 @@ def _tokens_and_tags(lists: dict[str, list], has_label: bool) -> tuple[str, list
         are_sentences = len(flat[tokens]) >= _MIN_TOKENS_A_SENTENCE * len(lists[tokens])
         is_named_so = is_named(tokens, _TOKENS) or (are_sentences and is_named(tags, _TAGS))
         is_named_so = is_named_so or _are_chunk_tags(flat[tags])
-        is_named_so = is_named_so or (not has_label and _is_tagged_prose(lists[tokens], flat[tags]))
+        is_named_so = is_named_so or (trusts_punctuation and _is_tagged_prose(lists[tokens], flat[tags]))
         if is_named_so and _are_tokens(flat[tokens], flat[tags]) and _lengths_agree(lists[tokens], lists[tags]):
             tags_by_tokens.setdefault(tokens, []).append(tags)
     best = max(sorted(tags_by_tokens), key=lambda name: len(set(flat[name])), default=None)

@@ -225,9 +225,8 @@ def _holds_only_splits(document: dict[str, Any]) -> bool:
 def _holds_short_lists_by_id(document: dict[str, Any]) -> bool:
     """True for an object such as `{"q1": ["Paris"], "q2": ["Rome"], …}`, with far more ids than entries in a list."""
     lengths = (len(value) if isinstance(value, list) else 0 for value in document.values())
-    return all(0 < _MIN_IDS_PER_ENTRY * length <= len(document) for length in lengths) and layouts.is_values_by_id(
-        document
-    )
+    are_short_lists = all(0 < _MIN_IDS_PER_ENTRY * length <= len(document) for length in lengths)
+    return are_short_lists and layouts.is_values_by_id(document)
 
 
 def _is_list_of_conversations(value: Any) -> bool:

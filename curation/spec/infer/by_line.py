@@ -9,6 +9,7 @@ import pandas as pd
 
 from curation.grouping import grouped
 from curation.shapes import names
+from curation.shapes.classification import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS
 from curation.shapes.column_naming import is_named
 from curation.shapes.profile import Profile
 from curation.shapes.tag_places import are_lines_of_tags, are_tags_of_lines
@@ -22,7 +23,6 @@ from curation.text.normalise import folded
 
 # All were chosen by judgement.
 _LINES_COMPARED = 60
-_MIN_LINES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
 _MIN_SHARE_DISTINCT_IN_TEXTS = 0.5
 _MAX_SHARE_WITH_DIGITS = 0.5  # If more lines have digits, they are ids.
 _MAX_SHARE_OF_LINES_LOST = 0.1
@@ -64,8 +64,8 @@ def _lists_classes(table: Table, others: Sequence[Table]) -> bool:
         return False
     splits = (one for one in others if words_besides_split(one.file) == words_besides_split(table.file))
     labels = pd.concat([_lines(one).filled for one in splits])
-    is_class = labels.map(labels.value_counts()).ge(_MIN_LINES_OF_CLASS) & ~contains(labels, "[,;|]")
-    return bool(is_class.mean() >= _MIN_SHARE_IN_CLASSES)
+    is_class = labels.map(labels.value_counts()).ge(MIN_USES_OF_CLASS) & ~contains(labels, "[,;|]")
+    return bool(is_class.mean() >= MIN_SHARE_IN_CLASSES)
 
 
 def with_short_lines_as_items(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:

@@ -144,10 +144,13 @@ def _solution_and_result(candidates: list[Profile], profiles: Profiles) -> _Alia
     if _named(profiles, names.SOLUTION):
         return {}
     results = [one for one in _possible_answers(candidates, profiles) if one.mean_length <= _MAX_LENGTH_OF_RESULT]
-    for solution in candidates if results else ():
-        leads_to = _test_of_result(solution)
+    if not results:
+        return {}
+    for solution in candidates:
+        if not (leads_to := _test_of_result(solution)):
+            continue
         for result in results:
-            if leads_to and result is not solution and _holds_in_most_rows(leads_to, solution, result):
+            if result is not solution and _holds_in_most_rows(leads_to, solution, result):
                 return {solution.name: "solution", result.name: "answer"}
     return {}
 

@@ -33,7 +33,9 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
         specs[table.file] = replace(specs[table.file], split=named[table.file] or other_split)
     for files in grouped((words_besides_split(one.name), one.file) for one in tables if named[one.file]).values():
         siblings = [specs[file] for file in files]
-        specs |= {file: _with_split_of_file(specs[file], siblings) for file in files}
+        splits_with_files = {one.split for one in siblings}
+        origins = _columns_of_origin(siblings) if len(splits_with_files) > 1 else set()
+        specs |= {file: _with_split_of_file(specs[file], splits_with_files, origins) for file in files}
     return specs
 
 
@@ -44,19 +46,22 @@ def _may_be_title(name: str, files: int) -> bool:
     return bool(_TITLE_OF_TEST.search(name))
 
 
-def _with_split_of_file(spec: TableSpec, siblings: Sequence[TableSpec]) -> TableSpec:
+def _columns_of_origin(splits: Sequence[TableSpec]) -> set[str]:
+    """The columns with one value, the same in all splits. A "train" there says where the texts were taken from."""
+    constants = (
+        {(name, column.values) for name, column in spec.columns.items() if len(column.values) == 1} for spec in splits
+    )
+    return {name for name, _ in set.intersection(*constants)}
+
+
+def _with_split_of_file(spec: TableSpec, splits_with_files: set[str], origins: set[str]) -> TableSpec:
     """A row of dev.csv whose column says "train" is still loaded as dev, if train has a file of its own.
 
-    So a column loses its role if it names other splits than its file's, and all of them have files. So does one with
-    the same value in the files of all splits, which says where the texts were taken from.
+    So a column loses its role if it names other splits than its file's that all have files, or is one of `origins`.
     """
-    splits_with_files = {one.split for one in siblings}
     for name in spec.with_role("split"):
-        values = spec.columns[name].values
-        splits = set(map(split_named, values))
-        is_same_in_all = all(name in one.columns and one.columns[name].values == values for one in siblings)
-        names_origin = len(values) == 1 < len(splits_with_files) and is_same_in_all
-        if names_origin or (splits - {spec.split} and splits <= splits_with_files):
+        splits = set(map(split_named, spec.columns[name].values))
+        if name in origins or (splits - {spec.split} and splits <= splits_with_files):
             spec = replace(spec, columns={**spec.columns, name: replace(spec.columns[name], role="meta")})
     return spec
 

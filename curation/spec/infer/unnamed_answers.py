@@ -7,6 +7,7 @@ from itertools import chain
 import pandas as pd
 
 from curation.shapes import names
+from curation.shapes.classification import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS
 from curation.shapes.column_naming import name_as_words
 from curation.shapes.columns import Role
 from curation.shapes.profile import Profile
@@ -25,7 +26,6 @@ _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
 _MIN_SHARE_OF_QUESTIONS = 0.5
 _MIN_SHARE_WITH_NUMBERS = 0.5
 _MIN_SHARE_OF_IDENTIFIERS = 0.5
-_MIN_USES_OF_CLASS, _MIN_SHARE_IN_CLASSES = 3, 0.9
 _MIN_SHARE_OF_CODES_USED = 0.9
 _MAX_LENGTH_OF_CLASS = 60
 _MIN_SHARE_OF_DATES = 0.9
@@ -124,7 +124,7 @@ def _holds_classes(column: Profile, items: list[Profile]) -> bool:
     """
     uses = Counter(_entries(column))
     in_classes = sum(count for entry, count in uses.items() if _is_class(entry, count))
-    if len(uses) < 2 or in_classes < _MIN_SHARE_IN_CLASSES * uses.total():
+    if len(uses) < 2 or in_classes < MIN_SHARE_IN_CLASSES * uses.total():
         return False
     if all(map(_CODE_OF_CLASS.fullmatch, uses)):
         are_codes = len(uses) > _MIN_SHARE_OF_CODES_USED * max(map(int, uses))
@@ -137,7 +137,7 @@ def _holds_identifiers(column: Profile) -> bool:
 
 
 def _is_class(entry: str, uses: int) -> bool:
-    return uses >= _MIN_USES_OF_CLASS and len(entry) <= _MAX_LENGTH_OF_CLASS
+    return uses >= MIN_USES_OF_CLASS and len(entry) <= _MAX_LENGTH_OF_CLASS
 
 
 def _entries(column: Profile) -> list[str]:
