@@ -61,3 +61,10 @@ def test_sparse_ids_and_samples_are_not_judged(tmp_path):
     assert check(with_ids([n for n in range(1, 200) if n % 13]), "missing-row").status == "skipped"
     write(tmp_path, {"dev_subset.csv": with_ids([n for n in range(1, 41) if n != 7])})
     assert check(tmp_path, "missing-row").status == "skipped"
+
+
+def test_a_row_whose_id_is_blank_is_not_missing():
+    frame = quiz().astype({"id": str})
+    frame.loc[20, "id"] = ""
+    assert not found(frame, "missing-row")
+    assert keys(found(frame.drop(index=30), "missing-row")) == ["21", "31"]
