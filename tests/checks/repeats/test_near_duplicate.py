@@ -121,3 +121,13 @@ def test_many_near_copies_among_turns_are_one_finding():
     turns = pd.DataFrame({"text": texts, "speaker": ["Ann", "Bo"] * 150, "turn_id": [*range(6)] * 50})
     assert [len(finding.cells) for finding in found(turns, "near-duplicate")] == [15]
     assert len(found(turns[["text"]], "near-duplicate")) == 15
+
+
+@pytest.mark.parametrize(("words", "expected"), [(20, []), (60, [41])])
+def test_only_a_long_program_is_a_near_copy_of_one_with_another_name(words, expected):
+    def program(name, text):
+        return f"def {name}(x):\n" + "".join(f"    {word}()\n" for word in text[:-1].split()) + "    return\n"
+
+    bodies = sentence_list(words=words)
+    frame = pd.DataFrame({"code": [*(program("encode", body) for body in bodies), program("decode", bodies[0])]})
+    assert rows(found(frame, "near-duplicate")) == expected
