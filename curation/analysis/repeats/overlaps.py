@@ -14,6 +14,7 @@ from curation.analysis.repeats.file_relations import EDITION_WORD, are_named_spl
 from curation.analysis.repeats.folds import NO_FOLD, are_in_different_folds, fold_numbers
 from curation.dataset import Dataset, Sheet
 from curation.grouping import grouped
+from curation.shapes.texts import Texts
 from curation.spec.split_names import split_named
 
 # All were chosen by judgement.
@@ -22,6 +23,7 @@ _MIN_SHARE_OF_PART = 0.85
 _MIN_SHARED_ITEMS = 10
 _MIN_ALIGNED_ITEMS, _MIN_SHARE_ALIGNED = 3, 0.8
 _MIN_SHARE_OF_VERSION, _MIN_RATIO_OF_VERSIONS = 0.05, 0.98
+_MIN_TEXTS_SHARED_BY_VERSIONS, _MIN_RATIO_OF_VERSIONS_OF_TEXT = 50, 0.8
 _MAX_SHIFT_IN_VERSION = 0.01  # as a share of the file
 _FEW_STRAY_LABELS, _MIN_SHARE_OF_FURTHER_CLASSES = 5, 0.02
 _MAX_FILES_OF_ONE_ITEM = 50  # bounds the number of pairs
@@ -95,15 +97,19 @@ def _may_be_versions(one: Sheet, other: Sheet, shared: int) -> bool:
     """True for files such as `dev.conll` and `dev_normalised.conll`, of about one size, that share some items.
 
     There a row is a token, so the rows of two versions do not correspond, and few sentences may be left unchanged.
+    Also true for two files of texts without labels, which may be one text cut into sentences in two ways.
     """
-    if shared < _MIN_SHARED_ITEMS or one.head.shape.has_one_row_an_item or other.head.shape.has_one_row_an_item:
+    are_texts = one.spec.shape is other.spec.shape is Texts
+    are_tokens = not (one.head.shape.has_one_row_an_item or other.head.shape.has_one_row_an_item)
+    if one.spec.split != other.spec.split or not (are_texts or (are_tokens and split_named(one.spec.split))):
         return False
-    if one.spec.split != other.spec.split or not split_named(one.spec.split):
+    if shared < (_MIN_TEXTS_SHARED_BY_VERSIONS if are_texts else _MIN_SHARED_ITEMS):
         return False
     if re.findall(r"\d+", one.sample.name) != re.findall(r"\d+", other.sample.name):
         return False  # Numbered files may be samples of one text, which keep its order too.
     fewer, more = sorted((item_count(one), item_count(other)))
-    return fewer >= _MIN_RATIO_OF_VERSIONS * more and shared >= _MIN_SHARE_OF_VERSION * fewer
+    min_ratio = _MIN_RATIO_OF_VERSIONS_OF_TEXT if are_texts else _MIN_RATIO_OF_VERSIONS
+    return fewer >= min_ratio * more and shared >= _MIN_SHARE_OF_VERSION * fewer
 
 
 def _are_in_step(one: Sheet, other: Sheet, pairs: pd.DataFrame) -> bool:

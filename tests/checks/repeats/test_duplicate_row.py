@@ -103,3 +103,11 @@ def test_two_files_of_one_record_each_are_no_editions(tmp_path):
     records[9] |= {name: records[0][name] for name in ("question", "label")}
     write(tmp_path, {f"train/train_{number}.jsonl": [record] for number, record in enumerate(records)})
     assert [finding.severity for finding in found(tmp_path, "duplicate-row")] == ["warning"]
+
+
+def test_two_versions_of_a_text_that_keep_a_third_of_its_sentences_are_one_finding(tmp_path):
+    raw, changed = sentence_list(300), sentence_list(300, seed=1)
+    normalised = [other if row % 3 else text for row, (text, other) in enumerate(zip(raw, changed, strict=True))]
+    normalised = [text for row, text in enumerate(normalised) if row % 30 != 1]
+    write(tmp_path, {"a.csv": pd.DataFrame({"text": raw}), "b.csv": pd.DataFrame({"text": normalised})})
+    assert [finding.message for finding in found(tmp_path, "duplicate-row")] == ["b.csv shares 100 items with a.csv"]
