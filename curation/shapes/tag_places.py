@@ -52,12 +52,16 @@ def find_token_rows(evidence: TableEvidence) -> Recognition | None:
     chunk_tags = [one for one in words if one.share_matching(CHUNK_TAG) >= _MIN_SHARE_OF_CHUNK_TAGS]
     plain_words = (one for one in words if one.share_matching(r"[\d.-]+") < _MAX_SHARE_OF_NUMBERS_AS_TOKENS)
     tokens = next((one for one in plain_words if one not in chunk_tags), None)
-    tags = chunk_tags or [
-        one for one in words if one is not tokens and one.distinct > 1 and _are_tags(texts(one.filled))
-    ]
+    tags = chunk_tags or [one for one in words if one is not tokens and _holds_tags(one)]
+    # Numbers are tags only if nothing else is, since they may count the tokens. Some files write "0" for "O".
+    tags = tags or [one for one in profiles[-1:] if one.type == "integer" and _holds_tags(one)]
     if tokens is None or not tags or any(profile.type == "text" for profile in profiles[1:2]):
         return None
     return _recognition(tokens.name, [profile.name for profile in (chunk_tags or tags[:1])])
+
+
+def _holds_tags(column: Profile) -> bool:
+    return column.distinct > 1 and _are_tags(texts(column.filled))
 
 
 def _without_comments(first_column: Profile) -> Profile:

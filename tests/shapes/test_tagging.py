@@ -42,3 +42,10 @@ def test_conll_with_comments_and_masked_sentences(tmp_path, file):
     write(tmp_path, {file: "\n".join([*blocks, blocks[2]])})
     assert reading(tmp_path) == ("tagging", {"item": {"column_1"}, "label": {"column_2"}})
     assert alarms(tmp_path) == [("duplicate-row", "warning")]
+
+
+def test_a_zero_in_place_of_the_tag_o_is_a_tag(tmp_path):
+    tagged = conll(sentence_list(words=14)).replace("\tO", "\t0").replace("B-PER", "PER")
+    write(tmp_path, {"train.txt": f"Then\t0\n{tagged}"})
+    assert reading(tmp_path) == ("tagging", {"item": {"column_1"}, "label": {"column_2"}})
+    assert not alarms(tmp_path)

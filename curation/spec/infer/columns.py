@@ -21,13 +21,14 @@ def inferred_column(profile: Profile, role: Role, holds: Content, is_key: bool) 
     """`holds` is what the table's shape found in the column, if anything."""
     holds = holds or ("" if is_key or role == "choice" else _content(profile))
     is_no_prose = role == "choice" or (holds in _NO_PROSE and profile.type == "text")
+    are_tags_like_numbers = holds == "tags" and profile.type == "integer"  # as where "0" is written for "O"
     # A CoNLL file has rows without a token or a tag, and a conversation needs no system prompt.
     has_item_over_rows = holds in ("tokens", "tags", "lines") and profile.type != "json"
     may_be_absent = has_item_over_rows or profile.named("system( prompt)?|tools")
     may_be_absent |= role == "answer" and profile.named(".*answer ?[2-9]")  # not every question has a second one
     every_row_needs_it = is_key or (role in ("item", "label", "answer", "choices") and not may_be_absent)
     return Column(
-        "string" if is_no_prose else profile.type,
+        "string" if is_no_prose or are_tags_like_numbers else profile.type,
         role,
         nullable=not (every_row_needs_it and _is_nearly_full(profile)),
         values=() if is_key or holds else _allowed_values(profile, role),
