@@ -11,7 +11,7 @@ import pandas as pd
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.joined import Joined
 from curation.shapes.multiple_choice import MultipleChoice
-from curation.shapes.shape import Shape
+from curation.shapes.shape import BETWEEN_ANSWERS, Shape
 from curation.shapes.spans import Spans, passages_without_question
 from curation.spec.matching import NumberedKeys, numbered_keys, row_keys
 from curation.spec.model import TARGET_ROLES, TableSpec
@@ -237,7 +237,7 @@ class Part:
         if not columns:
             return self._in_every_row("")
         has_answer = np.logical_or.reduce([cells != "" for cells in columns])
-        return columns[0].str.cat(columns[1:], sep="\x01").where(has_answer, "") if columns[1:] else columns[0]
+        return columns[0].str.cat(columns[1:], sep=BETWEEN_ANSWERS).where(has_answer, "") if columns[1:] else columns[0]
 
     @cached_property
     def labels(self) -> pd.Series:

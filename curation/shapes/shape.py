@@ -21,6 +21,10 @@ from curation.text.code import is_indented_code, without_trailing_space
 from curation.text.normalise import folded, squeezed
 from curation.text.turns import parse_turns, transcript
 
+BETWEEN_ANSWERS = "\x01"
+"""In a row's comparable answer, stands between the answers of several columns."""
+_NO_LABEL_AMONG_SEVERAL = {"", "-", "?"}  # Among several columns, -1 is more likely a point on their scale.
+
 
 class Certainty(IntEnum):
     """How sure it is that a table has a shape."""
@@ -124,15 +128,24 @@ class Shape:
         return sorted(self.item_columns, key=lambda name: (not is_named(name, names.PASSAGE, "premise"), name))
 
     @cached_property
-    def main_item(self) -> str:
-        """The column that best tells a reader which item a row holds: a question, and not its passage. Or ""."""
+    def main_items(self) -> list[str]:
+        """The columns that best tell a reader which item a row holds: a question, and not its passage.
+
+        There are several if nothing ranks one above the others, as with a premise and a hypothesis.
+        """
         columns, has_question = self.layout.columns, any(is_named(name, "question") for name in self.item_columns)
 
         def rank(name: str) -> tuple[bool, bool, bool]:
             is_no_text = columns[name].type != "text" and not columns[name].holds
             return is_no_text, is_named(name, names.PASSAGE), has_question and is_named(name, "instruction")
 
-        return min(self.item_columns, key=rank, default="")
+        best = min(map(rank, self.item_columns), default=None)
+        return [name for name in self.item_columns if rank(name) == best]
+
+    @property
+    def main_item(self) -> str:
+        """The first of `main_items`, or ""."""
+        return next(iter(self.main_items), "")
 
     @property
     def has_one_row_an_item(self) -> bool:
@@ -223,6 +236,12 @@ class Shape:
     def compare(self, answer: str, other: str) -> Agreement:
         """Judge two answers to one item. They come from `comparable_answer`, and are not equal."""
         return Agreement.CONTRADICTION
+
+    def differ_only_where_one_lacks_a_label(self, answer: str, other: str) -> bool:
+        """True if two rows agree in each of several columns of answers that both have filled."""
+        by_column = zip(answer.split(BETWEEN_ANSWERS), other.split(BETWEEN_ANSWERS), strict=False)
+        differing = [set(pair) for pair in by_column if pair[0] != pair[1]]
+        return len(self.answer_columns) > 1 and all(pair & _NO_LABEL_AMONG_SEVERAL for pair in differing)
 
     @cached_property
     def grader(self) -> Grader | None:

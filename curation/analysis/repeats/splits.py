@@ -115,7 +115,9 @@ def _holds_passages(sheet: Sheet, column: str) -> bool:
     They may be prose, or lists of turns or of sentences.
     """
     column_type = sheet.spec.columns[column].type
-    if column_type not in ("text", "json") or column == sheet.head.shape.main_item:
+    if column_type not in ("text", "json") or sheet.head.shape.main_items == [column]:
+        return False
+    if is_named(column, "instruction"):  # Splits share the descriptions of their tasks by design.
         return False
     cells = sheet.head.filled(column)
     if cells.empty or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:

@@ -10,7 +10,8 @@ if a few words differ in tone, as "Fine!" and "Fine" do, if they stand in files 
 answers could both be right, as two spans of a passage can, or two names such as Mumbai and Bombay. If more than a
 quarter of 40 or more rows conflict and there is no schema file, they are more likely the judgements of several people,
 and are one warning. Short turns of dialogues, such as "Thank you.", mean different things in different places, and are
-only info. Items that lack one of their texts may have differed in it, and are one warning.
+only info. Items that lack one of their texts may have differed in it, and are one warning. Rows with several labels are
+a warning if they differ only where one has none.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -139,6 +140,7 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
             is_certain = (
                 agreement is Agreement.CONTRADICTION
                 and not differing
+                and not shape.differ_only_where_one_lacks_a_label(rows.answers[one], rows.answers[other])
                 and not shape.has_one_row_a_turn  # the same words may mean something else in another dialogue
                 and _are_one_task(dataset, sheets[one], sheets[other])
                 and not any(_has_unsure_answers(dataset, sheets[at]) for at in (one, other))

@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 from tests.making import check, found, questions, quiz, rows, sentence_list, write
 
@@ -63,3 +64,10 @@ def test_items_that_both_lack_a_text_may_have_differed_in_it():
     assert (finding.severity, finding.message) == ("warning", "1 item recurs with different labels and an empty text")
     assert rows(found(pairs, "duplicate-row")) == [8]
     assert not found(pairs.assign(setting=["a", "b", "c", "d", "e"] * 8), "duplicate-row")
+
+
+@pytest.mark.parametrize(("gold", "severity"), [("", "warning"), ("-", "warning"), ("no", "error")])
+def test_a_row_that_lacks_one_of_two_labels_is_no_certain_conflict(gold, severity):
+    frame = pd.DataFrame({"text": sentence_list(), "gold_label": ["yes", "no"] * 20, "label": ["yes", "no"] * 20})
+    frame.loc[40] = [frame.at[0, "text"], gold, "yes"]
+    assert [finding.severity for finding in found(frame, "conflicting-label")] == [severity]

@@ -192,3 +192,13 @@ def test_a_question_on_other_retrieved_passages_is_no_certain_leak(tmp_path):
     test.loc[9, "question"] = dev.at[4, "question"]
     (finding,) = found(write(tmp_path, {"dev.jsonl": dev, "test.jsonl": test}), "split-leakage")
     assert (finding.severity, finding.evidence["differing"]) == ("warning", ["ctxs"])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_long_premise_that_splits_share_is_found_wherever_its_column_stands(tmp_path, step):
+    premises = sentence_list(80, words=30)
+    premises[50] = premises[3]
+    pairs = pd.DataFrame({"premise": premises, "hypothesis": sentence_list(80, seed=1), "label": ["yes", "no"] * 40})
+    write(tmp_path, {"train.csv": pairs.iloc[:40, ::step], "test.csv": pairs.iloc[40:, ::step]})
+    (finding,) = found(tmp_path, "split-leakage")
+    assert (finding.message, rows([finding])) == ("A passage in test is also in train", [11])
