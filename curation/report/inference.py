@@ -6,6 +6,7 @@ from curation.analysis.repeats.splits import has_telling_name
 from curation.dataset import Dataset
 from curation.grouping import grouped
 from curation.shapes.columns import Content
+from curation.shapes.preferences import Preferences
 from curation.shapes.translations import Translations
 from curation.spec.model import Role, TableSpec
 from curation.text.language import language_name
@@ -25,6 +26,7 @@ _ROLES: dict[Role, str] = {
     "offset": "where the answer starts",
     "split": "split",
 }
+_ROLES_OF_REPLIES: dict[Role, str] = {"answer": "answer (the chosen reply)", "wrong": "wrong (the rejected reply)"}
 _CONTENTS: dict[Content, str] = {
     "passage": "passage",
     "turns": "turns of a conversation",
@@ -89,7 +91,8 @@ def _descriptions(spec: TableSpec) -> list[tuple[list[str], str]]:
         roles.append(([spec.key], "key, counting up" if spec.sequence else "key"))
     if spec.groups:
         roles.append(([spec.groups.column], "group"))
-    roles += [(spec.with_role(role), words) for role, words in _ROLES.items()]
+    words_by_role = _ROLES | _ROLES_OF_REPLIES if spec.shape is Preferences else _ROLES
+    roles += [(spec.with_role(role), words) for role, words in words_by_role.items()]
     roles += [(spec.holding(content), words) for content, words in _CONTENTS.items()]
     if len(spec.columns) == 1:
         roles.append((spec.holding("tokens"), "each is followed by its tags"))

@@ -56,6 +56,8 @@ class ChoiceCandidate:
     """True for columns whose cells begin with "A)", "B)" or the like."""
     has_unknown_order: bool = False
     """True if only the order of the columns suggests which one the answer "A" names."""
+    is_beside_question: bool = False
+    """For columns of unknown order, true if another column asks something and they do not."""
 
 
 def choice_candidates(profiles: Profiles) -> Iterator[ChoiceCandidate]:
@@ -210,7 +212,9 @@ def _equal_cells(column: Profile, other: Profile) -> np.ndarray:
 def _alike_in_length(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     """Yield each run of three or more columns whose texts are about as long, if a question stands outside it."""
     varied = [one for one in _varied_columns(profiles) if one.type in ("string", "text")]
-    unnamed = [one for one in varied if not one.named(*_NAMES_OF_OTHER_TEXTS)]
+    questions = [one for one in varied if one.type == "text" and one.asks]
+    has_one_question = len(questions) == 1
+    unnamed = [one for one in varied if not one.named(*_NAMES_OF_OTHER_TEXTS) and [one] != questions]
     runs = [[one.name] for one in unnamed[:1]]
     for before, column in pairwise(unnamed):
         shorter, longer = sorted((before.mean_length, column.mean_length))
@@ -219,7 +223,7 @@ def _alike_in_length(profiles: Profiles) -> Iterator[ChoiceCandidate]:
         runs[-1].append(column.name)
     for run in runs:
         if _MIN_ALIKE_COLUMNS <= len(run) <= _MAX_UNNAMED_CHOICE_COLUMNS and _has_question(varied, besides=run):
-            yield replace(_in_columns(profiles, run), has_unknown_order=True)
+            yield replace(_in_columns(profiles, run), has_unknown_order=True, is_beside_question=has_one_question)
 
 
 def _has_question(columns: list[Profile], besides: list[str]) -> bool:

@@ -151,7 +151,7 @@ def _picks_confirm_choices(candidate: ChoiceCandidate, form: AnswerForm, picks: 
     if form == "text":
         # A list of aliases holds the answer too, and another column may restate it, but always in the same place.
         return len(set(chain(*picks))) > 1 or len(picks) < _MIN_ANSWERS_TO_JUDGE
-    if candidate.has_unknown_order and form != "letter":
+    if candidate.has_unknown_order and form != "letter" and not candidate.is_beside_question:
         return False  # Numbers may as well be classes or ratings, beside three explanations or references.
     size = mode(len(row) for row in candidate.rows)
     picks_every_choice = len(set(chain(*picks))) >= min(size, len(picks) // _ROWS_PER_PICKED_CHOICE)

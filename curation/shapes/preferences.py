@@ -10,6 +10,7 @@ from curation.shapes.columns import Content, Layout, Role
 from curation.shapes.conversations import holds_turns
 from curation.shapes.profile import Profiles
 from curation.shapes.shape import Certainty, Recognition, Shape, TableEvidence
+from curation.shapes.unnamed_replies import find_unnamed_replies
 from curation.tables import texts
 from curation.text.normalise import squeezed
 from curation.text.turns import parse_turns, transcript
@@ -38,6 +39,9 @@ class Preferences(Shape):
         chosen = [name for name, profile in replies.items() if profile.named(_CHOSEN)]
         rejected = [name for name, profile in replies.items() if profile.named(_REJECTED)]
         pairs = [(min(chosen), min(rejected))] if chosen and rejected else _texts_named_alike(evidence.profiles)
+        is_guess = len(pairs) != 1
+        if not pairs and (unnamed := find_unnamed_replies(evidence)):
+            pairs = [unnamed]
         if not pairs:
             return None
         roles: dict[str, Role] = {pairs[0][0]: "answer", pairs[0][1]: "wrong"}
@@ -47,12 +51,17 @@ class Preferences(Shape):
         prompts: dict[str, Role] = {
             name: "meta" if replies[name].sampled_rows == chosen_cells else "item" for name in holds
         }
-        return Recognition(Certainty.BY_VALUES, prompts | roles, holds, guessed=pairs[0] if pairs[1:] else ())
+        return Recognition(Certainty.BY_VALUES, prompts | roles, holds, guessed=pairs[0] if is_guess else ())
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
-        has_rejected = any(is_named(name, _REJECTED, _ANY_REJECTED) for name in layout.with_role("wrong"))
-        return has_rejected and bool(layout.with_role("answer"))
+        """What is wrong is named as rejected, or is one whole reply beside another, and no list of short answers."""
+        right, wrong = layout.with_role("answer"), layout.with_role("wrong")
+        if any(is_named(name, _REJECTED, _ANY_REJECTED) for name in wrong):
+            return bool(right)
+        columns = [layout.columns[name] for name in (*right, *wrong)]
+        are_replies = all(one.holds == "turns" or (one.type == "text" and not one.separator) for one in columns)
+        return len(right) == len(wrong) == 1 and are_replies and not is_named(wrong[0], names.WRONG_ANSWERS)
 
     @cached_property
     def item_columns(self) -> list[str]:

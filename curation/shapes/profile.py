@@ -32,11 +32,15 @@ from curation.text.code import (
 )
 from curation.text.language import named_language
 from curation.text.picks import is_withheld
+from curation.text.wordlists import in_all_languages
 
 _HASH = r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){2,}"
+_QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*[^.!]"
+_NAMED_AS_PROBLEM = "question|problem|prompt|input|instruction"
 
 # All thresholds were chosen by judgement. Lengths are means, in characters.
 MIN_SHARE_OF_CODE = 0.6
+_MIN_SHARE_OF_QUESTIONS = 0.5
 _MIN_SHARE_WITH_REGISTERS = 0.2
 _MAX_WORDS_OF_SNIPPET = 10
 _UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}]"
@@ -133,6 +137,20 @@ class Profile(ColumnCells):
         if self.type not in ("text", "string") or not self.share_containing("[+*=]") > 0:
             return False
         return share_true(self.each(self.sample_positions, is_formula)) >= MIN_SHARE_OF_CODE
+
+    @cached_property
+    def share_of_questions(self) -> float:
+        return self.share_matching(_QUESTION)
+
+    @property
+    def asks(self) -> bool:
+        """True if most cells have a question mark, or begin as a question does."""
+        return self.share_of_questions >= _MIN_SHARE_OF_QUESTIONS
+
+    @property
+    def poses_problem(self) -> bool:
+        """True if its cells are questions, or its name says that they are tasks."""
+        return self.named(_NAMED_AS_PROBLEM) or self.asks
 
     @cached_property
     def holds_addresses(self) -> bool:

@@ -21,8 +21,9 @@ from curation.text.choices import parse_list
 
 _NO_ANSWER = "(unanswerable)"
 _TEXT_FIELDS = ("text", "answer", "answer_text", "span", "span_text", "string")
-# Both were chosen by judgement.
+# All were chosen by judgement.
 _MIN_SHARE_IN_PASSAGE = 0.5
+_MIN_SHARE_AT_OFFSET = 0.8
 _MAX_DIGITS_OF_OFFSET = 12
 
 
@@ -44,7 +45,7 @@ class Spans(OpenAnswers):
         offsets = sorted(name for name, one in profiles.items() if one.named(names.OFFSET) and one.type != "text")
         for answer in sorted(profiles.values(), key=lambda one: (not one.named(names.ANSWER), one.name)):
             spans = [spans_in(value) for value in answer.parsed_rows] if answer.type == "json" else []
-            if any(spans) and (_lists_objects(answer) or answer.named("(.* )?answers?")):
+            if any(spans) and (_is_list_of_answers(answer) or _begin_where_stated(spans, profiles)):
                 offset, answers = "", [[span.text for span in row] for row in spans]
             elif offsets and answer.named(names.ANSWER, "(.* )?span( text)?") and answer.name not in offsets:
                 offset, answers = offsets[0], [entries_of(cell) for cell in answer.sampled_rows]
@@ -112,9 +113,18 @@ class Spans(OpenAnswers):
         return Agreement.DOUBTFUL if agreement is Agreement.CONTRADICTION else agreement
 
 
-def _lists_objects(column: Profile) -> bool:
-    """False for lists of lists, which may as well hold each sentence's entities with offsets of their own."""
-    return any(isinstance(entry, dict) for value in column.parsed_rows for entry in _as_list(value))
+def _is_list_of_answers(column: Profile) -> bool:
+    """Lists of lists need a name, since they may as well hold each sentence's entities with offsets of their own."""
+    lists_objects = any(isinstance(entry, dict) for value in column.parsed_rows for entry in _as_list(value))
+    return lists_objects or column.named("(.* )?answers?")
+
+
+def _begin_where_stated(spans: list[list[Span]], profiles: Profiles) -> bool:
+    """True if nearly all offsets point at their text in one column of prose."""
+    placed = [(position, span) for position, row in enumerate(spans) for span in row if span.start is not None]
+    passages = (profile.sampled_rows for profile in profiles.values() if profile.type == "text")
+    hits = (sum(rows[position].startswith(*span) for position, span in placed) for rows in passages)
+    return max(hits, default=0) > _MIN_SHARE_AT_OFFSET * len(placed)
 
 
 def passages_without_question(layout: Layout, frame: pd.DataFrame) -> list[int]:

@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from tests.making import alarms, reading, write
+from tests.making import alarms, found, reading, sentence_list, write
 from tests.shapes.sample_columns import PICKS, QUESTIONS, ROWS, TEXTS, WORDS
 
 
@@ -56,3 +56,22 @@ def test_sentences_by_id_in_a_file_of_answers_are_no_items_that_leak(tmp_path):
         items = pd.DataFrame({"id": [f"q{row}" for row in asked], "question": [QUESTIONS[row] for row in asked]})
         write(tmp_path, {f"{split}_answers.json": answers, f"{split}.jsonl": items})
     assert alarms(tmp_path) == []
+
+
+def numbered_files(tmp_path, judged_documents, names=("a.csv", "b.csv")):
+    """Forty queries and a hundred documents, both counted from 0, under names that say nothing."""
+    queries = pd.DataFrame({"pyx": range(ROWS), "vod": QUESTIONS})
+    documents = pd.DataFrame({"jir": range(100), "huf": sentence_list(100, seed=4)})
+    judgements = pd.DataFrame({"wub": [*range(ROWS)] * 2, "kel": judged_documents, "zq": [1, 0] * ROWS})
+    return write(tmp_path, {names[0]: queries, names[1]: documents, "c.csv": judgements})
+
+
+def test_bare_numbers_that_name_two_files_are_judgements_and_an_unknown_one_is_a_warning(tmp_path):
+    folder = numbered_files(tmp_path, [*(row * 37 % 100 for row in range(79)), 512])
+    (finding,) = found(folder, "dangling-id")
+    assert (finding.severity, finding.message) == ("warning", "kel names an id that b.csv does not have, in 1 row")
+
+
+def test_bare_numbers_that_fit_two_splits_are_no_judgements(tmp_path):
+    folder = numbered_files(tmp_path, [*(row * 37 % 100 for row in range(79)), 512], ("test.csv", "train.csv"))
+    assert not found(folder, "dangling-id")

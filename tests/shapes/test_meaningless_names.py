@@ -36,6 +36,22 @@ LAYOUTS = {
     "lettered lists without answers": ("multiple choice", [("item", QUESTIONS), ("choices", LETTERED)]),
     "lettered columns": ("multiple choice", [("item", QUESTIONS), *choice_columns(LETTERED), ("answer", LETTERS)]),
     "columns and a letter": ("multiple choice", [("item", QUESTIONS), *choice_columns(CHOICES), ("answer", LETTERS)]),
+    "columns and an index": ("multiple choice", [("item", QUESTIONS), *choice_columns(CHOICES), ("answer", PICKS)]),
+    "bare turns": (
+        "conversations",
+        [("item", [list(turns) for turns in zip(QUESTIONS, TEXTS, OTHER_TEXTS, strict=True)])],
+    ),
+    "spans in lists of lists": (
+        "spans",
+        [
+            ("item", QUESTIONS),
+            ("item", PASSAGES),
+            (
+                "answer",
+                [[[{"text": own, "start": text.index(own)}]] for own, text in zip(PHRASES, PASSAGES, strict=True)],
+            ),
+        ],
+    ),
     "columns and a text": (
         "multiple choice",
         [("item", QUESTIONS), *choice_columns(RECURRING_CHOICES), ("answer", RIGHT_TEXTS)],
@@ -169,3 +185,14 @@ def test_rising_numbers_beside_statements_are_no_answers():
 def test_a_leak_into_a_split_whose_guessed_answers_are_withheld_is_certain(tmp_path):
     train, test = table(TEXTS, NUMBERS), table([TEXTS[0], *OTHER_TEXTS[1:]], [None] * ROWS)
     assert ("split-leakage", "error") in alarms(write(tmp_path, {"train.csv": train, "test.csv": test}))
+
+
+def test_a_list_of_sentences_or_of_questions_is_no_conversation():
+    for texts in ((TEXTS, OTHER_TEXTS), (QUESTIONS, questions(seed=5))):
+        assert reading(table(list(map(list, zip(*texts, strict=True)))))[0] == "texts"
+
+
+def test_the_question_may_stand_between_its_choices():
+    first, second, third, fourth = zip(*CHOICES, strict=True)
+    shape, roles = reading(table(PICKS, first, second, QUESTIONS, third, fourth))
+    assert (shape, roles["choice"]) == ("multiple choice", {"wub", "kel", "vod", "jir"})

@@ -1,5 +1,7 @@
 """Which columns are taken for the chosen and the rejected reply."""
 
+import hashlib
+
 import pandas as pd
 import pytest
 
@@ -44,3 +46,70 @@ def test_preferences_without_prompts_do_not_answer_another_file_with_the_same_id
 def test_a_positive_and_a_negative_response():
     frame = pd.DataFrame({"prompt": QUESTIONS, "positive_response": TEXTS, "negative_response": OTHER_TEXTS})
     assert reading(frame)[0] == "preferences"
+
+
+def two_replies(prompt="zq", longer="wub", shorter="kel"):
+    """Questions, each with two replies that use some of its words."""
+    words = [question[:-1].lower().split() for question in QUESTIONS]
+    replies = {
+        longer: [f"{text} It is {' '.join(own[:7])}." for text, own in zip(TEXTS, words, strict=True)],
+        shorter: [f"It was {' '.join(own[1:])}." for own in words],
+    }
+    return pd.DataFrame({prompt: QUESTIONS, **replies})
+
+
+def as_conversations(frame):
+    def turns(prompt, reply):
+        return [{"role": "user", "content": prompt}, {"role": "assistant", "content": reply}]
+
+    return pd.DataFrame({name: list(map(turns, frame.iloc[:, 0], frame[name])) for name in frame.columns[1:]})
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_two_replies_under_meaningless_names_are_a_pair_whose_longer_is_guessed_to_be_chosen(step):
+    replies = {"answer": {"wub"}, "wrong": {"kel"}}
+    assert reading(two_replies().iloc[:, ::step]) == ("preferences", replies | {"item": {"zq"}})
+    assert reading(as_conversations(two_replies()).iloc[:, ::step]) == ("preferences", replies)
+
+
+def test_a_name_that_negates_marks_the_rejected_reply():
+    assert reading(two_replies("question", "not_matching", "matching"))[1]["answer"] == {"matching"}
+
+
+@pytest.mark.parametrize("in_turns", [False, True])
+def test_equal_replies_are_an_error_once_the_guess_is_confirmed_or_turned_round(in_turns):
+    frame = two_replies()
+    frame.loc[3, "kel"] = frame.loc[3, "wub"]
+    frame = as_conversations(frame) if in_turns else frame
+    assert alarms(frame) == [("right-and-wrong", "warning")]
+    roles = {"kel": "answer", "wub": "wrong"}
+    assert reading(frame, roles=roles)[0] == "preferences"
+    assert ("right-and-wrong", "error") in alarms(frame, roles=roles)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        two_replies("question", "reply_a", "reply_b"),
+        two_replies("question", "gpt4", "claude"),
+        two_replies("question", "passage", "hint"),
+        two_replies().assign(vod=[row % 3 % 2 for row in range(ROWS)]),
+        two_replies().assign(kel=OTHER_TEXTS),
+        two_replies().assign(zq=TEXTS),
+    ],
+    ids=["numbered", "models", "input", "label", "unrelated", "no prompt"],
+)
+def test_two_texts_that_are_no_ranked_replies(frame):
+    assert reading(frame)[0] != "preferences"
+
+
+def test_a_split_without_labels_is_read_like_the_one_that_has_them(tmp_path):
+    labelled = two_replies().assign(label=[row % 3 % 2 for row in range(ROWS)])
+    write(tmp_path, {"train.csv": labelled.head(25), "test.csv": two_replies().tail(16)})
+    assert alarms(tmp_path) == [("split-leakage", "error")]
+
+
+def test_a_hash_beside_two_replies_hides_no_repeat():
+    frame = pd.DataFrame({"chosen": [*TEXTS, TEXTS[0]], "rejected": [*OTHER_TEXTS, OTHER_TEXTS[0]]})
+    frame["tez"] = [hashlib.sha256(bytes([row])).hexdigest()[:32] for row in frame.index]
+    assert alarms(frame) == [("duplicate-row", "warning")]

@@ -14,11 +14,15 @@ _CHANCE = 0.5
 
 
 def compared_replies(sheet: Sheet) -> list[str]:
-    """The column of chosen replies and that of rejected ones. Empty for another shape, and for pairs of sentences."""
+    """The column of chosen replies and that of rejected ones.
+
+    Empty for another shape, for pairs of sentences, and where it is only a guess which replies were chosen.
+    """
     shape = sheet.head.shape
     columns = [*shape.with_role("answer")[:1], *shape.with_role("wrong")[:1]]
     are_replies = isinstance(shape, Preferences) and not any(is_named(name, ".*sentence.*") for name in columns)
-    return columns if are_replies and len(columns) == 2 else []
+    is_guess = any(sheet.spec.columns[name].guessed for name in columns)
+    return columns if are_replies and len(columns) == 2 and not is_guess else []
 
 
 def preference_probes(sheets: Sequence[Sheet]) -> Iterator[Probe]:

@@ -2,8 +2,9 @@
 
 A relevance judgement for a document that is not in the corpus can never be met, and an answer to an unknown question
 is never used. That is an error, unless the link was only guessed and more than a fifth of the ids are unknown, as when
-one of the files is a sample. A few questions that a separate file of answers leaves out are a warning. A file that
-gives its answers line by line must have as many lines as the questions have rows.
+one of the files is a sample, or nothing but bare numbers speaks for the link. A few questions that a separate file of
+answers leaves out are a warning. A file that gives its answers line by line must have as many lines as the questions
+have rows.
 
 Example: `qrels/test.tsv` names the document `d41`, which `corpus.jsonl` lacks.
 
@@ -82,7 +83,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         unknown = ids[~ids["value"].isin(_keys_of_all_like(dataset, target))]
         if len(unknown):
             is_in_doubt = sheet.spec.inferred and len(unknown) > _MAX_SHARE_UNKNOWN_IF_GUESSED * len(ids)
-            yield _unknown_ids(sheet, column, target, unknown, is_in_doubt)
+            yield _unknown_ids(sheet, column, target, unknown, is_in_doubt or sheet.spec.columns[column].guessed)
         if column == sheet.spec.key and target is not sheet and dataset.shared(answer_sheet, dataset, target) is sheet:
             yield from _unanswered(dataset, sheet, target)
 

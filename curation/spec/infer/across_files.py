@@ -10,6 +10,7 @@ from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import ANSWER, LABEL, NAMELESS
 from curation.shapes.open_answers import OpenAnswers
+from curation.shapes.preferences import Preferences
 from curation.shapes.profile import Profile, Profiles
 from curation.spec.infer.columns import with_choices_in_order
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
@@ -83,6 +84,7 @@ def with_common_items(
         lenders = (specs[one.file] for one in examples if _can_lend(specs[one.file], profiles[table.file]))
         example = None if table.frame.empty else next(lenders, None)
         is_unsure = len(table.frame) < _MIN_ROWS_TO_KEEP_SHAPE or not spec.with_role(*TARGET_ROLES, "choice", "choices")
+        is_unsure |= spec.shape is Preferences and any(column.guessed for column in spec.columns.values())
         has_translations = any(column.translates for column in spec.columns.values())
         if example and has_translations and not any(column.translates for column in example.columns.values()):
             continue

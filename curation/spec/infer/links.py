@@ -1,6 +1,6 @@
 """Find the tables that belong to others by their ids: separate answers, or relevance judgements."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -11,6 +11,7 @@ from curation.shapes.column_naming import is_named
 from curation.shapes.joined import JudgementColumns, judgement_columns
 from curation.shapes.preferences import Preferences
 from curation.shapes.profile import Profile
+from curation.spec.infer.numbered_links import find_numbered_links
 from curation.spec.infer.other_inputs import find_completing_column
 from curation.spec.model import TARGET_ROLES, Role, TableSpec
 from curation.tables import Table
@@ -46,6 +47,8 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
         links = _links(table, targets, keys, specs) if targets else {}
         if (judgement := judgement_columns(spec)) and not _has_texts(spec):
             specs[table.file] = _as_judgements(table, spec, links, judgement)
+        elif len(set(links.values())) < 2 and (guesses := _numbered_links(table, targets, keys, specs)):
+            specs[table.file] = _with_guessed(_linked(table, spec, guesses), guesses)
         elif links:
             specs[table.file] = _linked(table, spec, links)
     return specs
@@ -96,12 +99,25 @@ def _links(
     return links if len(set(links.values())) > 1 else {name: links[name] for name in named if name in links}
 
 
+def _numbered_links(
+    table: Table, targets: list[Table], keys: Mapping[str, pd.Index], specs: Mapping[str, TableSpec]
+) -> dict[str, str]:
+    keys_of_texts = {one.file: keys[one.file] for one in targets if _has_texts(specs[one.file])}
+    spec = specs[table.file]
+    return {} if _has_texts(spec) or len(keys_of_texts) < 2 else find_numbered_links(table, spec, keys_of_texts)
+
+
+def _with_guessed(spec: TableSpec, guessed: Collection[str]) -> TableSpec:
+    columns = {name: replace(spec.columns[name], guessed=True) for name in guessed}
+    return replace(spec, columns={**spec.columns, **columns})
+
+
 def _may_hold_ids(name: str, spec: TableSpec) -> bool:
     return spec.columns[name].type in ("string", "integer") and (name == spec.key or is_named(name, _ID))
 
 
 def _holds_codes(table: Table, name: str, spec: TableSpec) -> bool:
-    """True for codes such as "d17" in a table without texts. Bare numbers do not count, since they fit by chance."""
+    """True for codes such as "d17" in a table without texts. `numbered_links.py` deals with bare numbers."""
     column = spec.columns[name]
     if column.type != "string" or column.role in TARGET_ROLES or _has_texts(spec):
         return False

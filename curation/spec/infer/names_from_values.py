@@ -1,4 +1,4 @@
-"""Name a column after its values, where its own name says nothing: a picture, tests, or a worked solution.
+"""Name a column after its values, where its own name says nothing: a picture, turns, tests, or a worked solution.
 
 Shapes take such a name as their hint, as they do a role that the user has given. No column is named as a solution, an
 answer or tests in a table that may have a label or a rejected reply, since it may then be what a model has to judge.
@@ -6,6 +6,7 @@ answer or tests in a table that may have a label or a rejected reply, since it m
 
 import re
 from collections.abc import Callable, Collection
+from itertools import pairwise
 from math import isclose
 
 from curation.shapes import names
@@ -19,11 +20,10 @@ from curation.text.final_answers import ANY_MARK, final_answer, final_result
 
 _Aliases = dict[str, str]
 
-_WRITTEN_BY_MODEL = r".*(model|pred|generat|gpt|llama|claude|gemini|qwen|mistral|deepseek).*"
 _TELLING_NAMES = (
     *(names.ITEM, names.PASSAGE, names.OTHER_INPUT, names.ANSWER, names.SOLUTION, names.CHOICES, names.OFFSET),
     *(names.MODEL_OUTPUT, names.COMMENTARY, names.BOOKKEEPING, names.TESTS, names.MEDIA, names.LABEL),
-    _WRITTEN_BY_MODEL,
+    names.WRITTEN_BY_MODEL,
 )
 _ASSERTION = r"(?m)^\s*(?:self\.)?assert\w*[ (]|\bassert\w*\(|\bconsole\.assert\b"
 _PATH_OF_MEDIA = rf"[^:\n]+{MEDIA_SUFFIX}"
@@ -34,6 +34,7 @@ _SUM = r"\d[^=\n]*= ?\$?-?\.?\d"
 _NUMBER = re.compile(r"\d*\.?\d+")
 _END_OF_SENTENCE = re.compile(r"\n|\. +(?=[A-Z])")
 _LETTER = r"[A-J]"
+_ASKS = re.compile(r"[?？؟](?![A-Za-z0-9=])")
 _RETURN = r"(?m)(?:^|[:;{])\s*return\b"
 _NO_SOLUTION = r".*(bug|wrong|incorrect|broken|vulnerable|prefix|suffix|stub|starter|skeleton|template|before).*"
 
@@ -45,6 +46,7 @@ _MIN_SHARE_OF_DISTINCT_ITEMS = 0.5
 _MIN_SHARE_THAT_NAMES_LETTER = 0.3  # Explanations word their conclusion in many ways, of which only some are read.
 _MIN_SHARE_WITH_TOOLS = 0.5
 _MIN_SHARE_WITH_SUMS = 0.6
+_MIN_SHARE_OF_ANSWERED_TURNS = 0.15
 _MAX_VERDICTS = 3  # such as right, partly right and wrong
 _MAX_COLUMNS_SEARCHED = 30
 _MAX_LENGTH_OF_RESULT = 40
@@ -60,6 +62,8 @@ def with_names_from_values(profiles: Profiles) -> Profiles:
     profiles = with_aliases(profiles, _tools(candidates) | _media(candidates, profiles))
     if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
+    if (turns := _bare_turns(candidates)) and not _may_have_label(profiles, turns):
+        profiles = with_aliases(profiles, turns)
     for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):
         candidates = [one for one in candidates if not profiles[one.name].alias]
         aliases = find(candidates, profiles) if candidates else {}
@@ -108,6 +112,18 @@ def _media(candidates: list[Profile], profiles: Profiles) -> _Aliases:
     paths = (one for one in candidates if one.type == "string" and one.is_filled_to(_MIN_SHARE_THAT_FITS))
     media = (one for one in paths if one.share_matching(_PATH_OF_MEDIA) >= _MIN_SHARE_THAT_FITS)
     return {one.name: "image" for one in media if not (one.categories or one.share_containing(_PATH_OF_DOCUMENT))}
+
+
+def _bare_turns(candidates: list[Profile]) -> _Aliases:
+    """Texts in a list are the turns of a dialogue if questions are often followed by something else, their answers."""
+    return {one.name: "turns" for one in candidates if one.type == "json" and _answers_its_questions(one)}
+
+
+def _answers_its_questions(column: Profile) -> bool:
+    lists = [row for row in column.parsed_rows if isinstance(row, list) and all(isinstance(one, str) for one in row)]
+    steps = [[bool(_ASKS.search(one)) > bool(_ASKS.search(two)) for one, two in pairwise(row)] for row in lists]
+    is_in_most_rows = 2 * sum(map(any, steps)) > len(column.parsed_rows)
+    return is_in_most_rows and sum(map(sum, steps)) >= _MIN_SHARE_OF_ANSWERED_TURNS * sum(map(len, steps))
 
 
 def _possible_answers(candidates: list[Profile], profiles: Profiles) -> list[Profile]:

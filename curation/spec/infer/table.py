@@ -189,9 +189,15 @@ def _guess_items(guesses: _Guesses) -> None:
         # A group such as "db_id" is shown to a model too.
         group = {name: one for name, one in guesses.profiles.items() if name == guesses.group}
         items = item_search.find_items(guesses.free | group, bool(guesses.target), bool(guesses.with_role("item")))
+    if guesses.with_role("wrong"):  # Two replies are an item even without a prompt, so no hash need stand in for it.
+        items = [name for name in items if not _is_unnamed_id(guesses.profiles[name])]
     if are_columns_of_turns(guesses.profiles):
         items = item_search.without_facts_of_dialogue(items, guesses.profiles)
     guesses.roles |= dict.fromkeys(items, "item")
+
+
+def _is_unnamed_id(column: Profile) -> bool:
+    return (column.holds_hashes or column.holds_addresses) and not column.named(names.MEDIA, names.OTHER_INPUT)
 
 
 def _guess_unnamed_answer(guesses: _Guesses) -> None:

@@ -13,17 +13,13 @@ from curation.shapes.columns import Role
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Certainty, Recognition
 from curation.spec.infer.prose import find_texts_about_item
-from curation.text.wordlists import in_all_languages
 
-_QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*[^.!]"
-_NAMED_AS_PROBLEM = "question|problem|prompt|input|instruction"
 _CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
 _DATE = r"\d{4}-\d\d-\d\d.*"
 _FEW_WORDS = r"(\S+\s+){0,5}\S+"
 _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
 
 # All were chosen by judgement.
-_MIN_SHARE_OF_QUESTIONS = 0.5
 _MIN_SHARE_WITH_NUMBERS = 0.5
 _MIN_SHARE_OF_IDENTIFIERS = 0.5
 _MIN_SHARE_OF_CODES_USED = 0.9
@@ -51,7 +47,7 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
 def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
     """A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
     may_describe_rows = not all(one.holds_hashes for one in passed_over)
-    may_be_pages = may_describe_rows and column.type == "integer" and not any(map(_asks, items))
+    may_be_pages = may_describe_rows and column.type == "integer" and not any(one.asks for one in items)
     if may_be_pages or not _holds_classes(column, items):
         return None
     are_clearly_classes = column.type != "string" or bool(column.categories) or _holds_identifiers(column)
@@ -61,10 +57,10 @@ def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile
 def _as_answer(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
     """Where other columns were passed over, this one may be as incidental, such as a date or a count of views."""
     if passed_over:
-        is_answer = any(map(_poses_problem, items)) and column.share_matching(_DATE) < _MIN_SHARE_OF_DATES
+        is_answer = any(one.poses_problem for one in items) and column.share_matching(_DATE) < _MIN_SHARE_OF_DATES
         return _with_role(column, "answer", is_guess=True) if is_answer else None
     is_numeric = column.type in ("integer", "number")
-    if not is_numeric or any(_poses_problem(one) or _has_numbers(one) for one in items):
+    if not is_numeric or any(one.poses_problem or _has_numbers(one) for one in items):
         return _with_role(column, "answer")
     if _holds_shares(column):
         return Recognition(Certainty.BY_ELIMINATION, {column.name: "label"}, {column.name: "score"})
@@ -86,17 +82,17 @@ def _answer_among_texts(texts: list[Profile]) -> Recognition | None:
     answer, *passages = sorted((one for one in texts if one is not question), key=lambda one: one.mean_length)
     if answer.named(names.ITEM) or not _may_be_answer(answer):
         return None
-    is_lone_question = not passages and (question.named(names.ITEM) or _asks(question))
+    is_lone_question = not passages and (question.named(names.ITEM) or question.asks)
     if is_lone_question and (answer.type != "text" or find_texts_about_item(question, [answer], within_item=[])):
         return _with_role(answer, "answer")
     is_short = answer.mean_length < question.mean_length and answer.share_matching(_FEW_WORDS) >= _MIN_SHARE_SHORT
-    if is_short and _asks(question) and not _asks(answer) and all(_is_quoted_from(answer, one) for one in passages):
+    if is_short and question.asks and not answer.asks and all(_is_quoted_from(answer, one) for one in passages):
         return _with_role(answer, "answer", is_guess=True)
     return None
 
 
 def _rank_as_question(profile: Profile) -> tuple[bool, bool, float]:
-    return not profile.named(names.ITEM), profile.named(names.PASSAGE), -profile.share_matching(_QUESTION)
+    return not profile.named(names.ITEM), profile.named(names.PASSAGE), -profile.share_of_questions
 
 
 def _is_quoted_from(answer: Profile, passage: Profile) -> bool:
@@ -129,7 +125,9 @@ def _holds_classes(column: Profile, items: list[Profile]) -> bool:
     if all(map(_CODE_OF_CLASS.fullmatch, uses)):
         are_codes = len(uses) > _MIN_SHARE_OF_CODES_USED * max(map(int, uses))
         return are_codes and not column.named(names.COUNT) and not any(map(_has_numbers, items))
-    return column.type in ("string", "json") and (_holds_identifiers(column) or not any(map(_poses_problem, items)))
+    return column.type in ("string", "json") and (
+        _holds_identifiers(column) or not any(one.poses_problem for one in items)
+    )
 
 
 def _holds_identifiers(column: Profile) -> bool:
@@ -147,14 +145,6 @@ def _entries(column: Profile) -> list[str]:
     lists = [row for row in column.parsed_rows if row]
     are_flat = all(isinstance(row, list) and all(isinstance(entry, str | int) for entry in row) for row in lists)
     return list(map(str, chain(*lists))) if are_flat and all(len(set(row)) == len(row) for row in lists) else []
-
-
-def _asks(profile: Profile) -> bool:
-    return profile.share_matching(_QUESTION) >= _MIN_SHARE_OF_QUESTIONS
-
-
-def _poses_problem(item: Profile) -> bool:
-    return item.named(_NAMED_AS_PROBLEM) or _asks(item)
 
 
 def _has_numbers(item: Profile) -> bool:
