@@ -26,7 +26,7 @@ Other modules recognise plain text by this note.
 # It was chosen by judgement.
 _TABLE_SHARE = 0.8
 _MIN_SENTENCES = 2
-_ENDS_IN_TAG = re.compile(r"\S[ \t](?:O|[BIES]-\S+)\s*$")
+_ENDS_IN_TAG = re.compile(r"\S[ \t](?:O|[BIES]-\S+)\s*$|^\S+[ \t]0\s*$")  # Some files write "0" for "O".
 _CONLL = re.compile(rf"\.(conll\w*|bio|iob2?){COMPRESSION_SUFFIX}$", re.IGNORECASE)
 
 
