@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from curation.analysis.flags import by_column_and_kind, concat_flags, flag_cells
 from curation.analysis.word_lists import JOINING_WORD, SIGN_OF_ENGLISH
 from curation.dataset import Part, Sheet
 from curation.text.cells import ENDS_SENTENCE, contains, lengths
+from curation.text.choices import has_marker
 from curation.text.code import has_code_or_no_words
 from curation.text.language import is_english
 from curation.text.normalise import vocabulary
@@ -167,7 +169,9 @@ def _unfinished_cells(names: tuple[str, ...], part: Part) -> pd.DataFrame:
         if name == part.spec.inline_choices:
             options = pd.Series([len(choices or []) for choices in part.choices], part.frame.index).loc[cells.index]
             stops_at_heading = (options == 0) & contains(cells, _HEADING_OF_OPTIONS_AT_END)
-            frames.append(flag_cells(cells[(options == 1) | stops_at_heading], "options"))
+            cut = cells[(options == 1) | stops_at_heading]
+            is_only_miswritten = [has_marker(text, "B") and has_marker(text, "C") for text in cut]
+            frames.append(flag_cells(cut[~np.array(is_only_miswritten, bool)], "options"))
         else:
             frames.append(flag_cells(cells[~contains(cells, ENDS_SENTENCE)], "sentence"))
     return concat_flags(frames)

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.key_spans import KeySpans, merged, share_keys, spans_of_table
-from curation.dataset import Dataset, Part, Sheet
+from curation.dataset import Dataset, Sheet
 from curation.spec.matching import numbered_keys
 from curation.spec.model import TableSpec
 from curation.tables import TEXT
-from curation.text.cells import is_blank
 
 _MAX_LISTED_KEYS = 1_000_000  # only limits the memory that is used
 
@@ -64,9 +63,8 @@ def missing_keys(dataset: Dataset, shards: list[Sheet]) -> MissingKeys:
             break
         keys += [f"{gap.prefix}{number:0{gap.width}d}" for number in gap.numbers]
         gaps += 1
-    # Report nothing if the rows that have lost their key could account for every gap.
-    are_missing = keys and len(keys) > sum(int(shard.scan(_rows_without_key)["rows"].sum()) for shard in shards)
-    return MissingKeys(keys, gaps) if are_missing else MissingKeys([], 0)
+    # A line of JSON that cannot be parsed has no key. Report nothing if such lines could account for every gap.
+    return MissingKeys(keys, gaps) if len(keys) > sum(map(_broken_rows_without_key, shards)) else MissingKeys([], 0)
 
 
 def _gaps_in_table(dataset: Dataset, shards: list[Sheet]) -> Iterable[_Gap]:
@@ -105,9 +103,11 @@ def _starts_new_block(gap: range, table_rows: int) -> bool:
     return len(gap) >= _MIN_JUMP_TO_HUNDRED and gap.stop % 100 in (0, 1)
 
 
-def _rows_without_key(part: Part) -> pd.DataFrame:
-    """The number of `rows` whose key is blank, or that could not be parsed and so have none."""
-    return pd.DataFrame({"rows": [is_blank(part.table.frame[part.spec.key]).sum()]})
+def _broken_rows_without_key(sheet: Sheet) -> int:
+    if not sheet.malformed:
+        return 0
+    keys = sheet.take([record.row for record in sheet.malformed], [sheet.spec.key])
+    return int(keys.isna().to_numpy().sum())
 
 
 def _declared_bounds(keys: Iterable[str]) -> Bounds:

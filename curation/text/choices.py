@@ -27,6 +27,7 @@ NAMED_LABEL = re.compile(r"(?i)((?:choice|option)_?)([a-j]|\d\d?)")
 # A choice such as "(b)" or "B." names a marked place in the question or its figure.
 _BARE_MARK = re.compile(r"\(?[A-Za-z][).]")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
 _LONE_SURROGATE = re.compile(r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)")
@@ -216,11 +217,25 @@ def _choices_after_spaced_labels(text: str) -> Choices:
 
 
 def _choices_on_lines(text: str, allow_numbers: bool) -> Choices:
-    lines = [(bracketed or bare, choice.strip()) for bracketed, bare, choice in _CHOICE_LINE.findall(text)]
-    in_order = sorted(lines)
-    if [label for label, _ in in_order] == list(ascii_uppercase[: len(lines)]):
-        return in_order  # Choices that were printed in two columns may stand as A, C, B, D.
-    return [lines[position] for position in _last_sequence([label for label, _ in lines], allow_numbers)]
+    lines = list(_CHOICE_LINE.finditer(text))
+    labels = [line[1] or line[2] for line in lines]
+    if sorted(labels) == list(ascii_uppercase[: len(lines)]):
+        return sorted(_with_further_lines(lines, text))  # Choices that were printed in two columns stand as A, C, B, D.
+    return _with_further_lines([lines[position] for position in _last_sequence(labels, allow_numbers)], text)
+
+
+def _with_further_lines(first_lines: list[re.Match[str]], text: str) -> Choices:
+    """Each choice goes on up to the next. An instruction may follow the last, so that goes on only if another does."""
+    texts = [text[line.start(3) : following.start()].strip() for line, following in pairwise(first_lines)]
+    for last in first_lines[-1:]:
+        goes_on = any("\n" in choice for choice in texts)
+        texts.append((_BLANK_LINE.split(text[last.start(3) :].strip())[0] if goes_on else last[3]).strip())
+    return [(line[1] or line[2], choice) for line, choice in zip(first_lines, texts, strict=True)]
+
+
+def has_marker(text: str, label: str) -> bool:
+    """True if a letter stands in a text as a choice's would, though perhaps miswritten: "B red", "B ) red"."""
+    return bool(re.search(rf"(?m)^[ \t]*{label}[ \t]+\S|\s{label}[.):] ", text))
 
 
 def _choices_in_running_text(text: str) -> Choices:

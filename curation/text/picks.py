@@ -32,7 +32,7 @@ HEADED_LABELS = re.compile(rf"((?:{_HEADING}[:：]|[\[【]{_HEADING}[\]】]) ?\(
 NO_LABEL_MARKS = ("-1", "-", "?")
 """What datasets write where a row has no label. -1 can also be a point on a scale."""
 # Several letters or numbers: "AC", "A, C" or "0;2".
-_SEVERAL = re.compile(r"[A-Z]{2,8}|\w(?: ?[,;|/、 ] ?\w)+")
+_SEVERAL = re.compile(r"[A-Z]{2,8}|\w(?: ?[,;|/、 ] ?\w)+[,;]?")
 _BOXED_LETTER = re.compile(r"\\boxed\{(?:\\text(?:bf)?\{)?\(?([A-J](?:, ?[A-J])*)(?=[).,:}])")
 _MARK_FIELDS = ("labels", "label", "correct", "is_correct", "isCorrect", "score")
 

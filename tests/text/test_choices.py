@@ -108,3 +108,9 @@ def test_choices_that_were_printed_in_two_columns():
 )
 def test_letters_that_only_look_like_labels_without_spaces(text, choices):
     assert [own for _, own in inline_choices(text)] == choices
+
+
+def test_a_choice_goes_on_over_further_lines_and_the_last_only_if_another_does():
+    wrapped = "Which runs?\nA. SELECT a\nFROM b\nB. SELECT a\nFROM c\n\nAnswer with a letter."
+    assert inline_choices(wrapped) == [("A", "SELECT a\nFROM b"), ("B", "SELECT a\nFROM c")]
+    assert inline_choices("Which?\nA. red\nB. blue\nAnswer with a letter.") == [("A", "red"), ("B", "blue")]

@@ -38,8 +38,6 @@ _MAX_LABELS_OF_CLOSED_ANSWERS = 20
 _MIN_ROWS_OF_CLASS = 20  # Hundreds of labels are still classes, if each has so many rows.
 _MIN_SHARE_OF_DISTINCT_TASKS = 0.5
 _MIN_WORDS_OF_REQUEST = 6
-# Short programs that differ in a name do different things, as the methods `encode` and `decode` do.
-_MIN_WORDS_OF_EDITED_PROGRAM = 50
 _RUN_OF_ONE_WORD = re.compile(r"\b([^\W\d]{3,})(?: \1\b){2,}")  # as of "@USER" in tweets, which makes any two alike
 
 
@@ -66,7 +64,6 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
     pairs = pairs[templates.is_in_small_family(pairs) & ~is_templated[sheets_of(pairs["later"])]]
 
     pairs = pairs[~pairs["labels_differ"] & ~_differ_only_in_code(dataset, pairs)]
-    pairs = pairs[~_are_short_programs(dataset, pairs)]
     pairs = pairs[_asks_the_same(dataset, pairs) & ~_are_versions_of_a_prompt(dataset, pairs)]
     return EditedCopies(_most_similar(pairs), is_templated)
 
@@ -122,20 +119,6 @@ def _which_columns_name_the_task(head: Part) -> list[bool]:
     ]
 
 
-def _are_short_programs(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
-    """For each pair, whether its items are a little code, with no open answer to show that they do the same."""
-    sheets = sheets_of(pairs["later"]).tolist()
-    heads = {at: dataset.sheets[at].head for at in set(sheets)}
-    is_only_code = {
-        at: set(head.item_columns) <= set(head.shape.holding("code")) and not _has_open_answers(head)
-        for at, head in heads.items()
-    }
-    rows = zip(pairs["later_words"], sheets, strict=True)
-    return np.array(
-        [is_only_code[at] and len(tokens(words)) < _MIN_WORDS_OF_EDITED_PROGRAM for words, at in rows], bool
-    )
-
-
 def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
     """For each pair, whether the later item only rewords the first."""
     min_words = {at: _min_words_to_replace_one(dataset.sheets[at]) for at in set(sheets_of(pairs["later"]).tolist())}
@@ -164,13 +147,11 @@ def _adds_a_request(first: str, later: str) -> bool:
 
 
 def _min_words_to_replace_one(sheet: Sheet) -> int:
-    if sheet.head.choice_columns and (sheet.head.labels == NO_LABEL).all():
+    labels = sheet.head.labels
+    if sheet.head.choice_columns and (labels == NO_LABEL).all():
         return sys.maxsize  # One word may be what decides between the choices, and no answer shows that it does not.
-    return _MIN_WORDS_WITH_OPEN_ANSWERS if _has_open_answers(sheet.head) else _MIN_WORDS_TO_REPLACE_ONE
-
-
-def _has_open_answers(head: Part) -> bool:
-    return head.labels.nunique() > max(_MAX_LABELS_OF_CLOSED_ANSWERS, len(head.labels) / _MIN_ROWS_OF_CLASS)
+    has_open_answers = labels.nunique() > max(_MAX_LABELS_OF_CLOSED_ANSWERS, len(labels) / _MIN_ROWS_OF_CLASS)
+    return _MIN_WORDS_WITH_OPEN_ANSWERS if has_open_answers else _MIN_WORDS_TO_REPLACE_ONE
 
 
 def _is_rewording(first: str, later: str, min_words: int, has_label: bool) -> bool:

@@ -5,13 +5,14 @@ question's text. The answer may be a choice's text, its letter or its position, 
 stand in a separate file. Where choices carry their own marks, as in `target_scores`, one must be marked as right.
 
 If the form of the answers was only guessed and more than a fifth of them fail, the guess may be wrong, and they are
-one warning.
+one warning. So is, by itself, an answer whose choice may be there under a miswritten letter, as in "E ) red".
 
 Example: the answer "Salt, Pepper" with the choices "Salt", "Pepper" and "Oil", which were split at the comma.
 
 Fix (needs a decision): drop the row.
 """
 
+import re
 from collections.abc import Iterator
 
 import pandas as pd
@@ -25,7 +26,7 @@ from curation.findings import DROP_ROW, NO_CELLS
 from curation.hints import Hinted
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.tables import texts
-from curation.text.choices import Choices
+from curation.text.choices import Choices, has_marker
 from curation.wording import count, excerpt
 
 # These were chosen by judgement.
@@ -41,6 +42,7 @@ _MESSAGES = {
     "unmarked": "None of the choices is marked as right",
     "empty": "The answer {answer!r} names an empty choice",
     "absent": "The answer {answer!r} is not among the choices",
+    "miswritten": "The answer {answer!r} names a choice whose letter seems to be miswritten",
 }
 _ADVICE_IF_MISREAD = Hinted("If these are not the table's choices and answers, correct the roles.", "roles")
 
@@ -110,7 +112,18 @@ def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
         if (has_item or choices) and (fault := _fault(part, choices, right))
     ]
     rows = pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
+    if column := part.spec.inline_choices:
+        questions = zip(part.frame[column].loc[rows["row"]].fillna(""), rows["answer"], rows["choices"], strict=True)
+        rows.loc[[_has_miswritten_letters(*question) for question in questions], "fault"] = "miswritten"
     return rows.assign(answer_row=rows["row"].map(join.of_rows(part)["row"]) if join else None)
+
+
+def _has_miswritten_letters(question: str, answer: str, choices: Choices | None) -> bool:
+    """True if each letter of the answer that names no choice stands in the question all the same."""
+    if not re.fullmatch(_ONE_OR_MORE_LETTERS, answer):
+        return False
+    unknown = set(re.findall("[A-Z]", answer)) - {label.upper() for label, _ in choices or []}
+    return bool(unknown) and all(has_marker(question, label) for label in unknown)
 
 
 def _fault(part: Part, choices: Choices | None, right_positions: list[int] | None) -> str:
@@ -134,7 +147,7 @@ def _finding(
     choices_cell = Cells.at(sheet.file, [row], in_order_of_table(sheet, sheet.head.choice_columns)[0])
     cell, related = (choices_cell, answer_cell) if join or fault == "unreadable" else (answer_cell, choices_cell)
     return Finding(
-        "error",
+        "warning" if fault == "miswritten" else "error",
         _MESSAGES[fault].format(answer=excerpt(answer, 40)),
         cell,
         related,

@@ -51,3 +51,22 @@ def test_a_row_of_totals_is_an_empty_item_and_no_question_without_choices():
     frame.loc[len(frame)] = {"answer": 60}
     assert not found(frame, "answer-not-in-choices")
     assert rows(found(frame, "invalid-value")) == [41]
+
+
+@pytest.mark.parametrize(
+    ("choices", "answer", "expected"),
+    [
+        ("A. red\nB. blue\nC ) green", "C", ["warning"]),
+        ("A. red\nB blue\nC. green", "C", ["warning"]),
+        ("A. red\nB. blue. C. green", "A,C", ["warning"]),
+        ("A. red\nB. blue\nC. green", "A,C,", []),
+        ("A. red\nB. blue\nC. green", "D", ["error"]),
+    ],
+)
+def test_a_choice_under_a_miswritten_letter_is_a_warning(choices, answer, expected):
+    frame = exam()
+    frame["question"] += [f"\nA. {own[0]}\nB. {own[1]}\nC. {own[2]}\nD. {own[3]}" for own in frame.pop("choices")]
+    frame["answer"] = ["ABCD"[pick] for pick in frame["answer"]]
+    frame.loc[5] = [f"Which colour is it?\n{choices}", answer]
+    assert [finding.severity for finding in found(frame, "answer-not-in-choices")] == expected
+    assert not found(frame, "truncated-text")
