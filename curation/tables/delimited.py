@@ -59,8 +59,9 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
     lines = physical_lines(head)
 
     is_left_to_detect = (delimiter, options.header, options.skip_rows) == (None, None, None)
-    if is_left_to_detect and not options.as_first_version and trec.holds_judgements(Path(place), lines):
-        return DelimitedPlan(trec.DIALECT, trec.LAYOUT, offset=0, lines=0)
+    may_be_judgements = is_left_to_detect and not options.as_first_version
+    if may_be_judgements and (trec_dialect := trec.dialect_of_judgements(Path(place), lines)):
+        return DelimitedPlan(trec_dialect, trec.LAYOUT, offset=0, lines=0)
 
     suffix = _TABLE_SUFFIX.search(place.lower())
     is_conll = not options.as_first_version and holds_tagged_tokens(lines)

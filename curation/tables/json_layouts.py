@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Any
 
+from curation.text.language import word_count
+
 Address = tuple[str | int | None, ...]
 """The keys and positions that lead to a value. A final None means the last key itself, and not its value."""
 FieldPath = tuple[str, ...]
@@ -17,6 +19,7 @@ TURNS_COLUMN = "messages"
 _FIELDS_OF_TURN = ({"role", "content"}, {"from", "value"})
 _SPEAKER_BEFORE_TEXT = re.compile(r"\s*([^\W\d][\w ]{0,19})[:：](?!//)")
 _DIALOGUES_COMPARED, _MIN_SHARE_OF_TWO_SPEAKERS = 100, 0.9  # chosen by judgement
+_MAX_SHARE_OF_ONE_LENGTH, _MIN_WORDS_OF_TURN = 0.8, 3  # chosen by judgement
 # With fewer keys, an object is taken for one record. Both were chosen by judgement.
 _MIN_VALUES_BY_ID = 10
 _MIN_VALUES_BY_NAME = 100
@@ -52,13 +55,25 @@ def is_list_of_turns(value: Any) -> bool:
 
 
 def are_texts_of_dialogues(items: list[Any]) -> bool:
-    """True for lists of different lengths whose texts begin with one of two speakers: "Doctor: …" and "Patient: …"."""
+    """True for lists of different lengths whose texts begin with one of two speakers: "Doctor: …" and "Patient: …".
+
+    Without speakers, the texts must be sentences, and the lists too varied in length to be the rows of a table.
+    """
     lists = items[:_DIALOGUES_COMPARED]
     if not all(isinstance(turns, list) and all(isinstance(turn, str) for turn in turns) for turns in lists):
         return False
+    lengths = Counter(map(len, lists))
+    if len(lengths) > 2 and max(lengths.values()) <= _MAX_SHARE_OF_ONE_LENGTH * len(lists) and _hold_sentences(lists):
+        return True
     speakers = [match and match[1] for turns in lists for match in map(_SPEAKER_BEFORE_TEXT.match, turns)]
     of_two_speakers = sum(turns for _, turns in Counter(filter(None, speakers)).most_common(2))
-    return len(set(map(len, lists))) > 1 and of_two_speakers >= _MIN_SHARE_OF_TWO_SPEAKERS * len(speakers)
+    return len(lengths) > 1 and of_two_speakers >= _MIN_SHARE_OF_TWO_SPEAKERS * len(speakers)
+
+
+def _hold_sentences(lists: list[list[str]]) -> bool:
+    """True if the first texts of most lists have several words, and the last too. A row may have a label there."""
+    ends = [(turns[0], turns[-1]) for turns in lists if turns]
+    return 2 * sum(min(map(word_count, texts)) >= _MIN_WORDS_OF_TURN for texts in ends) > len(lists)
 
 
 def value_at(record: Any, path: Sequence[str]) -> Any:
@@ -73,6 +88,15 @@ def item_record(item: Any, address: Address, column: str = "value") -> JsonRecor
     if isinstance(item, dict):
         return JsonRecord(item, (address,))
     return JsonRecord({column: item}, (address,), {column: address})
+
+
+def dialogues_by_split(document: dict[str, list[Any]], address: Address) -> list[JsonRecord]:
+    """The records of `{"train": [["Hi", "Hello"], …], "test": […]}`, with the columns `split` and `TURNS_COLUMN`."""
+    return [
+        with_key_column(item_record(turns, (*address, split, position), TURNS_COLUMN), "split", (*address, split))
+        for split, dialogues in document.items()
+        for position, turns in enumerate(dialogues)
+    ]
 
 
 def array_record(names: list[str], row: list[Any], address: Address) -> JsonRecord:

@@ -88,6 +88,8 @@ class RecordFinder:
             raise CurateError(f"{self.place} holds a single JSON value, not records.")
         if _has_columns_and_data(value):
             return self._from_columns_and_data(value, address)
+        if _holds_splits_of_dialogues(value) and not self.options.as_first_version:
+            return layouts.dialogues_by_split(value, address)
         # Splits that happen to have one length are no columns, and neither are the short lists of many ids.
         has_no_columns = _holds_only_splits(value) or _holds_short_lists_by_id(value)
         if (self.options.as_first_version or not has_no_columns) and (row_keys := layouts.row_keys_by_column(value)):
@@ -100,6 +102,9 @@ class RecordFinder:
         sections = [name for name, value in document.items() if _holds_list_of_objects(value)]
         if not sections and not self.options.as_first_version:
             sections = [name for name, value in document.items() if _is_list_of_rows(value)]
+        if sections and not self.options.as_first_version:
+            unread = (name for name, value in document.items() if name not in sections and _is_split(name, value))
+            self.notes += [f"The records under {name!r} were not read." for name in unread]
         if len(sections) > 1 and is_keyed_by_id(document) and not any(map(SPLIT_NAME.fullmatch, sections)):
             return layouts.records_by_id(document, address)
         if sections:
@@ -217,9 +222,19 @@ def _has_columns_and_data(document: dict[str, Any]) -> bool:
     return all(isinstance(row, list) and len(row) == len(columns) for row in rows)
 
 
+def _is_split(name: str, value: Any) -> bool:
+    return bool(SPLIT_NAME.fullmatch(name)) and isinstance(value, list) and bool(value)
+
+
 def _holds_only_splits(document: dict[str, Any]) -> bool:
     """True if every key names a split, and holds rows as lists."""
     return all(map(SPLIT_NAME.fullmatch, document)) and all(map(_is_list_of_rows, document.values()))
+
+
+def _holds_splits_of_dialogues(document: dict[str, Any]) -> bool:
+    """True if every key names a split, and one has bare dialogues. Those of the others may all have two turns."""
+    are_splits = all(_is_split(name, value) for name, value in document.items())
+    return are_splits and any(map(layouts.are_texts_of_dialogues, document.values()))
 
 
 def _holds_short_lists_by_id(document: dict[str, Any]) -> bool:

@@ -5,7 +5,8 @@ import json
 import pandas as pd
 import pytest
 
-from tests.making import alarms, chats, found, reading, write
+from curation.tables import read_table
+from tests.making import alarms, chats, found, reading, sentence_list, write
 from tests.shapes.sample_columns import CHATS, QUESTIONS, ROWS, TEXTS
 
 
@@ -63,3 +64,17 @@ def test_an_entry_with_an_instruction_is_no_exchange_with_an_empty_turn():
         [{"instruction": one, "input": "", "output": other}] * 2 for one, other in zip(QUESTIONS, TEXTS, strict=True)
     ]
     assert not found(pd.DataFrame({"conversation": rows}), "invalid-turns")
+
+
+def test_splits_of_bare_dialogues_in_one_document_are_all_read(tmp_path):
+    texts = iter(sentence_list(400))
+    train = [[next(texts) for _ in range(2 + row % 4)] for row in range(30)]
+    test = [train[0], *([next(texts), next(texts)] for _ in range(25))]
+    write(tmp_path, {"talks.json": json.dumps({"train": train, "test": test})})
+    assert reading(tmp_path) == ("conversations", {"split": {"split"}, "item": {"messages"}})
+    assert alarms(tmp_path) == [("split-leakage", "error")]
+
+
+def test_a_split_that_is_left_out_of_a_document_is_named(tmp_path):
+    write(tmp_path, {"data.json": json.dumps({"train": [{"text": text} for text in TEXTS], "test": QUESTIONS[:9]})})
+    assert "The records under 'test' were not read." in read_table(tmp_path / "data.json").notes

@@ -364,7 +364,7 @@ def test_both_readers_keep_apart_records_between_stray_quotes(tmp_path, monkeypa
     assert len(read_table(tmp_path / "t.csv", FirstVersionOptions()).frame) == ROWS + 1 - (last - 5)
 
 
-def test_lists_of_texts_are_dialogues_if_they_name_two_speakers(tmp_path):
+def test_lists_of_texts_are_dialogues_if_they_name_two_speakers_or_are_all_sentences(tmp_path):
     turns = [f"{'Doctor' if row % 2 else 'Patient'}: {text}" for row, text in enumerate(TEXTS)]
     dialogues = [turns[start : start + 2 + start % 3] for start in range(0, 32, 4)]
     assert list(read(tmp_path, "t.json", json.dumps(dialogues)).frame) == ["messages"]
@@ -373,7 +373,9 @@ def test_lists_of_texts_are_dialogues_if_they_name_two_speakers(tmp_path):
     pairs = [dialogue[:2] for dialogue in dialogues]
     assert len(read(tmp_path, "t.json", json.dumps(pairs)).frame.columns) == 2
     without_speakers = [[turn.partition(": ")[2] for turn in dialogue] for dialogue in dialogues]
-    assert len(read(tmp_path, "t.json", json.dumps(without_speakers)).frame.columns) == 4
+    assert list(read(tmp_path, "t.json", json.dumps(without_speakers)).frame) == ["messages"]
+    with_labels = [[*texts, "yes"] for texts in without_speakers]
+    assert len(read(tmp_path, "t.json", json.dumps(with_labels)).frame.columns) == 5
 
 
 def test_a_line_break_in_a_cell_stays_whole_at_the_end_of_arrows_block(tmp_path):

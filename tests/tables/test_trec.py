@@ -79,3 +79,12 @@ def test_a_short_first_query_is_no_header_except_in_the_first_version(tmp_path, 
     path = write(tmp_path, {name: lines}) / name
     assert len(read_table(path).frame) == 41
     assert len(read_table(path, FirstVersionOptions()).frame) == 40
+
+
+@pytest.mark.parametrize("name", ["qrels.dev.tsv", "dev_relevance.trec"])
+def test_judgements_with_tabs_are_joined_to_queries_of_single_words(tmp_path, name):
+    words = [f"{row + 1}\t{text.split()[2]}{text.split()[3]}\n" for row, text in enumerate(questions(30))]
+    judgements = [f"{row + 1}\t0\t{7 * row}\t1\n" for row in [*range(30), 76]]
+    write(tmp_path, {"dev.query.txt": "".join(words), name: "".join(judgements)})
+    (finding,) = found(tmp_path, "dangling-id")
+    assert finding.message == "query_id names an id that dev.query.txt does not have, in 1 row"

@@ -26,7 +26,7 @@ from curation.spec.infer.by_line import (
 )
 from curation.spec.infer.language_versions import with_language_versions
 from curation.spec.infer.links import with_links
-from curation.spec.infer.retrieval import with_retrieval_scopes
+from curation.spec.infer.retrieval import with_keywords_as_queries, with_retrieval_scopes
 from curation.spec.infer.splits import with_splits
 from curation.spec.infer.table import infer_table
 from curation.spec.infer.tasks import with_tasks
@@ -64,6 +64,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = with_language_versions(tables, specs)
     specs = with_targets_by_line(tables, specs)
     specs = with_rewritten_lines(tables, specs)
+    specs = with_keywords_as_queries(specs)
     specs = with_links(tables, specs)
     specs = with_splits(tables, specs)
     specs = with_tasks(tables, specs)

@@ -1,4 +1,4 @@
-"""Tell which of a retrieval benchmark's files may share rows: its judgements by their ids, and its corpus."""
+"""Read the files of a retrieval benchmark together: its queries, and which of its judgements may share rows."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,14 +8,27 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from curation.shapes.column_naming import is_named
-from curation.shapes.joined import Joined
+from curation.shapes.joined import Joined, judgement_columns
 from curation.shapes.names import QUERY_ID
-from curation.spec.model import TableSpec
+from curation.spec.model import TARGET_ROLES, Column, TableSpec
 from curation.tables import Table
 
 _CORPUS = re.compile(r"(?i)(?<![a-z])(corpus|collection|docs|documents|passages)(?![a-z])")
 _QUERIES = re.compile(r"(?i)(?<![a-z])(query|queries|topics|questions)(?![a-z])")
 _MIN_SHARE_OF_REUSED_IDS = 0.5  # chosen by judgement
+
+
+def with_keywords_as_queries(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Beside judgements, a file of queries has an item even if they are single words, and so no prose."""
+    specs = dict(specs)
+    if not any(map(judgement_columns, specs.values())):
+        return specs
+    for file, spec in specs.items():
+        others = [name for name in spec.columns if name != spec.key]
+        has_only_words = len(others) == 1 and others[0] in spec.of_type("string") and not spec.with_role(*TARGET_ROLES)
+        if spec.key and _QUERIES.search(file) and has_only_words:
+            specs[file] = replace(spec, columns={**spec.columns, others[0]: Column("text", "item", nullable=False)})
+    return specs
 
 
 def with_retrieval_scopes(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
