@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from curation.analysis.key_spans import KeySpans, merged, share_keys, spans_of_table
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset, Part, Sheet
 from curation.spec.matching import numbered_keys
-from curation.spec.model import TableSpec
+from curation.spec.model import Schema, TableSpec
 from curation.tables import TEXT
 
 _MAX_LISTED_KEYS = 1_000_000  # only limits the memory that is used
@@ -63,8 +64,22 @@ def missing_keys(dataset: Dataset, shards: list[Sheet]) -> MissingKeys:
             break
         keys += [f"{gap.prefix}{number:0{gap.width}d}" for number in gap.numbers]
         gaps += 1
+    if keys:
+        blank = {key for shard in shards for key in shard.scan(_keys_of_blank_cells)["key"]}
+        keys = [key for key in keys if key not in blank]
     # A line of JSON that cannot be parsed has no key. Report nothing if such lines could account for every gap.
     return MissingKeys(keys, gaps) if len(keys) > sum(map(_broken_rows_without_key, shards)) else MissingKeys([], 0)
+
+
+def without_sparse_sequences(dataset: Dataset, draft: Schema) -> Schema:
+    """A declared sequence makes an error of every gap, so a draft declares none for ids that were never complete."""
+    sparse: set[str] = set()
+    for shards in dataset.shards:
+        is_numbered = all(shard.spec.sequence and shard.spec.key in shard.columns for shard in shards)
+        if is_numbered and missing_keys(dataset, shards).are_sparse(sum(shard.rows for shard in shards)):
+            sparse.update(shard.file for shard in shards)
+    tables = (replace(one, sequence=False, first=1) if sparse.intersection(one.files) else one for one in draft.tables)
+    return replace(draft, tables=tuple(tables))
 
 
 def _gaps_in_table(dataset: Dataset, shards: list[Sheet]) -> Iterable[_Gap]:
@@ -101,6 +116,19 @@ def _starts_new_block(gap: range, table_rows: int) -> bool:
     if len(gap) > max(table_rows, _MAX_SHORT_GAP):
         return True
     return len(gap) >= _MIN_JUMP_TO_HUNDRED and gap.stop % 100 in (0, 1)
+
+
+def _keys_of_blank_cells(part: Part) -> pd.DataFrame:
+    """Each `key` that its row has lost, as 41 if a single row without a key stands between 40 and 42."""
+    positions, prefixes, numbers, widths = part.numbered_keys
+    steps = np.diff(numbers)
+    is_filled_by_rows = (steps > 1) & (steps == np.diff(positions)) & (prefixes[1:] == prefixes[:-1])
+    keys = [
+        f"{prefixes[at]}{number:0{widths[at]}d}"
+        for at in np.flatnonzero(is_filled_by_rows)
+        for number in range(numbers[at] + 1, numbers[at + 1])
+    ]
+    return pd.DataFrame({"key": keys}, dtype=object)
 
 
 def _broken_rows_without_key(sheet: Sheet) -> int:

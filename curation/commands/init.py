@@ -25,6 +25,7 @@ def command(
     reading: Reading,
 ) -> None:
     """Write what is inferred about a dataset as a schema to edit."""
+    from curation.analysis.gaps import without_sparse_sequences
     from curation.audit import open_dataset
     from curation.commands.printing.audit import print_inferred
     from curation.commands.printing.console import Printer
@@ -34,7 +35,7 @@ def command(
     from curation.tables.location import SCHEMA_FILE
 
     dataset = open_dataset(path, no_schema=True, read=reading.read_options(), roles=options.roles_by_column(role))
-    schema = draft_schema(dataset)
+    schema = without_sparse_sequences(dataset, draft_schema(dataset))
     print_inferred(Printer(sys.stderr), dataset, everything=True)
     if out == Path("-"):
         print(dump_schema(schema), end="")

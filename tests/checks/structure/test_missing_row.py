@@ -67,4 +67,11 @@ def test_a_row_whose_id_is_blank_is_not_missing():
     frame = quiz().astype({"id": str})
     frame.loc[20, "id"] = ""
     assert not found(frame, "missing-row")
-    assert keys(found(frame.drop(index=30), "missing-row")) == ["21", "31"]
+    assert keys(found(frame.drop(index=30), "missing-row")) == ["31"]
+
+
+@pytest.mark.parametrize(("lost_rows", "severities"), [([30], ["error"]), (range(4, 50, 4), [])])
+def test_init_declares_no_sequence_for_sparse_ids(curate, tmp_path, lost_rows, severities):
+    write(tmp_path, {"quiz.csv": quiz().drop(index=lost_rows)})
+    curate("init", "quiz.csv", "--out", "curate.toml")
+    assert [finding.severity for finding in found(tmp_path, "missing-row")] == severities
