@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from curation.shapes import names
-from curation.shapes.column_naming import name_as_words
+from curation.shapes.column_naming import has_meaning, name_as_words
 from curation.shapes.profile import Profile, Profiles
 from curation.text.choices import Choices, has_prefix, inline_choices, letter, listed_choices, without_prefixes
 
@@ -56,8 +56,8 @@ class ChoiceCandidate:
     """True for columns whose cells begin with "A)", "B)" or the like."""
     has_unknown_order: bool = False
     """True if only the order of the columns suggests which one the answer "A" names."""
-    is_beside_question: bool = False
-    """For columns of unknown order, true if another column asks something and they do not."""
+    may_be_indexed: bool = True
+    """False for columns of unknown order, unless their names mean nothing and one other column asks something."""
 
 
 def choice_candidates(profiles: Profiles) -> Iterator[ChoiceCandidate]:
@@ -212,9 +212,9 @@ def _equal_cells(column: Profile, other: Profile) -> np.ndarray:
 def _alike_in_length(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     """Yield each run of three or more columns whose texts are about as long, if a question stands outside it."""
     varied = [one for one in _varied_columns(profiles) if one.type in ("string", "text")]
-    questions = [one for one in varied if one.type == "text" and one.asks]
-    has_one_question = len(questions) == 1
-    unnamed = [one for one in varied if not one.named(*_NAMES_OF_OTHER_TEXTS) and [one] != questions]
+    asking = [one for one in varied if one.type == "text" and one.asks]
+    question = asking[0] if len(asking) == 1 else None
+    unnamed = [one for one in varied if not one.named(*_NAMES_OF_OTHER_TEXTS) and one is not question]
     runs = [[one.name] for one in unnamed[:1]]
     for before, column in pairwise(unnamed):
         shorter, longer = sorted((before.mean_length, column.mean_length))
@@ -223,7 +223,8 @@ def _alike_in_length(profiles: Profiles) -> Iterator[ChoiceCandidate]:
         runs[-1].append(column.name)
     for run in runs:
         if _MIN_ALIKE_COLUMNS <= len(run) <= _MAX_UNNAMED_CHOICE_COLUMNS and _has_question(varied, besides=run):
-            yield replace(_in_columns(profiles, run), has_unknown_order=True, is_beside_question=has_one_question)
+            may_be_indexed = question is not None and not any(map(has_meaning, run))
+            yield replace(_in_columns(profiles, run), has_unknown_order=True, may_be_indexed=may_be_indexed)
 
 
 def _has_question(columns: list[Profile], besides: list[str]) -> bool:

@@ -9,7 +9,7 @@ from curation.shapes.choice_candidates import ChoiceCandidate, Place, choice_can
 from curation.shapes.columns import AnswerForm, Content, Role
 from curation.shapes.profile import Profile, Profiles
 from curation.shapes.shape import Certainty, Recognition
-from curation.text.choices import NAMED_LABEL, are_marks, texts_and_marks
+from curation.text.choices import NAMED_LABEL, are_marks, letter, texts_and_marks
 from curation.text.picks import chosen_positions, is_withheld, marked_positions
 
 _ROLE_BY_PLACE: dict[Place, Role] = {"list": "choices", "columns": "choice", "inline": "item"}
@@ -28,6 +28,7 @@ _MIN_SHARE_PICKING_IF_NAMED = 0.5
 # In a small table, one different choice is expected to be picked for every so many rows.
 _ROWS_PER_PICKED_CHOICE = 3
 _MIN_ANSWERS_TO_JUDGE = 5
+_MIN_LETTERS = 3  # The columns A and B alone may be a pair of texts.
 
 
 def find_choices(profiles: Profiles) -> Recognition | None:
@@ -48,9 +49,21 @@ def find_choices(profiles: Profiles) -> Recognition | None:
             )
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
         needs_answer = profiles[candidate.columns[0]].named("(ans|sol|hypothesis).*")
-        if candidate.is_named and not unconfirmed and not needs_answer:
+        is_named = candidate.is_named or _are_letters_without_answer(candidate, profiles)
+        if is_named and not unconfirmed and not needs_answer:
             unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate), holds)
     return unconfirmed
+
+
+def _are_letters_without_answer(candidate: ChoiceCandidate, profiles: Profiles) -> bool:
+    """True for the columns A, B and C, or for cells that begin so, whose answers are withheld or in another file."""
+    letters = tuple(map(letter, range(len(candidate.columns))))
+    if len(letters) < _MIN_LETTERS or not (candidate.is_lettered or candidate.columns == letters):
+        return False
+    others = [one for name, one in profiles.items() if name not in candidate.columns]
+    are_varied = not any(profiles[name].categories for name in candidate.columns)
+    has_label = any(one.named(names.ANSWER, names.LABEL) and one.filled_count for one in others)
+    return are_varied and any(one.type == "text" for one in others) and not has_label
 
 
 def _may_be_coincidence(candidate: ChoiceCandidate, answer: Profile, form: AnswerForm) -> bool:
@@ -151,7 +164,7 @@ def _picks_confirm_choices(candidate: ChoiceCandidate, form: AnswerForm, picks: 
     if form == "text":
         # A list of aliases holds the answer too, and another column may restate it, but always in the same place.
         return len(set(chain(*picks))) > 1 or len(picks) < _MIN_ANSWERS_TO_JUDGE
-    if candidate.has_unknown_order and form != "letter" and not candidate.is_beside_question:
+    if form != "letter" and not candidate.may_be_indexed:
         return False  # Numbers may as well be classes or ratings, beside three explanations or references.
     size = mode(len(row) for row in candidate.rows)
     picks_every_choice = len(set(chain(*picks))) >= min(size, len(picks) // _ROWS_PER_PICKED_CHOICE)

@@ -5,14 +5,27 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 
 from curation.shapes import names
+from curation.text.language import is_english
 
 _NAMES_REMEMBERED = 100_000
+_LONG_WORD = re.compile(r"[^\W\d]{4,}")  # Many short strings are some English word.
+_WORDS_FOR_ANY_COLUMN = {"column", "field", "feature", "attr", "value", "text", "data"}
 
 
 @lru_cache(_NAMES_REMEMBERED)
 def is_named(name: str, *patterns: str) -> bool:
     """True if a column's whole name, as lower-case words, matches one of the patterns."""
     return any(re.fullmatch(pattern, name_as_words(name)) for pattern in patterns)
+
+
+def has_meaning(name: str) -> bool:
+    """True for a name with an English word or a model's name, and false for "zq", "col_2" and "field3"."""
+    return any(map(is_english, words_of_name(name))) or is_named(name, names.WRITTEN_BY_MODEL)
+
+
+def words_of_name(name: str) -> set[str]:
+    """Its words of four or more letters, without those that any column may be called."""
+    return set(_LONG_WORD.findall(name_as_words(name))) - _WORDS_FOR_ANY_COLUMN
 
 
 def are_columns_of_turns(columns: Collection[str]) -> bool:

@@ -39,29 +39,31 @@ class Preferences(Shape):
         chosen = [name for name, profile in replies.items() if profile.named(_CHOSEN)]
         rejected = [name for name, profile in replies.items() if profile.named(_REJECTED)]
         pairs = [(min(chosen), min(rejected))] if chosen and rejected else _texts_named_alike(evidence.profiles)
-        is_guess = len(pairs) != 1
-        if not pairs and (unnamed := find_unnamed_replies(evidence)):
-            pairs = [unnamed]
-        if not pairs:
+        pair = pairs[0] if pairs else find_unnamed_replies(evidence)
+        if not pair:
             return None
-        roles: dict[str, Role] = {pairs[0][0]: "answer", pairs[0][1]: "wrong"}
+        roles: dict[str, Role] = {pair[0]: "answer", pair[1]: "wrong"}
         holds: dict[str, Content] = {name: "turns" for name, profile in replies.items() if holds_turns(profile)}
         # A column of turns is the prompt, unless it only repeats the chosen conversation.
-        chosen_cells = evidence.profiles[pairs[0][0]].sampled_rows
+        chosen_cells = evidence.profiles[pair[0]].sampled_rows
         prompts: dict[str, Role] = {
             name: "meta" if replies[name].sampled_rows == chosen_cells else "item" for name in holds
         }
-        return Recognition(Certainty.BY_VALUES, prompts | roles, holds, guessed=pairs[0] if is_guess else ())
+        is_only_named_pair = len(pairs) == 1
+        return Recognition(Certainty.BY_VALUES, prompts | roles, holds, guessed=() if is_only_named_pair else pair)
 
     @classmethod
     def fits(cls, layout: Layout) -> bool:
-        """What is wrong is named as rejected, or is one whole reply beside another, and no list of short answers."""
+        """What is wrong is named as rejected, or is one of two conversations, or of two texts that are no answers."""
         right, wrong = layout.with_role("answer"), layout.with_role("wrong")
         if any(is_named(name, _REJECTED, _ANY_REJECTED) for name in wrong):
             return bool(right)
+        if not len(right) == len(wrong) == 1:
+            return False
         columns = [layout.columns[name] for name in (*right, *wrong)]
-        are_replies = all(one.holds == "turns" or (one.type == "text" and not one.separator) for one in columns)
-        return len(right) == len(wrong) == 1 and are_replies and not is_named(wrong[0], names.WRONG_ANSWERS)
+        are_answers = is_named(right[0], names.ANSWER) or is_named(wrong[0], names.WRONG_ANSWERS)
+        are_texts = all(one.type == "text" and not one.separator for one in columns)
+        return all(one.holds == "turns" for one in columns) or (are_texts and not are_answers)
 
     @cached_property
     def item_columns(self) -> list[str]:

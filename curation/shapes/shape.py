@@ -241,7 +241,9 @@ class Shape:
         """True if two rows agree in each of several columns of answers that both have filled."""
         by_column = zip(answer.split(BETWEEN_ANSWERS), other.split(BETWEEN_ANSWERS), strict=False)
         differing = [set(pair) for pair in by_column if pair[0] != pair[1]]
-        return len(self.answer_columns) > 1 and all(pair & _NO_LABEL_AMONG_SEVERAL for pair in differing)
+        return len(self.answer_columns) > 1 and all(
+            pair & _NO_LABEL_AMONG_SEVERAL and pair != {"+", "-"} for pair in differing
+        )
 
     @cached_property
     def grader(self) -> Grader | None:

@@ -45,7 +45,7 @@ class Spans(OpenAnswers):
         offsets = sorted(name for name, one in profiles.items() if one.named(names.OFFSET) and one.type != "text")
         for answer in sorted(profiles.values(), key=lambda one: (not one.named(names.ANSWER), one.name)):
             spans = [spans_in(value) for value in answer.parsed_rows] if answer.type == "json" else []
-            if any(spans) and (_is_list_of_answers(answer) or _begin_where_stated(spans, profiles)):
+            if any(spans) and (_is_list_of_answers(answer) or _are_answers_by_values(spans, profiles)):
                 offset, answers = "", [[span.text for span in row] for row in spans]
             elif offsets and answer.named(names.ANSWER, "(.* )?span( text)?") and answer.name not in offsets:
                 offset, answers = offsets[0], [entries_of(cell) for cell in answer.sampled_rows]
@@ -119,8 +119,10 @@ def _is_list_of_answers(column: Profile) -> bool:
     return lists_objects or column.named("(.* )?answers?")
 
 
-def _begin_where_stated(spans: list[list[Span]], profiles: Profiles) -> bool:
-    """True if nearly all offsets point at their text in one column of prose."""
+def _are_answers_by_values(spans: list[list[Span]], profiles: Profiles) -> bool:
+    """True if nearly all offsets point at their text in one column of prose, and no label or answer is named."""
+    if any(profile.named(names.LABEL, names.ANSWER) for profile in profiles.values()):
+        return False
     placed = [(position, span) for position, row in enumerate(spans) for span in row if span.start is not None]
     passages = (profile.sampled_rows for profile in profiles.values() if profile.type == "text")
     hits = (sum(rows[position].startswith(*span) for position, span in placed) for rows in passages)

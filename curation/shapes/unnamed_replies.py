@@ -7,7 +7,7 @@ import re
 
 from curation.shapes import names
 from curation.shapes.classification import class_columns, named_labels
-from curation.shapes.column_naming import name_as_words
+from curation.shapes.column_naming import has_meaning, name_as_words, words_of_name
 from curation.shapes.conversations import holds_turns
 from curation.shapes.profile import Profile
 from curation.shapes.shape import TableEvidence
@@ -15,12 +15,7 @@ from curation.text.edits import tokens
 from curation.text.turns import ASSISTANT, USER, Turn, parse_turns
 
 _WORSE = r"(.* )?(not|non|neg|negative|bad|lose|loser|unsafe|incorrect|wrong)( .*)?"
-_NO_REPLY = (
-    *(names.ITEM, names.PASSAGE, names.OTHER_INPUT, names.ORIGINAL, names.SOLUTION, names.COMMENTARY, names.HEADING),
-    *(names.WRITTEN_BY_MODEL, names.BOOKKEEPING, r"(.* )?(hint|fact|ref|reference|paraphrase|description)s?( .*)?"),
-)
-_NUMBER_OR_LETTER_AT_END = re.compile(r"( ?\d+|(^| )[a-z])$")
-_ANY_COLUMN = re.compile(r"col(umn)?|field|var|[a-z]?")
+_NUMBER_OR_LETTER_AT_END = re.compile(r"( ?\d+| [a-z])$")
 _NOT_IN_WORD = re.compile(r"\W+")
 
 # All were chosen by judgement.
@@ -37,10 +32,10 @@ def find_unnamed_replies(evidence: TableEvidence) -> tuple[str, str] | None:
     conversations = [one for one in filled if holds_turns(one)]
     prose = [one for one in filled if one.type == "text" and one not in conversations]
     pair = _in_conversations(conversations) or _in_prose(prose, conversations)
-    if not pair or any(one.named(*_NO_REPLY) for one in pair) or _are_numbered_rivals(pair):
+    if not pair or _are_named_otherwise(pair) or named_labels(evidence) or class_columns(evidence):
         return None
     others = (one for one in evidence.profiles.values() if one not in pair)
-    if named_labels(evidence) or class_columns(evidence) or any(one.named(names.ANSWER) for one in others):
+    if any(one.named(names.ANSWER, names.SCORE) or one.type == "number" for one in others):
         return None
     chosen, rejected = sorted(pair, key=lambda one: (one.named(_WORSE), -one.mean_length, one.name))
     return chosen.name, rejected.name
@@ -76,7 +71,8 @@ def _are_on_one_subject(column: Profile, other: Profile) -> bool:
     rows = list(zip(column.sampled_rows, other.sampled_rows, strict=True))
     fitting = 0
     for position, (text, beside) in enumerate(rows[:_ROWS_COMPARED]):
-        words, far_away = _words(text), rows[position - len(rows) // 2][1]
+        _, far_away = rows[(position + len(rows) // 2) % len(rows)]
+        words = _words(text)
         is_closer = _overlap(words, _words(beside)) > _overlap(words, _words(far_away))
         fitting += is_closer and text not in beside and beside not in text
     return fitting >= _MIN_SHARE_CLOSER_TO_OWN_ROW * min(len(rows), _ROWS_COMPARED)
@@ -90,10 +86,13 @@ def _overlap(words: set[str], other_words: set[str]) -> float:
     return len(words & other_words) / (len(words | other_words) or 1)
 
 
-def _are_numbered_rivals(pair: list[Profile]) -> bool:
-    """True for "reply_a" and "reply_b", whose names say that neither is the better. False for "col_2" and "col_3"."""
+def _are_named_otherwise(pair: list[Profile]) -> bool:
+    """True if the names say what the texts are, as "reply_a" or "hint" does, and not that one is the worse."""
+    if sum(one.named(_WORSE) for one in pair) == 1:
+        return False
     stem, other_stem = (_NUMBER_OR_LETTER_AT_END.sub("", name_as_words(one.name)) for one in pair)
-    return stem == other_stem and not _ANY_COLUMN.fullmatch(stem)
+    is_series = stem == other_stem and bool(words_of_name(stem))
+    return is_series or any(one.alias or has_meaning(one.name) for one in pair)
 
 
 def _ends_with(column: Profile, speaker: str) -> bool:

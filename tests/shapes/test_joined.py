@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from tests.making import alarms, found, reading, sentence_list, write
-from tests.shapes.sample_columns import PICKS, QUESTIONS, ROWS, TEXTS, WORDS
+from tests.shapes.sample_columns import CHOICES, PICKS, QUESTIONS, ROWS, TEXTS, WORDS
 
 
 def test_an_object_of_answers_by_id_is_a_table(tmp_path):
@@ -75,3 +75,24 @@ def test_bare_numbers_that_name_two_files_are_judgements_and_an_unknown_one_is_a
 def test_bare_numbers_that_fit_two_splits_are_no_judgements(tmp_path):
     folder = numbered_files(tmp_path, [*(row * 37 % 100 for row in range(79)), 512], ("test.csv", "train.csv"))
     assert not found(folder, "dangling-id")
+
+
+def test_an_unknown_id_stays_an_error_in_a_column_that_is_named_as_one(tmp_path):
+    folder = numbered_files(tmp_path, [row * 37 % 100 for row in range(80)], ("queries.csv", "b.csv"))
+    judgements = pd.read_csv(folder / "c.csv").rename(columns={"wub": "query_id"})
+    judgements.loc[79, "query_id"] = 512
+    assert [one.severity for one in found(write(folder, {"c.csv": judgements}), "dangling-id")] == ["error"]
+
+
+def exam_with_separate_answers(tmp_path, answers):
+    """Choices stand in the columns A to D, and the first question offers its answer A twice."""
+    exam = pd.DataFrame(CHOICES, columns=list("ABCD")).assign(id=range(ROWS), question=QUESTIONS)
+    exam.loc[0, "B"] = exam.loc[0, "A"]
+    return write(tmp_path, {"test.csv": exam, "test_answers.csv": pd.DataFrame(answers, columns=["id", "answer"])})
+
+
+def test_choices_in_columns_are_checked_against_a_separate_file_even_if_one_of_its_ids_repeats(tmp_path):
+    answers = [(row, "ABCD"[row % 4]) for row in range(ROWS)]
+    assert alarms(exam_with_separate_answers(tmp_path, answers)) == [("duplicate-choices", "error")]
+    with_repeat = exam_with_separate_answers(tmp_path, [*answers, (7, "A")])
+    assert sorted(alarms(with_repeat)) == [("duplicate-choices", "error"), ("duplicate-key", "error")]

@@ -196,3 +196,16 @@ def test_the_question_may_stand_between_its_choices():
     first, second, third, fourth = zip(*CHOICES, strict=True)
     shape, roles = reading(table(PICKS, first, second, QUESTIONS, third, fourth))
     assert (shape, roles["choice"]) == ("multiple choice", {"wub", "kel", "vod", "jir"})
+
+
+def test_a_list_with_a_question_is_no_conversation_beside_a_question_and_its_answer():
+    hints = list(map(list, zip(questions(seed=5), TEXTS, strict=True)))
+    assert reading(pd.DataFrame({"question": QUESTIONS, "wub": hints, "answer": NUMBERS}))[0] == "open answers"
+
+
+def test_a_rating_picks_none_of_three_texts_that_have_names_of_their_own():
+    texts = dict(zip(["student", "tutor", "textbook"], zip(*CHOICES, strict=True), strict=False))
+    assert (
+        reading(pd.DataFrame({"question": QUESTIONS, "zq": [pick % 3 for pick in PICKS], **texts}))[0]
+        != "multiple choice"
+    )

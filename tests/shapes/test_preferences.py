@@ -5,7 +5,7 @@ import hashlib
 import pandas as pd
 import pytest
 
-from tests.making import alarms, reading, sentence_list, write
+from tests.making import alarms, first_sheet, reading, sentence_list, write
 from tests.shapes.sample_columns import OTHER_TEXTS, QUESTIONS, ROWS, TEXTS
 
 
@@ -92,21 +92,40 @@ def test_equal_replies_are_an_error_once_the_guess_is_confirmed_or_turned_round(
     [
         two_replies("question", "reply_a", "reply_b"),
         two_replies("question", "gpt4", "claude"),
-        two_replies("question", "passage", "hint"),
+        two_replies("question", "student_answer", "background"),
+        two_replies().assign(vod=[row / 7 for row in range(ROWS)]),
         two_replies().assign(vod=[row % 3 % 2 for row in range(ROWS)]),
         two_replies().assign(kel=OTHER_TEXTS),
         two_replies().assign(zq=TEXTS),
     ],
-    ids=["numbered", "models", "input", "label", "unrelated", "no prompt"],
+    ids=["numbered", "models", "other names", "score", "label", "unrelated", "no prompt"],
 )
 def test_two_texts_that_are_no_ranked_replies(frame):
     assert reading(frame)[0] != "preferences"
 
 
-def test_a_split_without_labels_is_read_like_the_one_that_has_them(tmp_path):
+@pytest.mark.parametrize("sizes", [(25, 16), (16, 25)])
+def test_a_split_without_labels_is_read_like_the_one_that_has_them(tmp_path, sizes):
     labelled = two_replies().assign(label=[row % 3 % 2 for row in range(ROWS)])
-    write(tmp_path, {"train.csv": labelled.head(25), "test.csv": two_replies().tail(16)})
+    write(tmp_path, {"train.csv": labelled.head(sizes[0]), "test.csv": two_replies().tail(sizes[1])})
     assert alarms(tmp_path) == [("split-leakage", "error")]
+
+
+def test_a_split_that_is_too_small_to_show_its_pairs_is_read_like_the_other(tmp_path):
+    pairs = as_conversations(two_replies())
+    write(tmp_path, {"train.jsonl": pairs.head(35), "test.jsonl": pairs.tail(6)})
+    assert alarms(tmp_path) == [("split-leakage", "error")]
+
+
+def test_both_guessed_replies_must_be_there_and_fit_their_prompt():
+    frame = two_replies()
+    frame.loc[30, "kel"] = ""
+    assert alarms(frame) == [("invalid-value", "warning")]
+    assert {first_sheet(frame).spec.columns[name].about for name in ("wub", "kel")} == {"zq"}
+
+
+def test_one_wrong_answer_beside_a_named_answer_is_no_rejected_reply():
+    assert reading(two_replies("question", "answer", "myth"), roles={"myth": "wrong"})[0] == "open answers"
 
 
 def test_a_hash_beside_two_replies_hides_no_repeat():

@@ -97,9 +97,9 @@ def _may_be_versions(one: Sheet, other: Sheet, shared: int) -> bool:
     """True for files such as `dev.conll` and `dev_normalised.conll`, of about one size, that share some items.
 
     There a row is a token, so the rows of two versions do not correspond, and few sentences may be left unchanged.
-    Also true for two files of texts without labels, which may be one text cut into sentences in two ways.
+    Also true for two files of texts without labels or splits, which may be one text cut into sentences in two ways.
     """
-    are_texts = one.spec.shape is other.spec.shape is Texts
+    are_texts = one.spec.shape is other.spec.shape is Texts and not one.spec.split
     are_tokens = not (one.head.shape.has_one_row_an_item or other.head.shape.has_one_row_an_item)
     if one.spec.split != other.spec.split or not (are_texts or (are_tokens and split_named(one.spec.split))):
         return False

@@ -29,6 +29,9 @@ _HELD_OUT = (
     r"(.* )?((news)?(test|eval)(?!imon|ament)[a-z]*|tst|minival|h[eo]ld ?out|benchmark|challenge|hidden|blind"
     r"|private|gold|unseen|ood)\d*( .*)?"
 )
+_DESCRIPTION_OF_TASK = (
+    r"(.* )?(instruction|prompt|definition|template|system|task( description)?)s?"  # splits share those
+)
 
 # These were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150
@@ -114,10 +117,9 @@ def _holds_passages(sheet: Sheet, column: str) -> bool:
 
     They may be prose, or lists of turns or of sentences.
     """
-    column_type = sheet.spec.columns[column].type
-    if column_type not in ("text", "json") or sheet.head.shape.main_items == [column]:
-        return False
-    if is_named(column, "instruction"):  # Splits share the descriptions of their tasks by design.
+    column_type, main_items = sheet.spec.columns[column].type, sheet.head.shape.main_items
+    is_question_or_task = column in main_items and (len(main_items) == 1 or is_named(column, _DESCRIPTION_OF_TASK))
+    if column_type not in ("text", "json") or is_question_or_task:
         return False
     cells = sheet.head.filled(column)
     if cells.empty or cells.str.len().median() < _MIN_MEDIAN_PASSAGE_LENGTH:

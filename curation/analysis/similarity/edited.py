@@ -38,6 +38,8 @@ _MAX_LABELS_OF_CLOSED_ANSWERS = 20
 _MIN_ROWS_OF_CLASS = 20  # Hundreds of labels are still classes, if each has so many rows.
 _MIN_SHARE_OF_DISTINCT_TASKS = 0.5
 _MIN_WORDS_OF_REQUEST = 6
+# Short programs that differ in a name do different things, as the methods `encode` and `decode` do.
+_MIN_WORDS_OF_EDITED_PROGRAM = 50
 _RUN_OF_ONE_WORD = re.compile(r"\b([^\W\d]{3,})(?: \1\b){2,}")  # as of "@USER" in tweets, which makes any two alike
 
 
@@ -64,6 +66,7 @@ def find_edited_copies(dataset: Dataset) -> EditedCopies:
     pairs = pairs[templates.is_in_small_family(pairs) & ~is_templated[sheets_of(pairs["later"])]]
 
     pairs = pairs[~pairs["labels_differ"] & ~_differ_only_in_code(dataset, pairs)]
+    pairs = pairs[~_are_short_programs(dataset, pairs)]
     pairs = pairs[_asks_the_same(dataset, pairs) & ~_are_versions_of_a_prompt(dataset, pairs)]
     return EditedCopies(_most_similar(pairs), is_templated)
 
@@ -117,6 +120,16 @@ def _which_columns_name_the_task(head: Part) -> list[bool]:
         name not in code and head.frame[name].nunique() > _MIN_SHARE_OF_DISTINCT_TASKS * len(head.frame)
         for name in head.shape.ordered_item_columns
     ]
+
+
+def _are_short_programs(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:
+    """For each pair, whether its items are a little code, with no label to show that they do the same."""
+    sheets = sheets_of(pairs["later"]).tolist()
+    shapes = {at: dataset.sheets[at].head.shape for at in set(sheets)}
+    is_only_code = {at: set(shape.item_columns) <= set(shape.holding("code")) for at, shape in shapes.items()}
+    rows = zip(pairs["later_words"], sheets, strict=True)
+    are_short = [is_only_code[at] and len(tokens(words)) < _MIN_WORDS_OF_EDITED_PROGRAM for words, at in rows]
+    return np.array(are_short, bool) & pairs["lack_labels"].to_numpy(bool)
 
 
 def _asks_the_same(dataset: Dataset, pairs: pd.DataFrame) -> np.ndarray:

@@ -55,7 +55,8 @@ def _compared_texts(sheet: Sheet) -> list[str]:
 
 
 _CHOICES_OR_PAIRS = Need(
-    "no table has choices, preferences, labelled pairs of texts or claims", lambda dataset, _: _probed_sheets(dataset)
+    "no table has choices, replies known to be chosen, labelled pairs of texts or claims",
+    lambda dataset, _: _probed_sheets(dataset),
 )
 
 

@@ -84,13 +84,13 @@ def with_common_items(
         lenders = (specs[one.file] for one in examples if _can_lend(specs[one.file], profiles[table.file]))
         example = None if table.frame.empty else next(lenders, None)
         is_unsure = len(table.frame) < _MIN_ROWS_TO_KEEP_SHAPE or not spec.with_role(*TARGET_ROLES, "choice", "choices")
-        is_unsure |= spec.shape is Preferences and any(column.guessed for column in spec.columns.values())
+        is_unsure |= _has_guessed_replies(spec)
         has_translations = any(column.translates for column in spec.columns.values())
         if example and has_translations and not any(column.translates for column in example.columns.values()):
             continue
         if example and (_are_of_one_kind(spec, example) or (is_unsure and not spec.answer_form)):
             specs[table.file] = _read_like(spec, example)
-        elif spec.with_role("item"):
+        elif spec.with_role("item", "wrong"):
             examples.append(table)
     return specs
 
@@ -112,7 +112,13 @@ def without_chance_relations(tables: Sequence[Table], specs: Mapping[str, TableS
 
 def _shows_its_answers(table: Table, specs: Mapping[str, TableSpec]) -> bool:
     """Such a file is a better example than a larger one whose answers are withheld."""
-    return len(table.frame) >= _MIN_ROWS_TO_KEEP_SHAPE and bool(specs[table.file].with_role(*TARGET_ROLES))
+    spec = specs[table.file]
+    has_answers = bool(spec.with_role(*TARGET_ROLES)) and not _has_guessed_replies(spec)
+    return len(table.frame) >= _MIN_ROWS_TO_KEEP_SHAPE and has_answers
+
+
+def _has_guessed_replies(spec: TableSpec) -> bool:
+    return spec.shape is Preferences and any(column.guessed for column in spec.columns.values())
 
 
 def _are_of_one_kind(spec: TableSpec, other: TableSpec) -> bool:

@@ -26,7 +26,8 @@ def inferred_column(profile: Profile, role: Role, holds: Content, is_key: bool) 
     has_item_over_rows = holds in ("tokens", "tags", "lines") and profile.type != "json"
     may_be_absent = has_item_over_rows or profile.named("system( prompt)?|tools")
     may_be_absent |= role == "answer" and profile.named(".*answer ?[2-9]")  # not every question has a second one
-    every_row_needs_it = is_key or (role in ("item", "label", "answer", "choices") and not may_be_absent)
+    may_be_absent |= role == "wrong" and profile.named(names.WRONG_ANSWERS)  # unlike a rejected reply
+    every_row_needs_it = is_key or (role in ("item", "label", "answer", "wrong", "choices") and not may_be_absent)
     return Column(
         "string" if is_no_prose or are_tags_like_numbers else profile.type,
         role,

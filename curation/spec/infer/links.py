@@ -21,6 +21,7 @@ from curation.text.cells import whole_numbers
 _MIN_SHARE_OF_KNOWN_IDS = 0.7
 _MIN_DISTINCT_IDS = 3
 _MAX_TABLES_LINKED = 200
+_MAX_SHARE_OF_REPEATED_KEYS = 0.01
 _PREFIX_THAT_NAMES_A_TABLE = 3  # "query-id" names queries.jsonl, and "doc_id" documents.csv.
 
 _ID = f"{names.POSSIBLE_KEY}|docno|unnamed 0|{names.NAMELESS}"
@@ -47,8 +48,9 @@ def with_links(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[
         links = _links(table, targets, keys, specs) if targets else {}
         if (judgement := judgement_columns(spec)) and not _has_texts(spec):
             specs[table.file] = _as_judgements(table, spec, links, judgement)
-        elif len(set(links.values())) < 2 and (guesses := _numbered_links(table, targets, keys, specs)):
-            specs[table.file] = _with_guessed(_linked(table, spec, guesses), guesses)
+        elif _may_lack_a_link(spec, links) and (numbered := _numbered_links(table, targets, keys, specs)):
+            named = {name: file for name, file in links.items() if is_named(name, _ID)}
+            specs[table.file] = _with_guessed(_linked(table, spec, numbered | named), numbered.keys() - named.keys())
         elif links:
             specs[table.file] = _linked(table, spec, links)
     return specs
@@ -85,7 +87,8 @@ def _may_refer_to(table: Table, other: Table, specs: Mapping[str, TableSpec]) ->
     items, other_items = (set(specs[one.file].with_role("item")) for one in (table, other))
     has_own_content = bool(other_items) or len(other.frame.columns) > len(table.frame.columns)
     is_of_other_form = set(table.frame) != set(other.frame) or (bool(other_items) and not (table.header or items))
-    return has_own_content and is_of_other_form and not (items and items == other_items)
+    are_judgements = judgement_columns(specs[other.file]) and not _has_texts(specs[other.file])
+    return has_own_content and is_of_other_form and not (items and items == other_items) and not are_judgements
 
 
 def _links(
@@ -99,12 +102,17 @@ def _links(
     return links if len(set(links.values())) > 1 else {name: links[name] for name in named if name in links}
 
 
+def _may_lack_a_link(spec: TableSpec, links: Mapping[str, str]) -> bool:
+    """False if a table names two files already, or has one row for each "id" of another, as a file of answers has."""
+    answers_by_id = spec.key in links and is_named(spec.key, names.KEY)
+    return len(set(links.values())) < 2 and not answers_by_id and not _has_texts(spec)
+
+
 def _numbered_links(
     table: Table, targets: list[Table], keys: Mapping[str, pd.Index], specs: Mapping[str, TableSpec]
 ) -> dict[str, str]:
     keys_of_texts = {one.file: keys[one.file] for one in targets if _has_texts(specs[one.file])}
-    spec = specs[table.file]
-    return {} if _has_texts(spec) or len(keys_of_texts) < 2 else find_numbered_links(table, spec, keys_of_texts)
+    return find_numbered_links(table, specs[table.file], keys_of_texts) if len(keys_of_texts) > 1 else {}
 
 
 def _with_guessed(spec: TableSpec, guessed: Collection[str]) -> TableSpec:
@@ -171,9 +179,16 @@ def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpe
         rest = [profile for profile in rest if profile.named(names.SCORE)] or [one for one in rest if one.distinct > 1]
         if len(rest) == 1:
             columns[rest[0].name] = replace(columns[rest[0].name], role="label" if rest[0].categories else "answer")
-    is_keyed = not is_pair and spec.key in links and table.frame[spec.key].is_unique
+    is_keyed = not is_pair and spec.key in links and _has_one_answer_a_key(table, spec)
     key = spec.key if is_keyed or spec.key not in links else ""
     return replace(spec, columns=columns, key=key, key_in_group=False, sequence=False, first=1, groups=None)
+
+
+def _has_one_answer_a_key(table: Table, spec: TableSpec) -> bool:
+    """In a file of answers or labels, a few repeats are faults to report. In any other, a key may have several rows."""
+    repeats = int(table.frame[spec.key].duplicated().sum())
+    has_answers = any(is_named(name, names.ANSWER, names.MAIN_LABEL) for name in spec.columns)
+    return repeats <= (max(1, _MAX_SHARE_OF_REPEATED_KEYS * len(table.frame)) if has_answers else 0)
 
 
 def _as_judgements(table: Table, spec: TableSpec, links: Mapping[str, str], named: JudgementColumns) -> TableSpec:

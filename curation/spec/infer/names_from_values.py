@@ -62,7 +62,7 @@ def with_names_from_values(profiles: Profiles) -> Profiles:
     profiles = with_aliases(profiles, _tools(candidates) | _media(candidates, profiles))
     if _named(profiles, names.LABEL, names.REJECTED, names.WRONG_ANSWERS):
         return profiles
-    if (turns := _bare_turns(candidates)) and not _may_have_label(profiles, turns):
+    if (turns := _bare_turns(candidates, profiles)) and not _may_have_label(profiles, turns):
         profiles = with_aliases(profiles, turns)
     for find in (_span_and_offset, _solution_and_result, _explanation_and_letter, _lone_solution, _tests, _program):
         candidates = [one for one in candidates if not profiles[one.name].alias]
@@ -114,8 +114,13 @@ def _media(candidates: list[Profile], profiles: Profiles) -> _Aliases:
     return {one.name: "image" for one in media if not (one.categories or one.share_containing(_PATH_OF_DOCUMENT))}
 
 
-def _bare_turns(candidates: list[Profile]) -> _Aliases:
-    """Texts in a list are the turns of a dialogue if questions are often followed by something else, their answers."""
+def _bare_turns(candidates: list[Profile], profiles: Profiles) -> _Aliases:
+    """Texts in a list are the turns of a dialogue if questions are often followed by something else, their answers.
+
+    Beside a question or an answer, they may as well be hints or paraphrases.
+    """
+    if _named(profiles, names.ANSWER) or any(one.type == "text" and one.poses_problem for one in profiles.values()):
+        return {}
     return {one.name: "turns" for one in candidates if one.type == "json" and _answers_its_questions(one)}
 
 

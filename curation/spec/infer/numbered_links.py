@@ -9,7 +9,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
-from curation.spec.model import TableSpec
+from curation.spec.model import TARGET_ROLES, TableSpec
 from curation.spec.split_names import split_named
 from curation.tables import Table
 from curation.text.cells import whole_numbers
@@ -28,6 +28,7 @@ def find_numbered_links(table: Table, spec: TableSpec, keys: Mapping[str, pd.Ind
     if len(spec.columns) > _MAX_COLUMNS:
         return {}
     numbers = (name for name in spec.of_type("integer") if not is_named(name, *_NO_ID))
+    numbers = (name for name in numbers if name not in spec.with_role(*TARGET_ROLES))
     links = {name: file for name in numbers if (file := _smallest_file_with(table.frame[name], keys))}
     if len(links) > 2:  # The judgements may have numbers of their own.
         links.pop(spec.key, None)

@@ -210,11 +210,13 @@ def _guess_unnamed_answer(guesses: _Guesses) -> None:
 
 
 def _guess_texts_about_items(guesses: _Guesses) -> None:
+    # Two texts that are only guessed to be replies may as well be parts of the item, and are judged as such.
+    replies = guesses.recognition.guessed if guesses.with_role("wrong") else ()
     prose = {
         name: profile
         for name, profile in guesses.profiles.items()
         if guesses.is_prose(name)
-        and guesses.roles.get(name, "meta") in ("meta", "item", "answer", "solution")
+        and (guesses.roles.get(name, "meta") in ("meta", "item", "answer", "solution") or name in replies)
         and name not in (guesses.key, *guesses.translations.originals)
     }
     if are_columns_of_turns(guesses.profiles):
@@ -225,7 +227,7 @@ def _guess_texts_about_items(guesses: _Guesses) -> None:
         # Of a question and its passage, it is the question that an answer must fit.
         main = min(items, key=lambda one: (one.named(names.PASSAGE), not one.named(names.ITEM)))
         others = [profile for profile in prose.values() if profile is not main]
-        guesses.about = find_texts_about_item(main, others, within_item=[profile.name for profile in items])
+        guesses.about = find_texts_about_item(main, others, within_item=[*(one.name for one in items), *replies])
     guesses.justifies = find_rationales(prose, guesses.roles, [profile.name for profile in items])
 
 

@@ -124,10 +124,11 @@ def test_many_near_copies_among_turns_are_one_finding():
 
 
 @pytest.mark.parametrize(("words", "expected"), [(20, []), (60, [41])])
-def test_only_a_long_program_is_a_near_copy_of_one_with_another_name(words, expected):
+def test_without_labels_only_a_long_program_is_a_near_copy_of_one_with_another_name(words, expected):
     def program(name, text):
         return f"def {name}(x):\n" + "".join(f"    {word}()\n" for word in text[:-1].split()) + "    return\n"
 
     bodies = sentence_list(words=words)
     frame = pd.DataFrame({"code": [*(program("encode", body) for body in bodies), program("decode", bodies[0])]})
     assert rows(found(frame, "near-duplicate")) == expected
+    assert rows(found(frame.assign(label=[row % 2 for row in frame.index]), "near-duplicate")) == [41]

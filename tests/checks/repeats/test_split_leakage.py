@@ -202,3 +202,5 @@ def test_a_long_premise_that_splits_share_is_found_wherever_its_column_stands(tm
     write(tmp_path, {"train.csv": pairs.iloc[:40, ::step], "test.csv": pairs.iloc[40:, ::step]})
     (finding,) = found(tmp_path, "split-leakage")
     assert (finding.message, rows([finding])) == ("A passage in test is also in train", [11])
+    tasks = pairs.rename(columns={"premise": "definition"})
+    assert not found(write(tmp_path, {"train.csv": tasks.iloc[:40], "test.csv": tasks.iloc[40:]}), "split-leakage")
