@@ -10,6 +10,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from curation.text.latex import with_backslashes
+from curation.text.wordlists import in_all_languages
 
 # "(A) text", "A) text", "1. text" or "a: text", on a line of its own.
 _CHOICE_LINE = re.compile(r"^[ \t]*(?:\(([A-Za-z]|\d\d?)\)|([A-Za-z]|\d\d?)[.):])[ \t]*(.*)$", re.MULTILINE)
@@ -27,7 +28,11 @@ NAMED_LABEL = re.compile(r"(?i)((?:choice|option)_?)([a-j]|\d\d?)")
 # A choice such as "(b)" or "B." names a marked place in the question or its figure.
 _BARE_MARK = re.compile(r"\(?[A-Za-z][).]")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)
-_BLANK_LINE = re.compile(r"\n\s*\n")
+_FIRST_CHOICE_LINE = re.compile(r"^[ \t]*\(?A[).:]", re.MULTILINE)
+# A blank line, a line that begins with a word for the answer, or a last line that ends in a colon.
+_END_OF_CHOICES = re.compile(
+    rf"(?i)\n\s*\n|\n\s*(?:{'|'.join(in_all_languages('answer_headings'))})|\n[^\n]*[:：]\s*\Z"
+)
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+(.*)$", re.MULTILINE)
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""", re.DOTALL)
 _LONE_SURROGATE = re.compile(r"(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)")
@@ -220,22 +225,28 @@ def _choices_on_lines(text: str, allow_numbers: bool) -> Choices:
     lines = list(_CHOICE_LINE.finditer(text))
     labels = [line[1] or line[2] for line in lines]
     if sorted(labels) == list(ascii_uppercase[: len(lines)]):
-        return sorted(_with_further_lines(lines, text))  # Choices that were printed in two columns stand as A, C, B, D.
-    return _with_further_lines([lines[position] for position in _last_sequence(labels, allow_numbers)], text)
+        return sorted(
+            _choices_starting_on(lines, text)
+        )  # Choices that were printed in two columns stand as A, C, B, D.
+    return _choices_starting_on([lines[position] for position in _last_sequence(labels, allow_numbers)], text)
 
 
-def _with_further_lines(first_lines: list[re.Match[str]], text: str) -> Choices:
-    """Each choice goes on up to the next. An instruction may follow the last, so that goes on only if another does."""
-    texts = [text[line.start(3) : following.start()].strip() for line, following in pairwise(first_lines)]
-    for last in first_lines[-1:]:
-        goes_on = any("\n" in choice for choice in texts)
-        texts.append((_BLANK_LINE.split(text[last.start(3) :].strip())[0] if goes_on else last[3]).strip())
-    return [(line[1] or line[2], choice) for line, choice in zip(first_lines, texts, strict=True)]
+def _choices_starting_on(lines: list[re.Match[str]], text: str) -> Choices:
+    """A choice is its first line, since a note or an instruction may follow that.
+
+    Only where two first lines are the same, as in programs, do all choices go on up to the next one.
+    """
+    texts = [line[3].strip() for line in lines]
+    if len(set(texts)) < len(texts):
+        texts = [text[line.start(3) : following.start()].strip() for line, following in pairwise(lines)]
+        texts.append(_END_OF_CHOICES.split(text[lines[-1].start(3) :])[0].strip())
+    return [(line[1] or line[2], choice) for line, choice in zip(lines, texts, strict=True)]
 
 
 def has_marker(text: str, label: str) -> bool:
-    """True if a letter stands in a text as a choice's would, though perhaps miswritten: "B red", "B ) red"."""
-    return bool(re.search(rf"(?m)^[ \t]*{label}[ \t]+\S|\s{label}[.):] ", text))
+    """True if a letter stands after the choice A as a later choice's would, though perhaps miswritten: "B ) red"."""
+    first = _FIRST_CHOICE_LINE.search(text)
+    return bool(first and re.search(rf"\n[ \t]*{label}[ \t.):]+\S|[.;] {label}[.):] ", text[first.end() :]))
 
 
 def _choices_in_running_text(text: str) -> Choices:

@@ -110,7 +110,8 @@ def test_letters_that_only_look_like_labels_without_spaces(text, choices):
     assert [own for _, own in inline_choices(text)] == choices
 
 
-def test_a_choice_goes_on_over_further_lines_and_the_last_only_if_another_does():
-    wrapped = "Which runs?\nA. SELECT a\nFROM b\nB. SELECT a\nFROM c\n\nAnswer with a letter."
+@pytest.mark.parametrize("ending", ["", "\n\nPick one.", "\nAnswer with a letter.", "\nYour pick:"])
+def test_choices_go_on_over_further_lines_only_where_their_first_lines_are_the_same(ending):
+    wrapped = f"Which runs?\nA. SELECT a\nFROM b\nB. SELECT a\nFROM c{ending}"
     assert inline_choices(wrapped) == [("A", "SELECT a\nFROM b"), ("B", "SELECT a\nFROM c")]
-    assert inline_choices("Which?\nA. red\nB. blue\nAnswer with a letter.") == [("A", "red"), ("B", "blue")]
+    assert inline_choices(f"Which?\nA. red\n  (see p. 3)\nB. blue{ending}") == [("A", "red"), ("B", "blue")]

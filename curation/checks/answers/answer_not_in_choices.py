@@ -5,7 +5,7 @@ question's text. The answer may be a choice's text, its letter or its position, 
 stand in a separate file. Where choices carry their own marks, as in `target_scores`, one must be marked as right.
 
 If the form of the answers was only guessed and more than a fifth of them fail, the guess may be wrong, and they are
-one warning. So is, by itself, an answer whose choice may be there under a miswritten letter, as in "E ) red".
+one warning. An answer whose letter seems to be miswritten in the question, as in "E ) red", is a warning too.
 
 Example: the answer "Salt, Pepper" with the choices "Salt", "Pepper" and "Oil", which were split at the comma.
 

@@ -61,6 +61,7 @@ def test_a_row_of_totals_is_an_empty_item_and_no_question_without_choices():
         ("A. red\nB. blue. C. green", "A,C", ["warning"]),
         ("A. red\nB. blue\nC. green", "A,C,", []),
         ("A. red\nB. blue\nC. green", "D", ["error"]),
+        ("Think of vitamin D. Then pick.\nA. red\nB. blue\nC. like E. coli", "D,E", ["error"]),
     ],
 )
 def test_a_choice_under_a_miswritten_letter_is_a_warning(choices, answer, expected):
