@@ -107,8 +107,8 @@ class Spans(OpenAnswers):
 
     def compare(self, answer: str, other: str) -> Agreement:
         """A passage can answer a question in several places, so two spans never contradict each other for certain."""
-        if _NO_ANSWER in (answer, other):
-            return Agreement.DOUBTFUL
+        if {_NO_ANSWER, ""} & {answer, other}:
+            return Agreement.SAME if {answer, other} <= {_NO_ANSWER, ""} else Agreement.DOUBTFUL
         agreement = super().compare(answer, other)
         return Agreement.DOUBTFUL if agreement is Agreement.CONTRADICTION else agreement
 

@@ -43,7 +43,10 @@ from curation.checks import Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import RivalAnswers
 from curation.hints import Hinted
+from curation.shapes.column_naming import is_named
+from curation.shapes.names import UNANSWERABLE
 from curation.shapes.shape import Agreement
+from curation.shapes.spans import Spans
 from curation.wording import contrasted, count, excerpt, listing
 
 # These were chosen by judgement.
@@ -119,9 +122,16 @@ def _with_several_labels(dataset: Dataset, sheets: list[Sheet]) -> pd.DataFrame:
     shapes = {sheet.index: judging_shape(dataset, sheet) for sheet in sheets}
     tasks = {index: str((one.name, sorted(one.answer_columns), one.holding("tags"))) for index, one in shapes.items()}
     rows = dataset.shared(repeated_items, dataset)
-    rows = rows[(rows["label"] != NO_LABEL) & rows["sheet"].isin(tasks)]
+    with_spans = [sheet.index for sheet in sheets if _takes_no_span_for_an_answer(sheet)]
+    rows = rows[((rows["label"] != NO_LABEL) | rows["sheet"].isin(with_spans)) & rows["sheet"].isin(tasks)]
     rows = rows.assign(task=rows["sheet"].map(tasks))
     return rows[rows.groupby(["hash", "group", "task"])["label"].transform("nunique") > 1]
+
+
+def _takes_no_span_for_an_answer(sheet: Sheet) -> bool:
+    """Where other questions have spans, one without any is unanswerable, unless a column is there to say so."""
+    has_mark = any(is_named(name, UNANSWERABLE) for name in sheet.columns)
+    return sheet.spec.shape is Spans and not has_mark and bool(sheet.head.label_hashes.any())
 
 
 def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | None:

@@ -71,3 +71,13 @@ def test_a_row_that_lacks_one_of_two_labels_is_no_certain_conflict(gold, severit
     frame = pd.DataFrame({"text": sentence_list(), "gold_label": ["yes", "no"] * 20, "label": ["yes", "no"] * 20})
     frame.loc[40] = [frame.at[0, "text"], gold, "yes"]
     assert [finding.severity for finding in found(frame, "conflicting-label")] == [severity]
+
+
+def test_a_question_with_a_span_and_without_one_conflicts_unless_its_file_has_no_spans(tmp_path):
+    passages = sentence_list(words=20)
+    spans = [{"text": [text.split()[3]], "answer_start": [text.index(text.split()[3])]} for text in passages]
+    answered = pd.DataFrame({"question": questions(seed=1), "context": passages, "answers": spans})
+    unanswered = answered.head(1).assign(answers=[{"text": [], "answer_start": []}])
+    (finding,) = found(pd.concat([answered, unanswered], ignore_index=True), "conflicting-label")
+    assert (finding.severity, rows([finding])) == ("warning", [41])
+    assert not found(write(tmp_path, {"train.jsonl": answered, "test.jsonl": unanswered}), "conflicting-label")
