@@ -134,7 +134,12 @@ def can_hold_placeholders(part: Part, name: str) -> bool:
 
 
 def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
-    """All but the columns of single choices, which not every question needs, and the hidden labels of a test split."""
+    """All but the columns of single choices, which not every question needs, and the hidden labels of a test split.
+
+    In a CoNLL file of one column, the blank lines between sentences are rows too.
+    """
+    if len(sheet.columns) == 1 and sheet.spec.holding("tokens") and not sheet.head.shape.has_one_row_an_item:
+        return []
     names = sheet.head.present(list(sheet.spec.columns))
     return [name for name in names if sheet.spec.columns[name].role != "choice" and not _is_hidden_label(sheet, name)]
 

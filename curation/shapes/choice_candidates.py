@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from curation.shapes import names
-from curation.shapes.column_naming import has_meaning, name_as_words
+from curation.shapes.column_naming import name_as_words, seems_meaningless
 from curation.shapes.profile import Profile, Profiles
 from curation.text.choices import Choices, has_prefix, inline_choices, letter, listed_choices, without_prefixes
 
@@ -57,7 +57,7 @@ class ChoiceCandidate:
     has_unknown_order: bool = False
     """True if only the order of the columns suggests which one the answer "A" names."""
     may_be_indexed: bool = True
-    """False for columns of unknown order, unless their names mean nothing and one other column asks something."""
+    """True if a number may pick them. Columns of unknown order need names that mean nothing, and a question."""
 
 
 def choice_candidates(profiles: Profiles) -> Iterator[ChoiceCandidate]:
@@ -223,7 +223,7 @@ def _alike_in_length(profiles: Profiles) -> Iterator[ChoiceCandidate]:
         runs[-1].append(column.name)
     for run in runs:
         if _MIN_ALIKE_COLUMNS <= len(run) <= _MAX_UNNAMED_CHOICE_COLUMNS and _has_question(varied, besides=run):
-            may_be_indexed = question is not None and not any(map(has_meaning, run))
+            may_be_indexed = question is not None and all(map(seems_meaningless, run))
             yield replace(_in_columns(profiles, run), has_unknown_order=True, may_be_indexed=may_be_indexed)
 
 

@@ -28,6 +28,7 @@ _MIN_SHARE_PICKING_IF_NAMED = 0.5
 # In a small table, one different choice is expected to be picked for every so many rows.
 _ROWS_PER_PICKED_CHOICE = 3
 _MIN_ANSWERS_TO_JUDGE = 5
+_MIN_SHARE_WITHOUT_REPEAT = 0.9
 _MIN_LETTERS = 3  # The columns A and B alone may be a pair of texts.
 
 
@@ -61,9 +62,18 @@ def _are_letters_without_answer(candidate: ChoiceCandidate, profiles: Profiles) 
     if len(letters) < _MIN_LETTERS or not (candidate.is_lettered or candidate.columns == letters):
         return False
     others = [one for name, one in profiles.items() if name not in candidate.columns]
-    are_varied = not any(profiles[name].categories for name in candidate.columns)
-    has_label = any(one.named(names.ANSWER, names.LABEL) and one.filled_count for one in others)
-    return are_varied and any(one.type == "text" for one in others) and not has_label
+    if any(map(_may_be_label, others)) or not any(one.type == "text" for one in others):
+        return False
+    # The letters may as well name raters or systems. Votes often agree within a row, and scores are numbers.
+    rows_that_differ = sum(len({text for _, text in row}) == len(row) for row in candidate.rows)
+    are_texts = all(profiles[name].type in ("string", "text") for name in candidate.columns)
+    return are_texts and rows_that_differ >= _MIN_SHARE_WITHOUT_REPEAT * len(candidate.rows)
+
+
+def _may_be_label(column: Profile) -> bool:
+    if column.named(names.ANSWER, names.LABEL):
+        return column.filled_count > 0
+    return len(column.categories) > 1 and not column.named(names.GROUP, names.BOOKKEEPING, names.KIND)
 
 
 def _may_be_coincidence(candidate: ChoiceCandidate, answer: Profile, form: AnswerForm) -> bool:

@@ -15,6 +15,7 @@ from curation.text.picks import NO_LABEL_MARKS
 # The label of the whole data, or of one of two compared replies, is not that of the item.
 _LABEL_OF_SOMETHING_ELSE = r"(.* )?(dataset|subset|split) label|(answer|response) ?[12ab] label"
 
+_LABEL_CODE = r"(label|class|intent|emotion|sentiment|stance) ?(id|idx|index|code|num)"
 _EARLIER_LABEL = r"(original|orig|old|previous) .*"
 _USUAL_CLASSES = (
     *({"fake", "real"}, {"fake", "true"}, {"false", "true"}, {"spam", "ham"}),
@@ -50,6 +51,10 @@ class Classification(Shape):
             return Recognition(Certainty.BY_NAMES, dict.fromkeys(named, "label"))
         if len(usual := [name for name, one in evidence.profiles.items() if _has_usual_classes(one)]) == 1:
             return Recognition(Certainty.BY_ELIMINATION, {usual[0]: "label"})
+        if coded := sorted(
+            name for name, one in evidence.profiles.items() if one.named(_LABEL_CODE) and one.categories
+        ):
+            return Recognition(Certainty.BY_ELIMINATION, {coded[0]: "label"}, guessed=coded[:1] if coded[1:] else ())
         candidates = class_columns(evidence)
         labels = on_one_scale(candidates) or _with_fewest_classes(candidates) or _group_as_label(evidence)
         if not labels:

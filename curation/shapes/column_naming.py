@@ -8,8 +8,28 @@ from curation.shapes import names
 from curation.text.language import is_english
 
 _NAMES_REMEMBERED = 100_000
-_LONG_WORD = re.compile(r"[^\W\d]{4,}")  # Many short strings are some English word.
+_WORD = re.compile(r"[^\W\d]+")
 _WORDS_FOR_ANY_COLUMN = {"column", "field", "feature", "attr", "value", "text", "data"}
+_ABBREVIATIONS = {
+    "ref",
+    "hyp",
+    "ans",
+    "sys",
+    "src",
+    "tgt",
+    "mt",
+    "gt",
+    "ctx",
+    "doc",
+    "sol",
+    "exp",
+    "out",
+    "gen",
+    "cot",
+    "resp",
+}
+# Many shorter strings happen to be some English word. Both were chosen by judgement.
+_MIN_LENGTH_OF_ENGLISH_WORD, _MIN_LENGTH_OF_FOREIGN_WORD = 4, 7
 
 
 @lru_cache(_NAMES_REMEMBERED)
@@ -18,14 +38,16 @@ def is_named(name: str, *patterns: str) -> bool:
     return any(re.fullmatch(pattern, name_as_words(name)) for pattern in patterns)
 
 
-def has_meaning(name: str) -> bool:
-    """True for a name with an English word or a model's name, and false for "zq", "col_2" and "field3"."""
-    return any(map(is_english, words_of_name(name))) or is_named(name, names.WRITTEN_BY_MODEL)
+def seems_meaningless(name: str) -> bool:
+    """True for "zq", "col_2" and "field3". False if it seems to have a word in any language, or a short form."""
+    words = set(_WORD.findall(name_as_words(name))) - _WORDS_FOR_ANY_COLUMN
+    return not any(map(_seems_to_be_word, words)) and not is_named(name, names.WRITTEN_BY_MODEL)
 
 
-def words_of_name(name: str) -> set[str]:
-    """Its words of four or more letters, without those that any column may be called."""
-    return set(_LONG_WORD.findall(name_as_words(name))) - _WORDS_FOR_ANY_COLUMN
+def _seems_to_be_word(letters: str) -> bool:
+    if not letters.isascii() or len(letters) >= _MIN_LENGTH_OF_FOREIGN_WORD or letters in _ABBREVIATIONS:
+        return True
+    return len(letters) >= _MIN_LENGTH_OF_ENGLISH_WORD and is_english(letters)
 
 
 def are_columns_of_turns(columns: Collection[str]) -> bool:

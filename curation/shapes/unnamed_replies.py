@@ -7,7 +7,7 @@ import re
 
 from curation.shapes import names
 from curation.shapes.classification import class_columns, named_labels
-from curation.shapes.column_naming import has_meaning, name_as_words, words_of_name
+from curation.shapes.column_naming import seems_meaningless
 from curation.shapes.conversations import holds_turns
 from curation.shapes.profile import Profile
 from curation.shapes.shape import TableEvidence
@@ -15,7 +15,6 @@ from curation.text.edits import tokens
 from curation.text.turns import ASSISTANT, USER, Turn, parse_turns
 
 _WORSE = r"(.* )?(not|non|neg|negative|bad|lose|loser|unsafe|incorrect|wrong)( .*)?"
-_NUMBER_OR_LETTER_AT_END = re.compile(r"( ?\d+| [a-z])$")
 _NOT_IN_WORD = re.compile(r"\W+")
 
 # All were chosen by judgement.
@@ -90,9 +89,7 @@ def _are_named_otherwise(pair: list[Profile]) -> bool:
     """True if the names say what the texts are, as "reply_a" or "hint" does, and not that one is the worse."""
     if sum(one.named(_WORSE) for one in pair) == 1:
         return False
-    stem, other_stem = (_NUMBER_OR_LETTER_AT_END.sub("", name_as_words(one.name)) for one in pair)
-    is_series = stem == other_stem and bool(words_of_name(stem))
-    return is_series or any(one.alias or has_meaning(one.name) for one in pair)
+    return not all(seems_meaningless(one.alias or one.name) for one in pair)
 
 
 def _ends_with(column: Profile, speaker: str) -> bool:

@@ -19,7 +19,7 @@ TURNS_COLUMN = "messages"
 _FIELDS_OF_TURN = ({"role", "content"}, {"from", "value"})
 _SPEAKER_BEFORE_TEXT = re.compile(r"\s*([^\W\d][\w ]{0,19})[:：](?!//)")
 _DIALOGUES_COMPARED, _MIN_SHARE_OF_TWO_SPEAKERS = 100, 0.9  # chosen by judgement
-_MAX_SHARE_OF_ONE_LENGTH, _MIN_WORDS_OF_TURN = 0.8, 3  # chosen by judgement
+_MAX_SHARE_OF_ONE_LENGTH, _MIN_WORDS_OF_TURN = 0.95, 3  # chosen by judgement
 # With fewer keys, an object is taken for one record. Both were chosen by judgement.
 _MIN_VALUES_BY_ID = 10
 _MIN_VALUES_BY_NAME = 100
@@ -63,7 +63,7 @@ def are_texts_of_dialogues(items: list[Any]) -> bool:
     if not all(isinstance(turns, list) and all(isinstance(turn, str) for turn in turns) for turns in lists):
         return False
     lengths = Counter(map(len, lists))
-    if len(lengths) > 2 and max(lengths.values()) <= _MAX_SHARE_OF_ONE_LENGTH * len(lists) and _hold_sentences(lists):
+    if max(lengths.values(), default=0) <= _MAX_SHARE_OF_ONE_LENGTH * len(lists) and _hold_sentences(lists):
         return True
     speakers = [match and match[1] for turns in lists for match in map(_SPEAKER_BEFORE_TEXT.match, turns)]
     of_two_speakers = sum(turns for _, turns in Counter(filter(None, speakers)).most_common(2))

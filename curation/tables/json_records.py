@@ -233,7 +233,7 @@ def _holds_only_splits(document: dict[str, Any]) -> bool:
 
 def _holds_splits_of_dialogues(document: dict[str, Any]) -> bool:
     """True if every key names a split, and one has bare dialogues. Those of the others may all have two turns."""
-    are_splits = all(_is_split(name, value) for name, value in document.items())
+    are_splits = all(SPLIT_NAME.fullmatch(name) and isinstance(value, list) for name, value in document.items())
     return are_splits and any(map(layouts.are_texts_of_dialogues, document.values()))
 
 

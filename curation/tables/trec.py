@@ -27,7 +27,7 @@ def dialect_of_judgements(path: Path, lines: Sequence[str]) -> Dialect | None:
     """None if the lines are no judgements. With tabs they may be any table, so the file must be named as such."""
     filled = [line for line in lines if line.strip()]
     with_tabs = [bool(_JUDGEMENT_WITH_TABS.fullmatch(line)) for line in filled] if is_named_as_judgements(path) else []
-    if any(with_tabs[:1]) and sum(with_tabs) >= _MIN_SHARE_OF_LINES * len(filled):
+    if with_tabs and with_tabs[0] and sum(with_tabs) >= _MIN_SHARE_OF_LINES * len(filled):
         return Dialect("\t", quote="")
     return Dialect(" ", quote="", padded=True) if _are_judgements_with_spaces(path, filled) else None
 

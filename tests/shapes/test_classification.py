@@ -35,3 +35,10 @@ def test_a_label_outranks_the_original_one_that_it_replaced():
         {"tweet": TEXTS, "original_sentiment": labels, "sentiment": [*labels[:20], *sorted(labels[20:])]}
     )
     assert reading(frame)[1]["label"] == {"sentiment"}
+
+
+def test_the_code_of_a_label_is_the_label():
+    frame = pd.DataFrame(
+        {"free_text": TEXTS, "platform": ["web", "app"] * 20, "label_id": [row % 3 for row in range(ROWS)]}
+    )
+    assert reading(frame) == ("classification", {"item": {"free_text"}, "label": {"label_id"}})

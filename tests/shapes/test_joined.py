@@ -95,4 +95,4 @@ def test_choices_in_columns_are_checked_against_a_separate_file_even_if_one_of_i
     answers = [(row, "ABCD"[row % 4]) for row in range(ROWS)]
     assert alarms(exam_with_separate_answers(tmp_path, answers)) == [("duplicate-choices", "error")]
     with_repeat = exam_with_separate_answers(tmp_path, [*answers, (7, "A")])
-    assert sorted(alarms(with_repeat)) == [("duplicate-choices", "error"), ("duplicate-key", "error")]
+    assert sorted(alarms(with_repeat)) == [("duplicate-choices", "error"), ("duplicate-key", "warning")]

@@ -192,3 +192,16 @@ def test_a_repeated_choice_is_flagged_in_the_column_on_the_right_as_in_stored_de
     frame = in_columns()[["question", *"DCBA", "answer"]]
     frame.loc[0, "A"] = frame.loc[0, "C"]
     assert [list(finding.cells.columns) for finding in found(frame, "duplicate-choices")] == [["A"]]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {name: [(row * step) % 37 / 37 for row in range(ROWS)] for step, name in enumerate("ABC", 1)},
+        dict.fromkeys("ABC", TEXTS),
+        dict(zip("ABC", zip(*CHOICES, strict=True), strict=False)) | {"ranking": ["A>B>C", "C>A>B"] * 20},
+    ],
+    ids=["scores", "votes", "ranked"],
+)
+def test_the_columns_a_b_and_c_may_be_no_choices(columns):
+    assert reading(pd.DataFrame({"question": QUESTIONS, **columns}))[0] != "multiple choice"

@@ -92,13 +92,15 @@ def test_equal_replies_are_an_error_once_the_guess_is_confirmed_or_turned_round(
     [
         two_replies("question", "reply_a", "reply_b"),
         two_replies("question", "gpt4", "claude"),
+        two_replies("question", "ref1", "ref2"),
+        two_replies("question", "Musterloesung", "译文"),
         two_replies("question", "student_answer", "background"),
         two_replies().assign(vod=[row / 7 for row in range(ROWS)]),
         two_replies().assign(vod=[row % 3 % 2 for row in range(ROWS)]),
         two_replies().assign(kel=OTHER_TEXTS),
         two_replies().assign(zq=TEXTS),
     ],
-    ids=["numbered", "models", "other names", "score", "label", "unrelated", "no prompt"],
+    ids=["numbered", "models", "abbreviated", "foreign", "other names", "score", "label", "unrelated", "no prompt"],
 )
 def test_two_texts_that_are_no_ranked_replies(frame):
     assert reading(frame)[0] != "preferences"

@@ -49,3 +49,8 @@ def test_a_zero_in_place_of_the_tag_o_is_a_tag(tmp_path):
     write(tmp_path, {"train.txt": f"Then\t0\n{tagged}"})
     assert reading(tmp_path) == ("tagging", {"item": {"column_1"}, "label": {"column_2"}})
     assert not alarms(tmp_path)
+
+
+def test_many_blank_lines_between_sentences_are_no_empty_block(tmp_path):
+    first, second = (conll(sentence_list(seed=seed), separator=" ") for seed in (0, 1))
+    assert not alarms(write(tmp_path, {"train.iob": first + "\n" * 12 + second}))

@@ -2,7 +2,8 @@
 
 A join on such a key multiplies rows, and a lookup by key finds only one of them. Keys are compared as text, so
 `007` is not `7`. The shards of one table are checked together. Each split may use the same keys again. If the key
-was only guessed and many of its values repeat, the guess may be wrong, and they are one warning.
+was only guessed and many of its values repeat, the guess may be wrong, and they are one warning. Without a
+schema, a repeat in a separate file of answers is a warning too, since a question may have two.
 
 Example: two different questions both have the id `a`.
 
@@ -26,6 +27,7 @@ from curation.findings import DROP_ROW, Finding
 from curation.hints import Hinted
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
+from curation.shapes.joined import Joined
 from curation.tables import texts
 from curation.wording import count
 
@@ -49,6 +51,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if findings and _may_be_no_key(shards, column, len(findings)):
             message = f"{column} looks like a key, but {count(len(findings), 'value')} of it stand in several rows"
             yield replace(as_one_finding(findings, message, _ADVICE_IF_NO_KEY), detail=findings[0].message)
+        elif shards[0].spec.inferred and shards[0].spec.shape is Joined:
+            yield from (replace(finding, severity="warning") for finding in findings)
         else:
             yield from findings
 

@@ -60,13 +60,14 @@ from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
 from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset
+from curation.dataset import Dataset, Sheet
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted
 from curation.models.encoder import Encoder
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import PLACE_OF_TURN
 from curation.shapes.open_answers import OpenAnswers
+from curation.shapes.preferences import Preferences
 from curation.spec.split_names import split_named
 from curation.tables.filenames import SHARD
 from curation.text.language import word_count
@@ -137,12 +138,17 @@ def _covered(dataset: Dataset) -> list[Covered]:
 def _splits_with_other_items(dataset: Dataset) -> Iterator[Note]:
     """Say if the items of two splits have different numbers of columns, since they are then never equal."""
     named = (one for one in sheets_with_items(dataset) if split_named(one.spec.split))
-    splits = {(one.spec.split, len(one.head.item_columns)): one for one in named}
+    splits = {(one.spec.split, len(_parts_of_item(one))): one for one in named}
     for ((split, size), sheet), ((other_split, fewer), other) in permutations(splits.items(), 2):
         if fewer < size and (split, fewer) not in splits and (other_split, size) not in splits:
-            cause = f"its item has more columns: {listing(sheet.head.item_columns)}"
+            cause = f"its item has more columns: {listing(_parts_of_item(sheet))}"
             yield Note(Hinted(f"{sheet.file} was not compared with {other.file}, since {cause}", "roles"))
             return
+
+
+def _parts_of_item(sheet: Sheet) -> list[str]:
+    replies = sheet.spec.with_role("answer", "wrong") if sheet.spec.shape is Preferences else []
+    return list(dict.fromkeys([*sheet.head.item_columns, *replies]))
 
 
 def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[Result]:

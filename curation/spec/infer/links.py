@@ -179,12 +179,12 @@ def _linked(table: Table, spec: TableSpec, links: Mapping[str, str]) -> TableSpe
         rest = [profile for profile in rest if profile.named(names.SCORE)] or [one for one in rest if one.distinct > 1]
         if len(rest) == 1:
             columns[rest[0].name] = replace(columns[rest[0].name], role="label" if rest[0].categories else "answer")
-    is_keyed = not is_pair and spec.key in links and _has_one_answer_a_key(table, spec)
+    is_keyed = not is_pair and spec.key in links and _is_key_unique_enough(table, spec)
     key = spec.key if is_keyed or spec.key not in links else ""
     return replace(spec, columns=columns, key=key, key_in_group=False, sequence=False, first=1, groups=None)
 
 
-def _has_one_answer_a_key(table: Table, spec: TableSpec) -> bool:
+def _is_key_unique_enough(table: Table, spec: TableSpec) -> bool:
     """In a file of answers or labels, a few repeats are faults to report. In any other, a key may have several rows."""
     repeats = int(table.frame[spec.key].duplicated().sum())
     has_answers = any(is_named(name, names.ANSWER, names.MAIN_LABEL) for name in spec.columns)
