@@ -10,10 +10,6 @@ class CurateError(Exception):
     """The work could not be done. The message names the file, the place and the cause."""
 
 
-class UnknownLayoutError(CurateError):
-    """A file is sound, but holds its records in a way that is not read."""
-
-
 class ClusterError(CurateError):
     """The cluster failed, which is no fault of the file that was being read."""
 

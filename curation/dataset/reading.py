@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from curation.errors import ClusterError, CurateError, UnknownLayoutError, in_one_line
+from curation.errors import ClusterError, CurateError, in_one_line
 from curation.hints import with_hints_of
 from curation.tables import Location, ReadOptions, Table, Unread, read_tables
 
@@ -22,8 +22,7 @@ def read_location(location: Location, options: ReadOptions) -> tuple[list[Table]
 def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list[T], Location]:
     """Call `read` on every file. Return the results, and the location with the files that failed listed as unread.
 
-    If the user named just one file, its failure is an error. A sound file in an unknown layout has failed only if no
-    other could be read, so that an audit of nothing never passes.
+    If the user named just one file, its failure is an error.
     """
     results, failures = [], []
     for path in location.files:
@@ -36,9 +35,7 @@ def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list
             if location.is_one_file:
                 raise CurateError(with_hints_of(message, error)) from error
             reason = with_hints_of(_without_path(message, path), error)
-            is_damaged = not isinstance(error, UnknownLayoutError)
-            failures.append(Unread(location.name_of(path), reason, path if path.is_file() else None, failed=is_damaged))
-    failures = failures if results else [replace(one, failed=True) for one in failures]
+            failures.append(Unread(location.name_of(path), reason, path if path.is_file() else None, failed=True))
     return results, replace(location, unread=(*failures, *location.unread))
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from curation.errors import CurateError, UnknownLayoutError
+from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.tables import limits
 from curation.tables.json_layouts import TURNS_COLUMN, is_list_of_turns
@@ -191,7 +191,7 @@ def read_json_lines(place: str, data: bytes) -> Table:
     table = read_lines(place, data)
     if table.malformed and len(table.malformed) == len(table.frame):
         if all(record.cause == _NOT_AN_OBJECT and record.text.startswith("[") for record in table.malformed):
-            raise UnknownLayoutError(f"{place} holds a list on each line, and JSON Lines are read only as objects.")
+            raise CurateError(f"{place} holds a list on each line, and JSON Lines are read only as objects.")
         raise CurateError(f"{place}, line {table.malformed[0].line}: {table.malformed[0].cause}")
     return table
 

@@ -9,7 +9,7 @@ or only in the code beside their task; names of one or two words; sentences of a
 programs of under 50 words that have no label; prompts without an answer of which one goes on where the other ends;
 and items that were made from a template. Similar items in different splits are reported by `split-leakage`. If over a
 quarter of a file's items resemble those of one other file, that is one finding. So are more than ten near copies among
-the turns of dialogues, and more than 25 among texts without labels.
+the turns of dialogues.
 
 Example: the same claim occurs again, with "has been" in place of "was".
 
@@ -30,10 +30,8 @@ from curation.checks import _needs as needs
 from curation.dataset import Dataset
 from curation.findings import Finding
 from curation.grouping import grouped
-from curation.shapes.texts import Texts
 
 _MAX_SHARE_BY_CHANCE = 0.25  # of a file's rows; chosen by judgement
-_MAX_UNLABELLED_BY_ACCIDENT = 25  # chosen by judgement
 
 
 @dataclass(frozen=True)
@@ -83,18 +81,7 @@ def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions)
         advice = "Read them in their dialogues. Accept the fix only if you use each turn by itself."
         turns = _merged(turns, "turns are nearly the same as other turns", advice)
     yield from turns
-    yield from _with_unlabelled_merged(dataset, list(_with_derived_files_merged(dataset, others)))
-
-
-def _with_unlabelled_merged(dataset: Dataset, findings: list[Finding]) -> list[Finding]:
-    """Many similar texts without labels are more likely a style, as in laws and notices, than so many accidents."""
-    files = {sheet.file for sheet in dataset.sheets if sheet.spec.shape is Texts}
-    by_kind = grouped((len(one.cells) == 1 and one.cells.files[0] in files, one) for one in findings)
-    unlabelled = by_kind.get(True, [])
-    if len(unlabelled) <= _MAX_UNLABELLED_BY_ACCIDENT:
-        return findings
-    advice = "No label shows that they mean the same, so read some. They may be worded alike by design."
-    return [*by_kind.get(False, []), *_merged(unlabelled, "texts are nearly the same as other texts", advice)]
+    yield from _with_derived_files_merged(dataset, others)
 
 
 def _with_derived_files_merged(dataset: Dataset, findings: list[Finding]) -> Iterator[Finding]:

@@ -147,6 +147,7 @@ def _splits_with_other_items(dataset: Dataset) -> Iterator[Note]:
 
 
 def _parts_of_item(sheet: Sheet) -> list[str]:
+    """The columns of the item, to which both replies of a preference pair belong."""
     replies = sheet.spec.with_role("answer", "wrong") if sheet.spec.shape is Preferences else []
     return list(dict.fromkeys([*sheet.head.item_columns, *replies]))
 

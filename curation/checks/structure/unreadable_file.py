@@ -1,7 +1,7 @@
 """A file that should hold a table cannot be read, or is only a Git LFS pointer.
 
 None of its rows were checked, and a loader will fail on it or read something else. The other files are still
-audited. JSON Lines that hold a list on each line are only named as not read, unless there is nothing else to audit.
+audited.
 
 Example: a clone made without Git LFS, in which `test.csv` is three lines that point to the data.
 

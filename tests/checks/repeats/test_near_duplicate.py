@@ -132,11 +132,3 @@ def test_without_labels_only_a_long_program_is_a_near_copy_of_one_with_another_n
     frame = pd.DataFrame({"code": [*(program("encode", body) for body in bodies), program("decode", bodies[0])]})
     assert rows(found(frame, "near-duplicate")) == expected
     assert rows(found(frame.assign(label=[row % 2 for row in frame.index]), "near-duplicate")) == [41]
-
-
-@pytest.mark.parametrize(("labels", "findings"), [({}, 1), ({"label": "yes"}, 30)])
-def test_many_near_copies_among_texts_without_labels_are_one_finding(labels, findings):
-    texts = sentence_list(200, words=30)
-    frame = pd.DataFrame({"text": [*texts, *(f"{text[:-1]} too." for text in texts[:30])], **labels})
-    copies = found(frame, "near-duplicate")
-    assert (len(copies), len(rows(copies))) == (findings, 30)

@@ -1,7 +1,7 @@
 import pytest
 
 import curation
-from tests.making import LFS_POINTER, alarms, audit_of, quiz, write
+from tests.making import LFS_POINTER, quiz, write
 
 
 @pytest.mark.parametrize(
@@ -31,11 +31,3 @@ def test_it_blocks_a_release_until_it_is_kept(curate, tmp_path):
     curate("repair", "set", "--no-models", "--keep", "unreadable-file", "--reason", "It is withheld")
     curate("release", "set", "--no-models")
     assert "Kept: It is withheld" in (tmp_path / "clean/set/1.0.0/README.md").read_text()
-
-
-def test_sound_json_lines_of_lists_are_named_as_unread_and_are_an_error_only_if_nothing_else_is_read(tmp_path):
-    audit = audit_of(write(tmp_path, {"quiz.csv": quiz(), "cases.jsonl": "[[17, 0], 17]\n[[4, 2], 2]\n"}))
-    assert not audit.findings
-    assert [unread.file for unread in audit.datasets[0].dataset.unread] == ["cases.jsonl"]
-    (tmp_path / "quiz.csv").rename(tmp_path / "more.jsonl").write_text("[1]\n[2]\n")
-    assert alarms(tmp_path) == [("unreadable-file", "error")] * 2
