@@ -14,7 +14,13 @@ from curation.tables.arrow_csv import read_regular_csv
 from curation.tables.dialect import sniff_dialect
 from curation.tables.header import is_blank
 from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
-from curation.tables.plaintext import holds_tagged_tokens, plain_text_dialect, plain_text_layout
+from curation.tables.plaintext import (
+    has_header_above_comments,
+    holds_commented_tokens,
+    holds_tagged_tokens,
+    plain_text_dialect,
+    plain_text_layout,
+)
 from curation.tables.splitting import Dialect, GridRecord, physical_lines, split_records
 from curation.tables.table import COMPRESSION_SUFFIX, Malformed, ReadOptions, Table, text_frame
 from curation.wording import count
@@ -64,7 +70,9 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
         return DelimitedPlan(trec_dialect, trec.LAYOUT, offset=0, lines=0)
 
     suffix = _TABLE_SUFFIX.search(place.lower())
-    is_conll = not options.as_first_version and holds_tagged_tokens(lines)
+    is_conll = not options.as_first_version and (holds_tagged_tokens(lines) or holds_commented_tokens(lines))
+    if is_conll and is_left_to_detect and has_header_above_comments(lines):
+        options = replace(options, header=True)
     is_table = delimiter or (suffix and not is_conll)
     text_dialect = None if is_table else plain_text_dialect(place, lines, is_conll, options.as_first_version)
     tabs_expected = bool(suffix and suffix[1] != "csv")

@@ -27,6 +27,8 @@ Other modules recognise plain text by this note.
 _TABLE_SHARE = 0.8
 _MIN_SENTENCES = 2
 _ENDS_IN_TAG = re.compile(r"\S[ \t](?:O|[BIES]-\S+)\s*$|^\S+[ \t]0\s*$")  # Some files write "0" for "O".
+_COMMENT_WITH_VALUE = re.compile(r"# [\w:.-]+ = ")
+_TOKEN_AND_FIELDS = re.compile(r"\S+(\t\S*)+\s*")
 _CONLL = re.compile(rf"\.(conll\w*|bio|iob2?){COMPRESSION_SUFFIX}$", re.IGNORECASE)
 
 
@@ -39,6 +41,20 @@ def holds_tagged_tokens(lines: list[str]) -> bool:
     is_tagged = [bool(_ENDS_IN_TAG.search(line)) for line in lines if line.strip()]
     has_sentences = len(lines) - len(is_tagged) >= _MIN_SENTENCES
     return has_sentences and any(is_tagged[:1]) and sum(is_tagged) >= _TABLE_SHARE * len(is_tagged)
+
+
+def holds_commented_tokens(lines: list[str]) -> bool:
+    """True for single words with further fields after tabs, among blank lines and comments such as "# id = 7"."""
+    comments = sum(bool(_COMMENT_WITH_VALUE.match(line)) for line in lines)
+    others = [line for line in lines if line.strip() and not line.startswith(COMMENT)]
+    tokens = sum(bool(_TOKEN_AND_FIELDS.fullmatch(line)) for line in others)
+    has_blank_line = not all(map(str.strip, lines))
+    return comments >= _MIN_SENTENCES and has_blank_line and tokens > _TABLE_SHARE * len(others)
+
+
+def has_header_above_comments(lines: list[str]) -> bool:
+    """True if such tokens have a line of names on top. A sentence's comments stand before its tokens."""
+    return len(lines) > 1 and "\t" in lines[0] and not lines[0].startswith(COMMENT) and lines[1].startswith(COMMENT)
 
 
 def plain_text_dialect(place: str, lines: list[str], is_conll: bool, as_first_version: bool) -> Dialect | None:

@@ -54,3 +54,15 @@ def test_a_zero_in_place_of_the_tag_o_is_a_tag(tmp_path):
 def test_many_blank_lines_between_sentences_are_no_empty_block(tmp_path):
     first, second = (conll(sentence_list(seed=seed), separator=" ") for seed in (0, 1))
     assert not alarms(write(tmp_path, {"train.iob": first + "\n" * 12 + second}))
+
+
+def test_tokens_under_a_header_and_comments_are_read_without_quoting(tmp_path):
+    def document(number, text):
+        comments = "".join(f"# set:field_{field} = {number}\n" for field in range(12))
+        tokens = ['"', *text.split()]
+        return comments + "".join(f"{word}\t{'B-PER' if at == 1 else 'O'}\tO\t_\n" for at, word in enumerate(tokens))
+
+    body = "\n".join(document(*numbered) for numbered in enumerate(sentence_list(words=30)))
+    write(tmp_path, {"train.tsv": f"TOKEN\tNE\tNESTED\tMISC\n{body}"})
+    assert reading(tmp_path) == ("tagging", {"item": {"TOKEN"}, "label": {"NE", "NESTED"}})
+    assert not alarms(tmp_path)

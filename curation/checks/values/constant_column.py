@@ -57,6 +57,8 @@ def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
         group_column = sheet.spec.groups.column if sheet.spec.groups else ""
         names = [name for name in sheet.spec.columns if name not in (group_column, sheet.spec.key)]
+        if len(layers := sheet.spec.holding("tags")) > 1:  # A corpus need not use every layer of tags that it has.
+            names = [name for name in names if name not in layers]
         names = sheet.head.present(names)
         if not names or sheet.rows < options.min_rows:
             continue
