@@ -80,7 +80,8 @@ def _role_rows(spec: TableSpec) -> RoleRows:
     for name in (name for name, column in spec.columns.items() if column.may_be_input):
         words_of_column = words_by_column.setdefault(name, [])
         words_of_column.append("may be input" if words_of_column else "no role, but may be input to a model")
-    if not (spec.with_role("item", "wrong") and spec.with_role(*TARGET_ROLES)):  # One of these may be what is lacking.
+    # If no item or no answer was found, list the other columns too, so that the user can name one.
+    if not (spec.with_role("item", "wrong") and spec.with_role(*TARGET_ROLES)):
         words_by_column |= {name: ["no role"] for name in spec.columns if name not in words_by_column}
     columns_by_words = grouped(("; ".join(all_words), name) for name, all_words in words_by_column.items())
     return tuple((listing(columns, 4), words) for words, columns in columns_by_words.items())

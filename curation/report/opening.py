@@ -64,7 +64,7 @@ def _on_worst_faults(dataset: Dataset, faults: list[list[Finding]]) -> list[str]
     sentences = [_fault(dataset, "The worst fault", faults[0])]
     if len(faults) > 1:
         rest = f"; the report lists {count(len(faults) - 2, 'more kind')} of fault" if len(faults) > 2 else ""
-        sentences.append(_fault(dataset, "The next", faults[1], rest))
+        sentences.append(_fault(dataset, "The next fault", faults[1], rest))
     return [*sentences, _first_step(faults[0][0])]
 
 

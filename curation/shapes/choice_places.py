@@ -28,7 +28,7 @@ _MIN_SHARE_PICKING_IF_NAMED = 0.5
 # In a small table, one different choice is expected to be picked for every so many rows.
 _ROWS_PER_PICKED_CHOICE = 3
 _MIN_ANSWERS_TO_JUDGE = 5
-_MIN_SHARE_WITHOUT_REPEAT = 0.9
+_MIN_SHARE_WITHOUT_REPEAT = 0.9  # of the rows, whose choices must all differ
 _MIN_LETTERS = 3  # The columns A and B alone may be a pair of texts.
 
 

@@ -15,7 +15,7 @@ from curation.text.picks import NO_LABEL_MARKS
 # The label of the whole data, or of one of two compared replies, is not that of the item.
 _LABEL_OF_SOMETHING_ELSE = r"(.* )?(dataset|subset|split) label|(answer|response) ?[12ab] label"
 
-_LABEL_CODE = r"(label|class|intent|emotion|sentiment|stance) ?(id|idx|index|code|num)"
+_LABEL_CODE = r"(label|intent|emotion|sentiment|stance) ?id"
 _EARLIER_LABEL = r"(original|orig|old|previous) .*"
 _USUAL_CLASSES = (
     *({"fake", "real"}, {"fake", "true"}, {"false", "true"}, {"spam", "ham"}),
@@ -51,14 +51,10 @@ class Classification(Shape):
             return Recognition(Certainty.BY_NAMES, dict.fromkeys(named, "label"))
         if len(usual := [name for name, one in evidence.profiles.items() if _has_usual_classes(one)]) == 1:
             return Recognition(Certainty.BY_ELIMINATION, {usual[0]: "label"})
-        if coded := sorted(
-            name for name, one in evidence.profiles.items() if one.named(_LABEL_CODE) and one.categories
-        ):
-            return Recognition(Certainty.BY_ELIMINATION, {coded[0]: "label"}, guessed=coded[:1] if coded[1:] else ())
         candidates = class_columns(evidence)
         labels = on_one_scale(candidates) or _with_fewest_classes(candidates) or _group_as_label(evidence)
         if not labels:
-            return _level_as_label(evidence)
+            return _code_as_label(evidence) or _level_as_label(evidence)
         # Of several columns of classes, any may be the label. Marks of 0 and 1 are clearly labels together,
         # unless they are numbered, as the votes of several annotators are.
         are_marks = len(labels) > 1 and all(len(evidence.profiles[name].categories) == 2 for name in labels)
@@ -197,6 +193,12 @@ def on_one_scale(profiles: list[Profile]) -> list[str]:
 def _with_fewest_classes(profiles: list[Profile]) -> list[str]:
     complete = [profile for profile in profiles if profile.is_filled_to(_MIN_FILLED_SHARE_OF_LABEL)]
     return [min(complete, key=lambda profile: (len(profile.categories), profile.name)).name] if complete else []
+
+
+def _code_as_label(evidence: TableEvidence) -> Recognition | None:
+    """Where nothing else can be the label, a column such as "label_id" is, though it is named like an id."""
+    codes = [name for name, one in evidence.profiles.items() if one.named(_LABEL_CODE) and len(one.categories) > 1]
+    return Recognition(Certainty.BY_ELIMINATION, {codes[0]: "label"}) if len(codes) == 1 else None
 
 
 def _level_as_label(evidence: TableEvidence) -> Recognition | None:

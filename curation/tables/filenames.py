@@ -34,7 +34,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 _TABLE = _pattern(rf".+\.({'|'.join(TABLE_SUFFIXES)}){COMPRESSION_SUFFIX}")
 _TEXT = _pattern(rf".+\.({'|'.join(TEXT_SUFFIXES)}){COMPRESSION_SUFFIX}")
 # Corpora name their files by split, with a language or an annotation in place of a format: train.de, dev.ref0.
-_CORPUS_FILE = _pattern(rf"(.*[._-])?({SPLIT_NAME.pattern})[\d_-]*\.[a-z_.-]+\d?")
+_CORPUS_FILE = _pattern(rf"(.*[._-])?({SPLIT_NAME.pattern}|devtest)[\d_-]*\.[a-z_.-]+\d?")
 # Others end in their split or their side: eng_Latn.devtest, dev.src.
 _CORPUS_SUFFIX = _pattern(rf"\.({SPLIT_NAME.pattern}|devtest|src|tgt|trg)")
 # Sets for slot filling have their words in seq.in, their tags in seq.out, and their intents in label.

@@ -63,7 +63,8 @@ def are_texts_of_dialogues(items: list[Any]) -> bool:
     if not all(isinstance(turns, list) and all(isinstance(turn, str) for turn in turns) for turns in lists):
         return False
     lengths = Counter(map(len, lists))
-    if max(lengths.values(), default=0) <= _MAX_SHARE_OF_ONE_LENGTH * len(lists) and _hold_sentences(lists):
+    do_lengths_vary = len(lengths) > 2 and max(lengths.values()) <= _MAX_SHARE_OF_ONE_LENGTH * len(lists)
+    if do_lengths_vary and _hold_sentences(lists):
         return True
     speakers = [match and match[1] for turns in lists for match in map(_SPEAKER_BEFORE_TEXT.match, turns)]
     of_two_speakers = sum(turns for _, turns in Counter(filter(None, speakers)).most_common(2))

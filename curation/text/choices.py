@@ -225,21 +225,22 @@ def _choices_on_lines(text: str, allow_numbers: bool) -> Choices:
     lines = list(_CHOICE_LINE.finditer(text))
     labels = [line[1] or line[2] for line in lines]
     if sorted(labels) == list(ascii_uppercase[: len(lines)]):
-        return sorted(
-            _choices_starting_on(lines, text)
-        )  # Choices that were printed in two columns stand as A, C, B, D.
+        # Choices that were printed in two columns stand as A, C, B, D.
+        return sorted(_choices_starting_on(lines, text))
     return _choices_starting_on([lines[position] for position in _last_sequence(labels, allow_numbers)], text)
 
 
 def _choices_starting_on(lines: list[re.Match[str]], text: str) -> Choices:
     """A choice is its first line, since a note or an instruction may follow that.
 
-    Only where two first lines are the same, as in programs, do all choices go on up to the next one.
+    Only where two first lines are the same, as in programs, does each choice go on up to the next one. The last
+    then goes on too, if another has several lines.
     """
     texts = [line[3].strip() for line in lines]
     if len(set(texts)) < len(texts):
         texts = [text[line.start(3) : following.start()].strip() for line, following in pairwise(lines)]
-        texts.append(_END_OF_CHOICES.split(text[lines[-1].start(3) :])[0].strip())
+        rest = text[lines[-1].start(3) :] if any("\n" in choice for choice in texts) else lines[-1][3]
+        texts.append(_END_OF_CHOICES.split(rest)[0].strip())
     return [(line[1] or line[2], choice) for line, choice in zip(lines, texts, strict=True)]
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import alarms, found, reading, write
+from tests.making import alarms, found, reading, sentence_list, write
 from tests.shapes.sample_columns import OTHER_TEXTS, ROWS, TEXTS
 
 
@@ -37,8 +37,17 @@ def test_a_label_outranks_the_original_one_that_it_replaced():
     assert reading(frame)[1]["label"] == {"sentiment"}
 
 
-def test_the_code_of_a_label_is_the_label():
-    frame = pd.DataFrame(
-        {"free_text": TEXTS, "platform": ["web", "app"] * 20, "label_id": [row % 3 for row in range(ROWS)]}
-    )
+def test_the_code_of_a_label_is_the_label_unless_its_name_stands_beside_it():
+    frame = pd.DataFrame({"free_text": TEXTS, "label_id": [row % 3 for row in range(ROWS)]})
     assert reading(frame) == ("classification", {"item": {"free_text"}, "label": {"label_id"}})
+    assert reading(frame.assign(label_name=["bad", "fair", "good"] * 13 + ["bad"]))[1]["label"] == {"label_name"}
+
+
+def test_codes_between_commas_are_several_labels_also_beside_an_id(tmp_path):
+    codes = [f"{row % 28},{row * 5 % 27}" if row % 3 else str(row % 28) for row in range(240)]
+    rows = zip(sentence_list(240), codes, strict=True)
+    write(
+        tmp_path,
+        {"train.tsv": "".join(f"{text}\t{own}\te{row * 7919 % 4096:03x}z\n" for row, (text, own) in enumerate(rows))},
+    )
+    assert reading(tmp_path) == ("classification", {"item": {"column_1"}, "label": {"column_2"}})

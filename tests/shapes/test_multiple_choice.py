@@ -205,3 +205,10 @@ def test_a_repeated_choice_is_flagged_in_the_column_on_the_right_as_in_stored_de
 )
 def test_the_columns_a_b_and_c_may_be_no_choices(columns):
     assert reading(pd.DataFrame({"question": QUESTIONS, **columns}))[0] != "multiple choice"
+
+
+def test_an_answer_may_name_its_column_and_then_quote_it():
+    frame = pd.DataFrame(CHOICES, columns=[f"option {number}" for number in range(1, 5)]).assign(question=QUESTIONS)
+    frame["answer"] = [f"option {pick + 1}: {own[pick]}" for own, pick in zip(CHOICES, PICKS, strict=True)]
+    frame.loc[6, "answer"] = "option 5: none"
+    assert rows(found(frame, "answer-not-in-choices")) == [7]

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import alarms, exam, found, reading, sample_frame, write
+from tests.making import alarms, exam, found, reading, sample_frame, sentence_list, write
 from tests.shapes.sample_columns import OTHER_TEXTS, ROWS, TEXTS
 
 
@@ -144,3 +144,10 @@ def test_lengths_need_agree_only_loosely_where_a_column_is_named_the_translation
     rows = [(english.split()[: 5 + row % 5], french.split()[: 4 + row % 5 + row // 5]) for row in range(ROWS)]
     frame = pd.DataFrame([[" ".join(words) + f" {at}" for words in row] for at, row in enumerate(rows)], columns=names)
     assert (reading(frame)[0] == "translations") == are_translations
+
+
+def test_devtest_is_a_split_and_a_file_of_document_ids_has_no_items(tmp_path):
+    lines = [f"{text}\n" for text in sentence_list(60)]
+    files = {"wiki.dev.en": lines[:31], "wiki.devtest.en": lines[30:], "wiki.dev.doc_id": lines[:5] * 6 + lines[:1]}
+    write(tmp_path, {name: "".join(content) for name, content in files.items()})
+    assert alarms(tmp_path) == [("split-leakage", "error")]

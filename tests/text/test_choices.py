@@ -115,3 +115,7 @@ def test_choices_go_on_over_further_lines_only_where_their_first_lines_are_the_s
     wrapped = f"Which runs?\nA. SELECT a\nFROM b\nB. SELECT a\nFROM c{ending}"
     assert inline_choices(wrapped) == [("A", "SELECT a\nFROM b"), ("B", "SELECT a\nFROM c")]
     assert inline_choices(f"Which?\nA. red\n  (see p. 3)\nB. blue{ending}") == [("A", "red"), ("B", "blue")]
+
+
+def test_an_instruction_is_no_part_of_a_last_choice_that_repeats_another():
+    assert inline_choices("Which?\nA. 64\nB. 64\nThink step by step.") == [("A", "64"), ("B", "64")]

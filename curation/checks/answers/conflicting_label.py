@@ -122,13 +122,13 @@ def _with_several_labels(dataset: Dataset, sheets: list[Sheet]) -> pd.DataFrame:
     shapes = {sheet.index: judging_shape(dataset, sheet) for sheet in sheets}
     tasks = {index: str((one.name, sorted(one.answer_columns), one.holding("tags"))) for index, one in shapes.items()}
     rows = dataset.shared(repeated_items, dataset)
-    with_spans = [sheet.index for sheet in sheets if _takes_no_span_for_an_answer(sheet)]
+    with_spans = [sheet.index for sheet in sheets if _lack_of_spans_means_unanswerable(sheet)]
     rows = rows[((rows["label"] != NO_LABEL) | rows["sheet"].isin(with_spans)) & rows["sheet"].isin(tasks)]
     rows = rows.assign(task=rows["sheet"].map(tasks))
     return rows[rows.groupby(["hash", "group", "task"])["label"].transform("nunique") > 1]
 
 
-def _takes_no_span_for_an_answer(sheet: Sheet) -> bool:
+def _lack_of_spans_means_unanswerable(sheet: Sheet) -> bool:
     """Where other questions have spans, one without any is unanswerable, unless a column is there to say so."""
     has_mark = any(is_named(name, UNANSWERABLE) for name in sheet.columns)
     return sheet.spec.shape is Spans and not has_mark and bool(sheet.head.label_hashes.any())
@@ -177,7 +177,7 @@ def _are_one_task(dataset: Dataset, one: Sheet, other: Sheet) -> bool:
 
 
 def _finding(dataset: Dataset, rows: MatchingRows, conflict: _Conflict) -> Finding:
-    labels = list(dict.fromkeys(rows.labels))
+    labels = list(dict.fromkeys(label or "(no answer)" for label in rows.labels))
     has_first_label = np.array([label == rows.label_hashes[0] for label in rows.label_hashes])
     # In reverse, so that each label keeps the spelling of its first row.
     label_of_hash = dict(zip(rows.label_hashes[::-1], rows.labels[::-1], strict=True))

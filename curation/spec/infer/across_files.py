@@ -22,6 +22,7 @@ _MAX_LENDING_FILES = 2
 _MIN_FILLED_SHARE_TO_LEND = 0.8
 _MIN_SHARE_WITH_RELATION, _MAX_ROWS_RELATED_BY_CHANCE = 0.25, 150  # chosen by judgement
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
+_SUFFIX_OF_METADATA = re.compile(r"\.(meta|(doc_?)?ids?)$")
 _METADATA = re.compile(r"(?i)(.+)[._-]meta_?data")
 
 ProfilesByFile = Mapping[str, Profiles]
@@ -176,11 +177,11 @@ def _read_like(spec: TableSpec, example: TableSpec) -> TableSpec:
 
 
 def without_roles_in_metadata(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """A file such as `test_metadata.csv` or `test.meta` describes items and has none, unless it names answers."""
+    """A file such as `test_metadata.csv` or `test.doc_id` describes items and has none, unless it names answers."""
     specs, table_names = dict(specs), {table.name for table in tables}
     for table in tables:
         described = _METADATA.fullmatch(table.name)
-        is_metadata = table.file.endswith(".meta") or (described and described[1] in table_names)
+        is_metadata = _SUFFIX_OF_METADATA.search(table.file) or (described and described[1] in table_names)
         if is_metadata and not any(is_named(name, ANSWER, LABEL) for name in table.frame):
             columns = {name: Column(column.type) for name, column in specs[table.file].columns.items()}
             specs[table.file] = replace(specs[table.file], columns=columns, answer_form="", inline_choices="")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import chain
 
 import pandas as pd
@@ -11,10 +12,11 @@ from curation.shapes.classification import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLA
 from curation.shapes.column_naming import name_as_words
 from curation.shapes.columns import Role
 from curation.shapes.profile import Profile
-from curation.shapes.shape import Certainty, Recognition
+from curation.shapes.shape import Certainty, Recognition, entries_of
 from curation.spec.infer.prose import find_texts_about_item
 
 _CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
+_LIST_OF_CODES = r"[1-9]?\d(, ?[1-9]?\d)*"
 _DATE = r"\d{4}-\d\d-\d\d.*"
 _FEW_WORDS = r"(\S+\s+){0,5}\S+"
 _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
@@ -35,6 +37,7 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     `others` are the columns without a role. Hashes, addresses and constants among them are passed over.
     """
     candidates = [one for one in others if not one.is_incidental]
+    candidates = [one for one in candidates if not _holds_ids(one)] or candidates
     if not candidates:
         return _answer_among_texts(items)
     if len(candidates) > 1 or not _may_be_answer(candidates[0]) or candidates[0].type == "text":
@@ -44,13 +47,21 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     return _as_classes(column, items, passed_over) or _as_answer(column, items, passed_over)
 
 
+def _holds_ids(column: Profile) -> bool:
+    """True for hashes, and for single words that all have one length, and none of which recurs."""
+    are_alike = column.type == "string" and column.mean_words == 1 and len(set(column.lengths.tolist())) == 1
+    return column.holds_hashes or (are_alike and column.distinct == len(column.cells))
+
+
 def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
-    """A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
-    may_describe_rows = not all(one.holds_hashes for one in passed_over)
+    """An id is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
+    may_describe_rows = not all(map(_holds_ids, passed_over))
     may_be_pages = may_describe_rows and column.type == "integer" and not any(one.asks for one in items)
     if may_be_pages or not _holds_classes(column, items):
         return None
     are_clearly_classes = column.type != "string" or bool(column.categories) or _holds_identifiers(column)
+    if _lists_codes(column):
+        return replace(_with_role(column, "label", is_guess=may_describe_rows), separators={column.name: ","})
     return _with_role(column, "label", is_guess=may_describe_rows or not are_clearly_classes)
 
 
@@ -138,8 +149,15 @@ def _is_class(entry: str, uses: int) -> bool:
     return uses >= MIN_USES_OF_CLASS and len(entry) <= _MAX_LENGTH_OF_CLASS
 
 
+def _lists_codes(column: Profile) -> bool:
+    """True for cells such as "4" and "4,27". No code has three digits, so neither is a number with thousands."""
+    return column.type == "string" and column.share_matching(_LIST_OF_CODES) == 1 and column.share_containing(",") > 0
+
+
 def _entries(column: Profile) -> list[str]:
     """The cells, or the entries of their lists. Empty unless each list is a set of single values, as labels are."""
+    if _lists_codes(column):
+        return [code for cell in column.filled for code in entries_of(cell, ",")]
     if column.type != "json":
         return column.filled.tolist()
     lists = [row for row in column.parsed_rows if row]
