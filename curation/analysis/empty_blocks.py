@@ -26,7 +26,6 @@ from curation.analysis.sibling_columns import are_splits, shards_of
 from curation.dataset import Dataset, Part, Sheet
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import CHOICES
-from curation.tables.layout import COMMENT
 from curation.wording import count
 
 _ID_OR_CLASS = r".+ id|label .+|.+ label"
@@ -137,12 +136,10 @@ def can_hold_placeholders(part: Part, name: str) -> bool:
 def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
     """All but the columns of single choices, which not every question needs, and the hidden labels of a test split.
 
-    In a CoNLL file, comments are rows without tags, and if it has one column, blank lines are rows too.
+    In a CoNLL file of one column, the blank lines between sentences are rows too.
     """
-    if sheet.spec.holding("tokens") and not sheet.head.shape.has_one_row_an_item:
-        has_comments = sheet.head.frame.iloc[:, 0].str.startswith(COMMENT).any()
-        if has_comments or len(sheet.columns) == 1:
-            return []
+    if len(sheet.columns) == 1 and sheet.spec.holding("tokens") and not sheet.head.shape.has_one_row_an_item:
+        return []
     names = sheet.head.present(list(sheet.spec.columns))
     return [name for name in names if sheet.spec.columns[name].role != "choice" and not _is_hidden_label(sheet, name)]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from curation.text.cells import label_key, whole_numbers
-from curation.text.choices import Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
+from curation.text.choices import NAMED_LABEL, Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
 from curation.text.final_answers import final_answer, final_result
 from curation.text.normalise import without_style
 from curation.text.replies import (
@@ -26,8 +26,6 @@ from curation.text.wordlists import in_all_languages
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
-# "choice_2", "option B" or "option 2: text".
-_NAMED_LABEL_AS_ANSWER = re.compile(r"(?is)(choice|option)[_ ]?([a-j]|\d\d?)(?:: .*)?")
 _HEADING = f"(?i:{'|'.join(in_all_languages('answer_headings'))})"
 HEADED_LABELS = re.compile(rf"((?:{_HEADING}[:：]|[\[【]{_HEADING}[\]】]) ?\(?)([A-J]+)(\)?[.。]?(?:</?\w+>)?)")
 """An answer such as "Answer: B" or "[答案]AC<eoa>": what stands before its letters, these, and what follows them."""
@@ -149,7 +147,7 @@ def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     answer = answer.strip()
     if form == "text":
         return _position_by_text(answer, choices)
-    if form != "index0" and (named := _NAMED_LABEL_AS_ANSWER.fullmatch(answer)):
+    if form != "index0" and (named := NAMED_LABEL.fullmatch(answer)):
         answer = named[2]
     if form == "letter":
         return _position_by_label(answer, choices)
