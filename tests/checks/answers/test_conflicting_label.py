@@ -81,3 +81,10 @@ def test_a_question_with_a_span_and_without_one_conflicts_unless_its_file_has_no
     (finding,) = found(pd.concat([answered, unanswered], ignore_index=True), "conflicting-label")
     assert (finding.severity, rows([finding])) == ("warning", [41])
     assert not found(write(tmp_path, {"train.jsonl": answered, "test.jsonl": unanswered}), "conflicting-label")
+
+
+def test_texts_that_a_spreadsheet_has_replaced_are_not_one_item():
+    frame = quiz()
+    frame.loc[[4, 9], ["question", "label"]] = [["#NAME?", "yes"], ["#NAME?", "no"]]
+    assert not found(frame, "conflicting-label")
+    assert rows(found(frame, "spreadsheet-damage")) == [5, 10]
