@@ -61,6 +61,9 @@ class Classification(Shape):
         are_votes = all(name[-1:].isdigit() and not evidence.profiles[name].named(names.NAMELESS) for name in labels)
         # Beside several other columns, a "type" may only sort the items.
         may_be_no_label = len(evidence.profiles) > 2 and evidence.profiles[labels[0]].named("(.* )?type")
+        # A "label_id" with another number of classes is not this column's code, and may be the label itself.
+        classes = len(evidence.profiles[labels[0]].categories)
+        may_be_no_label |= any(len(code.categories) != classes for code in _codes(evidence))
         guessed = labels if may_be_no_label or (len(candidates) > 1 and (are_votes or not are_marks)) else ()
         is_score = len(labels) == 1 and bool(candidates) and _holds_scores(evidence.profiles[labels[0]])
         holds: dict[str, Content] = {labels[0]: "score"} if is_score else {}
@@ -197,8 +200,12 @@ def _with_fewest_classes(profiles: list[Profile]) -> list[str]:
 
 def _code_as_label(evidence: TableEvidence) -> Recognition | None:
     """Where nothing else can be the label, a column such as "label_id" is, though it is named like an id."""
-    codes = [name for name, one in evidence.profiles.items() if one.named(_LABEL_CODE) and len(one.categories) > 1]
-    return Recognition(Certainty.BY_ELIMINATION, {codes[0]: "label"}) if len(codes) == 1 else None
+    codes = _codes(evidence)
+    return Recognition(Certainty.BY_ELIMINATION, {codes[0].name: "label"}) if len(codes) == 1 else None
+
+
+def _codes(evidence: TableEvidence) -> list[Profile]:
+    return [one for one in evidence.profiles.values() if one.named(_LABEL_CODE) and len(one.categories) > 1]
 
 
 def _level_as_label(evidence: TableEvidence) -> Recognition | None:

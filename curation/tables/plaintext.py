@@ -53,8 +53,10 @@ def holds_commented_tokens(lines: list[str]) -> bool:
 
 
 def has_header_above_comments(lines: list[str]) -> bool:
-    """True if such tokens have a line of names on top. A sentence's comments stand before its tokens."""
-    return len(lines) > 1 and "\t" in lines[0] and not lines[0].startswith(COMMENT) and lines[1].startswith(COMMENT)
+    """True if a file of tokens begins with names, and then with the comments on its first sentence."""
+    first, second, *_ = [*islice(filter(str.strip, lines), 2), "", ""]
+    may_be_names = "\t" in first and not first.startswith((COMMENT, "-DOCSTART-")) and not _ENDS_IN_TAG.search(first)
+    return may_be_names and first == lines[0] and second.startswith(COMMENT)
 
 
 def plain_text_dialect(place: str, lines: list[str], is_conll: bool, as_first_version: bool) -> Dialect | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from rapidfuzz import fuzz
 
 from curation.text.cells import label_key, whole_numbers
 from curation.text.choices import NAMED_LABEL, Choices, are_marks, lettered, parse_list, texts_and_marks, without_prefix
@@ -26,6 +27,9 @@ from curation.text.wordlists import in_all_languages
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
+NAMED_AND_QUOTED = re.compile(r"(?is)((?:choice|option) )([a-j]|\d\d?): (.*)")
+"""An answer such as "option 2: blue". It names a choice only if that has nearly this text."""
+_MIN_SIMILARITY_OF_QUOTATION = 90  # of 100; chosen by judgement
 _HEADING = f"(?i:{'|'.join(in_all_languages('answer_headings'))})"
 HEADED_LABELS = re.compile(rf"((?:{_HEADING}[:：]|[\[【]{_HEADING}[\]】]) ?\(?)([A-J]+)(\)?[.。]?(?:</?\w+>)?)")
 """An answer such as "Answer: B" or "[答案]AC<eoa>": what stands before its letters, these, and what follows them."""
@@ -147,6 +151,9 @@ def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     answer = answer.strip()
     if form == "text":
         return _position_by_text(answer, choices)
+    if quoted := NAMED_AND_QUOTED.fullmatch(answer):
+        position = chosen_position(quoted[2], choices, form)
+        return position if position is not None and _is_quoted(choices, position, quoted[3]) else None
     if form != "index0" and (named := NAMED_LABEL.fullmatch(answer)):
         answer = named[2]
     if form == "letter":
@@ -156,6 +163,12 @@ def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     first_index = 1 if form == "index1" else 0
     position = int(float(answer)) - first_index
     return position if 0 <= position < len(choices) else None
+
+
+def _is_quoted(choices: Choices, position: int, quotation: str) -> bool:
+    """True if a quotation is nearly the choice at this position, and no nearer to another."""
+    similarities = [fuzz.ratio(text, quotation) for _, text in choices]
+    return similarities[position] >= max(*similarities, _MIN_SIMILARITY_OF_QUOTATION)
 
 
 def _position_by_text(answer: str, choices: Choices) -> int | None:

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import alarms, found, reading, sentence_list, write
+from tests.making import alarms, first_sheet, found, reading, sentence_list, write
 from tests.shapes.sample_columns import OTHER_TEXTS, ROWS, TEXTS
 
 
@@ -41,10 +41,18 @@ def test_the_code_of_a_label_is_the_label_unless_its_name_stands_beside_it():
     frame = pd.DataFrame({"free_text": TEXTS, "label_id": [row % 3 for row in range(ROWS)]})
     assert reading(frame) == ("classification", {"item": {"free_text"}, "label": {"label_id"}})
     assert reading(frame.assign(label_name=["bad", "fair", "good"] * 13 + ["bad"]))[1]["label"] == {"label_name"}
+    assert first_sheet(frame.assign(platform=["web", "app"] * 20)).spec.columns["platform"].guessed
+
+
+def test_numbers_with_a_decimal_comma_are_no_lists_of_codes():
+    frame = pd.DataFrame(
+        {"zq": sentence_list(240), "wub": [f"{row % 7},{(row // 7 + row + 1) % 10}" for row in range(240)]}
+    )
+    assert not first_sheet(frame).spec.columns["wub"].separator
 
 
 def test_codes_between_commas_are_several_labels_also_beside_an_id(tmp_path):
-    codes = [f"{row % 28},{row * 5 % 27}" if row % 3 else str(row % 28) for row in range(240)]
+    codes = [f"{row % 28},{(row + 5) % 28}" if row % 3 == 0 else str(row % 28) for row in range(240)]
     rows = zip(sentence_list(240), codes, strict=True)
     write(
         tmp_path,

@@ -207,8 +207,11 @@ def test_the_columns_a_b_and_c_may_be_no_choices(columns):
     assert reading(pd.DataFrame({"question": QUESTIONS, **columns}))[0] != "multiple choice"
 
 
-def test_an_answer_may_name_its_column_and_then_quote_it():
-    frame = pd.DataFrame(CHOICES, columns=[f"option {number}" for number in range(1, 5)]).assign(question=QUESTIONS)
-    frame["answer"] = [f"option {pick + 1}: {own[pick]}" for own, pick in zip(CHOICES, PICKS, strict=True)]
-    frame.loc[6, "answer"] = "option 5: none"
+@pytest.mark.parametrize("first", [0, 1])
+def test_an_answer_may_name_its_column_and_then_quote_it(first):
+    frame = pd.DataFrame(CHOICES, columns=[f"option {first + at}" for at in range(4)]).assign(question=QUESTIONS)
+    frame["answer"] = [f"option {first + pick}: {own[pick]}" for own, pick in zip(CHOICES, PICKS, strict=True)]
+    frame.loc[6, "answer"] = f"option {first}: {CHOICES[6][2]}"
     assert rows(found(frame, "answer-not-in-choices")) == [7]
+    grader = first_sheet(frame).head.shape.grader
+    assert grader.in_form_of_dataset(0, "2", "C") == f"option {first + 2}: {CHOICES[0][2]}"

@@ -62,7 +62,10 @@ def test_tokens_under_a_header_and_comments_are_read_without_quoting(tmp_path):
         tokens = ['"', *text.split()]
         return comments + "".join(f"{word}\t{'B-PER' if at == 1 else 'O'}\tO\t_\n" for at, word in enumerate(tokens))
 
-    body = "\n".join(document(*numbered) for numbered in enumerate(sentence_list(words=30)))
+    body = "\n".join(document(*numbered) for numbered in enumerate(sentence_list(3, words=400)))
     write(tmp_path, {"train.tsv": f"TOKEN\tNE\tNESTED\tMISC\n{body}"})
     assert reading(tmp_path) == ("tagging", {"item": {"TOKEN"}, "label": {"NE", "NESTED"}})
     assert not alarms(tmp_path)
+    lines = (tmp_path / "train.tsv").read_text().splitlines()
+    lines[15:40] = [line.split("\t")[0] + "\t\t\t_" for line in lines[15:40]]
+    assert ("empty-block", "warning") in alarms(write(tmp_path, {"train.tsv": "\n".join(lines)}))

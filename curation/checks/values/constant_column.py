@@ -3,7 +3,7 @@
 Filling down in a spreadsheet, or a default that was never replaced, leaves values that are valid but say nothing.
 A group is flagged only if chance cannot explain it, and the score is 1 minus that chance. A column that is constant
 throughout the table is a warning if it is the whole item, a label or a text about the item, and otherwise information.
-More than ten constant groups in one column are one finding.
+More than ten constant groups in one column are one finding. A layer of tags may be unused, if another one varies.
 
 Example: every answer in one subject is `A`.
 
@@ -57,7 +57,8 @@ def check(dataset: Dataset, options: ConstantColumnOptions) -> Iterator[Result]:
     for sheet in dataset.sheets:
         group_column = sheet.spec.groups.column if sheet.spec.groups else ""
         names = [name for name in sheet.spec.columns if name not in (group_column, sheet.spec.key)]
-        if len(layers := sheet.spec.holding("tags")) > 1:  # A corpus need not use every layer of tags that it has.
+        layers = sheet.head.shape.holding("tags")
+        if any(sheet.head.filled(name).nunique() > 1 for name in layers):
             names = [name for name in names if name not in layers]
         names = sheet.head.present(names)
         if not names or sheet.rows < options.min_rows:

@@ -7,7 +7,8 @@ column's other cells that have a value.
 
 An optional field is no empty block. Without a schema, a hint, a note or a second part of the item counts as optional
 if it is empty in many places, in whole categories of tasks, or throughout the only file that has it. A label, and the
-only text of an item, never do. Choices do where the answers show that the questions are open.
+only text of an item, never do. Choices do where the answers show that the questions are open. The comments and
+the blank lines of a CoNLL file are no empty block either.
 
 Example: one party has no position on any statement of one election.
 
@@ -27,6 +28,7 @@ from curation.checks import Covered, Finding, Proposal, Result, option, rule
 from curation.dataset import Dataset, Sheet
 from curation.grouping import grouped
 from curation.tables import texts
+from curation.tables.layout import COMMENT
 from curation.wording import listing
 
 
@@ -63,8 +65,17 @@ def _are_empty(columns: Sequence[str]) -> str:
 def _empty_blocks(dataset: Dataset, sheet: Sheet, min_run_length: int) -> Iterator[AbsentBlock]:
     # `placeholder` leaves the placeholders in a run of the default length to this rule, so such a run always counts.
     for block in absent_blocks(dataset, sheet, min(min_run_length, MIN_RUN_LENGTH)).empty:
-        if block.run is None or len(block.run) >= min_run_length or block.is_placeholder.any():
+        is_long_enough = block.run is None or len(block.run) >= min_run_length or block.is_placeholder.any()
+        if is_long_enough and not _are_comments(sheet, block):
             yield block
+
+
+def _are_comments(sheet: Sheet, block: AbsentBlock) -> bool:
+    """In a CoNLL file, a comment is a row without tags."""
+    if sheet.head.shape.has_one_row_an_item:
+        return False
+    first_cells = sheet.take(block.cells["row"].unique(), sheet.columns[:1]).iloc[:, 0]
+    return bool(first_cells.fillna("").str.startswith(COMMENT).all())
 
 
 def _finding(sheet: Sheet, block: AbsentBlock, in_reference: int | None) -> Finding:

@@ -12,7 +12,7 @@ from curation.shapes.columns import AnswerForm
 from curation.shapes.grading.grader import END_WITH, Grader
 from curation.text.answers import numbers_in
 from curation.text.choices import NAMED_LABEL, Choices, lettered, parse_list
-from curation.text.picks import HEADED_LABELS, chosen_position, is_withheld, positions_in_reply
+from curation.text.picks import HEADED_LABELS, NAMED_AND_QUOTED, chosen_position, is_withheld, positions_in_reply
 
 _FORMS_OF_RESPONSES: tuple[AnswerForm, ...] = ("letter", "text", "index0", "index1")
 _MIN_SHARE_WITH_SEVERAL_RIGHT = 0.01  # chosen by judgement
@@ -71,6 +71,8 @@ class ChoiceGrader(Grader):
                 return f"{style[1]}{answers[0]}{style[3]}"
         if self.form != "text" and len(answers) == 1 and (named := NAMED_LABEL.fullmatch(cell)):
             return f"{named[1]}{answers[0]}"
+        if self.form != "text" and len(answers) == 1 and (quoted := NAMED_AND_QUOTED.fullmatch(cell)):
+            return f"{quoted[1]}{answers[0]}: {picked[0][2]}"
         if self.form != "marked" and isinstance(parse_list(cell), list):
             return json.dumps(answers, ensure_ascii=False)
         return ("" if self.form == "letter" and "," not in cell else ",").join(map(str, answers))

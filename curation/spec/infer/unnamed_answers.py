@@ -25,6 +25,7 @@ _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
 _MIN_SHARE_WITH_NUMBERS = 0.5
 _MIN_SHARE_OF_IDENTIFIERS = 0.5
 _MIN_SHARE_OF_CODES_USED = 0.9
+_MAX_SHARE_WITH_SEVERAL_CODES = 0.7
 _MAX_LENGTH_OF_CLASS = 60
 _MIN_SHARE_OF_DATES = 0.9
 _MIN_SHARE_SHORT = 0.6
@@ -37,7 +38,8 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     `others` are the columns without a role. Hashes, addresses and constants among them are passed over.
     """
     candidates = [one for one in others if not one.is_incidental]
-    candidates = [one for one in candidates if not _holds_ids(one)] or candidates
+    if any(map(_holds_code_lists, candidates)):  # Beside anything else, what looks like an id may be the answer.
+        candidates = [one for one in candidates if not _looks_like_ids(one)]
     if not candidates:
         return _answer_among_texts(items)
     if len(candidates) > 1 or not _may_be_answer(candidates[0]) or candidates[0].type == "text":
@@ -47,20 +49,20 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     return _as_classes(column, items, passed_over) or _as_answer(column, items, passed_over)
 
 
-def _holds_ids(column: Profile) -> bool:
-    """True for hashes, and for single words that all have one length, and none of which recurs."""
+def _looks_like_ids(column: Profile) -> bool:
+    """True for single words that all have one length, and none of which recurs."""
     are_alike = column.type == "string" and column.mean_words == 1 and len(set(column.lengths.tolist())) == 1
-    return column.holds_hashes or (are_alike and column.distinct == len(column.cells))
+    return are_alike and column.distinct == len(column.cells)
 
 
 def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
-    """An id is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
-    may_describe_rows = not all(map(_holds_ids, passed_over))
+    """A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
+    may_describe_rows = not all(one.holds_hashes for one in passed_over)
     may_be_pages = may_describe_rows and column.type == "integer" and not any(one.asks for one in items)
     if may_be_pages or not _holds_classes(column, items):
         return None
     are_clearly_classes = column.type != "string" or bool(column.categories) or _holds_identifiers(column)
-    if _lists_codes(column):
+    if _holds_code_lists(column):
         return replace(_with_role(column, "label", is_guess=may_describe_rows), separators={column.name: ","})
     return _with_role(column, "label", is_guess=may_describe_rows or not are_clearly_classes)
 
@@ -149,14 +151,17 @@ def _is_class(entry: str, uses: int) -> bool:
     return uses >= MIN_USES_OF_CLASS and len(entry) <= _MAX_LENGTH_OF_CLASS
 
 
-def _lists_codes(column: Profile) -> bool:
-    """True for cells such as "4" and "4,27". No code has three digits, so neither is a number with thousands."""
-    return column.type == "string" and column.share_matching(_LIST_OF_CODES) == 1 and column.share_containing(",") > 0
+def _holds_code_lists(column: Profile) -> bool:
+    """True for cells such as "4" and "4,27". Numbers with a decimal comma nearly all have one, or look like "3,3"."""
+    if column.type != "string" or column.share_matching(_LIST_OF_CODES) < 1:
+        return False
+    has_repeat = any(len(set(codes)) < len(codes) for codes in (entries_of(cell, ",") for cell in column.sample_texts))
+    return 0 < column.share_containing(",") <= _MAX_SHARE_WITH_SEVERAL_CODES and not has_repeat
 
 
 def _entries(column: Profile) -> list[str]:
     """The cells, or the entries of their lists. Empty unless each list is a set of single values, as labels are."""
-    if _lists_codes(column):
+    if _holds_code_lists(column):
         return [code for cell in column.filled for code in entries_of(cell, ",")]
     if column.type != "json":
         return column.filled.tolist()
