@@ -13,6 +13,5 @@ def _any_word_of(list_name: str) -> str:
 
 
 MONTH = _any_word_of("months")
-SPREADSHEET_ERROR = _any_word_of("spreadsheet_errors")
 JOINING_WORD = _any_word_of("joining_words")
 SIGN_OF_ENGLISH = r"\bthe\b"

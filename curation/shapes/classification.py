@@ -8,7 +8,7 @@ from curation.shapes import names
 from curation.shapes.columns import Content, Layout
 from curation.shapes.grading import Grader
 from curation.shapes.profile import Profile
-from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence
+from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence, entries_of
 from curation.text.cells import label_key
 from curation.text.picks import NO_LABEL_MARKS
 
@@ -89,9 +89,10 @@ class Classification(Shape):
         return self.series([", ".join(labels.columns[marks]) or "none" for marks in (labels == "1").to_numpy(bool)])
 
     def compare(self, answer: str, other: str) -> Agreement:
-        """Scores are judgements, so those near each other agree."""
+        """Scores are judgements, so those near each other agree. "4,27" and "27,4" may list the same two codes."""
         if not self.holding("score"):
-            return Agreement.CONTRADICTION
+            is_reordered = sorted(entries_of(answer, ",")) == sorted(entries_of(other, ","))
+            return Agreement.DOUBTFUL if is_reordered else Agreement.CONTRADICTION
         first, second = pd.to_numeric(pd.Series([answer, other]), errors="coerce")
         distance = abs(first - second)
         if distance <= _MAX_DISTANCE_OF_AGREEING_SCORES * self._range_of_scores:

@@ -15,7 +15,7 @@ from curation.shapes.columns import TARGET_ROLES, AnswerForm, Content, Layout, R
 from curation.shapes.grading import ClassGrader, Grader
 from curation.shapes.profile import Profiles
 from curation.tables import TEXT, texts
-from curation.text.cells import is_blank, is_placeholder, label_key, matches, whole_numbers
+from curation.text.cells import SPREADSHEET_ERROR, is_blank, is_placeholder, label_key, matches, whole_numbers
 from curation.text.choices import parse_list
 from curation.text.code import is_indented_code, without_trailing_space
 from curation.text.normalise import folded, squeezed
@@ -23,7 +23,6 @@ from curation.text.turns import parse_turns, transcript
 
 BETWEEN_ANSWERS = "\x01"
 """In a row's comparable answer, stands between the answers of several columns."""
-_SPREADSHEET_ERROR = r"#(NAME\?|VALUE!|REF!|ERROR!)"  # what a text that begins with "=", "+" or "-" may turn into
 _NO_LABEL_AMONG_SEVERAL = {"", "-", "?"}  # Among several columns, -1 is more likely a point on their scale.
 
 
@@ -177,7 +176,7 @@ class Shape:
     def has_item(self) -> np.ndarray:
         """For each row, whether it shows a model anything. A text that a spreadsheet has replaced is lost."""
         columns = map(self.item_text, self.item_columns)
-        is_empty = [is_blank(cells) | is_placeholder(cells) | matches(cells, _SPREADSHEET_ERROR) for cells in columns]
+        is_empty = [is_blank(cells) | is_placeholder(cells) | matches(cells, SPREADSHEET_ERROR) for cells in columns]
         return ~np.logical_and.reduce(is_empty) if is_empty else np.ones(len(self.frame), bool)
 
     def item_text(self, column: str) -> pd.Series:

@@ -16,6 +16,8 @@ NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 FORMATTED_NUMBER = r"[-+−]?\d{1,3}(?:[,.' \xa0]\d{3})+(?:[.,]\d+)?|[-+−]?\d+(?:[.,]\d+)?"
 """A number as it is written for people, perhaps with separators of thousands or a decimal comma: "1.234,5"."""
 BOOLEAN = r"(?i:true|false)"
+SPREADSHEET_ERROR = r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!|WERT!|BEZUG!)|Err:5\d\d"
+"""What a spreadsheet shows in place of a formula that fails, in English or German."""
 MEDIA_SUFFIX = (
     r"\.(?i:png|jpe?g|gif|bmp|webp|tiff?|svg|dcm|pdf|wav|mp3|flac|ogg|opus|m4a|aac|sph|mp4|avi|mov|mkv|webm|mpe?g)"
 )

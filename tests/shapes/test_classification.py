@@ -52,7 +52,7 @@ def test_numbers_with_a_decimal_comma_are_no_lists_of_codes():
 
 
 def test_codes_between_commas_are_several_labels_also_beside_an_id(tmp_path):
-    codes = [f"{row % 28},{(row + 5) % 28}" if row % 3 == 0 else str(row % 28) for row in range(240)]
+    codes = [f"{row % 28},{(row + 5) % 28},{(row + 9) % 28}" if row % 9 else str(row % 28) for row in range(240)]
     rows = zip(sentence_list(240), codes, strict=True)
     write(
         tmp_path,

@@ -211,6 +211,8 @@ def test_the_columns_a_b_and_c_may_be_no_choices(columns):
 def test_an_answer_may_name_its_column_and_then_quote_it(first):
     frame = pd.DataFrame(CHOICES, columns=[f"option {first + at}" for at in range(4)]).assign(question=QUESTIONS)
     frame["answer"] = [f"option {first + pick}: {own[pick]}" for own, pick in zip(CHOICES, PICKS, strict=True)]
+    frame.loc[1, "answer"] = f"option {first + 1}: {CHOICES[1][1].upper()}."
+    frame.loc[2, "answer"] = f"option {first + 1}: {CHOICES[2][1][:3]}"
     frame.loc[6, "answer"] = f"option {first}: {CHOICES[6][2]}"
     assert rows(found(frame, "answer-not-in-choices")) == [7]
     grader = first_sheet(frame).head.shape.grader

@@ -18,6 +18,7 @@ from curation.shapes.joined import BEFORE_TAGS
 from curation.shapes.names import BOOKKEEPING, GROUP, NAMELESS
 from curation.shapes.shape import Agreement, Shape
 from curation.tables import TEXT, texts
+from curation.text.cells import SPREADSHEET_ERROR, matches
 from curation.text.normalise import squeezed
 from curation.text.picks import is_withheld
 
@@ -30,7 +31,7 @@ def repeated_items(dataset: Dataset) -> pd.DataFrame:
 
     They gain their comparable `answer`, and as `inputs` a hash of each of their cells that might be input. Answers
     that the shape takes for the same have the same `label`. Those from another file are shown as `separate_answer`.
-    An item `lacks_text` if one of its cells is empty that must not be.
+    An item `lacks_text` if one of its cells is empty that must not be, or holds a spreadsheet's error code.
     """
     rows = dataset.shared(equal_items, dataset)
     if overlaps := dataset.shared(overlapping_files, dataset):
@@ -109,7 +110,10 @@ def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows
     keys = [None] * len(rows) if part.keys is None else texts(part.keys.loc[rows])
     details = {"answer": texts(answered(part, join).answers.loc[rows]), "inputs": inputs, "key": keys}
     needed = [name for name in part.item_columns if not part.spec.columns[name].nullable]
-    lacks_text = pd.DataFrame({name: part.blank(name) for name in needed}, part.frame.index).any(axis=1).loc[rows]
+    is_lost = {
+        name: part.blank(name).loc[rows] | matches(part.frame[name].loc[rows], SPREADSHEET_ERROR) for name in needed
+    }
+    lacks_text = pd.DataFrame(is_lost, rows).any(axis=1)
     return pd.DataFrame(details, rows, dtype=object).assign(lacks_text=lacks_text.to_numpy())
 
 

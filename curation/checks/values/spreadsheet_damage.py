@@ -14,21 +14,20 @@ from collections.abc import Iterator
 import pandas as pd
 
 from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, flag_cells, quoted_values
-from curation.analysis.word_lists import MONTH, SPREADSHEET_ERROR
+from curation.analysis.word_lists import MONTH
 from curation.checks import Covered, Finding, Result, rule
 from curation.dataset import Dataset, Part, Sheet
-from curation.text.cells import contains, matches
+from curation.text.cells import SPREADSHEET_ERROR, contains, matches
 from curation.wording import count
 
 _SHORT_DATE = rf"\d\d?(?:-|\. ){MONTH}|{MONTH}-\d\d"
 _FULL_DATE = r"\d{4}-\d\d-\d\d(?:[ T]00:00:00)?|\d\d?/\d\d?/\d{4}|\d\d\.\d\d\.\d{4}"
 _ANY_DATE = f"{_SHORT_DATE}|{_FULL_DATE}"
-_LIBREOFFICE_ERROR = r"Err:5\d\d"
 _OWN_NOTATION = r"-?\d+(?:\.\d+)?e[-+]\d+(?: .*)?"  # a spreadsheet writes a capital E
 # Both by the findings' kind.
 _PATTERNS = {
     "date": _SHORT_DATE,
-    "error": f"{SPREADSHEET_ERROR}|{_LIBREOFFICE_ERROR}",
+    "error": SPREADSHEET_ERROR,
     "notation": r"\d[.,]\d{1,5}E\+[1-9]\d",
 }
 _DESCRIPTIONS = {

@@ -22,7 +22,7 @@ _MAX_LENDING_FILES = 2
 _MIN_FILLED_SHARE_TO_LEND = 0.8
 _MIN_SHARE_WITH_RELATION, _MAX_ROWS_RELATED_BY_CHANCE = 0.25, 150  # chosen by judgement
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
-_SUFFIX_OF_METADATA = re.compile(r"\.(meta|doc_?ids?)$")  # A bare ".id" is Indonesian.
+_SUFFIX_OF_METADATA = re.compile(r"\.(meta|ids|doc_?ids?)$")  # A bare ".id" is Indonesian.
 _METADATA = re.compile(r"(?i)(.+)[._-]meta_?data")
 
 ProfilesByFile = Mapping[str, Profiles]

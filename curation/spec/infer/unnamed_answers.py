@@ -25,7 +25,7 @@ _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
 _MIN_SHARE_WITH_NUMBERS = 0.5
 _MIN_SHARE_OF_IDENTIFIERS = 0.5
 _MIN_SHARE_OF_CODES_USED = 0.9
-_MAX_SHARE_WITH_SEVERAL_CODES = 0.7
+_MAX_SHARE_WITH_TWO_CODES = 0.5
 _MAX_LENGTH_OF_CLASS = 60
 _MIN_SHARE_OF_DATES = 0.9
 _MIN_SHARE_SHORT = 0.6
@@ -152,11 +152,11 @@ def _is_class(entry: str, uses: int) -> bool:
 
 
 def _holds_code_lists(column: Profile) -> bool:
-    """True for cells such as "4" and "4,27". Numbers with a decimal comma nearly all have one, or look like "3,3"."""
+    """True for cells such as "4" and "4,27". Numbers with a decimal comma nearly all have one, and never two."""
     if column.type != "string" or column.share_matching(_LIST_OF_CODES) < 1:
         return False
-    has_repeat = any(len(set(codes)) < len(codes) for codes in (entries_of(cell, ",") for cell in column.sample_texts))
-    return 0 < column.share_containing(",") <= _MAX_SHARE_WITH_SEVERAL_CODES and not has_repeat
+    has_three_codes = column.share_containing(",.*,") > 0
+    return has_three_codes or 0 < column.share_containing(",") <= _MAX_SHARE_WITH_TWO_CODES
 
 
 def _entries(column: Profile) -> list[str]:

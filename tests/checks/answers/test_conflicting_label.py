@@ -88,3 +88,11 @@ def test_texts_that_a_spreadsheet_has_replaced_are_not_one_item():
     frame.loc[[4, 9], ["question", "label"]] = [["#NAME?", "yes"], ["#NAME?", "no"]]
     assert not found(frame, "conflicting-label")
     assert rows(found(frame, "spreadsheet-damage")) == [5, 10]
+    pairs = frame.assign(context=[sentence_list(1)[0]] * 12 + sentence_list(48, seed=1))
+    assert [finding.severity for finding in found(pairs, "conflicting-label")] == ["warning"]
+
+
+def test_codes_in_another_order_are_no_certain_conflict():
+    frame = pd.DataFrame({"text": sentence_list(), "labels": ["4,27", "3", "5", "3,4,5"] * 10})
+    frame.loc[40] = [frame.at[0, "text"], "27,4"]
+    assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]
