@@ -23,8 +23,8 @@ _MIN_UNSPACED_CHOICES = 3  # since two may be a ratio, or the speakers of a dial
 _SIGN_OF_CHOICES = re.compile(r":|[).](?<=[Aa].)(?<![^\s(]..)")
 # "A)", "(A)", "A." or "A:" at the start of a listed choice.
 _PREFIX = re.compile(r"\s*(?:\(([A-Za-z])\)|([A-Za-z]) ?[).:．、：]) ?")
-NAMED_LABEL = re.compile(r"(?i)((?:choice|option)[_ ]?)([a-j]|\d\d?)")
-"""The name of a choice's field or column, such as "choice_4", "option 2" or "optionB"."""
+NAMED_LABEL = re.compile(r"(?i)((?:choice|option)_?)([a-j]|\d\d?)")
+"""The name of a choice's field or column, such as "choice_4" or "optionB"."""
 # A choice such as "(b)" or "B." names a marked place in the question or its figure.
 _BARE_MARK = re.compile(r"\(?[A-Za-z][).]")
 _HEADING = re.compile(r"\b(?:options|choices|answers)\s*:", re.IGNORECASE)

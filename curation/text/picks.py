@@ -27,7 +27,7 @@ from curation.text.wordlists import in_all_languages
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
-NAMED_AND_QUOTED = re.compile(r"(?is)((?:choice|option)[_ ]?)([a-j]|\d\d?): (.*)")
+NAMED_AND_QUOTED = re.compile(r"(?is)((?:choice|option)[_ ]?)([a-j]|\d\d?): ?(.+)")
 """An answer such as "option 2: blue". It names a choice only if that has nearly this text."""
 _MIN_SIMILARITY_OF_QUOTATION = 90  # of 100; chosen by judgement
 _HEADING = f"(?i:{'|'.join(in_all_languages('answer_headings'))})"
@@ -170,7 +170,7 @@ def _is_quoted(choices: Choices, position: int, quotation: str) -> bool:
     texts, quotation = [without_style(text) for _, text in choices], without_style(quotation)
     similarities = [fuzz.ratio(text, quotation) for text in texts]
     is_nearest = similarities[position] >= max(*similarities, _MIN_SIMILARITY_OF_QUOTATION)
-    return is_nearest or texts[position].startswith(quotation)
+    return is_nearest or (quotation not in ("", *texts) and texts[position].startswith(quotation))
 
 
 def _position_by_text(answer: str, choices: Choices) -> int | None:

@@ -217,3 +217,8 @@ def test_an_answer_may_name_its_column_and_then_quote_it(first):
     assert rows(found(frame, "answer-not-in-choices")) == [7]
     grader = first_sheet(frame).head.shape.grader
     assert grader.in_form_of_dataset(0, "2", "C") == f"option {first + 2}: {CHOICES[0][2]}"
+
+
+def test_a_bare_option_2_is_not_taken_for_the_second_choice():
+    frame = EXAM.assign(answer=[f"option {pick}" for pick in PICKS])
+    assert not found(frame, "answer-not-in-choices")
