@@ -10,24 +10,7 @@ from curation.text.language import is_english
 _NAMES_REMEMBERED = 100_000
 _WORD = re.compile(r"[^\W\d]+")
 _WORDS_FOR_ANY_COLUMN = {"column", "field", "feature", "attr", "value", "text", "data"}
-_ABBREVIATIONS = {
-    "ref",
-    "hyp",
-    "ans",
-    "sys",
-    "src",
-    "tgt",
-    "mt",
-    "gt",
-    "ctx",
-    "doc",
-    "sol",
-    "exp",
-    "out",
-    "gen",
-    "cot",
-    "resp",
-}
+_ABBREVIATION = "ref|hyp|ans|sys|src|tgt|mt|gt|ctx|doc|sol|exp|out|gen|cot|resp"
 # Many shorter strings happen to be some English word. Both were chosen by judgement.
 _MIN_LENGTH_OF_ENGLISH_WORD, _MIN_LENGTH_OF_FOREIGN_WORD = 4, 7
 
@@ -45,7 +28,7 @@ def seems_meaningless(name: str) -> bool:
 
 
 def _seems_to_be_word(letters: str) -> bool:
-    if not letters.isascii() or len(letters) >= _MIN_LENGTH_OF_FOREIGN_WORD or letters in _ABBREVIATIONS:
+    if not letters.isascii() or len(letters) >= _MIN_LENGTH_OF_FOREIGN_WORD or is_named(letters, _ABBREVIATION):
         return True
     return len(letters) >= _MIN_LENGTH_OF_ENGLISH_WORD and is_english(letters)
 

@@ -138,9 +138,8 @@ def _holds_classes(column: Profile, items: list[Profile]) -> bool:
     if all(map(_CODE_OF_CLASS.fullmatch, uses)):
         are_codes = len(uses) > _MIN_SHARE_OF_CODES_USED * max(map(int, uses))
         return are_codes and not column.named(names.COUNT) and not any(map(_has_numbers, items))
-    return column.type in ("string", "json") and (
-        _holds_identifiers(column) or not any(one.poses_problem for one in items)
-    )
+    may_be_answers = any(one.poses_problem for one in items) and not _holds_identifiers(column)
+    return column.type in ("string", "json") and not may_be_answers
 
 
 def _holds_identifiers(column: Profile) -> bool:
