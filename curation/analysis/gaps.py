@@ -55,6 +55,10 @@ class MissingKeys(NamedTuple):
         return any(self.gaps >= gaps and density < max_density for gaps, max_density in _SPARSE_GAPS_AND_DENSITY)
 
 
+def has_numbered_keys(sheet: Sheet) -> bool:
+    return sheet.spec.sequence and sheet.spec.key in sheet.columns
+
+
 def missing_keys(dataset: Dataset, shards: list[Sheet]) -> MissingKeys:
     """The keys that are absent from a table. `shards` are the files that the table is split into."""
     keys: list[str] = []
@@ -75,8 +79,8 @@ def without_sparse_sequences(dataset: Dataset, draft: Schema) -> Schema:
     """A declared sequence makes an error of every gap, so a draft declares none for ids that were never complete."""
     sparse: set[str] = set()
     for shards in dataset.shards:
-        is_numbered = all(shard.spec.sequence and shard.spec.key in shard.columns for shard in shards)
-        if is_numbered and missing_keys(dataset, shards).are_sparse(sum(shard.rows for shard in shards)):
+        rows = sum(shard.rows for shard in shards)
+        if all(map(has_numbered_keys, shards)) and missing_keys(dataset, shards).are_sparse(rows):
             sparse.update(shard.file for shard in shards)
     tables = (replace(one, sequence=False, first=1) if sparse.intersection(one.files) else one for one in draft.tables)
     return replace(draft, tables=tuple(tables))

@@ -59,6 +59,12 @@ class ChoiceCandidate:
     may_be_indexed: bool = True
     """True if a number may pick them. Columns of unknown order need names that mean nothing, and a question."""
 
+    @property
+    def differ_within_rows(self) -> bool:
+        """True if nearly no row has a choice twice, which tells choices from votes."""
+        rows_that_differ = sum(len({text for _, text in row}) == len(row) for row in self.rows)
+        return rows_that_differ >= _MIN_SHARE_OF_DISTINCT_CHOICES * len(self.rows)
+
 
 def choice_candidates(profiles: Profiles) -> Iterator[ChoiceCandidate]:
     """The places where choices could be, the likeliest first."""
@@ -163,9 +169,8 @@ def _between_question_and_letter(profiles: Profiles) -> Iterator[ChoiceCandidate
     if question.type != "text" or answer.categories != tuple(map(letter, range(len(choices)))):
         return
     candidate = _in_columns(profiles, [column.name for column in choices])
-    rows_that_differ = sum(len({text for _, text in row}) == len(row) for row in candidate.rows)
     have_common_values = all(one.filled.isin(other.filled).any() for one, other in pairwise(choices))
-    if have_common_values and rows_that_differ >= _MIN_SHARE_OF_DISTINCT_CHOICES * len(candidate.rows):
+    if have_common_values and candidate.differ_within_rows:
         yield candidate
 
 

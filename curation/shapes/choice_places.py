@@ -28,7 +28,6 @@ _MIN_SHARE_PICKING_IF_NAMED = 0.5
 # In a small table, one different choice is expected to be picked for every so many rows.
 _ROWS_PER_PICKED_CHOICE = 3
 _MIN_ANSWERS_TO_JUDGE = 5
-_MIN_SHARE_WITHOUT_REPEAT = 0.9  # of the rows, whose choices must all differ
 _MIN_LETTERS = 3  # The columns A and B alone may be a pair of texts.
 
 
@@ -49,9 +48,9 @@ def find_choices(profiles: Profiles) -> Recognition | None:
                 Certainty.BY_VALUES, roles, holds, answer_form=form, inline_choices=inline, guessed=guessed
             )
         # Without a column that picks one, "answer1" and "answer2" are more likely two right answers.
-        needs_answer = profiles[candidate.columns[0]].named("(ans|sol|hypothesis).*")
-        is_named = candidate.is_named or _are_letters_without_answer(candidate, profiles)
-        if is_named and not unconfirmed and not needs_answer:
+        if unconfirmed or profiles[candidate.columns[0]].named("(ans|sol|hypothesis).*"):
+            continue
+        if candidate.is_named or _are_letters_without_answer(candidate, profiles):
             unconfirmed = Recognition(Certainty.BY_NAMES, roles | _unexplained_answer(profiles, candidate), holds)
     return unconfirmed
 
@@ -65,9 +64,8 @@ def _are_letters_without_answer(candidate: ChoiceCandidate, profiles: Profiles) 
     if any(map(_may_be_label, others)) or not any(one.type == "text" for one in others):
         return False
     # The letters may as well name raters or systems. Votes often agree within a row, and scores are numbers.
-    rows_that_differ = sum(len({text for _, text in row}) == len(row) for row in candidate.rows)
     are_texts = all(profiles[name].type in ("string", "text") for name in candidate.columns)
-    return are_texts and rows_that_differ >= _MIN_SHARE_WITHOUT_REPEAT * len(candidate.rows)
+    return are_texts and candidate.differ_within_rows
 
 
 def _may_be_label(column: Profile) -> bool:

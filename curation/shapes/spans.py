@@ -88,10 +88,15 @@ class Spans(OpenAnswers):
             return super().right_answers(column)
         return [[span.text for span in spans] for spans in self.spans]
 
+    @property
+    def unanswerable_column(self) -> str:
+        """The column such as "is_impossible" that marks the questions without an answer, or ""."""
+        return next((name for name in self.frame if is_named(name, names.UNANSWERABLE)), "")
+
     @cached_property
     def is_marked_unanswerable(self) -> pd.Series:
-        """For each row, whether a column such as "is_impossible" says so. Without such a column, none is."""
-        mark = next((name for name in self.frame if is_named(name, names.UNANSWERABLE)), None)
+        """For each row, whether `unanswerable_column` says so. Without such a column, none is."""
+        mark = self.unanswerable_column
         return matches(self.frame[mark], "(?i:true|1)") if mark else pd.Series(False, self.frame.index)
 
     def comparable_answer(self, column: str) -> pd.Series:
@@ -107,8 +112,9 @@ class Spans(OpenAnswers):
 
     def compare(self, answer: str, other: str) -> Agreement:
         """A passage can answer a question in several places, so two spans never contradict each other for certain."""
-        if {_NO_ANSWER, ""} & {answer, other}:
-            return Agreement.SAME if {answer, other} <= {_NO_ANSWER, ""} else Agreement.DOUBTFUL
+        lack_spans = [one in (_NO_ANSWER, "") for one in (answer, other)]
+        if any(lack_spans):
+            return Agreement.SAME if all(lack_spans) else Agreement.DOUBTFUL
         agreement = super().compare(answer, other)
         return Agreement.DOUBTFUL if agreement is Agreement.CONTRADICTION else agreement
 

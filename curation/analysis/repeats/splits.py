@@ -29,9 +29,8 @@ _HELD_OUT = (
     r"(.* )?((news)?(test|eval)(?!imon|ament)[a-z]*|tst|minival|h[eo]ld ?out|benchmark|challenge|hidden|blind"
     r"|private|gold|unseen|ood)\d*( .*)?"
 )
-_DESCRIPTION_OF_TASK = (
-    r"(.* )?(instruction|prompt|definition|template|system|task( description)?)s?"  # splits share those
-)
+# Splits share the texts of such columns by design.
+_DESCRIPTION_OF_TASK = r"(.* )?(instruction|prompt|definition|template|system|task( description)?)s?"
 
 # These were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150

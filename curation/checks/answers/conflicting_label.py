@@ -43,8 +43,6 @@ from curation.checks import Covered, Finding, Need, Result, rule
 from curation.dataset import Dataset, Part, Sheet
 from curation.findings import RivalAnswers
 from curation.hints import Hinted
-from curation.shapes.column_naming import is_named
-from curation.shapes.names import UNANSWERABLE
 from curation.shapes.shape import Agreement
 from curation.shapes.spans import Spans
 from curation.wording import contrasted, count, excerpt, listing
@@ -130,8 +128,8 @@ def _with_several_labels(dataset: Dataset, sheets: list[Sheet]) -> pd.DataFrame:
 
 def _lack_of_spans_means_unanswerable(sheet: Sheet) -> bool:
     """Where other questions have spans, one without any is unanswerable, unless a column is there to say so."""
-    has_mark = any(is_named(name, UNANSWERABLE) for name in sheet.columns)
-    return sheet.spec.shape is Spans and not has_mark and bool(sheet.head.label_hashes.any())
+    shape = sheet.head.shape
+    return isinstance(shape, Spans) and not shape.unanswerable_column and bool(sheet.head.label_hashes.any())
 
 
 def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | None:

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from curation.analysis.gaps import missing_keys
+from curation.analysis.gaps import has_numbered_keys, missing_keys
 from curation.analysis.lost_rows import DelimiterCause, LostRows, delimiter_cause, lost_rows
 from curation.analysis.reference_comparison import compare_with_reference
 from curation.checks import Cells, Covered, DroppedRows, Finding, Need, Note, Proposal, Result, Use, option, rule
@@ -39,10 +39,6 @@ class MissingRowOptions:
     )
 
 
-def _has_numbered_keys(sheet: Sheet) -> bool:
-    return sheet.spec.sequence and sheet.spec.key in sheet.columns
-
-
 def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
     """True if the missing rows are the dropped ones. In a table without keys, only their number can tell."""
     if dropped.sheet.whole.keys is None and len(finding.cells) <= dropped.count:
@@ -52,7 +48,7 @@ def _is_caused_by_drops(finding: Finding, dropped: DroppedRows) -> bool:
 
 _NUMBERED_KEYS_OR_REFERENCE = Need(
     "no ids count up, and there is no reference that it can compare with",
-    lambda dataset, _: any(_has_numbered_keys(sheet) or sheet.reference for sheet in dataset.sheets),
+    lambda dataset, _: any(has_numbered_keys(sheet) or sheet.reference for sheet in dataset.sheets),
 )
 
 
@@ -69,7 +65,7 @@ _NUMBERED_KEYS_OR_REFERENCE = Need(
 )
 def check(dataset: Dataset, options: MissingRowOptions) -> Iterator[Result]:
     # The gaps of a table that is split into shards are reported for its first shard.
-    numbered_tables = {shards[0]: shards for shards in dataset.shards if all(map(_has_numbered_keys, shards))}
+    numbered_tables = {shards[0]: shards for shards in dataset.shards if all(map(has_numbered_keys, shards))}
     for sheet in dataset.sheets:
         reported_keys: set[str] = set()
         if sheet.reference and sheet.rows:
