@@ -22,6 +22,8 @@ _LOCAL_SETTINGS = {
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
     # The profiler only feeds the dashboard, which a local cluster does not have.
     "distributed.worker.profile.enabled": False,
+    # A worker logs a traceback if the cluster closes during one of its heartbeats. A failed task raises in the client.
+    "distributed.nanny.pre-spawn-environ.DASK_LOGGING__DISTRIBUTED": "critical",
 }
 
 
@@ -50,11 +52,15 @@ def connected(scheduler: str) -> Iterator[DaskEngine]:
 def _local_cluster(distributed: ModuleType) -> Iterator[Any]:
     import dask
 
-    workers = {"n_workers": os.cpu_count() or 2, "threads_per_worker": 1, "silence_logs": logging.ERROR}
+    workers = {"n_workers": os.cpu_count() or 2, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
+    # Even without a dashboard the scheduler serves HTTP, and it warns if its usual port is taken.
+    scheduler = {"dashboard_address": "127.0.0.1:0"}
     with (
         patch.dict(os.environ),  # Dask leaves the workers' settings in the environment of this process
         dask.config.set(_LOCAL_SETTINGS),
-        distributed.LocalCluster(host="127.0.0.1", dashboard_address=None, **workers) as cluster,
+        distributed.LocalCluster(
+            host="127.0.0.1", dashboard_address=None, scheduler_kwargs=scheduler, **workers
+        ) as cluster,
     ):
         yield cluster
 

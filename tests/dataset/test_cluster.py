@@ -134,6 +134,26 @@ def test_a_local_cluster_from_the_command_line(curate, sample):
     assert "one process" not in out
 
 
+# Keeps heartbeats in flight, so that the cluster closes during one.
+KEEP_BEATING = """
+import asyncio
+def dask_setup(worker):
+    async def beat():
+        while worker.status.name != "running":
+            await asyncio.sleep(0.01)
+        while worker.status.name == "running":
+            await worker.heartbeat()
+    for _ in range(8):
+        worker.loop.add_callback(beat)
+"""
+
+
+def test_a_local_cluster_starts_beside_another_and_closes_in_silence(client, curate, tmp_path):
+    write(tmp_path, {"t.csv": quiz(), "beat.py": KEEP_BEATING})
+    env = {"DASK_DISTRIBUTED__WORKER__PRELOAD": json.dumps([str(tmp_path / "beat.py")])}
+    assert not curate("validate", "t.csv", "--scheduler", "local", "--select", "empty-table", env=env).stderr
+
+
 def test_a_local_cluster_leaves_the_environment_as_it_was(sample, monkeypatch):
     monkeypatch.delenv("MALLOC_MMAP_THRESHOLD_", raising=False)
     before = dict(os.environ)
