@@ -49,7 +49,10 @@ class MultipleChoice(Shape):
             rows = map(_choices_in_columns, zip(*cells_by_column, strict=True))
             return list(map(without_prefixes, rows) if self.holding("lettered") else rows)
         parse = listed_choices if self.with_role("choices") else inline_choices
-        return [parse(cell) if cell else [] for cell in cells_by_column[0]]
+        choices = [parse(cell) if cell else [] for cell in cells_by_column[0]]
+        if self.with_role("choices") or not self.has_answers or self.layout.answer_form != "text":
+            return choices
+        return list(map(_without_notes, choices, texts(self.frame[self.answer_columns[0]].fillna(""))))
 
     @cached_property
     def answer_columns(self) -> list[str]:
@@ -130,6 +133,14 @@ def _choices_in_columns(cells: Sequence[str | None]) -> Choices:
     while choices and not choices[-1][1].strip():
         choices.pop()
     return choices
+
+
+def _without_notes(choices: Choices | None, answer: str) -> Choices | None:
+    """If the answer is only the first line of a choice, the further lines of all choices are notes."""
+    if not choices or not any("\n" in text for _, text in choices) or chosen_positions(answer, choices, "text"):
+        return choices
+    first_lines = [(label, text.partition("\n")[0].strip()) for label, text in choices]
+    return first_lines if chosen_positions(answer, first_lines, "text") else choices
 
 
 def _marked(cell: str, choices: Choices) -> list[int] | None:

@@ -27,7 +27,8 @@ from curation.text.wordlists import in_all_languages
 
 # An answer such as "B", "(b)", "2." or "B) text".
 _LABEL_AS_ANSWER = re.compile(r"\(?(\w\d?)[).]?|\(?([A-Z])[).] .*", re.DOTALL)
-NAMED_AND_QUOTED = re.compile(r"(?is)((?:choice|option)[_ ]?)([a-j]|\d\d?): ?(.+)")
+_NAMED_OPTION = re.compile(r"(?i)((?:choice|option)[_ ]?)([a-j]|\d\d?)")
+NAMED_AND_QUOTED = re.compile(rf"{_NAMED_OPTION.pattern}: ?(.+)", re.DOTALL)
 """An answer such as "option 2: blue". It names a choice only if that has nearly this text."""
 _MIN_SIMILARITY_OF_QUOTATION = 90  # of 100; chosen by judgement
 _HEADING = f"(?i:{'|'.join(in_all_languages('answer_headings'))})"
@@ -163,6 +164,13 @@ def chosen_position(answer: str, choices: Choices, form: str) -> int | None:
     first_index = 1 if form == "index1" else 0
     position = int(float(answer)) - first_index
     return position if 0 <= position < len(choices) else None
+
+
+def may_name_option(answer: str, choices: Choices) -> bool:
+    """True for an answer such as "option 2" or "Choice B" that names a choice in some way of counting."""
+    named = _NAMED_OPTION.fullmatch(answer.strip())
+    forms = ("letter", "index0", "index1")
+    return named is not None and any(chosen_position(named[2], choices, form) is not None for form in forms)
 
 
 def _is_quoted(choices: Choices, position: int, quotation: str) -> bool:

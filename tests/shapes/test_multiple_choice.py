@@ -222,3 +222,21 @@ def test_an_answer_may_name_its_column_and_then_quote_it(first):
 def test_a_bare_option_2_is_not_taken_for_the_second_choice():
     frame = EXAM.assign(answer=[f"option {pick}" for pick in PICKS])
     assert not found(frame, "answer-not-in-choices")
+
+
+@pytest.mark.parametrize(("answer", "severity"), [("option 2", "warning"), ("option 9", "error")])
+def test_a_bare_option_among_quoted_ones_is_an_error_only_if_there_is_no_such_choice(answer, severity):
+    frame = EXAM.assign(answer=[f"option {pick + 1}: {own[pick]}" for own, pick in zip(CHOICES, PICKS, strict=True)])
+    frame.loc[5, "answer"] = answer
+    assert [finding.severity for finding in found(frame, "answer-not-in-choices")] == [severity]
+
+
+def test_an_answer_that_is_the_first_line_of_two_choices_shows_that_the_other_lines_are_notes():
+    choices = [list(own) for own in CHOICES]
+    choices[6][PICKS[6] - 1] = choices[6][PICKS[6]]
+    questions = [
+        question + "".join(f"\n{'ABCD'[at]}. {text}\n   (see page {at})" for at, text in enumerate(own))
+        for question, own in zip(QUESTIONS, choices, strict=True)
+    ]
+    answers = [own[pick] for own, pick in zip(choices, PICKS, strict=True)]
+    assert alarms(pd.DataFrame({"question": questions, "answer": answers})) == [("duplicate-choices", "error")]

@@ -5,7 +5,8 @@ question's text. The answer may be a choice's text, its letter or its position, 
 stand in a separate file. Where choices carry their own marks, as in `target_scores`, one must be marked as right.
 
 If the form of the answers was only guessed and more than a fifth of them fail, the guess may be wrong, and they are
-one warning. An answer whose letter seems to be miswritten in the question, as in "E ) red", is a warning too.
+one warning. An answer whose letter seems to be miswritten in the question, as in "E ) red", is a warning too. So is
+"option 2" among answers that name their choices in another way, since it may count from 0 or from 1.
 
 Example: the answer "Salt, Pepper" with the choices "Salt", "Pepper" and "Oil", which were split at the comma.
 
@@ -27,6 +28,7 @@ from curation.hints import Hinted
 from curation.shapes.multiple_choice import MultipleChoice
 from curation.tables import texts
 from curation.text.choices import Choices, has_marker
+from curation.text.picks import may_name_option
 from curation.wording import count, excerpt
 
 # These were chosen by judgement.
@@ -43,7 +45,9 @@ _MESSAGES = {
     "empty": "The answer {answer!r} names an empty choice",
     "absent": "The answer {answer!r} is not among the choices",
     "miswritten": "The answer {answer!r} names a choice whose letter seems to be miswritten",
+    "other form": "The answer {answer!r} is not written as the other answers are, so its choice is not certain",
 }
+_UNCERTAIN_FAULTS = ("miswritten", "other form")
 _ADVICE_IF_MISREAD = Hinted("If these are not the table's choices and answers, correct the roles.", "roles")
 
 
@@ -109,7 +113,7 @@ def _unanswerable_rows(join: AnswerJoin | None, part: Part) -> pd.DataFrame:
     unanswerable = [
         (row, fault, answer, choices)
         for row, answer, choices, right, has_item in zip(*by_row, strict=True)
-        if (has_item or choices) and (fault := _fault(part, choices, right))
+        if (has_item or choices) and (fault := _fault(part, answer or "", choices, right))
     ]
     rows = pd.DataFrame(unanswerable, columns=["row", "fault", "answer", "choices"], dtype=object)
     if column := part.spec.inline_choices:
@@ -126,7 +130,7 @@ def _has_miswritten_letters(question: str, answer: str, choices: Choices | None)
     return bool(unknown) and all(has_marker(question, label) for label in unknown)
 
 
-def _fault(part: Part, choices: Choices | None, right_positions: list[int] | None) -> str:
+def _fault(part: Part, answer: str, choices: Choices | None, right_positions: list[int] | None) -> str:
     if right_positions is not None:
         return "empty" if choices and any(not choices[at][1].strip() for at in right_positions) else ""
     if choices is None:
@@ -134,7 +138,9 @@ def _fault(part: Part, choices: Choices | None, right_positions: list[int] | Non
     if not choices:
         # `truncated-text` reports a question whose text has lost its options.
         return "" if part.spec.inline_choices else "no choices"
-    return "unmarked" if part.spec.answer_form == "marked" else "absent"
+    if part.spec.answer_form == "marked":
+        return "unmarked"
+    return "other form" if may_name_option(answer, choices) else "absent"
 
 
 def _finding(
@@ -147,7 +153,7 @@ def _finding(
     choices_cell = Cells.at(sheet.file, [row], in_order_of_table(sheet, sheet.head.choice_columns)[0])
     cell, related = (choices_cell, answer_cell) if join or fault == "unreadable" else (answer_cell, choices_cell)
     return Finding(
-        "warning" if fault == "miswritten" else "error",
+        "warning" if fault in _UNCERTAIN_FAULTS else "error",
         _MESSAGES[fault].format(answer=excerpt(answer, 40)),
         cell,
         related,
