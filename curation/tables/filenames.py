@@ -37,6 +37,8 @@ _TEXT = _pattern(rf".+\.({'|'.join(TEXT_SUFFIXES)}){COMPRESSION_SUFFIX}")
 _CORPUS_FILE = _pattern(rf"(.*[._-])?({SPLIT_NAME.pattern}|devtest)[\d_-]*\.[a-z_.-]+\d?")
 # Others end in their split or their side: eng_Latn.devtest, dev.src.
 _CORPUS_SUFFIX = _pattern(rf"\.({SPLIT_NAME.pattern}|devtest|src|tgt|trg)")
+# These suffixes have other uses, and mark plain text only if a file of each side has the same name.
+_SOURCE_SUFFIXES, _TARGET_SUFFIXES = (".src", ".source", ".orig"), (".ref", ".target")
 # Sets for slot filling have their words in seq.in, their tags in seq.out, and their intents in label.
 _SLOT_FILLING_FILE = _pattern(r"(.*[._-])?seq\.(in|out)|label")
 _LABEL_FILE = _pattern(r"(.+)[._-](labels?|answers?)(\.(txt|lst|csv|tsv))?")
@@ -131,11 +133,18 @@ def is_plain_text(path: Path) -> bool:
         return False
     if _TEXT.fullmatch(path.name) or _SLOT_FILLING_FILE.fullmatch(path.name):
         return True
-    if _CORPUS_SUFFIX.fullmatch(path.suffix) or path.name in ("train", "dev", "valid", "test"):
+    if _CORPUS_SUFFIX.fullmatch(path.suffix) or path.name in ("train", "dev", "valid", "test") or _has_other_side(path):
         return True
     if path.suffix == ".pt":  # `train.pt` needs no English version, since its first bytes tell
         return bool(_CORPUS_FILE.fullmatch(path.name)) and not _may_be_pytorch(path)
     return bool(_CORPUS_FILE.fullmatch(path.name)) and not _is_of_other_kind(path)
+
+
+def _has_other_side(path: Path) -> bool:
+    """True for both `chat.orig` and `chat.ref`."""
+    if path.suffix in _SOURCE_SUFFIXES:
+        return any(path.with_suffix(suffix).is_file() for suffix in _TARGET_SUFFIXES)
+    return path.suffix in _TARGET_SUFFIXES and any(path.with_suffix(one).is_file() for one in _SOURCE_SUFFIXES)
 
 
 def is_side_of_parallel_text(path: Path) -> bool:

@@ -151,3 +151,16 @@ def test_devtest_is_a_split_and_a_file_of_document_ids_has_no_items(tmp_path):
     files = {"wiki.dev.en": lines[:31], "wiki.devtest.en": lines[30:], "wiki.dev.doc_id": lines[:5] * 6 + lines[:1]}
     write(tmp_path, {name: "".join(content) for name, content in files.items()})
     assert alarms(tmp_path) == [("split-leakage", "error")]
+
+
+@pytest.mark.parametrize(("source", "target"), [("orig", "ref"), ("src", "ref"), ("source", "target")])
+def test_two_sides_are_paired_under_any_name_and_a_lost_line_is_found(tmp_path, source, target):
+    english, german = (
+        [f"{words * (1 + row % 7)}{row}\n" for row in range(ROWS)]
+        for words in ("the house is not very far ", "das Haus ist nicht sehr weit ")
+    )
+    write(tmp_path, {f"chat.{source}": "".join(german), f"chat.{target}": "".join(english), "notes.orig": "A backup."})
+    sheets = curation.validate(tmp_path, select="empty-table").datasets[0].dataset.sheets
+    assert {one.file: one.spec.parallel for one in sheets} == {f"chat.{source}": "", f"chat.{target}": f"chat.{source}"}
+    write(tmp_path, {f"chat.{target}": "".join(english[:9] + english[10:])})
+    assert ("dangling-id", "error") in alarms(tmp_path)

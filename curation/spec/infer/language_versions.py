@@ -32,8 +32,8 @@ from curation.text.language import named_language, unknown_code_at_end
 _MIN_SHARE_OF_COPIED_TEXTS = 0.5
 _MIN_LANGUAGES_PER_FILE = 0.5
 
-_SOURCE = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
-_SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|targ|target)(?![a-z])", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<![a-z])(src|source|(?<=\.)orig$)(?![a-z])", re.IGNORECASE)
+_SIDE = re.compile(r"(?<![a-z])(src|source|(?<=\.)orig$|ref|reference|tgt|trg|targ|target)(?![a-z])", re.IGNORECASE)
 _AFTER_LANGUAGE_PAIR = re.compile(r"(\b[a-z]{2}-[a-z]{2})\..*")
 
 Family = dict[str, str]
