@@ -150,3 +150,12 @@ def without_list_of_models(findings):
 def blocks(page, language):
     """The blocks of code in a page of the docs."""
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def bare_dialogues():
+    """Training dialogues of two to four turns, and test dialogues that all have two. The third of those has leaked."""
+    texts = iter(sentence_list(200))
+    train = [[next(texts) for _ in range(2 + row % 3)] for row in range(30)]
+    test = [[next(texts), next(texts)] for _ in range(30)]
+    test[2] = train[3]
+    return {"train.jsonl": train, "test.json": json.dumps(test)}

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Thread
 
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
-from curation.dataset.reading import read_location
+from curation.dataset.reading import as_dialogues, may_be_dialogues, read_location
 from curation.dataset.schema_choice import choose_schema
 from curation.errors import CurateError
 from curation.hints import Hinted
@@ -14,6 +14,7 @@ from curation.reference import load_reference
 from curation.spec.model import Schema
 from curation.spec.to_pandera import import_pandera
 from curation.tables import Location, ReadOptions, Table, header_key, read_table
+from curation.tables.json_layouts import TURNS_COLUMN
 from curation.tables.location import REFERENCE_FOLDER
 from curation.tables.table import FirstVersionOptions
 
@@ -45,23 +46,26 @@ def read_dataset(location: Location, opening: OpenOptions) -> Dataset:
         Thread(target=import_pandera).start()
     tables, location = read_location(location, opening.read)
     dataset = from_tables(location.name, tables, opening, location)
-    reread = [_reread_for_old_schema(sheet) for sheet in dataset.sheets]
+    reread = [_reread_for_schema(sheet) for sheet in dataset.sheets]
     if not any(reread):
         return dataset
-    tables = [old_reading or table for old_reading, table in zip(reread, tables, strict=True)]
+    tables = [other_reading or table for other_reading, table in zip(reread, tables, strict=True)]
     return from_tables(location.name, tables, opening, location)
 
 
-def _reread_for_old_schema(sheet: Sheet) -> Table | None:
-    """Return the file as the first version of curate read it, if only that reading has all the declared columns.
+def _reread_for_schema(sheet: Sheet) -> Table | None:
+    """Return the file as dialogues, or as curate's first version read it, if only then it has the declared columns.
 
     That version found other columns in a few JSON and CoNLL layouts, and schemas were written for those.
     """
     declared = set(sheet.spec.columns)
     if sheet.spec.inferred or declared <= set(sheet.columns):
         return None
-    earlier = _as_first_version_read(sheet)
-    return earlier if earlier and declared <= set(earlier.frame) else None
+    if TURNS_COLUMN in declared and may_be_dialogues(sheet.sample):
+        other: Table | None = as_dialogues(sheet.sample)
+    else:
+        other = _as_first_version_read(sheet)
+    return other if other and declared <= set(other.frame) else None
 
 
 def had_other_columns_in_first_version(sheet: Sheet) -> bool:

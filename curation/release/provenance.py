@@ -55,6 +55,7 @@ def _table_entry(table: ReleasedTable, raw: Sheet) -> dict[str, Any]:
         "source_format": source.format if source else None,
         "encoding": source.options.encoding if source else None,
         **({"read_as_first_version": True} if source and source.options.as_first_version else {}),
+        **({"read_beside_dialogues": True} if source and source.options.beside_dialogues else {}),
         "sheet": source.options.sheet if source and source.format == "xlsx" else None,
         "notes": list(raw.table.notes),
         "rows": table.rows,

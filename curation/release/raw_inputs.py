@@ -9,7 +9,12 @@ from curation.grouping import grouped
 from curation.release import format1
 from curation.release.manifest import Damaged, Release
 from curation.tables import ReadOptions, Table, read_tables
-from curation.tables.table import FirstVersionOptions
+from curation.tables.table import BesideDialogues, FirstVersionOptions
+
+_WAYS_OF_READING: dict[str, type[ReadOptions]] = {
+    "read_as_first_version": FirstVersionOptions,
+    "read_beside_dialogues": BesideDialogues,
+}
 
 
 class RawFilesNotFound(CurateError):
@@ -52,6 +57,6 @@ def _read_input(release: Release, file: str, path: Path) -> list[Table]:
         return [format1.read_raw_table(release, path, file)]
     # Use the encoding that was detected then, since a later detector might choose another.
     entry = next(entry for entry in release.manifest["tables"] if entry["file"] == file)
-    kind = FirstVersionOptions if entry.get("read_as_first_version") else ReadOptions
+    kind = next((kind for field, kind in _WAYS_OF_READING.items() if entry.get(field)), ReadOptions)
     options = kind(**(release.manifest["read"] | {"encoding": entry["encoding"]}))
     return list(read_tables(path, options, file))

@@ -25,6 +25,10 @@ _MIN_VALUES_BY_ID = 10
 _MIN_VALUES_BY_NAME = 100
 
 
+class ValuesInARow(list[Any]):
+    """The values of a file that has several with no brackets around them, as JSON Lines have. Each is one record."""
+
+
 @dataclass(frozen=True, slots=True)
 class JsonRecord:
     """A record, and where it stands in its document."""
@@ -54,21 +58,23 @@ def is_list_of_turns(value: Any) -> bool:
     return is_list_of_objects(value) and any(fields <= turn.keys() for turn in value for fields in _FIELDS_OF_TURN)
 
 
-def are_texts_of_dialogues(items: list[Any]) -> bool:
-    """True for lists of different lengths whose texts begin with one of two speakers: "Doctor: …" and "Patient: …".
+def are_texts_of_dialogues(items: list[Any], any_lengths: bool = False) -> bool:
+    """True for lists whose texts begin with one of two speakers: "Doctor: …" and "Patient: …".
 
-    Without speakers, the texts must be sentences, and the lists too varied in length to be the rows of a table.
+    If all have two texts, those may as well be cells, as "Premise: …" and "Hypothesis: …" are. Without speakers, the
+    texts must be sentences, and the lists too varied in length to be the rows of a table, unless `any_lengths` is set.
     """
     lists = items[:_DIALOGUES_COMPARED]
     if not all(isinstance(turns, list) and all(isinstance(turn, str) for turn in turns) for turns in lists):
         return False
     lengths = Counter(map(len, lists))
     do_lengths_vary = len(lengths) > 2 and max(lengths.values()) <= _MAX_SHARE_OF_ONE_LENGTH * len(lists)
-    if do_lengths_vary and _hold_sentences(lists):
+    if (any_lengths or do_lengths_vary) and _hold_sentences(lists):
         return True
     speakers = [match and match[1] for turns in lists for match in map(_SPEAKER_BEFORE_TEXT.match, turns)]
     of_two_speakers = sum(turns for _, turns in Counter(filter(None, speakers)).most_common(2))
-    return len(lengths) > 1 and of_two_speakers >= _MIN_SHARE_OF_TWO_SPEAKERS * len(speakers)
+    has_several_turns = len(lengths) > 1 or max(lengths, default=0) > 2
+    return (any_lengths or has_several_turns) and of_two_speakers >= _MIN_SHARE_OF_TWO_SPEAKERS * len(speakers) > 0
 
 
 def _hold_sentences(lists: list[list[str]]) -> bool:

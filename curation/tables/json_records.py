@@ -83,7 +83,9 @@ class RecordFinder:
         if len(address) > limits.NESTING:
             raise limits.too_deep(self.place)
         if isinstance(value, list):
-            return self._from_list([((*address, position), item) for position, item in enumerate(value)])
+            items = [((*address, position), item) for position, item in enumerate(value)]
+            is_each_a_record = isinstance(value, layouts.ValuesInARow) and not self.options.as_first_version
+            return self._from_list(items, is_each_a_record)
         if not isinstance(value, dict):
             raise CurateError(f"{self.place} holds a single JSON value, not records.")
         if _has_columns_and_data(value):
@@ -126,18 +128,18 @@ class RecordFinder:
             return self._from_sections(document, address, by_id)
         return [JsonRecord(document, (address,))]
 
-    def _from_list(self, items: list[tuple[Address, Any]]) -> list[JsonRecord]:
+    def _from_list(self, items: list[tuple[Address, Any]], is_each_a_record: bool) -> list[JsonRecord]:
         """Lists of lists are flattened until the items are rows, conversations, objects or single values."""
         values = [item for _, item in items]
-        are_conversations = _is_list_of_conversations(values) or layouts.are_texts_of_dialogues(values)
-        if are_conversations and not self.options.as_first_version:
+        are_bare_turns = layouts.are_texts_of_dialogues(values, any_lengths=self.options.beside_dialogues)
+        if (are_bare_turns or _is_list_of_conversations(values)) and not self.options.as_first_version:
             return [layouts.item_record(item, address, layouts.TURNS_COLUMN) for address, item in items]
         while items and all(isinstance(item, list) for _, item in items):
             first_address, first_item = items[0]
             are_lists = [isinstance(cell, list) for cell in first_item]
             # A list that has single values beside its lists is a row, of which some cells are lists.
             holds_rows = any(are_lists) and (all(are_lists) or self.options.as_first_version)
-            if not holds_rows:
+            if is_each_a_record or not holds_rows:
                 return self._from_arrays(items)
             if len(first_address) > limits.NESTING:
                 raise limits.too_deep(self.place)

@@ -11,7 +11,7 @@ from typing import Any
 from curation.errors import CurateError
 from curation.hints import Hinted
 from curation.tables import limits
-from curation.tables.json_layouts import TURNS_COLUMN, is_list_of_turns
+from curation.tables.json_layouts import TURNS_COLUMN, ValuesInARow, is_list_of_turns
 from curation.tables.json_nesting import (
     RECORDS_SEARCHED,
     have_nested_records,
@@ -80,8 +80,8 @@ class JsonParser:
         return {TURNS_COLUMN: value} if is_list_of_turns(value) else _NOT_AN_OBJECT
 
     def document(self, text: str) -> Any:
-        """Return the file's value. Several objects in a row, pretty-printed, count as a list."""
-        values, position = [], skip_white_space(text, 0)
+        """Return the file's value. Several values in a row, perhaps pretty-printed, count as a list."""
+        values, position = ValuesInARow(), skip_white_space(text, 0)
         try:
             while position < len(text):
                 value, end = self._decoder.raw_decode(text, position)
@@ -186,14 +186,20 @@ def read_lines(place: str, data: bytes) -> Table:
     return replace(table, malformed=tuple(malformed), notes=parser.notes)
 
 
-def read_json_lines(place: str, data: bytes) -> Table:
-    """Read a whole file of JSON Lines, which is refused if not one line is a record."""
-    table = read_lines(place, data)
-    if table.malformed and len(table.malformed) == len(table.frame):
-        if all(record.cause == _NOT_AN_OBJECT and record.text.startswith("[") for record in table.malformed):
-            raise CurateError(f"{place} holds a list on each line, and JSON Lines are read only as objects.")
-        raise CurateError(f"{place}, line {table.malformed[0].line}: {table.malformed[0].cause}")
-    return table
+def are_lists(lines: Table) -> bool:
+    """True if each line that `read_lines` was given is a list, such as a row's cells or a dialogue's bare turns."""
+    return 0 < sum(map(_is_list, lines.malformed)) == len(lines.frame)
+
+
+def _is_list(line: Malformed) -> bool:
+    return line.cause == _NOT_AN_OBJECT and line.text.startswith("[")
+
+
+def require_an_object(place: str, lines: Table) -> None:
+    """Refuse JSON Lines of which none is an object. Among lists, the error names the first line that is no list."""
+    if lines.malformed and len(lines.malformed) == len(lines.frame):
+        first = min(lines.malformed, key=_is_list)
+        raise CurateError(f"{place}, line {first.line}: {first.cause}")
 
 
 def read_document(place: str, text: str, options: ReadOptions) -> Table:

@@ -13,10 +13,12 @@ from curation.tables.decoding import as_utf8, detect_encoding, encoding_notes
 from curation.tables.delimited import read_delimited
 from curation.tables.filenames import shown_name
 from curation.tables.jsonfiles import (
+    are_lists,
     has_passages_as_lines,
     is_json_lines,
     read_document,
-    read_json_lines,
+    read_lines,
+    require_an_object,
     with_note_on_records,
 )
 from curation.tables.records import with_nested_columns
@@ -110,8 +112,11 @@ def _text_table(source: SourceFile) -> Table:
 
 
 def _from_json_lines(place: str, data: bytes, source: SourceFile) -> tuple[Table, SourceFile]:
-    """A line is a row, unless lines are passages with questions. Those are read, and edited, like one document."""
-    lines = read_json_lines(place, data)
+    """A line is a row, with an object's fields. Lists, and passages with questions, are read like one document."""
+    lines = read_lines(place, data)
+    if are_lists(lines) and not source.options.as_first_version:
+        return read_document(place, data.decode(), source.options), source
+    require_an_object(place, lines)
     if has_passages_as_lines(place, data, source.options):
         # Files that were joined may have a byte order mark in the middle, which no JSON document may have.
         if not lines.malformed and "\n\ufeff".encode() not in data:

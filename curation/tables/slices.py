@@ -17,7 +17,7 @@ from curation.tables.compression import is_compressed, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, is_utf8
 from curation.tables.delimited import DelimitedPlan, plan_delimited, read_records
 from curation.tables.header import is_blank
-from curation.tables.jsonfiles import has_passages_as_lines, is_json_lines, read_lines, with_note_on_records
+from curation.tables.jsonfiles import are_lists, has_passages_as_lines, is_json_lines, read_lines, with_note_on_records
 from curation.tables.reading import format_of, read_tables
 from curation.tables.records import with_nested_columns
 from curation.tables.splitting import GridRecord, physical_lines, split_records
@@ -138,7 +138,7 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
         is_json = format_of(path, head) == "json"
         encoding = options.encoding or detect_encoding(head)
         raw, head = head, as_utf8(path, head, encoding)
-        if is_json and (not is_json_lines(str(path), head) or has_passages_as_lines(str(path), head, options)):
+        if is_json and _is_read_as_document(str(path), head, options):
             return []
         plan = None if is_json else plan_delimited(str(path), head, options)
         # In plain text of one column, whether a blank line is a record depends on what follows it.
@@ -147,6 +147,12 @@ def _text_slices(path: Path, options: ReadOptions) -> list[Slice]:
         starts = _slice_starts(stream, size, plan)
     bounds, begins_as_utf8 = pairwise([*starts, size]), is_utf8(encoding) or head == raw
     return [Slice(path, "text", options, start, stop, plan, begins_as_utf8) for start, stop in bounds]
+
+
+def _is_read_as_document(place: str, head: bytes, options: ReadOptions) -> bool:
+    if not is_json_lines(place, head):
+        return True
+    return has_passages_as_lines(place, head, options) or are_lists(read_lines(place, head))
 
 
 def _slice_starts(stream: BinaryIO, size: int, plan: DelimitedPlan | None) -> list[int]:

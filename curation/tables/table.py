@@ -37,6 +37,8 @@ class ReadOptions:
     """See `FirstVersionOptions`."""
     lines_are_rows: ClassVar[bool] = False
     """See `LinesAsRows`."""
+    beside_dialogues: ClassVar[bool] = False
+    """See `BesideDialogues`."""
 
     def __post_init__(self) -> None:
         try:
@@ -44,6 +46,11 @@ class ReadOptions:
         except LookupError:
             message = f"{self.encoding!r} is not a known encoding. Name one such as utf-8 or cp1252."
             raise CurateError(Hinted(message, "encoding")) from None
+
+    @classmethod
+    def like(cls, options: "ReadOptions") -> Self:
+        """The same settings, for reading in the way of this class."""
+        return cls(**asdict(options))
 
     @property
     def keys_to_records(self) -> list[tuple[str, ...]]:
@@ -63,16 +70,17 @@ class FirstVersionOptions(LinesAsRows):
 
     It took an object of answers by id, or of lists of rows, for one record, and took each cell for a record where
     rows were lists with lists in them. It left nested records alone if they had an id as their parent has, or if a
-    group was empty. It misread some quoted fields that span lines, and took CoNLL for a table and TREC's judgements
-    for plain text.
+    group was empty. It misread some quoted fields that span lines, took CoNLL for a table and TREC's judgements
+    for plain text, and refused JSON Lines of lists.
     """
 
     as_first_version = True
 
-    @classmethod
-    def like(cls, options: ReadOptions) -> Self:
-        """The same settings, for reading as version 1 did."""
-        return cls(**asdict(options))
+
+class BesideDialogues(ReadOptions):
+    """Takes JSON's lists of sentences for dialogues even if all have one length, since other files hold dialogues."""
+
+    beside_dialogues = True
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from benchmarks.generated import SCHEMA, write_table
 from curation.tables import slices
 from tests.dataset import faulty_tables as faulty
 from tests.dataset.faulty_tables import TRANSLATION_RULES, cut_into_slices, rules_of, same_audit
-from tests.making import quiz, write
+from tests.making import bare_dialogues, quiz, write
 
 MEMORY = 450_000_000
 
@@ -159,6 +159,11 @@ def test_a_local_cluster_leaves_the_environment_as_it_was(sample, monkeypatch):
     before = dict(os.environ)
     curation.validate(sample, models=False, scheduler="local", select="empty-table")
     assert dict(os.environ) == before
+
+
+def test_json_lines_of_lists_and_dialogues_of_one_length(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(slices, "SLICE_BYTES", 2_000)
+    assert "split-leakage" in rules_that_fire(write(tmp_path, bare_dialogues()), client)
 
 
 def test_sheets_and_an_unreadable_file(client, faithful, tmp_path):

@@ -74,6 +74,12 @@ def patched(tmp_path, name, content, *edits, read=None):
         ),
         ("t.jsonl", '{"v":[1.10,"a"]}\n', [("set", 1, "v", '[1.1, "b"]')], '{"v":[1.10, "b"]}\n'),
         ("t.json", '{\n "a": 1\n}\n{\n "a": 2\n}\n', [("drop", 1)], '{\n "a": 2\n}\n'),
+        (
+            "t.jsonl",
+            "[1,1.0]\r\n[2,2]\r\n[3, 3]\r\n",
+            [("drop", 2), ("set", 3, "column_2", "4")],
+            "[1,1.0]\r\n[3, 4]\r\n",
+        ),
         ("t.json", '["a", "b",  "c"]', [("set", 1, "value", "x"), ("drop", 2)], '["x",  "c"]'),
         (
             "t.json",

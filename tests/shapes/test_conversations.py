@@ -5,8 +5,10 @@ import json
 import pandas as pd
 import pytest
 
+import curation
+from curation.release.verifying import verify
 from curation.tables import read_table
-from tests.making import alarms, chats, found, reading, sentence_list, write
+from tests.making import alarms, audit_of, bare_dialogues, chats, found, reading, sentence_list, write
 from tests.shapes.sample_columns import CHATS, QUESTIONS, ROWS, TEXTS
 
 
@@ -78,3 +80,36 @@ def test_splits_of_bare_dialogues_in_one_document_are_all_read(tmp_path):
 def test_a_split_that_is_left_out_of_a_document_is_named(tmp_path):
     write(tmp_path, {"data.json": json.dumps({"train": [{"text": text} for text in TEXTS], "test": QUESTIONS[:9]})})
     assert "The records under 'test' were not read." in read_table(tmp_path / "data.json").notes
+
+
+def test_dialogues_of_one_length_are_read_like_those_of_the_other_splits(tmp_path):
+    write(tmp_path, bare_dialogues())
+    assert reading(tmp_path / "test.json")[0] == "texts"
+    assert (reading(tmp_path)[0], alarms(tmp_path)) == ("conversations", [("split-leakage", "error")])
+
+
+def test_a_schema_tells_that_lists_of_one_length_are_dialogues(curate, tmp_path):
+    write(tmp_path / "set", bare_dialogues())
+    curate("init", "set", "--out", "dialogues.toml")
+    assert reading(tmp_path / "set/test.json", schema=tmp_path / "dialogues.toml")[0] == "conversations"
+
+
+def test_a_release_reads_dialogues_of_one_length_again_as_it_did(tmp_path):
+    audit = audit_of(write(tmp_path / "set", bare_dialogues()))
+    plan = curation.plan_repair(audit).drop("test.json:3", reason="It has leaked.")
+    made = curation.write_release(plan, tmp_path / "clean")
+    assert verify(made.path, tmp_path / "set").problems == []
+    assert len(json.loads((made.path / "drop-in/test.json").read_text())) == 29
+
+
+def test_rows_with_a_label_beside_dialogues_keep_their_columns(tmp_path):
+    labelled = [[text, ["yes", "no"][row % 2]] for row, text in enumerate(TEXTS)]
+    write(tmp_path, bare_dialogues() | {"test.json": json.dumps(labelled)})
+    assert reading(tmp_path)[0] == "classification"
+
+
+def test_two_speakers_who_take_several_turns_show_dialogues_of_one_length(tmp_path):
+    dialogues = [
+        [f"{speaker}: {text}" for speaker, text in zip("ABAB", TEXTS[row:], strict=False)] for row in range(30)
+    ]
+    assert reading(write(tmp_path, {"t.jsonl": dialogues}))[0] == "conversations"

@@ -6,7 +6,7 @@ import pytest
 
 import curation
 from tests.making import alarms, reading, write
-from tests.shapes.sample_columns import CHOICES, OTHER_TEXTS, QUESTIONS, ROWS, TEXTS, WORDS
+from tests.shapes.sample_columns import CHOICES, OTHER_TEXTS, QUESTIONS, ROWS, TAGS, TEXTS, TOKENS, WORDS
 
 
 def test_splits_that_are_lists_of_rows_are_one_table(tmp_path):
@@ -75,3 +75,21 @@ def test_many_paragraphs_may_stand_outside_a_list(tmp_path):
     paragraphs = squad_paragraphs()
     articles = [{"title": WORDS[at], "paragraphs": [one] if at % 3 else one} for at, one in enumerate(paragraphs)]
     assert reading(write(tmp_path, {"dev.json": json.dumps({"data": articles})}))[0] == "spans"
+
+
+@pytest.mark.parametrize("header", [[], [["question", "answer"]]])
+def test_json_lines_of_lists_are_rows_with_or_without_a_header(tmp_path, header):
+    write(tmp_path, {"t.jsonl": [*header, *zip(QUESTIONS, WORDS, strict=True)]})
+    item, answer = header[0] if header else ("column_1", "column_2")
+    assert (reading(tmp_path), alarms(tmp_path)) == (("open answers", {"item": {item}, "answer": {answer}}), [])
+
+
+def test_a_line_whose_cells_are_all_lists_is_still_one_row(tmp_path):
+    write(tmp_path, {"t.jsonl": list(zip(TOKENS, TAGS, strict=True))})
+    assert reading(tmp_path) == ("tagging", {"item": {"column_1"}, "label": {"column_2"}})
+
+
+def test_among_lists_the_broken_line_is_named(tmp_path):
+    write(tmp_path, {"t.jsonl": '["a", 1]\n["b", 2]\n["c", \n["d", 4]\n'})
+    with pytest.raises(curation.CurateError, match="line 3: the record is not valid JSON"):
+        curation.validate(tmp_path / "t.jsonl", models=False)
