@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Score models' responses, and show what a release's repairs and the open findings do to the leaderboard.
 
-    Give one or several paths after --responses. It works for choices, for one label an item, and for short answers.
+    Give one or several paths after --responses. It works for choices, for labels in one column, and for short answers.
     """
     from curation.commands.printing.leaderboard import leaderboard_text
     from curation.evaluation.leaderboard.scoring import score

@@ -1,14 +1,18 @@
 """Classification: a text has one label or several from a fixed set, or a score."""
 
+from collections import Counter
 from functools import cached_property
+from itertools import chain
 
 import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.columns import Content, Layout
-from curation.shapes.grading import Grader
+from curation.shapes.grading import Grader, LabelListGrader, labels_as_reading
+from curation.shapes.label_lists import label_separator
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence, entries_of
+from curation.tables import texts
 from curation.text.cells import label_key
 from curation.text.picks import NO_LABEL_MARKS
 
@@ -23,8 +27,6 @@ _USUAL_CLASSES = (
 )
 _MEAN = r"(.* )?(average|avg|mean|median)( .*)?"
 
-# However many values there are, they are classes if this share of the rows has one that is used so often.
-MIN_USES_OF_CLASS, MIN_SHARE_IN_CLASSES = 3, 0.9
 # For a label whose name gives no hint
 _MAX_CLASSES = 20
 _MIN_FILLED_SHARE_OF_CLASSES = 0.3
@@ -77,8 +79,9 @@ class Classification(Shape):
         """Several labels in one cell are the same in any order."""
         spec = self.layout.columns[column]
         if spec.type == "json" or spec.separator:
-            return self.series([", ".join(sorted(map(label_key, labels))) for labels in self.entries(column)])
-        labels = super().comparable_answer(column)
+            labels = self.series([", ".join(sorted(map(label_key, labels))) for labels in self.entries(column)])
+        else:
+            labels = super().comparable_answer(column)
         return labels.mask(labels.isin(self.marks_for_no_label(column)), "")
 
     def shown_answers(self) -> pd.Series:
@@ -102,10 +105,19 @@ class Classification(Shape):
 
     @cached_property
     def grader(self) -> Grader | None:
-        """Only for one label an item."""
+        """Only for one column, whose cells hold one label each, or several between separators."""
         specs = [self.layout.columns[name] for name in self.answer_columns]
-        is_single = len(specs) == 1 and not (specs[0].holds or specs[0].separator or specs[0].type == "json")
-        return self.class_grader(self.answer_columns[0]) if is_single else None
+        if len(specs) != 1 or specs[0].holds or specs[0].type == "json":
+            return None
+        column, separator = self.answer_columns[0], specs[0].separator
+        if not separator:
+            return self.class_grader(column)
+        is_labelled = self.comparable_answer(column) != ""
+        lists = [labels if keeps else [] for labels, keeps in zip(self.entries(column), is_labelled, strict=True)]
+        usual_last = reversed(Counter(chain(*lists)).most_common())
+        spellings = {label_key(label): label for label, _ in usual_last}
+        right = [frozenset([labels_as_reading(labels, separator)] if labels else []) for labels in lists]
+        return LabelListGrader(column, texts(self.frame[column].fillna("")), right, spellings, separator)
 
     @cached_property
     def _range_of_scores(self) -> float:
@@ -152,7 +164,8 @@ def _rank_as_label(profile: Profile) -> tuple[bool, bool, int, str]:
 
 
 def _is_named_as_label(profile: Profile) -> bool:
-    return profile.named(names.LABEL) and not profile.named(_LABEL_OF_SOMETHING_ELSE) and profile.type != "text"
+    is_named = profile.named(names.LABEL) and not profile.named(_LABEL_OF_SOMETHING_ELSE)
+    return is_named and (profile.type != "text" or bool(label_separator([profile])))
 
 
 def _holds_scores(profile: Profile) -> bool:

@@ -52,6 +52,8 @@ _MAX_CATEGORIES = 50
 _MAX_CATEGORY_SPELLINGS = 200
 _MAX_CATEGORY_LENGTH = 40
 _MAX_SHARE_DISTINCT_IN_CATEGORIES = 0.5
+# However many values there are, they are classes if this share of the rows has one that is used so often.
+MIN_USES_OF_CLASS, MIN_SHARE_IN_CLASSES = 3, 0.9
 
 # Numbers and booleans. A few cells of another type do not change the type; a rule reports them.
 _MAX_SCALAR_LENGTH = 25

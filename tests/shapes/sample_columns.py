@@ -1,4 +1,6 @@
-"""Columns of forty rows, from which tests put together a table of any shape."""
+"""Columns, mostly of forty rows, from which tests put together a table of any shape."""
+
+from itertools import combinations
 
 from tests.making import chats, exam, questions, sentence_list
 
@@ -12,6 +14,8 @@ TAGS = [["B-PER", *["O"] * (len(tokens) - 1)] for tokens in TOKENS]
 STARTS = [text.index(word) for text, word in zip(TEXTS, WORDS, strict=True)]
 PROGRAMS = [f"def f{row}(x):\n    return x + {row}\n" for row in range(ROWS)]
 CHATS = chats(ROWS)
+EMOTIONS = ["admiration", "anger", "curiosity", "disgust", "gratitude", "sadness", "surprise"]
+LABEL_LISTS = [list(labels) for size in (1, 2, 3) for labels in combinations(EMOTIONS, size)]
 
 
 def bits(period):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from tests.making import alarms, first_sheet, found, reading, sentence_list, write
-from tests.shapes.sample_columns import OTHER_TEXTS, ROWS, TEXTS
+from tests.shapes.sample_columns import EMOTIONS, LABEL_LISTS, OTHER_TEXTS, ROWS, TEXTS
 
 
 @pytest.mark.parametrize("name", ["pairs.csv", "pairs.tsv"])
@@ -59,3 +59,30 @@ def test_codes_between_commas_are_several_labels_also_beside_an_id(tmp_path):
         {"train.tsv": "".join(f"{text}\t{own}\te{row * 7919 % 4096:03x}z\n" for row, (text, own) in enumerate(rows))},
     )
     assert reading(tmp_path) == ("classification", {"item": {"column_1"}, "label": {"column_2"}})
+
+
+@pytest.mark.parametrize(
+    ("column", "separator", "severity"),
+    [("labels", ", ", "error"), ("label", "|", "error"), ("emotions", "; ", "warning"), ("zq", "|", "warning")],
+)
+def test_labels_between_separators_are_the_same_in_any_order(column, separator, severity):
+    frame = pd.DataFrame({"text": sentence_list(len(LABEL_LISTS)), column: map(separator.join, LABEL_LISTS)})
+    frame.loc[100] = [frame.at[60, "text"], separator.join(reversed(LABEL_LISTS[60]))]
+    frame.loc[101] = [frame.at[61, "text"], "anger"]
+    assert sorted(alarms(frame)) == [("conflicting-label", severity), ("duplicate-row", "warning")]
+
+
+def test_a_file_with_one_code_a_row_has_the_separator_of_the_others(tmp_path):
+    codes = [",".join(str(EMOTIONS.index(label)) for label in labels) for labels in LABEL_LISTS]
+    train = pd.DataFrame({"text": sentence_list(len(codes)), "labels": codes})
+    write(tmp_path, {"train.csv": train, "test.csv": pd.DataFrame({"text": OTHER_TEXTS, "labels": ["1", "2"] * 20})})
+    assert (first_sheet(tmp_path).spec.columns["labels"].separator, alarms(tmp_path)) == (",", [])
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["1", "1,5", "2", "2,5", "3", "3,5", "4", "4,5"], ["good", "bad", "good, but late", "war, law, and order"]],
+)
+def test_a_comma_in_a_number_or_a_name_divides_no_labels(labels):
+    frame = pd.DataFrame({"text": TEXTS, "label": (labels * 10)[:ROWS]})
+    assert not first_sheet(frame).spec.columns["label"].separator

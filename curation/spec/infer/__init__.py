@@ -15,6 +15,7 @@ from curation.spec.infer.across_files import (
     with_borrowed_roles,
     with_common_groups,
     with_common_items,
+    with_label_separators,
     without_chance_relations,
     without_roles_in_metadata,
 )
@@ -61,6 +62,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = without_roles_in_metadata(tables, specs)
     specs = with_common_groups(tables, specs)
     specs = with_answers_by_line(tables, specs)
+    specs = with_label_separators(profiles, specs)
     specs = with_language_versions(tables, specs)
     specs = with_targets_by_line(tables, specs)
     specs = with_rewritten_lines(tables, specs)

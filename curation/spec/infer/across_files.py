@@ -8,6 +8,7 @@ from itertools import islice
 
 from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
+from curation.shapes.label_lists import label_separator
 from curation.shapes.names import ANSWER, LABEL, NAMELESS
 from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.preferences import Preferences
@@ -185,6 +186,23 @@ def without_roles_in_metadata(tables: Sequence[Table], specs: Mapping[str, Table
         if is_metadata and not any(is_named(name, ANSWER, LABEL) for name in table.frame):
             columns = {name: Column(column.type) for name, column in specs[table.file].columns.items()}
             specs[table.file] = replace(specs[table.file], columns=columns, answer_form="", inline_choices="")
+    return specs
+
+
+def with_label_separators(profiles: ProfilesByFile, specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Give a column that lists several labels its separator in all files, though a small one may have no two."""
+    specs = dict(specs)
+    labels = ((name, file) for file, spec in specs.items() for name in spec.with_role("label"))
+    for name, files in grouped(labels).items():
+        columns = {file: specs[file].columns[name] for file in files}
+        kinds = {column.holds or column.type for column in columns.values()}
+        if not kinds & {"string", "text"} or not kinds <= {"string", "text", "integer"}:
+            continue
+        known = max(column.separator for column in columns.values())
+        if separator := known or label_separator([profiles[file][name] for file in files]):
+            for file, column in columns.items():
+                listing = replace(column, type="string", separator=separator)
+                specs[file] = replace(specs[file], columns={**specs[file].columns, name: listing})
     return specs
 
 

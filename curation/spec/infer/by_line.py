@@ -9,9 +9,8 @@ import pandas as pd
 
 from curation.grouping import grouped
 from curation.shapes import names
-from curation.shapes.classification import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS
 from curation.shapes.column_naming import is_named
-from curation.shapes.profile import Profile
+from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.tag_places import are_lines_of_tags, are_tags_of_lines
 from curation.spec.infer.prose import find_texts_about_item
 from curation.spec.model import Column, TableSpec
@@ -34,7 +33,7 @@ _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
 _VOCABULARY = re.compile(r"(?i)vocab|dict")
 _TAGS = Column(role="label", holds="tags", nullable=False)
 _BEFORE_REWRITING = re.compile(r"(?i)(?<![a-z])(src|source|orig|original|input|complex|normal|informal)(?![a-z])")
-_TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target|out$)(?![a-z])")
+_TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target|out$|(?<=\.)ref$)(?![a-z])")
 
 
 def with_answers_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -96,6 +95,7 @@ def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
         spec = specs[target.file]
         if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
             continue
+        # The suffix "ref" does not count here, since references may cover only a part of their source.
         ends_in_side = _TARGET.fullmatch(PurePosixPath(target.file).suffix[1:])
         if (are_aligned or ends_in_side) and may_correspond_by_line(len(source.frame), len(target.frame)):
             specs[target.file] = _with_lines_as_answers(spec, source)
@@ -130,7 +130,7 @@ def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:
     return [
         (source, table)
         for file, table in single_columns.items()
-        for side in ("src", "source", "in")
+        for side in ("src", "source", "in", "orig")
         if (source := single_columns.get(_TARGET.sub(side, file))) and source is not table
     ]
 

@@ -8,10 +8,10 @@ from itertools import chain
 import pandas as pd
 
 from curation.shapes import names
-from curation.shapes.classification import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS
 from curation.shapes.column_naming import name_as_words
 from curation.shapes.columns import Role
-from curation.shapes.profile import Profile
+from curation.shapes.label_lists import label_separator
+from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import Certainty, Recognition, entries_of
 from curation.spec.infer.prose import find_texts_about_item
 
@@ -40,6 +40,8 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     candidates = [one for one in others if not one.is_incidental]
     if any(map(_holds_code_lists, candidates)):  # Beside anything else, what looks like an id may be the answer.
         candidates = [one for one in candidates if not _looks_like_ids(one)]
+    if all(one.type == "text" for one in candidates) and (labels := _labels_among_texts([*items, *candidates])):
+        return labels
     if not candidates:
         return _answer_among_texts(items)
     if len(candidates) > 1 or not _may_be_answer(candidates[0]) or candidates[0].type == "text":
@@ -85,6 +87,15 @@ def _as_answer(column: Profile, items: list[Profile], passed_over: list[Profile]
 
 def _with_role(column: Profile, role: Role, is_guess: bool = False) -> Recognition:
     return Recognition(Certainty.BY_ELIMINATION, {column.name: role}, guessed=[column.name] if is_guess else ())
+
+
+def _labels_among_texts(columns: list[Profile]) -> Recognition | None:
+    """A list such as "joy, anger, fear" has enough words to pass for prose. Beside a question it may be its topics."""
+    if len(columns) < 2 or any(one.poses_problem for one in columns):
+        return None
+    texts = (one for one in columns if one.type == "text" and not one.named(names.ITEM) and _may_be_answer(one))
+    lists = [one for one in texts if label_separator([one])]
+    return _with_role(lists[0], "label", is_guess=True) if len(lists) == 1 else None
 
 
 def _answer_among_texts(texts: list[Profile]) -> Recognition | None:
@@ -162,6 +173,8 @@ def _entries(column: Profile) -> list[str]:
     """The cells, or the entries of their lists. Empty unless each list is a set of single values, as labels are."""
     if _holds_code_lists(column):
         return [code for cell in column.filled for code in entries_of(cell, ",")]
+    if column.type == "string" and (separator := label_separator([column])):
+        return [label for cell in column.filled for label in entries_of(cell, separator)]
     if column.type != "json":
         return column.filled.tolist()
     lists = [row for row in column.parsed_rows if row]

@@ -93,6 +93,6 @@ def test_texts_that_a_spreadsheet_has_replaced_are_not_one_item():
 
 
 def test_codes_in_another_order_are_no_certain_conflict():
-    frame = pd.DataFrame({"text": sentence_list(), "labels": ["4,27", "3", "5", "3,4,5"] * 10})
+    frame = pd.DataFrame({"text": sentence_list(), "label": ["4,27", "3", "5", "3,4"] * 10})
     frame.loc[40] = [frame.at[0, "text"], "27,4"]
     assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]

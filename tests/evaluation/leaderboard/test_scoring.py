@@ -8,7 +8,8 @@ from scipy.stats import binomtest
 
 from curation.errors import CurateError
 from tests.evaluation.leaderboard.exams import ROWS, answering, lettered_exam, other, released, scored
-from tests.making import questions, write
+from tests.making import questions, sentence_list, write
+from tests.shapes.sample_columns import LABEL_LISTS
 
 
 def test_accuracies_intervals_and_shared_ranks(in_process, tmp_path):
@@ -148,3 +149,18 @@ def test_a_model_that_is_right_whenever_it_answers_is_not_replaced_by_the_gold_c
     replies = [letter if row % 2 else "I cannot say." for row, letter in enumerate(table["answer"])]
     responses = pd.DataFrame({"key": table["id"], "answer": table["answer"], "response": replies})
     assert scored(in_process, tmp_path, "quiz", responses)["models"]["responses"]["accuracy"] == 0.5
+
+
+def test_several_labels_are_right_in_any_order_but_only_all_together(in_process, tmp_path):
+    keys = [f"q{row}" for row in range(len(LABEL_LISTS))]
+    table = pd.DataFrame({"id": keys, "text": sentence_list(len(keys)), "labels": map("|".join, LABEL_LISTS)})
+    write(tmp_path, {"quiz/test.csv": table})
+    models = {
+        "reversed": ["|".join(reversed(labels)) for labels in LABEL_LISTS],
+        "listing": [str(labels) for labels in LABEL_LISTS],
+        "talking": [f"Let me see.\nAnswer: {', '.join(labels).upper()}." for labels in LABEL_LISTS],
+        "first only": [labels[0] for labels in LABEL_LISTS],
+        "inventing": ["|".join([*labels, "envy"]) for labels in LABEL_LISTS],
+    }
+    result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
+    assert [result[name]["accuracy"] for name in models] == pytest.approx([1, 1, 1, 7 / 63, 0])
