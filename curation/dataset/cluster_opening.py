@@ -20,7 +20,7 @@ from curation.dataset.kept_slices import (
 )
 from curation.dataset.model import SAMPLE_ROWS, Dataset, Sheet
 from curation.dataset.opening import OpenOptions, attach_reference
-from curation.dataset.reading import has_dialogues, may_be_dialogues, read_each, without_review_sheets
+from curation.dataset.reading import has_bare_dialogues, may_be_dialogues, read_each, without_review_sheets
 from curation.dataset.schema_choice import choose_schema
 from curation.errors import CurateError
 from curation.spec.matching import declared_names
@@ -66,13 +66,13 @@ def open_on_cluster(location: Location, opening: OpenOptions, engine: DaskEngine
     def slice_file(path: Path, options: ReadOptions = opening.read) -> list[_SlicedTable]:
         return [_sliced(slices, path, location.name_of(path), engine) for slices in slices_of(path, options)]
 
-    def as_dialogues(table: _SlicedTable) -> _SlicedTable:
+    def sliced_as_dialogues(table: _SlicedTable) -> _SlicedTable:
         assert table.sample.path
         return slice_file(table.sample.path, BesideDialogues.like(opening.read))[0]
 
     tables, location = read_each(location, slice_file)
-    if has_dialogues(table.sample for table in tables):
-        tables = [as_dialogues(table) if may_be_dialogues(table.sample) else table for table in tables]
+    if has_bare_dialogues(table.sample for table in tables):
+        tables = [sliced_as_dialogues(table) if may_be_dialogues(table.sample) else table for table in tables]
     samples, location = without_review_sheets([table.sample for table in tables], location)
     tables = [table for table in tables if table.sample.path in location.files]
     schema, matched = choose_schema(location.name, samples, location, opening.schema, opening.no_schema, opening.roles)

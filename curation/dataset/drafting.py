@@ -53,10 +53,15 @@ def _values_of_all_files(dataset: Dataset) -> dict[str, tuple[str, ...]]:
 
 
 def _declared(spec: TableSpec, values_of_all_files: dict[str, tuple[str, ...]]) -> TableSpec:
-    """Allow the labels of all files in each. Answers stay as they are, since each task has its own."""
+    """Allow the labels of all files in each. Answers stay as they are, since each task has its own.
+
+    Cells that list several labels get no allowed values, since those would forbid any other order or combination.
+    """
     columns = dict(spec.columns)
     for name, column in columns.items():
-        if column.values and column.role != "answer":
+        if column.separator:
+            columns[name] = replace(column, values=())
+        elif column.values and column.role != "answer":
             columns[name] = replace(column, values=values_of_all_files[name])
     return replace(spec, columns=columns, inferred=False)
 

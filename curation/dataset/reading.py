@@ -9,7 +9,6 @@ from curation.errors import ClusterError, CurateError, in_one_line
 from curation.hints import with_hints_of
 from curation.tables import Location, ReadOptions, Table, Unread, read_table, read_tables
 from curation.tables.json_layouts import TURNS_COLUMN
-from curation.tables.layout import NO_HEADER_NOTE
 from curation.tables.table import BesideDialogues
 
 T = TypeVar("T")
@@ -19,25 +18,27 @@ _REVIEW_SHEET_COLUMNS = {"decision", "rule", "ticket", "format_version"}
 def read_location(location: Location, options: ReadOptions) -> tuple[list[Table], Location]:
     """Return the tables, and the location with every file that gave none listed as unread."""
     tables, location = read_each(location, lambda path: read_tables(path, options, location.name_of(path)))
-    if has_dialogues(tables):
+    if has_bare_dialogues(tables):
         tables = [as_dialogues(table) if may_be_dialogues(table) else table for table in tables]
     return without_review_sheets(tables, location)
 
 
-def has_dialogues(tables: Iterable[Table]) -> bool:
-    """True if one of the tables holds nothing but conversations."""
-    return any(list(table.frame) == [TURNS_COLUMN] for table in tables)
+def has_bare_dialogues(tables: Iterable[Table]) -> bool:
+    """True if one of the tables holds nothing but dialogues whose turns are bare texts."""
+    conversations = (table.frame[TURNS_COLUMN] for table in tables if list(table.frame) == [TURNS_COLUMN])
+    return any(cells.str.startswith('["').any() for cells in conversations)
 
 
 def may_be_dialogues(table: Table) -> bool:
-    """True for JSON's lists without a header. Dialogues that all have as many turns look like such rows."""
+    """True for a JSON file that was not read as dialogues. Those that all have as many turns look like rows."""
     source = table.source
-    is_json = source is not None and source.format == "json" and not source.options.as_first_version
-    return is_json and NO_HEADER_NOTE in table.notes
+    if not source or source.format != "json" or source.options.as_first_version or source.options.header:
+        return False
+    return TURNS_COLUMN not in table.frame
 
 
 def as_dialogues(table: Table) -> Table:
-    """Read a table that `may_be_dialogues` again. It keeps its columns unless its lists hold sentences."""
+    """Read a table that `may_be_dialogues` again. It keeps its columns unless it is lists of sentences."""
     assert table.source
     return read_table(table.source.path, BesideDialogues.like(table.source.options), table.file)
 

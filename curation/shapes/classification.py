@@ -13,7 +13,7 @@ from curation.shapes.label_lists import label_separator
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence, entries_of
 from curation.tables import texts
-from curation.text.cells import label_key
+from curation.text.cells import label_key, whole_number
 from curation.text.picks import NO_LABEL_MARKS
 
 # The label of the whole data, or of one of two compared replies, is not that of the item.
@@ -78,7 +78,10 @@ class Classification(Shape):
     def comparable_answer(self, column: str) -> pd.Series:
         """Several labels in one cell are the same in any order."""
         spec = self.layout.columns[column]
-        if spec.type == "json" or spec.separator:
+        if spec.separator:
+            keys = ([label_key(whole_number(label)) for label in labels] for labels in self.entries(column))
+            labels = self.series([labels_as_reading(own, spec.separator) for own in keys])
+        elif spec.type == "json":
             labels = self.series([", ".join(sorted(map(label_key, labels))) for labels in self.entries(column)])
         else:
             labels = super().comparable_answer(column)
@@ -109,15 +112,17 @@ class Classification(Shape):
         specs = [self.layout.columns[name] for name in self.answer_columns]
         if len(specs) != 1 or specs[0].holds or specs[0].type == "json":
             return None
-        column, separator = self.answer_columns[0], specs[0].separator
-        if not separator:
-            return self.class_grader(column)
-        is_labelled = self.comparable_answer(column) != ""
-        lists = [labels if keeps else [] for labels, keeps in zip(self.entries(column), is_labelled, strict=True)]
-        usual_last = reversed(Counter(chain(*lists)).most_common())
+        column = self.answer_columns[0]
+        return self._label_list_grader(column) if specs[0].separator else self.class_grader(column)
+
+    def _label_list_grader(self, column: str) -> Grader:
+        spec, readings = self.layout.columns[column], texts(self.comparable_answer(column))
+        labelled = (labels for labels, reading in zip(self.entries(column), readings, strict=True) if reading)
+        usual_last = reversed(Counter(map(whole_number, chain(*labelled))).most_common())
         spellings = {label_key(label): label for label, _ in usual_last}
-        right = [frozenset([labels_as_reading(labels, separator)] if labels else []) for labels in lists]
-        return LabelListGrader(column, texts(self.frame[column].fillna("")), right, spellings, separator)
+        meanings = {label_key(code): meaning for code, meaning in spec.meanings.items() if label_key(code) in spellings}
+        right = [frozenset([reading] if reading else []) for reading in readings]
+        return LabelListGrader(column, texts(self.frame[column].fillna("")), right, spellings, meanings, spec.separator)
 
     @cached_property
     def _range_of_scores(self) -> float:

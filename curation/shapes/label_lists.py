@@ -1,5 +1,6 @@
 """Recognise cells that list several labels in their text, as "4,27" and "joy | anger" do."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,7 +9,8 @@ import pandas as pd
 from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import entries_of
 
-_SEPARATORS = "|;,"
+_SEPARATORS = "|;, "
+_PLURAL = re.compile(r"(?i).*[^s]s")
 _MAX_WORDS_OF_LABEL, _MAX_SHARE_WITH_REPEATS = 5, 0.05  # chosen by judgement
 
 
@@ -18,21 +20,31 @@ def label_separator(same_column: Sequence[Profile]) -> str:
     A cell with one comma may be a decimal number, or a name such as "good, but late". So some cell must have three
     entries, unless the column's name is a plural. The column may be given once for each file that has it.
     """
-    rows_by_cell = pd.concat([one.filled for one in same_column]).value_counts()
-    min_entries = 2 if same_column[0].name.lower().endswith("s") else 3
+    cells = pd.concat([one.filled for one in same_column])
+    min_entries = 2 if _PLURAL.fullmatch(same_column[0].name) else 3
     for separator in _SEPARATORS:
-        lists = [(entries_of(cell, separator), rows) for cell, rows in rows_by_cell.items()]
-        lengths = {len(entries) for entries, _ in lists}
-        if len(lengths) > 1 and max(lengths) >= min_entries and _are_combinations(lists):
+        if not cells.str.contains(separator, regex=False).any():
+            continue
+        lists = Counter(tuple(entries_of(cell, separator)) for cell in cells.tolist())
+        lengths = set(map(len, lists))
+        if len(lengths) > 1 and max(lengths) >= min_entries and _are_combinations(lists, is_spaced=separator == " "):
             return separator
     return ""
 
 
-def _are_combinations(lists: list[tuple[list[str], int]]) -> bool:
-    """Each distinct list comes with its number of rows. A sequence, such as one of tags, repeats entries in a list."""
-    if sum(len(set(entries)) < len(entries) for entries, _ in lists) > _MAX_SHARE_WITH_REPEATS * len(lists):
+def _are_combinations(rows_by_list: Counter[tuple[str, ...]], is_spaced: bool) -> bool:
+    """False for sequences of tags, which repeat their entries, and for orders, which make few different sets.
+
+    Words between spaces must also stand alone, since "very" in "very good" is no label.
+    """
+    if sum(len(set(entries)) < len(entries) for entries in rows_by_list) > _MAX_SHARE_WITH_REPEATS * len(rows_by_list):
         return False
-    uses = Counter(entry for entries, rows in lists for entry in entries * rows)
-    short = (count for entry, count in uses.items() if len(entry.split()) <= _MAX_WORDS_OF_LABEL)
-    in_classes = sum(count for count in short if count >= MIN_USES_OF_CLASS)
-    return len(uses) < len(lists) and in_classes >= MIN_SHARE_IN_CLASSES * uses.total()
+    uses = Counter(entry for entries in rows_by_list.elements() for entry in entries)
+    labels = (
+        entry
+        for entry, count in uses.items()
+        if count >= MIN_USES_OF_CLASS and len(entry.split()) <= _MAX_WORDS_OF_LABEL
+        if not is_spaced or (entry,) in rows_by_list
+    )
+    are_classes = sum(uses[label] for label in labels) >= MIN_SHARE_IN_CLASSES * uses.total()
+    return are_classes and len(uses) < len(set(map(frozenset, rows_by_list)))

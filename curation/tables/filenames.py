@@ -3,6 +3,7 @@
 import json
 import mimetypes
 import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -37,8 +38,8 @@ _TEXT = _pattern(rf".+\.({'|'.join(TEXT_SUFFIXES)}){COMPRESSION_SUFFIX}")
 _CORPUS_FILE = _pattern(rf"(.*[._-])?({SPLIT_NAME.pattern}|devtest)[\d_-]*\.[a-z_.-]+\d?")
 # Others end in their split or their side: eng_Latn.devtest, dev.src.
 _CORPUS_SUFFIX = _pattern(rf"\.({SPLIT_NAME.pattern}|devtest|src|tgt|trg)")
-# These suffixes have other uses, and mark plain text only if a file of each side has the same name.
-_SOURCE_SUFFIXES, _TARGET_SUFFIXES = (".src", ".source", ".orig"), (".ref", ".target")
+# Some of these suffixes have other uses, so a file needs its other side beside it. A target takes its first source.
+_SOURCE_SUFFIXES = {".ref": (".src", ".source", ".orig"), ".target": (".src", ".source"), ".tgt": (".src", ".source")}
 # Sets for slot filling have their words in seq.in, their tags in seq.out, and their intents in label.
 _SLOT_FILLING_FILE = _pattern(r"(.*[._-])?seq\.(in|out)|label")
 _LABEL_FILE = _pattern(r"(.+)[._-](labels?|answers?)(\.(txt|lst|csv|tsv))?")
@@ -142,9 +143,21 @@ def is_plain_text(path: Path) -> bool:
 
 def _has_other_side(path: Path) -> bool:
     """True for both `chat.orig` and `chat.ref`."""
-    if path.suffix in _SOURCE_SUFFIXES:
-        return any(path.with_suffix(suffix).is_file() for suffix in _TARGET_SUFFIXES)
-    return path.suffix in _TARGET_SUFFIXES and any(path.with_suffix(one).is_file() for one in _SOURCE_SUFFIXES)
+    if not any(path.suffix in (target, *sources) for target, sources in _SOURCE_SUFFIXES.items()):
+        return False
+    sides = (path.with_suffix(suffix) for target, sources in _SOURCE_SUFFIXES.items() for suffix in (target, *sources))
+    return any(path.name in pair for pair in sources_by_target({one.name for one in sides if one.is_file()}).items())
+
+
+def sources_by_target(files: Collection[str]) -> dict[str, str]:
+    """Pair the files whose suffixes name two sides: `{"chat.ref": "chat.orig"}`."""
+    pairs: dict[str, str] = {}
+    for file in files:
+        name, dot, suffix = file.rpartition(".")
+        sources = (name + source for source in _SOURCE_SUFFIXES.get(dot + suffix, ()))
+        if source := next((one for one in sources if one in files), ""):
+            pairs[file] = source
+    return pairs
 
 
 def is_side_of_parallel_text(path: Path) -> bool:

@@ -8,7 +8,7 @@ from curation.hints import Hinted
 from curation.tables import json_layouts as layouts
 from curation.tables import limits
 from curation.tables.filenames import SPLIT_NAME
-from curation.tables.header import SAMPLE_ROWS, header_votes
+from curation.tables.header import SAMPLE_ROWS, has_common_name, header_votes
 from curation.tables.json_layouts import Address, JsonRecord, is_keyed_by_id, is_list_of_objects, is_list_of_turns
 from curation.tables.json_nesting import (
     ITEM_FIELD,
@@ -131,7 +131,8 @@ class RecordFinder:
     def _from_list(self, items: list[tuple[Address, Any]], is_each_a_record: bool) -> list[JsonRecord]:
         """Lists of lists are flattened until the items are rows, conversations, objects or single values."""
         values = [item for _, item in items]
-        are_bare_turns = layouts.are_texts_of_dialogues(values, any_lengths=self.options.beside_dialogues)
+        any_lengths = self.options.beside_dialogues and not _begins_with_names(values)
+        are_bare_turns = layouts.are_texts_of_dialogues(values, any_lengths)
         if (are_bare_turns or _is_list_of_conversations(values)) and not self.options.as_first_version:
             return [layouts.item_record(item, address, layouts.TURNS_COLUMN) for address, item in items]
         while items and all(isinstance(item, list) for _, item in items):
@@ -139,7 +140,7 @@ class RecordFinder:
             are_lists = [isinstance(cell, list) for cell in first_item]
             # A list that has single values beside its lists is a row, of which some cells are lists.
             holds_rows = any(are_lists) and (all(are_lists) or self.options.as_first_version)
-            if is_each_a_record or not holds_rows:
+            if is_each_a_record or not holds_rows or (_are_rows_of_lists(items) and not self.options.as_first_version):
                 return self._from_arrays(items)
             if len(first_address) > limits.NESTING:
                 raise limits.too_deep(self.place)
@@ -210,6 +211,18 @@ def _starts_with_header(records: list[JsonRecord]) -> bool:
     """True if passages with questions follow a record that only describes the file, as in MRQA."""
     values = [record.values for record in records[:RECORDS_SEARCHED]]
     return len(values) > 1 and list(values[0]) == ["header"] and lists_questions(values[1:])
+
+
+def _begins_with_names(rows: list[Any]) -> bool:
+    """True if the first item is a header such as `["question", "answer"]`."""
+    return bool(rows) and isinstance(rows[0], list) and has_common_name(list(map(_as_text, rows[0])))
+
+
+def _are_rows_of_lists(items: list[tuple[Address, list[Any]]]) -> bool:
+    """True for many lists of one length whose own lists vary in length, as `[tokens, tags]` do. Rows would not."""
+    lengths = {len(item) for _, item in items}
+    inner_lengths = {len(cell) for _, item in items for cell in item if isinstance(cell, list)}
+    return len(lengths) == 1 and len(items) > max(lengths) and len(inner_lengths) > 2
 
 
 def _as_text(value: Any) -> str:

@@ -1,5 +1,7 @@
 """Which columns are taken for the label or the score of a text."""
 
+from itertools import permutations
+
 import pandas as pd
 import pytest
 
@@ -63,13 +65,20 @@ def test_codes_between_commas_are_several_labels_also_beside_an_id(tmp_path):
 
 @pytest.mark.parametrize(
     ("column", "separator", "severity"),
-    [("labels", ", ", "error"), ("label", "|", "error"), ("emotions", "; ", "warning"), ("zq", "|", "warning")],
+    [
+        ("labels", ", ", "error"),
+        ("label", "|", "error"),
+        ("labels", " ", "error"),
+        ("emotions", "; ", "warning"),
+        ("zq", "|", "warning"),
+    ],
 )
 def test_labels_between_separators_are_the_same_in_any_order(column, separator, severity):
     frame = pd.DataFrame({"text": sentence_list(len(LABEL_LISTS)), column: map(separator.join, LABEL_LISTS)})
     frame.loc[100] = [frame.at[60, "text"], separator.join(reversed(LABEL_LISTS[60]))]
     frame.loc[101] = [frame.at[61, "text"], "anger"]
-    assert sorted(alarms(frame)) == [("conflicting-label", severity), ("duplicate-row", "warning")]
+    frame.loc[102] = [frame.at[0, "text"], separator.join(LABEL_LISTS[0] * 2)]
+    assert sorted(alarms(frame)) == [("conflicting-label", severity), *[("duplicate-row", "warning")] * 2]
 
 
 def test_a_file_with_one_code_a_row_has_the_separator_of_the_others(tmp_path):
@@ -86,3 +95,21 @@ def test_a_file_with_one_code_a_row_has_the_separator_of_the_others(tmp_path):
 def test_a_comma_in_a_number_or_a_name_divides_no_labels(labels):
     frame = pd.DataFrame({"text": TEXTS, "label": (labels * 10)[:ROWS]})
     assert not first_sheet(frame).spec.columns["label"].separator
+
+
+@pytest.mark.parametrize("column", ["labels", "zq"])
+def test_orders_of_the_same_codes_are_not_several_labels(column):
+    orders = [",".join(order) for codes in ("123", "1234") for order in permutations(codes)] * 2
+    assert not first_sheet(pd.DataFrame({"text": sentence_list(60), column: orders})).spec.columns[column].separator
+
+
+def test_the_words_of_a_class_are_not_several_labels():
+    names = [f"{verb} the {thing}" for verb in ("open", "shut", "lock") for thing in ("door", "gate", "car")] + ["help"]
+    assert not first_sheet(pd.DataFrame({"text": TEXTS, "labels": names * 4})).spec.columns["labels"].separator
+
+
+def test_several_labels_are_shown_as_such_and_their_schema_allows_any_order(curate, tmp_path):
+    frame = pd.DataFrame({"text": sentence_list(160), "labels": ["a", "b", "c", "a,b", "a,c"] * 32})
+    write(tmp_path, {"set/t.csv": frame})
+    assert "label; several between ',', in any order" in curate("init", "set", "--out", "set/curate.toml").stderr
+    assert alarms(write(tmp_path / "set", {"t.csv": frame.replace({"a,b": "b,a"})})) == []

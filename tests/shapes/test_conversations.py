@@ -7,8 +7,8 @@ import pytest
 
 import curation
 from curation.release.verifying import verify
-from curation.tables import read_table
-from tests.making import alarms, audit_of, bare_dialogues, chats, found, reading, sentence_list, write
+from curation.tables import ReadOptions, read_table
+from tests.making import alarms, audit_of, bare_dialogues, chats, first_sheet, found, reading, sentence_list, write
 from tests.shapes.sample_columns import CHATS, QUESTIONS, ROWS, TEXTS
 
 
@@ -113,3 +113,20 @@ def test_two_speakers_who_take_several_turns_show_dialogues_of_one_length(tmp_pa
         [f"{speaker}: {text}" for speaker, text in zip("ABAB", TEXTS[row:], strict=False)] for row in range(30)
     ]
     assert reading(write(tmp_path, {"t.jsonl": dialogues}))[0] == "conversations"
+
+
+@pytest.mark.parametrize("header", [None, False])
+def test_a_short_first_dialogue_is_no_header(tmp_path, header):
+    files = bare_dialogues()
+    files["test.json"] = [["Hello", "Hi"], *json.loads(files["test.json"])]
+    assert alarms(write(tmp_path, files), read=ReadOptions(header=header)) == [("split-leakage", "error")]
+
+
+@pytest.mark.parametrize(
+    ("train", "header"),
+    [(CHATS, []), (bare_dialogues()["train.jsonl"], [["question", "answer"]])],
+    ids=["chat", "header"],
+)
+def test_questions_with_answers_keep_their_columns_beside_a_chat_or_under_a_header(tmp_path, train, header):
+    write(tmp_path, {"train.jsonl": train, "test.jsonl": [*header, *zip(QUESTIONS, TEXTS, strict=True)]})
+    assert len(first_sheet(tmp_path).columns) == 2

@@ -240,3 +240,10 @@ def test_an_answer_that_is_the_first_line_of_two_choices_shows_that_the_other_li
     ]
     answers = [own[pick] for own, pick in zip(choices, PICKS, strict=True)]
     assert alarms(pd.DataFrame({"question": questions, "answer": answers})) == [("duplicate-choices", "error")]
+
+
+@pytest.mark.parametrize(("column", "form"), [("answer", "text"), ("answer_idx", "letter")])
+def test_of_two_forms_of_the_answer_the_given_one_counts(column, form):
+    texts = [own[pick] for own, pick in zip(CHOICES, PICKS, strict=True)]
+    frame = EXAM.assign(answer=texts, answer_idx=["ABCD"[pick] for pick in PICKS])
+    assert first_sheet(frame, roles={column: "answer"}).spec.answer_form == form

@@ -62,6 +62,7 @@ def test_sources_and_targets_of_several_splits_are_paired_by_their_content(tmp_p
     for split in ("train", "test"):
         for side, words in (("src", "the house is not very far "), ("tgt", "das Haus ist nicht sehr weit ")):
             files[f"{split}.{side}"] = "".join(f"{words * (1 + row % 7)}{split}{row}\n" for row in range(ROWS))
+        files[f"{split}.orig"] = files[f"{split}.src"].title()
     sheets = curation.validate(write(tmp_path, files), select="empty-table").datasets[0].dataset.sheets
     assert {one.file: one.spec.parallel for one in sheets if one.spec.parallel} == {
         "train.tgt": "train.src",

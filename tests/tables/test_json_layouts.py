@@ -84,8 +84,10 @@ def test_json_lines_of_lists_are_rows_with_or_without_a_header(tmp_path, header)
     assert (reading(tmp_path), alarms(tmp_path)) == (("open answers", {"item": {item}, "answer": {answer}}), [])
 
 
-def test_a_line_whose_cells_are_all_lists_is_still_one_row(tmp_path):
-    write(tmp_path, {"t.jsonl": list(zip(TOKENS, TAGS, strict=True))})
+@pytest.mark.parametrize("file", ["t.jsonl", "t.json"])
+def test_a_record_whose_cells_are_all_lists_is_still_one_row(tmp_path, file):
+    records = list(zip(TOKENS, TAGS, strict=True))
+    write(tmp_path, {file: records if file == "t.jsonl" else json.dumps(records)})
     assert reading(tmp_path) == ("tagging", {"item": {"column_1"}, "label": {"column_2"}})
 
 

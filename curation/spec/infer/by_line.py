@@ -16,7 +16,7 @@ from curation.spec.infer.prose import find_texts_about_item
 from curation.spec.model import Column, TableSpec
 from curation.spec.split_names import split_named, words_besides_split
 from curation.tables import Table, texts
-from curation.tables.filenames import answered_name
+from curation.tables.filenames import answered_name, sources_by_target
 from curation.text.cells import contains
 from curation.text.normalise import folded
 
@@ -33,7 +33,7 @@ _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
 _VOCABULARY = re.compile(r"(?i)vocab|dict")
 _TAGS = Column(role="label", holds="tags", nullable=False)
 _BEFORE_REWRITING = re.compile(r"(?i)(?<![a-z])(src|source|orig|original|input|complex|normal|informal)(?![a-z])")
-_TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target|out$|(?<=\.)ref$)(?![a-z])")
+_TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target|out$)(?![a-z])")
 
 
 def with_answers_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
@@ -95,7 +95,6 @@ def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
         spec = specs[target.file]
         if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
             continue
-        # The suffix "ref" does not count here, since references may cover only a part of their source.
         ends_in_side = _TARGET.fullmatch(PurePosixPath(target.file).suffix[1:])
         if (are_aligned or ends_in_side) and may_correspond_by_line(len(source.frame), len(target.frame)):
             specs[target.file] = _with_lines_as_answers(spec, source)
@@ -125,14 +124,23 @@ def _says_in_other_words(target: Table, source: Table) -> bool:
 
 
 def _sources_and_targets(tables: Sequence[Table]) -> list[tuple[Table, Table]]:
-    """The pairs of single columns whose files are named alike, but for "src" and "tgt" or such words."""
+    """The pairs of single columns whose files are named alike, but for "src" and "tgt" or such words.
+
+    References in a file such as test.ref may cover only a part of the source, and then make no pair with it.
+    """
     single_columns = {table.file.lower(): table for table in tables if len(table.frame.columns) == 1}
-    return [
+    by_word = [
         (source, table)
         for file, table in single_columns.items()
-        for side in ("src", "source", "in", "orig")
+        for side in ("src", "source", "in")
         if (source := single_columns.get(_TARGET.sub(side, file))) and source is not table
     ]
+    references = (
+        (single_columns[source], single_columns[target])
+        for target, source in sources_by_target(single_columns).items()
+        if target.endswith(".ref")
+    )
+    return by_word + [pair for pair in references if have_nearly_equal_lengths(*(len(one.frame) for one in pair))]
 
 
 def _may_be_two_domains(pairs: Sequence[tuple[Table, Table]]) -> bool:

@@ -25,15 +25,15 @@ from curation.spec.infer.translated_columns import language_of
 from curation.spec.model import TableSpec
 from curation.spec.split_names import split_named, words_besides_split
 from curation.tables import Table
-from curation.tables.filenames import has_table_suffix
+from curation.tables.filenames import has_table_suffix, sources_by_target
 from curation.text.language import named_language, unknown_code_at_end
 
 # All thresholds were chosen by judgement.
 _MIN_SHARE_OF_COPIED_TEXTS = 0.5
 _MIN_LANGUAGES_PER_FILE = 0.5
 
-_SOURCE = re.compile(r"(?<![a-z])(src|source|(?<=\.)orig$)(?![a-z])", re.IGNORECASE)
-_SIDE = re.compile(r"(?<![a-z])(src|source|(?<=\.)orig$|ref|reference|tgt|trg|targ|target)(?![a-z])", re.IGNORECASE)
+_SOURCE = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
+_SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|targ|target)(?![a-z])", re.IGNORECASE)
 _AFTER_LANGUAGE_PAIR = re.compile(r"(\b[a-z]{2}-[a-z]{2})\..*")
 
 Family = dict[str, str]
@@ -50,10 +50,15 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
     named = [family for family in _families_by_name(tables) if _is_confirmed(family, frames, specs)]
     named = named or _families_with_unknown_code(tables, specs)
     files_by_language = Counter(_named_language(table)[0] for table in tables)
-    source_language = ""
+    source_language, sources = "", set(sources_by_target(frames).values())
     for family in named or _families_by_content(tables, specs) or _families_by_side(tables, specs):
         original = max(
-            family, key=lambda file: (bool(_SOURCE.search(file)), family[file] == "en", files_by_language[family[file]])
+            family,
+            key=lambda file: (
+                file in sources or bool(_SOURCE.search(file)),
+                family[file] == "en",
+                files_by_language[family[file]],
+            ),
         )
         source_language = family[original]
         are_exams = specs[original].with_role("choice", "choices") and _is_among_other_subjects(family, frames)
@@ -168,8 +173,10 @@ def _families_by_side(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
     The first of each must be in another language than all the others.
     """
     by_name: dict[str, list[Table]] = {}
-    for table in sorted(tables, key=lambda table: (not _SOURCE.search(table.file), table.file)):
-        by_name.setdefault(_SIDE.sub("", _AFTER_LANGUAGE_PAIR.sub(r"\1", table.file)), []).append(table)
+    targets = {source: target for target, source in sources_by_target({table.file for table in tables}).items()}
+    for table in sorted(tables, key=lambda one: (not (one.file in targets or _SOURCE.search(one.file)), one.file)):
+        file = targets.get(table.file, table.file)
+        by_name.setdefault(_SIDE.sub("", _AFTER_LANGUAGE_PAIR.sub(r"\1", file)), []).append(table)
     families = []
     # The guess at a rare language varies, and splits in different languages would not be compared. So each side
     # has the language of its largest split.

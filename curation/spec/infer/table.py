@@ -86,6 +86,7 @@ def infer_table(table: Table, profiles: Profiles, given: GivenRoles) -> TableSpe
     _guess_translations(guesses)
     _guess_columns_by_language(guesses)
     _guess_shape_and_groups(guesses)
+    _guess_form_of_given_answer(guesses, given)
     if guesses.recognition.seeks_items:
         _guess_index(guesses)
         _guess_items(guesses)
@@ -169,6 +170,18 @@ def _guess_shape_and_groups(guesses: _Guesses) -> None:
         guesses.group = find_group(guesses.free, key)
     if not guesses.recognition.seeks_items:
         guesses.group = guesses.key_in_group = ""
+
+
+def _guess_form_of_given_answer(guesses: _Guesses, given: GivenRoles) -> None:
+    """A table may give its answers both as letters and as texts. The form must be that of the user's column."""
+    recognition = guesses.recognition
+    answers = [name for name, role in given.items() if role == "answer" and name in guesses.free]
+    if not answers or recognition.answer_form in ("", "marked"):
+        return
+    others = [name for name, role in recognition.roles.items() if role != "answer"]
+    found = find_choices({name: one for name, one in guesses.profiles.items() if name in (*others, answers[0])})
+    if found and found.answer_form:
+        guesses.recognition = replace(recognition, answer_form=found.answer_form)
 
 
 def _guess_index(guesses: _Guesses) -> None:

@@ -162,8 +162,14 @@ def _is_class(entry: str, uses: int) -> bool:
 
 
 def _holds_code_lists(column: Profile) -> bool:
-    """True for cells such as "4" and "4,27". Numbers with a decimal comma nearly all have one, and never two."""
+    """True for cells such as "4" and "4,27". Numbers with a decimal comma nearly all have one, and never two.
+
+    Orders such as "3,1,2" are no such lists. Those of one length all have the same codes.
+    """
     if column.type != "string" or column.share_matching(_LIST_OF_CODES) < 1:
+        return False
+    sets = {frozenset(entries_of(cell, ",")) for cell in column.filled.unique()}
+    if len(sets) == len(set(map(len, sets))):
         return False
     has_three_codes = column.share_containing(",.*,") > 0
     return has_three_codes or 0 < column.share_containing(",") <= _MAX_SHARE_WITH_TWO_CODES

@@ -159,8 +159,11 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "reversed": ["|".join(reversed(labels)) for labels in LABEL_LISTS],
         "listing": [str(labels) for labels in LABEL_LISTS],
         "talking": [f"Let me see.\nAnswer: {', '.join(labels).upper()}." for labels in LABEL_LISTS],
+        "boxing": [rf"So it is \boxed{{{' and '.join(labels)}}}" for labels in LABEL_LISTS],
+        "explaining": [f"{', '.join(labels)}, because of the tone.\nThat is all." for labels in LABEL_LISTS],
+        "bullets": ["Answer:" + "".join(f"\n- {label} (clearly)" for label in labels) for labels in LABEL_LISTS],
         "first only": [labels[0] for labels in LABEL_LISTS],
         "inventing": ["|".join([*labels, "envy"]) for labels in LABEL_LISTS],
     }
     result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
-    assert [result[name]["accuracy"] for name in models] == pytest.approx([1, 1, 1, 7 / 63, 0])
+    assert [result[name]["accuracy"] for name in models] == pytest.approx([1, 1, 1, 1, 1, 1, 7 / 63, 0])
