@@ -1,5 +1,7 @@
 """Turn what was inferred into a schema that a curator can adopt."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from curation.dataset.settings_files import with_settings
 from curation.errors import CurateError
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
+from curation.shapes.shape import entries_of
 from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import folder_name, read_schema
@@ -53,17 +56,22 @@ def _values_of_all_files(dataset: Dataset) -> dict[str, tuple[str, ...]]:
 
 
 def _declared(spec: TableSpec, values_of_all_files: dict[str, tuple[str, ...]]) -> TableSpec:
-    """Allow the labels of all files in each. Answers stay as they are, since each task has its own.
-
-    Cells that list several labels get no allowed values, since those would forbid any other order or combination.
-    """
+    """Allow the labels of all files in each. Answers stay as they are, since each task has its own."""
     columns = dict(spec.columns)
     for name, column in columns.items():
-        if column.separator:
-            columns[name] = replace(column, values=())
+        if column.values and column.separator:
+            pattern = _any_list_of_labels(values_of_all_files[name], column.separator)
+            columns[name] = replace(column, values=(), pattern=pattern)
         elif column.values and column.role != "answer":
             columns[name] = replace(column, values=values_of_all_files[name])
     return replace(spec, columns=columns, inferred=False)
+
+
+def _any_list_of_labels(cells: Sequence[str], separator: str) -> str:
+    """A pattern for the labels of these cells in any order and combination, which allowed values would forbid."""
+    labels = sorted({label for cell in cells for label in entries_of(cell, separator)})
+    label = f"(?:{'|'.join(map(re.escape, labels))})"
+    return f"{label}(?: *{re.escape(separator)} *{label})*"
 
 
 def _relaxed(spec: TableSpec, sheet: Sheet) -> TableSpec:
@@ -75,6 +83,8 @@ def _relaxed(spec: TableSpec, sheet: Sheet) -> TableSpec:
             columns[name] = replace(column, nullable=True)
         elif constraint.kind == "type":
             columns[name] = replace(column, type="string")
+        elif constraint.kind == "pattern":
+            columns[name] = replace(column, pattern="")
         else:
             forbidden = prepared_text(frame.loc[rows, [name]], spec)[name].unique()
             may_be_free_text = column.may_be_input and not is_named(name, names.KIND, names.GROUP)

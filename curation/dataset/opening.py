@@ -46,14 +46,14 @@ def read_dataset(location: Location, opening: OpenOptions) -> Dataset:
         Thread(target=import_pandera).start()
     tables, location = read_location(location, opening.read)
     dataset = from_tables(location.name, tables, opening, location)
-    reread = [_reread_for_schema(sheet) for sheet in dataset.sheets]
+    reread = [_reread_for_schema(sheet, opening.read) for sheet in dataset.sheets]
     if not any(reread):
         return dataset
     tables = [other_reading or table for other_reading, table in zip(reread, tables, strict=True)]
     return from_tables(location.name, tables, opening, location)
 
 
-def _reread_for_schema(sheet: Sheet) -> Table | None:
+def _reread_for_schema(sheet: Sheet, options: ReadOptions) -> Table | None:
     """Return the file as dialogues, or as curate's first version read it, if only then it has the declared columns.
 
     That version found other columns in a few JSON and CoNLL layouts, and schemas were written for those.
@@ -62,7 +62,7 @@ def _reread_for_schema(sheet: Sheet) -> Table | None:
     if sheet.spec.inferred or declared <= set(sheet.columns):
         return None
     if TURNS_COLUMN in declared and may_be_dialogues(sheet.sample):
-        other: Table | None = as_dialogues(sheet.sample)
+        other: Table | None = as_dialogues(sheet.sample, options)
     else:
         other = _as_first_version_read(sheet)
     return other if other and declared <= set(other.frame) else None

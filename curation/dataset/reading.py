@@ -19,7 +19,7 @@ def read_location(location: Location, options: ReadOptions) -> tuple[list[Table]
     """Return the tables, and the location with every file that gave none listed as unread."""
     tables, location = read_each(location, lambda path: read_tables(path, options, location.name_of(path)))
     if has_bare_dialogues(tables):
-        tables = [as_dialogues(table) if may_be_dialogues(table) else table for table in tables]
+        tables = [as_dialogues(table, options) if may_be_dialogues(table) else table for table in tables]
     return without_review_sheets(tables, location)
 
 
@@ -30,17 +30,17 @@ def has_bare_dialogues(tables: Iterable[Table]) -> bool:
 
 
 def may_be_dialogues(table: Table) -> bool:
-    """True for a JSON file that was not read as dialogues. Those that all have as many turns look like rows."""
+    """True for any JSON file without a column of turns. Only `as_dialogues` shows whether it holds dialogues."""
     source = table.source
     if not source or source.format != "json" or source.options.as_first_version or source.options.header:
         return False
     return TURNS_COLUMN not in table.frame
 
 
-def as_dialogues(table: Table) -> Table:
-    """Read a table that `may_be_dialogues` again. It keeps its columns unless it is lists of sentences."""
+def as_dialogues(table: Table, options: ReadOptions) -> Table:
+    """Read a table again. It keeps its columns unless it is lists of sentences, which looked like rows."""
     assert table.source
-    return read_table(table.source.path, BesideDialogues.like(table.source.options), table.file)
+    return read_table(table.source.path, BesideDialogues.like(options), table.file)
 
 
 def read_each(location: Location, read: Callable[[Path], list[T]]) -> tuple[list[T], Location]:

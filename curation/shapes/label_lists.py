@@ -11,16 +11,23 @@ from curation.shapes.shape import entries_of
 
 _SEPARATORS = "|;, "
 _PLURAL = re.compile(r"(?i).*[^s]s")
-_MAX_WORDS_OF_LABEL, _MAX_SHARE_WITH_REPEATS = 5, 0.05  # chosen by judgement
+_LIST_OF_CODES = r"[1-9]?\d(, ?[1-9]?\d)*"
+_DECIMAL, _STEP_OF_SCALE = r"-?\d+(,\d+)?", r"-?\d+(,(0|5|25|50|75))?"
+# All were chosen by judgement.
+_MAX_WORDS_OF_LABEL = 5
+_MAX_SHARE_WITH_REPEATS = 0.05
+_MAX_SHARE_WITH_TWO_CODES = 0.5
 
 
 def label_separator(same_column: Sequence[Profile]) -> str:
     """The mark that divides a column's cells into classes, which are fewer than their combinations, or "".
 
-    A cell with one comma may be a decimal number, or a name such as "good, but late". So some cell must have three
-    entries, unless the column's name is a plural. The column may be given once for each file that has it.
+    A cell with one comma may be a name such as "good, but late". So some cell must have three entries, unless the
+    column's name is a plural. The column may be given once for each file that has it.
     """
     cells = pd.concat([one.filled for one in same_column])
+    if _may_be_decimals(cells):
+        return ""
     min_entries = 2 if _PLURAL.fullmatch(same_column[0].name) else 3
     for separator in _SEPARATORS:
         if not cells.str.contains(separator, regex=False).any():
@@ -30,6 +37,24 @@ def label_separator(same_column: Sequence[Profile]) -> str:
         if len(lengths) > 1 and max(lengths) >= min_entries and _are_combinations(lists, is_spaced=separator == " "):
             return separator
     return ""
+
+
+def holds_code_lists(column: Profile) -> bool:
+    """True for cells such as "4" and "4,27", however few their combinations are."""
+    if column.type != "string" or column.share_matching(_LIST_OF_CODES) < 1 or _may_be_decimals(column.filled):
+        return False
+    sets = {frozenset(entries_of(cell, ",")) for cell in column.filled.unique()}
+    # Orders such as "3,1,2" have the same codes wherever they are equally long.
+    are_orders = len(sets) == len(set(map(len, sets)))
+    return not are_orders and column.share_containing(",") > 0
+
+
+def _may_be_decimals(cells: pd.Series) -> bool:
+    """True for numbers with at most one comma, if most have one or if all are halves or quarters."""
+    if not cells.str.fullmatch(_DECIMAL).all():
+        return False
+    most_have_comma = cells.str.contains(",").sum() > _MAX_SHARE_WITH_TWO_CODES * len(cells)
+    return bool(most_have_comma or cells.str.fullmatch(_STEP_OF_SCALE).all())
 
 
 def _are_combinations(rows_by_list: Counter[tuple[str, ...]], is_spaced: bool) -> bool:

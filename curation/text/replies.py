@@ -85,6 +85,11 @@ def announced_answer(reply: str) -> str:
     return _answer(max(matches, key=lambda match: bool(match["heading"]))) if matches else ""
 
 
+def texts_after_announcements(reply: str) -> list[str]:
+    """Like `announced_answers`, but each is all the rest of the reply, for an answer that may take several lines."""
+    return [match.string[match.start("answer") :] for match in _announcements(reply)]
+
+
 def _announcements(reply: str) -> list[re.Match[str]]:
     return list(_ANNOUNCEMENT.finditer(without_emphasis(reply)))[::-1]
 

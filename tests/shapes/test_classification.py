@@ -113,3 +113,10 @@ def test_several_labels_are_shown_as_such_and_their_schema_allows_any_order(cura
     write(tmp_path, {"set/t.csv": frame})
     assert "label; several between ',', in any order" in curate("init", "set", "--out", "set/curate.toml").stderr
     assert alarms(write(tmp_path / "set", {"t.csv": frame.replace({"a,b": "b,a"})})) == []
+    assert alarms(write(tmp_path / "set", {"t.csv": frame.replace({"a,b": "b,z"})})) == [("invalid-value", "error")]
+
+
+@pytest.mark.parametrize("column", ["labels", "zq"])
+def test_half_steps_with_a_decimal_comma_are_not_several_labels(column):
+    ratings = [f"{half / 2:g}".replace(".", ",") for half in range(21)] * 4
+    assert not first_sheet(pd.DataFrame({"text": sentence_list(84), column: ratings})).spec.columns[column].separator

@@ -130,3 +130,9 @@ def test_a_short_first_dialogue_is_no_header(tmp_path, header):
 def test_questions_with_answers_keep_their_columns_beside_a_chat_or_under_a_header(tmp_path, train, header):
     write(tmp_path, {"train.jsonl": train, "test.jsonl": [*header, *zip(QUESTIONS, TEXTS, strict=True)]})
     assert len(first_sheet(tmp_path).columns) == 2
+
+
+def test_a_file_beside_dialogues_keeps_the_note_on_its_encoding(tmp_path):
+    records = json.dumps([{"text": f"Schöne Grüße aus München, {text}"} for text in TEXTS], ensure_ascii=False)
+    write(tmp_path, bare_dialogues() | {"a.json": records.encode("cp1252")})
+    assert any("UTF-8" in note for note in first_sheet(tmp_path).table.notes)

@@ -1,7 +1,7 @@
 """Grade responses that name several labels, which are right only all together."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, takewhile
@@ -9,12 +9,12 @@ from itertools import chain, takewhile
 from curation.shapes.grading.grader import END_WITH, Grader, text_of_pick
 from curation.text.cells import label_key, whole_number
 from curation.text.final_answers import final_result
-from curation.text.replies import announced_answers, without_emphasis, without_reasoning
+from curation.text.replies import texts_after_announcements, without_emphasis, without_reasoning
 
 # These are tried in turn, since a label may have a comma, an apostrophe or "and" in it.
-_BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|\[\]'"]""", r"[,;|]|\band\b")]
+_BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|\[\]{}'"$]""", r"[,;|]|\band\b")]
 _BULLET = re.compile(r"^\s*(?:[-•]|\d+[.)])\s+")
-_START_OF_REASON = re.compile(r"[(!—]|\.\s| [-–] | (?:because|since|as)\b")
+_START_OF_REASON = re.compile(r"""[(!—]|\.\s| [-–] | (?:because|since|as)\b|</answer>|, *"\w+":""")
 
 
 @dataclass(frozen=True)
@@ -37,27 +37,31 @@ class LabelListGrader(Grader):
         return True
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        reply = text_of_pick(response, offered)
-        labels = self._labels(reply) or next(filter(None, self._possible_labels(reply)), [])
+        reply = without_emphasis(without_reasoning(text_of_pick(response, offered))).strip()
+        if announced := texts_after_announcements(reply):
+            answers = (self._labels(text) or self._labels_at_start(text.splitlines()) for text in announced)
+            labels = next(filter(None, answers), []) or self._labels(reply) or self._labels_at_end(reply)
+        else:
+            labels = self._labels(reply) or self._labels_at_end(reply) or self._labels_at_start(reply.splitlines())
         return labels_as_reading(labels, self.separator)
 
-    def _possible_labels(self, reply: str) -> Iterator[list[str]]:
-        """The labels in several last lines, in an announced answer, in the last line, or else in the first lines."""
-        reply = without_reasoning(reply)
-        lines = [_BULLET.sub("", line) for line in without_emphasis(reply).splitlines() if line.strip()]
-        by_line = [self._labels(line) or self._labels_without_reasons(line) for line in lines]
-        last_lines, announced = list(takewhile(bool, reversed(by_line))), announced_answers(reply)
-        if len(last_lines) > 1:
-            yield list(chain(*last_lines))
-        yield from (self._labels(answer) or self._labels_without_reasons(answer) for answer in announced)
-        yield self._labels(final_result(reply))
-        yield list(chain(*last_lines))
-        if not announced:
-            yield list(chain(*takewhile(bool, by_line)))
+    def _labels_at_end(self, reply: str) -> list[str]:
+        """The labels in the last lines. Only a list with bullets or numbers may go on past a blank line."""
+        lines = reply.rpartition("\n\n")[2].splitlines()
+        is_in_list = any(map(_BULLET.match, lines))
+        return self._labels_at_start((reply.splitlines() if is_in_list else lines)[::-1])
 
-    def _labels_without_reasons(self, answer: str) -> list[str]:
-        """The labels of "joy (he laughs), anger", or of "joy, anger, because he shouts"."""
-        return self._labels(re.sub(r"\([^()]*\)", "", answer)) or self._labels(_START_OF_REASON.split(answer)[0])
+    def _labels_at_start(self, lines: Sequence[str]) -> list[str]:
+        """The labels up to the first line that is something else."""
+        by_line = (self._labels_in_line(_BULLET.sub("", line)) for line in lines if line.strip())
+        return list(chain.from_iterable(takewhile(bool, by_line)))
+
+    def _labels_in_line(self, line: str) -> list[str]:
+        """Reasons may stand in brackets, after each label as in "joy - smiles; fear - runs", or after them all."""
+        without_brackets = re.sub(r"\([^()]*\)", "", line)
+        parts = [_START_OF_REASON.split(part)[0] for part in without_brackets.split(";")]
+        attempts = (line, without_brackets, ";".join(parts), _START_OF_REASON.split(without_brackets)[0])
+        return next(filter(None, map(self._labels, attempts)), [])
 
     def _labels(self, answer: str) -> list[str]:
         """The key of each label in an answer. Empty unless all of the answer is labels."""
@@ -70,9 +74,8 @@ class LabelListGrader(Grader):
 
     @cached_property
     def _keys_by_name(self) -> dict[str, str]:
-        return {label_key(meaning): key for key, meaning in self.meanings.items()} | {
-            key: key for key in self.spellings
-        }
+        by_meaning = {label_key(meaning): key for key, meaning in self.meanings.items()}
+        return by_meaning | {key: key for key in self.spellings}
 
     def shown(self, position: int, reading: str, response: str = "") -> str:
         return self.separator.join(self.spellings[key] for key in reading.split(self.separator))

@@ -10,13 +10,12 @@ import pandas as pd
 from curation.shapes import names
 from curation.shapes.column_naming import name_as_words
 from curation.shapes.columns import Role
-from curation.shapes.label_lists import label_separator
+from curation.shapes.label_lists import holds_code_lists, label_separator
 from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import Certainty, Recognition, entries_of
 from curation.spec.infer.prose import find_texts_about_item
 
 _CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
-_LIST_OF_CODES = r"[1-9]?\d(, ?[1-9]?\d)*"
 _DATE = r"\d{4}-\d\d-\d\d.*"
 _FEW_WORDS = r"(\S+\s+){0,5}\S+"
 _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
@@ -25,7 +24,6 @@ _IDENTIFIER = r"\S*\pL[_.:/]\pL\S*"  # such as card_arrival and DESC:manner
 _MIN_SHARE_WITH_NUMBERS = 0.5
 _MIN_SHARE_OF_IDENTIFIERS = 0.5
 _MIN_SHARE_OF_CODES_USED = 0.9
-_MAX_SHARE_WITH_TWO_CODES = 0.5
 _MAX_LENGTH_OF_CLASS = 60
 _MIN_SHARE_OF_DATES = 0.9
 _MIN_SHARE_SHORT = 0.6
@@ -38,7 +36,7 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     `others` are the columns without a role. Hashes, addresses and constants among them are passed over.
     """
     candidates = [one for one in others if not one.is_incidental]
-    if any(map(_holds_code_lists, candidates)):  # Beside anything else, what looks like an id may be the answer.
+    if any(map(holds_code_lists, candidates)):  # Beside anything else, what looks like an id may be the answer.
         candidates = [one for one in candidates if not _looks_like_ids(one)]
     if all(one.type == "text" for one in candidates) and (labels := _labels_among_texts([*items, *candidates])):
         return labels
@@ -64,7 +62,7 @@ def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile
     if may_be_pages or not _holds_classes(column, items):
         return None
     are_clearly_classes = column.type != "string" or bool(column.categories) or _holds_identifiers(column)
-    if _holds_code_lists(column):
+    if holds_code_lists(column):
         return replace(_with_role(column, "label", is_guess=may_describe_rows), separators={column.name: ","})
     return _with_role(column, "label", is_guess=may_describe_rows or not are_clearly_classes)
 
@@ -161,23 +159,9 @@ def _is_class(entry: str, uses: int) -> bool:
     return uses >= MIN_USES_OF_CLASS and len(entry) <= _MAX_LENGTH_OF_CLASS
 
 
-def _holds_code_lists(column: Profile) -> bool:
-    """True for cells such as "4" and "4,27". Numbers with a decimal comma nearly all have one, and never two.
-
-    Orders such as "3,1,2" are no such lists. Those of one length all have the same codes.
-    """
-    if column.type != "string" or column.share_matching(_LIST_OF_CODES) < 1:
-        return False
-    sets = {frozenset(entries_of(cell, ",")) for cell in column.filled.unique()}
-    if len(sets) == len(set(map(len, sets))):
-        return False
-    has_three_codes = column.share_containing(",.*,") > 0
-    return has_three_codes or 0 < column.share_containing(",") <= _MAX_SHARE_WITH_TWO_CODES
-
-
 def _entries(column: Profile) -> list[str]:
     """The cells, or the entries of their lists. Empty unless each list is a set of single values, as labels are."""
-    if _holds_code_lists(column):
+    if holds_code_lists(column):
         return [code for cell in column.filled for code in entries_of(cell, ",")]
     if column.type == "string" and (separator := label_separator([column])):
         return [label for cell in column.filled for label in entries_of(cell, separator)]

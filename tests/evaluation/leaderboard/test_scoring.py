@@ -162,8 +162,13 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "boxing": [rf"So it is \boxed{{{' and '.join(labels)}}}" for labels in LABEL_LISTS],
         "explaining": [f"{', '.join(labels)}, because of the tone.\nThat is all." for labels in LABEL_LISTS],
         "bullets": ["Answer:" + "".join(f"\n- {label} (clearly)" for label in labels) for labels in LABEL_LISTS],
+        "quoting": [json.dumps({"answer": labels, "reason": "The tone."}) for labels in LABEL_LISTS],
+        "ruling out": [f"Answer: {json.dumps(labels)}\n\nRuled out:\n- anger\n- sadness" for labels in LABEL_LISTS],
+        "reasoning": ["Answer: " + "; ".join(f"{label} - clear" for label in labels) for labels in LABEL_LISTS],
+        "revising": [f"Perhaps \\boxed{{anger}}. No.\nAnswer: {', '.join(labels)}" for labels in LABEL_LISTS],
+        "weighing": [f"- anger - maybe\n- sadness - maybe\n\n{', '.join(labels)}" for labels in LABEL_LISTS],
         "first only": [labels[0] for labels in LABEL_LISTS],
         "inventing": ["|".join([*labels, "envy"]) for labels in LABEL_LISTS],
     }
     result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
-    assert [result[name]["accuracy"] for name in models] == pytest.approx([1, 1, 1, 1, 1, 1, 7 / 63, 0])
+    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 11, 7 / 63, 0])
