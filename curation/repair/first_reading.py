@@ -33,8 +33,16 @@ def as_decided_on(
         repair = repaired(dataset_audit, path if path.is_file() else None)
         return len(repair.applied) + (count_open_lines(repair) if count_open_lines else 0)
 
-    decided = (one for one in audit.datasets if count_open_lines or decisions_file(one).is_file())
-    return _with_earlier(audit, decided, as_first_version, fitting_decisions)
+    def has_unused_decisions(dataset_audit: DatasetAudit) -> bool:
+        repair = repaired(dataset_audit, decisions_file(dataset_audit))
+        return len(repair.applied) < len(repair.plan.decisions)
+
+    decided = [one for one in audit.datasets if count_open_lines or decisions_file(one).is_file()]
+    # The other reading can take very long, and cannot win if all decisions apply.
+    candidates = (
+        one for one in decided if _was_read_otherwise(one) and (count_open_lines or has_unused_decisions(one))
+    )
+    return _with_earlier(audit, candidates, as_first_version, fitting_decisions)
 
 
 def as_baseline_was_written(audit: Audit, as_first_version: AuditAsFirstVersion, baseline: Path) -> Audit:
@@ -44,7 +52,12 @@ def as_baseline_was_written(audit: Audit, as_first_version: AuditAsFirstVersion,
         marked, _ = with_baseline(Audit((dataset_audit,)), baseline)
         return sum(finding.known for finding in marked.findings)
 
-    return _with_earlier(audit, audit.datasets if is_first_format(baseline) else (), as_first_version, known)
+    candidates = filter(_was_read_otherwise, audit.datasets if is_first_format(baseline) else ())
+    return _with_earlier(audit, candidates, as_first_version, known)
+
+
+def _was_read_otherwise(dataset_audit: DatasetAudit) -> bool:
+    return any(map(had_other_columns_in_first_version, dataset_audit.dataset.sheets))
 
 
 def _with_earlier(
@@ -54,7 +67,7 @@ def _with_earlier(
     fit: Callable[[DatasetAudit], int],
 ) -> Audit:
     """Take the first version's reading of each candidate for which `fit` is then higher."""
-    changed = {one.name for one in candidates if any(map(had_other_columns_in_first_version, one.dataset.sheets))}
+    changed = {one.name for one in candidates}
     earlier = {one.name: one for one in as_first_version().datasets if one.name in changed} if changed else {}
     chosen = []
     for today in audit.datasets:
