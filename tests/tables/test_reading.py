@@ -383,3 +383,9 @@ def test_a_line_break_in_a_cell_stays_whole_at_the_end_of_arrows_block(tmp_path)
     cell = f"{'z' * 1022}\r\nsecond"
     table = read(tmp_path, "t.csv", f'text,label\n{filler}"{cell}",y\n'.encode(), header=True)
     assert table.frame["text"].iloc[-1] == cell
+
+
+def test_sentences_without_tabs_in_a_tsv_file_are_not_split_at_their_commas(tmp_path):
+    lines = [text.replace(" ", ", ", 1 + row % 4) for row, text in enumerate(TEXTS)]
+    table = read(tmp_path, "t.tsv", "\n".join(lines))
+    assert (table.frame["column_1"].tolist(), table.malformed) == (lines, ())
