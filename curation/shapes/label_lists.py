@@ -1,6 +1,5 @@
 """Recognise cells that list several labels in their text, as "4,27" and "joy | anger" do."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,31 +9,32 @@ from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Pro
 from curation.shapes.shape import entries_of
 
 _SEPARATORS = "|;, "
-_PLURAL = re.compile(r"(?i).*[^s]s")
 _LIST_OF_CODES = r"[1-9]?\d(, ?[1-9]?\d)*"
 _DECIMAL, _STEP_OF_SCALE = r"-?\d+(,\d+)?", r"-?\d+(,(0|5|25|50|75))?"
 # All were chosen by judgement.
 _MAX_WORDS_OF_LABEL = 5
 _MAX_SHARE_WITH_REPEATS = 0.05
+_MIN_SHARE_WITH_SEVERAL = 0.02  # In fewer rows, a second label is more likely a slip.
 _MAX_SHARE_WITH_TWO_CODES = 0.5
 
 
 def label_separator(same_column: Sequence[Profile]) -> str:
     """The mark that divides a column's cells into classes, which are fewer than their combinations, or "".
 
-    A cell with one comma may be a name such as "good, but late". So some cell must have three entries, unless the
-    column's name is a plural. The column may be given once for each file that has it.
+    The column may be given once for each file that has it.
     """
-    cells = pd.concat([one.filled for one in same_column])
-    if _may_be_decimals(cells):
+    if _may_be_decimals(pd.concat([one.filled for one in same_column])):
         return ""
-    min_entries = 2 if _PLURAL.fullmatch(same_column[0].name) else 3
+    cells = pd.concat([one.cells for one in same_column]).dropna()  # with "NA" or "none", which may be labels
     for separator in _SEPARATORS:
         if not cells.str.contains(separator, regex=False).any():
             continue
-        lists = Counter(tuple(entries_of(cell, separator)) for cell in cells.tolist())
+        lists = Counter(tuple(entries_of(cell, separator)) for cell in cells.tolist() if cell.strip())
         lengths = set(map(len, lists))
-        if len(lengths) > 1 and max(lengths) >= min_entries and _are_combinations(lists, is_spaced=separator == " "):
+        with_several = sum(rows for entries, rows in lists.items() if len(entries) > 1)
+        if len(lengths) < 2 or with_several < max(MIN_USES_OF_CLASS, _MIN_SHARE_WITH_SEVERAL * len(cells)):
+            continue
+        if _are_combinations(lists, must_stand_alone=separator == " " or max(lengths) == 2):
             return separator
     return ""
 
@@ -57,10 +57,11 @@ def _may_be_decimals(cells: pd.Series) -> bool:
     return bool(most_have_comma or cells.str.fullmatch(_STEP_OF_SCALE).all())
 
 
-def _are_combinations(rows_by_list: Counter[tuple[str, ...]], is_spaced: bool) -> bool:
+def _are_combinations(rows_by_list: Counter[tuple[str, ...]], must_stand_alone: bool) -> bool:
     """False for sequences of tags, which repeat their entries, and for orders, which make few different sets.
 
-    Words between spaces must also stand alone, since "very" in "very good" is no label.
+    With `must_stand_alone`, only an entry that also fills a cell is a label, unlike those of "very good" or "good, but
+    late".
     """
     if sum(len(set(entries)) < len(entries) for entries in rows_by_list) > _MAX_SHARE_WITH_REPEATS * len(rows_by_list):
         return False
@@ -69,7 +70,7 @@ def _are_combinations(rows_by_list: Counter[tuple[str, ...]], is_spaced: bool) -
         entry
         for entry, count in uses.items()
         if count >= MIN_USES_OF_CLASS and len(entry.split()) <= _MAX_WORDS_OF_LABEL
-        if not is_spaced or (entry,) in rows_by_list
+        if not must_stand_alone or (entry,) in rows_by_list
     )
     are_classes = sum(uses[label] for label in labels) >= MIN_SHARE_IN_CLASSES * uses.total()
     return are_classes and len(uses) < len(set(map(frozenset, rows_by_list)))

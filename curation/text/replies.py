@@ -81,13 +81,18 @@ def announced_answers(reply: str) -> list[str]:
 
 def announced_answer(reply: str) -> str:
     """The answer after the last heading such as "Answer:", or else after the last "the answer is". Otherwise ""."""
-    matches = _announcements(reply)
-    return _answer(max(matches, key=lambda match: bool(match["heading"]))) if matches else ""
+    match = _main_announcement(reply)
+    return _answer(match) if match else ""
 
 
-def texts_after_announcements(reply: str) -> list[str]:
-    """Like `announced_answers`, but each is all the rest of the reply, for an answer that may take several lines."""
-    return [match.string[match.start("answer") :] for match in _announcements(reply)]
+def text_after_announcement(reply: str) -> str:
+    """Like `announced_answer`, but with all the rest of the reply, for an answer that may take several lines."""
+    match = _main_announcement(reply)
+    return match.string[match.start("answer") :] if match else ""
+
+
+def _main_announcement(reply: str) -> re.Match[str] | None:
+    return max(_announcements(reply), key=lambda match: bool(match["heading"]), default=None)
 
 
 def _announcements(reply: str) -> list[re.Match[str]]:
@@ -102,7 +107,7 @@ def stated_answer(reply: str) -> str:
     """The announced answer. Without one, the first or the last line if just one of them is short, or else the reply."""
     if announced := announced_answer(reply):
         return announced
-    lines = _lines(reply)
+    lines = filled_lines(reply)
     outer_lines = {lines[0], lines[-1]} if len(lines) > 1 else ()
     alone = [line for line in outer_lines if is_short_answer(line) and not _OTHER_THAN_ANSWER.search(line)]
     return alone[0] if len(alone) == 1 else reply.strip()
@@ -115,11 +120,11 @@ def without_hedge(answer: str) -> str:
 
 def closing_line(reply: str) -> str:
     """The last of several lines, or ""."""
-    lines = _lines(reply)
+    lines = filled_lines(reply)
     return lines[-1] if len(lines) > 1 else ""
 
 
-def _lines(reply: str) -> list[str]:
+def filled_lines(reply: str) -> list[str]:
     return [line.strip() for line in without_emphasis(reply).splitlines() if line.strip()]
 
 
@@ -140,7 +145,7 @@ def closing_label(reply: str) -> str:
 
     "B" is ignored if an earlier line is another letter alone. "B) text" is ignored if one opens with another letter.
     """
-    *earlier, last = _lines(reply) or [""]
+    *earlier, last = filled_lines(reply) or [""]
     pattern = _BARE_LABEL if _BARE_LABEL.match(last) else _LABEL_OPENING_LINE
     if not (earlier and (closing := pattern.match(last))):
         return ""

@@ -5,7 +5,7 @@ from itertools import permutations
 import pandas as pd
 import pytest
 
-from tests.making import alarms, first_sheet, found, reading, sentence_list, write
+from tests.making import alarms, first_sheet, found, reading, rows, sentence_list, write
 from tests.shapes.sample_columns import EMOTIONS, LABEL_LISTS, OTHER_TEXTS, ROWS, TEXTS
 
 
@@ -55,10 +55,10 @@ def test_numbers_with_a_decimal_comma_are_no_lists_of_codes():
 
 def test_codes_between_commas_are_several_labels_also_beside_an_id(tmp_path):
     codes = [f"{row % 28},{(row + 5) % 28},{(row + 9) % 28}" if row % 9 else str(row % 28) for row in range(240)]
-    rows = zip(sentence_list(240), codes, strict=True)
+    pairs = zip(sentence_list(240), codes, strict=True)
     write(
         tmp_path,
-        {"train.tsv": "".join(f"{text}\t{own}\te{row * 7919 % 4096:03x}z\n" for row, (text, own) in enumerate(rows))},
+        {"train.tsv": "".join(f"{text}\t{own}\te{row * 7919 % 4096:03x}z\n" for row, (text, own) in enumerate(pairs))},
     )
     assert reading(tmp_path) == ("classification", {"item": {"column_1"}, "label": {"column_2"}})
 
@@ -120,3 +120,19 @@ def test_several_labels_are_shown_as_such_and_their_schema_allows_any_order(cura
 def test_half_steps_with_a_decimal_comma_are_not_several_labels(column):
     ratings = [f"{half / 2:g}".replace(".", ",") for half in range(21)] * 4
     assert not first_sheet(pd.DataFrame({"text": sentence_list(84), column: ratings})).spec.columns[column].separator
+
+
+def test_a_schema_allows_the_labels_of_all_files_in_their_usual_spelling(curate, tmp_path):
+    train = pd.DataFrame({"text": sentence_list(len(LABEL_LISTS)), "labels": map(",".join, LABEL_LISTS)})
+    test = pd.DataFrame({"text": OTHER_TEXTS, "labels": ["Anger", *["anger", "disgust", "anger,disgust"] * 13]})
+    write(tmp_path / "set", {"train.csv": train, "test.csv": test})
+    curate("init", "set", "--out", "set/curate.toml")
+    write(tmp_path / "set", {"test.csv": test.replace({"disgust": "sadness"})})
+    assert rows(found(tmp_path / "set", "invalid-value")) == [1]
+
+
+@pytest.mark.parametrize(("rows_with_both", "separator"), [(20, ","), (2, "")])
+def test_two_labels_that_also_stand_alone_are_several_unless_they_hardly_ever_meet(rows_with_both, separator):
+    labels = (["NA,SA"] * rows_with_both + ["NA", "SA"] * 30)[:60]
+    frame = pd.DataFrame({"text": sentence_list(60), "label": labels})
+    assert first_sheet(frame).spec.columns["label"].separator == separator

@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, dropwhile, takewhile
 
 from curation.shapes.grading.grader import END_WITH, Grader, text_of_pick
 from curation.text.cells import label_key, whole_number
 from curation.text.final_answers import final_result
-from curation.text.replies import texts_after_announcements, without_emphasis, without_reasoning
+from curation.text.replies import filled_lines, text_after_announcement, without_emphasis, without_reasoning
 
 # These are tried in turn, since a label may have a comma, an apostrophe or "and" in it.
-_BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|\[\]{}'"$]""", r"[,;|]|\band\b")]
-_BULLET = re.compile(r"^\s*(?:[-•]|\d+[.)])\s+")
-_START_OF_REASON = re.compile(r"""[(!—]|\.\s| [-–] | (?:because|since|as)\b|</answer>|, *"\w+":""")
+_BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|，、；\[\]{}'"$]|\\text""", r"[,;|]|\band\b")]
+_BRACKETED_LIST = re.compile(r"\[[^]]*\](?!,? *(?:and )?\[)")
+_BULLET = re.compile(r"^(?:[-•*]|\d+[.)])\s+")
+_ENTRY_WITH_REASON = re.compile(r".+? [-–] ")
+_BARE_ENTRY = re.compile(r"\w[\w'/&-]*(?: \w[\w'/&-]*){0,4},?")
+_BETWEEN_REASONS = re.compile(r";|,(?=[^,]* [-–] )")
+_START_OF_REASON = re.compile(r"""[(!—]|\.\s| [-–] | (?:because|since|as(?! well))\b|</answer>|, *"\w+":""")
 
 
 @dataclass(frozen=True)
@@ -37,30 +41,31 @@ class LabelListGrader(Grader):
         return True
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
+        """An announced answer counts. Without one, the whole reply does, or else its last lines, or else its first."""
         reply = without_emphasis(without_reasoning(text_of_pick(response, offered))).strip()
-        if announced := texts_after_announcements(reply):
-            answers = (self._labels(text) or self._labels_at_start(text.splitlines()) for text in announced)
-            labels = next(filter(None, answers), []) or self._labels(reply) or self._labels_at_end(reply)
+        if announced := text_after_announcement(reply):
+            bracketed = _BRACKETED_LIST.match(announced)
+            labels = self._labels(bracketed[0] if bracketed else announced) or self._listed(filled_lines(announced))
         else:
-            labels = self._labels(reply) or self._labels_at_end(reply) or self._labels_at_start(reply.splitlines())
+            lines = list(dropwhile(lambda line: line.endswith(":"), filled_lines(reply)))
+            labels = self._labels(reply) or self._listed(lines[::-1]) or self._listed(lines)
         return labels_as_reading(labels, self.separator)
 
-    def _labels_at_end(self, reply: str) -> list[str]:
-        """The labels in the last lines. Only a list with bullets or numbers may go on past a blank line."""
-        lines = reply.rpartition("\n\n")[2].splitlines()
-        is_in_list = any(map(_BULLET.match, lines))
-        return self._labels_at_start((reply.splitlines() if is_in_list else lines)[::-1])
-
-    def _labels_at_start(self, lines: Sequence[str]) -> list[str]:
-        """The labels up to the first line that is something else."""
-        by_line = (self._labels_in_line(_BULLET.sub("", line)) for line in lines if line.strip())
-        return list(chain.from_iterable(takewhile(bool, by_line)))
+    def _listed(self, lines: Sequence[str]) -> list[str]:
+        """The labels in the first line and in those that go on with its list. Empty if one of them is no label."""
+        if not lines:
+            return []
+        styles = (style.match for style in (_BULLET, _ENTRY_WITH_REASON) if style.match(lines[0]))
+        goes_on = next(styles, _BARE_ENTRY.fullmatch)
+        entries = [lines[0], *takewhile(goes_on, lines[1:])]
+        by_line = [self._labels_in_line(_BULLET.sub("", entry)) for entry in entries]
+        return list(chain(*by_line)) if all(by_line) else []
 
     def _labels_in_line(self, line: str) -> list[str]:
         """Reasons may stand in brackets, after each label as in "joy - smiles; fear - runs", or after them all."""
         without_brackets = re.sub(r"\([^()]*\)", "", line)
-        parts = [_START_OF_REASON.split(part)[0] for part in without_brackets.split(";")]
-        attempts = (line, without_brackets, ";".join(parts), _START_OF_REASON.split(without_brackets)[0])
+        parts = [_START_OF_REASON.split(part)[0] for part in _BETWEEN_REASONS.split(without_brackets)]
+        attempts = (line, without_brackets, ";".join(parts))
         return next(filter(None, map(self._labels, attempts)), [])
 
     def _labels(self, answer: str) -> list[str]:

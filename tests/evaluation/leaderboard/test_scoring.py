@@ -167,8 +167,17 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "reasoning": ["Answer: " + "; ".join(f"{label} - clear" for label in labels) for labels in LABEL_LISTS],
         "revising": [f"Perhaps \\boxed{{anger}}. No.\nAnswer: {', '.join(labels)}" for labels in LABEL_LISTS],
         "weighing": [f"- anger - maybe\n- sadness - maybe\n\n{', '.join(labels)}" for labels in LABEL_LISTS],
+        "indenting": [json.dumps({"answer": labels, "reason": "The tone."}, indent=2) for labels in LABEL_LISTS],
+        "numbering": [
+            "Answer:" + "".join(f"\n{n}. {one}" for n, one in enumerate(labels, 1)) + "\n\nThey fit."
+            for labels in LABEL_LISTS
+        ],
         "first only": [labels[0] for labels in LABEL_LISTS],
         "inventing": ["|".join([*labels, "envy"]) for labels in LABEL_LISTS],
+        "inventing a bullet": ["Answer:\n* " + "\n* ".join([*labels, "envy"]) for labels in LABEL_LISTS],
+        "inventing a line": ["\n".join([*labels, "envy"]) for labels in LABEL_LISTS],
+        "inventing a reason": [", ".join(f"{label} - clear" for label in [*labels, "envy"]) for labels in LABEL_LISTS],
+        "taking back": [f"The answer is {', '.join(labels)}. But wait.\nAnswer: envy" for labels in LABEL_LISTS],
     }
     result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
-    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 11, 7 / 63, 0])
+    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 13, 7 / 63, *[0] * 5])
