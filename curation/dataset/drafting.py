@@ -1,12 +1,7 @@
 """Turn what was inferred into a schema that a curator can adopt."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-
-import pandas as pd
 
 from curation import progress
 from curation.dataset.model import Dataset, Sheet
@@ -14,14 +9,11 @@ from curation.dataset.settings_files import with_settings
 from curation.errors import CurateError
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
-from curation.shapes.shape import entries_of
 from curation.spec.constraints import prepared_text
-from curation.spec.model import Column, Schema, TableSpec
+from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import folder_name, read_schema
 from curation.spec.validating import run_pandera
 from curation.text.cells import label_key
-
-_MAX_LABELS_IN_PATTERN = 50  # chosen by judgement
 
 
 def draft_schema(dataset: Dataset) -> Schema:
@@ -30,7 +22,7 @@ def draft_schema(dataset: Dataset) -> Schema:
     Breaking a declared constraint is an error, so the constraints that the data already breaks are left out.
     """
     values = _values_of_all_files(dataset)
-    tables = tuple(_relaxed(_declared(sheet.spec, values), sheet, values) for sheet in dataset.sheets if sheet.columns)
+    tables = tuple(_relaxed(_declared(sheet.spec, values), sheet) for sheet in dataset.sheets if sheet.columns)
     return replace(dataset.schema, name=folder_name(dataset.name), tables=tables)
 
 
@@ -55,42 +47,22 @@ def _values_of_all_files(dataset: Dataset) -> dict[str, tuple[str, ...]]:
     by_spelling: dict[str, dict[str, str]] = {}
     for sheet in sorted(dataset.sheets, key=lambda sheet: -sheet.rows):
         for name, column in sheet.spec.columns.items():
-            for value in _labels_in(sheet.sample.frame[name], column) if _lists_labels(column) else column.values:
+            for value in column.values:
                 by_spelling.setdefault(name, {}).setdefault(label_key(value), value)
     return {name: tuple(sorted(values.values())) for name, values in by_spelling.items()}
-
-
-def _lists_labels(column: Column) -> bool:
-    return column.role == "label" and bool(column.separator) and not column.holds
-
-
-def _labels_in(cells: pd.Series, column: Column) -> list[str]:
-    """The single labels in cells that list several, the most frequent first."""
-    uses = Counter(label for cell in cells.dropna().tolist() for label in entries_of(cell, column.separator))
-    return [label for label, _ in uses.most_common()]
 
 
 def _declared(spec: TableSpec, values_of_all_files: dict[str, tuple[str, ...]]) -> TableSpec:
     """Allow the labels of all files in each. Answers stay as they are, since each task has its own."""
     columns = dict(spec.columns)
     for name, column in columns.items():
-        if _lists_labels(column):
-            labels = values_of_all_files.get(name, ())
-            pattern = _any_list_of(labels, column.separator) if 0 < len(labels) <= _MAX_LABELS_IN_PATTERN else ""
-            columns[name] = replace(column, values=(), pattern=pattern)
-        elif column.values and column.role != "answer":
+        if column.values and column.role != "answer":
             columns[name] = replace(column, values=values_of_all_files[name])
     return replace(spec, columns=columns, inferred=False)
 
 
-def _any_list_of(labels: Sequence[str], separator: str) -> str:
-    """A pattern for these labels in any order and combination, which allowed values would forbid."""
-    label = f"(?:{'|'.join(map(re.escape, labels))})"
-    return f"{label}(?: *{re.escape(separator)} *{label})*"
-
-
-def _relaxed(spec: TableSpec, sheet: Sheet, values_of_all_files: dict[str, tuple[str, ...]]) -> TableSpec:
-    """Remove the constraints that a sheet breaks. Variant spellings stay forbidden, since they can be unified."""
+def _relaxed(spec: TableSpec, sheet: Sheet) -> TableSpec:
+    """Remove the constraints that a sheet breaks. Variant spellings stay forbidden, since a repair unifies them."""
     columns, frame = dict(spec.columns), sheet.whole.frame
     for constraint, rows in run_pandera(frame, spec).items():
         name, column = constraint.column, columns[constraint.column]
@@ -98,10 +70,6 @@ def _relaxed(spec: TableSpec, sheet: Sheet, values_of_all_files: dict[str, tuple
             columns[name] = replace(column, nullable=True)
         elif constraint.kind == "type":
             columns[name] = replace(column, type="string")
-        elif constraint.kind == "pattern":
-            labels = _labels_in(frame.loc[rows, name], column)
-            if not set(map(label_key, labels)) <= set(map(label_key, values_of_all_files[name])):
-                columns[name] = replace(column, pattern="")
         else:
             forbidden = prepared_text(frame.loc[rows, [name]], spec)[name].unique()
             may_be_free_text = column.may_be_input and not is_named(name, names.KIND, names.GROUP)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from curation.tables import limits, trec
 from curation.tables.arrow_csv import read_regular_csv
-from curation.tables.dialect import is_punctuation, sniff_dialect
+from curation.tables.dialect import sniff_dialect
 from curation.tables.header import is_blank
 from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
 from curation.tables.plaintext import (
@@ -73,10 +73,9 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
     is_conll = not options.as_first_version and (holds_tagged_tokens(lines) or holds_commented_tokens(lines))
     if is_conll and is_left_to_detect and has_header_above_comments(lines):
         options = replace(options, header=True)
-    tabs_expected = bool(suffix and suffix[1] != "csv")
-    may_be_sentences = tabs_expected and is_left_to_detect and not options.as_first_version and _are_sentences(lines)
-    is_table = delimiter or (suffix and not is_conll and not may_be_sentences)
+    is_table = delimiter or (suffix and not is_conll)
     text_dialect = None if is_table else plain_text_dialect(place, lines, is_conll, options.as_first_version)
+    tabs_expected = bool(suffix and suffix[1] != "csv")
     dialect = text_dialect or sniff_dialect(place, head, delimiter, tabs_expected, options.as_first_version)
 
     records = list(islice(split_records(place, lines, dialect), LAYOUT_ROWS + (options.skip_rows or 0)))
@@ -87,12 +86,6 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
     lines_above = sum(record.line_count for record in records[: layout.body_start])
     offset = head_start + len("".join(lines[:lines_above]).encode())
     return DelimitedPlan(dialect, layout, offset, lines_skipped + lines_above, is_plain_text=bool(text_dialect))
-
-
-def _are_sentences(lines: list[str]) -> bool:
-    """True for lines without tabs whose commas are punctuation, if the first has one and so could pass for fields."""
-    has_no_tabs = not any("\t" in line for line in lines)
-    return has_no_tabs and any("," in line for line in lines[:1]) and is_punctuation(lines, ",")
 
 
 def read_delimited(place: str, data: bytes, options: ReadOptions) -> Table:

@@ -46,7 +46,7 @@ def sniff_dialect(
     """Return the dialect that splits the start of a file most evenly. Without `delimiter`, it is detected too."""
     lines = physical_lines(head)
     if delimiter is None:
-        delimiter = _detect_delimiter(place, lines, tabs_expected)
+        delimiter = _detect_delimiter(place, lines, tabs_expected, as_first_version)
     dialects = _possible_dialects(head, lines, delimiter)
     # The later lines of a quoted field look like unquoted fields, and curate's first version read them so.
     unquoted = head if as_first_version or delimiter != "\t" else _QUOTED_FIELD.sub("", head)
@@ -106,12 +106,14 @@ def regularity(place: object, lines: list[str], dialect: Dialect) -> Regularity:
     return Regularity(weight / len(records), width, includes_first_record=first_width == width)
 
 
-def _detect_delimiter(place: object, lines: list[str], tabs_expected: bool) -> str:
+def _detect_delimiter(place: object, lines: list[str], tabs_expected: bool, as_first_version: bool) -> str:
     text = "".join(lines)
     fits = {mark: regularity(place, lines, Dialect(mark)) if mark in text else _ONE_COLUMN for mark in _DELIMITERS}
     if tabs_expected and fits["\t"].share >= MIN_REGULAR_SHARE:
         return "\t"
     candidates = [mark for mark in _DELIMITERS if _could_be_delimiter(mark, lines, fits[mark])]
+    if tabs_expected and "\t" not in text and not as_first_version:
+        candidates = [mark for mark in candidates if not _only_cuts_sentences(mark, lines, fits[mark])]
     if not candidates:
         # The file has one column, so use any delimiter that is absent from it.
         return next((mark for mark in "\t|;," if not any(mark in line for line in lines)), _UNIT_SEPARATOR)
@@ -134,6 +136,11 @@ def _could_be_delimiter(mark: str, lines: list[str], fit: Regularity) -> bool:
     if fit.width >= _MANY_FIELDS and fit.share > _NEARLY_ALL:
         return True
     return fit.share >= MIN_REGULAR_SHARE and not is_punctuation(lines, mark)
+
+
+def _only_cuts_sentences(mark: str, lines: list[str], fit: Regularity) -> bool:
+    """True if a mark is punctuation, and would give most lines another number of fields than the usual one."""
+    return fit.width > 1 and fit.share < MIN_REGULAR_SHARE and is_punctuation(lines, mark)
 
 
 def _break_tie(place: object, lines: list[str], marks: tuple[str, str], width: int) -> str:
