@@ -1,5 +1,7 @@
 """Turn what was inferred into a schema that a curator can adopt."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +11,14 @@ from curation.dataset.settings_files import with_settings
 from curation.errors import CurateError
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
+from curation.shapes.shape import entries_of
 from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
 from curation.spec.storage import folder_name, read_schema
 from curation.spec.validating import run_pandera
 from curation.text.cells import label_key
+
+_MAX_LABELS_IN_PATTERN = 50  # chosen by judgement
 
 
 def draft_schema(dataset: Dataset) -> Schema:
@@ -22,13 +27,15 @@ def draft_schema(dataset: Dataset) -> Schema:
     Breaking a declared constraint is an error, so the constraints that the data already breaks are left out.
     """
     values = _values_of_all_files(dataset)
-    tables = tuple(_relaxed(_declared(sheet.spec, values), sheet) for sheet in dataset.sheets if sheet.columns)
+    sheets = (sheet for sheet in dataset.sheets if sheet.columns)
+    tables = tuple(_with_label_patterns(_relaxed(_declared(one.spec, values), one), one, dataset) for one in sheets)
     return replace(dataset.schema, name=folder_name(dataset.name), tables=tables)
 
 
 def as_audited(dataset: Dataset, file: str) -> TableSpec:
     """One table's schema as `draft_schema` declares it, but keeping the constraints that the data breaks."""
-    return _declared(dataset.by_file[file].spec, _values_of_all_files(dataset))
+    sheet = dataset.by_file[file]
+    return _with_label_patterns(_declared(sheet.spec, _values_of_all_files(dataset)), sheet, dataset)
 
 
 def with_settings_of(schema: Schema, replaced: Path) -> Schema:
@@ -76,3 +83,28 @@ def _relaxed(spec: TableSpec, sheet: Sheet) -> TableSpec:
             if may_be_free_text or not set(map(label_key, forbidden)) <= set(map(label_key, column.values)):
                 columns[name] = replace(column, values=(), type="string")
     return replace(spec, columns=columns)
+
+
+def _with_label_patterns(spec: TableSpec, sheet: Sheet, dataset: Dataset) -> TableSpec:
+    """Where cells list several labels, allow any order and combination, which allowed values would forbid.
+
+    A column with variant spellings keeps its allowed values, since a repair unifies spellings only by those.
+    """
+    columns = dict(spec.columns)
+    for name, column in columns.items():
+        if column.role != "label" or not column.separator or column.holds:
+            continue
+        labels = dataset.shared(_usual_labels, dataset, name, column.separator)
+        label = f"(?:{'|'.join(map(re.escape, labels))})"
+        pattern = f"{label}(?: *{re.escape(column.separator)} *{label})*"
+        cells = filter(None, sheet.whole.frame[name].dropna().unique())
+        if 0 < len(labels) <= _MAX_LABELS_IN_PATTERN and all(re.fullmatch(pattern, cell) for cell in cells):
+            columns[name] = replace(column, values=(), pattern=pattern)
+    return replace(spec, columns=columns)
+
+
+def _usual_labels(dataset: Dataset, name: str, separator: str) -> list[str]:
+    """The labels that a column lists in the first rows of all files, each in its most frequent spelling."""
+    frames = (sheet.sample.frame for sheet in dataset.sheets if name in sheet.sample.frame)
+    uses = Counter(label for frame in frames for cell in frame[name].dropna() for label in entries_of(cell, separator))
+    return sorted({label_key(label): label for label, _ in reversed(uses.most_common())}.values())

@@ -32,6 +32,7 @@ _MAX_CLASSES = 20
 _MIN_FILLED_SHARE_OF_CLASSES = 0.3
 _MIN_FILLED_SHARE_OF_LABEL = 0.9
 _MIN_COLUMNS_ON_ONE_SCALE = 3
+_MIN_VALUES_OF_SHARES = 5
 # Beside other columns, one in blocks may be the label that the table is sorted by only if it has so few values.
 _MAX_CLASSES_IF_SORTED = 3
 # Beside 0 and 1, -1 is a class unless each of those is more than this many times as frequent.
@@ -174,8 +175,13 @@ def _is_named_as_label(profile: Profile) -> bool:
 
 
 def _holds_scores(profile: Profile) -> bool:
-    """True for numbers such as 4.33 that are named as scores. Under another name, 1.2 may be the code of a class."""
+    """True for numbers such as 4.33 that are named as scores. Under another name, 1.2 may be the code of a class.
+
+    Without a name, several values from 0 to 1 are scores too, such as the share of raters who agreed.
+    """
     has_fractions = profile.type == "number" and any("." in value for value in profile.categories)
+    if has_fractions and profile.named(names.NAMELESS) and len(profile.categories) >= _MIN_VALUES_OF_SHARES:
+        return bool(pd.to_numeric(profile.filled, errors="coerce").dropna().between(0, 1).all())
     return has_fractions and profile.named(names.SCORE, _MEAN)
 
 

@@ -122,13 +122,34 @@ def test_half_steps_with_a_decimal_comma_are_not_several_labels(column):
     assert not first_sheet(pd.DataFrame({"text": sentence_list(84), column: ratings})).spec.columns[column].separator
 
 
-def test_a_schema_allows_the_labels_of_all_files_in_their_usual_spelling(curate, tmp_path):
+def test_a_schema_allows_the_labels_of_all_files(curate, tmp_path):
     train = pd.DataFrame({"text": sentence_list(len(LABEL_LISTS)), "labels": map(",".join, LABEL_LISTS)})
-    test = pd.DataFrame({"text": OTHER_TEXTS, "labels": ["Anger", *["anger", "disgust", "anger,disgust"] * 13]})
+    test = pd.DataFrame({"text": OTHER_TEXTS, "labels": ["anger", *["anger", "disgust", "anger,disgust"] * 13]})
     write(tmp_path / "set", {"train.csv": train, "test.csv": test})
     curate("init", "set", "--out", "set/curate.toml")
-    write(tmp_path / "set", {"test.csv": test.replace({"disgust": "sadness"})})
+    write(tmp_path / "set", {"test.csv": test.assign(labels=["envy", *["sadness"] * 39])})
     assert rows(found(tmp_path / "set", "invalid-value")) == [1]
+
+
+@pytest.mark.parametrize("ending", [",", " "])
+def test_a_schema_has_no_pattern_that_its_labels_break(curate, tmp_path, ending):
+    labels = [",".join(own) + ending for own in LABEL_LISTS]
+    write(tmp_path / "set", {"t.csv": pd.DataFrame({"text": sentence_list(len(labels)), "labels": labels})})
+    curate("init", "set", "--out", "set/curate.toml")
+    assert not found(tmp_path / "set", "invalid-value")
+
+
+def test_shares_without_a_header_are_scores(tmp_path):
+    lines = [f"{text}\t{row % 6 / 5}\n" for row, text in enumerate(TEXTS)]
+    write(tmp_path, {"t.tsv": "".join([*lines, f"{TEXTS[0]}\t0.2\n", f"{TEXTS[5]}\t0.0\n"])})
+    assert sorted(alarms(tmp_path)) == [("conflicting-label", "error"), ("duplicate-row", "warning")]
+
+
+def test_the_indexes_that_pandas_left_are_no_input():
+    frame = pd.DataFrame({"Unnamed: 0": range(ROWS), "Unnamed: 0.1": range(900, 900 - 7 * ROWS, -7), "text": TEXTS})
+    frame["label"] = ["yes", "no"] * 20
+    frame.loc[1, "text"] = TEXTS[0]
+    assert alarms(frame) == [("conflicting-label", "error")]
 
 
 @pytest.mark.parametrize(("rows_with_both", "separator"), [(20, ","), (2, "")])

@@ -12,13 +12,15 @@ from curation.text.final_answers import final_result
 from curation.text.replies import filled_lines, text_after_announcement, without_emphasis, without_reasoning
 
 # These are tried in turn, since a label may have a comma, an apostrophe or "and" in it.
-_BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|，、；\[\]{}'"$]|\\text""", r"[,;|]|\band\b")]
+_BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|，、；\[\]{}'"$]|\\text""", r"(?i)[,;|]|\band\b")]
 _BRACKETED_LIST = re.compile(r"\[[^]]*\](?!,? *(?:and )?\[)")
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)])\s+")
-_ENTRY_WITH_REASON = re.compile(r".+? [-–] ")
+_ENTRY_WITH_REASON = re.compile(r".+?(?: [-–] |—| \(.*\)$)")
 _BARE_ENTRY = re.compile(r"\w[\w'/&-]*(?: \w[\w'/&-]*){0,4},?")
 _BETWEEN_REASONS = re.compile(r";|,(?=[^,]* [-–] )")
-_START_OF_REASON = re.compile(r"""[(!—]|\.\s| [-–] | (?:because|since|as(?! well))\b|</answer>|, *"\w+":""")
+_START_OF_REASON = re.compile(
+    r"""[(!]|\.\s|(?: [-–] |—|: )(?! ?(?i:not?)\b)|, not\b| (?:because|since|as(?! well))\b|</answer>|, *"\w+":"""
+)
 
 
 @dataclass(frozen=True)
@@ -41,15 +43,20 @@ class LabelListGrader(Grader):
         return True
 
     def read(self, position: int, response: str, offered: Sequence[str] = ()) -> str:
-        """An announced answer counts. Without one, the whole reply does, or else its last lines, or else its first."""
+        """An announced answer counts. Without one, the whole reply does, or else a list in it."""
         reply = without_emphasis(without_reasoning(text_of_pick(response, offered))).strip()
         if announced := text_after_announcement(reply):
             bracketed = _BRACKETED_LIST.match(announced)
             labels = self._labels(bracketed[0] if bracketed else announced) or self._listed(filled_lines(announced))
         else:
-            lines = list(dropwhile(lambda line: line.endswith(":"), filled_lines(reply)))
-            labels = self._labels(reply) or self._listed(lines[::-1]) or self._listed(lines)
+            labels = self._labels(reply) or self._unannounced(filled_lines(reply))
         return labels_as_reading(labels, self.separator)
+
+    def _unannounced(self, lines: Sequence[str]) -> list[str]:
+        """The list that closes or opens a reply. Empty if another line gives further labels, since it may be a part."""
+        lines = list(dropwhile(lambda line: line.endswith(":"), lines))
+        labels = self._listed(lines[::-1]) or self._listed(lines)
+        return labels if set(chain(*map(self._labels_in_line, lines))) <= set(labels) else []
 
     def _listed(self, lines: Sequence[str]) -> list[str]:
         """The labels in the first line and in those that go on with its list. Empty if one of them is no label."""
@@ -57,12 +64,13 @@ class LabelListGrader(Grader):
             return []
         styles = (style.match for style in (_BULLET, _ENTRY_WITH_REASON) if style.match(lines[0]))
         goes_on = next(styles, _BARE_ENTRY.fullmatch)
-        entries = [lines[0], *takewhile(goes_on, lines[1:])]
-        by_line = [self._labels_in_line(_BULLET.sub("", entry)) for entry in entries]
+        entries = [lines[0], *takewhile(lambda line: goes_on(line) or self._labels(line), lines[1:])]
+        by_line = list(map(self._labels_in_line, entries))
         return list(chain(*by_line)) if all(by_line) else []
 
     def _labels_in_line(self, line: str) -> list[str]:
         """Reasons may stand in brackets, after each label as in "joy - smiles; fear - runs", or after them all."""
+        line = _BULLET.sub("", line)
         without_brackets = re.sub(r"\([^()]*\)", "", line)
         parts = [_START_OF_REASON.split(part)[0] for part in _BETWEEN_REASONS.split(without_brackets)]
         attempts = (line, without_brackets, ";".join(parts))

@@ -1,5 +1,6 @@
 """Among the columns without a role, find those that a model might be shown, and one that completes the item."""
 
+import re
 from collections import Counter
 
 import pandas as pd
@@ -9,6 +10,7 @@ from curation.shapes.profile import Profile, Profiles
 from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UNIQUE, holds_annotations
 from curation.text.cells import whole_numbers
 
+_SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")  # pandas adds one each time that it saves and loads a table
 _RETRIEVED_PASSAGES = r"(.* )?(ctxs|contexts|passages|documents|docs)"  # which may have scores, as annotations do
 
 # All thresholds were chosen by judgement.
@@ -36,6 +38,8 @@ def find_possible_inputs(free: Profiles, target: Profile | None) -> list[str]:
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):
+        return False
+    if profile.type == "integer" and _SAVED_INDEX.fullmatch(profile.name):
         return False
     if profile.named(names.UNANSWERABLE) or not profile.filled_count:
         return False

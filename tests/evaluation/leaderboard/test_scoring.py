@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from curation.errors import CurateError
 from tests.evaluation.leaderboard.exams import ROWS, answering, lettered_exam, other, released, scored
 from tests.making import questions, sentence_list, write
-from tests.shapes.sample_columns import LABEL_LISTS
+from tests.shapes.sample_columns import EMOTIONS, LABEL_LISTS
 
 
 def test_accuracies_intervals_and_shared_ranks(in_process, tmp_path):
@@ -166,7 +166,7 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "ruling out": [f"Answer: {json.dumps(labels)}\n\nRuled out:\n- anger\n- sadness" for labels in LABEL_LISTS],
         "reasoning": ["Answer: " + "; ".join(f"{label} - clear" for label in labels) for labels in LABEL_LISTS],
         "revising": [f"Perhaps \\boxed{{anger}}. No.\nAnswer: {', '.join(labels)}" for labels in LABEL_LISTS],
-        "weighing": [f"- anger - maybe\n- sadness - maybe\n\n{', '.join(labels)}" for labels in LABEL_LISTS],
+        "denying": [f"Answer: {', '.join(labels)}, not envy" for labels in LABEL_LISTS],
         "indenting": [json.dumps({"answer": labels, "reason": "The tone."}, indent=2) for labels in LABEL_LISTS],
         "numbering": [
             "Answer:" + "".join(f"\n{n}. {one}" for n, one in enumerate(labels, 1)) + "\n\nThey fit."
@@ -177,7 +177,8 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "inventing a bullet": ["Answer:\n* " + "\n* ".join([*labels, "envy"]) for labels in LABEL_LISTS],
         "inventing a line": ["\n".join([*labels, "envy"]) for labels in LABEL_LISTS],
         "inventing a reason": [", ".join(f"{label} - clear" for label in [*labels, "envy"]) for labels in LABEL_LISTS],
+        "adding": [f"1. {', '.join(labels)}\nIt shows.\n2. {', '.join(EMOTIONS)}\nToo." for labels in LABEL_LISTS],
         "taking back": [f"The answer is {', '.join(labels)}. But wait.\nAnswer: envy" for labels in LABEL_LISTS],
     }
     result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
-    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 13, 7 / 63, *[0] * 5])
+    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 13, 7 / 63, *[0] * 6])
