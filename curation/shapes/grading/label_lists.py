@@ -15,11 +15,11 @@ from curation.text.replies import filled_lines, text_after_announcement, without
 _BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|，、；\[\]{}'"$]|\\text""", r"(?i)[,;|]|\band\b")]
 _BRACKETED_LIST = re.compile(r"\[[^]]*\](?!,? *(?:and )?\[)")
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)])\s+")
-_ENTRY_WITH_REASON = re.compile(r".+?(?: [-–] |—| \(.*\)$)")
+_ENTRY_WITH_REASON = re.compile(r".+? [-–] ")
 _BARE_ENTRY = re.compile(r"\w[\w'/&-]*(?: \w[\w'/&-]*){0,4},?")
 _BETWEEN_REASONS = re.compile(r";|,(?=[^,]* [-–] )")
 _START_OF_REASON = re.compile(
-    r"""[(!]|\.\s|(?: [-–] |—|: )(?! ?(?i:not?)\b)|, not\b| (?:because|since|as(?! well))\b|</answer>|, *"\w+":"""
+    r"""[(!]|\.\s|(?: [-–] |—)(?! ?(?i:not?)\b)|, not\b| (?:because|since|as(?! well))\b|</answer>|, *"\w+":"""
 )
 
 
