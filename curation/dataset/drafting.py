@@ -1,7 +1,6 @@
 """Turn what was inferred into a schema that a curator can adopt."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from curation.dataset.settings_files import with_settings
 from curation.errors import CurateError
 from curation.shapes import names
 from curation.shapes.column_naming import is_named
+from curation.shapes.label_lists import usual_spellings
 from curation.shapes.shape import entries_of
 from curation.spec.constraints import prepared_text
 from curation.spec.model import Schema, TableSpec
@@ -92,7 +92,7 @@ def _with_label_patterns(spec: TableSpec, sheet: Sheet, dataset: Dataset) -> Tab
     """
     columns = dict(spec.columns)
     for name, column in columns.items():
-        if column.role != "label" or not column.separator or column.holds:
+        if not column.lists_labels:
             continue
         labels = dataset.shared(_usual_labels, dataset, name, column.separator)
         label = f"(?:{'|'.join(map(re.escape, labels))})"
@@ -106,5 +106,5 @@ def _with_label_patterns(spec: TableSpec, sheet: Sheet, dataset: Dataset) -> Tab
 def _usual_labels(dataset: Dataset, name: str, separator: str) -> list[str]:
     """The labels that a column lists in the first rows of all files, each in its most frequent spelling."""
     frames = (sheet.sample.frame for sheet in dataset.sheets if name in sheet.sample.frame)
-    uses = Counter(label for frame in frames for cell in frame[name].dropna() for label in entries_of(cell, separator))
-    return sorted({label_key(label): label for label, _ in reversed(uses.most_common())}.values())
+    labels = (label for frame in frames for cell in frame[name].dropna() for label in entries_of(cell, separator))
+    return sorted(usual_spellings(labels).values())

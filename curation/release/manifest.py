@@ -18,14 +18,20 @@ from curation.repair.ledger import Entry, parse_ledger, undo
 from curation.spec.matching import declared_names
 from curation.spec.model import Decision, Schema, TableSpec
 from curation.spec.storage import load_schema
-from curation.tables import LinesAsRows, Table, read_table
+from curation.tables import LinesAsRows, ReadOptions, Table, read_table
 from curation.tables.hubcard import Config
 from curation.tables.location import RELEASE_LEDGER, RELEASE_MANIFEST, RELEASE_SCHEMA
+from curation.tables.table import BesideDialogues, FirstVersionOptions
 from curation.wording import count
 
 FORMAT_VERSION = 3
 DECISIONS = "decisions.toml"
 AUDIT = "audit.json"
+WAYS_OF_READING: dict[str, type[ReadOptions]] = {
+    "read_as_first_version": FirstVersionOptions,
+    "read_beside_dialogues": BesideDialogues,
+}
+"""The field that a table's entry has if its file was read in one of these ways."""
 
 
 class FileHash(TypedDict):

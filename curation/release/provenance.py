@@ -6,7 +6,7 @@ from typing import Any
 from curation.dataset import Sheet
 from curation.release import dropin
 from curation.release.data import FORMATS, ReleasedTable
-from curation.release.manifest import FORMAT_VERSION, hash_file
+from curation.release.manifest import FORMAT_VERSION, WAYS_OF_READING, hash_file
 from curation.repair import OpenFinding, Repair
 from curation.repair.cells import FlaggedCell
 from curation.spec.model import Schema
@@ -54,8 +54,7 @@ def _table_entry(table: ReleasedTable, raw: Sheet) -> dict[str, Any]:
         "file": raw.table.source_file,
         "source_format": source.format if source else None,
         "encoding": source.options.encoding if source else None,
-        **({"read_as_first_version": True} if source and source.options.as_first_version else {}),
-        **({"read_beside_dialogues": True} if source and source.options.beside_dialogues else {}),
+        **{field: True for field, kind in WAYS_OF_READING.items() if source and isinstance(source.options, kind)},
         "sheet": source.options.sheet if source and source.format == "xlsx" else None,
         "notes": list(raw.table.notes),
         "rows": table.rows,

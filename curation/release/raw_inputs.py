@@ -7,14 +7,8 @@ from curation.errors import CurateError
 from curation.files import sha256
 from curation.grouping import grouped
 from curation.release import format1
-from curation.release.manifest import Damaged, Release
+from curation.release.manifest import WAYS_OF_READING, Damaged, Release
 from curation.tables import ReadOptions, Table, read_tables
-from curation.tables.table import BesideDialogues, FirstVersionOptions
-
-_WAYS_OF_READING: dict[str, type[ReadOptions]] = {
-    "read_as_first_version": FirstVersionOptions,
-    "read_beside_dialogues": BesideDialogues,
-}
 
 
 class RawFilesNotFound(CurateError):
@@ -57,6 +51,6 @@ def _read_input(release: Release, file: str, path: Path) -> list[Table]:
         return [format1.read_raw_table(release, path, file)]
     # Use the encoding that was detected then, since a later detector might choose another.
     entry = next(entry for entry in release.manifest["tables"] if entry["file"] == file)
-    kind = next((kind for field, kind in _WAYS_OF_READING.items() if entry.get(field)), ReadOptions)
+    kind = next((kind for field, kind in WAYS_OF_READING.items() if entry.get(field)), ReadOptions)
     options = kind(**(release.manifest["read"] | {"encoding": entry["encoding"]}))
     return list(read_tables(path, options, file))

@@ -97,8 +97,8 @@ def _descriptions(spec: TableSpec) -> list[tuple[list[str], str]]:
     words_by_role = _ROLES | _ROLES_OF_REPLIES if spec.shape is Preferences else _ROLES
     roles += [(spec.with_role(role), words) for role, words in words_by_role.items()]
     roles += [(spec.holding(content), words) for content, words in _CONTENTS.items()]
-    for name in spec.with_role("label"):
-        if (column := spec.columns[name]).separator and not column.holds:
+    for name, column in spec.columns.items():
+        if column.lists_labels:
             roles.append(([name], f"several between {column.separator!r}, in any order"))
     if len(spec.columns) == 1:
         roles.append((spec.holding("tokens"), "each is followed by its tags"))

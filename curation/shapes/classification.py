@@ -1,6 +1,5 @@
 """Classification: a text has one label or several from a fixed set, or a score."""
 
-from collections import Counter
 from functools import cached_property
 from itertools import chain
 
@@ -9,7 +8,7 @@ import pandas as pd
 from curation.shapes import names
 from curation.shapes.columns import Content, Layout
 from curation.shapes.grading import Grader, LabelListGrader, labels_as_reading
-from curation.shapes.label_lists import label_separator
+from curation.shapes.label_lists import label_separator, usual_spellings
 from curation.shapes.profile import Profile
 from curation.shapes.shape import Agreement, Certainty, Recognition, Shape, TableEvidence, entries_of
 from curation.tables import texts
@@ -119,8 +118,7 @@ class Classification(Shape):
     def _label_list_grader(self, column: str) -> Grader:
         spec, readings = self.layout.columns[column], texts(self.comparable_answer(column))
         labelled = (labels for labels, reading in zip(self.entries(column), readings, strict=True) if reading)
-        usual_last = reversed(Counter(map(whole_number, chain(*labelled))).most_common())
-        spellings = {label_key(label): label for label, _ in usual_last}
+        spellings = usual_spellings(map(whole_number, chain(*labelled)))
         meanings = {label_key(code): meaning for code, meaning in spec.meanings.items() if label_key(code) in spellings}
         right = [frozenset([reading] if reading else []) for reading in readings]
         return LabelListGrader(column, texts(self.frame[column].fillna("")), right, spellings, meanings, spec.separator)
@@ -181,7 +179,7 @@ def _holds_scores(profile: Profile) -> bool:
     """
     has_fractions = profile.type == "number" and any("." in value for value in profile.categories)
     if has_fractions and profile.named(names.NAMELESS) and len(profile.categories) >= _MIN_VALUES_OF_SHARES:
-        return bool(pd.to_numeric(profile.filled, errors="coerce").dropna().between(0, 1).all())
+        return profile.holds_shares
     return has_fractions and profile.named(names.SCORE, _MEAN)
 
 

@@ -76,6 +76,11 @@ class Column(Strict):
     guessed: bool = False
     """True if another role would fit as well, so that a finding which rests on this one is no error."""
 
+    @property
+    def lists_labels(self) -> bool:
+        """True if a cell may have several labels between separators. Tags, of which each token has one, are none."""
+        return self.role == "label" and bool(self.separator) and not self.holds
+
 
 class Layout(Protocol):
     """The part of a table's schema that decides its shape. `TableSpec` is one."""

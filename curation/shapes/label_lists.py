@@ -1,12 +1,13 @@
 """Recognise cells that list several labels in their text, as "4,27" and "joy | anger" do."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import entries_of
+from curation.text.cells import label_key
 
 _SEPARATORS = "|;, "
 _LIST_OF_CODES = r"[1-9]?\d(, ?[1-9]?\d)*"
@@ -47,6 +48,11 @@ def holds_code_lists(column: Profile) -> bool:
     # Orders such as "3,1,2" have the same codes wherever they are equally long.
     are_orders = len(sets) == len(set(map(len, sets)))
     return not are_orders and column.share_containing(",") > 0
+
+
+def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """The most frequent spelling of each of these labels, by its `label_key`."""
+    return {label_key(label): label for label, _ in reversed(Counter(labels).most_common())}
 
 
 def _may_be_decimals(cells: pd.Series) -> bool:

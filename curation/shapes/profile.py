@@ -140,6 +140,11 @@ class Profile(ColumnCells):
             return False
         return share_true(self.each(self.sample_positions, is_formula)) >= MIN_SHARE_OF_CODE
 
+    @property
+    def holds_shares(self) -> bool:
+        """True for fractions from 0 to 1, such as the share of raters who gave a label."""
+        return self.type == "number" and bool(pd.to_numeric(self.filled, errors="coerce").dropna().between(0, 1).all())
+
     @cached_property
     def share_of_questions(self) -> float:
         return self.share_matching(_QUESTION)

@@ -84,8 +84,7 @@ class RecordFinder:
             raise limits.too_deep(self.place)
         if isinstance(value, list):
             items = [((*address, position), item) for position, item in enumerate(value)]
-            is_each_a_record = isinstance(value, layouts.ValuesInARow) and not self.options.as_first_version
-            return self._from_list(items, is_each_a_record)
+            return self._from_list(items, is_each_a_record=isinstance(value, layouts.ValuesInARow))
         if not isinstance(value, dict):
             raise CurateError(f"{self.place} holds a single JSON value, not records.")
         if _has_columns_and_data(value):
@@ -139,8 +138,8 @@ class RecordFinder:
             first_address, first_item = items[0]
             are_lists = [isinstance(cell, list) for cell in first_item]
             # A list that has single values beside its lists is a row, of which some cells are lists.
-            holds_rows = any(are_lists) and (all(are_lists) or self.options.as_first_version)
-            if is_each_a_record or not holds_rows or (_are_rows_of_lists(items) and not self.options.as_first_version):
+            are_rows = not all(are_lists) or is_each_a_record or _are_rows_of_lists(items)
+            if not any(are_lists) or (are_rows and not self.options.as_first_version):
                 return self._from_arrays(items)
             if len(first_address) > limits.NESTING:
                 raise limits.too_deep(self.place)

@@ -75,7 +75,7 @@ def _as_answer(column: Profile, items: list[Profile], passed_over: list[Profile]
     is_numeric = column.type in ("integer", "number")
     if not is_numeric or any(one.poses_problem or _has_numbers(one) for one in items):
         return _with_role(column, "answer")
-    if _holds_shares(column):
+    if column.holds_shares:
         return Recognition(Certainty.BY_ELIMINATION, {column.name: "label"}, {column.name: "score"})
     may_number_documents = (
         column.type == "integer" and pd.to_numeric(column.filled, errors="coerce").is_monotonic_increasing
@@ -161,9 +161,7 @@ def _is_class(entry: str, uses: int) -> bool:
 
 def _entries(column: Profile) -> list[str]:
     """The cells, or the entries of their lists. Empty unless each list is a set of single values, as labels are."""
-    if holds_code_lists(column):
-        return [code for cell in column.filled for code in entries_of(cell, ",")]
-    if column.type == "string" and (separator := label_separator([column])):
+    if column.type == "string" and (separator := "," if holds_code_lists(column) else label_separator([column])):
         return [label for cell in column.filled for label in entries_of(cell, separator)]
     if column.type != "json":
         return column.filled.tolist()
@@ -174,8 +172,3 @@ def _entries(column: Profile) -> list[str]:
 
 def _has_numbers(item: Profile) -> bool:
     return item.share_matching(r"(?s).*\d.*") >= _MIN_SHARE_WITH_NUMBERS
-
-
-def _holds_shares(profile: Profile) -> bool:
-    """True for fractions from 0 to 1, such as the share of raters who gave a label."""
-    return profile.type == "number" and pd.to_numeric(profile.filled, errors="coerce").dropna().between(0, 1).all()
