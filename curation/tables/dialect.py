@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from curation.errors import CurateError
 from curation.hints import Hinted
-from curation.tables.splitting import Dialect, physical_lines, split_records
+from curation.tables.header import has_common_name
+from curation.tables.splitting import Dialect, GridRecord, physical_lines, split_records
 
 _DELIMITERS = "\t;|,"
 _UNIT_SEPARATOR = "\x1f"
@@ -25,6 +26,7 @@ _BONUS_FOR_FIRST_RECORD = 0.3
 _PUNCTUATION_SHARE = 0.8  # A mark is punctuation if a space follows more than this share of its occurrences.
 _MANY_FIELDS = 4
 _NEARLY_ALL = 0.9
+_MIN_ROWS_BEYOND_CHANCE = 10  # Fewer sentences may have equally many commas by chance.
 
 
 class Regularity(NamedTuple):
@@ -94,8 +96,12 @@ def _is_padded(lines: list[str], delimiter: str) -> bool:
     return all(field.startswith(" ") for field in delimited[0].rstrip().split(delimiter)[1:] if field)
 
 
+def _first_records(place: object, lines: list[str], dialect: Dialect) -> list[GridRecord]:
+    return [record for record in islice(split_records(place, lines, dialect), _SAMPLE_RECORDS) if any(record.fields)]
+
+
 def regularity(place: object, lines: list[str], dialect: Dialect) -> Regularity:
-    records = [record for record in islice(split_records(place, lines, dialect), _SAMPLE_RECORDS) if any(record.fields)]
+    records = _first_records(place, lines, dialect)
     widths = Counter(len(record.fields) for record in records if len(record.fields) > 1)
     if not widths:
         return _ONE_COLUMN
@@ -112,8 +118,8 @@ def _detect_delimiter(place: object, lines: list[str], tabs_expected: bool, as_f
     if tabs_expected and fits["\t"].share >= MIN_REGULAR_SHARE:
         return "\t"
     candidates = [mark for mark in _DELIMITERS if _could_be_delimiter(mark, lines, fits[mark])]
-    if tabs_expected and "\t" not in text and not as_first_version:
-        candidates = [mark for mark in candidates if not _only_cuts_sentences(mark, lines, fits[mark])]
+    if tabs_expected and not as_first_version:
+        candidates = [mark for mark in candidates if not _only_cuts_sentences(place, mark, lines, fits[mark])]
     if not candidates:
         # The file has one column, so use any delimiter that is absent from it.
         return next((mark for mark in "\t|;," if not any(mark in line for line in lines)), _UNIT_SEPARATOR)
@@ -138,9 +144,22 @@ def _could_be_delimiter(mark: str, lines: list[str], fit: Regularity) -> bool:
     return fit.share >= MIN_REGULAR_SHARE and not is_punctuation(lines, mark)
 
 
-def _only_cuts_sentences(mark: str, lines: list[str], fit: Regularity) -> bool:
-    """True if a mark is punctuation, and would give most lines another number of fields than the usual one."""
-    return fit.width > 1 and fit.share < MIN_REGULAR_SHARE and is_punctuation(lines, mark)
+def _only_cuts_sentences(place: object, mark: str, lines: list[str], fit: Regularity) -> bool:
+    """In a `.tsv` file, a mark other than a tab must give a header, single words at either end, or even rows."""
+    if mark == "\t" or fit.width == 1:
+        return False
+    is_like_prose = is_punctuation(lines, mark)
+    if is_like_prose and fit.share < MIN_REGULAR_SHARE:
+        return True
+    rows = [record.fields for record in _first_records(place, lines, Dialect(mark))]
+    has_header = fit.includes_first_record and (all(map(_is_one_word, rows[0])) or has_common_name(rows[0]))
+    words_at_edge = max(sum(len(row) > 1 and _is_one_word(row[edge]) for row in rows) for edge in (0, -1))
+    are_even = (fit.share == 1 and len(rows) >= _MIN_ROWS_BEYOND_CHANCE) if is_like_prose else fit.share >= _NEARLY_ALL
+    return not (has_header or words_at_edge >= _NEARLY_ALL * len(rows) or are_even)
+
+
+def _is_one_word(field: str) -> bool:
+    return len(field.split()) <= 1
 
 
 def _break_tie(place: object, lines: list[str], marks: tuple[str, str], width: int) -> str:

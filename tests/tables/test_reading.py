@@ -389,3 +389,29 @@ def test_sentences_without_tabs_in_a_tsv_file_are_not_split_at_their_commas(tmp_
     lines = [text.replace(" ", ", ", 1 + row % 4) for row, text in enumerate(TEXTS)]
     table = read(tmp_path, "t.tsv", "\n".join(lines))
     assert (table.frame["column_1"].tolist(), table.malformed) == (lines, ())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["It was late, and we went home", "She left, but he stayed on", "No plot, no jokes, not much else"],
+        ["It was late, and we went home", "She left, but he stayed on"],
+        ["It cost 1,000 dollars in all.", "He paid 2,000 for it.", "We paid nothing at all."],
+        [f"It was late, {text}" + ", or so they say" * (row % 5 == 4) for row, text in enumerate(TEXTS)],
+    ],
+)
+def test_sentences_in_a_tsv_file_stay_whole_though_most_have_equally_many_commas(tmp_path, lines):
+    table = read(tmp_path, "t.tsv", "\n".join(lines))
+    assert (table.frame["column_1"].tolist(), table.malformed) == (lines, ())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["premise, hypothesis", "It was late, We went home", "She left early, He stayed on"],
+        ["It was late, pos", "She left early, neg", "No plot, no jokes, neg"],
+        ["It was late,We went home", "She left early,He stayed on"],
+    ],
+)
+def test_a_table_with_commas_is_read_as_such_under_the_name_of_a_tsv_file(tmp_path, lines):
+    assert read(tmp_path, "t.tsv", "\n".join(lines)).frame.shape[1] == 2
