@@ -93,6 +93,9 @@ def _is_chunk_tag(tag: str) -> bool:
 def _faults(sentences_of: SentencesOf, kinds: set[str], part: Part) -> pd.DataFrame:
     """The `kind` of each fault, its `row`, and an `example` in words."""
     faults = [fault for sentence in sentences_of(part) for fault in _faults_in(sentence) if fault[0] in kinds]
+    if not part.shape.has_one_row_an_item:  # An entity may have begun on a malformed line, which is left out.
+        after_malformed = {record.row + 1 for record in part.table.malformed}
+        faults = [(kind, row, text) for kind, row, text in faults if kind != "sequence" or row not in after_malformed]
     return pd.DataFrame(faults, columns=["kind", "row", "example"])
 
 

@@ -7,7 +7,8 @@ Chat templates refuse such a conversation or render it wrongly, and a model lear
 - a conversation that the assistant opens, or that does not end with the assistant's reply;
 - a speaker with an unknown name, and a cell that holds no turns.
 
-What more than a fifth of a column's conversations do is taken for its convention, and is not reported.
+What more than a fifth of a column's conversations do is taken for its convention, and is not reported. An empty
+turn is reported however often it occurs, except the `Assistant:` that ends nearly every prompt of a column.
 
 Example: the last reply has the role `user`.
 
@@ -15,18 +16,21 @@ Fix (needs a decision): drop the row.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import pandas as pd
 
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
-from curation.dataset import Dataset, Part
+from curation.dataset import Dataset, Part, Sheet
 from curation.findings import DROP_ROW
 from curation.tables import texts
 from curation.text.turns import ASSISTANT, SYSTEM, TOOL, USER, Turn, parse_turn_groups
 from curation.wording import count, listing
 
-_MAX_SHARE_OF_FAULTS = 0.2  # chosen by judgement
+# Both were chosen by judgement.
+_MAX_SHARE_OF_FAULTS = 0.2
+_MIN_SHARE_AWAITING_REPLY = 0.9
 
 # What is wrong, in words that follow the column's name. A conversation is reported for the first kind that it has.
 _FAULTS = {
@@ -47,7 +51,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
     for sheet in dataset.sheets:
         for column in sheet.head.shape.holding("turns"):
             yield Covered(sheet.file, [column])
-            faults = sheet.flagged(_faults, column)
+            faults = sheet.flagged(partial(_faults, _holds_prompts(sheet, column)), column)
             if faults.empty:
                 continue
             is_rare = faults.groupby("kind")["row"].transform("size") <= max(1, _MAX_SHARE_OF_FAULTS * sheet.rows)
@@ -65,11 +69,25 @@ def check(dataset: Dataset) -> Iterator[Result]:
                 )
 
 
-def _faults(column: str, part: Part) -> pd.DataFrame:
+def _holds_prompts(sheet: Sheet, column: str) -> bool:
+    """True for transcripts that nearly all end in "Assistant:", for a model to go on from there."""
+    if sheet.spec.columns[column].type == "json" or column not in sheet.head.item_columns:
+        return False
+    conversations = [parse_turn_groups(cell) or [] for cell in texts(sheet.head.filled(column))]
+    return sum(map(_awaits_reply, conversations)) > _MIN_SHARE_AWAITING_REPLY * len(conversations)
+
+
+def _awaits_reply(groups: list[list[Turn]]) -> bool:
+    return any(turn.speaker == ASSISTANT and not turn.text.strip() for turns in groups[-1:] for turn in turns[-1:])
+
+
+def _faults(holds_prompts: bool, column: str, part: Part) -> pd.DataFrame:
     """Each `row` with the `kind` of each of its faults, and its speakers as an `example`."""
     cells, faults = part.filled(column), []
     for row, cell in zip(cells.index, texts(cells), strict=True):
         groups = parse_turn_groups(cell) or []
+        if holds_prompts and _awaits_reply(groups):
+            groups = [*groups[:-1], groups[-1][:-1]]
         speakers = listing([turn.speaker or "turn" for turns in groups for turn in turns], 12)
         faults += [(row, kind, speakers and f"The turns are: {speakers}.") for kind in _kinds_of_fault(groups)]
     return pd.DataFrame(faults, columns=["row", "kind", "example"])

@@ -3,7 +3,8 @@
 Most loaders drop such a row or shift its cells, and say nothing. Here the row keeps its place, with any surplus
 fields in its last cell, and the other rules pass over its cells. More than 20 rows of a file with the same fault are
 one finding. In a file of tokens with one column of tags, lines that lack only fields between their token and their tag
-are one warning. A line that starts with a value of the second column may have lost its token, and is an error.
+are one warning. A line that starts with a value of the second column may have lost its token, and is an error. Lines of
+tokens that have spaces in place of tabs are one warning too, since many loaders split at either.
 
 Example: `2;Close the quarry.;It is loud; it is dusty.` under a header of three fields.
 
@@ -31,7 +32,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
         yield Covered(sheet.file)
         if readable := _with_token_and_tag(sheet):
             yield _finding_on_tokens(sheet.file, readable)
-        readable_rows = {record.row for record in readable}
+        if spaced := _with_spaces_for_tabs(sheet):
+            yield _finding_on_spaces(sheet.file, spaced)
+        readable_rows = {record.row for record in (*readable, *spaced)}
         broken = [record for record in sheet.malformed if record.row not in readable_rows]
         by_fault = grouped((record.cause, record) for record in broken)
         for records in by_fault.values():
@@ -65,6 +68,28 @@ def _finding_on_tokens(file: str, records: list[Malformed]) -> Finding:
         severity="warning",
         message=f"Fields are missing between the token and its tag in {count(len(records), 'line')}",
         advice="Fill the missing fields with a mark such as _. Dropping these rows loses their tokens.",
+    )
+
+
+def _with_spaces_for_tabs(sheet: Sheet) -> list[Malformed]:
+    """In a file of tokens, the lines without a tab that have all their fields between spaces."""
+    if not sheet.malformed or sheet.head.shape.has_one_row_an_item or sheet.sample.delimiter != "\t":
+        return []
+    last_fields = set(sheet.head.frame.iloc[:, -1].dropna())
+    lines = ((record, record.text.split()) for record in sheet.malformed if "\t" not in record.text)
+    return [
+        record
+        for record, fields in lines
+        if len(fields) == len(sheet.columns) and (fields[-1] in last_fields or re.fullmatch(CHUNK_TAG, fields[-1]))
+    ]
+
+
+def _finding_on_spaces(file: str, records: list[Malformed]) -> Finding:
+    return replace(
+        _finding(file, records),
+        severity="warning",
+        message=f"The fields of {count(len(records), 'line')} are separated by spaces, and those of the others by tabs",
+        advice="Replace these spaces with tabs. Until then, the other rules pass over these tokens.",
     )
 
 

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import chats, found, rows
+from tests.making import chats, found, rows, sentence_list
 
 CALL = {"role": "assistant", "content": None, "tool_calls": [{"function": {"name": "add", "arguments": "{}"}}]}
 
@@ -29,3 +29,15 @@ def test_calls_of_tools_and_system_prompts_are_sound():
 
 def test_prompts_that_all_end_with_the_user_are_sound():
     assert faults([conversation[:3] for conversation in chats()]) == {}
+
+
+def test_transcripts_that_all_await_the_reply_are_sound_unless_an_earlier_turn_is_empty():
+    prompts = [f"\n\nHuman: {text}\n\nAssistant:" for text in sentence_list()]
+    prompts[2] += prompts[3]
+    assert faults(prompts) == {"empty": [3]}
+
+
+def test_a_few_transcripts_without_their_last_reply_have_an_empty_turn():
+    transcripts = [f"\n\nHuman: {text}\n\nAssistant: I see." for text in sentence_list()]
+    transcripts[4] = transcripts[4].removesuffix(" I see.")
+    assert faults(transcripts) == {"empty": [5]}

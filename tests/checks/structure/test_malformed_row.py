@@ -1,4 +1,4 @@
-from tests.making import audit_of, found, keys, quiz, rows, write
+from tests.making import alarms, audit_of, found, keys, quiz, rows, write
 
 
 def test_a_surplus_field_is_one_finding_and_the_row_stays(tmp_path):
@@ -60,3 +60,15 @@ def test_a_short_line_stays_an_error_where_several_columns_hold_tags(tmp_path):
     sentence = "Anna\tNNP\tB-NP\tB-PER\nruns\tVBZ\tB-VP\tO\nhome\tNN\tB-NP\tO\n\n"
     findings = found(write(tmp_path, {"dev.conll": sentence * 100 + "Bob\tNNP\tB-NP\n\n"}), "malformed-row")
     assert [finding.severity for finding in findings] == ["error"]
+
+
+def test_tokens_with_spaces_in_place_of_tabs_are_one_warning(tmp_path):
+    sentence = "Anna\tB-PER\nLee\tI-PER\nruns\tO\n\n"
+    write(tmp_path, {"dev.conll": sentence * 100 + "Bob B-PER\nLee\tI-PER\nruns O\n\n"})
+    assert alarms(tmp_path) == [("malformed-row", "warning")]
+    assert rows(found(tmp_path, "malformed-row")) == [301, 303]
+
+
+def test_a_token_of_two_words_without_its_tag_stays_an_error(tmp_path):
+    write(tmp_path, {"dev.conll": "Anna\tB-PER\nruns\tO\n\n" * 100 + "New York\n\n"})
+    assert alarms(tmp_path) == [("malformed-row", "error")]
