@@ -35,6 +35,7 @@ from curation.text.picks import is_withheld
 from curation.text.wordlists import in_all_languages
 
 _HASH = r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){2,}"
+_ID = r"[\w:#-]+"
 _QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*[^.!]"
 _NAMED_AS_PROBLEM = "question|problem|prompt|input|instruction"
 
@@ -46,6 +47,10 @@ _MAX_WORDS_OF_SNIPPET = 10
 _UNSPACED_SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}]"
 _MIN_UNSPACED_SHARE = 0.5
 _CHARACTERS_IN_UNSPACED_WORD = 3
+
+# Ids. A few may recur with their rows. Shorter numbers are as likely counts or answers.
+_MIN_ROWS_OF_IDS, _MIN_LENGTH_OF_ID = 20, 5
+_MIN_SHARE_OF_DISTINCT_IDS, _MIN_SHARE_OF_IDS_WITH_DIGIT = 0.98, 0.5
 
 # Categories
 _MAX_CATEGORIES = 50
@@ -176,6 +181,15 @@ class Profile(ColumnCells):
         if self.type != "string" or self.share_matching(_HASH) < _MIN_SHARE_OF_TYPE:
             return False
         return self.share_containing("[a-fA-F]") >= _MIN_SHARE_OF_TYPE
+
+    @cached_property
+    def holds_ids(self) -> bool:
+        """True if each row has a code of its own, such as "ed00q6i". Words and the names of files are none."""
+        rows = len(self.cells)
+        if rows < _MIN_ROWS_OF_IDS or self.distinct < _MIN_SHARE_OF_DISTINCT_IDS * rows:
+            return False
+        are_codes = self.mean_length >= _MIN_LENGTH_OF_ID and self.share_matching(_ID) >= _MIN_SHARE_OF_TYPE
+        return are_codes and self.share_containing(r"\d") >= _MIN_SHARE_OF_IDS_WITH_DIGIT
 
     @cached_property
     def mean_length(self) -> float:

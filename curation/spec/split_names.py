@@ -6,6 +6,7 @@ from curation.tables.filenames import SPLIT_NAME, without_shard
 
 _SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
 _STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validation", "valid": "validation"}
+_RARE_SPLIT_NAMES = {"trn": "train", "validate": "validation", "vld": "validation", "tst": "test"}
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _DATA = re.compile(r"data(set)?")
@@ -21,6 +22,15 @@ def split_named(name: str) -> str:
         if SPLIT_NAME.fullmatch(word) or word == "devtest":
             return _STANDARD_SPLIT_NAMES.get(word, word)
     return ""
+
+
+def split_in_rare_spelling(name: str) -> str:
+    """Return the split that a name such as "quiz_trn" or "validate_data" ends in, or "".
+
+    Such a split keeps its own name and its folder stays a dataset by itself, since stored decisions depend on both.
+    """
+    words = [word for word in _words(name) if _may_name_subject(word)]
+    return _RARE_SPLIT_NAMES.get(words[-1], "") if words else ""
 
 
 def split_in_compound(name: str) -> str:

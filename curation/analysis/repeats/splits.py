@@ -15,7 +15,7 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.engine import Emit
 from curation.dataset.hashing import combined, hash_of, hashed
 from curation.shapes.column_naming import is_named
-from curation.spec.split_names import split_in_compound, split_named
+from curation.spec.split_names import split_in_compound, split_in_rare_spelling, split_named
 from curation.text.cells import lengths
 from curation.text.language import word_count
 from curation.text.normalise import folded
@@ -52,7 +52,7 @@ def split_stage(split: str) -> int:
 
 def has_telling_name(split: str) -> bool:
     """True for a name that says what the split is for: "dev" or "heldout", and not "extra"."""
-    return bool(split_named(split)) or is_named(split, _HELD_OUT)
+    return bool(split_named(split) or split_in_rare_spelling(split)) or is_named(split, _HELD_OUT)
 
 
 def has_splits(dataset: Dataset) -> bool:

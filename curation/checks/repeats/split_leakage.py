@@ -68,7 +68,7 @@ from curation.shapes.column_naming import is_named
 from curation.shapes.names import PLACE_OF_TURN
 from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.preferences import Preferences
-from curation.spec.split_names import split_named
+from curation.spec.split_names import split_in_rare_spelling, split_named
 from curation.tables.filenames import SHARD
 from curation.text.language import word_count
 from curation.text.stock_choices import speaks_of_choices_above, stock_meaning
@@ -327,7 +327,7 @@ def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:
     """True if one row is in a split that a model sees earlier, and another in one that is held out from it."""
     places = {(dataset.by_file[file], split) for file, split in zip(rows.cells.files, rows.splits, strict=True)}
     stages = [
-        (sheet, split_stage(split))
+        (sheet, split_stage(split_in_rare_spelling(split) or split))
         for sheet, split in places
         if has_telling_name(split) or sheet.spec.with_role("split") or not sheet.spec.inferred
     ]

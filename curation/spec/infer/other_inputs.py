@@ -7,7 +7,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles
-from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UNIQUE, holds_annotations
+from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UNIQUE, holds_annotations, only_names_rows
 from curation.text.cells import whole_numbers
 
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")  # pandas adds one each time that it saves and loads a table
@@ -28,12 +28,12 @@ _MIN_SHARE_THAT_FOLLOWS_LABEL = 0.95
 _MAX_NAMES_OF_ONE_LABEL = 2
 
 
-def find_possible_inputs(free: Profiles, target: Profile | None) -> list[str]:
+def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile | None) -> list[str]:
     """Return those of the columns without a role that a model might be shown after all.
 
     That is any which varies, unless it is known to be commentary, bookkeeping, an id of the row, or the label again.
     """
-    return [name for name, profile in free.items() if _may_be_input(profile, target)]
+    return [name for name, one in free.items() if _may_be_input(one, target) and not only_names_rows(one, items)]
 
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:

@@ -7,7 +7,13 @@ from pathlib import PurePosixPath
 
 from curation.grouping import grouped
 from curation.spec.model import TableSpec
-from curation.spec.split_names import is_surely_split, split_in_compound, split_named, words_besides_split
+from curation.spec.split_names import (
+    is_surely_split,
+    split_in_compound,
+    split_in_rare_spelling,
+    split_named,
+    words_besides_split,
+)
 from curation.tables import Table
 from curation.text.language import named_language
 
@@ -26,7 +32,8 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
         named = dict.fromkeys(named, "")
     if len({*named.values(), *compounds.values()} - {""}) > 1:
         named = {file: split or compounds.get(file, "") for file, split in named.items()}
-    items_of_splits = {frozenset(specs[file].with_role("item")) for file, split in named.items() if split}
+    sure_splits = [table for table in tables if named[table.file] or split_in_rare_spelling(table.name) == "train"]
+    items_of_splits = {frozenset(specs[table.file].with_role("item")) for table in sure_splits}
     for table in tables:
         items = frozenset(specs[table.file].with_role("item"))
         other_split = named_language(table.name)[1] if items and items in items_of_splits else ""

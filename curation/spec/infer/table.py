@@ -249,7 +249,7 @@ def _guess_other_inputs(guesses: _Guesses) -> None:
     if not items:
         return
     free = {name: profile for name, profile in guesses.free.items() if name not in guesses.justifies}
-    guesses.possible_inputs = find_possible_inputs(free, guesses.target)
+    guesses.possible_inputs = find_possible_inputs(free, items, guesses.target)
     known = [*items, *guesses.with_role("choice", "choices", "wrong")]
     known += filter(None, [guesses.profiles.get(guesses.group)])
     candidates = [free[name] for name in guesses.possible_inputs]

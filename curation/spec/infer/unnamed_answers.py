@@ -13,6 +13,7 @@ from curation.shapes.columns import Role
 from curation.shapes.label_lists import holds_code_lists, label_separator
 from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import Certainty, Recognition, entries_of
+from curation.spec.infer.items import only_names_rows
 from curation.spec.infer.prose import find_texts_about_item
 
 _CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
@@ -37,7 +38,7 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     """
     candidates = [one for one in others if not one.is_incidental]
     if any(map(holds_code_lists, candidates)):  # Beside anything else, what looks like an id may be the answer.
-        candidates = [one for one in candidates if not _looks_like_ids(one)]
+        candidates = [one for one in candidates if not one.holds_ids]
     if all(one.type == "text" for one in candidates) and (labels := _labels_among_texts([*items, *candidates])):
         return labels
     if not candidates:
@@ -49,15 +50,9 @@ def find_unnamed_answer(items: list[Profile], others: list[Profile]) -> Recognit
     return _as_classes(column, items, passed_over) or _as_answer(column, items, passed_over)
 
 
-def _looks_like_ids(column: Profile) -> bool:
-    """True for single words that all have one length, and none of which recurs."""
-    are_alike = column.type == "string" and column.mean_words == 1 and len(set(column.lengths.tolist())) == 1
-    return are_alike and column.distinct == len(column.cells)
-
-
 def _as_classes(column: Profile, items: list[Profile], passed_over: list[Profile]) -> Recognition | None:
-    """A hash is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
-    may_describe_rows = not all(one.holds_hashes for one in passed_over)
+    """An id is only a key. Addresses and constants describe the rows, and so may the one column beside them."""
+    may_describe_rows = not all(one.holds_hashes or only_names_rows(one, items) for one in passed_over)
     may_be_pages = may_describe_rows and column.type == "integer" and not any(one.asks for one in items)
     if may_be_pages or not _holds_classes(column, items):
         return None

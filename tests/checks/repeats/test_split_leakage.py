@@ -1,11 +1,12 @@
 import gzip
 import pickle
+import random
 
 import pandas as pd
 import pytest
 
 import curation
-from tests.making import check, exam, found, quiz, rows, sentence_list, write
+from tests.making import check, exam, found, leaky_splits, quiz, rows, sentence_list, write
 
 
 def with_copy_and_near_copy():
@@ -204,3 +205,41 @@ def test_a_long_premise_that_splits_share_is_found_wherever_its_column_stands(tm
     assert (finding.message, rows([finding])) == ("A passage in test is also in train", [11])
     tasks = pairs.rename(columns={"premise": "definition"})
     assert not found(write(tmp_path, {"train.csv": tasks.iloc[:40], "test.csv": tasks.iloc[40:]}), "split-leakage")
+
+
+@pytest.mark.parametrize(
+    ("names", "severity"),
+    [
+        (("train.csv", "validate_data.csv"), "error"),
+        (("validate.csv", "test.csv"), "error"),
+        (("quiz_trn.csv", "quiz_tst.csv"), "error"),
+        (("train/quiz.csv", "validate/quiz.csv"), "error"),
+        (("dev.csv", "validate.csv"), "warning"),
+        (("train.csv", "validate_brackets.csv"), "warning"),
+    ],
+)
+def test_rare_spellings_of_splits(tmp_path, names, severity):
+    write(tmp_path, dict(zip(names, leaky_splits(), strict=True)))
+    assert [finding.severity for finding in found(tmp_path, "split-leakage")] == [severity]
+
+
+def leaks_beside_codes(folder, texts, labels, code):
+    """The severities of the leaks in two files without a header. Each row ends in a code of its own."""
+    chance = random.Random(0)
+    lines = [
+        f"{text}\t{labels[len(text) % len(labels)]}\t{code.format(chance.getrandbits(32))}\n"
+        for text in [*texts, texts[0]]
+    ]
+    write(folder, {"train.tsv": "".join(lines[:100]), "test.tsv": "".join(lines[100:])})
+    return {finding.severity for finding in found(folder, "split-leakage")}
+
+
+@pytest.mark.parametrize("labels", [["good", "bad"], ["0", "1", "2", "0,1", "1,2", "0,2"]])
+@pytest.mark.parametrize("code", ["e{:x}", "9{:010}"])
+def test_a_leak_is_an_error_beside_ids_without_a_name(tmp_path, labels, code):
+    assert leaks_beside_codes(tmp_path, sentence_list(200), labels, code) == {"error"}
+
+
+@pytest.mark.parametrize(("texts", "code"), [(sentence_list(200), "{:x}.jpg"), (sentence_list(70) * 3, "e{:x}")])
+def test_codes_that_may_stand_for_pictures_leave_a_leak_in_doubt(tmp_path, texts, code):
+    assert "error" not in leaks_beside_codes(tmp_path, texts, ["good", "bad"], code)
