@@ -35,7 +35,7 @@ from curation.text.picks import is_withheld
 from curation.text.wordlists import in_all_languages
 
 _HASH = r"(?i)[0-9a-f]{8}(-?[0-9a-f]{4}){2,}"
-_ID = r"[\w:#-]+"
+_ID = r"[\w:#-]{1,64}"
 _QUESTION = rf"(?si).*[?？؟].*|(?:{'|'.join(in_all_languages('question_words'))})\b.*[^.!]"
 _NAMED_AS_PROBLEM = "question|problem|prompt|input|instruction"
 
@@ -184,12 +184,15 @@ class Profile(ColumnCells):
 
     @cached_property
     def holds_ids(self) -> bool:
-        """True if each row has a code of its own, such as "ed00q6i". Words and the names of files are none."""
+        """True if nearly every row has a code of its own. Codes have digits or one length, and are no file names."""
         rows = len(self.cells)
         if rows < _MIN_ROWS_OF_IDS or self.distinct < _MIN_SHARE_OF_DISTINCT_IDS * rows:
             return False
-        are_codes = self.mean_length >= _MIN_LENGTH_OF_ID and self.share_matching(_ID) >= _MIN_SHARE_OF_TYPE
-        return are_codes and self.share_containing(r"\d") >= _MIN_SHARE_OF_IDS_WITH_DIGIT
+        if self.share_matching(_ID) < _MIN_SHARE_OF_TYPE:
+            return False
+        if self.type == "string" and len(set(self.lengths.tolist())) == 1:
+            return True
+        return self.mean_length >= _MIN_LENGTH_OF_ID and self.share_containing(r"\d") >= _MIN_SHARE_OF_IDS_WITH_DIGIT
 
     @cached_property
     def mean_length(self) -> float:

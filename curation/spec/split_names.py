@@ -4,9 +4,11 @@ import re
 
 from curation.tables.filenames import SPLIT_NAME, without_shard
 
+RARE_SPLIT_NAMES = {"trn": "train", "validate": "validation", "vld": "validation", "tst": "test"}
+"""Such a split keeps its own name, and its folder stays a dataset by itself, since stored decisions depend on both."""
+
 _SPLIT_ENDING = re.compile(r"sets?$|(?<=test)[abs]$|(?<=dev)el(opment)?$")
 _STANDARD_SPLIT_NAMES = {"training": "train", "testing": "test", "val": "validation", "valid": "validation"}
-_RARE_SPLIT_NAMES = {"trn": "train", "validate": "validation", "vld": "validation", "tst": "test"}
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_CASE_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _DATA = re.compile(r"data(set)?")
@@ -25,12 +27,9 @@ def split_named(name: str) -> str:
 
 
 def split_in_rare_spelling(name: str) -> str:
-    """Return the split that a name such as "quiz_trn" or "validate_data" ends in, or "".
-
-    Such a split keeps its own name and its folder stays a dataset by itself, since stored decisions depend on both.
-    """
+    """Return the split that a name such as "quiz_trn" or "validate_data" ends in, or ""."""
     words = [word for word in _words(name) if _may_name_subject(word)]
-    return _RARE_SPLIT_NAMES.get(words[-1], "") if words else ""
+    return RARE_SPLIT_NAMES.get(words[-1], "") if words else ""
 
 
 def split_in_compound(name: str) -> str:

@@ -26,7 +26,8 @@ _BONUS_FOR_FIRST_RECORD = 0.3
 _PUNCTUATION_SHARE = 0.8  # A mark is punctuation if a space follows more than this share of its occurrences.
 _MANY_FIELDS = 4
 _NEARLY_ALL = 0.9
-_MIN_ROWS_BEYOND_CHANCE = 10  # Fewer sentences may have equally many commas by chance.
+# Fewer sentences, or a smaller share of them, may have equally many commas by chance.
+_MIN_ROWS_BEYOND_CHANCE, _MIN_SHARE_BEYOND_CHANCE = 10, 0.95
 
 
 class Regularity(NamedTuple):
@@ -145,7 +146,10 @@ def _could_be_delimiter(mark: str, lines: list[str], fit: Regularity) -> bool:
 
 
 def _only_cuts_sentences(place: object, mark: str, lines: list[str], fit: Regularity) -> bool:
-    """In a `.tsv` file, a mark other than a tab must give a header, single words at either end, or even rows."""
+    """True if splitting a `.tsv` file at a mark other than the tab shows no sign of a table.
+
+    The signs are a header, single words at either end of the rows, and more rows of one width than chance gives.
+    """
     if mark == "\t" or fit.width == 1:
         return False
     is_like_prose = is_punctuation(lines, mark)
@@ -154,7 +158,10 @@ def _only_cuts_sentences(place: object, mark: str, lines: list[str], fit: Regula
     rows = [record.fields for record in _first_records(place, lines, Dialect(mark))]
     has_header = fit.includes_first_record and (all(map(_is_one_word, rows[0])) or has_common_name(rows[0]))
     words_at_edge = max(sum(len(row) > 1 and _is_one_word(row[edge]) for row in rows) for edge in (0, -1))
-    are_even = (fit.share == 1 and len(rows) >= _MIN_ROWS_BEYOND_CHANCE) if is_like_prose else fit.share >= _NEARLY_ALL
+    if len(rows) < _MIN_ROWS_BEYOND_CHANCE:
+        are_even = fit.share == 1 and not is_like_prose
+    else:
+        are_even = fit.share >= (_MIN_SHARE_BEYOND_CHANCE if is_like_prose else MIN_REGULAR_SHARE)
     return not (has_header or words_at_edge >= _NEARLY_ALL * len(rows) or are_even)
 
 

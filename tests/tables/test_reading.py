@@ -415,3 +415,9 @@ def test_sentences_in_a_tsv_file_stay_whole_though_most_have_equally_many_commas
 )
 def test_a_table_with_commas_is_read_as_such_under_the_name_of_a_tsv_file(tmp_path, lines):
     assert read(tmp_path, "t.tsv", "\n".join(lines)).frame.shape[1] == 2
+
+
+def test_one_surplus_field_does_not_make_one_column_of_a_tsv_file_with_bars(tmp_path):
+    lines = [f"{text} | so they say" + " | or not" * (row == 7) for row, text in enumerate(TEXTS)]
+    table = read(tmp_path, "t.tsv", "\n".join(lines), header=False)
+    assert (table.frame.shape[1], [record.row for record in table.malformed]) == (2, [8])

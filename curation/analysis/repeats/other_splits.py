@@ -8,7 +8,7 @@ from curation.analysis.repeats.splits import has_splits, split_stage
 from curation.dataset import Dataset, Sheet
 from curation.spec.infer.tasks import with_tasks
 from curation.spec.model import TableSpec
-from curation.spec.split_names import split_in_rare_spelling, split_named
+from curation.spec.split_names import RARE_SPLIT_NAMES, split_named
 from curation.tables.folders import is_split_folder
 
 
@@ -70,7 +70,7 @@ def _is_version_in_other_split(sheet: Sheet, other: Sheet) -> bool:
 
 def _split_of_folder(dataset: Dataset) -> str:
     name = dataset.location.root.resolve().name if dataset.location else ""
-    return split_named(name) if is_split_folder(name) else split_in_rare_spelling(name)
+    return split_named(name) if is_split_folder(name) else RARE_SPLIT_NAMES.get(name.lower(), "")
 
 
 def _of_sheets(dataset: Dataset, tables: Sequence[tuple[Sheet, str, TableSpec]]) -> Dataset:

@@ -45,8 +45,11 @@ _TURNS_BEYOND_CHANCE = 4
 def split_stage(split: str) -> int:
     """When a model sees a split: `TRAINING`, `VALIDATION` or, for any other name, `TEST`.
 
-    An item that is in two splits has leaked into the later one.
+    An item that is in two splits has leaked into the later one. "validate" counts as `TEST` here, since stored
+    decisions on its leaks drop its rows and not those of the test split.
     """
+    if split_in_rare_spelling(split) == "train":
+        return TRAINING
     return _STAGES.get(split, _STAGES.get(split_in_compound(split), TEST))
 
 

@@ -3,7 +3,7 @@
 With different numbers, every later tag may belong to another token, which is an error. In the scheme BIO, an entity
 begins with `B-` and goes on with `I-` of the same type. Tools disagree on how to read an `I-` that follows anything
 else, so that is a warning. It is not reported where many entities begin with `I-`, as in the older scheme IOB1.
-Tags that are numbers are only counted.
+Nor is it after a malformed line, on which the entity may have begun. Tags that are numbers are only counted.
 
 Example: the tags `O I-PER O`.
 
@@ -94,7 +94,7 @@ def _faults(sentences_of: SentencesOf, kinds: set[str], part: Part) -> pd.DataFr
     """The `kind` of each fault, its `row`, and an `example` in words."""
     faults = [fault for sentence in sentences_of(part) for fault in _faults_in(sentence) if fault[0] in kinds]
     if not part.shape.has_one_row_an_item:  # An entity may have begun on a malformed line, which is left out.
-        after_malformed = {record.row + 1 for record in part.table.malformed}
+        after_malformed = {record.row + 1 for record in part.table.malformed if record.text.split()[-1:] != ["O"]}
         faults = [(kind, row, text) for kind, row, text in faults if kind != "sequence" or row not in after_malformed]
     return pd.DataFrame(faults, columns=["kind", "row", "example"])
 

@@ -30,7 +30,7 @@ from curation.wording import count, listing
 
 # Both were chosen by judgement.
 _MAX_SHARE_OF_FAULTS = 0.2
-_MIN_SHARE_AWAITING_REPLY = 0.9
+_MIN_SHARE_AWAITING_REPLY = 0.98
 
 # What is wrong, in words that follow the column's name. A conversation is reported for the first kind that it has.
 _FAULTS = {
@@ -86,21 +86,20 @@ def _faults(holds_prompts: bool, column: str, part: Part) -> pd.DataFrame:
     cells, faults = part.filled(column), []
     for row, cell in zip(cells.index, texts(cells), strict=True):
         groups = parse_turn_groups(cell) or []
-        if holds_prompts and _awaits_reply(groups):
-            groups = [*groups[:-1], groups[-1][:-1]]
         speakers = listing([turn.speaker or "turn" for turns in groups for turn in turns], 12)
-        faults += [(row, kind, speakers and f"The turns are: {speakers}.") for kind in _kinds_of_fault(groups)]
+        kinds = _kinds_of_fault(groups, is_prompt=holds_prompts and _awaits_reply(groups))
+        faults += [(row, kind, speakers and f"The turns are: {speakers}.") for kind in kinds]
     return pd.DataFrame(faults, columns=["row", "kind", "example"])
 
 
-def _kinds_of_fault(groups: list[list[Turn]]) -> Iterator[str]:
+def _kinds_of_fault(groups: list[list[Turn]], is_prompt: bool) -> Iterator[str]:
     """Where turns stand in several lists, the model replies after each list, so only turns within one are paired."""
     turns = [turn for group in groups for turn in group]
     spoken = [turn for turn in turns if turn.speaker != SYSTEM]
     if not turns:
         yield "unreadable"
-    # A tool may return nothing, and a system prompt is optional.
-    if any(not turn.text.strip() and turn.speaker != TOOL for turn in spoken):
+    # A tool may return nothing, a system prompt is optional, and a prompt's last turn is left to the model.
+    if any(not turn.text.strip() and turn.speaker != TOOL for turn in (spoken[:-1] if is_prompt else spoken)):
         yield "empty"
     if any(turn.speaker not in (USER, ASSISTANT, TOOL, "") for turn in spoken):
         yield "speaker"

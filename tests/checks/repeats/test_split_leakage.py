@@ -223,6 +223,18 @@ def test_rare_spellings_of_splits(tmp_path, names, severity):
     assert [finding.severity for finding in found(tmp_path, "split-leakage")] == [severity]
 
 
+def test_a_leak_from_trn_is_dropped_from_the_later_split(tmp_path):
+    write(tmp_path, dict(zip(("trn.csv", "dev.csv"), leaky_splits(), strict=True)))
+    (finding,) = found(tmp_path, "split-leakage")
+    assert (list(finding.cells.files), rows([finding])) == (["dev.csv"], [5])
+
+
+def test_folders_of_folds_in_rare_spellings_are_not_compared(tmp_path):
+    one, other = quiz(), quiz(seed=1)
+    write(tmp_path, {"a_trn/t.csv": one, "a_tst/t.csv": other, "b_trn/t.csv": other, "b_tst/t.csv": one})
+    assert not found(tmp_path, "split-leakage")
+
+
 def leaks_beside_codes(folder, texts, labels, code):
     """The severities of the leaks in two files without a header. Each row ends in a code of its own."""
     chance = random.Random(0)
