@@ -156,6 +156,8 @@ def _accepted_forms(answer_form: str) -> list[str]:
 
 
 def _positions(answer: str, choices: Choices, forms: Sequence[str]) -> list[int] | None:
+    if not answer.strip() and list(forms) != ["text"]:
+        return []  # A withheld letter or position does not name an empty choice.
     for form in forms:
         if positions := chosen_positions(answer, choices, form):
             return positions

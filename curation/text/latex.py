@@ -23,7 +23,7 @@ ESCAPED_DAMAGED_COMMAND = DAMAGED_COMMAND.translate(
     {ord(character): rf"\\{letter}" for character, letter in _LETTER_OF_ESCAPE.items()}
 )
 """The same inside a list in JSON, where the control character is itself written as an escape."""
-COMMAND_LIKE_LINE_BREAK = rf"\\(?:{'|'.join(name for name in _COMMANDS.split() if name[0] in 'nrt')})\b"
+COMMAND_LIKE_LINE_BREAK = rf"\\(?:{'|'.join(name for name in _COMMANDS.split() if name[0] in 'nrt')})(?![A-Za-z])"
 """A sound command that begins as the escape for a line break or a tab does."""
 _DAMAGED_COMMAND_ONLY = re.compile(f"(?:{_DAMAGED})(?![A-Za-z])")
 # $$…$$, \[…\], \(…\) or $…$. A price such as "$5 each" opens no formula.

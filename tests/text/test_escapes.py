@@ -20,6 +20,7 @@ def test_escapes_in_prose(text, mended):
     "text",
     [
         r"Show that a \neq b.",
+        r"Show that a \neq0 here.",
         r"Minimise $\norm w$ here.",
         r"Let \nabla f = \sqrt 2.",
         r"Use \newcommand to define a macro.",

@@ -3,7 +3,8 @@
 A join on such a key multiplies rows, and a lookup by key finds only one of them. Keys are compared as text, so
 `007` is not `7`. The shards of one table are checked together. Each split may use the same keys again. If the key
 was only guessed and many of its values repeat, the guess may be wrong, and they are one warning. Without a
-schema, a repeat in a separate file of answers is a warning too, since a question may have two.
+schema, a repeat in a separate file of answers is a warning too, since a question may have two. So is one in a column
+such as `orig_index`, since several rows may have been made from one.
 
 Example: two different questions both have the id `a`.
 
@@ -35,6 +36,7 @@ from curation.wording import count
 _FEW_REPEATS = 3
 _MAX_SHARE_IF_NAMED = 0.05
 _MAX_SHARE_IF_UNNAMED = 0.002
+_ID_OF_ORIGIN = r"(orig(inal)?|parent) (id|idx|index)"
 _ADVICE_IF_NO_KEY = Hinted("If it is not meant to be a key, give it the role meta.", "roles")
 
 _KEY = Need("no column is a key", lambda dataset, _: _unique_columns(dataset))
@@ -51,7 +53,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if findings and _may_be_no_key(shards, column, len(findings)):
             message = f"{column} looks like a key, but {count(len(findings), 'value')} of it stand in several rows"
             yield replace(as_one_finding(findings, message, _ADVICE_IF_NO_KEY), detail=findings[0].message)
-        elif shards[0].spec.inferred and shards[0].spec.shape is Joined:
+        elif shards[0].spec.inferred and (shards[0].spec.shape is Joined or is_named(column, _ID_OF_ORIGIN)):
             yield from (replace(finding, severity="warning") for finding in findings)
         else:
             yield from findings

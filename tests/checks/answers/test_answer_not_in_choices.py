@@ -71,3 +71,11 @@ def test_a_choice_under_a_miswritten_letter_is_a_warning(choices, answer, expect
     frame.loc[5] = [f"Which colour is it?\n{choices}", answer]
     assert [finding.severity for finding in found(frame, "answer-not-in-choices")] == expected
     assert not found(frame, "truncated-text")
+
+
+def test_a_withheld_letter_does_not_name_an_empty_choice():
+    frame = exam()
+    frame["answer"] = ["ABCD"[position] if row % 10 else "" for row, position in enumerate(frame["answer"])]
+    frame.at[10, "choices"][1] = ""
+    assert not found(frame, "answer-not-in-choices")
+    assert rows(found(frame, "empty-choice")) == [11]

@@ -21,3 +21,9 @@ def test_a_foreign_key_is_no_key():
 
 def test_only_the_key_is_covered():
     assert [entry.columns for entry in check(quiz(), "duplicate-key").covered] == [("id",)]
+
+
+def test_an_index_of_origin_that_repeats_is_a_warning():
+    frame = quiz().rename(columns={"id": "orig_index"})
+    frame.loc[8, "orig_index"] = frame.loc[7, "orig_index"]
+    assert [finding.severity for finding in found(frame, "duplicate-key")] == ["warning"]
