@@ -16,7 +16,7 @@ _BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|，、；\[\]{}'
 _BRACKETED_LIST = re.compile(r"\[[^]]*\](?!,? *(?:and )?\[)")
 # The lines of a list have one of these styles: "- joy", "joy - he smiles", "joy (he smiles)" or "joy".
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)])\s+")
-_ENTRY_WITH_REASON = re.compile(r".+?(?: [-–] |—| \(.*\)$)")
+_ENTRY_WITH_REASON = re.compile(r".+? [-–] |[\w'/&-]+(?: [\w'/&-]+){0,2}(?: ?—| \(.*\)\.?$)")
 _BARE_ENTRY = re.compile(r"\w[\w'/&-]*(?: \w[\w'/&-]*){0,4},?")
 # What ends the reason for one label, and what begins it. "anger - no" gives no reason, but takes the label back.
 _BETWEEN_REASONS = re.compile(r";|,(?=[^,]* [-–] )")
