@@ -6,12 +6,12 @@ compared by value, and scores near each other agree. Two long answers, replies o
 never a conflict. Answers in a separate file count too.
 
 It is only a warning if the rows differ in a column that might be input, if one is a question and the other a statement,
-if a few words differ in tone, as "Fine!" and "Fine" do, if they stand in files that may be different tasks, or if the
-answers could both be right, as two spans of a passage can, or two names such as Mumbai and Bombay. If more than a
-quarter of 40 or more rows conflict and there is no schema file, they are more likely the judgements of several people,
-and are one warning. Short turns of dialogues, such as "Thank you.", mean different things in different places, and are
-only info. Items that lack one of their texts may have differed in it, and are one warning. Rows with several labels are
-a warning if they differ only where one has none.
+if one text to be classified has more commas, if a few words differ in tone, as "Fine!" and "Fine" do, if they stand in
+files that may be different tasks, or if the answers could both be right, as two spans of a passage can, or two names
+such as Mumbai and Bombay. If more than a quarter of 40 or more rows conflict and there is no schema file, they are more
+likely the judgements of several people, and are one warning. Short turns of dialogues, such as "Thank you.", mean
+different things in different places, and are only info. Items that lack one of their texts may have differed in it, and
+are one warning. Rows with several labels are a warning if they differ only where one has none.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -159,7 +159,10 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
 
 
 def _differ_in_form(rows: MatchingRows, one: int, other: int) -> bool:
-    return rows.are_question_and_statement(one, other) or rows.are_few_words_in_other_tones(one, other)
+    """A comma or a question mark can decide the label, as in data on grammar."""
+    commas, other_commas = ((rows.texts[position] or "").count(",") for position in (one, other))
+    differ_in_mood = rows.are_question_and_statement(one, other) or rows.are_few_words_in_other_tones(one, other)
+    return differ_in_mood or commas != other_commas
 
 
 def _has_unsure_answers(dataset: Dataset, sheet: Sheet) -> bool:

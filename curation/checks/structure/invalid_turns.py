@@ -71,7 +71,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
 
 def _holds_prompts(sheet: Sheet, column: str) -> bool:
     """True for transcripts that nearly all end in "Assistant:", for a model to go on from there."""
-    if sheet.spec.columns[column].type == "json" or column not in sheet.head.item_columns:
+    if sheet.spec.columns[column].type == "json" or sheet.spec.columns[column].role != "item":
         return False
     conversations = [parse_turn_groups(cell) or [] for cell in texts(sheet.head.filled(column))]
     return sum(map(_awaits_reply, conversations)) > _MIN_SHARE_AWAITING_REPLY * len(conversations)

@@ -96,3 +96,10 @@ def test_codes_in_another_order_are_no_certain_conflict():
     frame = pd.DataFrame({"text": sentence_list(), "label": ["4,27", "3", "5", "3,4"] * 10})
     frame.loc[40] = [frame.at[0, "text"], "27,4"]
     assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]
+
+
+def test_a_comma_may_explain_another_label():
+    frame = quiz().drop(columns="reason")
+    frame.loc[[3, 9], "label"] = "yes", "no"
+    frame.loc[[3, 9], "question"] = "Shall we eat now, Anna?", "Shall we eat now Anna?"
+    assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]

@@ -215,6 +215,7 @@ def test_a_long_premise_that_splits_share_is_found_wherever_its_column_stands(tm
         (("quiz_trn.csv", "quiz_tst.csv"), "error"),
         (("train/quiz.csv", "validate/quiz.csv"), "error"),
         (("dev.csv", "validate.csv"), "warning"),
+        (("seed0_train.csv", "seed1_validate.csv"), "warning"),
         (("train.csv", "validate_brackets.csv"), "warning"),
     ],
 )

@@ -41,3 +41,9 @@ def test_a_few_transcripts_without_their_last_reply_have_an_empty_turn():
     transcripts = [f"\n\nHuman: {text}\n\nAssistant: I see." for text in sentence_list()]
     transcripts[4] = transcripts[4].removesuffix(" I see.")
     assert faults(transcripts) == {"empty": [5]}
+
+
+def test_chosen_replies_that_are_all_missing_are_empty_turns():
+    prompts = [f"\n\nHuman: {text}\n\nAssistant:" for text in sentence_list()]
+    frame = pd.DataFrame({"chosen": prompts, "rejected": [f"{prompt} I see." for prompt in prompts]})
+    assert [finding.kind for finding in found(frame, "invalid-turns")] == ["empty"]
