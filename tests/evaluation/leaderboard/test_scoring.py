@@ -185,3 +185,12 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
     }
     result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
     assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 16, 7 / 63, *[0] * 6])
+
+
+def test_long_labels_with_their_reasons_are_all_read(in_process, tmp_path):
+    lists = [[f"a sign of {label}" for label in labels] for labels in LABEL_LISTS]
+    table = pd.DataFrame({"id": range(len(lists)), "text": sentence_list(len(lists)), "labels": map("|".join, lists)})
+    write(tmp_path, {"quiz/test.csv": table})
+    replies = ["Answer:" + "".join(f"\n{label} (clearly)" for label in labels) for labels in lists]
+    responses = pd.DataFrame({"key": table["id"], "careful": replies})
+    assert scored(in_process, tmp_path, "quiz", responses)["models"]["careful"]["accuracy"] == 1
