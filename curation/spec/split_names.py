@@ -27,12 +27,9 @@ def split_named(name: str) -> str:
 
 
 def split_in_rare_spelling(name: str) -> str:
-    """Return the split that a name such as "quiz_trn" or "validate_data" ends in, or "".
-
-    A name with a number gives "", since folds and samples are told apart only under the usual spellings.
-    """
+    """Return the split that a name such as "quiz_trn" or "validate_data" ends in, or ""."""
     words = [word for word in _words(name) if _may_name_subject(word)]
-    return RARE_SPLIT_NAMES.get(words[-1], "") if words and not any(map(str.isdigit, name)) else ""
+    return RARE_SPLIT_NAMES.get(words[-1], "") if words else ""
 
 
 def split_in_compound(name: str) -> str:

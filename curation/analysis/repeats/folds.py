@@ -3,6 +3,7 @@
 A fold's test items are in the other folds' training files by design, so items are compared only within a fold.
 """
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -12,6 +13,7 @@ from curation.analysis.repeats.equal_items import equal_items, item_count
 from curation.analysis.repeats.file_relations import SplitFamily, split_families
 from curation.dataset import Dataset, Sheet
 from curation.dataset.hashing import combined
+from curation.spec.split_names import split_in_rare_spelling
 
 NO_FOLD = 0
 # So much of a file must be in another family's other splits to show that both divide one pool. Chosen by judgement.
@@ -80,7 +82,11 @@ def may_be_different_samples(dataset: Dataset, one: Sheet, other: Sheet) -> bool
     """True for `train_1.csv` and `test_2.csv`, if there are also `test_1.csv` and `train_2.csv`, and no schema.
 
     If they share too few items to be folds, they may still be small samples that were drawn with different seeds.
+    Splits in a rare spelling, such as `trn`, form no families, so any two with different numbers may be samples.
     """
+    if one.spec.inferred and any(split_in_rare_spelling(sheet.spec.split) for sheet in (one, other)):
+        numbers, other_numbers = (re.findall(r"\d+", sheet.sample.name) for sheet in (one, other))
+        return bool(numbers and other_numbers) and numbers != other_numbers
     families = dataset.shared(_family_by_sheet, dataset)
     if not (one.spec.inferred and one in families and other in families):
         return False

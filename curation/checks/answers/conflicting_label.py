@@ -47,6 +47,7 @@ from curation.shapes.shape import Agreement
 from curation.shapes.spans import Spans
 from curation.wording import contrasted, count, excerpt, listing
 
+_COMMAS = ",，、،"
 # These were chosen by judgement.
 _MAX_ROWS_WITH_ONE_LABEL_BY_CHANCE = 10
 _MAX_LABELS_IN_EVIDENCE = 20
@@ -160,7 +161,7 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
 
 def _differ_in_form(rows: MatchingRows, one: int, other: int) -> bool:
     """A comma or a question mark can decide the label, as in data on grammar."""
-    commas, other_commas = ((rows.texts[position] or "").count(",") for position in (one, other))
+    commas, other_commas = (sum(map((rows.texts[at] or "").count, _COMMAS)) for at in (one, other))
     differ_in_mood = rows.are_question_and_statement(one, other) or rows.are_few_words_in_other_tones(one, other)
     return differ_in_mood or commas != other_commas
 

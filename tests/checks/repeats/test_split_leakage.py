@@ -212,7 +212,7 @@ def test_a_long_premise_that_splits_share_is_found_wherever_its_column_stands(tm
     [
         (("train.csv", "validate_data.csv"), "error"),
         (("validate.csv", "test.csv"), "error"),
-        (("quiz_trn.csv", "quiz_tst.csv"), "error"),
+        (("quiz2_trn.csv", "quiz2_tst.csv"), "error"),
         (("train/quiz.csv", "validate/quiz.csv"), "error"),
         (("dev.csv", "validate.csv"), "warning"),
         (("seed0_train.csv", "seed1_validate.csv"), "warning"),
