@@ -16,8 +16,9 @@ _BETWEEN_LABELS = [re.compile(marks) for marks in (";", r"""[,;|，、；\[\]{}'
 _BRACKETED_LIST = re.compile(r"\[[^]]*\](?!,? *(?:and )?\[)")
 # The lines of a list have one of these styles: "- joy", "joy - he smiles", "joy (he smiles)" or "joy".
 _BULLET = re.compile(r"^(?:[-•*]|\d+[.)])\s+")
-_ENTRY_WITH_REASON = re.compile(r".+? [-–] |[\w'/&-]+(?: [\w'/&-]+){0,2}(?: ?—| \(.*\)\.?$)")
-_REASON_AT_END = re.compile(r"—|\)\.?$")
+_FEW_WORDS = r"[\w'/&-]+(?: [\w'/&-]+){0,2}"
+_ENTRIES_WITH_REASON = [re.compile(one) for one in (r".+? [-–] ", rf"{_FEW_WORDS} ?—", rf"{_FEW_WORDS} \(.*\)\.?$")]
+_REASONS_AFTER_LABEL = (re.compile("—"), re.compile(r"\)\.?$"))
 _BARE_ENTRY = re.compile(r"\w[\w'/&-]*(?: \w[\w'/&-]*){0,4},?")
 # What ends the reason for one label, and what begins it. "anger - no" gives no reason, but takes the label back.
 _BETWEEN_REASONS = re.compile(r";|,(?=[^,]* [-–] )")
@@ -65,11 +66,15 @@ class LabelListGrader(Grader):
         """The labels in the first line and in those that go on with its list. Empty if one of them is no label."""
         if not lines:
             return []
-        styles = (style.match for style in (_BULLET, _ENTRY_WITH_REASON) if style.match(lines[0]))
+        styles = (style.match for style in (_BULLET, *_ENTRIES_WITH_REASON) if style.match(lines[0]))
         goes_on = next(styles, _BARE_ENTRY.fullmatch)
-        # A long label before its reason looks like a remark, so only the label shows that it is an entry.
-        labels_in = self._labels_in_line if _REASON_AT_END.search(lines[0]) else self._labels
-        entries = [lines[0], *takewhile(lambda line: goes_on(line) or labels_in(line), lines[1:])]
+
+        def is_entry(line: str) -> bool:
+            """A long label before its reason looks like a remark, so only the label shows that it is an entry."""
+            has_same_style = any(style.search(lines[0]) and style.search(line) for style in _REASONS_AFTER_LABEL)
+            return bool(goes_on(line) or (self._labels_in_line(line) if has_same_style else self._labels(line)))
+
+        entries = [lines[0], *takewhile(is_entry, lines[1:])]
         by_line = list(map(self._labels_in_line, entries))
         return list(chain(*by_line)) if all(by_line) else []
 

@@ -175,6 +175,7 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "bracketing": ["Answer:" + "".join(f"\n{label} (clearly)" for label in labels) for labels in LABEL_LISTS],
         "dashing": ["Answer:" + "".join(f"\n{label} — clearly" for label in labels) for labels in LABEL_LISTS],
         "remarking": [f"Answer: {', '.join(labels)} (clearly)\nThe tone says so — no doubt." for labels in LABEL_LISTS],
+        "rejecting": [f"Answer: {', '.join(labels)} (clearly)\nAnger - this is absent." for labels in LABEL_LISTS],
         "first only": [labels[0] for labels in LABEL_LISTS],
         "inventing": ["|".join([*labels, "envy"]) for labels in LABEL_LISTS],
         "inventing a bullet": ["Answer:\n* " + "\n* ".join([*labels, "envy"]) for labels in LABEL_LISTS],
@@ -184,7 +185,7 @@ def test_several_labels_are_right_in_any_order_but_only_all_together(in_process,
         "taking back": [f"The answer is {', '.join(labels)}. But wait.\nAnswer: envy" for labels in LABEL_LISTS],
     }
     result = scored(in_process, tmp_path, "quiz", pd.DataFrame({"key": keys, **models}))["models"]
-    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 16, 7 / 63, *[0] * 6])
+    assert [result[name]["accuracy"] for name in models] == pytest.approx([*[1] * 17, 7 / 63, *[0] * 6])
 
 
 def test_long_labels_with_their_reasons_are_all_read(in_process, tmp_path):
