@@ -6,13 +6,12 @@ compared by value, and scores near each other agree. Two long answers, replies o
 never a conflict. Answers in a separate file count too.
 
 It is only a warning if the rows differ in a column that might be input, if one is a question and the other a statement,
-if one text to be classified has more commas or more spaces between its letters, if a few words differ in tone, as
-"Fine!" and "Fine" do, if they stand in files that may be different tasks, or if the answers could both be right, as two
-spans of a passage can, or two names such as Mumbai and Bombay. If more than a quarter of 40 or more rows conflict and
-there is no schema file, they are more likely the judgements of several people, and are one warning. Short turns of
-dialogues, such as "Thank you.", mean different things in different places, and are only info. Items that lack one of
-their texts may have differed in it, and are one warning. Rows with several labels are a warning if they differ only
-where one has none.
+if one text to be classified has more commas, if a few words differ in tone, as "Fine!" and "Fine" do, if they stand in
+files that may be different tasks, or if the answers could both be right, as two spans of a passage can, or two names
+such as Mumbai and Bombay. If more than a quarter of 40 or more rows conflict and there is no schema file, they are more
+likely the judgements of several people, and are one warning. Short turns of dialogues, such as "Thank you.", mean
+different things in different places, and are only info. Items that lack one of their texts may have differed in it, and
+are one warning. Rows with several labels are a warning if they differ only where one has none.
 
 Example: one claim is SUPPORTS under one id, and REFUTES under another.
 
@@ -20,7 +19,6 @@ Fix (needs a decision): drop all the rows, since none is known to be right. Or c
 label.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -49,7 +47,7 @@ from curation.shapes.shape import Agreement
 from curation.shapes.spans import Spans
 from curation.wording import contrasted, count, excerpt, listing
 
-_WORD_OR_COMMA = re.compile(r"[^\s,，、،]*\w[^\s,，、،]*|[,，、،]")
+_COMMAS = ",，、،"
 # These were chosen by judgement.
 _MAX_ROWS_WITH_ONE_LABEL_BY_CHANCE = 10
 _MAX_LABELS_IN_EVIDENCE = 20
@@ -162,10 +160,10 @@ def _strongest_conflict(dataset: Dataset, rows: MatchingRows) -> _Conflict | Non
 
 
 def _differ_in_form(rows: MatchingRows, one: int, other: int) -> bool:
-    """A comma, a space within a word or a question mark can decide the label, as in data on grammar."""
-    pieces, other_pieces = (len(_WORD_OR_COMMA.findall(rows.texts[at] or "")) for at in (one, other))
+    """A comma or a question mark can decide the label, as in data on grammar."""
+    commas, other_commas = (sum(map((rows.texts[at] or "").count, _COMMAS)) for at in (one, other))
     differ_in_mood = rows.are_question_and_statement(one, other) or rows.are_few_words_in_other_tones(one, other)
-    return differ_in_mood or pieces != other_pieces
+    return differ_in_mood or commas != other_commas
 
 
 def _has_unsure_answers(dataset: Dataset, sheet: Sheet) -> bool:

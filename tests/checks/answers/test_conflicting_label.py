@@ -98,16 +98,8 @@ def test_codes_in_another_order_are_no_certain_conflict():
     assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]
 
 
-@pytest.mark.parametrize(
-    ("text", "severity"),
-    [
-        ("Shall we all eat to day, Anna?", "warning"),
-        ("Shall we all eat today Anna?", "warning"),
-        ("Shall we all eat  today , Anna ?", "error"),
-    ],
-)
-def test_a_comma_or_a_space_within_a_word_may_explain_another_label(text, severity):
+def test_a_comma_may_explain_another_label():
     frame = quiz().drop(columns="reason")
     frame.loc[[3, 9], "label"] = "yes", "no"
-    frame.loc[[3, 9], "question"] = "Shall we all eat today, Anna?", text
-    assert [finding.severity for finding in found(frame, "conflicting-label")] == [severity]
+    frame.loc[[3, 9], "question"] = "Shall we eat now, Anna?", "Shall we eat now Anna?"
+    assert [finding.severity for finding in found(frame, "conflicting-label")] == ["warning"]
