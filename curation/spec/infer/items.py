@@ -150,12 +150,6 @@ def _labelled_words(free: Profiles) -> list[str]:
     ]
 
 
-def only_names_rows(column: Profile, items: list[Profile]) -> bool:
-    """True for ids in a column without a name. Beside items that often recur, they may stand for pictures."""
-    is_item_enough = any(one.distinct >= NEARLY_UNIQUE * len(one.cells) for one in items)
-    return is_item_enough and column.named(names.NAMELESS) and column.holds_ids
-
-
 def holds_annotations(profile: Profile) -> bool:
     """True for objects that have labels or votes among their fields, as the judged evidence for a claim has."""
     first = next((value for value in profile.parsed_rows if value), None)

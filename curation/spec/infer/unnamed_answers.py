@@ -13,7 +13,7 @@ from curation.shapes.columns import Role
 from curation.shapes.label_lists import holds_code_lists, label_separator
 from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import Certainty, Recognition, entries_of
-from curation.spec.infer.items import only_names_rows
+from curation.spec.infer.codes import only_names_rows
 from curation.spec.infer.prose import find_texts_about_item
 
 _CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
