@@ -53,12 +53,13 @@ def may_be_shifted_by_chance(block: MisplacedBlock) -> bool:
 
 
 def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: MisplacedCell) -> bool:
-    """True for a stock text, one too short to judge, and a part of the item, which its author was free to choose."""
+    """True for a stock text, one too short to judge, and what may be part of the item, and so was freely chosen."""
     if _must_fit(table, cell.column):
         return False
     is_stock_text = column.use_counts[cell.position] >= _MIN_USES_OF_STOCK_TEXT
     is_short = column.fit.lengths[cell.position] < _MIN_LENGTH_OF_TEXT
-    return bool(table.sheet.spec.columns[cell.column].role == "item" or is_stock_text or is_short)
+    spec = table.sheet.spec.columns[cell.column]
+    return bool(spec.role == "item" or spec.may_be_input or is_stock_text or is_short)
 
 
 def _reuses_texts(column: DependentColumn, block: MisplacedBlock) -> bool:

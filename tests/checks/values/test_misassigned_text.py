@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.making import check, found, quiz, rows, write
@@ -133,3 +135,11 @@ def test_a_shifted_block_is_found_in_a_small_table_of_pairs():
     frame = moved(list(range(20, 45)), list(range(21, 46)), count=80)
     pairs = frame[["question", "reason"]].set_axis(["premise", "hypothesis"], axis=1).assign(label=[0, 1] * 40)
     assert set(rows(found(pairs, "misassigned-text"))) == set(range(21, 46))
+
+
+def test_a_single_text_that_may_be_input_need_not_fit_its_row():
+    chance = random.Random(0)
+    frame = moved([5, 100], [100, 5])[["question", "reason"]]
+    frame = frame.assign(**{harm: chance.choices(["yes", "no", "unclear"], k=120) for harm in ("pain", "loss", "lie")})
+    assert rows(found(frame.rename(columns={"reason": "explanation"}), "misassigned-text")) == [6, 101]
+    assert not found(frame.rename(columns={"reason": "action"}), "misassigned-text")
