@@ -1,20 +1,11 @@
 """Tell the columns that a row may well leave empty, such as a hint, or a passage that only some tasks have."""
 
-import pandas as pd
-
 from curation.dataset import Sheet
 from curation.shapes.column_naming import is_named
-from curation.tables import texts
-from curation.text.cells import matches
-from curation.text.choices import lettered
-from curation.text.picks import chosen_positions, is_withheld
 
-_PICK = r"\(?[A-Ja-j0-9]\)?"  # an answer that names a choice by its letter or position
-_ANY_CHOICES = lettered([""] * 10)
 _KIND_OF_TASK = r"(.* )?(category|task|type|kind|subset)"
 # These were chosen by judgement, with the development sets in view.
 _MIN_SHARE_OF_FULL_COLUMN = 0.9
-_MIN_SHARE_OF_PICKS = 0.9
 _MAX_SHARE_IN_BLOCKS = 0.3
 _MAX_BLOCKS = 2
 _MIN_FILLED_ELSEWHERE = 0.8
@@ -34,30 +25,6 @@ def may_be_optional(sheet: Sheet, name: str) -> bool:
 
 def _another_is_full(sheet: Sheet, name: str, names: list[str]) -> bool:
     return any((~sheet.head.is_blank(other)).mean() >= _MIN_SHARE_OF_FULL_COLUMN for other in names if other != name)
-
-
-def has_open_answers(sheet: Sheet) -> bool:
-    """True if a table has answers, and they are no letters or positions that would need choices beside them."""
-    answers = sheet.head.shape.with_role("answer")
-    return bool(answers) and matches(sheet.head.filled(answers[0]), _PICK).mean() < _MIN_SHARE_OF_PICKS
-
-
-def is_block_of_open_questions(sheet: Sheet, name: str, rows: list[int]) -> bool:
-    """True for rows without a column's choices, if their answers are no letters or positions as the others' are."""
-    head, answers = sheet.head, sheet.head.shape.with_role("answer")[:1]
-    if not (sheet.spec.inferred and answers and name in head.shape.with_role("choices")):
-        return False
-    form = sheet.spec.answer_form if sheet.spec.answer_form.startswith("index") else "letter"
-    with_choices, without_choices = head.frame[answers[0]][~head.is_blank(name)], sheet.take(rows, answers)[answers[0]]
-    return _mostly_pick(with_choices, form) and not _mostly_pick(without_choices, form)
-
-
-def _mostly_pick(answers: pd.Series, form: str) -> bool:
-    """True if half of the answers or more are withheld, or are a letter or a position."""
-    picks = [
-        is_withheld(cell) or bool(chosen_positions(cell, _ANY_CHOICES, form)) for cell in texts(answers.fillna(""))
-    ]
-    return 2 * sum(picks) >= len(picks)
 
 
 def is_usual_pattern(blocks: int, share_in_blocks: float, filled_elsewhere: float) -> bool:

@@ -7,8 +7,8 @@ column's other cells that have a value.
 
 An optional field is no empty block. Without a schema, a hint, a note or a second part of the item counts as optional
 if it is empty in many places, in whole categories of tasks, or throughout the only file that has it. A label, and the
-only text of an item, never do. Choices do where the answers show that the questions are open. The comments and
-the blank lines of a CoNLL file are no empty block either.
+only text of an item, never do. Choices do where the questions are open, as their answers or a column such as
+`type` may show. The comments and the blank lines of a CoNLL file are no empty block either.
 
 Example: one party has no position on any statement of one election.
 

@@ -18,6 +18,7 @@ import pandas as pd
 
 from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, fix_that_sets, flag_cells, quoted_values
 from curation.analysis.inferred_values import CategoryColumn, category_columns
+from curation.analysis.open_questions import are_marked_as_open
 from curation.analysis.safety import holds_categories
 from curation.checks import Covered, Finding, Proposal, Resources, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
@@ -51,7 +52,9 @@ def check(dataset: Dataset, resources: Resources) -> Iterator[Result]:
         if binding := on_columns(binding_constraints(sheet.spec), sheet.sample.frame):
             yield Covered(sheet.file, [constraint.column for constraint in binding])
         for name, kind, flagged in by_column_and_kind(failures[sheet]):
-            if kind != "values":
+            if kind == "null" and sheet.spec.inferred and sheet.spec.columns[name].role == "choices":
+                yield from _lost_choices(sheet, name, flagged)
+            elif kind != "values":
                 yield _broken_constraint(sheet, name, kind, flagged)
             elif not sheet.spec.inferred:
                 yield from _outside_declared_values(sheet, name, flagged)
@@ -85,6 +88,13 @@ def _broken_constraint(sheet: Sheet, name: str, kind: str, flagged: pd.DataFrame
         proposal=DROP_ROW,
         kind=kind,
     )
+
+
+def _lost_choices(sheet: Sheet, name: str, empty: pd.DataFrame) -> Iterator[Finding]:
+    """An open question among multiple choice needs no choices."""
+    lost = empty[~are_marked_as_open(sheet, empty["row"].tolist())]
+    if len(lost):
+        yield _broken_constraint(sheet, name, "null", lost)
 
 
 def _fault(column: Column, kind: str) -> str:

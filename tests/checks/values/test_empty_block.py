@@ -1,6 +1,7 @@
 import pandas as pd
+import pytest
 
-from tests.making import exam, found, questions, quiz, rows, sentence_list, write
+from tests.making import alarms, exam, found, questions, quiz, rows, sentence_list, write
 
 
 def test_positions_and_their_rationales_are_one_block(sample):
@@ -79,3 +80,46 @@ def test_open_questions_among_multiple_choice_need_no_choices():
     assert rows(found(frame, "empty-block")) == list(range(41, 61))
     frame.loc[40:, "answer"] = [f"{row} metres" for row in range(20)]
     assert not found(frame, "empty-block")
+
+
+def exam_without_choices(lacking):
+    """100 questions that are answered by their choices' texts. Those at the positions `lacking` have no choices."""
+    frame = exam(100)
+    frame["answer"] = [choices[at] for choices, at in zip(frame["choices"], frame["answer"], strict=True)]
+    frame.loc[lacking, "choices"] = None
+    return frame
+
+
+@pytest.mark.parametrize("lacking", [range(88, 100), range(10, 100, 30)])
+def test_a_type_shows_which_questions_are_open(lacking):
+    frame = exam_without_choices(lacking).assign(question_type="multiple choice")
+    assert alarms(frame)
+    frame.loc[lacking, "question_type"] = "free form"
+    assert alarms(frame) == []
+
+
+@pytest.mark.parametrize("answers", [sentence_list(12, seed=3), [str(7 * row) for row in range(12)]])
+def test_answers_of_another_kind_show_which_questions_are_open(answers):
+    frame = exam_without_choices(range(88, 100))
+    assert rows(found(frame, "empty-block")) == list(range(89, 101))
+    frame.loc[88:, "answer"] = answers
+    assert alarms(frame) == []
+
+
+def test_many_questions_without_choices_are_open_unless_they_point_to_some():
+    frame = exam_without_choices(range(60, 100))
+    assert alarms(frame) == []
+    frame.loc[::2, "question"] = "Which of the following: " + frame["question"][::2]
+    assert rows(found(frame, "empty-block")) == list(range(61, 101))
+
+
+def test_lost_choices_are_reported_beside_open_questions():
+    frame = exam_without_choices([10, 40, 70]).assign(type="choice")
+    frame.loc[[10, 40], "type"] = "open"
+    assert [rows([finding]) for finding in found(frame, "answer-not-in-choices,invalid-value")] == [[71], [71]]
+
+
+def test_a_letter_needs_choices_whatever_the_type():
+    frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]], type="reading")
+    frame.loc[40:, ["choices", "type"]] = [None, "listening"]
+    assert rows(found(frame, "empty-block")) == list(range(41, 61))
