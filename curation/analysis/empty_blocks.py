@@ -14,8 +14,13 @@ import pandas as pd
 
 from curation.analysis.flags import concat_flags, flag_cells
 from curation.analysis.group_counts import rows_by_group
-from curation.analysis.open_questions import has_open_answers, is_block_of_open_questions
-from curation.analysis.optional_columns import groups_are_tasks, is_usual_pattern, may_be_optional
+from curation.analysis.optional_columns import (
+    groups_are_tasks,
+    has_open_answers,
+    is_block_of_open_questions,
+    is_usual_pattern,
+    may_be_optional,
+)
 from curation.analysis.prose import holds_prose
 from curation.analysis.sibling_columns import are_splits, shards_of
 from curation.dataset import Dataset, Part, Sheet
@@ -192,11 +197,9 @@ def _groups_and_runs(
     # If shorter runs are too many to report, those of the default length still are.
     runs = list(_long_runs(other_cells, other_rows, min_run_length))
     blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
-    look_intended = _are_by_design(sheet, blocks, len(cells))
-    if look_intended and may_be_optional(sheet, name):
-        return [replace(block, is_optional=True) for block in blocks]
+    is_optional = may_be_optional(sheet, name) and _are_by_design(sheet, blocks, len(cells))
     return [
-        replace(block, is_optional=is_block_of_open_questions(sheet, name, block.cells["row"].tolist(), look_intended))
+        replace(block, is_optional=is_optional or is_block_of_open_questions(sheet, name, block.cells["row"].tolist()))
         for block in blocks
     ]
 

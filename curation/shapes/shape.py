@@ -15,7 +15,7 @@ from curation.shapes.columns import TARGET_ROLES, AnswerForm, Content, Layout, R
 from curation.shapes.grading import ClassGrader, Grader
 from curation.shapes.profile import Profiles
 from curation.tables import TEXT, texts
-from curation.text.cells import SPREADSHEET_ERROR, is_blank, is_placeholder, label_key, matches, whole_numbers
+from curation.text.cells import SPREADSHEET_ERROR, contains, is_blank, is_placeholder, label_key, matches, whole_numbers
 from curation.text.choices import parse_list
 from curation.text.code import is_indented_code, without_trailing_space
 from curation.text.normalise import folded, squeezed
@@ -24,6 +24,8 @@ from curation.text.turns import parse_turns, transcript
 BETWEEN_ANSWERS = "\x01"
 """In a row's comparable answer, stands between the answers of several columns."""
 _NO_LABEL_AMONG_SEVERAL = {"", "-", "?"}  # Among several columns, -1 is more likely a point on their scale.
+# A ring in a SMILES formula, where case counts: c1ccccc1 is benzene, and C1CCCCC1 is cyclohexane.
+_RING_OF_ATOMS = r"[CNOScnos]1([=(]?[CNOScnos]){2}[\w()\[\]=#@+/\\-]*1"
 
 
 class Certainty(IntEnum):
@@ -192,15 +194,15 @@ class Shape:
     def comparable_item(self, column: str) -> pd.Series:
         """One column of the item, rewritten so that cells which ask the same are equal.
 
-        Case, spacing and punctuation do not count in prose. In code they do.
+        Case, spacing and punctuation do not count in prose. In code and in the formula of a molecule they do.
         """
         cells, spec = self.item_text(column), self.layout.columns[column]
         if spec.holds in ("code", "formula", "media"):
             return without_trailing_space(cells)
-        if spec.type != "text" and spec.holds != "turns":
-            return squeezed(cells).str.lower()
-        is_code = is_indented_code(cells)
-        return folded(cells).mask(is_code, without_trailing_space(cells[is_code])) if is_code.any() else folded(cells)
+        is_prose = spec.type == "text" or spec.holds == "turns"
+        comparable = folded(cells) if is_prose else squeezed(cells).str.lower()
+        is_formal = contains(cells, _RING_OF_ATOMS) | (is_prose and is_indented_code(cells))
+        return comparable.mask(is_formal, without_trailing_space(cells[is_formal])) if is_formal.any() else comparable
 
     def comparable_options(self) -> pd.Series | None:
         """What each item offers to choose from, in no particular order. None in a shape that offers nothing."""

@@ -198,3 +198,12 @@ def test_a_held_out_file_that_is_partly_in_train_has_leaks(tmp_path):
     frame = pd.DataFrame({"text": TEXTS, "label": ["yes", "no"] * 20})
     write(tmp_path, {"train.csv": frame[:30], "heldout.csv": frame[16:]})
     assert alarms(tmp_path, select="split-leakage") == [("split-leakage", "error")] * 14
+
+
+@pytest.mark.parametrize("wording", ["{}", "Does the ligand {} give a good yield here?"])
+def test_case_counts_in_the_formula_of_a_molecule(wording):
+    molecules = ["Oc1ccccc1", "OC1CCCCC1", *(f"N{'C' * size}O" for size in range(1, 29))]
+    frame = pd.DataFrame({"input": map(wording.format, molecules), "label": ["yes", "no"] * 15})
+    assert not found(frame, "conflicting-label")
+    frame.loc[1, "input"] = frame.at[0, "input"]
+    assert len(found(frame, "conflicting-label")) == 1

@@ -19,7 +19,6 @@ from collections.abc import Iterator
 import pandas as pd
 
 from curation.analysis.merged_findings import as_one_finding
-from curation.analysis.open_questions import are_marked_as_open, have_other_kind_of_answers
 from curation.analysis.separate_answers import AnswerJoin, answered, flagged_with_answers, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.checks._choices import in_order_of_table, quoted_choices
@@ -81,8 +80,7 @@ def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFram
     """For each of these rows, True if it has no choices because it is an open question, and so has no fault.
 
     That holds for all rows without choices if they are many, unless a schema declares the answers to be anything but
-    text, and if their answers are of another kind than the choices. Otherwise it holds for a row that is marked as
-    another type of question, and for one whose answer is no letter, in a table that answers with letters.
+    text. Otherwise it holds for a row whose answer is no letter, in a table that answers with letters.
     """
     form = (join or sheet).spec.answer_form
     has_no_choices = rows["fault"] == "no choices"
@@ -90,12 +88,8 @@ def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFram
     are_many = has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1
     if are_many and (sheet.spec.inferred or form == "text"):
         return has_no_choices
-    without_choices = rows["row"][has_no_choices]
-    if have_other_kind_of_answers(sheet, without_choices.tolist()):
-        return has_no_choices
-    is_marked = rows["row"].isin(without_choices[are_marked_as_open(sheet, without_choices.tolist())])
     letters = _ONE_OR_MORE_LETTERS if _has_several_right_choices(answered(sheet.head, join)) else _ONE_LETTER
-    return is_marked | (has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(letters))
+    return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(letters)
 
 
 def _has_several_right_choices(part: Part) -> bool:
