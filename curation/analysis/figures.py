@@ -28,6 +28,7 @@ _NAME_OF_FIGURE_COLUMN = r"(?i)image|img|picture|photo|fig|diagram|chart|graph(?
 _FIGURE_OR_TABLE = "|".join(
     [
         rf"{MEDIA_SUFFIX}\b|data:image/|!\[|<(?:img|image|svg|table)\b|(?i:[<\[](?:image|img|figure)[ _]?\d*[>\]:])",
+        r"^\S+\.[ct]sv$",
         r"\[asy\]|\\begin\{(?:tikzpicture|picture|tabular|array|table|[pb]?matrix)|```|\bdigraph\b",
         r"\|.*\|.*\|.*\||\|.*(?:\n|\\n).*\|.*\||\t.*\t|[-=_─]{5}.*\n|[┌│└]|(?:->|→).*(?:->|→)",
     ]

@@ -53,3 +53,8 @@ def test_a_row_that_has_its_picture_or_table():
 
 def test_a_benchmark_about_pictures_gets_information():
     assert [f.severity for f in found(problems(REFERENCES, 16), "missing-figure")] == ["info"]
+
+
+def test_a_row_may_name_the_file_of_its_table():
+    frame = problems(REFERENCES)
+    assert not found(frame.assign(context=[f"tables/{row}.csv" for row in frame.index]), "missing-figure")
