@@ -39,6 +39,7 @@ _CONTENTS: dict[Content, str] = {
     "score": "a score",
     "lines": "several lines an item",
     "lettered": "each after its letter",
+    "ids": "ids",
 }
 RoleRows = tuple[tuple[str, str], ...]
 

@@ -24,10 +24,11 @@ Content = Literal[
     "lines",
     "lettered",
     "row_id",
+    "ids",
 ]
 """What a column's cells hold, where its type does not say so. `media` is the path of a file, `lines` says
-that an item goes on until a blank line, `lettered` that a choice begins with its letter, and `row_id` is the id that a
-release gives a row without a key."""
+that an item goes on until a blank line, `lettered` that a choice begins with its letter, `row_id` is the id that a
+release gives a row without a key, and `ids` may name the rows or something else."""
 AnswerForm = Literal["", "text", "letter", "index0", "index1", "marked"]
 TARGET_ROLES: tuple[Role, ...] = ("label", "position", "answer")
 """The roles of the columns that say what is right for an item."""

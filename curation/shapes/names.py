@@ -24,6 +24,8 @@ ITEM = (
 )
 PASSAGE = r"(.* )?(context|passage|paragraph|article|document|story|evidence|body)s?( text)?"
 MEDIA = r"(.* )?(image|img|picture|photo|figure|audio|video)s?( ?\d| (id|path|url|file|name|file ?name))?"
+ID_OF_INPUT = r"(.* )?(clip|youtube|yt|meme|chart|diagram|table|db|database|entity) ?id"
+"""Besides `MEDIA`, an id that may stand for what a model is shown, even if it is unique."""
 OTHER_INPUT = (
     r"(.* )?(table|code|schema|word ?[12]?|aspect|span ?\d (text|index))"
     r"|(db|database|table) id|tables|functions?|tools|system( prompt)?"
@@ -67,7 +69,8 @@ WRITTEN_BY_MODEL = r".*(model|pred|generat|gpt|llama|claude|gemini|qwen|mistral|
 UNANSWERABLE = r"(is )?(impossible|unanswerable)"
 """True where a passage does not answer the question."""
 RIGHT_ANSWERS = r"(correct|right|true|acceptable) answers?"
-WRONG_ANSWERS = r"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|distractors?( ?\d)?"
+DISTRACTORS = r"distractors?( ?\d)?"
+WRONG_ANSWERS = rf"(incorrect|wrong|false|hallucinated|best incorrect) answers?( ?\d)?|{DISTRACTORS}"
 REJECTED = r"(.* )?(reject|rejected|dispreferred|(non|not|less) ?preferred|losing|worse|bad)( .*)?"
 """The worse of two replies, or something about it."""
 SOLUTION = (

@@ -1,6 +1,7 @@
 """Look closer at the rows whose items are equal: at their answers, and at the columns that might be input too."""
 
 from functools import partial
+from itertools import chain
 from string import digits
 
 import numpy as np
@@ -15,12 +16,13 @@ from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.column_naming import is_named
 from curation.shapes.joined import BEFORE_TAGS
-from curation.shapes.names import BOOKKEEPING, GROUP, NAMELESS
+from curation.shapes.names import BOOKKEEPING, DISTRACTORS, GROUP, NAMELESS
 from curation.shapes.shape import Agreement, Shape
 from curation.tables import TEXT, texts
 from curation.text.cells import SPREADSHEET_ERROR, matches
-from curation.text.normalise import squeezed
+from curation.text.normalise import squeezed, without_style
 from curation.text.picks import is_withheld
+from curation.wording import listing
 
 MAX_ROWS_PAIRED = 20
 """So many rows of one item are compared with each other. It bounds the work, and was chosen by judgement."""
@@ -106,6 +108,7 @@ def _withholds_all(sheet: Sheet, name: str) -> bool:
 
 def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray) -> pd.DataFrame:
     hashes = {name: hashed(squeezed(part.frame[name].loc[rows])).tolist() for name in input_columns}
+    hashes |= _hashes_of_distractors(part, rows)
     inputs = [{name: column[position] for name, column in hashes.items()} for position in range(len(rows))]
     keys = [None] * len(rows) if part.keys is None else texts(part.keys.loc[rows])
     details = {"answer": texts(answered(part, join).answers.loc[rows]), "inputs": inputs, "key": keys}
@@ -115,6 +118,16 @@ def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows
     }
     lacks_text = pd.DataFrame(is_lost, rows).any(axis=1)
     return pd.DataFrame(details, rows, dtype=object).assign(lacks_text=lacks_text.to_numpy())
+
+
+def _hashes_of_distractors(part: Part, rows: np.ndarray) -> dict[str, list[int]]:
+    """Distractors may be shown as choices. All of a row's have one hash, in any order, under their columns' names."""
+    names = [name for name in part.present(part.spec.with_role("wrong")) if is_named(name, DISTRACTORS)]
+    if not names:
+        return {}
+    by_row = zip(*map(part.shape_of_rows(rows).entries, names), strict=True)
+    joined = [str(sorted(map(without_style, chain(*entries)))) for entries in by_row]
+    return {listing(sorted(names)): hashed(pd.Series(joined, dtype=TEXT)).tolist()}
 
 
 def _answers_with_keys(part: Part) -> pd.DataFrame:

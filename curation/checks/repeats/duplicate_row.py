@@ -11,7 +11,8 @@ another election. A repeat in another split is reported by `split-leakage`, and 
 A file that mostly repeats another is one finding. It is only information if its name or format says that it is a
 sample or another edition. So are the parts of a merged file, and folds that divide the same items in different ways.
 Many repeats, in over a tenth of the rows, are one finding too, and so are more than ten repeats of very short items,
-such as headings, among long ones, and those among rows that seem to be several people's judgements.
+such as headings, among long ones, and those among rows that seem to be several people's judgements or that
+name different pictures or recordings.
 
 Example: one question is in both `clinical_knowledge` and `college_medicine`.
 
@@ -40,6 +41,8 @@ from curation.analysis.repeats.stock_phrases import is_fragment, is_stock_turn
 from curation.checks import Covered, Result, rule
 from curation.dataset import Dataset
 from curation.findings import Finding
+from curation.shapes.column_naming import is_named
+from curation.shapes.names import ID_OF_INPUT, MEDIA
 from curation.wording import count, listing
 
 # Repeats in more of the rows than this have one cause, unless they are few. Both were chosen by judgement.
@@ -89,7 +92,17 @@ def check(dataset: Dataset) -> Iterator[Result]:
         )
         yield from merged or with_fragments_merged(certain, fragments, "recur")
     what = f"repeat an item, but differ in {listing(sorted(columns_that_differ))}"
-    yield from _merged_if_widespread(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES) or doubtful
+    if len(doubtful) > MAX_DOUBTFUL_FINDINGS and _are_ids_of_input(dataset, columns_that_differ):
+        repeated_rows = count(sum(len(finding.cells) for finding in doubtful), "row")
+        yield as_one_finding(doubtful, f"{repeated_rows} {what}", CORRECT_THE_ROLES)
+    else:
+        yield from _merged_if_widespread(dataset, doubtful, MAX_DOUBTFUL_FINDINGS, what, CORRECT_THE_ROLES) or doubtful
+
+
+def _are_ids_of_input(dataset: Dataset, possible_inputs: set[str]) -> bool:
+    """True if these columns name pictures or the like, for which one text recurs by nature."""
+    keys = {sheet.spec.key for sheet in dataset.sheets}
+    return all(name in keys or is_named(name, MEDIA, ID_OF_INPUT) for name in possible_inputs)
 
 
 def _are_judgements_of_several(dataset: Dataset, repeats: pd.DataFrame) -> bool:

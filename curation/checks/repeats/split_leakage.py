@@ -287,7 +287,7 @@ def _item_finding(
     sources = [position for position, split in enumerate(rows.splits) if split == earliest][:MAX_ROWS_PAIRED]
     leaks = [position for position, split in enumerate(rows.splits) if split != earliest][:MAX_ROWS_PAIRED]
     pairs = list(product(sources, leaks))
-    differing = min((rows.differing_inputs(*pair) for pair in pairs), key=len)
+    differing = min((_differing_inputs(dataset, rows, *pair) for pair in pairs), key=len)
     if ignores_place:  # The ids of a turn stand for its context, which is the same in a copied dialogue.
         differing = [name for name in differing if not is_named(name, PLACE_OF_TURN)]
     finding = replace(finding, evidence={**finding.evidence, "differing": differing})
@@ -304,6 +304,15 @@ def _item_finding(
     if _are_surely_splits(dataset, rows):
         return replace(finding, severity="error")
     return replace(finding, advice="If one of these is meant to be held out from the other, keep it in one only.")
+
+
+def _differing_inputs(dataset: Dataset, rows: MatchingRows, one: int, other: int) -> list[str]:
+    """Bare ids count only if the labels differ too. The same label can be recalled, whatever they stand for."""
+    differing = rows.differing_inputs(one, other)
+    if len({rows.label_hashes[one], rows.label_hashes[other]} - {NO_LABEL}) > 1:
+        return differing
+    ids = dataset.by_file[rows.cells.files[one]].spec.holding("ids")
+    return [name for name in differing if name not in ids]
 
 
 def _may_ask_about_their_files(dataset: Dataset, rows: MatchingRows, one: int, other: int) -> bool:

@@ -14,6 +14,7 @@ from curation.spec.given_roles import GivenRoles
 from curation.spec.infer.across_files import (
     with_borrowed_roles,
     with_common_groups,
+    with_common_ids_of_input,
     with_common_items,
     with_label_separators,
     without_chance_relations,
@@ -61,6 +62,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = with_common_items(tables, profiles, specs)
     specs = without_roles_in_metadata(tables, specs)
     specs = with_common_groups(tables, specs)
+    specs = with_common_ids_of_input(specs)
     specs = with_answers_by_line(tables, specs)
     specs = with_label_separators(profiles, specs)
     specs = with_language_versions(tables, specs)

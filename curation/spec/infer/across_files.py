@@ -9,7 +9,7 @@ from itertools import islice
 from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
 from curation.shapes.label_lists import label_separator
-from curation.shapes.names import ANSWER, LABEL, NAMELESS
+from curation.shapes.names import ANSWER, ENDS_IN_ID, LABEL, NAMELESS
 from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.preferences import Preferences
 from curation.shapes.profile import Profile, Profiles
@@ -94,6 +94,20 @@ def with_common_items(
             specs[table.file] = _read_like(spec, example)
         elif spec.with_role("item", "wrong"):
             examples.append(table)
+    return specs
+
+
+def with_common_ids_of_input(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Ids that recur in one file name something else than the row, and do so too in a file where each occurs once."""
+    specs = dict(specs)
+    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+        inputs = {name for file in files for name, column in specs[file].columns.items() if column.may_be_input}
+        ids = {name for name in inputs if is_named(name, ENDS_IN_ID)} - {specs[file].key for file in files}
+        for file in files:
+            spec = specs[file]
+            own_ids = ids.intersection(spec.with_role("meta")) - {spec.groups and spec.groups.column}
+            changed = {name: replace(spec.columns[name], may_be_input=True) for name in own_ids}
+            specs[file] = replace(spec, columns={**spec.columns, **changed})
     return specs
 
 

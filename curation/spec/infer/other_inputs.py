@@ -7,7 +7,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles
-from curation.spec.infer.codes import may_stand_for_input, only_names_rows
+from curation.spec.infer.codes import only_names_rows, stands_for_input
 from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UNIQUE, holds_annotations
 from curation.text.cells import whole_numbers
 
@@ -38,7 +38,7 @@ def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile |
 
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
-    if profile.named(names.BOOKKEEPING, names.KEY, names.POSSIBLE_KEY) and may_stand_for_input(profile):
+    if profile.named(names.BOOKKEEPING, names.KEY, names.POSSIBLE_KEY) and stands_for_input(profile):
         return True
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):
         return False

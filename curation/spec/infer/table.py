@@ -12,7 +12,7 @@ from curation.shapes.profile import Profile, Profiles, with_aliases
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
-from curation.spec.infer.codes import may_stand_for_input
+from curation.spec.infer.codes import may_name_other_things, only_names_rows, stands_for_input
 from curation.spec.infer.columns import inferred_column, with_choices_in_order
 from curation.spec.infer.foreign_names import with_english_names
 from curation.spec.infer.groups import find_group, labels_depend_on_group
@@ -47,6 +47,8 @@ class _Guesses:
     about: dict[str, str] = field(default_factory=dict)
     justifies: dict[str, str] = field(default_factory=dict)
     possible_inputs: list[str] = field(default_factory=list)
+    unclear_ids: list[str] = field(default_factory=list)
+    """The columns without a name whose ids may be those of the rows, or of what a model is shown."""
 
     @property
     def free(self) -> Profiles:
@@ -259,8 +261,12 @@ def _guess_other_inputs(guesses: _Guesses) -> None:
     if completing := find_completing_column(known, candidates, target):
         guesses.roles[completing] = "item"
         guesses.possible_inputs.remove(completing)
-    if guesses.key and may_stand_for_input(guesses.profiles[guesses.key]):
+    if guesses.key and stands_for_input(guesses.profiles[guesses.key]):
         guesses.possible_inputs.append(guesses.key)
+    guesses.unclear_ids = [
+        name for name, one in free.items() if only_names_rows(one, items) and may_name_other_things(one)
+    ]
+    guesses.possible_inputs += guesses.unclear_ids
 
 
 def _as_spec(guesses: _Guesses, frame: pd.DataFrame) -> TableSpec:
@@ -286,7 +292,7 @@ def _as_spec(guesses: _Guesses, frame: pd.DataFrame) -> TableSpec:
 
 def _as_column(guesses: _Guesses, name: str) -> Column:
     profile, role = guesses.profiles[name], guesses.roles.get(name, "meta")
-    holds = guesses.recognition.holds.get(name, "")
+    holds = "ids" if name in guesses.unclear_ids else guesses.recognition.holds.get(name, "")
     # The arguments and the result of a program are code too.
     if role in ("item", "answer") and any(item.holds_code for item in guesses.with_role("item")):
         holds = holds or ("code" if profile.holds_literals else "")

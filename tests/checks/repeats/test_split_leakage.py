@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import curation
-from tests.making import check, exam, found, leaky_splits, quiz, rows, sentence_list, write
+from tests.making import check, exam, found, leaky_splits, questions, quiz, rows, sentence_list, write
 
 
 def with_copy_and_near_copy():
@@ -256,3 +256,13 @@ def test_a_leak_is_an_error_beside_ids_without_a_name(tmp_path, labels, code):
 @pytest.mark.parametrize(("texts", "code"), [(sentence_list(200), "{:x}.jpg"), (sentence_list(70) * 3, "e{:x}")])
 def test_codes_that_may_stand_for_pictures_leave_a_leak_in_doubt(tmp_path, texts, code):
     assert "error" not in leaks_beside_codes(tmp_path, texts, ["good", "bad"], code)
+
+
+@pytest.mark.parametrize(("distractors", "severity"), [(["Tin", "iron"], "error"), (["iron", "zinc"], "warning")])
+def test_a_question_with_other_distractors_is_no_certain_leak(tmp_path, distractors, severity):
+    words = [text.split()[:3] for text in sentence_list(80, seed=2)]
+    frame = pd.DataFrame({"question": questions(80), "answer": [row[0] for row in words]})
+    frame["distractors"] = [["iron", "tin"], *(row[1:] for row in words[1:-1]), distractors]
+    frame.loc[79, ["question", "answer"]] = frame.loc[0, ["question", "answer"]]
+    findings = found(write(tmp_path, {"train.jsonl": frame[:40], "test.jsonl": frame[40:]}), "split-leakage")
+    assert [finding.severity for finding in findings] == [severity]

@@ -1,5 +1,6 @@
 import random
 
+import pandas as pd
 import pytest
 
 from tests.making import found, sentence_list, write
@@ -23,7 +24,7 @@ def severities(folder, code, name="", is_first=False, **options):
 @pytest.mark.parametrize("is_first", [True, False])
 @pytest.mark.parametrize(
     ("name", "code"),
-    [("", "ART_2014_{:012}"), ("", "Q{}"), ("", "{}.jpg"), ("id", "img_{}"), ("image_id", "{}"), ("entity_id", "{}")],
+    [("", "{}.jpg"), ("youtube_id", "x{}"), ("id", "img_{}"), ("image_id", "{}"), ("entity_id", "{}")],
 )
 def test_ids_that_may_stand_for_input_leave_conflicts_and_leaks_in_doubt(tmp_path, name, code, is_first):
     assert severities(tmp_path, code, name, is_first) == ["warning", "warning"]
@@ -31,10 +32,40 @@ def test_ids_that_may_stand_for_input_leave_conflicts_and_leaks_in_doubt(tmp_pat
 
 @pytest.mark.parametrize("is_first", [True, False])
 @pytest.mark.parametrize(
-    ("name", "code"), [("", "{}"), ("", "tweet_{}"), ("", "ha_train_{}"), ("id", "Q{}"), ("id", "{}.pdf")]
+    ("name", "code"), [("", "{}"), ("", "tweet_{}"), ("", "ha_train_{}"), ("", "ID{}"), ("id", "Q{}"), ("id", "{}.pdf")]
 )
 def test_ids_of_rows_leave_no_doubt(tmp_path, name, code, is_first):
     assert severities(tmp_path, code, name, is_first) == ["error", "error"]
+
+
+@pytest.mark.parametrize("code", ["ART_val2014_{:012}", "Q{}"])
+def test_unclear_ids_leave_a_doubt_only_where_the_labels_differ(tmp_path, code):
+    assert sorted(severities(tmp_path, code)) == ["error", "warning"]
+    assert [finding.severity for finding in found(tmp_path, "split-leakage")] == ["error"]
+    test = tmp_path / "test.tsv"
+    test.write_text(test.read_text().replace("good", "x").replace("bad", "good").replace("\tx\t", "\tbad\t"))
+    assert [finding.severity for finding in found(tmp_path, "split-leakage")] == ["warning"]
+
+
+def test_ids_that_recur_in_one_file_may_be_input_in_all(tmp_path):
+    train = pd.DataFrame(
+        {"id": range(100), "song_id": [f"s{row * 7}" for row in range(100)], "text": sentence_list(100)}
+    )
+    test = pd.DataFrame({"id": range(100, 140), "song_id": ["a1", "b2"] * 20, "text": sentence_list(40, seed=1)})
+    test["song_id"] += [f"x{row // 8}" for row in range(40)]
+    test.loc[3, "text"] = train.at[9, "text"]
+    (leak,) = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")
+    assert (leak.severity, leak.evidence["differing"]) == ("warning", ["song_id"])
+
+
+def test_many_texts_that_recur_for_other_pictures_are_one_finding():
+    texts = sentence_list(300)
+    frame = pd.DataFrame({"image_id": range(1000, 3205, 7), "text": [*texts, *texts[:15]]})
+    assert [one.message for one in found(frame, "duplicate-row")] == ["15 rows repeat an item, but differ in image_id"]
+
+
+def test_the_address_of_a_page_about_a_video_is_no_input(tmp_path):
+    assert severities(tmp_path, "https://example.org/video/{}", "url") == ["error", "error"]
 
 
 def test_the_addresses_of_pictures_may_be_input(tmp_path):
