@@ -14,13 +14,13 @@ import pandas as pd
 
 from curation.analysis.flags import concat_flags, flag_cells
 from curation.analysis.group_counts import rows_by_group
-from curation.analysis.optional_columns import (
-    groups_are_tasks,
+from curation.analysis.open_questions import (
+    are_too_many_for_an_accident,
+    could_be_open_questions,
     has_open_answers,
     is_block_of_open_questions,
-    is_usual_pattern,
-    may_be_optional,
 )
+from curation.analysis.optional_columns import are_whole_tasks, groups_are_tasks, is_usual_pattern, may_be_optional
 from curation.analysis.prose import holds_prose
 from curation.analysis.sibling_columns import are_splits, shards_of
 from curation.dataset import Dataset, Part, Sheet
@@ -36,6 +36,7 @@ _MIN_GROUP_SIZE = 4
 _MIN_FILLED_SHARE = 0.7  # A block stands out only if the column is this full elsewhere.
 _MAX_RUNS = 20  # With more long runs than this, they are the column's normal pattern.
 _MAX_SHARE_OF_EMPTY_FILES = 0.25  # So is an empty file, if more of the other files than this are empty too.
+_MIN_SPARSE_FILES, _MIN_SHARE_OF_SPARSE_FILES = 3, 0.1  # A column that so many files fill only in part is optional.
 _MAX_SHARE_ABSENT = 0.5  # A column with more empty cells is searched only if a whole group is empty.
 
 
@@ -52,6 +53,8 @@ class AbsentBlock:
     """The row numbers of the run."""
     is_optional: bool = False
     """True if the column is one that these rows need not fill."""
+    may_be_open_questions: bool = False
+    """True for rows without choices that lie as an optional field's would, where nothing else shows what they are."""
 
     @property
     def columns(self) -> list[str]:
@@ -117,7 +120,8 @@ def absent_blocks(dataset: Dataset, sheet: Sheet, min_run_length: int = MIN_RUN_
 
 
 def _merged(blocks: list[AbsentBlock]) -> AbsentBlock:
-    return replace(blocks[0], cells=pd.concat([block.cells for block in blocks]))
+    may_be_open = all(block.may_be_open_questions or block.is_optional for block in blocks)
+    return replace(blocks[0], cells=pd.concat([block.cells for block in blocks]), may_be_open_questions=may_be_open)
 
 
 def can_hold_placeholders(part: Part, name: str) -> bool:
@@ -177,10 +181,20 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
     for name, cells in absent_cells.groupby("column", sort=False):
         if name in wholly_absent:
             is_optional = may_be_optional(sheet, name) and _is_unused_in_file(dataset, sheet, name)
-            blocks.append(AbsentBlock(cells, wholly_absent[name], is_optional=is_optional))
+            own_blocks = [AbsentBlock(cells, wholly_absent[name], is_optional=is_optional)]
         else:
-            blocks += _groups_and_runs(sheet, name, cells, partly_absent[name], rows, min_run_length)
+            own_blocks = _groups_and_runs(sheet, name, cells, partly_absent[name], rows, min_run_length)
+        if may_be_optional(sheet, name) and _is_sparse_in_other_files(dataset, sheet, name):
+            own_blocks = [replace(block, is_optional=True) for block in own_blocks]
+        blocks += own_blocks
     return blocks
+
+
+def _is_sparse_in_other_files(dataset: Dataset, sheet: Sheet, name: str) -> bool:
+    """True if several other files fill a column only here and there."""
+    shares = _filled_shares_in_other_files(dataset, sheet, name)
+    sparse_files = sum(0 < share < _MIN_FILLED_SHARE for share in shares)
+    return sparse_files >= max(_MIN_SPARSE_FILES, _MIN_SHARE_OF_SPARSE_FILES * len(shares))
 
 
 def _groups_and_runs(
@@ -197,11 +211,19 @@ def _groups_and_runs(
     # If shorter runs are too many to report, those of the default length still are.
     runs = list(_long_runs(other_cells, other_rows, min_run_length))
     blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
-    is_optional = may_be_optional(sheet, name) and _are_by_design(sheet, blocks, len(cells))
-    return [
-        replace(block, is_optional=is_optional or is_block_of_open_questions(sheet, name, block.cells["row"].tolist()))
-        for block in blocks
-    ]
+    look_intended = _are_by_design(sheet, blocks, len(cells))
+    return [_judged(sheet, name, block, look_intended, len(cells)) for block in blocks]
+
+
+def _judged(sheet: Sheet, name: str, block: AbsentBlock, looks_intended: bool, absent_cells: int) -> AbsentBlock:
+    """Note in a block whether its rows need the column, of which `absent_cells` are absent in all."""
+    rows = block.cells["row"].tolist()
+    if is_block_of_open_questions(sheet, name, rows):
+        return replace(block, is_optional=True)
+    if may_be_optional(sheet, name):
+        return replace(block, is_optional=looks_intended or are_whole_tasks(sheet, name, rows))
+    are_usual = looks_intended and are_too_many_for_an_accident(sheet, absent_cells)
+    return replace(block, may_be_open_questions=are_usual and could_be_open_questions(sheet, name, rows))
 
 
 def _are_by_design(sheet: Sheet, blocks: list[AbsentBlock], absent_cells: int) -> bool:

@@ -8,23 +8,25 @@ import pandas as pd
 from curation.dataset import Sheet
 from curation.shapes.column_naming import is_named
 from curation.tables import texts
-from curation.text.cells import NUMBER, contains, matches
+from curation.text.cells import NUMBER, contains, is_blank, matches
 from curation.text.choices import lettered
 from curation.text.picks import chosen_positions, is_withheld
 from curation.text.wordlists import in_all_languages
 
 _PICK = r"\(?[A-Ja-j0-9]\)?"  # an answer that names a choice by its letter or position
 _ANY_CHOICES = lettered([""] * 10)
-_KIND_OF_QUESTION = r"(.* )?(q?type|kind|format)"
+_TYPE_OF_QUESTION = r"(.* )?(q?type|kind|format|task|category)"
+_TYPE_WITH_CHOICES = f"(?i){'|'.join(in_all_languages('types_with_choices'))}"
+_OPEN_TYPE = f"(?i:{'|'.join(in_all_languages('open_types'))})"
 _POINTS_TO_CHOICES = f"(?i){'|'.join(in_all_languages('pointers_to_choices'))}"
 
-# All were chosen by judgement.
+# These were chosen by judgement.
 _MIN_SHARE_OF_PICKS = 0.9
-_MAX_KINDS_WITH_CHOICES = 10  # Of more kinds, one may be so rare that its only row has lost its choices.
-_MIN_ANSWERS_TO_COMPARE = 3
-_MIN_GAP_IN_SHARE_OF_NUMBERS = 0.6
-_MIN_RATIO_OF_LENGTHS = 3
-_MIN_SHARE_THAT_POINTS_TO_CHOICES = 0.2
+_MIN_SHARE_TYPED_AS_CHOICE = 0.8
+_MAX_SHARE_LOST_BY_ACCIDENT = 0.05
+_MIN_GAP_IN_SHARE_OF_NUMBERS, _MIN_RATIO_OF_LENGTHS = 0.6, 3
+_MIN_ANSWERS_TO_SUSPECT, _MIN_ANSWERS_TO_BE_SURE = 3, 10  # A few answers may differ that much by chance.
+_MIN_SHARE_THAT_POINTS_TO_CHOICES = 0.05  # The lowest share in six subjects of MMLU was 8%.
 
 
 def has_open_answers(sheet: Sheet) -> bool:
@@ -33,36 +35,48 @@ def has_open_answers(sheet: Sheet) -> bool:
     return bool(answers) and matches(sheet.head.filled(answers[0]), _PICK).mean() < _MIN_SHARE_OF_PICKS
 
 
-def is_block_of_open_questions(sheet: Sheet, name: str, rows: Sequence[int], looks_intended: bool) -> bool:
-    """True for rows without a column's choices, if their answers or their kind show that they need none.
+def are_too_many_for_an_accident(sheet: Sheet, rows_without_choices: int) -> bool:
+    return rows_without_choices > _MAX_SHARE_LOST_BY_ACCIDENT * sheet.rows + 1
 
-    Answers that are the choices' texts may look like open ones. It is then enough that the block `looks_intended`,
-    as an optional field's does, unless its questions point to choices.
-    """
-    head, answers = sheet.head, sheet.head.shape.with_role("answer")[:1]
-    if not (sheet.spec.inferred and answers and name in head.shape.with_role("choices")):
+
+def is_block_of_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:
+    """True for rows without a column's choices, if their type or their answers show that they need none."""
+    if not _holds_choices_beside_answers(sheet, name):
         return False
-    if are_marked_as_open(sheet, rows).all():
+    if have_open_type(sheet, rows).all():
         return True
-    with_choices, without_choices = _answers_with_choices(sheet), sheet.take(rows, answers)[answers[0]]
-    if _mostly_pick(sheet, with_choices):
-        return not _mostly_pick(sheet, without_choices)
-    return have_other_kind_of_answers(sheet, rows) or (looks_intended and not _point_to_choices(sheet, rows))
+    if _mostly_pick(sheet, _answers_with_choices(sheet)):
+        return not _mostly_pick(sheet, _answers(sheet, rows))
+    return answers_show_open_questions(sheet, rows)
 
 
-def are_marked_as_open(sheet: Sheet, rows: Sequence[int]) -> np.ndarray:
-    """For each of these rows without choices, True if a column such as "type" sets it apart from all that have some."""
-    head, answers = sheet.head, sheet.head.shape.with_role("answer")[:1]
-    kinds = [name for name in head.shape.with_role("meta") if is_named(name, _KIND_OF_QUESTION)]
-    is_marked = np.zeros(len(rows), bool)
-    if not (kinds and len(rows)):
-        return is_marked
-    cells = sheet.take(rows, [*kinds, *answers]).loc[list(rows)]
-    for name in kinds:
-        usual_kinds = head.frame[name][_has_choices(sheet)].dropna().unique()
-        if 0 < len(usual_kinds) <= _MAX_KINDS_WITH_CHOICES:
-            is_marked |= ~cells[name].fillna("").isin(["", *usual_kinds]).to_numpy(bool)
-    return is_marked & ~_picks(sheet, cells[answers[0]]) if answers else is_marked
+def could_be_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:
+    """True for rows that can be asked and scored without a column's choices, whether or not they once had some."""
+    is_answered_by_text = _holds_choices_beside_answers(sheet, name) and sheet.spec.answer_form == "text"
+    return is_answered_by_text and not _point_to_choices(sheet, rows)
+
+
+def have_open_type(sheet: Sheet, rows: Sequence[int]) -> np.ndarray:
+    """For each of these rows, True if a column such as "type" says that it is no multiple choice.
+
+    Its value is then one such as "free form", or any other where the rows with choices have one such as "MCQ".
+    """
+    names = [name for name in sheet.head.shape.with_role("meta") if is_named(name, _TYPE_OF_QUESTION)]
+    is_open = np.zeros(len(rows), bool)
+    if not (names and len(rows)):
+        return is_open
+    types, usual_types = sheet.take(rows, names).loc[list(rows)], sheet.head.frame.loc[_has_choices(sheet), names]
+    for name in names:
+        if _share(contains(usual_types[name], _TYPE_WITH_CHOICES)) >= _MIN_SHARE_TYPED_AS_CHOICE:
+            is_open |= ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy()
+        elif _share(matches(usual_types[name], _OPEN_TYPE)) <= 1 - _MIN_SHARE_TYPED_AS_CHOICE:
+            is_open |= matches(types[name], _OPEN_TYPE).to_numpy()
+    return is_open
+
+
+def answers_show_open_questions(sheet: Sheet, rows: Sequence[int]) -> bool:
+    """True if these rows `have_other_kind_of_answers`, and are too many for that to be chance."""
+    return len(rows) >= _MIN_ANSWERS_TO_BE_SURE and have_other_kind_of_answers(sheet, rows)
 
 
 def have_other_kind_of_answers(sheet: Sheet, rows: Sequence[int]) -> bool:
@@ -70,20 +84,34 @@ def have_other_kind_of_answers(sheet: Sheet, rows: Sequence[int]) -> bool:
 
     That says nothing if their questions point to choices.
     """
-    answers = sheet.head.shape.with_role("answer")[:1]
-    if not (answers and len(rows) >= _MIN_ANSWERS_TO_COMPARE and sheet.spec.answer_form == "text"):
+    is_answered_by_text = sheet.head.shape.with_role("answer") and sheet.spec.answer_form == "text"
+    if not is_answered_by_text or len(rows) < _MIN_ANSWERS_TO_SUSPECT:
         return False
-    usual, own = _answers_with_choices(sheet).dropna(), sheet.take(rows, answers)[answers[0]].dropna()
+    usual, own = _answers_with_choices(sheet).dropna(), _answers(sheet, rows).dropna()
     if usual.empty or own.empty:
         return False
-    gap = abs(matches(own, NUMBER).mean() - matches(usual, NUMBER).mean())
+    gap = abs(_share(matches(own, NUMBER)) - _share(matches(usual, NUMBER)))
     are_longer = own.str.len().median() >= _MIN_RATIO_OF_LENGTHS * usual.str.len().median()
     return bool(gap >= _MIN_GAP_IN_SHARE_OF_NUMBERS or are_longer) and not _point_to_choices(sheet, rows)
 
 
+def _holds_choices_beside_answers(sheet: Sheet, name: str) -> bool:
+    """False under a schema, by which every block counts."""
+    shape = sheet.head.shape
+    return sheet.spec.inferred and name in shape.with_role("choices") and bool(shape.with_role("answer"))
+
+
+def _share(flags: pd.Series) -> float:
+    return float(flags.mean()) if len(flags) else 0.0
+
+
 def _has_choices(sheet: Sheet) -> np.ndarray:
-    """For each of a table's first rows."""
-    return np.array([bool(choices) for choices in sheet.head.choices])
+    """True for each of a table's first rows that has choices."""
+    return np.array([bool(choices) for choices in sheet.head.choices], bool)
+
+
+def _answers(sheet: Sheet, rows: Sequence[int]) -> pd.Series:
+    return sheet.take(rows, sheet.head.shape.with_role("answer")[:1]).iloc[:, 0]
 
 
 def _answers_with_choices(sheet: Sheet) -> pd.Series:
@@ -91,18 +119,14 @@ def _answers_with_choices(sheet: Sheet) -> pd.Series:
 
 
 def _mostly_pick(sheet: Sheet, answers: pd.Series) -> bool:
-    return bool(2 * _picks(sheet, answers).sum() >= len(answers))
-
-
-def _picks(sheet: Sheet, answers: pd.Series) -> np.ndarray:
-    """True for each answer that is withheld, or is a letter or a position."""
+    """True if half of the answers or more are withheld, or are a letter or a position."""
     form = sheet.spec.answer_form if sheet.spec.answer_form.startswith("index") else "letter"
     cells = texts(answers.fillna(""))
-    return np.array([is_withheld(cell) or bool(chosen_positions(cell, _ANY_CHOICES, form)) for cell in cells], bool)
+    return 2 * sum(is_withheld(one) or bool(chosen_positions(one, _ANY_CHOICES, form)) for one in cells) >= len(cells)
 
 
 def _point_to_choices(sheet: Sheet, rows: Sequence[int]) -> bool:
-    """True if many of these questions are worded like "Which of the following is a metal?"."""
-    items = sheet.take(rows, sheet.head.item_columns)
-    shares = (contains(items[name], _POINTS_TO_CHOICES).mean() for name in items)
+    """True if several of these questions are worded like "Which of the following is a metal?"."""
+    questions = sheet.take(rows, sheet.head.shape.main_items)
+    shares = (_share(contains(questions[name], _POINTS_TO_CHOICES)) for name in questions)
     return max(shares, default=0) >= _MIN_SHARE_THAT_POINTS_TO_CHOICES

@@ -1,14 +1,20 @@
 """Tell the columns that a row may well leave empty, such as a hint, or a passage that only some tasks have."""
 
-from curation.dataset import Sheet
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from curation.dataset import Part, Sheet
 from curation.shapes.column_naming import is_named
 
-_KIND_OF_TASK = r"(.* )?(category|task|type|kind|subset)"
+_KIND_OF_TASK = r"(.* )?(category|task|type|kind|subset)( name)?"
 # These were chosen by judgement, with the development sets in view.
 _MIN_SHARE_OF_FULL_COLUMN = 0.9
 _MAX_SHARE_IN_BLOCKS = 0.3
 _MAX_BLOCKS = 2
 _MIN_FILLED_ELSEWHERE = 0.8
+_MAX_KINDS_PER_ROW = 0.25
 
 
 def may_be_optional(sheet: Sheet, name: str) -> bool:
@@ -38,3 +44,18 @@ def groups_are_tasks(sheet: Sheet) -> bool:
     if groups is None or groups.column not in sheet.columns:
         return False
     return is_named(groups.column, _KIND_OF_TASK)
+
+
+def are_whole_tasks(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:
+    """True if a column such as "task" gives these rows only values under which no row fills the column `name`."""
+    kinds = [kind for kind in sheet.head.shape.with_role("meta") if kind != name and is_named(kind, _KIND_OF_TASK)]
+    for kind in kinds:
+        own = sheet.take(rows, [kind])[kind]
+        is_named_throughout = own.notna().all() and own.nunique() <= _MAX_KINDS_PER_ROW * len(rows)
+        if is_named_throughout and not own.isin(sheet.scan(partial(_kinds_that_fill, name, kind))[kind]).any():
+            return True
+    return False
+
+
+def _kinds_that_fill(name: str, kind: str, part: Part) -> pd.DataFrame:
+    return part.frame.loc[part.is_filled(name), [kind]].drop_duplicates()

@@ -59,7 +59,9 @@ def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: Mispl
     is_stock_text = column.use_counts[cell.position] >= _MIN_USES_OF_STOCK_TEXT
     is_short = column.fit.lengths[cell.position] < _MIN_LENGTH_OF_TEXT
     spec = table.sheet.spec.columns[cell.column]
-    return bool(spec.role == "item" or spec.may_be_input or is_stock_text or is_short)
+    # A table of positions has one text as its item, and its others may be so too. Elsewhere those have the role item.
+    may_be_item = spec.role == "item" or (spec.may_be_input and table.sheet.spec.with_role("position"))
+    return bool(may_be_item or is_stock_text or is_short)
 
 
 def _reuses_texts(column: DependentColumn, block: MisplacedBlock) -> bool:

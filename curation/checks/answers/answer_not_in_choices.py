@@ -6,7 +6,8 @@ stand in a separate file. Where choices carry their own marks, as in `target_sco
 
 If the form of the answers was only guessed and more than a fifth of them fail, the guess may be wrong, and they are
 one warning. An answer whose letter seems to be miswritten in the question, as in "E ) red", is a warning too. So is
-"option 2" among answers that name their choices in another way, since it may count from 0 or from 1.
+"option 2" among answers that name their choices in another way, since it may count from 0 or from 1. An open
+question needs no choices, and its type or its answer may show that it is one.
 
 Example: the answer "Salt, Pepper" with the choices "Salt", "Pepper" and "Oil", which were split at the comma.
 
@@ -19,6 +20,12 @@ from collections.abc import Iterator
 import pandas as pd
 
 from curation.analysis.merged_findings import as_one_finding
+from curation.analysis.open_questions import (
+    answers_show_open_questions,
+    are_too_many_for_an_accident,
+    have_open_type,
+    have_other_kind_of_answers,
+)
 from curation.analysis.separate_answers import AnswerJoin, answered, flagged_with_answers, sure_answer_join
 from curation.checks import Cells, Covered, Finding, Need, Result, rule
 from curation.checks._choices import in_order_of_table, quoted_choices
@@ -34,20 +41,20 @@ from curation.wording import count, excerpt
 # These were chosen by judgement.
 _MAX_SHARE_FAILING_IF_GUESSED = 0.2
 _FEW_ROWS = 10
-_MAX_SHARE_WITHOUT_CHOICES = 0.05
 
 _ONE_LETTER = r"\W*[A-Za-z]\W*"
 _ONE_OR_MORE_LETTERS = rf"{_ONE_LETTER}|\W*([A-H][\s,]*)+\W*"
 _MESSAGES = {
     "unreadable": "The choices cannot be read as a list",
     "no choices": "The question has an answer, but no choices",
+    "may be open": "The question has no choices, and may be an open one",
     "unmarked": "None of the choices is marked as right",
     "empty": "The answer {answer!r} names an empty choice",
     "absent": "The answer {answer!r} is not among the choices",
     "miswritten": "The answer {answer!r} names a choice whose letter seems to be miswritten",
     "other form": "The answer {answer!r} is not written as the other answers are, so its choice is not certain",
 }
-_UNCERTAIN_FAULTS = ("miswritten", "other form")
+_UNCERTAIN_FAULTS = ("miswritten", "other form", "may be open")
 _ADVICE_IF_MISREAD = Hinted("If these are not the table's choices and answers, correct the roles.", "roles")
 
 
@@ -68,7 +75,10 @@ def check(dataset: Dataset) -> Iterator[Result]:
         rows = flagged_with_answers(sheet, join, _unanswerable_rows)
         if rows.empty:
             continue
-        rows = rows[~_are_open_questions(sheet, join, rows)]
+        rows = rows[~(_are_open_questions(sheet, join, rows) | _are_typed_as_open(sheet, rows))]
+        has_no_choices = rows["fault"] == "no choices"
+        if sheet.spec.inferred and have_other_kind_of_answers(sheet, rows["row"][has_no_choices].tolist()):
+            rows = rows.assign(fault=rows["fault"].mask(has_no_choices, "may be open"))
         findings = [_finding(sheet, join, *fields) for fields in rows.itertuples(index=False)]
         if sheet.spec.inferred and len(findings) > max(_FEW_ROWS, _MAX_SHARE_FAILING_IF_GUESSED * sheet.rows):
             message = f"The answer names none of the choices in {count(len(findings), 'row')}"
@@ -79,17 +89,26 @@ def check(dataset: Dataset) -> Iterator[Result]:
 def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFrame) -> pd.Series:
     """For each of these rows, True if it has no choices because it is an open question, and so has no fault.
 
-    That holds for all rows without choices if they are many, unless a schema declares the answers to be anything but
-    text. Otherwise it holds for a row whose answer is no letter, in a table that answers with letters.
+    That holds for all rows without choices if they are many or have another kind of answers, unless a schema declares
+    the answers to be anything but text. Otherwise it holds for a row whose answer is no letter, in a table that answers
+    with letters.
     """
     form = (join or sheet).spec.answer_form
     has_no_choices = rows["fault"] == "no choices"
     has_no_choices &= sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
-    are_many = has_no_choices.sum() > _MAX_SHARE_WITHOUT_CHOICES * sheet.rows + 1
-    if are_many and (sheet.spec.inferred or form == "text"):
+    numbers = rows["row"][has_no_choices].tolist()
+    are_all_open = are_too_many_for_an_accident(sheet, len(numbers)) or answers_show_open_questions(sheet, numbers)
+    if are_all_open and (sheet.spec.inferred or form == "text"):
         return has_no_choices
     letters = _ONE_OR_MORE_LETTERS if _has_several_right_choices(answered(sheet.head, join)) else _ONE_LETTER
     return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(letters)
+
+
+def _are_typed_as_open(sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
+    """For each of these rows, True if its type says that it is open. A list in its text is then no list of choices."""
+    may_lack_choices = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
+    may_be_open = ((rows["fault"] == "no choices") & may_lack_choices) | bool(sheet.spec.inline_choices)
+    return may_be_open & have_open_type(sheet, rows["row"].tolist())
 
 
 def _has_several_right_choices(part: Part) -> bool:

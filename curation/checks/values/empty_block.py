@@ -6,9 +6,10 @@ same rows make one finding, and so do more than ten blocks in the same columns. 
 column's other cells that have a value.
 
 An optional field is no empty block. Without a schema, a hint, a note or a second part of the item counts as optional
-if it is empty in many places, in whole categories of tasks, or throughout the only file that has it. A label, and the
-only text of an item, never do. Choices do where the questions are open, as their answers or a column such as
-`type` may show. The comments and the blank lines of a CoNLL file are no empty block either.
+if it is empty in many places of this file or of several others, in whole tasks or categories of them, or throughout the
+only file that has it. A label, and the only text of an item, never do. Choices do where the questions are open, as
+their answers or a column such as `type` may show. The comments and the blank lines of a CoNLL file are no empty block
+either.
 
 Example: one party has no position on any statement of one election.
 
@@ -17,7 +18,7 @@ decision. Missing values are never filled in by guessing.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from curation.analysis.empty_blocks import MIN_RUN_LENGTH, AbsentBlock, absent_blocks, columns_expected_to_be_filled
 from curation.analysis.flags import cells_of
@@ -55,7 +56,9 @@ def _merged_unless_mendable(sheet: Sheet, columns: Sequence[str], findings: list
         return findings
     rows = sum(finding.evidence["rows"] for finding in findings)
     message = f"{_are_empty(columns)} in {len(findings):,} groups or runs of rows, {rows:,} rows in all"
-    return as_one_if_many(findings, message, findings[0].advice, group=None, rows=rows)
+    merged = as_one_if_many(findings, message, findings[0].advice, group=None, rows=rows)
+    is_info = all(finding.severity == "info" for finding in findings)
+    return [replace(finding, severity="info") for finding in merged] if is_info else merged
 
 
 def _are_empty(columns: Sequence[str]) -> str:
@@ -87,8 +90,10 @@ def _finding(sheet: Sheet, block: AbsentBlock, in_reference: int | None) -> Find
         advice = "Restore the values from the reference."
     elif in_reference == 0:
         detail = "The reference has no values there either."
+    if block.may_be_open_questions:
+        advice = "These were taken for open questions. If they once had choices, restore them."
     return Finding(
-        "warning",
+        "info" if block.may_be_open_questions else "warning",
         f"{_are_empty(columns)} in {block.place(sheet)}",
         cells_of(sheet, block.cells),
         evidence={"group": block.group, "rows": block.row_count, "columns": columns, "in_reference": in_reference},

@@ -18,7 +18,7 @@ import pandas as pd
 
 from curation.analysis.flags import by_column_and_kind, cells_of, concat_flags, fix_that_sets, flag_cells, quoted_values
 from curation.analysis.inferred_values import CategoryColumn, category_columns
-from curation.analysis.open_questions import are_marked_as_open
+from curation.analysis.open_questions import have_open_type
 from curation.analysis.safety import holds_categories
 from curation.checks import Covered, Finding, Proposal, Resources, Result, Use, rule
 from curation.dataset import Dataset, Part, Sheet
@@ -91,8 +91,8 @@ def _broken_constraint(sheet: Sheet, name: str, kind: str, flagged: pd.DataFrame
 
 
 def _lost_choices(sheet: Sheet, name: str, empty: pd.DataFrame) -> Iterator[Finding]:
-    """An open question among multiple choice needs no choices."""
-    lost = empty[~are_marked_as_open(sheet, empty["row"].tolist())]
+    """The finding on those of the `empty` cells whose row is not typed as an open question, if there are any."""
+    lost = empty[~have_open_type(sheet, empty["row"].tolist())]
     if len(lost):
         yield _broken_constraint(sheet, name, "null", lost)
 

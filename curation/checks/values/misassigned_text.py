@@ -13,7 +13,7 @@ is no probability. A column is not judged if too few of its texts share words wi
 Without a schema, it passes over text that is reused or unrelated on purpose:
 
 - a stock answer;
-- a single text that is or may be part of the item, such as one of two actions to choose from;
+- a single text that is part of the item, or may be so in a table of positions, such as one of two actions;
 - a text that also fits the row that repeats it;
 - a few scattered copies in a column that reuses a quarter of its texts;
 - several references for one input, in a column whose texts often do not fit their rows;

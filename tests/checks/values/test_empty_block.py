@@ -106,11 +106,43 @@ def test_answers_of_another_kind_show_which_questions_are_open(answers):
     assert alarms(frame) == []
 
 
-def test_many_questions_without_choices_are_open_unless_they_point_to_some():
+def test_many_questions_without_choices_are_only_info_unless_they_point_to_some():
     frame = exam_without_choices(range(60, 100))
-    assert alarms(frame) == []
-    frame.loc[::2, "question"] = "Which of the following: " + frame["question"][::2]
-    assert rows(found(frame, "empty-block")) == list(range(61, 101))
+    assert [finding.severity for finding in found(frame, "empty-block,answer-not-in-choices")] == ["info"]
+    frame.loc[::10, "question"] = "Which of the following: " + frame["question"][::10]
+    assert [finding.severity for finding in found(frame, "empty-block,answer-not-in-choices")] == ["warning"]
+
+
+def test_a_few_answers_of_another_kind_may_be_those_of_open_questions():
+    frame = exam_without_choices([10, 40, 70])
+    assert [finding.severity for finding in found(frame, "answer-not-in-choices")] == ["error"] * 3
+    frame.loc[[10, 40, 70], "answer"] = ["7", "14", "21"]
+    assert [finding.severity for finding in found(frame, "answer-not-in-choices")] == ["warning"] * 3
+
+
+@pytest.mark.parametrize(("usual", "own"), [("geography", "biology"), ("mcq", "MCQ"), ("multi_choice", None)])
+def test_a_type_that_does_not_say_open_excuses_nothing(usual, own):
+    frame = exam_without_choices([10, 40]).assign(type=usual)
+    frame.loc[[10, 40], "type"] = own
+    assert rows(found(frame, "answer-not-in-choices")) == [11, 41]
+
+
+def test_a_list_in_the_text_of_an_open_question_holds_no_choices():
+    frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]], type="multiple-choice")
+    frame["question"] += ["".join(map("\n{}. {}".format, "ABCD", choices)) for choices in frame.pop("choices")]
+    frame.loc[7, "answer"] = "yes"
+    assert rows(found(frame, "answer-not-in-choices")) == [8]
+    frame.loc[7, "type"] = "judge"
+    assert not found(frame, "answer-not-in-choices")
+
+
+def test_a_field_that_some_tasks_never_fill_is_optional():
+    frame = exam(100).assign(note=sentence_list(100, seed=4), task_name=["sums", "rates"] * 10 + ["tutoring"] * 80)
+    frame = frame.assign(subject=[f"s{row // 25}" for row in range(100)])
+    frame.loc[:19, "note"] = None
+    assert not found(frame, "empty-block")
+    frame.loc[:19, "task_name"] = "tutoring"
+    assert rows(found(frame, "empty-block")) == list(range(1, 21))
 
 
 def test_lost_choices_are_reported_beside_open_questions():
@@ -123,3 +155,13 @@ def test_a_letter_needs_choices_whatever_the_type():
     frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]], type="reading")
     frame.loc[40:, ["choices", "type"]] = [None, "listening"]
     assert rows(found(frame, "empty-block")) == list(range(41, 61))
+
+
+@pytest.mark.parametrize(("sparse_files", "findings"), [(2, 1), (3, 0)])
+def test_a_field_that_several_files_fill_only_in_part_is_optional(tmp_path, sparse_files, findings):
+    frames = [exam(seed=seed).assign(source=sentence_list(seed=50 + seed)) for seed in range(10)]
+    frames[9]["source"] = None
+    for frame in frames[:sparse_files]:
+        frame.loc[frame.index % 5 > 0, "source"] = None
+    write(tmp_path, {f"subject_{letter}.jsonl": frame for letter, frame in zip("abcdefghij", frames, strict=True)})
+    assert len(found(tmp_path, "empty-block")) == findings
