@@ -15,17 +15,16 @@ from curation.shapes.columns import TARGET_ROLES, AnswerForm, Content, Layout, R
 from curation.shapes.grading import ClassGrader, Grader
 from curation.shapes.profile import Profiles
 from curation.tables import TEXT, texts
-from curation.text.cells import SPREADSHEET_ERROR, contains, is_blank, is_placeholder, label_key, matches, whole_numbers
+from curation.text.cells import SPREADSHEET_ERROR, is_blank, is_placeholder, label_key, matches, whole_numbers
 from curation.text.choices import parse_list
 from curation.text.code import is_indented_code, without_trailing_space
+from curation.text.molecules import with_molecules
 from curation.text.normalise import folded, squeezed
 from curation.text.turns import parse_turns, transcript
 
 BETWEEN_ANSWERS = "\x01"
 """In a row's comparable answer, stands between the answers of several columns."""
 _NO_LABEL_AMONG_SEVERAL = {"", "-", "?"}  # Among several columns, -1 is more likely a point on their scale.
-# A ring in a SMILES formula, where case counts: c1ccccc1 is benzene, and C1CCCCC1 is cyclohexane.
-_RING_OF_ATOMS = r"[CNOScnos]1([=(]?[CNOScnos]){2}[\w()\[\]=#@+/\\-]*1"
 
 
 class Certainty(IntEnum):
@@ -138,7 +137,7 @@ class Shape:
         columns, has_question = self.layout.columns, any(is_named(name, "question") for name in self.item_columns)
 
         def rank(name: str) -> tuple[bool, bool, bool]:
-            is_no_text = columns[name].type != "text" and not columns[name].holds
+            is_no_text = columns[name].type != "text" and columns[name].holds in ("", "media")
             return is_no_text, is_named(name, names.PASSAGE), has_question and is_named(name, "instruction")
 
         best = min(map(rank, self.item_columns), default=None)
@@ -194,15 +193,15 @@ class Shape:
     def comparable_item(self, column: str) -> pd.Series:
         """One column of the item, rewritten so that cells which ask the same are equal.
 
-        Case, spacing and punctuation do not count in prose. In code and in the formula of a molecule they do.
+        Case, spacing and punctuation do not count in prose. In code they do, as does case in a molecule.
         """
         cells, spec = self.item_text(column), self.layout.columns[column]
         if spec.holds in ("code", "formula", "media"):
             return without_trailing_space(cells)
-        is_prose = spec.type == "text" or spec.holds == "turns"
-        comparable = folded(cells) if is_prose else squeezed(cells).str.lower()
-        is_formal = contains(cells, _RING_OF_ATOMS) | (is_prose and is_indented_code(cells))
-        return comparable.mask(is_formal, without_trailing_space(cells[is_formal])) if is_formal.any() else comparable
+        if spec.type != "text" and spec.holds != "turns":
+            return with_molecules(squeezed(cells).str.lower(), cells)
+        prose, is_code = with_molecules(folded(cells), cells), is_indented_code(cells)
+        return prose.mask(is_code, without_trailing_space(cells[is_code])) if is_code.any() else prose
 
     def comparable_options(self) -> pd.Series | None:
         """What each item offers to choose from, in no particular order. None in a shape that offers nothing."""

@@ -205,5 +205,5 @@ def test_case_counts_in_the_formula_of_a_molecule(wording):
     molecules = ["Oc1ccccc1", "OC1CCCCC1", *(f"N{'C' * size}O" for size in range(1, 29))]
     frame = pd.DataFrame({"input": map(wording.format, molecules), "label": ["yes", "no"] * 15})
     assert not found(frame, "conflicting-label")
-    frame.loc[1, "input"] = frame.at[0, "input"]
+    frame.loc[1, "input"] = frame.at[0, "input"].replace("Does", "does ").rstrip("?")
     assert len(found(frame, "conflicting-label")) == 1
