@@ -3,7 +3,7 @@
 import numpy as np
 
 from curation.analysis.misassignment.blocks import MisplacedBlock
-from curation.analysis.misassignment.column import DependentColumn
+from curation.analysis.misassignment.column import NOWHERE, DependentColumn
 from curation.analysis.misassignment.copies import trace_copies
 from curation.analysis.misassignment.runs import UNSHIFTED
 from curation.analysis.misassignment.single_cells import MisplacedCell
@@ -18,6 +18,7 @@ _MIN_SHARE_MIRRORED = 0.5
 _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
 _MIN_REUSED_TEXTS, _MIN_SHARE_REUSED, _MAX_ROWS_BY_CHANCE = 100, 0.25, 12
+_MIN_FITTING_COPIES, _MIN_SHARE_OF_FITTING_COPIES = 50, 0.8
 _MIN_ODDS_OF_SHIFTED_ROW = 3.5  # A shift by chance in AmericasNLI has 2.1 for each row, and a planted one 7.
 _MAX_SHARE_OF_TABLE = 0.9  # If nearly all texts miss their rows, they were never meant to share words with them.
 
@@ -61,7 +62,13 @@ def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: Mispl
     spec = table.sheet.spec.columns[cell.column]
     # A table of positions has one text as its item, and its others may be so too. Elsewhere those have the role item.
     may_be_item = spec.role == "item" or (spec.may_be_input and table.sheet.spec.with_role("position"))
-    return bool(may_be_item or is_stock_text or is_short)
+    return bool(may_be_item or is_stock_text or is_short or (cell.kind == "copy" and _copies_usually_fit(column)))
+
+
+def _copies_usually_fit(column: DependentColumn) -> bool:
+    """True if many texts serve several rows on one subject. A few then share no words with theirs by chance."""
+    fits = column.own_odds[column.originals != NOWHERE] > 0
+    return bool(fits.sum() >= _MIN_FITTING_COPIES and fits.mean() >= _MIN_SHARE_OF_FITTING_COPIES)
 
 
 def _reuses_texts(column: DependentColumn, block: MisplacedBlock) -> bool:

@@ -1,5 +1,6 @@
 import random
 
+import pandas as pd
 import pytest
 
 from tests.making import check, found, quiz, rows, write
@@ -143,3 +144,10 @@ def test_a_single_text_that_may_be_input_need_not_fit_its_row():
     frame = frame.assign(**{harm: chance.choices(["yes", "no", "unclear"], k=120) for harm in ("pain", "loss", "lie")})
     assert rows(found(frame.rename(columns={"reason": "explanation"}), "misassigned-text")) == [6, 101]
     assert not found(frame.rename(columns={"reason": "action"}), "misassigned-text")
+
+
+def test_a_single_copy_is_passed_over_where_many_texts_serve_two_rows():
+    frame = moved([5], [300], 400)
+    assert rows(found(frame, "misassigned-text")) == [6]
+    paraphrases = frame[100:160].assign(question=lambda rows: "Say again: " + rows["question"])
+    assert not found(pd.concat([frame, paraphrases], ignore_index=True), "misassigned-text")
