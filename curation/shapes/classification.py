@@ -34,6 +34,7 @@ _MIN_COLUMNS_ON_ONE_SCALE = 3
 _MIN_VALUES_OF_SHARES = 5
 # Beside other columns, one in blocks may be the label that the table is sorted by only if it has so few values.
 _MAX_CLASSES_IF_SORTED = 3
+_MAX_CERTAIN_CLASSES_IN_BLOCKS = 200  # Sets of intents have up to about 150.
 # Beside 0 and 1, -1 is a class unless each of those is more than this many times as frequent.
 _CLASS_TO_MARK_RATIO = 3
 # How far apart two scores are, as a share of the range of all scores.
@@ -66,6 +67,8 @@ class Classification(Shape):
         # A "label_id" with another number of classes is not this column's code, and may be the label itself.
         classes = len(evidence.profiles[labels[0]].categories)
         may_be_no_label |= any(len(code.categories) != classes for code in _codes(evidence))
+        # Hundreds of blocks are as likely the stories or the clips that the rows ask about.
+        may_be_no_label |= evidence.profiles[labels[0]].distinct > _MAX_CERTAIN_CLASSES_IN_BLOCKS
         guessed = labels if may_be_no_label or (len(candidates) > 1 and (are_votes or not are_marks)) else ()
         is_score = len(labels) == 1 and bool(candidates) and _holds_scores(evidence.profiles[labels[0]])
         holds: dict[str, Content] = {labels[0]: "score"} if is_score else {}
@@ -250,7 +253,7 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
     # Beside a constant such as a book's title, numbers in blocks are more likely its pages.
     others = [one for one in others if not (one.holds_hashes if group.type == "integer" else one.is_incidental)]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
-    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN):
+    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN, names.MEDIA):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only
     else:
         is_label = is_beside_texts_only or group.distinct <= _MAX_CLASSES_IF_SORTED

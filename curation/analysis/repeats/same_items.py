@@ -22,7 +22,6 @@ from curation.tables import TEXT, texts
 from curation.text.cells import SPREADSHEET_ERROR, matches
 from curation.text.normalise import squeezed, without_style
 from curation.text.picks import is_withheld
-from curation.wording import listing
 
 MAX_ROWS_PAIRED = 20
 """So many rows of one item are compared with each other. It bounds the work, and was chosen by judgement."""
@@ -121,13 +120,13 @@ def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows
 
 
 def _hashes_of_distractors(part: Part, rows: np.ndarray) -> dict[str, list[int]]:
-    """Distractors may be shown as choices. All of a row's have one hash, in any order, under their columns' names."""
+    """Distractors may be shown as choices. Each of their columns gets the hash of all of a row's, in any order."""
     names = [name for name in part.present(part.spec.with_role("wrong")) if is_named(name, DISTRACTORS)]
     if not names:
         return {}
     by_row = zip(*map(part.shape_of_rows(rows).entries, names), strict=True)
     joined = [str(sorted(map(without_style, chain(*entries)))) for entries in by_row]
-    return {listing(sorted(names)): hashed(pd.Series(joined, dtype=TEXT)).tolist()}
+    return dict.fromkeys(names, hashed(pd.Series(joined, dtype=TEXT)).tolist())
 
 
 def _answers_with_keys(part: Part) -> pd.DataFrame:

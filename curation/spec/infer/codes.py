@@ -11,8 +11,9 @@ from curation.text.cells import MEDIA_SUFFIX
 
 _FILE_OF_MEDIUM = rf"{MEDIA_SUFFIX}(\?\S*)?$"
 _DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
+_SOURCE = r"(.* )?source( .*)?"  # such as the scan that a text was read from
 _MEDIUM = r"(?i:image|img|picture|pic|photo|meme|audio|video|vid|clip)s?"
-_CODE_OF_MEDIUM = rf"^([\w/-]*[\d_/-])?{_MEDIUM}([_/-][\w/-]*)?\d[\w/-]*$"  # such as "img_17"
+_CODE_OF_MEDIUM = rf"^([\w/-]*[\d_/-])?{_MEDIUM}([_/-](train|val|dev|test))?[_/-]?\d[\w/-]*$"  # such as "img_17"
 _WORD = re.compile(r"[^\W\d_]+")
 _KIND_OF_ROW = r"item|example|ex|sample|instance|record|line|pair|task|case|post|comment|message|msg|utt"
 _MIN_SHARE_OF_CODES = 0.9  # chosen by judgement
@@ -30,8 +31,17 @@ def stands_for_input(column: Profile) -> bool:
         return False
     if column.named(names.MEDIA, names.ID_OF_INPUT):
         return True
+    if column.named(_SOURCE):
+        return False
     share_of_media = column.share_containing(f"{_FILE_OF_MEDIUM}|{_CODE_OF_MEDIUM}")
     return share_of_media - column.share_containing(_DOCUMENT) >= _MIN_SHARE_OF_CODES
+
+
+def numbers_the_item(column: Profile, items: list[Profile]) -> bool:
+    """True for "question_id" beside "question" or "question_text", which shows all that the id stands for."""
+    subject = re.fullmatch(r"(.+?) ?id", name_as_words(column.name))
+    texts = (one for one in items if one.type == "text")
+    return subject is not None and any(one.named(f"{re.escape(subject[1])}( text)?") for one in texts)
 
 
 def may_name_other_things(ids: Profile) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from curation.shapes import names
 from curation.shapes.profile import Profile, Profiles
-from curation.spec.infer.codes import only_names_rows, stands_for_input
+from curation.spec.infer.codes import numbers_the_item, only_names_rows, stands_for_input
 from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UNIQUE, holds_annotations
 from curation.text.cells import whole_numbers
 
@@ -32,9 +32,11 @@ _MAX_NAMES_OF_ONE_LABEL = 2
 def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile | None) -> list[str]:
     """Return those of the columns without a role that a model might be shown after all.
 
-    That is any which varies, unless it is known to be commentary, bookkeeping, an id of the row, or the label again.
+    That is any which varies, unless it is known to be commentary, bookkeeping, an id of the row or of its
+    item, or the label again.
     """
-    return [name for name, one in free.items() if _may_be_input(one, target) and not only_names_rows(one, items)]
+    varying = (one for one in free.values() if _may_be_input(one, target))
+    return [one.name for one in varying if not (only_names_rows(one, items) or numbers_the_item(one, items))]
 
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:

@@ -3,7 +3,7 @@ import random
 import pandas as pd
 import pytest
 
-from tests.making import found, sentence_list, write
+from tests.making import first_sheet, found, questions, reading, sentence_list, write
 
 
 def severities(folder, code, name="", is_first=False, **options):
@@ -74,3 +74,26 @@ def test_the_addresses_of_pictures_may_be_input(tmp_path):
 
 def test_the_role_key_says_that_ids_only_name_rows(tmp_path):
     assert severities(tmp_path, "{}", "image_id", roles={"image_id": "key"}) == ["error", "error"]
+
+
+def test_ids_that_say_where_a_text_is_from_leave_no_doubt(tmp_path):
+    assert severities(tmp_path, "scan{}.png", "source") == ["error", "error"]
+    assert severities(tmp_path, "video_games_{}", "id") == ["error", "error"]
+
+
+def test_the_id_of_a_text_that_is_shown_leaves_no_doubt():
+    frame = pd.DataFrame({"questionID": [row // 2 for row in range(80)], "split": ["train"] * 60 + ["test"] * 20})
+    frame["questionText"] = [questions(40)[number % 39] for number in frame["questionID"]]
+    frame["answer"] = sentence_list(80, seed=3)
+    assert [finding.severity for finding in found(frame, "split-leakage")] == ["error"]
+
+
+def test_the_video_that_a_block_of_questions_is_about_is_no_label():
+    frame = pd.DataFrame({"video_name": [f"v{row // 5}x" for row in range(100)], "question": questions(100)})
+    assert reading(frame)[1]["item"] == {"video_name", "question"}
+    assert first_sheet(frame).head.shape.main_item == "question"
+
+
+def test_hundreds_of_blocks_are_only_guessed_to_be_classes():
+    frame = pd.DataFrame({"scene": [f"v{row // 5}x" for row in range(1100)], "question": questions(1100)})
+    assert [first_sheet(rows).spec.columns["scene"].guessed for rows in (frame[:500], frame)] == [False, True]
