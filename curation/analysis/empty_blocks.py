@@ -29,6 +29,7 @@ from curation.shapes.names import CHOICES
 from curation.wording import count
 
 _ID_OR_CLASS = r".+ id|label .+|.+ label"
+_PREDICTION = r"(pred|predicted|prediction)( .*)?"  # a column that a test split leaves for a model to fill
 
 # Chosen by judgement, with the development sets in view.
 MIN_RUN_LENGTH = 10
@@ -149,6 +150,8 @@ def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
 
 
 def _is_hidden_label(sheet: Sheet, name: str) -> bool:
+    if sheet.spec.inferred and is_named(name, _PREDICTION):
+        return not sheet.head.is_filled(name).any()
     is_test_split = sheet.spec.inferred and sheet.spec.split == "test"
     if not is_test_split or sheet.spec.columns[name].role not in ("label", "answer", "solution"):
         return False
@@ -212,10 +215,12 @@ def _groups_and_runs(
     runs = list(_long_runs(other_cells, other_rows, min_run_length))
     blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
     look_intended = _are_by_design(sheet, blocks, len(cells))
-    return [_judged(sheet, name, block, look_intended, len(cells)) for block in blocks]
+    return [_marked_if_needless(sheet, name, block, look_intended, len(cells)) for block in blocks]
 
 
-def _judged(sheet: Sheet, name: str, block: AbsentBlock, looks_intended: bool, absent_cells: int) -> AbsentBlock:
+def _marked_if_needless(
+    sheet: Sheet, name: str, block: AbsentBlock, looks_intended: bool, absent_cells: int
+) -> AbsentBlock:
     """Note in a block whether its rows need the column, of which `absent_cells` are absent in all."""
     rows = block.cells["row"].tolist()
     if is_block_of_open_questions(sheet, name, rows):

@@ -28,7 +28,6 @@ _NAME_OF_FIGURE_COLUMN = r"(?i)image|img|picture|photo|fig|diagram|chart|graph(?
 _FIGURE_OR_TABLE = "|".join(
     [
         rf"{MEDIA_SUFFIX}\b|data:image/|!\[|<(?:img|image|svg|table)\b|(?i:[<\[](?:image|img|figure)[ _]?\d*[>\]:])",
-        r"^\S+\.[ct]sv$",
         r"\[asy\]|\\begin\{(?:tikzpicture|picture|tabular|array|table|[pb]?matrix)|```|\bdigraph\b",
         r"\|.*\|.*\|.*\||\|.*(?:\n|\\n).*\|.*\||\t.*\t|[-=_─]{5}.*\n|[┌│└]|(?:->|→).*(?:->|→)",
     ]
@@ -64,7 +63,8 @@ def _unmet_reference(part: Part, row: Mapping[str, str], name: str) -> tuple[str
     size = len(shown.encode(errors="replace"))
     if size > max(_MAX_BYTES.values()) or shown.count("\n") >= _MAX_LINES_WITHOUT_FIGURE:
         return None
-    if _has_figure_or_table(part, row):
+    names_table = any(cell.endswith((".csv", ".tsv")) for column, cell in row.items() if _may_be_shown(part, column))
+    if names_table or _has_figure_or_table(part, row):
         return None
     # A statement, a comment or a sentence to translate can be judged without the picture that it mentions.
     if not part.choice_columns and not re.search(_ASKING, shown):

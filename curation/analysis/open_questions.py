@@ -7,13 +7,14 @@ import pandas as pd
 
 from curation.dataset import Sheet
 from curation.shapes.column_naming import is_named
-from curation.tables import texts
+from curation.tables import TEXT, texts
 from curation.text.cells import NUMBER, contains, is_blank, matches
 from curation.text.choices import lettered
 from curation.text.picks import chosen_positions, is_withheld
 from curation.text.wordlists import in_all_languages
 
 _PICK = r"\(?[A-Ja-j0-9]\)?"  # an answer that names a choice by its letter or position
+_LETTERS = r"\(?[A-J]\)?|[A-E]([ ,]*[A-E])+"
 _ANY_CHOICES = lettered([""] * 10)
 _TYPE_OF_QUESTION = r"(.* )?(q?type|kind|format|task|category)"
 _TYPE_WITH_CHOICES = f"(?i){'|'.join(in_all_languages('types_with_choices'))}"
@@ -36,6 +37,7 @@ def has_open_answers(sheet: Sheet) -> bool:
 
 
 def are_too_many_for_an_accident(sheet: Sheet, rows_without_choices: int) -> bool:
+    """True if so many rows lack choices that the table must mix two kinds of question. One row is never too many."""
     return rows_without_choices > _MAX_SHARE_LOST_BY_ACCIDENT * sheet.rows + 1
 
 
@@ -56,10 +58,11 @@ def could_be_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> boo
     return is_answered_by_text and not _point_to_choices(sheet, rows)
 
 
-def have_open_type(sheet: Sheet, rows: Sequence[int]) -> np.ndarray:
+def have_open_type(sheet: Sheet, rows: Sequence[int], answers: pd.Series | None = None) -> np.ndarray:
     """For each of these rows, True if a column such as "type" says that it is no multiple choice.
 
-    Its value is then one such as "free form", or any other where the rows with choices have one such as "MCQ".
+    Its value is then one such as "free form", or any other where the rows with choices have one such as "MCQ". A row
+    that is answered by letters needs choices all the same. `answers` are those of the rows, if another file has them.
     """
     names = [name for name in sheet.head.shape.with_role("meta") if is_named(name, _TYPE_OF_QUESTION)]
     is_open = np.zeros(len(rows), bool)
@@ -71,7 +74,9 @@ def have_open_type(sheet: Sheet, rows: Sequence[int]) -> np.ndarray:
             is_open |= ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy()
         elif _share(matches(usual_types[name], _OPEN_TYPE)) <= 1 - _MIN_SHARE_TYPED_AS_CHOICE:
             is_open |= matches(types[name], _OPEN_TYPE).to_numpy()
-    return is_open
+    if answers is None and sheet.spec.answer_form == "letter" and sheet.head.shape.with_role("answer"):
+        answers = _answers(sheet, rows).loc[list(rows)]
+    return is_open if answers is None else is_open & ~matches(answers.astype(TEXT), _LETTERS).to_numpy()
 
 
 def answers_show_open_questions(sheet: Sheet, rows: Sequence[int]) -> bool:

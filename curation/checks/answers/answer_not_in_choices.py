@@ -75,7 +75,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         rows = flagged_with_answers(sheet, join, _unanswerable_rows)
         if rows.empty:
             continue
-        rows = rows[~(_are_open_questions(sheet, join, rows) | _are_typed_as_open(sheet, rows))]
+        rows = rows[~(_are_open_questions(sheet, join, rows) | _are_typed_as_open(sheet, join, rows))]
         has_no_choices = rows["fault"] == "no choices"
         if sheet.spec.inferred and have_other_kind_of_answers(sheet, rows["row"][has_no_choices].tolist()):
             rows = rows.assign(fault=rows["fault"].mask(has_no_choices, "may be open"))
@@ -104,11 +104,12 @@ def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFram
     return has_no_choices & (form == "letter") & ~rows["answer"].astype(str).str.fullmatch(letters)
 
 
-def _are_typed_as_open(sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
+def _are_typed_as_open(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFrame) -> pd.Series:
     """For each of these rows, True if its type says that it is open. A list in its text is then no list of choices."""
     may_lack_choices = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
     may_be_open = ((rows["fault"] == "no choices") & may_lack_choices) | bool(sheet.spec.inline_choices)
-    return may_be_open & have_open_type(sheet, rows["row"].tolist())
+    joined_letters = rows["answer"] if join and join.spec.answer_form == "letter" else None
+    return may_be_open & have_open_type(sheet, rows["row"].tolist(), joined_letters)
 
 
 def _has_several_right_choices(part: Part) -> bool:

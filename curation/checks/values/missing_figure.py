@@ -2,7 +2,8 @@
 
 Questions that were copied from exams and textbooks often lose their pictures. A model can then only guess. The rule
 knows phrases in English, Chinese, Japanese, German, French and Spanish. It passes over a row that has an image, drawing
-code or a table in any column, a text that asks nothing, and a long passage, which may cite the figures of its source.
+code or a table in any column, or whose item names a CSV file. It also passes over a text that asks nothing, and a long
+passage, which may cite the figures of its source.
 If many items refer to figures, or the folder has pictures, these are probably kept apart from the table, and the
 finding is only information.
 

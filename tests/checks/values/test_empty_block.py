@@ -151,9 +151,10 @@ def test_lost_choices_are_reported_beside_open_questions():
     assert [rows([finding]) for finding in found(frame, "answer-not-in-choices,invalid-value")] == [[71], [71]]
 
 
-def test_a_letter_needs_choices_whatever_the_type():
-    frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]], type="reading")
-    frame.loc[40:, ["choices", "type"]] = [None, "listening"]
+@pytest.mark.parametrize(("usual", "own"), [("reading", "listening"), ("multiple choice", "matching")])
+def test_a_letter_needs_choices_whatever_the_type(usual, own):
+    frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]], type=usual)
+    frame.loc[40:, ["choices", "type"]] = [None, own]
     assert rows(found(frame, "empty-block")) == list(range(41, 61))
 
 
@@ -165,3 +166,7 @@ def test_a_field_that_several_files_fill_only_in_part_is_optional(tmp_path, spar
         frame.loc[frame.index % 5 > 0, "source"] = None
     write(tmp_path, {f"subject_{letter}.jsonl": frame for letter, frame in zip("abcdefghij", frames, strict=True)})
     assert len(found(tmp_path, "empty-block")) == findings
+
+
+def test_a_column_for_predictions_may_be_left_empty():
+    assert not found(pd.DataFrame({"text": sentence_list(), "predicted_label": None}), "empty-block")

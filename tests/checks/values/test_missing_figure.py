@@ -58,3 +58,4 @@ def test_a_benchmark_about_pictures_gets_information():
 def test_a_row_may_name_the_file_of_its_table():
     frame = problems(REFERENCES)
     assert not found(frame.assign(context=[f"tables/{row}.csv" for row in frame.index]), "missing-figure")
+    assert found(frame.assign(source_file=[f"exam_{row % 2}.csv" for row in frame.index]), "missing-figure")
