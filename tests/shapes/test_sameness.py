@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from tests.making import alarms, chats, conll, exam, found, questions, sentence_list, write
+from tests.making import alarms, chats, check, conll, exam, found, questions, sentence_list, write
 
 RULES = "duplicate-row,conflicting-label"
 REPEAT = [("duplicate-row", "warning")]
@@ -207,3 +207,23 @@ def test_case_counts_in_the_formula_of_a_molecule(wording):
     assert not found(frame, "conflicting-label")
     frame.loc[1, "input"] = frame.at[0, "input"].replace("Does", "does ").rstrip("?")
     assert len(found(frame, "conflicting-label")) == 1
+
+
+@pytest.mark.parametrize("name", ["input", "smiles"])
+def test_a_column_of_molecules_is_no_prose(name):
+    molecules = ["CC(C)CCO", "CCC(C)CO", "CCCCCO", "C/C(=C\\n1cncn1)O", *(f"NC(=O){'C' * n}O" for n in range(1, 27))]
+    frame = pd.DataFrame({"id": range(30), name: molecules, "label": ["yes", "no"] * 15})
+    assert alarms(frame, roles={name: "item"}) == []
+
+
+def test_similar_molecules_are_no_near_copies():
+    ring = "OC1N=C(c2ccccc2{})c3cc(Cl)ccc3NC1=O"
+    molecules = [ring.format(""), ring.format("Cl"), *(f"NC(=O){'C' * size}O" for size in range(1, 29))]
+    frame = pd.DataFrame({"id": range(30), "name": ["oxazepam", "lorazepam", *sentence_list(28, words=2)]})
+    frame = frame.assign(smiles=molecules, label=["yes", "yes"] + ["yes", "no"] * 14)
+    assert not found(frame, "near-duplicate", roles={"name": "item", "smiles": "item"})
+
+
+def test_molecules_are_no_working():
+    frame = pd.DataFrame({"question": questions(30), "answer": [f"NC(=O){'C' * size}O" for size in range(1, 31)]})
+    assert check(frame, "false-working").status == "skipped"

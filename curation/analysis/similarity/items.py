@@ -55,12 +55,15 @@ def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
 def comparable_rows(part: Part, left_out_ids: np.ndarray) -> dict[str, np.ndarray]:
     """The `row_hash_arrays` of the rows that show an item, with their `position`, their `id` and a narrower `scope`.
 
-    The scope now includes the choices, since a question with other choices is another item. It includes the group
-    only in data without splits, since an item leaks from one split to another whatever its group.
+    The scope now includes the choices, since a question with other choices is another item, and likewise the item's
+    formulas. It includes the group only in data without splits, since an item leaks from one split to another whatever
+    its group.
     """
     rows = row_hash_arrays(part)
     if part.options_hash is not None:
         rows["scope"] = combined([rows["scope"], part.options_hash])
+    if formulas := [name for name in part.shape.ordered_item_columns if name in part.spec.holding("formula")]:
+        rows["scope"] = combined([rows["scope"], *map(part.item_hash, formulas)])
     if not (part.spec.split or part.spec.with_role("split")):
         rows["scope"] = combined([rows["scope"], rows["group"]])
     rows |= {"position": np.arange(len(part.frame)), "id": row_ids(rows)}

@@ -26,6 +26,7 @@ from curation.tables import texts
 from curation.text.arithmetic import shown
 from curation.text.cells import contains
 from curation.text.final_answers import ANY_MARK, FinalAnswer, final_answer
+from curation.text.molecules import are_molecules
 
 # RE2 patterns for the cells that are worth parsing.
 _HAS_ANNOTATION = r"<<[^<>=]+=[^<>=]+>>"
@@ -57,11 +58,11 @@ class _Outcome(NamedTuple):
 
 
 def working_columns(part: Part) -> list[str]:
-    """The columns of solutions, and the columns of answers that show their working. Code is left out."""
+    """The columns of solutions, and the columns of answers that show their working. Code and molecules are left out."""
 
     def has_working(name: str) -> bool:
         column = part.spec.columns[name]
-        if column.holds == "code":
+        if column.holds == "code" or (column.holds == "formula" and are_molecules(part.frame[name])):
             return False
         if column.holds == "formula" or column.role == "solution":
             return True

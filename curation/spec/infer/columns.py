@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from curation.shapes import names
 from curation.shapes.columns import Column, Content, Role
 from curation.shapes.profile import Profile
+from curation.text.molecules import are_molecules
 
 # All thresholds were chosen by judgement.
 # A column that every row needs must not be empty, if it is filled in this share of the rows or in all but one.
@@ -50,9 +51,13 @@ def with_choices_in_order(columns: Mapping[str, Column], choices: Sequence[str])
 def _content(profile: Profile) -> Content:
     if profile.holds_code:
         return "code"
-    if profile.holds_formulas:
+    if profile.holds_formulas or _holds_molecules(profile):
         return "formula"
     return "media" if profile.named(names.MEDIA) and profile.type == "string" else ""
+
+
+def _holds_molecules(profile: Profile) -> bool:
+    return profile.type in ("string", "text") and profile.mean_words < 2 and are_molecules(profile.filled)
 
 
 def _is_nearly_full(profile: Profile) -> bool:
