@@ -8,6 +8,8 @@ from curation.analysis.misassignment.copies import trace_copies
 from curation.analysis.misassignment.runs import UNSHIFTED
 from curation.analysis.misassignment.single_cells import MisplacedCell
 from curation.analysis.misassignment.table import AnchoredTable
+from curation.shapes.column_naming import is_named
+from curation.shapes.names import HEADING
 
 # All were chosen by judgement, with TruthfulQA and e-CARE in view.
 _MIN_USES_OF_STOCK_TEXT = 3  # such as "I have no comment"
@@ -18,7 +20,7 @@ _MIN_SHARE_MIRRORED = 0.5
 _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
 _MIN_REUSED_TEXTS, _MIN_SHARE_REUSED, _MAX_ROWS_BY_CHANCE = 100, 0.25, 12
-_MIN_FITTING_COPIES, _MIN_SHARE_OF_FITTING_COPIES = 50, 0.8
+_MIN_FITTING_COPIES, _MIN_FITTING_COPIES_PER_ROW, _MIN_SHARE_OF_FITTING_COPIES = 50, 0.02, 0.8
 _MIN_ODDS_OF_SHIFTED_ROW = 3.5  # A shift by chance in AmericasNLI has 2.1 for each row, and a planted one 7.
 _MAX_SHARE_OF_TABLE = 0.9  # If nearly all texts miss their rows, they were never meant to share words with them.
 
@@ -35,6 +37,8 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
     if all(_may_be_unrelated(table, name) for name in block.column_names):
         return True
     if block.run.size <= _MAX_ROWS_BY_CHANCE and all(_reuses_texts(column, block) for column in block.columns):
+        return True
+    if block.run.size <= _MAX_ROWS_BY_CHANCE and all(_is_title(table, name) for name in block.column_names):
         return True
     stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
@@ -57,6 +61,8 @@ def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: Mispl
     """True for a stock text, one too short to judge, and what may be part of the item, and so was freely chosen."""
     if _must_fit(table, cell.column):
         return False
+    if _is_title(table, cell.column):
+        return True
     is_stock_text = column.use_counts[cell.position] >= _MIN_USES_OF_STOCK_TEXT
     is_short = column.fit.lengths[cell.position] < _MIN_LENGTH_OF_TEXT
     spec = table.sheet.spec.columns[cell.column]
@@ -68,7 +74,14 @@ def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: Mispl
 def _copies_usually_fit(column: DependentColumn) -> bool:
     """True if many texts serve several rows on one subject. A few then share no words with theirs by chance."""
     fits = column.own_odds[column.originals != NOWHERE] > 0
-    return bool(fits.sum() >= _MIN_FITTING_COPIES and fits.mean() >= _MIN_SHARE_OF_FITTING_COPIES)
+    are_many = fits.sum() >= max(_MIN_FITTING_COPIES, _MIN_FITTING_COPIES_PER_ROW * len(column.originals))
+    return bool(are_many and fits.mean() >= _MIN_SHARE_OF_FITTING_COPIES)
+
+
+def _is_title(table: AnchoredTable, column: str) -> bool:
+    """True for the title of a row's page or source, which other rows may share, and its text need not mention."""
+    spec = table.sheet.spec
+    return spec.columns[column].role == "meta" and is_named(column, HEADING) and not spec.with_role("position")
 
 
 def _reuses_texts(column: DependentColumn, block: MisplacedBlock) -> bool:

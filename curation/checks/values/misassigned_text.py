@@ -15,8 +15,9 @@ Without a schema, it passes over text that is reused or unrelated on purpose:
 - a stock answer;
 - a single text that is part of the item, or may be so in a table of positions, such as one of two actions;
 - a text that also fits the row that repeats it;
-- a few scattered copies in a column that reuses a quarter of its texts, and single ones where 50 or more fit their rows
-  and few do not;
+- a few scattered copies in a column that reuses a quarter of its texts, and single ones where most copies fit their
+  rows, and are at least 50 and 2% of the column;
+- up to twelve titles or names in a row, unless they have shifted;
 - several references for one input, in a column whose texts often do not fit their rows;
 - the second text of a labelled pair, unless a whole block of those has shifted. If the column's texts often share no
   words with their rows, a shift of up to twelve such texts is only a warning, and is reported only if they clearly fit
