@@ -68,7 +68,8 @@ class Classification(Shape):
         classes = len(evidence.profiles[labels[0]].categories)
         may_be_no_label |= any(len(code.categories) != classes for code in _codes(evidence))
         # Hundreds of blocks are as likely the stories or the clips that the rows ask about.
-        may_be_no_label |= evidence.profiles[labels[0]].distinct > _MAX_CERTAIN_CLASSES_IN_BLOCKS
+        label = evidence.profiles[labels[0]]
+        may_be_no_label |= label.distinct > _MAX_CERTAIN_CLASSES_IN_BLOCKS and not label.named(names.CLASS_OR_GROUP)
         guessed = labels if may_be_no_label or (len(candidates) > 1 and (are_votes or not are_marks)) else ()
         is_score = len(labels) == 1 and bool(candidates) and _holds_scores(evidence.profiles[labels[0]])
         holds: dict[str, Content] = {labels[0]: "score"} if is_score else {}
@@ -253,8 +254,10 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
     # Beside a constant such as a book's title, numbers in blocks are more likely its pages.
     others = [one for one in others if not (one.holds_hashes if group.type == "integer" else one.is_incidental)]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
-    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN, names.MEDIA):
+    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only
+    elif group.named(names.MEDIA) and group.distinct > _MAX_CLASSES:
+        is_label = False
     else:
         is_label = is_beside_texts_only or group.distinct <= _MAX_CLASSES_IF_SORTED
     return [group.name] if is_label else []

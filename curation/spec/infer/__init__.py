@@ -18,6 +18,7 @@ from curation.spec.infer.across_files import (
     with_common_items,
     with_label_separators,
     without_chance_relations,
+    without_keys_as_input,
     without_roles_in_metadata,
 )
 from curation.spec.infer.by_line import (
@@ -63,6 +64,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = without_roles_in_metadata(tables, specs)
     specs = with_common_groups(tables, specs)
     specs = with_common_ids_of_input(specs)
+    specs = without_keys_as_input(profiles, specs)
     specs = with_answers_by_line(tables, specs)
     specs = with_label_separators(profiles, specs)
     specs = with_language_versions(tables, specs)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
@@ -25,6 +25,7 @@ _MIN_SHARE_WITH_RELATION, _MAX_ROWS_RELATED_BY_CHANCE = 0.25, 150  # chosen by j
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
 _SUFFIX_OF_METADATA = re.compile(r"\.(meta|ids|doc_?ids?)$")  # A bare ".id" is Indonesian.
 _METADATA = re.compile(r"(?i)(.+)[._-]meta_?data")
+_MIN_UNIQUE_SHARE_OF_KEY = 0.8  # as for a column that is named as a key
 
 ProfilesByFile = Mapping[str, Profiles]
 
@@ -108,6 +109,20 @@ def with_common_ids_of_input(specs: Mapping[str, TableSpec]) -> dict[str, TableS
             own_ids = ids.intersection(spec.with_role("meta")) - {spec.groups and spec.groups.column}
             changed = {name: replace(spec.columns[name], may_be_input=True) for name in own_ids}
             specs[file] = replace(spec, columns={**spec.columns, **changed})
+    return specs
+
+
+def without_keys_as_input(profiles: ProfilesByFile, specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """What is the key of one file only names the rows of the others too, even where some of its values repeat."""
+    specs = dict(specs)
+    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+        keyed = (specs[file] for file in files if specs[file].key and not specs[file].key_in_group)
+        keys = {spec.key for spec in keyed if not spec.columns[spec.key].may_be_input}
+        for file, name in product(files, keys):
+            spec, profile = specs[file], profiles[file][name]
+            if name != spec.key and profile.distinct >= _MIN_UNIQUE_SHARE_OF_KEY * profile.filled_count:
+                column = replace(spec.columns[name], may_be_input=False)
+                specs[file] = replace(spec, columns={**spec.columns, name: column})
     return specs
 
 

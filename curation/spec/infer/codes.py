@@ -16,7 +16,10 @@ _MEDIUM = r"(?i:image|img|picture|pic|photo|meme|audio|video|vid|clip)s?"
 _CODE_OF_MEDIUM = rf"^([\w/-]*[\d_/-])?{_MEDIUM}([_/-](train|val|dev|test))?[_/-]?\d[\w/-]*$"  # such as "img_17"
 _WORD = re.compile(r"[^\W\d_]+")
 _KIND_OF_ROW = r"item|example|ex|sample|instance|record|line|pair|task|case|post|comment|message|msg|utt"
-_MIN_SHARE_OF_CODES = 0.9  # chosen by judgement
+
+# Both were chosen by judgement.
+_MIN_SHARE_OF_CODES = 0.9
+_MAX_WORDS_OF_TITLE = 15  # A shorter "story" may be only its title, which two stories can share.
 
 
 def only_names_rows(column: Profile, items: list[Profile]) -> bool:
@@ -39,9 +42,11 @@ def stands_for_input(column: Profile) -> bool:
 
 def numbers_the_item(column: Profile, items: list[Profile]) -> bool:
     """True for "question_id" beside "question" or "question_text", which shows all that the id stands for."""
-    subject = re.fullmatch(r"(.+?) ?id", name_as_words(column.name))
-    texts = (one for one in items if one.type == "text")
-    return subject is not None and any(one.named(f"{re.escape(subject[1])}( text)?") for one in texts)
+    subject = re.fullmatch(rf"({names.ITEM}|table) ?id", name_as_words(column.name))
+    if subject is None or column.named(names.TURN_NUMBER):
+        return False
+    texts = (one for one in items if one.type in ("text", "json") and one.named(f"{subject[1]}( text)?"))
+    return any(one.mean_words > _MAX_WORDS_OF_TITLE or not one.named(names.PASSAGE, "dialog(ue)?") for one in texts)
 
 
 def may_name_other_things(ids: Profile) -> bool:

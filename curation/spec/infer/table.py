@@ -12,7 +12,7 @@ from curation.shapes.profile import Profile, Profiles, with_aliases
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
-from curation.spec.infer.codes import may_name_other_things, only_names_rows, stands_for_input
+from curation.spec.infer.codes import may_name_other_things, numbers_the_item, only_names_rows, stands_for_input
 from curation.spec.infer.columns import inferred_column, with_choices_in_order
 from curation.spec.infer.foreign_names import with_english_names
 from curation.spec.infer.groups import find_group, labels_depend_on_group
@@ -261,7 +261,8 @@ def _guess_other_inputs(guesses: _Guesses) -> None:
     if completing := find_completing_column(known, candidates, target):
         guesses.roles[completing] = "item"
         guesses.possible_inputs.remove(completing)
-    if guesses.key and stands_for_input(guesses.profiles[guesses.key]):
+    key = guesses.profiles.get(guesses.key)
+    if key and stands_for_input(key) and not numbers_the_item(key, items):
         guesses.possible_inputs.append(guesses.key)
     guesses.unclear_ids = [
         name for name, one in free.items() if only_names_rows(one, items) and may_name_other_things(one)

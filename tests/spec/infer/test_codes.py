@@ -89,7 +89,7 @@ def test_the_id_of_a_text_that_is_shown_leaves_no_doubt():
 
 
 def test_the_video_that_a_block_of_questions_is_about_is_no_label():
-    frame = pd.DataFrame({"video_name": [f"v{row // 5}x" for row in range(100)], "question": questions(100)})
+    frame = pd.DataFrame({"video_name": [f"v{row // 5}x" for row in range(150)], "question": questions(150)})
     assert reading(frame)[1]["item"] == {"video_name", "question"}
     assert first_sheet(frame).head.shape.main_item == "question"
 
@@ -97,3 +97,17 @@ def test_the_video_that_a_block_of_questions_is_about_is_no_label():
 def test_hundreds_of_blocks_are_only_guessed_to_be_classes():
     frame = pd.DataFrame({"scene": [f"v{row // 5}x" for row in range(1100)], "question": questions(1100)})
     assert [first_sheet(rows).spec.columns["scene"].guessed for rows in (frame[:500], frame)] == [False, True]
+
+
+def test_the_key_of_one_file_is_no_input_where_some_of_its_values_repeat(tmp_path):
+    texts = sentence_list(160)
+    lines = [f"{row * 37}_{row % 3}\t{text}\t{['good', 'bad'][row % 2]}\n" for row, text in enumerate(texts)]
+    conflict = f"9999_1\t{texts[0]}\tbad\n"
+    write(tmp_path, {"train.tsv": "".join([*lines[:100], *lines[10:20], conflict]), "test.tsv": "".join(lines[100:])})
+    assert [finding.severity for finding in found(tmp_path, "conflicting-label")] == ["error"]
+
+
+@pytest.mark.parametrize(("ids", "text"), [("utterance_id", "utterance"), ("product_id", "product")])
+def test_ids_that_a_text_does_not_replace_may_be_input(ids, text):
+    frame = pd.DataFrame({"id": range(60), ids: [row * 7 % 40 for row in range(60)], text: sentence_list(60)})
+    assert first_sheet(frame.assign(label=["good", "bad"] * 30)).spec.columns[ids].may_be_input
