@@ -29,7 +29,7 @@ from curation.shapes.names import CHOICES
 from curation.wording import count
 
 _ID_OR_CLASS = r".+ id|label .+|.+ label"
-_PREDICTION = r"(pred|predicted|prediction)( .*)?"  # a column that a test split leaves for a model to fill
+_PREDICTION = r"(pred|predicted|prediction)( .*)?"  # a column that is left for a model to fill
 
 # Chosen by judgement, with the development sets in view.
 MIN_RUN_LENGTH = 10
@@ -150,8 +150,6 @@ def columns_expected_to_be_filled(sheet: Sheet) -> list[str]:
 
 
 def _is_hidden_label(sheet: Sheet, name: str) -> bool:
-    if sheet.spec.inferred and is_named(name, _PREDICTION):
-        return not sheet.head.is_filled(name).any()
     is_test_split = sheet.spec.inferred and sheet.spec.split == "test"
     if not is_test_split or sheet.spec.columns[name].role not in ("label", "answer", "solution"):
         return False
@@ -184,6 +182,7 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
     for name, cells in absent_cells.groupby("column", sort=False):
         if name in wholly_absent:
             is_optional = may_be_optional(sheet, name) and _is_unused_in_file(dataset, sheet, name)
+            is_optional |= sheet.spec.inferred and is_named(name, _PREDICTION) and wholly_absent[name] is None
             own_blocks = [AbsentBlock(cells, wholly_absent[name], is_optional=is_optional)]
         else:
             own_blocks = _groups_and_runs(sheet, name, cells, partly_absent[name], rows, min_run_length)
@@ -214,14 +213,12 @@ def _groups_and_runs(
     # If shorter runs are too many to report, those of the default length still are.
     runs = list(_long_runs(other_cells, other_rows, min_run_length))
     blocks += runs or _long_runs(other_cells, other_rows, max(min_run_length, MIN_RUN_LENGTH))
-    look_intended = _are_by_design(sheet, blocks, len(cells))
-    return [_marked_if_needless(sheet, name, block, look_intended, len(cells)) for block in blocks]
+    looks_intended = _are_by_design(sheet, blocks, len(cells))
+    return [_with_excuse(sheet, name, block, looks_intended, len(cells)) for block in blocks]
 
 
-def _marked_if_needless(
-    sheet: Sheet, name: str, block: AbsentBlock, looks_intended: bool, absent_cells: int
-) -> AbsentBlock:
-    """Note in a block whether its rows need the column, of which `absent_cells` are absent in all."""
+def _with_excuse(sheet: Sheet, name: str, block: AbsentBlock, looks_intended: bool, absent_cells: int) -> AbsentBlock:
+    """Set `is_optional` or `may_be_open_questions` if either holds. `absent_cells` counts all of the column's."""
     rows = block.cells["row"].tolist()
     if is_block_of_open_questions(sheet, name, rows):
         return replace(block, is_optional=True)

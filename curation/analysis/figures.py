@@ -63,8 +63,8 @@ def _unmet_reference(part: Part, row: Mapping[str, str], name: str) -> tuple[str
     size = len(shown.encode(errors="replace"))
     if size > max(_MAX_BYTES.values()) or shown.count("\n") >= _MAX_LINES_WITHOUT_FIGURE:
         return None
-    names_table = any(cell.endswith((".csv", ".tsv")) for column, cell in row.items() if _may_be_shown(part, column))
-    if names_table or _has_figure_or_table(part, row):
+    has_path_of_table = any(row.get(column, "").endswith((".csv", ".tsv")) for column in part.item_columns)
+    if has_path_of_table or _has_figure_or_table(part, row):
         return None
     # A statement, a comment or a sentence to translate can be judged without the picture that it mentions.
     if not part.choice_columns and not re.search(_ASKING, shown):

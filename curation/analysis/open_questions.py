@@ -7,14 +7,13 @@ import pandas as pd
 
 from curation.dataset import Sheet
 from curation.shapes.column_naming import is_named
-from curation.tables import TEXT, texts
+from curation.tables import texts
 from curation.text.cells import NUMBER, contains, is_blank, matches
 from curation.text.choices import lettered
 from curation.text.picks import chosen_positions, is_withheld
 from curation.text.wordlists import in_all_languages
 
 _PICK = r"\(?[A-Ja-j0-9]\)?"  # an answer that names a choice by its letter or position
-_LETTERS = r"\(?[A-J]\)?|[A-E]([ ,]*[A-E])+"
 _ANY_CHOICES = lettered([""] * 10)
 _TYPE_OF_QUESTION = r"(.* )?(q?type|kind|format|task|category)"
 _TYPE_WITH_CHOICES = f"(?i){'|'.join(in_all_languages('types_with_choices'))}"
@@ -58,11 +57,12 @@ def could_be_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> boo
     return is_answered_by_text and not _point_to_choices(sheet, rows)
 
 
-def have_open_type(sheet: Sheet, rows: Sequence[int], answers: pd.Series | None = None) -> np.ndarray:
+def have_open_type(sheet: Sheet, rows: Sequence[int], joined: tuple[pd.Series, str] | None = None) -> np.ndarray:
     """For each of these rows, True if a column such as "type" says that it is no multiple choice.
 
-    Its value is then one such as "free form", or any other where the rows with choices have one such as "MCQ". A row
-    that is answered by letters needs choices all the same. `answers` are those of the rows, if another file has them.
+    Its value is then one such as "free form". Where the rows with choices have one such as "MCQ", any other value
+    counts too, unless the row's answer is a letter or a position that names a choice. `joined` has the rows' answers
+    and their form, if they stand in another file.
     """
     names = [name for name in sheet.head.shape.with_role("meta") if is_named(name, _TYPE_OF_QUESTION)]
     is_open = np.zeros(len(rows), bool)
@@ -70,13 +70,21 @@ def have_open_type(sheet: Sheet, rows: Sequence[int], answers: pd.Series | None 
         return is_open
     types, usual_types = sheet.take(rows, names).loc[list(rows)], sheet.head.frame.loc[_has_choices(sheet), names]
     for name in names:
-        if _share(contains(usual_types[name], _TYPE_WITH_CHOICES)) >= _MIN_SHARE_TYPED_AS_CHOICE:
-            is_open |= ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy()
-        elif _share(matches(usual_types[name], _OPEN_TYPE)) <= 1 - _MIN_SHARE_TYPED_AS_CHOICE:
+        if _share(matches(usual_types[name], _OPEN_TYPE)) <= 1 - _MIN_SHARE_TYPED_AS_CHOICE:
             is_open |= matches(types[name], _OPEN_TYPE).to_numpy()
-    if answers is None and sheet.spec.answer_form == "letter" and sheet.head.shape.with_role("answer"):
-        answers = _answers(sheet, rows).loc[list(rows)]
-    return is_open if answers is None else is_open & ~matches(answers.astype(TEXT), _LETTERS).to_numpy()
+        if _share(contains(usual_types[name], _TYPE_WITH_CHOICES)) >= _MIN_SHARE_TYPED_AS_CHOICE:
+            has_other_type = ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy()
+            is_open |= has_other_type & ~_name_a_choice(sheet, rows, joined)
+    return is_open
+
+
+def _name_a_choice(sheet: Sheet, rows: Sequence[int], joined: tuple[pd.Series, str] | None) -> np.ndarray:
+    """True for each row whose answer is one of the first five letters or positions, in a table that answers so."""
+    answers, form = joined or (None, sheet.spec.answer_form)
+    if form not in ("letter", "index0", "index1") or not (joined or sheet.head.shape.with_role("answer")):
+        return np.zeros(len(rows), bool)
+    answers = _answers(sheet, rows).loc[list(rows)] if answers is None else answers
+    return np.array([bool(chosen_positions(one, _ANY_CHOICES[:5], form)) for one in answers.fillna("")], bool)
 
 
 def answers_show_open_questions(sheet: Sheet, rows: Sequence[int]) -> bool:

@@ -13,6 +13,7 @@ _KIND_OF_TASK = r"(.* )?(category|task|type|kind|subset)( name)?"
 _MIN_SHARE_OF_FULL_COLUMN = 0.9
 _MAX_SHARE_IN_BLOCKS = 0.3
 _MAX_BLOCKS = 2
+_MIN_LABELS_TO_SPARE_ONE = 3
 _MIN_FILLED_ELSEWHERE = 0.8
 _MAX_KINDS_PER_ROW = 0.25
 
@@ -26,7 +27,9 @@ def may_be_optional(sheet: Sheet, name: str) -> bool:
         return _another_is_full(sheet, name, sheet.head.item_columns)
     if column.role == "answer":
         return _another_is_full(sheet, name, sheet.head.label_columns)
-    return column.role not in ("label", "position", "choices", "split")
+    if column.role == "label":  # Of several assays or criteria, not each was applied to every row.
+        return len(sheet.head.label_columns) >= _MIN_LABELS_TO_SPARE_ONE
+    return column.role not in ("position", "choices", "split")
 
 
 def _another_is_full(sheet: Sheet, name: str, names: list[str]) -> bool:

@@ -108,8 +108,8 @@ def _are_typed_as_open(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFrame
     """For each of these rows, True if its type says that it is open. A list in its text is then no list of choices."""
     may_lack_choices = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
     may_be_open = ((rows["fault"] == "no choices") & may_lack_choices) | bool(sheet.spec.inline_choices)
-    joined_letters = rows["answer"] if join and join.spec.answer_form == "letter" else None
-    return may_be_open & have_open_type(sheet, rows["row"].tolist(), joined_letters)
+    joined = (rows["answer"], join.spec.answer_form) if join else None
+    return may_be_open & have_open_type(sheet, rows["row"].tolist(), joined)
 
 
 def _has_several_right_choices(part: Part) -> bool:

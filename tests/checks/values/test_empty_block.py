@@ -1,3 +1,5 @@
+import random
+
 import pandas as pd
 import pytest
 
@@ -170,3 +172,21 @@ def test_a_field_that_several_files_fill_only_in_part_is_optional(tmp_path, spar
 
 def test_a_column_for_predictions_may_be_left_empty():
     assert not found(pd.DataFrame({"text": sentence_list(), "predicted_label": None}), "empty-block")
+
+
+def test_a_position_needs_choices_unless_the_type_says_open():
+    frame = exam(60).assign(type="mcq")
+    frame.loc[40:, ["choices", "type"]] = [None, "matching"]
+    assert rows(found(frame, "empty-block")) == list(range(41, 61))
+    frame.loc[40:, "type"] = "free form"
+    assert not found(frame, "empty-block")
+
+
+def test_one_of_several_labels_is_optional_if_it_is_empty_in_many_places():
+    chance = random.Random(0)
+    marks = {name: chance.choices(["0", "1"], k=300) for name in ("toxic", "obscene", "threat")}
+    frame = pd.DataFrame({"text": sentence_list(300), **marks})
+    frame.loc[20:31, "threat"] = None
+    assert rows(found(frame, "empty-block")) == list(range(21, 33))
+    frame.loc[[*range(100, 112), *range(200, 212)], "threat"] = None
+    assert not found(frame, "empty-block")
