@@ -21,6 +21,7 @@ _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
 _MIN_REUSED_TEXTS, _MIN_SHARE_REUSED, _MAX_ROWS_BY_CHANCE = 100, 0.25, 12
 _MIN_FITTING_COPIES, _MIN_FITTING_COPIES_PER_ROW, _MIN_SHARE_OF_FITTING_COPIES = 50, 0.02, 0.8
+_MAX_TITLES_BY_CHANCE = 5  # FeTaQA's longest run of sound titles that miss their questions is 4.
 _MIN_ODDS_OF_SHIFTED_ROW = 3.5  # A shift by chance in AmericasNLI has 2.1 for each row, and a planted one 7.
 _MAX_SHARE_OF_TABLE = 0.9  # If nearly all texts miss their rows, they were never meant to share words with them.
 
@@ -38,7 +39,7 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
         return True
     if block.run.size <= _MAX_ROWS_BY_CHANCE and all(_reuses_texts(column, block) for column in block.columns):
         return True
-    if block.run.size <= _MAX_ROWS_BY_CHANCE and all(_is_title(table, name) for name in block.column_names):
+    if block.run.size <= _MAX_TITLES_BY_CHANCE and all(_is_title(table, name) for name in block.column_names):
         return True
     stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
@@ -58,10 +59,11 @@ def may_be_shifted_by_chance(block: MisplacedBlock) -> bool:
 
 
 def is_cell_by_design(table: AnchoredTable, column: DependentColumn, cell: MisplacedCell) -> bool:
-    """True for a stock text, one too short to judge, and what may be part of the item, and so was freely chosen."""
+    """True for a title, a stock text, one that its row quotes or that is too short to judge, and a part of the item."""
     if _must_fit(table, cell.column):
         return False
-    if _is_title(table, cell.column):
+    text, anchor = (table.text(cell.position, name) for name in (cell.column, table.anchor))
+    if _is_title(table, cell.column) or text in anchor:
         return True
     is_stock_text = column.use_counts[cell.position] >= _MIN_USES_OF_STOCK_TEXT
     is_short = column.fit.lengths[cell.position] < _MIN_LENGTH_OF_TEXT

@@ -14,10 +14,10 @@ Without a schema, it passes over text that is reused or unrelated on purpose:
 
 - a stock answer;
 - a single text that is part of the item, or may be so in a table of positions, such as one of two actions;
-- a text that also fits the row that repeats it;
+- a text that also fits the row that repeats it, or that its row quotes;
 - a few scattered copies in a column that reuses a quarter of its texts, and single ones where most copies fit their
   rows, and are at least 50 and 2% of the column;
-- up to twelve titles or names in a row, unless they have shifted;
+- up to five consecutive titles or names, unless they have shifted;
 - several references for one input, in a column whose texts often do not fit their rows;
 - the second text of a labelled pair, unless a whole block of those has shifted. If the column's texts often share no
   words with their rows, a shift of up to twelve such texts is only a warning, and is reported only if they clearly fit
@@ -84,8 +84,8 @@ def check(dataset: Dataset) -> Iterator[Result]:
             has_judged = True
             yield Covered(table.sheet.file, [table.anchor, *judged])
         yield from (_block_finding(block, judged) for block in misassignments.blocks if not is_block_by_design(block))
+        table.load([position for cell in misassignments.cells for position in (cell.position, cell.home)])
         cells = [cell for cell in misassignments.cells if not is_cell_by_design(table, columns[cell.column], cell)]
-        table.load([position for cell in cells for position in (cell.position, cell.home)])
         yield from (_cell_finding(table, cell) for cell in cells)
     if not has_judged:
         raise Skip("too few texts share words with the text that they are about")

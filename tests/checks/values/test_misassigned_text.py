@@ -153,9 +153,16 @@ def test_a_single_copy_is_passed_over_where_many_texts_serve_two_rows():
     assert not found(pd.concat([frame, paraphrases], ignore_index=True), "misassigned-text")
 
 
-@pytest.mark.parametrize(("copied", "findings"), [(3, 0), (20, 1)])
+@pytest.mark.parametrize(("copied", "findings"), [(3, 0), (10, 1)])
 def test_a_few_titles_need_not_fit_their_rows(copied, findings):
     frame = quiz(200)[["question", "label"]]
     titles = [" ".join(question.split()[:3]) for question in frame["question"]]
     titles[10 : 10 + copied] = titles[100 : 100 + copied]
     assert len(found(frame.assign(page_title=titles), "misassigned-text")) == findings
+
+
+def test_a_text_that_its_row_quotes_is_in_place():
+    frame = moved([5], [100])
+    assert rows(found(frame, "misassigned-text")) == [6]
+    frame.loc[5, "question"] += f" {' '.join(quiz(20, seed=7)['question'])} Or: {frame.at[5, 'reason']}"
+    assert not found(frame, "misassigned-text")
