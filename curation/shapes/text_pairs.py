@@ -40,7 +40,7 @@ class TextPairs(Classification):
         numbers = [profile for profile in profiles if profile.type in ("number", "integer")]
         if named := [profile for profile in numbers if profile.named(names.SCORE)]:
             return _scored(min(named, key=lambda profile: profile.name), Certainty.BY_ELIMINATION)
-        fractions = [profile for profile in numbers if profile.type == "number"]
+        fractions = [profile for profile in numbers if profile.type == "number" and not profile.named(".* id")]
         if len(prose) == 1 or len(fractions) != 1:
             return None
         score = _scored(fractions[0], Certainty.BY_ELIMINATION)

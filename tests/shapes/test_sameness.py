@@ -227,3 +227,8 @@ def test_similar_molecules_are_no_near_copies():
 def test_molecules_are_no_working():
     frame = pd.DataFrame({"question": questions(30), "answer": [f"NC(=O){'C' * size}O" for size in range(1, 31)]})
     assert check(frame, "false-working").status == "skipped"
+
+
+def test_near_copies_are_not_sought_among_bare_molecules():
+    frame = pd.DataFrame({"input": [f"NC(=O){'C' * size}O" for size in range(1, 31)], "label": ["yes", "no"] * 15})
+    assert check(frame, "near-duplicate").status == "skipped"

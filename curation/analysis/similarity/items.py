@@ -55,20 +55,26 @@ def exact_repeat_ids(dataset: Dataset) -> np.ndarray:
 def comparable_rows(part: Part, left_out_ids: np.ndarray) -> dict[str, np.ndarray]:
     """The `row_hash_arrays` of the rows that show an item, with their `position`, their `id` and a narrower `scope`.
 
-    The scope now includes the choices, since a question with other choices is another item, and likewise the item's
-    formulas. It includes the group only in data without splits, since an item leaks from one split to another whatever
-    its group.
+    The scope now includes the choices, formulas and pictures, since a question with other ones is another item. It
+    includes the group only in data without splits, since an item leaks from one split to another whatever its group.
     """
     rows = row_hash_arrays(part)
     if part.options_hash is not None:
         rows["scope"] = combined([rows["scope"], part.options_hash])
-    if formulas := [name for name in part.shape.ordered_item_columns if name in part.spec.holding("formula")]:
-        rows["scope"] = combined([rows["scope"], *map(part.item_hash, formulas)])
+    if exact_columns := formulas_and_media(part):
+        rows["scope"] = combined([rows["scope"], *map(part.item_hash, exact_columns)])
     if not (part.spec.split or part.spec.with_role("split")):
         rows["scope"] = combined([rows["scope"], rows["group"]])
     rows |= {"position": np.arange(len(part.frame)), "id": row_ids(rows)}
     is_kept = part.item_hashes[0] & ~np.isin(rows["id"], left_out_ids)
     return {name: values[is_kept] for name, values in rows.items()}
+
+
+def formulas_and_media(part: Part) -> list[str]:
+    """Such columns of the item, and pictures that may be input. Near copies must be equal in them."""
+    possible_media = [name for name in part.spec.holding("media") if part.spec.columns[name].may_be_input]
+    names = part.present(sorted(part.spec.holding("formula", "media")))
+    return [name for name in names if name in (*part.item_columns, *possible_media)]
 
 
 def item_texts(part: Part, rows: np.ndarray | pd.Index) -> list[pd.Series]:

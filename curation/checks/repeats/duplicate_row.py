@@ -103,7 +103,8 @@ def _are_ids_of_input(dataset: Dataset, possible_inputs: set[str]) -> bool:
     """True if these columns name pictures or the like, for which one text recurs by nature."""
     specs = (sheet.spec for sheet in dataset.sheets if sheet.spec.key in sheet.spec.columns)
     keys = {spec.key for spec in specs if spec.columns[spec.key].may_be_input}
-    return all(name in keys or is_named(name, MEDIA, ID_OF_INPUT) for name in possible_inputs)
+    media = {name for sheet in dataset.sheets for name in sheet.spec.holding("media")}
+    return all(name in keys | media or is_named(name, MEDIA, ID_OF_INPUT) for name in possible_inputs)
 
 
 def _are_judgements_of_several(dataset: Dataset, repeats: pd.DataFrame) -> bool:

@@ -5,11 +5,11 @@ words are found without a model. Paraphrases are found with sentence embeddings,
 finding's score is the similarity of the two items. Only the first 2,000 characters of an item are compared.
 
 Some similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a negation,
-or only in the code beside their task; names of one or two words; sentences of a CoNLL file or turns with up to four;
-programs of under 50 words that have no label; prompts without an answer of which one goes on where the other ends;
-and items that were made from a template. Similar items in different splits are reported by `split-leakage`. If over a
-quarter of a file's items resemble those of one other file, that is one finding. So are more than ten near copies among
-the turns of dialogues.
+in a column of formulas or pictures, or only in the code beside their task; names of one or two words; sentences of a
+CoNLL file or turns with up to four; programs of under 50 words that have no label; prompts without an answer of which
+one goes on where the other ends; and items that were made from a template. Similar items in different splits are
+reported by `split-leakage`. If over a quarter of a file's items resemble those of one other file, that is one finding.
+So are more than ten near copies among the turns of dialogues.
 
 Example: the same claim occurs again, with "has been" in place of "was".
 
@@ -24,6 +24,7 @@ from curation.analysis.merged_findings import MAX_DOUBTFUL_FINDINGS, as_one_find
 from curation.analysis.repeats.equal_items import sheets_with_items
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
+from curation.analysis.similarity.items import formulas_and_media
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
 from curation.checks import Covered, Note, Resources, Result, option, rule
 from curation.checks import _needs as needs
@@ -64,7 +65,9 @@ def check(dataset: Dataset, resources: Resources, options: NearDuplicateOptions)
     edited = dataset.shared(find_edited_copies, dataset)
     paraphrases = dataset.shared(find_paraphrases, dataset, resources.encoder, options.min_paraphrase_cosine)
     for sheet in sheets_with_items(dataset):
-        if not edited.is_templated[sheet.index]:
+        if set(sheet.head.item_columns) <= set(formulas_and_media(sheet.head)):
+            yield Note("items that are only a formula or a picture are compared exactly, by duplicate-row")
+        elif not edited.is_templated[sheet.index]:
             yield Covered(sheet.file, sheet.head.item_columns)
     if paraphrases.why_not_sought:
         yield Note(paraphrases.why_not_sought)

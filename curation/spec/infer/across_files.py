@@ -113,14 +113,15 @@ def with_common_ids_of_input(specs: Mapping[str, TableSpec]) -> dict[str, TableS
 
 
 def without_keys_as_input(profiles: ProfilesByFile, specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """What is the key of one file only names the rows of the others too, even where some of its values repeat."""
+    """Without a header, the key of one file only names the rows of the others too, even if some values repeat."""
     specs = dict(specs)
     for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
         keyed = (specs[file] for file in files if specs[file].key and not specs[file].key_in_group)
         keys = {spec.key for spec in keyed if not spec.columns[spec.key].may_be_input}
         for file, name in product(files, keys):
             spec, profile = specs[file], profiles[file][name]
-            if name != spec.key and profile.distinct >= _MIN_UNIQUE_SHARE_OF_KEY * profile.filled_count:
+            is_mostly_unique = profile.distinct >= _MIN_UNIQUE_SHARE_OF_KEY * profile.filled_count
+            if name != spec.key and is_mostly_unique and is_named(name, NAMELESS):
                 column = replace(spec.columns[name], may_be_input=False)
                 specs[file] = replace(spec, columns={**spec.columns, name: column})
     return specs

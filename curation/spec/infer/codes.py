@@ -34,10 +34,15 @@ def stands_for_input(column: Profile) -> bool:
         return False
     if column.named(names.MEDIA, names.ID_OF_INPUT):
         return True
-    if column.named(_SOURCE):
+    has_codes_of_media = column.share_containing(_CODE_OF_MEDIUM) >= _MIN_SHARE_OF_CODES
+    return names_files_of_media(column) or (has_codes_of_media and not column.named(_SOURCE))
+
+
+def names_files_of_media(column: Profile) -> bool:
+    """True for the paths or addresses of pictures or recordings, unless they are named as the rows' source."""
+    if column.type != "string" or column.named(_SOURCE):
         return False
-    share_of_media = column.share_containing(f"{_FILE_OF_MEDIUM}|{_CODE_OF_MEDIUM}")
-    return share_of_media - column.share_containing(_DOCUMENT) >= _MIN_SHARE_OF_CODES
+    return column.share_containing(_FILE_OF_MEDIUM) - column.share_containing(_DOCUMENT) >= _MIN_SHARE_OF_CODES
 
 
 def numbers_the_item(column: Profile, items: list[Profile]) -> bool:

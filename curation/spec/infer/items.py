@@ -22,6 +22,7 @@ _LICENCE = r"(.* )?licen[cs]e"
 _ADDRESS = r"(.* )?url"
 # Seven words in a row. The first ends in a letter, or else a list of numbers would be a sentence.
 _SENTENCE_IN_JSON = r'[\p{L}\p{M}] (?:[^\s",]+,? ){5}[^\s",]|[\p{Han}\p{Hiragana}]{12}'
+_CHINESE_CLAUSE, _MIN_SHARE_OF_CHINESE_CLAUSES = r"\p{Han}{3}[。！？，!?,]", 0.4  # often shorter than four words
 _NAMED_AS_ITEM = f"(.* )?({names.ITEM})( text| en)?"
 
 
@@ -102,7 +103,9 @@ def _is_named_as_item(profile: Profile) -> bool:
 
 
 def _is_full_of_sentences(profile: Profile) -> bool:
-    return profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT and profile.is_filled_to(_MIN_FILLED_SHARE_OF_UNNAMED_TEXT)
+    are_long = profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT
+    are_sentences = are_long or profile.share_containing(_CHINESE_CLAUSE) >= _MIN_SHARE_OF_CHINESE_CLAUSES
+    return are_sentences and profile.is_filled_to(_MIN_FILLED_SHARE_OF_UNNAMED_TEXT)
 
 
 def _without_descriptions(texts: list[str], items: list[Profile], free: Profiles) -> list[str]:

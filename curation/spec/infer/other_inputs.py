@@ -27,6 +27,7 @@ _MIN_AGREEING_REPEATS_LEFT = 0.5
 # A column is the label under other names if nearly all rows pair their values alike.
 _MIN_SHARE_THAT_FOLLOWS_LABEL = 0.95
 _MAX_NAMES_OF_ONE_LABEL = 2
+_MAX_WORDS_OF_USER_NAME = 2.5
 
 
 def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile | None) -> list[str]:
@@ -40,6 +41,8 @@ def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile |
 
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
+    if profile.named("(.* )?user") and profile.mean_words > _MAX_WORDS_OF_USER_NAME:
+        return True  # It holds what a user said, and not who wrote the row.
     if profile.named(names.BOOKKEEPING, names.KEY, names.POSSIBLE_KEY) and stands_for_input(profile):
         return True
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):

@@ -12,7 +12,13 @@ from curation.shapes.profile import Profile, Profiles, with_aliases
 from curation.shapes.shape import Certainty, Recognition, TableEvidence
 from curation.spec.given_roles import GivenRoles, name_for
 from curation.spec.infer import items as item_search
-from curation.spec.infer.codes import may_name_other_things, numbers_the_item, only_names_rows, stands_for_input
+from curation.spec.infer.codes import (
+    may_name_other_things,
+    names_files_of_media,
+    numbers_the_item,
+    only_names_rows,
+    stands_for_input,
+)
 from curation.spec.infer.columns import inferred_column, with_choices_in_order
 from curation.spec.infer.foreign_names import with_english_names
 from curation.spec.infer.groups import find_group, labels_depend_on_group
@@ -294,6 +300,8 @@ def _as_spec(guesses: _Guesses, frame: pd.DataFrame) -> TableSpec:
 def _as_column(guesses: _Guesses, name: str) -> Column:
     profile, role = guesses.profiles[name], guesses.roles.get(name, "meta")
     holds = "ids" if name in guesses.unclear_ids else guesses.recognition.holds.get(name, "")
+    if name in guesses.possible_inputs and name != guesses.key and names_files_of_media(profile):
+        holds = "media"
     # The arguments and the result of a program are code too.
     if role in ("item", "answer") and any(item.holds_code for item in guesses.with_role("item")):
         holds = holds or ("code" if profile.holds_literals else "")

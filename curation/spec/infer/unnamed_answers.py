@@ -13,7 +13,7 @@ from curation.shapes.columns import Role
 from curation.shapes.label_lists import holds_code_lists, label_separator
 from curation.shapes.profile import MIN_SHARE_IN_CLASSES, MIN_USES_OF_CLASS, Profile
 from curation.shapes.shape import Certainty, Recognition, entries_of
-from curation.spec.infer.codes import only_names_rows
+from curation.spec.infer.codes import names_files_of_media, only_names_rows
 from curation.spec.infer.prose import find_texts_about_item
 
 _CODE_OF_CLASS = re.compile(r"[0-9]{1,6}")
@@ -118,8 +118,10 @@ def _is_quoted_from(answer: Profile, passage: Profile) -> bool:
 
 
 def _may_be_answer(profile: Profile) -> bool:
-    """False for a column that does not vary, or whose name says that it is something else."""
+    """False for a column that does not vary, or whose name or values say that it is something else."""
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, names.HEADING, "annotations?"):
+        return False
+    if names_files_of_media(profile):
         return False
     return profile.distinct > 1 and not profile.named(names.SPEAKER, names.ORIGIN) and not _counts_other_column(profile)
 

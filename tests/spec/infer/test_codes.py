@@ -111,3 +111,18 @@ def test_the_key_of_one_file_is_no_input_where_some_of_its_values_repeat(tmp_pat
 def test_ids_that_a_text_does_not_replace_may_be_input(ids, text):
     frame = pd.DataFrame({"id": range(60), ids: [row * 7 % 40 for row in range(60)], text: sentence_list(60)})
     assert first_sheet(frame.assign(label=["good", "bad"] * 30)).spec.columns[ids].may_be_input
+
+
+def test_the_names_of_pictures_are_no_answers_and_tell_near_copies_apart():
+    texts = sentence_list(60, words=20)
+    frame = pd.DataFrame({"id": range(62), "caption": [*texts, texts[0], f"So {texts[1]}"]})
+    frame["filename"] = [f"{row % 40 * 7}.jpg" for row in range(62)]
+    assert first_sheet(frame).spec.columns["filename"].role == "meta"
+    assert not found(frame, "conflicting-label,near-duplicate")
+    frame.loc[61, "filename"] = frame.at[1, "filename"]
+    assert len(found(frame, "near-duplicate")) == 1
+
+
+def test_an_id_that_is_written_as_a_fraction_is_no_score():
+    frame = pd.DataFrame({"first": sentence_list(), "second": sentence_list(seed=1)})
+    assert not first_sheet(frame.assign(conv_id=[f"{row // 2 * 7}.5" for row in range(40)])).spec.with_role("label")

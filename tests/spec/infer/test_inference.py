@@ -293,3 +293,16 @@ def test_each_translated_column_goes_with_the_source_whose_lengths_fit_best():
         f"部分{name}": [f"{'那座老房子很大' * n}{row}" for row, n in enumerate(own)] for name, own in lengths.items()
     }
     assert [inferred(frame).columns[f"部分{name}"].translates for name in "AB"] == ["part_A", "part_B"]
+
+
+def test_short_chinese_turns_are_all_part_of_the_item():
+    frame = pd.DataFrame({"u1": [f"今天下午我和{chr(0x4E00 + row)}先生一起去图书馆看书。" for row in range(60)]})
+    frame["b1"] = [f"{chr(0x5E00 + row)}老师也去了，真巧啊!" for row in range(60)]
+    frame["label"] = ["0", "1"] * 30
+    assert inferred(frame).with_role("item") == ["u1", "b1"]
+
+
+def test_what_a_user_said_may_be_input_but_not_who_it_was():
+    frame = pd.DataFrame({"text": sentence_list(), "label": ["good", "bad"] * 20})
+    columns = (inferred(frame.assign(user=sentence_list(seed=1, words=words))).columns["user"] for words in (3, 2))
+    assert [column.may_be_input for column in columns] == [True, False]
