@@ -23,6 +23,7 @@ _POINTS_TO_CHOICES = f"(?i){'|'.join(in_all_languages('pointers_to_choices'))}"
 # These were chosen by judgement.
 _MIN_SHARE_OF_PICKS = 0.9
 _MIN_SHARE_TYPED_AS_CHOICE = 0.8
+_MAX_SHARE_OF_OPEN_TYPES_WITH_CHOICES = 0.02
 _MAX_SHARE_LOST_BY_ACCIDENT = 0.05
 _MIN_GAP_IN_SHARE_OF_NUMBERS, _MIN_RATIO_OF_LENGTHS = 0.6, 3
 _MIN_ANSWERS_TO_SUSPECT, _MIN_ANSWERS_TO_BE_SURE = 3, 10  # A few answers may differ that much by chance.
@@ -61,29 +62,28 @@ def have_open_type(sheet: Sheet, rows: Sequence[int], joined: tuple[pd.Series, s
     """For each of these rows, True if a column such as "type" says that it is no multiple choice.
 
     Its value is then one such as "free form". Where the rows with choices have one such as "MCQ", any other value
-    counts too, unless the row's answer is a letter or a position that names a choice. `joined` has the rows' answers
-    and their form, if they stand in another file.
+    counts too, unless the row's answer is a position. A row that is answered by a letter always needs choices.
+    `joined` has the rows' answers and their form, if they stand in another file.
     """
     names = [name for name in sheet.head.shape.with_role("meta") if is_named(name, _TYPE_OF_QUESTION)]
     is_open = np.zeros(len(rows), bool)
     if not (names and len(rows)):
         return is_open
     types, usual_types = sheet.take(rows, names).loc[list(rows)], sheet.head.frame.loc[_has_choices(sheet), names]
+    answers, form = joined or (_answers(sheet, rows).loc[list(rows)], sheet.spec.answer_form)
+    names_a_choice = _name_a_choice(answers, form)
     for name in names:
-        if _share(matches(usual_types[name], _OPEN_TYPE)) <= 1 - _MIN_SHARE_TYPED_AS_CHOICE:
-            is_open |= matches(types[name], _OPEN_TYPE).to_numpy()
+        if _share(matches(usual_types[name], _OPEN_TYPE)) <= _MAX_SHARE_OF_OPEN_TYPES_WITH_CHOICES:
+            is_open |= matches(types[name], _OPEN_TYPE).to_numpy() & ~(names_a_choice & (form == "letter"))
         if _share(contains(usual_types[name], _TYPE_WITH_CHOICES)) >= _MIN_SHARE_TYPED_AS_CHOICE:
-            has_other_type = ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy()
-            is_open |= has_other_type & ~_name_a_choice(sheet, rows, joined)
+            is_open |= ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy() & ~names_a_choice
     return is_open
 
 
-def _name_a_choice(sheet: Sheet, rows: Sequence[int], joined: tuple[pd.Series, str] | None) -> np.ndarray:
-    """True for each row whose answer is one of the first five letters or positions, in a table that answers so."""
-    answers, form = joined or (None, sheet.spec.answer_form)
-    if form not in ("letter", "index0", "index1") or not (joined or sheet.head.shape.with_role("answer")):
-        return np.zeros(len(rows), bool)
-    answers = _answers(sheet, rows).loc[list(rows)] if answers is None else answers
+def _name_a_choice(answers: pd.Series, form: str) -> np.ndarray:
+    """True for each answer that is one of the first five letters or positions, if that is the answers' `form`."""
+    if form not in ("letter", "index0", "index1"):
+        return np.zeros(len(answers), bool)
     return np.array([bool(chosen_positions(one, _ANY_CHOICES[:5], form)) for one in answers.fillna("")], bool)
 
 
@@ -124,7 +124,9 @@ def _has_choices(sheet: Sheet) -> np.ndarray:
 
 
 def _answers(sheet: Sheet, rows: Sequence[int]) -> pd.Series:
-    return sheet.take(rows, sheet.head.shape.with_role("answer")[:1]).iloc[:, 0]
+    """By row number. They are all empty if the table has no answers."""
+    columns = sheet.head.shape.with_role("answer")
+    return sheet.take(rows, columns[:1])[columns[0]] if columns else pd.Series("", list(rows))
 
 
 def _answers_with_choices(sheet: Sheet) -> pd.Series:

@@ -7,13 +7,14 @@ import pandas as pd
 
 from curation.dataset import Part, Sheet
 from curation.shapes.column_naming import is_named
+from curation.text.cells import is_blank
 
 _KIND_OF_TASK = r"(.* )?(category|task|type|kind|subset)( name)?"
 # These were chosen by judgement, with the development sets in view.
 _MIN_SHARE_OF_FULL_COLUMN = 0.9
 _MAX_SHARE_IN_BLOCKS = 0.3
 _MAX_BLOCKS = 2
-_MIN_LABELS_TO_SPARE_ONE = 3
+_MIN_LABELS_TO_LEAVE_SOME_OUT = 3
 _MIN_FILLED_ELSEWHERE = 0.8
 _MAX_KINDS_PER_ROW = 0.25
 
@@ -27,9 +28,16 @@ def may_be_optional(sheet: Sheet, name: str) -> bool:
         return _another_is_full(sheet, name, sheet.head.item_columns)
     if column.role == "answer":
         return _another_is_full(sheet, name, sheet.head.label_columns)
-    if column.role == "label":  # Of several assays or criteria, not each was applied to every row.
-        return len(sheet.head.label_columns) >= _MIN_LABELS_TO_SPARE_ONE
-    return column.role not in ("position", "choices", "split")
+    return column.role not in ("label", "position", "choices", "split")
+
+
+def have_other_labels(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:
+    """True if `name` is one of several labels, such as assays, and most of these rows have another of them."""
+    labels = sheet.head.shape.with_role("label")
+    if not sheet.spec.inferred or name not in labels or len(labels) < _MIN_LABELS_TO_LEAVE_SOME_OUT:
+        return False
+    is_unlabelled = sheet.take(rows, labels).apply(is_blank).all(axis=1)
+    return bool(2 * is_unlabelled.sum() < len(rows))
 
 
 def _another_is_full(sheet: Sheet, name: str, names: list[str]) -> bool:

@@ -4,9 +4,10 @@ Training and scoring code cuts the answer out of the passage by that offset, and
 characters from 0. Without a declared schema, the finding is a warning if most of a table's offsets fail, since they may
 count bytes or tokens. Offsets that do count tokens are then not checked, unless their column is named as the answers.
 
-Answers that are nowhere in their passage are a finding of their own. Those that differ only in case from the text at
-their offset are a warning. So are an empty answer beside others, and a few rows without an answer, unless they are
-marked as unanswerable. Without a declared schema, passages that have no question are a warning too.
+Answers that are nowhere in their passage are a finding of their own, unless an offset of -1 admits that. Those that
+differ only in case from the text at their offset are a warning. So are an empty answer beside others, and a few rows
+without an answer, unless they are marked as unanswerable. Without a declared schema, passages that have no question are
+a warning too.
 
 Example: the answer "Mercury" starts at 37, but `answer_start` is 38.
 

@@ -5,11 +5,12 @@ did not stand. Either way, scores for these rows rest on fewer values than the o
 same rows make one finding, and so do more than ten blocks in the same columns. Its score is the share of the
 column's other cells that have a value.
 
-An optional field is no empty block. Without a schema, a hint, a note, a second part of the item or one of three or more
-labels counts as optional if it is empty in many places of this file or of several others, in whole tasks or categories
-of them, or throughout the only file that has it. A single label, and the only text of an item, never do. Choices do
-where the questions are open, as their answers or a column such as `type` may show. The comments and the blank lines of
-a CoNLL file are no empty block either, nor is a column for predictions that no file fills.
+An optional field is no empty block. Without a schema, a hint, a note or a second part of the item counts as optional if
+it is empty in many places of this file or of others, in whole tasks or categories of them, or throughout the only file
+that has it. One of three or more labels may be left out in the same way from rows that have another. A single label,
+and the only text of an item, are never optional. Choices are where the questions are open, as their answers or a column
+such as `type` may show. The comments and the blank lines of a CoNLL file are no empty block either, nor is a column for
+predictions that no file fills.
 
 Example: one party has no position on any statement of one election.
 

@@ -153,7 +153,9 @@ def test_lost_choices_are_reported_beside_open_questions():
     assert [rows([finding]) for finding in found(frame, "answer-not-in-choices,invalid-value")] == [[71], [71]]
 
 
-@pytest.mark.parametrize(("usual", "own"), [("reading", "listening"), ("multiple choice", "matching")])
+@pytest.mark.parametrize(
+    ("usual", "own"), [("reading", "listening"), ("multiple choice", "matching"), ("reading", "fill in")]
+)
 def test_a_letter_needs_choices_whatever_the_type(usual, own):
     frame = exam(60).assign(answer=lambda frame: ["ABCD"[at] for at in frame["answer"]], type=usual)
     frame.loc[40:, ["choices", "type"]] = [None, own]
@@ -190,3 +192,13 @@ def test_one_of_several_labels_is_optional_if_it_is_empty_in_many_places():
     assert rows(found(frame, "empty-block")) == list(range(21, 33))
     frame.loc[[*range(100, 112), *range(200, 212)], "threat"] = None
     assert not found(frame, "empty-block")
+    frame.loc[200:211, ["toxic", "obscene"]] = None
+    assert rows(found(frame, "empty-block")) == list(range(201, 213))
+
+
+def test_a_field_that_the_only_other_file_hardly_fills_is_optional(tmp_path):
+    main, extra = (exam(100, seed).assign(comments=sentence_list(100, seed=50 + seed)) for seed in (0, 1))
+    extra.loc[80:, "comments"] = None
+    assert len(found(write(tmp_path, {"main.jsonl": main, "extra.jsonl": extra}), "empty-block")) == 1
+    main.loc[main.index % 20 > 0, "comments"] = None
+    assert not found(write(tmp_path, {"main.jsonl": main}), "empty-block")
