@@ -19,7 +19,6 @@ from curation.text.language import named_language
 
 _TITLE_OF_TEST = re.compile(r"[a-z] Test$")
 _TITLE_WITH_DEVELOPMENT = re.compile(r"(?i)[a-z][ _-]development(?![ _-](set|data|split))")
-_ENDS_IN_SPLIT = re.compile(r"(.*[A-Za-z])(train|test|valid|val|dev)")
 _MIN_FILES_OF_SUBJECTS = 5  # Fewer files are more likely splits. Chosen by judgement.
 
 
@@ -27,7 +26,7 @@ def with_splits(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict
     """Set `split` for each file. Beside named splits, any other file of such items is one more."""
     specs = dict(specs)
     named = {table.file: split_named(f"{table.name} {PurePosixPath(table.file).suffix}") for table in tables}
-    compounds = _splits_at_ends_of_words(tables) | _splits_in_compounds(tables)
+    compounds = _splits_in_compounds(tables)
     are_titles = all(_may_be_title(table.name, len(tables)) for table in tables if named[table.file])
     if are_titles and len(tables) > 1 and not any(split_in_compound(table.name) for table in tables):
         named = dict.fromkeys(named, "")
@@ -72,14 +71,6 @@ def _with_split_of_file(spec: TableSpec, splits_with_files: set[str], origins: s
         if name in origins or (splits - {spec.split} and splits <= splits_with_files):
             spec = replace(spec, columns={**spec.columns, name: replace(spec.columns[name], role="meta")})
     return spec
-
-
-def _splits_at_ends_of_words(tables: Sequence[Table]) -> dict[str, str]:
-    """The splits of `tweettrain.csv` and `tweettest.csv`. Without such a training file, `contest.csv` has none."""
-    parts = {table.file: match for table in tables if (match := _ENDS_IN_SPLIT.fullmatch(table.name))}
-    by_stem = grouped((match[1], file) for file, match in parts.items()).values()
-    families = (files for files in by_stem if len(files) > 1 and any(parts[file][2] == "train" for file in files))
-    return {file: split_named(parts[file][2]) for files in families for file in files}
 
 
 def _splits_in_compounds(tables: Sequence[Table]) -> dict[str, str]:

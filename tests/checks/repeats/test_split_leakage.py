@@ -266,11 +266,3 @@ def test_a_question_with_other_distractors_is_no_certain_leak(tmp_path, distract
     frame.loc[79, ["question", "answer"]] = frame.loc[0, ["question", "answer"]]
     findings = found(write(tmp_path, {"train.jsonl": frame[:40], "test.jsonl": frame[40:]}), "split-leakage")
     assert [finding.severity for finding in findings] == [severity]
-
-
-@pytest.mark.parametrize(("first", "severities"), [("tweetstrain.csv", ["error"]), ("others.csv", [])])
-def test_a_split_at_the_end_of_a_word_needs_its_training_file(tmp_path, first, severities):
-    train, test = quiz(), quiz(seed=1)
-    test.loc[4, ["question", "label"]] = train.loc[20, ["question", "label"]]
-    findings = found(write(tmp_path, {first: train, "tweetstest.csv": test}), "split-leakage")
-    assert [finding.severity for finding in findings] == severities
