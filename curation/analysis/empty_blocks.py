@@ -199,11 +199,11 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
 
 
 def _is_sparse_in_other_files(dataset: Dataset, sheet: Sheet, name: str) -> bool:
-    """True if several of the other files, or all, fill a column only here and there."""
+    """True if several other files fill a column only in part, or if all of them fill it rarely."""
     shares = _filled_shares_in_other_files(dataset, sheet, name)
     sparse_files = sum(0 < share < _MIN_FILLED_SHARE for share in shares)
     are_several = sparse_files >= max(_MIN_SPARSE_FILES, _MIN_SHARE_OF_SPARSE_FILES * len(shares))
-    return are_several or sparse_files == len(shares) > 0
+    return are_several or (bool(shares) and all(0 < share < 1 - _MIN_FILLED_SHARE for share in shares))
 
 
 def _groups_and_runs(
@@ -229,7 +229,8 @@ def _with_excuse(sheet: Sheet, name: str, block: AbsentBlock, looks_intended: bo
     rows = block.cells["row"].tolist()
     if is_block_of_open_questions(sheet, name, rows):
         return replace(block, is_optional=True)
-    if may_be_optional(sheet, name) or have_other_labels(sheet, name, rows):
+    is_absent_elsewhere = len(rows) < absent_cells
+    if may_be_optional(sheet, name) or (is_absent_elsewhere and have_other_labels(sheet, name, rows)):
         return replace(block, is_optional=looks_intended or are_whole_tasks(sheet, name, rows))
     are_usual = looks_intended and are_too_many_for_an_accident(sheet, absent_cells)
     return replace(block, may_be_open_questions=are_usual and could_be_open_questions(sheet, name, rows))

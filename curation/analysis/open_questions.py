@@ -72,19 +72,24 @@ def have_open_type(sheet: Sheet, rows: Sequence[int], joined: tuple[pd.Series, s
     types, usual_types = sheet.take(rows, names).loc[list(rows)], sheet.head.frame.loc[_has_choices(sheet), names]
     answers, form = joined or (_answers(sheet, rows).loc[list(rows)], sheet.spec.answer_form)
     names_a_choice = _name_a_choice(answers, form)
+    is_answered_by_letter = names_a_choice & (form == "letter")
     for name in names:
         if _share(matches(usual_types[name], _OPEN_TYPE)) <= _MAX_SHARE_OF_OPEN_TYPES_WITH_CHOICES:
-            is_open |= matches(types[name], _OPEN_TYPE).to_numpy() & ~(names_a_choice & (form == "letter"))
+            is_open |= matches(types[name], _OPEN_TYPE).to_numpy() & ~is_answered_by_letter
         if _share(contains(usual_types[name], _TYPE_WITH_CHOICES)) >= _MIN_SHARE_TYPED_AS_CHOICE:
             is_open |= ~(contains(types[name], _TYPE_WITH_CHOICES) | is_blank(types[name])).to_numpy() & ~names_a_choice
     return is_open
 
 
 def _name_a_choice(answers: pd.Series, form: str) -> np.ndarray:
-    """True for each answer that is one of the first five letters or positions, if that is the answers' `form`."""
+    """True for each answer that is a letter or one of the first five positions, if that is the answers' `form`.
+
+    "F" stands for false as often as for a sixth choice, and does not count.
+    """
     if form not in ("letter", "index0", "index1"):
         return np.zeros(len(answers), bool)
-    return np.array([bool(chosen_positions(one, _ANY_CHOICES[:5], form)) for one in answers.fillna("")], bool)
+    choices = [choice for choice in _ANY_CHOICES if choice[0] != "F"] if form == "letter" else _ANY_CHOICES[:5]
+    return np.array([bool(chosen_positions(one, choices, form)) for one in answers.fillna("")], bool)
 
 
 def answers_show_open_questions(sheet: Sheet, rows: Sequence[int]) -> bool:

@@ -71,10 +71,8 @@ def comparable_rows(part: Part, left_out_ids: np.ndarray) -> dict[str, np.ndarra
 
 
 def formulas_and_media(part: Part) -> list[str]:
-    """Such columns of the item, and pictures that may be input. Near copies must be equal in them."""
-    possible_media = [name for name in part.spec.holding("media") if part.spec.columns[name].may_be_input]
-    names = part.present(sorted(part.spec.holding("formula", "media")))
-    return [name for name in names if name in (*part.item_columns, *possible_media)]
+    """The item's columns of formulas or pictures, in which near copies must be equal."""
+    return [name for name in part.shape.ordered_item_columns if name in part.spec.holding("formula", "media")]
 
 
 def item_texts(part: Part, rows: np.ndarray | pd.Index) -> list[pd.Series]:

@@ -5,11 +5,11 @@ words are found without a model. Paraphrases are found with sentence embeddings,
 finding's score is the similarity of the two items. Only the first 2,000 characters of an item are compared.
 
 Some similar items are meant to be so, and are not reported: pairs that differ in their label, a number or a negation,
-in a column of formulas or pictures, or only in the code beside their task; names of one or two words; sentences of a
-CoNLL file or turns with up to four; programs of under 50 words that have no label; prompts without an answer of which
-one goes on where the other ends; and items that were made from a template. Similar items in different splits are
-reported by `split-leakage`. If over a quarter of a file's items resemble those of one other file, that is one finding.
-So are more than ten near copies among the turns of dialogues.
+in the item's formula or picture, or only in the code beside their task; names of one or two words; sentences of a CoNLL
+file or turns with up to four; programs of under 50 words that have no label; prompts without an answer of which one
+goes on where the other ends; and items that were made from a template. Similar items in different splits are reported
+by `split-leakage`. If over a quarter of a file's items resemble those of one other file, that is one finding. So are
+more than ten near copies among the turns of dialogues.
 
 Example: the same claim occurs again, with "has been" in place of "was".
 

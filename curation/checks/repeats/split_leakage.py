@@ -14,7 +14,8 @@ If such numbered files share few items, they may be samples, and a leak from one
 
 `--against CORPUS` also looks for the items in tables or text files of any size. It finds them inside longer
 documents, whatever their case, spacing and punctuation. An item that is there word for word is an error, and a
-slightly changed one is a warning. Findings on near copies have the similarity as their score.
+slightly changed one is a warning. Findings on near copies have the similarity as their score. Items whose
+formulas or pictures differ are no near copies.
 
 Example: `curate validate mgsm/ --against gsm8k/` shows that MGSM's English file is GSM8K's first 250 test rows.
 

@@ -104,7 +104,8 @@ def _is_named_as_item(profile: Profile) -> bool:
 
 def _is_full_of_sentences(profile: Profile) -> bool:
     are_long = profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT
-    are_sentences = are_long or profile.share_containing(_CHINESE_CLAUSE) >= _MIN_SHARE_OF_CHINESE_CLAUSES
+    are_clauses = profile.share_containing(_CHINESE_CLAUSE) >= _MIN_SHARE_OF_CHINESE_CLAUSES
+    are_sentences = are_long or (are_clauses and not profile.named("(.* )?(keyword|tag|topic)s?"))
     return are_sentences and profile.is_filled_to(_MIN_FILLED_SHARE_OF_UNNAMED_TEXT)
 
 

@@ -12,6 +12,7 @@ from curation.spec.infer.items import MAX_SHARE_DISTINCT_IF_RECURRING, NEARLY_UN
 from curation.text.cells import whole_numbers
 
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)*")  # pandas adds one each time that it saves and loads a table
+_PERSONAL_NAME = r"\p{Lu}\S*( \p{Lu}\S*)+"
 _RETRIEVED_PASSAGES = r"(.* )?(ctxs|contexts|passages|documents|docs)"  # which may have scores, as annotations do
 
 # All thresholds were chosen by judgement.
@@ -41,8 +42,8 @@ def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile |
 
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
-    if profile.named("(.* )?user") and profile.mean_words > _MAX_WORDS_OF_USER_NAME:
-        return True  # It holds what a user said, and not who wrote the row.
+    if _holds_what_users_said(profile):
+        return True
     if profile.named(names.BOOKKEEPING, names.KEY, names.POSSIBLE_KEY) and stands_for_input(profile):
         return True
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):
@@ -57,6 +58,13 @@ def _may_be_input(profile: Profile, target: Profile | None) -> bool:
         return False
     is_annotation = holds_annotations(profile) and not profile.named(_RETRIEVED_PASSAGES)
     return not is_annotation and not (target and follows_label(profile, target))
+
+
+def _holds_what_users_said(profile: Profile) -> bool:
+    """A column such as "user" may hold a dialogue's turns, and not the names or records of those who wrote the rows."""
+    if not profile.named("(.* )?user") or profile.type == "json" or profile.mean_words <= _MAX_WORDS_OF_USER_NAME:
+        return False
+    return 2 * profile.share_matching(_PERSONAL_NAME) < 1
 
 
 def follows_label(profile: Profile, label: Profile) -> bool:

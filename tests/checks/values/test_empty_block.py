@@ -188,6 +188,7 @@ def test_one_of_several_labels_is_optional_if_it_is_empty_in_many_places():
     chance = random.Random(0)
     marks = {name: chance.choices(["0", "1"], k=300) for name in ("toxic", "obscene", "threat")}
     frame = pd.DataFrame({"text": sentence_list(300), **marks})
+    assert found(frame.assign(threat=frame["threat"][:180]), "empty-block")
     frame.loc[20:31, "threat"] = None
     assert rows(found(frame, "empty-block")) == list(range(21, 33))
     frame.loc[[*range(100, 112), *range(200, 212)], "threat"] = None

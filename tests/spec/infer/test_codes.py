@@ -113,14 +113,14 @@ def test_ids_that_a_text_does_not_replace_may_be_input(ids, text):
     assert first_sheet(frame.assign(label=["good", "bad"] * 30)).spec.columns[ids].may_be_input
 
 
-def test_the_names_of_pictures_are_no_answers_and_tell_near_copies_apart():
+def test_the_names_of_pictures_are_no_answers():
     texts = sentence_list(60, words=20)
     frame = pd.DataFrame({"id": range(62), "caption": [*texts, texts[0], f"So {texts[1]}"]})
     frame["filename"] = [f"{row % 40 * 7}.jpg" for row in range(62)]
     assert first_sheet(frame).spec.columns["filename"].role == "meta"
-    assert not found(frame, "conflicting-label,near-duplicate")
-    frame.loc[61, "filename"] = frame.at[1, "filename"]
+    assert not found(frame, "conflicting-label")
     assert len(found(frame, "near-duplicate")) == 1
+    assert not found(frame.rename(columns={"filename": "image"}), "near-duplicate")
 
 
 def test_an_id_that_is_written_as_a_fraction_is_no_score():

@@ -304,5 +304,6 @@ def test_short_chinese_turns_are_all_part_of_the_item():
 
 def test_what_a_user_said_may_be_input_but_not_who_it_was():
     frame = pd.DataFrame({"text": sentence_list(), "label": ["good", "bad"] * 20})
-    columns = (inferred(frame.assign(user=sentence_list(seed=1, words=words))).columns["user"] for words in (3, 2))
+    turns = sentence_list(seed=1, words=3)
+    columns = (inferred(frame.assign(user=cells)).columns["user"] for cells in (turns, list(map(str.title, turns))))
     assert [column.may_be_input for column in columns] == [True, False]
