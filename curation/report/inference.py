@@ -40,6 +40,7 @@ _CONTENTS: dict[Content, str] = {
     "lines": "several lines an item",
     "lettered": "each after its letter",
     "ids": "ids",
+    "speakers": "who speaks in each turn",
 }
 RoleRows = tuple[tuple[str, str], ...]
 

@@ -18,6 +18,7 @@ from curation.text.picks import NO_LABEL_MARKS
 # The label of the whole data, or of one of two compared replies, is not that of the item.
 _LABEL_OF_SOMETHING_ELSE = r"(.* )?(dataset|subset|split) label|(answer|response) ?[12ab] label"
 
+_PLACE_IN_DOCUMENT = r"(doc|document|passage|paragraph|section|page) ?(idx|index)"
 _LABEL_CODE = r"(label|intent|emotion|sentiment|stance) ?id"
 _EARLIER_LABEL = r"(original|orig|old|previous) .*"
 _USUAL_CLASSES = (
@@ -204,7 +205,7 @@ def class_columns(evidence: TableEvidence) -> list[Profile]:
         for profile in evidence.profiles.values()
         if 2 <= len(profile.categories) <= _MAX_CLASSES
         and not profile.named(names.BOOKKEEPING, names.GROUP, names.ENDS_IN_ID, names.ITEM, names.SPEAKER)
-        and not profile.named(names.COUNT, names.ORIGIN)
+        and not profile.named(names.COUNT, names.ORIGIN, _PLACE_IN_DOCUMENT)
         and profile.is_filled_to(_MIN_FILLED_SHARE_OF_CLASSES)
         and (groups is None or profile.cells.groupby(groups).nunique().max() > 1)
     ]
@@ -254,7 +255,7 @@ def _group_as_label(evidence: TableEvidence) -> list[str]:
     # Beside a constant such as a book's title, numbers in blocks are more likely its pages.
     others = [one for one in others if not (one.holds_hashes if group.type == "integer" else one.is_incidental)]
     is_beside_texts_only = all(profile.type == "text" for profile in others) and len(others) <= 2
-    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN):
+    if group.named(names.GROUP, names.ENDS_IN_ID, names.BOOKKEEPING, names.ORIGIN, _PLACE_IN_DOCUMENT):
         is_label = group.named(names.CLASS_OR_GROUP) and is_beside_texts_only
     elif group.named(names.MEDIA) and group.distinct > _MAX_CLASSES:
         is_label = False

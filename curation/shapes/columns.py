@@ -25,10 +25,12 @@ Content = Literal[
     "lettered",
     "row_id",
     "ids",
+    "speakers",
 ]
 """What a column's cells hold, where its type does not say so. `media` is the path of a file, `lines` says
 that an item goes on until a blank line, `lettered` that a choice begins with its letter, `row_id` is the id that a
-release gives a row without a key, and `ids` may name the rows or something else."""
+release gives a row without a key, `ids` may name the rows or something else, and `speakers` says that each file is a
+dialogue, and each row a turn."""
 AnswerForm = Literal["", "text", "letter", "index0", "index1", "marked"]
 TARGET_ROLES: tuple[Role, ...] = ("label", "position", "answer")
 """The roles of the columns that say what is right for an item."""

@@ -74,7 +74,7 @@ WRONG_ANSWERS = rf"(incorrect|wrong|false|hallucinated|best incorrect) answers?(
 REJECTED = r"(.* )?(reject|rejected|dispreferred|(non|not|less) ?preferred|losing|worse|bad)( .*)?"
 """The worse of two replies, or something about it."""
 SOLUTION = (
-    r"(.* )?(solution|rationale|explanation|equation|formula|expression|derivation|working|reasoning|cot|steps)s?"
+    r"(.* )?(solution|rationale|explanation|equation|formula|expression|derivation|working|reasoning|co ?t|steps)s?"
     r"|long answer|analysis|(solution|solving) process"
 )
 """The working that leads to an answer."""

@@ -157,7 +157,8 @@ class Shape:
     def has_one_row_a_turn(self) -> bool:
         """True if each row is one turn of a dialogue, and the item lacks the turns before it, on which it depends."""
         has_earlier_turns = any(is_named(name, names.EARLIER_TURNS) for name in self.item_columns)
-        return are_columns_of_turns(self.frame.columns) and not has_earlier_turns
+        are_turns = are_columns_of_turns(self.frame.columns) or bool(self.holding("speakers"))
+        return are_turns and not has_earlier_turns
 
     def dialogue_starts(self) -> pd.Index:
         """Where each row is a turn, the rows that have a new dialogue's id, or a lower number than the turn before."""

@@ -108,6 +108,8 @@ def _withholds_all(sheet: Sheet, name: str) -> bool:
 def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray) -> pd.DataFrame:
     hashes = {name: hashed(squeezed(part.frame[name].loc[rows])).tolist() for name in input_columns}
     hashes |= _hashes_of_distractors(part, rows)
+    if part.spec.holding("speakers"):  # Each file is a dialogue, whose other turns are input too.
+        hashes["dialogue id"] = [part.sheet] * len(rows)
     inputs = [{name: column[position] for name, column in hashes.items()} for position in range(len(rows))]
     keys = [None] * len(rows) if part.keys is None else texts(part.keys.loc[rows])
     details = {"answer": texts(answered(part, join).answers.loc[rows]), "inputs": inputs, "key": keys}

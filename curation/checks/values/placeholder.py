@@ -46,6 +46,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
         scattered = _outside_blocks(flagged, [*blocks.empty, *blocks.placeholders])
         if _is_list_of_words(sheet):
             scattered = scattered[~scattered["value"].str.fullmatch(r"[a-z]+")]
+        if sheet.head.shape.has_one_row_a_turn:  # "?" and "..." are things that people say.
+            is_turn = scattered["column"].isin(sheet.head.item_columns)
+            scattered = scattered[~(is_turn & scattered["value"].str.fullmatch(r"\s*[?.…]+\s*"))]
         is_item_or_answer = scattered["column"].isin(sheet.spec.with_role("item", "answer"))
         for cells in (scattered[is_item_or_answer], scattered[~is_item_or_answer]):
             if len(cells):

@@ -27,6 +27,7 @@ from curation.spec.infer.by_line import (
     with_short_lines_as_items,
     with_targets_by_line,
 )
+from curation.spec.infer.dialogue_files import with_speakers
 from curation.spec.infer.language_versions import with_language_versions
 from curation.spec.infer.links import with_links
 from curation.spec.infer.retrieval import with_keywords_as_queries, with_retrieval_scopes
@@ -65,6 +66,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = with_common_groups(tables, specs)
     specs = with_common_ids_of_input(specs)
     specs = without_keys_as_input(profiles, specs)
+    specs = with_speakers(profiles, specs)
     specs = with_answers_by_line(tables, specs)
     specs = with_label_separators(profiles, specs)
     specs = with_language_versions(tables, specs)

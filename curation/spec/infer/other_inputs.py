@@ -29,6 +29,7 @@ _MIN_AGREEING_REPEATS_LEFT = 0.5
 _MIN_SHARE_THAT_FOLLOWS_LABEL = 0.95
 _MAX_NAMES_OF_ONE_LABEL = 2
 _MAX_WORDS_OF_USER_NAME = 2.5
+_MAX_WORDS_OF_CITATION = 60  # A longer "source" is the text itself.
 
 
 def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile | None) -> list[str]:
@@ -42,7 +43,7 @@ def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile |
 
 
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
-    if _holds_what_users_said(profile):
+    if _holds_what_users_said(profile) or (profile.named("source") and profile.mean_words > _MAX_WORDS_OF_CITATION):
         return True
     if profile.named(names.BOOKKEEPING, names.KEY, names.POSSIBLE_KEY) and stands_for_input(profile):
         return True

@@ -307,3 +307,10 @@ def test_what_a_user_said_may_be_input_but_not_who_it_was():
     turns = sentence_list(seed=1, words=3)
     columns = (inferred(frame.assign(user=cells)).columns["user"] for cells in (turns, list(map(str.title, turns))))
     assert [column.may_be_input for column in columns] == [True, False]
+
+
+def test_a_long_source_may_be_input_and_a_chain_of_thought_is_none():
+    frame = pd.DataFrame({"title": sentence_list(), "target": sentence_list(seed=1), "CoT": sentence_list(seed=2)})
+    frame["source"] = [json.dumps(sentence_list(9, seed=10 + row)) for row in range(40)]
+    columns = inferred(frame).columns
+    assert (columns["source"].may_be_input, columns["CoT"].role) == (True, "solution")

@@ -1,0 +1,32 @@
+import pandas as pd
+
+from tests.making import alarms, found, sentence_list, write
+
+
+def dialogue(number, turns=8):
+    said = ["Hi there!", "?", *sentence_list(turns - 2, seed=number)]
+    speakers = [f"user{turn % 2 + 1}" for turn in range(turns)]
+    return pd.DataFrame({"docIdx": [(number + turn // 3) % 3 for turn in range(turns)], "text": said, "uid": speakers})
+
+
+def dialogues():
+    files = {f"{split}/{number}.jsonl": dialogue(number) for number, split in enumerate(["train"] * 9 + ["test"] * 3)}
+    return files | {"train/short.jsonl": dialogue(20, turns=4)}
+
+
+def test_stock_turns_and_speakers_are_no_fault_where_each_file_is_a_dialogue(tmp_path):
+    assert alarms(write(tmp_path, dialogues())) == []
+
+
+def test_a_dialogue_in_two_splits_is_one_error(tmp_path):
+    findings = found(write(tmp_path, dialogues() | {"test/copy.jsonl": dialogue(2)}), "split-leakage")
+    (error,) = (finding for finding in findings if finding.severity == "error")
+    assert "turn for turn" in error.message
+
+
+def test_one_long_turn_in_two_dialogues_is_no_certain_leak(tmp_path):
+    files = dialogues()
+    files["test/10.jsonl"].loc[4, "text"] = files["train/1.jsonl"].at[4, "text"]
+    assert [one.severity for one in found(write(tmp_path, files), "split-leakage") if one.severity != "info"] == [
+        "warning"
+    ]
