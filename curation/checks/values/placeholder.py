@@ -3,7 +3,8 @@
 It passes every check for nulls, and reaches the model as if it were text. A whole group or a long run of them is
 one finding, since it usually means that data was lost. It is an error if a trusted reference has the text. Among
 choices, labels and short answers these words are left alone, since "None" can be the right answer, and so are they
-in columns of code or formulas. Placeholders inside a block of mostly blank cells are reported by `empty-block`.
+in columns of code or formulas. A dialogue's turn may be just "?" or "...". Placeholders inside a block of mostly blank
+cells are reported by `empty-block`.
 
 Example: all 38 rationales of one party in one election read `NA`.
 

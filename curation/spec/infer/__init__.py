@@ -66,7 +66,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = with_common_groups(tables, specs)
     specs = with_common_ids_of_input(specs)
     specs = without_keys_as_input(profiles, specs)
-    specs = with_speakers(profiles, specs)
+    specs = with_speakers(profiles, specs, given)
     specs = with_answers_by_line(tables, specs)
     specs = with_label_separators(profiles, specs)
     specs = with_language_versions(tables, specs)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
-from curation.shapes.names import LABEL
-from curation.shapes.profile import Profiles
+from curation.shapes.names import DIALOGUE_ID, LABEL, NAMELESS, SPEAKER
+from curation.shapes.profile import Profile, Profiles
+from curation.spec.given_roles import GivenRoles
 from curation.spec.model import Column, TableSpec
 
 _PARTY = r"(?i)(user|speaker|person|participant|agent)[ _]?[0-9ab]|user|assistant|agent|system|customer"
@@ -14,24 +15,44 @@ _PARTY = r"(?i)(user|speaker|person|participant|agent)[ _]?[0-9ab]|user|assistan
 # All were chosen by judgement.
 _MIN_FILES, _FILES_LOOKED_AT = 10, 50
 _MIN_SHARE_OF_FILES = 0.8
+_MIN_CHANGES_OVER_CHANCE = 1.15
 
 
-def with_speakers(profiles: Mapping[str, Profiles], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Where many files have a column of parties such as "user1" and "user2", it is no key and no label."""
+def with_speakers(
+    profiles: Mapping[str, Profiles], specs: Mapping[str, TableSpec], given: GivenRoles
+) -> dict[str, TableSpec]:
+    """Where many files have a column of speakers or parties who take turns, it is no key and no label."""
     specs = dict(specs)
     for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
-        if len(files) >= _MIN_FILES and (name := _column_of_speakers([profiles[file] for file in files])):
+        if len(files) >= _MIN_FILES and (name := _column_of_speakers([profiles[file] for file in files], given)):
             specs |= {file: _with_speakers(specs[file], name) for file in files}
     return specs
 
 
-def _column_of_speakers(tables: Sequence[Profiles]) -> str:
+def _column_of_speakers(tables: Sequence[Profiles], given: GivenRoles) -> str:
     tables = tables[:: max(1, len(tables) // _FILES_LOOKED_AT)]
-    for name in (name for name in tables[0] if not is_named(name, LABEL)):
-        with_parties = sum(table[name].distinct > 1 and table[name].share_matching(_PARTY) == 1 for table in tables)
-        if with_parties >= _MIN_SHARE_OF_FILES * len(tables):
+    if any(table[name].distinct > 1 for table in tables for name in table if is_named(name, DIALOGUE_ID)):
+        return ""  # A file holds several dialogues.
+    for name in (name for name in tables[0] if name not in given and not is_named(name, LABEL)):
+        columns = [table[name] for table in tables if _names_parties(table[name])]
+        if len(columns) >= _MIN_SHARE_OF_FILES * len(tables) and _take_turns(columns):
             return name
     return ""
+
+
+def _names_parties(column: Profile) -> bool:
+    """Without a header, two initials such as "A" and "B" count too, if there is another column for a label."""
+    may_be_initials = column.named(NAMELESS) and column.distinct == 2 and len(column.columns_of_table) > 2
+    pattern = f"{_PARTY}|[a-z]" if may_be_initials else _PARTY
+    return column.distinct > 1 and (column.named(SPEAKER) or column.share_matching(pattern) == 1)
+
+
+def _take_turns(columns: Sequence[Profile]) -> bool:
+    """True if the party changes from row to row more often than it would in shuffled rows."""
+    parties = [column.cells.dropna() for column in columns]
+    changes = sum(one.ne(one.shift()).iloc[1:].sum() for one in parties)
+    by_chance = sum(len(one) - one.value_counts().pow(2).sum() / len(one) for one in parties)
+    return bool(changes >= _MIN_CHANGES_OVER_CHANCE * by_chance)
 
 
 def _with_speakers(spec: TableSpec, name: str) -> TableSpec:

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tests.making import alarms, found, sentence_list, write
+from tests.making import alarms, first_sheet, found, sentence_list, write
 
 
 def dialogue(number, turns=8):
@@ -30,3 +30,22 @@ def test_one_long_turn_in_two_dialogues_is_no_certain_leak(tmp_path):
     assert [one.severity for one in found(write(tmp_path, files), "split-leakage") if one.severity != "info"] == [
         "warning"
     ]
+
+
+def test_parties_that_do_not_take_turns_leave_a_leak_certain(tmp_path):
+    files = dialogues()
+    files["test/10.jsonl"].loc[4] = files["train/1.jsonl"].loc[4]
+    in_blocks = {file: frame[2:].sort_values("uid").drop(columns="docIdx") for file, frame in files.items()}
+    assert [one.severity for one in found(write(tmp_path, in_blocks), "split-leakage")] == ["error"]
+
+
+def test_a_given_role_undoes_the_reading(tmp_path):
+    assert first_sheet(write(tmp_path, dialogues())).head.shape.has_one_row_a_turn
+    assert not first_sheet(tmp_path, roles={"uid": "meta"}).head.shape.has_one_row_a_turn
+
+
+def test_two_initials_without_a_header_are_speakers(tmp_path):
+    for file, frame in dialogues().items():
+        lines = (f"{'gf'[row % 2]}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
+        write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
+    assert first_sheet(tmp_path).spec.holding("speakers") == ["column_1"]
