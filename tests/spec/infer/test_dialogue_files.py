@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 from tests.making import alarms, first_sheet, found, sentence_list, write
 
@@ -49,3 +50,16 @@ def test_two_initials_without_a_header_are_speakers(tmp_path):
         lines = (f"{'gf'[row % 2]}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
         write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
     assert first_sheet(tmp_path).spec.holding("speakers") == ["column_1"]
+
+
+@pytest.mark.parametrize(("letters", "speakers"), [("aabbbaab", ["column_1"]), ("yynnnyyn", [])])
+def test_only_a_and_b_need_not_alternate(tmp_path, letters, speakers):
+    for file, frame in dialogues().items():
+        lines = (f"{letters[row]}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
+        write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
+    assert first_sheet(tmp_path).spec.holding("speakers") == speakers
+
+
+def test_readers_in_a_fixed_order_are_no_dialogue(tmp_path):
+    files = {file: frame.assign(uid=[f"user{row % 4}" for row in frame.index]) for file, frame in dialogues().items()}
+    assert not first_sheet(write(tmp_path, files)).spec.holding("speakers")
