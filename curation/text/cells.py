@@ -21,6 +21,7 @@ SPREADSHEET_ERROR = r"#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|NULL!|ERROR!|WERT!|BEZU
 MEDIA_SUFFIX = (
     r"\.(?i:png|jpe?g|gif|bmp|webp|tiff?|svg|dcm|pdf|wav|mp3|flac|ogg|opus|m4a|aac|sph|mp4|avi|mov|mkv|webm|mpe?g)"
 )
+PATH_OF_DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
 ENDS_SENTENCE = r"""[.!?…。！？؟।۔:;：；][\s"'”“’»«)\]*]*$|["”“»)\]][\s\x{a0}]*$"""
 
 _ZERO_DECIMALS = r"^([-+]?[0-9]+)\.0+$"

@@ -94,8 +94,7 @@ def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFram
     with letters.
     """
     form = (join or sheet).spec.answer_form
-    has_no_choices = rows["fault"] == "no choices"
-    has_no_choices &= sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
+    has_no_choices = _lack_optional_choices(sheet, rows)
     numbers = rows["row"][has_no_choices].tolist()
     are_all_open = are_too_many_for_an_accident(sheet, len(numbers)) or answers_show_open_questions(sheet, numbers)
     if are_all_open and (sheet.spec.inferred or form == "text"):
@@ -106,10 +105,15 @@ def _are_open_questions(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFram
 
 def _are_typed_as_open(sheet: Sheet, join: AnswerJoin | None, rows: pd.DataFrame) -> pd.Series:
     """For each of these rows, True if its type says that it is open. A list in its text is then no list of choices."""
-    may_lack_choices = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
-    may_be_open = ((rows["fault"] == "no choices") & may_lack_choices) | bool(sheet.spec.inline_choices)
+    may_be_open = _lack_optional_choices(sheet, rows) | bool(sheet.spec.inline_choices)
     joined = (rows["answer"], join.spec.answer_form) if join else None
     return may_be_open & have_open_type(sheet, rows["row"].tolist(), joined)
+
+
+def _lack_optional_choices(sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
+    """For each of these rows, True if it has no choices, and no schema requires them."""
+    are_optional = sheet.spec.inferred or sheet.spec.columns[sheet.head.choice_columns[0]].nullable
+    return (rows["fault"] == "no choices") & are_optional
 
 
 def _has_several_right_choices(part: Part) -> bool:

@@ -14,6 +14,7 @@ from curation.shapes.open_answers import OpenAnswers
 from curation.shapes.preferences import Preferences
 from curation.shapes.profile import Profile, Profiles
 from curation.spec.infer.columns import with_choices_in_order
+from curation.spec.infer.keys import MIN_UNIQUE_IF_NAMED
 from curation.spec.model import TARGET_ROLES, Column, Groups, TableSpec
 from curation.tables import Table
 from curation.text.cells import is_blank
@@ -25,9 +26,13 @@ _MIN_SHARE_WITH_RELATION, _MAX_ROWS_RELATED_BY_CHANCE = 0.25, 150  # chosen by j
 _MIN_ROWS_TO_KEEP_SHAPE = 12  # chosen by judgement
 _SUFFIX_OF_METADATA = re.compile(r"\.(meta|ids|doc_?ids?)$")  # A bare ".id" is Indonesian.
 _METADATA = re.compile(r"(?i)(.+)[._-]meta_?data")
-_MIN_UNIQUE_SHARE_OF_KEY = 0.8  # as for a column that is named as a key
 
 ProfilesByFile = Mapping[str, Profiles]
+
+
+def files_with_same_columns(specs: Mapping[str, TableSpec]) -> list[list[str]]:
+    """The files, in one list for each set of column names."""
+    return list(grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values())
 
 
 def with_borrowed_roles(
@@ -101,7 +106,7 @@ def with_common_items(
 def with_common_ids_of_input(specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """Ids that recur in one file name something else than the row, and do so too in a file where each occurs once."""
     specs = dict(specs)
-    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+    for files in files_with_same_columns(specs):
         inputs = {name for file in files for name, column in specs[file].columns.items() if column.may_be_input}
         ids = {name for name in inputs if is_named(name, ENDS_IN_ID)} - {specs[file].key for file in files}
         for file in files:
@@ -115,12 +120,12 @@ def with_common_ids_of_input(specs: Mapping[str, TableSpec]) -> dict[str, TableS
 def without_keys_as_input(profiles: ProfilesByFile, specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """Without a header, the key of one file only names the rows of the others too, even if some values repeat."""
     specs = dict(specs)
-    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+    for files in files_with_same_columns(specs):
         keyed = (specs[file] for file in files if specs[file].key and not specs[file].key_in_group)
         keys = {spec.key for spec in keyed if not spec.columns[spec.key].may_be_input}
         for file, name in product(files, keys):
             spec, profile = specs[file], profiles[file][name]
-            is_mostly_unique = profile.distinct >= _MIN_UNIQUE_SHARE_OF_KEY * profile.filled_count
+            is_mostly_unique = profile.distinct >= MIN_UNIQUE_IF_NAMED * profile.filled_count
             if name != spec.key and is_mostly_unique and is_named(name, NAMELESS):
                 column = replace(spec.columns[name], may_be_input=False)
                 specs[file] = replace(spec, columns={**spec.columns, name: column})
@@ -131,7 +136,7 @@ def without_chance_relations(tables: Sequence[Table], specs: Mapping[str, TableS
     """In a small file, a text is not `about` another if few of the files with the same columns suggest that."""
     specs = dict(specs)
     small_files = {table.file for table in tables if len(table.frame) <= _MAX_ROWS_RELATED_BY_CHANCE}
-    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+    for files in files_with_same_columns(specs):
         with_texts = Counter(name for file in files for name in specs[file].of_type("text"))
         related = [(file, name) for file in files for name, column in specs[file].columns.items() if column.about]
         with_relation = Counter(name for _, name in related)

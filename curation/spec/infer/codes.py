@@ -7,10 +7,9 @@ from curation.shapes.column_naming import is_named, name_as_words
 from curation.shapes.profile import Profile
 from curation.spec.infer.items import NEARLY_UNIQUE
 from curation.spec.split_names import SPLIT_NAME
-from curation.text.cells import MEDIA_SUFFIX
+from curation.text.cells import MEDIA_SUFFIX, PATH_OF_DOCUMENT
 
 _FILE_OF_MEDIUM = rf"{MEDIA_SUFFIX}(\?\S*)?$"
-_DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
 _SOURCE = r"(.* )?source( .*)?"  # such as the scan that a text was read from
 _MEDIUM = r"(?i:image|img|picture|pic|photo|meme|audio|video|vid|clip)s?"
 _CODE_OF_MEDIUM = rf"^([\w/-]*[\d_/-])?{_MEDIUM}([_/-](train|val|dev|test))?[_/-]?\d[\w/-]*$"  # such as "img_17"
@@ -42,7 +41,7 @@ def names_files_of_media(column: Profile) -> bool:
     """True for the paths or addresses of pictures or recordings, unless they are named as the rows' source."""
     if column.type != "string" or column.named(_SOURCE):
         return False
-    return column.share_containing(_FILE_OF_MEDIUM) - column.share_containing(_DOCUMENT) >= _MIN_SHARE_OF_CODES
+    return column.share_containing(_FILE_OF_MEDIUM) - column.share_containing(PATH_OF_DOCUMENT) >= _MIN_SHARE_OF_CODES
 
 
 def numbers_the_item(column: Profile, items: list[Profile]) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from curation.grouping import grouped
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import DIALOGUE_ID, LABEL, NAMELESS, SPEAKER
 from curation.shapes.profile import Profile, Profiles
 from curation.spec.given_roles import GivenRoles
+from curation.spec.infer.across_files import ProfilesByFile, files_with_same_columns
 from curation.spec.model import Column, TableSpec
 
 _PARTY = r"(?i)(user|speaker|person|participant|agent)[ _]?[0-9ab]|user|assistant|agent|system|customer"
@@ -19,12 +19,10 @@ _MIN_SHARE_OF_FILES = 0.8
 _MIN_CHANGES_OVER_CHANCE = 1.15
 
 
-def with_speakers(
-    profiles: Mapping[str, Profiles], specs: Mapping[str, TableSpec], given: GivenRoles
-) -> dict[str, TableSpec]:
+def with_speakers(profiles: ProfilesByFile, specs: Mapping[str, TableSpec], given: GivenRoles) -> dict[str, TableSpec]:
     """Where many files have a column of speakers or parties who take turns, it is no key and no label."""
     specs = dict(specs)
-    for files in grouped((frozenset(spec.columns), file) for file, spec in specs.items()).values():
+    for files in files_with_same_columns(specs):
         if len(files) >= _MIN_FILES and (name := _column_of_speakers([profiles[file] for file in files], given)):
             specs |= {file: _with_speakers(specs[file], name) for file in files}
     return specs
@@ -47,7 +45,7 @@ def _names_parties(column: Profile) -> bool:
     """Without a header, two initials such as "A" and "B" count too, if they come first of three or more columns."""
     names = list(column.columns_of_table)
     may_be_initials = column.named(NAMELESS) and column.distinct == 2 and len(names) > 2 and column.name == names[0]
-    pattern = f"{_PARTY}|[a-z]" if may_be_initials else _PARTY
+    pattern = f"{_PARTY}|[a-zA-Z]" if may_be_initials else _PARTY
     return column.distinct > 1 and (column.named(SPEAKER) or column.share_matching(pattern) == 1)
 
 

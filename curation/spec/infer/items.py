@@ -103,10 +103,14 @@ def _is_named_as_item(profile: Profile) -> bool:
 
 
 def _is_full_of_sentences(profile: Profile) -> bool:
-    are_long = profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT
-    are_clauses = profile.share_containing(_CHINESE_CLAUSE) >= _MIN_SHARE_OF_CHINESE_CLAUSES
-    are_sentences = are_long or (are_clauses and not profile.named("(.* )?(keyword|tag|topic)s?"))
+    are_sentences = profile.mean_words >= _MIN_WORDS_OF_UNNAMED_TEXT or _holds_chinese_clauses(profile)
     return are_sentences and profile.is_filled_to(_MIN_FILLED_SHARE_OF_UNNAMED_TEXT)
+
+
+def _holds_chinese_clauses(profile: Profile) -> bool:
+    """Lists of keywords have commas between their words too."""
+    is_list = profile.named("(.* )?(keyword|tag|topic)s?")
+    return not is_list and profile.share_containing(_CHINESE_CLAUSE) >= _MIN_SHARE_OF_CHINESE_CLAUSES
 
 
 def _without_descriptions(texts: list[str], items: list[Profile], free: Profiles) -> list[str]:

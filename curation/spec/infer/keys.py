@@ -25,7 +25,7 @@ _MAX_KEY_LENGTH = 80
 _MAX_KEY_WORDS = 1.5
 
 # A key may repeat, since that is a fault to report. The less a column's name says, the more of it must be unique.
-_MIN_UNIQUE_IF_NAMED = 0.8
+MIN_UNIQUE_IF_NAMED = 0.8
 _MIN_UNIQUE_IF_NAMED_WITH_FEW_REPEATS = 0.5
 _FEW_REPEATS = 3
 _MIN_UNIQUE_IF_COUNTING = 0.9
@@ -86,7 +86,7 @@ def _can_be_key(profile: Profile, is_first: bool) -> bool:
     unique = profile.distinct / profile.filled_count
     repeats = profile.filled_count - profile.distinct
     if profile.named(names.KEY):
-        return unique >= (_MIN_UNIQUE_IF_NAMED_WITH_FEW_REPEATS if repeats <= _FEW_REPEATS else _MIN_UNIQUE_IF_NAMED)
+        return unique >= (_MIN_UNIQUE_IF_NAMED_WITH_FEW_REPEATS if repeats <= _FEW_REPEATS else MIN_UNIQUE_IF_NAMED)
     if profile.named(names.POSSIBLE_KEY):
         if repeats == 0 or (is_first and (repeats == 1 or unique >= _MIN_UNIQUE_IF_FIRST_AND_HINTED)):
             return True

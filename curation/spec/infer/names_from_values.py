@@ -15,7 +15,7 @@ from curation.shapes.profile import MIN_SHARE_OF_CODE, Profile, Profiles, with_a
 from curation.shapes.shape import TableEvidence
 from curation.text.answers import as_number, normal_answer
 from curation.text.arithmetic import read_sum
-from curation.text.cells import MEDIA_SUFFIX
+from curation.text.cells import MEDIA_SUFFIX, PATH_OF_DOCUMENT
 from curation.text.final_answers import ANY_MARK, final_answer, final_result
 
 _Aliases = dict[str, str]
@@ -27,7 +27,6 @@ _TELLING_NAMES = (
 )
 _ASSERTION = r"(?m)^\s*(?:self\.)?assert\w*[ (]|\bassert\w*\(|\bconsole\.assert\b"
 _PATH_OF_MEDIA = rf"[^:\n]+{MEDIA_SUFFIX}"
-_PATH_OF_DOCUMENT = r"(?i)\.pdf$"  # more often where a row came from than what a model is shown
 _DESCRIBED_TOOL = r'"description": ?"(?s:.*)"parameters": ?\{'
 _VERDICT = r"(?i)correct|wrong|error|valid|mistake|\b(ok|right|true|false|yes|no|good|bad|pass(ed)?|fail(ed)?)\b"
 _SUM = r"\d[^=\n]*= ?\$?-?\.?\d"
@@ -111,7 +110,7 @@ def _media(candidates: list[Profile], profiles: Profiles) -> _Aliases:
         return {}
     paths = (one for one in candidates if one.type == "string" and one.is_filled_to(_MIN_SHARE_THAT_FITS))
     media = (one for one in paths if one.share_matching(_PATH_OF_MEDIA) >= _MIN_SHARE_THAT_FITS)
-    return {one.name: "image" for one in media if not (one.categories or one.share_containing(_PATH_OF_DOCUMENT))}
+    return {one.name: "image" for one in media if not (one.categories or one.share_containing(PATH_OF_DOCUMENT))}
 
 
 def _bare_turns(candidates: list[Profile], profiles: Profiles) -> _Aliases:

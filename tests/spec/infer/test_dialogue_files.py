@@ -45,15 +45,10 @@ def test_a_given_role_undoes_the_reading(tmp_path):
     assert not first_sheet(tmp_path, roles={"uid": "meta"}).head.shape.has_one_row_a_turn
 
 
-def test_two_initials_without_a_header_are_speakers(tmp_path):
-    for file, frame in dialogues().items():
-        lines = (f"{'gf'[row % 2]}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
-        write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
-    assert first_sheet(tmp_path).spec.holding("speakers") == ["column_1"]
-
-
-@pytest.mark.parametrize(("letters", "speakers"), [("aabbbaab", ["column_1"]), ("yynnnyyn", [])])
-def test_only_a_and_b_need_not_alternate(tmp_path, letters, speakers):
+@pytest.mark.parametrize(
+    ("letters", "speakers"), [("gfgfgfgf", ["column_1"]), ("aabbbaab", ["column_1"]), ("yynnnyyn", [])]
+)
+def test_two_initials_are_speakers_if_they_alternate_or_are_a_and_b(tmp_path, letters, speakers):
     for file, frame in dialogues().items():
         lines = (f"{letters[row]}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
         write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
