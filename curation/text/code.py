@@ -76,6 +76,10 @@ PUNCTUATION_OF_CODE = r"[_$|=<>{}\[\]\\]|\w\(|\(\w+ .*\)\s*\)"
 """Characters that nearly every formal language has, and prose rarely."""
 # Numbers, operators, brackets and single letters, with at least one operator.
 _FORMULA = r"(?:[\d.,\s()=]|\b[a-zA-Z]\b|[a-z]+_?\d+)*(?:[-+*/^%=](?:[\d.,\s()]|\b[a-zA-Z]\b|[a-z]+_?\d+)*)+"
+# An operator, a call, a dotted name, a command's option, a LaTeX command or a query. Prose may quote any of them.
+_TRACE_OF_CODE = re.compile(r"[=^]|\w\(|[a-zA-Z]{2}\.[a-zA-Z]{2}|(?<!\S)--?[a-z]|\\[a-z]{2}|^(?:SELECT|sudo) ")
+_THREE_WORDS_IN_A_ROW = re.compile(r"(?<![^\s(\"“])(?:(?![A-Z]{2})[^\W\d_][\w'’]+,? ){2}[^\W\d_]{2}")
+_IMPORT = re.compile(r"import [\w.]+(?: as \w+)?;?|from [\w.]+ import \w+(?:, \w+)*")
 _PYTHON_2 = re.compile(
     r"""(?m)(^|[:;])\s*(print|exec)\s*[^\s(=]|^\s*except [\w.]+ ?, ?\w+:|^\s*raise \w+ ?,|<>|`|\b\d+L\b|\bur['"]"""
     r"|\braw_input\b|\bxrange\b|\b0\d+\b|lambda ?\("
@@ -139,6 +143,12 @@ def has_code_or_no_words(cells: pd.Series) -> pd.Series:
 
 def has_code(text: str) -> bool:
     return bool(contains(pd.Series([text]), _SIGN_OF_CODE).iloc[0])
+
+
+def is_bare_code(text: str) -> bool:
+    """True for a line of code, a command or a formula that has no clause of prose around it."""
+    text = text.strip()
+    return bool(_IMPORT.fullmatch(text) or (_TRACE_OF_CODE.search(text) and not _THREE_WORDS_IN_A_ROW.search(text)))
 
 
 def is_indented_code(cells: pd.Series) -> pd.Series:

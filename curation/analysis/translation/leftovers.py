@@ -18,7 +18,7 @@ from rapidfuzz import fuzz, process
 from curation.analysis.translation.languages import WORD
 from curation.analysis.translation.pair_texts import PairTexts
 from curation.analysis.translation.pairs import TranslationPairs
-from curation.text.code import has_code
+from curation.text.code import has_code, is_bare_code
 from curation.text.language import is_english
 from curation.text.normalise import spelled_out
 
@@ -30,6 +30,7 @@ _VERBATIM = re.compile(
     r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+"
     r"|(?<!\S)(?a:(?:[\w-]+\.)+[a-z]{2,3}/[!-~]*|[\w:.-]*(?:\\[\w.-]{2,}){2,})"
 )
+_NAME_IN_CODE = re.compile(r"\b[A-Za-z]{2,}(?:\.[A-Za-z]{2,})+|\b[A-Za-z]*[a-z][A-Z][A-Za-z]*")  # os.path, getValue
 # A translator gives the original of a name or a term in brackets.
 _GLOSS = re.compile(r"[(（][^()（）]*[)）]")
 
@@ -82,18 +83,25 @@ def _copies_in_portion(texts: PairTexts) -> dict[int, float]:
 
 def _share_only_code_or_markup(source: str, translation: str) -> bool:
     """True if the texts have code or markup, which stays as it is, around words or below a line that was translated."""
-    words = (" ".join(WORD.findall(_VERBATIM.sub(" ", text))) for text in (source, translation))
-    if fuzz.ratio(*words) < _WORDS_OF_COPY:
+    prose = [_VERBATIM.sub(" ", text) for text in (source, translation)]
+    if _similarity_of_words(prose) < _WORDS_OF_COPY:
+        return True
+    if _NAME_IN_CODE.search(prose[0]) and _similarity_of_words(_NAME_IN_CODE.sub(" ", one) for one in prose) < _COPY:
         return True
     first_lines = (text.partition("\n")[0] for text in (source, translation))
     return "\n" in source and fuzz.ratio(*first_lines) < _COPY and has_code(source)
 
 
+def _similarity_of_words(two_texts: Iterable[str]) -> float:
+    return fuzz.ratio(*(" ".join(WORD.findall(text)) for text in two_texts))
+
+
 def _has_words_to_translate(text: str) -> bool:
-    """False for a text of only names, numbers, links and the like."""
+    """False for a text of only names, numbers, links, code and the like."""
     words = WORD.findall(_VERBATIM.sub("", text))
     has_caseless_prose = any(len(word) >= _MIN_CASELESS_LETTERS and word.lower() == word.upper() for word in words)
-    return has_caseless_prose or sum(word.islower() for word in set(words)) >= _MIN_LOWER_CASE_WORDS
+    has_lower_case_words = sum(word.islower() for word in set(words)) >= _MIN_LOWER_CASE_WORDS
+    return has_caseless_prose or (has_lower_case_words and not is_bare_code(text))
 
 
 def find_leftovers(pairs: TranslationPairs) -> dict[int, Leftover]:
@@ -111,6 +119,8 @@ def _leftovers_in_portion(texts: PairTexts) -> tuple[dict[int, Leftover], dict[i
     """The leftover phrases, and the leftover words of the translations that have no such phrase."""
     phrases, words = {}, {}
     for position, translation in enumerate(texts.translations):
+        if is_bare_code(translation) and is_bare_code(texts.stored_sources[position]):
+            continue
         prose = _VERBATIM.sub(" ", translation)
         outside_brackets = WORD.findall(_GLOSS.sub(" ", prose))
         source_words = WORD.findall(texts.stored_sources[position])

@@ -7,8 +7,9 @@ A model is then not tested in the language that the data claims. There are three
   taken to be related, and this sign does not count.
 - The translation is English, and has a word that is in no English dictionary and resembles a word of the source.
 
-Names, titles, links, code and quotations may stay as they are. A finding's score is how close the text, or the word, is
-to the source's. For a whole column it is the share of copies.
+Names, titles, links, code, formulas and quotations may stay as they are. A text with code or a formula in it counts as
+prose only if it has three words in a row. A finding's score is how close the text, or the word, is to the source's. For
+a whole column it is the share of copies.
 
 Example: "The number of its Hoerfunk programs is to be reduced."
 

@@ -104,3 +104,42 @@ def test_an_address_or_a_path_needs_no_translation():
     english = ["The train leaves at noon from the old station.", "She reads a long book every week."]
     french = ["Le train part à midi de la vieille gare.", "Elle lit un long livre chaque semaine."]
     assert not found(pd.DataFrame({"text_en": english + same, "text_fr": french + same}), "untranslated")
+
+
+def flagged_beside_prose(english, french):
+    frame = pd.DataFrame(
+        {
+            "text_en": ["She reads a long book every week.", "The train leaves at noon from the old station.", english],
+            "text_fr": ["Elle lit un long livre chaque semaine.", "Le train part à midi de la vieille gare.", french],
+        }
+    )
+    columns = {"text_en": Column("text", language="en"), "text_fr": Column("text", language="fr", translates="text_en")}
+    return rows(found(frame, "untranslated", schema=Schema("pairs", (TableSpec(columns=columns),))))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "result = model.predict(data)",
+        "pip install --upgrade requests",
+        "import numpy as np",
+        "SELECT name FROM users WHERE age > 3",
+        "for (int i = 0; i < count; i++) {",
+        r"\frac{a}{b} + \sqrt{x}",
+        "log x + log y = log xy",
+    ],
+)
+def test_a_line_of_code_or_a_formula_needs_no_translation(code):
+    assert flagged_beside_prose(code, code) == []
+
+
+@pytest.mark.parametrize(
+    "prose", ["Call close() when the user leaves.", "Set x = 3 and solve the equation.", "Use getValue to read it."]
+)
+def test_prose_around_code_needs_a_translation(prose):
+    assert flagged_beside_prose(prose, prose) == [3]
+
+
+def test_a_long_name_from_code_does_not_make_a_translation_a_copy():
+    name = "IKernelCreationContextFactoryProvider.HasTensorShapeDescriptionForEveryInputAndOutput"
+    assert flagged_beside_prose(f"see the {name} method", f"voir la {name} méthode") == []
