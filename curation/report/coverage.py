@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from curation.analysis.repeats.splits import why_splits_were_not_compared
 from curation.audit import DatasetAudit
 from curation.checks import reference_rules, response_rules, rules_lacking_judge
 from curation.dataset import Sheet
@@ -24,6 +25,8 @@ class AuditCoverage:
     unreadable: list[str]
     lacks_answers: bool
     """True if there are items, but no table says what is right."""
+    uncompared_splits: str
+    """A clause on two splits in which no leak could be found, or ""."""
     ran: list[str]
     left_out: list[str]
     """The rules that were not selected, were ignored, or are turned off."""
@@ -62,6 +65,8 @@ class AuditCoverage:
             )
         if self.unreadable:
             gaps.append(f"no rows could be read from {listing(self.unreadable, _NAMES_SHOWN)}")
+        if self.uncompared_splits:
+            gaps.append(self.uncompared_splits)
         if self.lacks_answers:
             gaps.append("no column was recognised as an answer or a label, so none was checked")
         return gaps
@@ -78,12 +83,14 @@ class AuditCoverage:
     def remedy(self) -> str:
         """What to do if columns were not recognised. Empty if all were."""
         if not (self.without_item or self.lacks_answers):
-            return ""
+            same_items = "If the splits show a model the same columns, name their roles."
+            return Hinted(same_items, "roles") if self.uncompared_splits else ""
         wanted = "the item or the answer" if self.without_item else "the answer"
         return Hinted(f"If a column holds {wanted}, name its role.", "roles")
 
     def sentences(self) -> list[str]:
-        return [f"{gap[0].upper()}{gap[1:]}." for gap in self.gaps()]
+        """The gaps as sentences. The name of a file, with which the one on splits begins, keeps its case."""
+        return [f"{gap}." if gap == self.uncompared_splits else f"{gap[0].upper()}{gap[1:]}." for gap in self.gaps()]
 
 
 def coverage_of(audit: DatasetAudit) -> AuditCoverage:
@@ -104,6 +111,7 @@ def coverage_of(audit: DatasetAudit) -> AuditCoverage:
         without_item=without_item,
         unreadable=unreadable,
         lacks_answers=len(without_item) < len(sheets) and not any(map(_has_answers, sheets)),
+        uncompared_splits=audit.dataset.shared(why_splits_were_not_compared, audit.dataset),
         ran=[check.rule for check in audit.checks if check.status != "skipped"],
         left_out=turned_off + not_selected,
         unable=[check.rule for check in skipped if check.applies and check.rule not in optional],

@@ -54,7 +54,7 @@ def _shortfall(coverage: AuditCoverage) -> str:
         return "too little was checked to judge the data"
     if coverage.tables_understood < coverage.tables:
         return f"only {coverage.tables_understood:,} of {count(coverage.tables, 'file')} could be checked in full"
-    return ""
+    return "not all splits could be compared, so leaks may be missed" if coverage.uncompared_splits else ""
 
 
 def _qualified(plain: AuditVerdict, clause: str, conjunction: str = "but") -> AuditVerdict:

@@ -16,7 +16,7 @@ from curation.report.markdown import as_markdown
 from curation.report.opening import opening
 from curation.report.uses import present_uses
 from curation.report.verdict import verdict
-from tests.making import audit_of, quiz, write
+from tests.making import audit_of, quiz, sentence_list, write
 
 NUMBERS = pd.DataFrame({"p": [n * 0.37 for n in range(30)], "q": [n * n * 0.11 for n in range(30)]})
 
@@ -69,6 +69,14 @@ def test_a_file_that_was_not_understood_is_named(tmp_path):
     assert verdict(audit) == ("warning", "Only 1 of 2 files could be checked in full")
     assert words(audit)["Scoring models on its rows"] == "Partly checked"
     assert "No column in numbers.csv was recognised" in printed(audit)
+
+
+def test_splits_that_were_not_compared_are_in_the_verdict(tmp_path):
+    files = {"train.csv": quiz(), "test.csv": quiz(seed=1).assign(context=sentence_list(60, seed=2))}
+    audit = audited(write(tmp_path, files))
+    assert verdict(audit) == ("warning", "Not all splits could be compared, so leaks may be missed")
+    assert words(audit)["Testing on unseen items"] == "Partly checked"
+    assert "test.csv was not compared with train.csv" in opening(audit)[-1]
 
 
 def test_one_split_is_not_called_unseen(tmp_path):

@@ -25,7 +25,7 @@ Fix (needs a decision): drop the test row.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +54,7 @@ from curation.analysis.repeats.splits import (
     leaked_questions,
     split_stage,
     turns_leaked_in_order,
+    why_splits_were_not_compared,
 )
 from curation.analysis.repeats.stock_phrases import is_fragment, is_stock_phrase, is_stock_turn
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
@@ -61,14 +62,13 @@ from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
 from curation.checks import USES_OF_CELLS, Covered, Need, Note, Resources, Result, Use, option, rule
 from curation.checks import _needs as needs
-from curation.dataset import Dataset, Sheet
+from curation.dataset import Dataset
 from curation.findings import DROP_ROW, Cells, Finding
 from curation.hints import Hinted
 from curation.models.encoder import Encoder
 from curation.shapes.column_naming import is_named
 from curation.shapes.names import PLACE_OF_TURN
 from curation.shapes.open_answers import OpenAnswers
-from curation.shapes.preferences import Preferences
 from curation.spec.split_names import split_in_rare_spelling, split_named
 from curation.tables.filenames import SHARD
 from curation.text.language import word_count
@@ -108,7 +108,8 @@ class SplitLeakageOptions:
 def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
     if has_splits(dataset):
         yield from _covered(dataset)
-        yield from _splits_with_other_items(dataset)
+        if reason := why_splits_were_not_compared(dataset):
+            yield Note(reason)
         yield from _leaks(dataset, resources.encoder, options)
     yield from _leaks_from_other_splits(dataset, resources, options)
     if resources.corpora:
@@ -134,23 +135,6 @@ def _covered(dataset: Dataset) -> list[Covered]:
     """A language version of another table has the same leaks as its original, and is left out."""
     sheets = [sheet for sheet in sheets_with_items(dataset) if not sheet.spec.parallel or sheet.spec.with_role("split")]
     return [Covered(sheet.file, sheet.head.item_columns) for sheet in sheets]
-
-
-def _splits_with_other_items(dataset: Dataset) -> Iterator[Note]:
-    """Say if the items of two splits have different numbers of columns, since they are then never equal."""
-    named = (one for one in sheets_with_items(dataset) if split_named(one.spec.split))
-    splits = {(one.spec.split, len(_parts_of_item(one))): one for one in named}
-    for ((split, size), sheet), ((other_split, fewer), other) in permutations(splits.items(), 2):
-        if fewer < size and (split, fewer) not in splits and (other_split, size) not in splits:
-            cause = f"its item has more columns: {listing(_parts_of_item(sheet))}"
-            yield Note(Hinted(f"{sheet.file} was not compared with {other.file}, since {cause}", "roles"))
-            return
-
-
-def _parts_of_item(sheet: Sheet) -> list[str]:
-    """The columns of the item, to which both replies of a preference pair belong."""
-    replies = sheet.spec.with_role("answer", "wrong") if sheet.spec.shape is Preferences else []
-    return list(dict.fromkeys([*sheet.head.item_columns, *replies]))
 
 
 def _with_derived_sets_merged(dataset: Dataset, results: list[Result]) -> list[Result]:
