@@ -67,6 +67,18 @@ def leaky_splits():
     return train, test
 
 
+def dialogues_without_header():
+    """Files of one dialogue each. By itself, the first turn of `0.tsv` looks like a header."""
+    turns = {number: sentence_list(6, seed=number) for number in range(1, 6)}
+    files = {
+        f"{number}.tsv": "".join(
+            f"{'ab'[row % 2]}\t{text}\t{['ask', 'tell'][row % 2]}\n" for row, text in enumerate(said)
+        )
+        for number, said in turns.items()
+    }
+    return files | {"0.tsv": "b\thello\tgreet\n" + "".join(f"a\t{text}\ttell\n" for text in sentence_list(6, seed=9))}
+
+
 def write(folder, files):
     """Files from frames, lists of records, text or bytes. Returns the folder."""
     for name, content in files.items():

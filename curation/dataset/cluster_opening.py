@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from curation.dataset.dask_engine import DaskEngine, Future, RemotePart
+from curation.dataset.false_headers import files_with_false_header
 from curation.dataset.kept_slices import (
     FileColumns,
     KeptSlice,
@@ -30,7 +31,7 @@ from curation.tables.decoding import encoding_notes, is_utf8
 from curation.tables.delimited import blank_lines_notes, without_padding
 from curation.tables.records import concatenated
 from curation.tables.slices import Slice, joined_to_next, slices_of
-from curation.tables.table import BesideDialogues
+from curation.tables.table import BesideDialogues, BesideHeaderless
 
 T = TypeVar("T")
 
@@ -66,13 +67,15 @@ def open_on_cluster(location: Location, opening: OpenOptions, engine: DaskEngine
     def slice_file(path: Path, options: ReadOptions = opening.read) -> list[_SlicedTable]:
         return [_sliced(slices, path, location.name_of(path), engine) for slices in slices_of(path, options)]
 
-    def sliced_as_dialogues(table: _SlicedTable) -> _SlicedTable:
+    def sliced_again(table: _SlicedTable, way: type[ReadOptions]) -> _SlicedTable:
         assert table.sample.path
-        return slice_file(table.sample.path, BesideDialogues.like(opening.read))[0]
+        return slice_file(table.sample.path, way.like(opening.read))[0]
 
     tables, location = read_each(location, slice_file)
     if has_bare_dialogues(table.sample for table in tables):
-        tables = [sliced_as_dialogues(table) if may_be_dialogues(table.sample) else table for table in tables]
+        tables = [sliced_again(one, BesideDialogues) if may_be_dialogues(one.sample) else one for one in tables]
+    if misread := files_with_false_header([table.sample for table in tables]):
+        tables = [sliced_again(one, BesideHeaderless) if one.sample.path in misread else one for one in tables]
     samples, location = without_review_sheets([table.sample for table in tables], location)
     tables = [table for table in tables if table.sample.path in location.files]
     schema, matched = choose_schema(location.name, samples, location, opening.schema, opening.no_schema, opening.roles)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from curation.dataset.false_headers import files_with_false_header
 from curation.errors import ClusterError, CurateError, in_one_line
 from curation.hints import with_hints_of
 from curation.tables import Location, ReadOptions, Table, Unread, read_table, read_tables
 from curation.tables.json_layouts import TURNS_COLUMN
-from curation.tables.table import BesideDialogues
+from curation.tables.table import BesideDialogues, BesideHeaderless
 
 T = TypeVar("T")
 _REVIEW_SHEET_COLUMNS = {"decision", "rule", "ticket", "format_version"}
@@ -20,6 +21,9 @@ def read_location(location: Location, options: ReadOptions) -> tuple[list[Table]
     tables, location = read_each(location, lambda path: read_tables(path, options, location.name_of(path)))
     if has_bare_dialogues(tables):
         tables = [as_dialogues(table, options) if may_be_dialogues(table) else table for table in tables]
+    if misread := files_with_false_header(tables):
+        headerless = BesideHeaderless.like(options)
+        tables = [read_table(one.path, headerless, one.file) if one.path in misread else one for one in tables]
     return without_review_sheets(tables, location)
 
 

@@ -21,7 +21,7 @@ from curation.spec.storage import load_schema
 from curation.tables import LinesAsRows, ReadOptions, Table, read_table
 from curation.tables.hubcard import Config
 from curation.tables.location import RELEASE_LEDGER, RELEASE_MANIFEST, RELEASE_SCHEMA
-from curation.tables.table import BesideDialogues, FirstVersionOptions
+from curation.tables.table import BesideDialogues, BesideHeaderless, FirstVersionOptions
 from curation.wording import count
 
 FORMAT_VERSION = 3
@@ -30,6 +30,7 @@ AUDIT = "audit.json"
 WAYS_OF_READING: dict[str, type[ReadOptions]] = {
     "read_as_first_version": FirstVersionOptions,
     "read_beside_dialogues": BesideDialogues,
+    "read_beside_headerless": BesideHeaderless,
 }
 """The field that a table's entry has if its file was read in one of these ways."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from curation.analysis.repeats.joined_splits import joined_splits
 from curation.analysis.repeats.splits import has_telling_name
 from curation.dataset import Dataset
 from curation.grouping import grouped
@@ -124,6 +125,8 @@ def relations(dataset: Dataset) -> list[str]:
     splits = list(dict.fromkeys(spec.split for spec in specs if spec.split))
     if named := list(filter(has_telling_name, splits)):
         sentences.append(f"The files' names give the splits: {listing(named, 6)}.")
+    if specs and (joined := dataset.shared(joined_splits, dataset)):
+        sentences.append(f"By their names, these are searched for leaks as splits: {listing(list(joined), 4)}.")
     if others := [split for split in splits if split not in named]:
         sentences.append(f"These have such items too, so they are compared with the splits: {listing(others, 4)}.")
     if versions := [spec for spec in specs if spec.parallel]:

@@ -52,8 +52,8 @@ def find_layout(rows: Sequence[Row], options: ReadOptions) -> GridLayout:
         votes = header_votes(rows[start], rows[start + 1 :])
         if not options.as_first_version and begins_series_of_ids(rows[start], rows[start + 1 :]):
             votes -= DECISIVE_VOTE
-        has_header = votes >= 0
-        if votes <= 0:
+        has_header = votes >= 0 and not options.beside_headerless
+        if votes <= 0 or not has_header:
             notes.append(_UNCLEAR_HEADER_NOTE if has_header else NO_HEADER_NOTE)
     if has_header:
         return GridLayout(tuple(column_names(rows[start])), titles, True, start + 1, tuple(notes))

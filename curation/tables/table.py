@@ -39,6 +39,8 @@ class ReadOptions:
     """See `LinesAsRows`."""
     beside_dialogues: ClassVar[bool] = False
     """See `BesideDialogues`."""
+    beside_headerless: ClassVar[bool] = False
+    """See `BesideHeaderless`."""
 
     def __post_init__(self) -> None:
         try:
@@ -81,6 +83,12 @@ class BesideDialogues(ReadOptions):
     """Takes JSON's lists of sentences for dialogues even if all have one length, since other files hold dialogues."""
 
     beside_dialogues = True
+
+
+class BesideHeaderless(ReadOptions):
+    """Takes the first row for a record even if it looks like a header, since other files have such records."""
+
+    beside_headerless = True
 
 
 @dataclass(frozen=True)

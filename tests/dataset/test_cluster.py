@@ -17,7 +17,7 @@ from benchmarks.generated import SCHEMA, write_table
 from curation.tables import slices
 from tests.dataset import faulty_tables as faulty
 from tests.dataset.faulty_tables import TRANSLATION_RULES, cut_into_slices, rules_of, same_audit
-from tests.making import bare_dialogues, quiz, write
+from tests.making import bare_dialogues, dialogues_without_header, quiz, write
 
 MEMORY = 450_000_000
 
@@ -164,6 +164,10 @@ def test_a_local_cluster_leaves_the_environment_as_it_was(sample, monkeypatch):
 def test_json_lines_of_lists_and_dialogues_of_one_length(client, tmp_path, monkeypatch):
     monkeypatch.setattr(slices, "SLICE_BYTES", 2_000)
     assert "split-leakage" in rules_that_fire(write(tmp_path, bare_dialogues()), client)
+
+
+def test_a_first_turn_that_looks_like_a_header(client, tmp_path):
+    assert "missing-column" not in rules_that_fire(write(tmp_path, dialogues_without_header()), client)
 
 
 def test_sheets_and_an_unreadable_file(client, faithful, tmp_path):

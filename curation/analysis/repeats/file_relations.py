@@ -67,9 +67,11 @@ def are_named_splits(one: Sheet, other: Sheet) -> bool:
 def split_families(dataset: Dataset) -> list[SplitFamily]:
     """The families that have at least two splits.
 
-    A word that only one split has is no part of a family's name, so `train_balanced_1` goes with `test_1`.
+    A word that only one split has is no part of a family's name, so `train_balanced_1` goes with `test_1`. A file that
+    is one dialogue is in no family, whatever its number.
     """
-    names = {sheet: words_besides_split(sheet.sample.name) for sheet in dataset.sheets if is_one_split(sheet)}
+    splits = (sheet for sheet in dataset.sheets if is_one_split(sheet) and not sheet.spec.holding("speakers"))
+    names = {sheet: words_besides_split(sheet.sample.name) for sheet in splits}
     splits_by_word: dict[str, set[str]] = {}
     for sheet, words in names.items():
         for word in words:

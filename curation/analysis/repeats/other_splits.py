@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from curation.analysis.repeats.equal_items import sheets_with_items
+from curation.analysis.repeats.joined_splits import joined_splits
 from curation.analysis.repeats.splits import has_splits, split_stage
 from curation.dataset import Dataset, Sheet
 from curation.spec.infer.tasks import with_tasks
@@ -14,7 +15,9 @@ from curation.tables.folders import is_split_folder
 
 def has_splits_to_compare(dataset: Dataset, others: Sequence[Dataset]) -> bool:
     """True if a dataset has splits, or is one split and another dataset is an earlier one."""
-    return has_splits(dataset) or bool(_earlier_split_folders(dataset, others))
+    return has_splits(dataset) or bool(
+        dataset.shared(joined_splits, dataset) or _earlier_split_folders(dataset, others)
+    )
 
 
 def paired_splits(dataset: Dataset, others: Sequence[Dataset]) -> Iterator[Dataset]:
@@ -22,6 +25,16 @@ def paired_splits(dataset: Dataset, others: Sequence[Dataset]) -> Iterator[Datas
     yield from _unpaired_files_with_versions(dataset)
     for earlier in _earlier_split_folders(dataset, others):
         yield _with_earlier_split(dataset, earlier)
+
+
+def with_joined_splits(dataset: Dataset) -> Dataset | None:
+    """The dataset with its `joined_splits` as its only splits, and each family as a task. None if it has none."""
+    splits = dataset.shared(joined_splits, dataset)
+    if not splits:
+        return None
+    specs = {sheet.file: replace(sheet.spec, split="") for sheet in dataset.sheets}
+    specs |= {file: replace(specs[file], split=split, task=family) for file, (split, family) in splits.items()}
+    return _of_sheets(dataset, [(sheet, sheet.file, specs[sheet.file]) for sheet in dataset.sheets])
 
 
 def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[Dataset]:

@@ -64,6 +64,8 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
             continue
         if one.rows == other.rows == 1:
             continue  # With a file for each record, this is an ordinary repeat.
+        if one.spec.holding("speakers") and shared < _MIN_SHARED_ITEMS:
+            continue  # With a file for each dialogue, greetings can be most of a short one.
         is_intended = _is_derived(one, other)
         min_shared = _MIN_SHARE_OF_SMALLER_FILE * min(item_count(one), item_count(other))
         # Files that correspond line by line, as a text and its corrections do, are often equal in a line.

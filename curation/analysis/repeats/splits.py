@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import permutations
 
-import numpy as np
 import pandas as pd
-from numpy.lib.stride_tricks import sliding_window_view
 
 from curation.analysis.repeats.equal_items import NO_LABEL, in_file_order, row_hashes, sheets_with_items
 from curation.analysis.repeats.folds import with_folds_apart
@@ -42,8 +40,6 @@ _MIN_PASSAGE_LENGTH = 75
 _MIN_QUESTION_LENGTH = 25
 _CELLS_PARSED, _MIN_WORDS_OF_SENTENCE = 40, 4
 _MIN_ROWS_OF_INSTRUCTION = 20
-# A greeting or a farewell can take three turns. Chosen by judgement.
-_TURNS_BEYOND_CHANCE = 4
 
 
 def split_stage(split: str) -> int:
@@ -90,33 +86,7 @@ def _parts_of_item(sheet: Sheet) -> list[str]:
 def leaked_items(dataset: Dataset) -> pd.DataFrame:
     """The rows of `repeated_items` whose item is in more than one split."""
     rows = dataset.shared(repeated_items, dataset)
-    return _in_several_splits(rows[rows["split"] != hash_of("")])
-
-
-def turns_leaked_in_order(dataset: Dataset, items: pd.DataFrame) -> set[tuple[str, int]]:
-    """The file and row of each turn that leaked as part of a run, which is too long to recur by chance.
-
-    A run is consecutive turns of one dialogue, all different, that another split has in the same order. `items` are
-    the `leaked_items`.
-    """
-    turns = items[items["sheet"].isin([one.index for one in dataset.sheets if one.head.shape.has_one_row_a_turn])]
-    if len(turns) < _TURNS_BEYOND_CHANCE:
-        return set()
-    sheets, rows, splits, hashes = (
-        sliding_window_view(turns[name].to_numpy(), _TURNS_BEYOND_CHANCE) for name in ("sheet", "row", "split", "hash")
-    )
-    are_consecutive = ((np.diff(rows) == 1) & (np.diff(sheets) == 0)).all(axis=1)
-    are_different = (np.diff(np.sort(hashes)) != 0).all(axis=1)
-    starts = pd.concat([dataset.sheets[sheet].scan(_dialogue_starts) for sheet in turns["sheet"].unique()])
-    is_start = sliding_window_view(_places(turns).isin(_places(starts)), _TURNS_BEYOND_CHANCE)
-    is_run = are_consecutive & are_different & ~is_start[:, 1:].any(axis=1)
-    runs = pd.DataFrame({"hash": combined(list(hashes.T)), "split": splits[:, 0]})[is_run]
-    leaked = _in_several_splits(runs).index
-    return {(dataset.sheets[sheets[run, 0]].file, int(row)) for run in leaked for row in rows[run]}
-
-
-def _dialogue_starts(part: Part) -> pd.DataFrame:
-    return pd.DataFrame({"sheet": part.sheet, "row": part.shape.dialogue_starts()})
+    return in_several_splits(rows[rows["split"] != hash_of("")])
 
 
 def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -131,7 +101,7 @@ def leaked_passages(dataset: Dataset, items: pd.DataFrame) -> Iterator[tuple[str
         sheets_with_column = [sheet for sheet in sheets if column in sheet.head.item_columns]
         if _holds_passages(sheets_with_column[0], column):
             rows = _shared_by_splits(dataset, sheets_with_column, partial(_passage_hashes, column))
-            is_leaked_item = pd.Series(_places(rows).isin(_places(items)), rows.index)
+            is_leaked_item = pd.Series(places_of(rows).isin(places_of(items)), rows.index)
             yield column, in_file_order(rows[~is_leaked_item.groupby(rows["hash"]).transform("all")])
 
 
@@ -176,7 +146,7 @@ def leaked_questions(dataset: Dataset, items: pd.DataFrame) -> pd.DataFrame:
     if not sheets:
         return items.iloc[:0]
     rows = _shared_by_splits(dataset, sheets, _question_hashes)
-    by_question = rows.assign(is_leaked_item=_places(rows).isin(_places(items))).groupby("hash")
+    by_question = rows.assign(is_leaked_item=places_of(rows).isin(places_of(items))).groupby("hash")
     has_one_answer = by_question["label"].transform("nunique") == 1
     return in_file_order(rows[has_one_answer & ~by_question["is_leaked_item"].transform("any")])
 
@@ -198,12 +168,14 @@ def _question_hashes(part: Part) -> pd.DataFrame:
 
 def _shared_by_splits(dataset: Dataset, sheets: list[Sheet], hashes_of: Emit) -> pd.DataFrame:
     """The rows whose `hash` is in more than one split of a fold."""
-    return _in_several_splits(with_folds_apart(dataset, dataset.shuffle(sheets, hashes_of, _in_several_splits)))
+    return in_several_splits(with_folds_apart(dataset, dataset.shuffle(sheets, hashes_of, in_several_splits)))
 
 
-def _in_several_splits(rows: pd.DataFrame) -> pd.DataFrame:
+def in_several_splits(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose `hash` occurs with more than one `split`."""
     return rows[rows.groupby("hash")["split"].transform("nunique") > 1]
 
 
-def _places(rows: pd.DataFrame) -> pd.MultiIndex:
+def places_of(rows: pd.DataFrame) -> pd.MultiIndex:
+    """The `sheet` and `row` of each row, as an index."""
     return pd.MultiIndex.from_frame(rows[["sheet", "row"]])

@@ -19,8 +19,10 @@ def is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
 
 
 def is_stock_turn(dataset: Dataset, rows: MatchingRows) -> bool:
-    """True for a stock phrase that is a turn of a dialogue."""
-    return is_stock_phrase(dataset, rows) and dataset.by_file[rows.cells.files[0]].head.shape.has_one_row_a_turn
+    """True for a stock phrase that is a turn of a dialogue, unless it is only a guess that there are speakers."""
+    sheet = dataset.by_file[rows.cells.files[0]]
+    is_guess = any(sheet.spec.columns[name].guessed for name in sheet.spec.holding("speakers"))
+    return is_stock_phrase(dataset, rows) and sheet.head.shape.has_one_row_a_turn and not is_guess
 
 
 def is_fragment(dataset: Dataset, rows: MatchingRows) -> bool:

@@ -20,6 +20,7 @@ Fix (needs a decision): keep the first row and drop the others.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -34,6 +35,7 @@ from curation.analysis.merged_findings import (
 from curation.analysis.repeats.equal_items import compared_columns
 from curation.analysis.repeats.file_relations import SplitFamily
 from curation.analysis.repeats.folds import find_folds
+from curation.analysis.repeats.joined_splits import are_each_another_joined_split
 from curation.analysis.repeats.matching_rows import MatchingRows, drop_fix, matching_rows, quoted_item
 from curation.analysis.repeats.overlaps import Overlap, overlapping_files
 from curation.analysis.repeats.same_items import repeated_items
@@ -71,9 +73,13 @@ def check(dataset: Dataset) -> Iterator[Result]:
     doubtful: list[Finding] = []
     stock_turns: list[Finding] = []
     fragments: list[Finding] = []
+    leaks: list[Finding] = []
     columns_that_differ = set()
     for rows in matching_rows(dataset, repeats[repeats.duplicated(must_agree, keep=False)], must_agree):
         differing = rows.differing_inputs(0, 1)
+        if are_each_another_joined_split(dataset, rows.cells.files.tolist()):
+            leaks.append(_finding(dataset, rows, differing))
+            continue
         if is_stock_turn(dataset, rows) and any(rows.differing_inputs(0, other) for other in range(len(rows.cells))):
             stock_turns.append(_finding(dataset, rows, differing))
             continue
@@ -82,6 +88,9 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if not differing and is_fragment(dataset, rows):
             fragments.append(certain[-1])
     yield from info_on_stock_turns(stock_turns, "recur")
+    if leaks:  # They stay a finding of this rule, so that stored decisions on them apply.
+        message = f"{count(len(leaks), 'item is', 'items are')} in files that are named as different splits"
+        yield replace(as_one_finding(leaks, message, "See split-leakage."), severity="info")
     if len(certain) > MAX_DOUBTFUL_FINDINGS and _are_judgements_of_several(dataset, repeats):
         repeated_rows = count(sum(len(finding.cells) for finding in certain), "row")
         message = f"{repeated_rows} repeat an item and its label, as if several people had judged each"

@@ -5,9 +5,10 @@ names of files and folders, or from a split column. An item that is in two split
 warning if the rows differ in a column that might be input, or if a file's name does not say that it is held out:
 `extra.csv` may be more training data. So is a question to be classified that recurs as a statement, a short question
 that has other answers in files named for other subjects, and a short sentence in a CoNLL file, which may recur by
-chance. Short turns of dialogues are only info, unless four recur in their order. More than ten very short items among
-long ones, such as headings, are one error. Near copies are warnings, and so are shared passages and dialogues, which
-are one finding a column. Questions that recur with their right answer among other choices are one warning.
+chance. Short turns of dialogues are only info, unless four, or a whole dialogue, recur in their order. More than ten
+very short items among long ones, such as headings, are one error. Near copies are warnings, and so are shared passages
+and dialogues, which are one finding a column. Questions that recur with their right answer among other choices are one
+warning.
 
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
 If such numbered files share few items, they may be samples, and a leak from one number into another is a warning.
@@ -40,11 +41,12 @@ from curation.analysis.merged_findings import (
     with_fragments_merged,
 )
 from curation.analysis.repeats.contamination import corpus_hits, held_out_texts
+from curation.analysis.repeats.copied_dialogues import turns_leaked_in_order
 from curation.analysis.repeats.equal_items import NO_LABEL, item_count, sheets_with_items
 from curation.analysis.repeats.file_relations import are_splits_of_one_task
 from curation.analysis.repeats.folds import may_be_different_samples
 from curation.analysis.repeats.matching_rows import MatchingRows, drop_fix, matching_rows, quoted_item
-from curation.analysis.repeats.other_splits import has_splits_to_compare, paired_splits
+from curation.analysis.repeats.other_splits import has_splits_to_compare, paired_splits, with_joined_splits
 from curation.analysis.repeats.same_items import MAX_ROWS_PAIRED
 from curation.analysis.repeats.splits import (
     has_splits,
@@ -53,7 +55,6 @@ from curation.analysis.repeats.splits import (
     leaked_passages,
     leaked_questions,
     split_stage,
-    turns_leaked_in_order,
     why_splits_were_not_compared,
 )
 from curation.analysis.repeats.stock_phrases import is_fragment, is_stock_phrase, is_stock_turn
@@ -111,6 +112,9 @@ def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) 
         if reason := why_splits_were_not_compared(dataset):
             yield Note(reason)
         yield from _leaks(dataset, resources.encoder, options)
+    elif joined := with_joined_splits(dataset):
+        yield from _covered(dataset)
+        yield from _exact_leaks(joined)  # `near-duplicate` reports the near copies.
     yield from _leaks_from_other_splits(dataset, resources, options)
     if resources.corpora:
         yield from _corpus_leaks(dataset, resources.corpora)
@@ -185,6 +189,8 @@ def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Fin
     """Stock phrases are set apart, unless they were copied with their whole file or with the turns around them."""
     leaked_rows = {dataset.sheets[position]: rows for position, rows in items["sheet"].value_counts().items()}
     copied_files = {one.file for one, rows in leaked_rows.items() if rows > _MAX_SHARE_BY_CHANCE * item_count(one)}
+    # A file that is one dialogue may have nothing but stock phrases, so only their order shows that it was copied.
+    copied_tables = {file for file in copied_files if not dataset.by_file[file].spec.holding("speakers")}
     copied_turns = turns_leaked_in_order(dataset, items)
     findings: list[Finding] = []
     stock_sentences: list[Finding] = []
@@ -193,7 +199,7 @@ def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Fin
     fragments: list[Finding] = []
     for rows in matching_rows(dataset, items, ["hash"]):
         is_copied = np.array([place in copied_turns for place in zip(rows.cells.files, rows.cells.rows, strict=True)])
-        is_stock = is_stock_phrase(dataset, rows) and not copied_files.intersection(rows.cells.files)
+        is_stock = is_stock_phrase(dataset, rows) and not copied_tables.intersection(rows.cells.files)
         if not is_stock:
             finding = _item_finding(dataset, rows, ignores_place=bool(is_copied.any()))
             (in_copied_dialogues if is_copied.any() else findings).append(finding)
@@ -201,7 +207,9 @@ def _leaked_item_findings(dataset: Dataset, items: pd.DataFrame) -> Iterator[Fin
                 fragments.append(finding)
             continue
         if is_copied.any():
-            in_copied_dialogues.append(_item_finding(dataset, rows.only(is_copied)))
+            copies = rows.only(is_copied)
+            is_in_copied_file = not copied_files.isdisjoint(copies.cells.files)
+            in_copied_dialogues.append(_item_finding(dataset, copies, ignores_place=is_in_copied_file))
         if not is_copied.all():
             finding = _item_finding(dataset, rows, may_be_chance=True)
             (stock_turns if is_stock_turn(dataset, rows) else stock_sentences).append(finding)

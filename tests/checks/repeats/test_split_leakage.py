@@ -266,3 +266,28 @@ def test_a_question_with_other_distractors_is_no_certain_leak(tmp_path, distract
     frame.loc[79, ["question", "answer"]] = frame.loc[0, ["question", "answer"]]
     findings = found(write(tmp_path, {"train.jsonl": frame[:40], "test.jsonl": frame[40:]}), "split-leakage")
     assert [finding.severity for finding in findings] == [severity]
+
+
+def with_one_leak(seed):
+    train, test = quiz(seed=seed), quiz(seed=seed + 1)
+    test.loc[3, ["question", "label"]] = train.loc[7, ["question", "label"]]
+    return train, test
+
+
+@pytest.mark.parametrize("names", [("tweettrain", "tweettest"), ("TaskEMNLPtrain", "TaskEMNLPvalid")])
+def test_splits_named_without_a_separator_leak(tmp_path, names):
+    write(tmp_path, {f"{name}.csv": frame for name, frame in zip(names, with_one_leak(0), strict=True)})
+    leak, repeat = found(tmp_path, "split-leakage,duplicate-row")
+    assert (leak.rule, leak.severity, list(leak.cells.files)) == ("split-leakage", "error", [f"{names[1]}.csv"])
+    assert (repeat.rule, repeat.severity) == ("duplicate-row", "info")
+
+
+def test_folds_named_without_a_separator_do_not_leak_into_each_other(tmp_path):
+    first, second = quiz(), quiz(seed=1)
+    files = {"foldatrain.csv": first, "foldatest.csv": second, "foldbtrain.csv": second, "foldbtest.csv": first}
+    assert found(write(tmp_path, files), "split-leakage") == []
+
+
+def test_a_word_that_only_ends_like_a_split_names_none(tmp_path):
+    write(tmp_path, dict(zip(["constrain.csv", "latest.csv"], with_one_leak(0), strict=True)))
+    assert check(tmp_path, "split-leakage").status == "skipped"

@@ -19,10 +19,20 @@ def test_stock_turns_and_speakers_are_no_fault_where_each_file_is_a_dialogue(tmp
     assert alarms(write(tmp_path, dialogues())) == []
 
 
-def test_a_dialogue_in_two_splits_is_one_error(tmp_path):
-    findings = found(write(tmp_path, dialogues() | {"test/copy.jsonl": dialogue(2)}), "split-leakage")
+@pytest.mark.parametrize("turns", [[0, 3], [0, 3, 4], list(range(8))])
+def test_a_dialogue_in_two_splits_is_one_error(tmp_path, turns):
+    copies = dict.fromkeys(["train/30.jsonl", "test/copy.jsonl"], dialogue(30).loc[turns])
+    findings = found(write(tmp_path, dialogues() | copies), "split-leakage")
     (error,) = (finding for finding in findings if finding.severity == "error")
     assert "turn for turn" in error.message
+    assert set(error.cells.files) == {"test/copy.jsonl"}
+
+
+def test_dialogues_that_are_numbered_alike_in_each_split_are_no_folds(tmp_path):
+    files = {f"train/{number}.jsonl": dialogue(number) for number in range(8)}
+    files |= {f"test/{number}.jsonl": dialogue(1 - number) for number in range(2)}
+    errors = [one for one in found(write(tmp_path, files), "split-leakage") if one.severity == "error"]
+    assert {file for error in errors for file in error.cells.files} == {"test/0.jsonl", "test/1.jsonl"}
 
 
 def test_one_long_turn_in_two_dialogues_is_no_certain_leak(tmp_path):
@@ -53,6 +63,18 @@ def test_two_initials_are_speakers_if_they_alternate_or_are_a_and_b(tmp_path, le
         lines = (f"{letters[row]}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
         write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
     assert first_sheet(tmp_path).spec.holding("speakers") == speakers
+
+
+@pytest.mark.parametrize(
+    ("letters", "severity"), [("ABBBAABA", "error"), ("TFTFTFTF", "error"), ("ABABABAB", "warning")]
+)
+def test_letters_beside_texts_without_stock_turns_hide_no_leak(tmp_path, letters, severity):
+    for number, split in enumerate(["train"] * 9 + ["test"] * 3):
+        texts = sentence_list(8, seed=number)
+        texts[2] = "The battery died within a week." if number in (0, 11) else texts[2]
+        lines = (f"{letters[row]}\t{text}\t{['books', 'toys'][row % 3 > 0]}\n" for row, text in enumerate(texts))
+        write(tmp_path, {f"{split}/{number}.tsv": "".join(lines)})
+    assert [one.severity for one in found(tmp_path, "split-leakage")] == [severity]
 
 
 def test_readers_in_a_fixed_order_are_no_dialogue(tmp_path):
