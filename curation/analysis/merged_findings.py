@@ -12,7 +12,8 @@ _SHARE_OF_SEVERAL_ANNOTATORS, _MIN_ROWS_OF_SEVERAL_ANNOTATORS = 0.25, 40  # chos
 MAX_DOUBTFUL_FINDINGS = 10
 """If more findings than this may be false alarms for the same reason, they are merged. Chosen by judgement."""
 CORRECT_THE_ROLES = Hinted(
-    "Give these columns their roles: item if a model is shown one, label if it says what is right, and else meta.",
+    "Say what these columns are for: the role is item for one that a model is shown, label for one that says what is "
+    "right, and meta for any other.",
     "roles",
 )
 

@@ -8,6 +8,7 @@ from curation.dataset import Dataset
 from curation.grouping import grouped
 from curation.shapes.columns import Content
 from curation.shapes.preferences import Preferences
+from curation.shapes.texts import Texts
 from curation.shapes.translations import Translations
 from curation.spec.model import TARGET_ROLES, Role, TableSpec
 from curation.text.language import language_name
@@ -60,7 +61,11 @@ def reading_titles(dataset: Dataset) -> dict[str, str]:
     """For each file, the words that follow "Read as"."""
     translations = (sheet for sheet in dataset.sheets if sheet.spec.shape is Translations)
     titles = {sheet.spec.parallel: "the sources of translations" for sheet in translations}
-    titles |= {sheet.spec.answers_to: "items whose answers are in another file" for sheet in dataset.sheets}
+    texts = {sheet.file for sheet in dataset.sheets if sheet.spec.shape is Texts}
+    with_answers = (sheet.spec for sheet in dataset.sheets if sheet.spec.key and sheet.spec.with_role(*TARGET_ROLES))
+    answered = texts & {spec.columns[spec.key].refers_to for spec in with_answers if spec.key in spec.columns}
+    answered |= {sheet.spec.answers_to for sheet in dataset.sheets}
+    titles |= dict.fromkeys(answered, "items whose answers are in another file")
     return {sheet.file: titles.get(sheet.file, sheet.spec.shape.title) for sheet in dataset.sheets}
 
 

@@ -1,13 +1,13 @@
-"""The three to five sentences that open a report: the reading, the worst faults, the first step, and the gaps."""
+"""The three to five sentences that open a report: the reading, the main fault, its remedy, the next, and the gaps."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from curation.audit import DatasetAudit
 from curation.checks import all_rules
-from curation.dataset import Dataset
-from curation.findings import SEVERITIES, Finding
+from curation.dataset import Dataset, Sheet
+from curation.findings import ABSENT, SEVERITIES, Cells, Finding
+from curation.grouping import grouped
 from curation.hints import Hinted, with_hints_of
 from curation.report import summary
 from curation.report.coverage import AuditCoverage, coverage_of
@@ -16,33 +16,62 @@ from curation.spec.model import TARGET_ROLES
 from curation.wording import count, excerpt, listing
 
 _NAMES_SHOWN = 3
-_LONGEST_MESSAGE = 200
+_LONGEST_MESSAGE = 140
 
 
 def opening(audit: DatasetAudit) -> list[str]:
     """Some sentences are `Hinted`. If little was checked, that is said before any fault."""
     coverage, faults = coverage_of(audit), _worst_first(audit)
-    on_faults = _on_worst_faults(audit.dataset, faults) if faults else [_nothing_found(audit, coverage)]
-    reading, unchecked = _reading(audit.dataset), _not_checked(audit, coverage)
+    on_faults = _on_worst_faults(audit, faults) if faults else [_nothing_found(audit, coverage)]
+    reading, unchecked = _reading(audit.dataset, coverage), _not_checked(audit, coverage)
     return [reading, unchecked, *on_faults] if coverage.is_slight else [reading, *on_faults, unchecked]
 
 
-def _reading(dataset: Dataset) -> str:
-    sheets = [sheet for sheet in dataset.sheets if sheet.rows]
-    if not sheets:
+def _reading(dataset: Dataset, coverage: AuditCoverage) -> str:
+    """How the files with items were read. Roles that no schema declares are given as an assumption."""
+    with_rows = [sheet for sheet in dataset.sheets if sheet.rows]
+    if not with_rows:
         return "The data has no rows."
-    files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
-    start = f"The data, {count(dataset.rows, 'row')} in {files}, was read as"
     title_of_file = reading_titles(dataset)
-    titles = Counter(title_of_file[sheet.file] for sheet in sheets)
-    if len(titles) > 1:
-        readings = [f"{title} ({count(number, 'file')})" for title, number in titles.most_common()]
-        return f"{start} {', as '.join(readings[:-1])} and as {readings[-1]}."
-    roles = []
-    for words, wanted in (("the item", ("item",)), ("the answer", TARGET_ROLES)):
-        if columns := list(dict.fromkeys(name for sheet in sheets for name in sheet.spec.with_role(*wanted))):
-            roles.append(f"{listing([f'“{name}”' for name in columns], _NAMES_SHOWN)} as {words}")
-    return f"{start} {sheets[0].spec.shape.title}{', with ' if roles else ''}{' and '.join(roles)}."
+    by_title = grouped((title_of_file[sheet.file], sheet) for sheet in with_rows)
+    title = max(by_title, key=lambda title: _importance(by_title[title]))
+    sheets, size = by_title[title], count(dataset.rows, "row")
+    if len(by_title) > 1:
+        files = sheets[0].file if len(sheets) == 1 else f"{len(sheets):,}"
+        verb = "was" if len(sheets) == 1 else "were"
+        start = f"The data has {size} in {len(with_rows):,} files, of which {files} {verb} read as {title}"
+    else:
+        files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
+        start = f"The data, {size} in {files}, was read as {title}"
+    roles = _roles(sheets)
+    if not roles:
+        return f"{start}."
+    if not sheets[0].spec.inferred:
+        return f"{start}, in which {roles}."
+    sentence = f"{start}, on the assumption that {roles}"
+    return f"{sentence}." if coverage.remedy else Hinted(f"{sentence}; you can correct this.", "roles")
+
+
+def _importance(sheets: Sequence[Sheet]) -> tuple[bool, int]:
+    return any(sheet.head.item_columns for sheet in sheets), sum(sheet.rows for sheet in sheets)
+
+
+def _roles(sheets: Sequence[Sheet]) -> str:
+    """A clause on the columns of the item and of the answer. Empty if the only column is the item."""
+    if all(len(sheet.columns) == 1 for sheet in sheets):
+        return ""
+    clauses = []
+    for words, roles in (("a model is shown", ("item", "choices", "choice")), ("the answer is in", TARGET_ROLES)):
+        if columns := list(dict.fromkeys(name for sheet in sheets for name in sheet.spec.with_role(*roles))):
+            clauses.append(f"{words} {_quoted(columns)}")
+    return ", and ".join(clauses)
+
+
+def _quoted(columns: Sequence[str]) -> str:
+    *first, last = (f"“{name}”" for name in columns)
+    if len(columns) > _NAMES_SHOWN:
+        return f"{first[0]} and {count(len(first), 'other column')}"
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _worst_first(audit: DatasetAudit) -> list[list[Finding]]:
@@ -59,38 +88,57 @@ def _worst_first(audit: DatasetAudit) -> list[list[Finding]]:
     return sorted(largest_first, key=order)
 
 
-def _on_worst_faults(dataset: Dataset, faults: list[list[Finding]]) -> list[str]:
-    """A sentence on each of the two worst kinds of fault, and one on what to do first."""
-    sentences = [_fault(dataset, "The worst fault", faults[0])]
+def _on_worst_faults(audit: DatasetAudit, faults: list[list[Finding]]) -> list[str]:
+    """A sentence on the worst kind of fault, one on what to do about it, and one on the next kind."""
+    dataset, worst, severity = audit.dataset, faults[0], faults[0][0].severity
+    new = "new " if any(finding.known for finding in audit.findings) else ""
+    start = f"The main {new}error is" if severity == "error" else f"No {new}error was found, and the main warning is"
+    sentences = [f"{start} {_fault(dataset, worst)}.", _remedy(worst[0])]
     if len(faults) > 1:
+        kind = faults[1][0].severity
         rest = f"; the report lists {count(len(faults) - 2, 'more kind')} of fault" if len(faults) > 2 else ""
-        sentences.append(_fault(dataset, "The next fault", faults[1], rest))
-    return [*sentences, _first_step(faults[0][0])]
+        sentences.append(f"The {'next' if kind == severity else 'main'} {kind} is {_fault(dataset, faults[1])}{rest}.")
+    return sentences
 
 
-def _fault(dataset: Dataset, subject: str, findings: Sequence[Finding], ending: str = "") -> str:
+def _fault(dataset: Dataset, findings: Sequence[Finding]) -> str:
     """Describe the findings of one rule by the first of them."""
-    first, rows = findings[0], summary.row_count(findings)
+    first = findings[0]
     message = excerpt(first.message.rstrip("."), _LONGEST_MESSAGE)
-    where = summary.where(dataset, first, _NAMES_SHOWN)
-    place = f" ({where})" if where and where not in message else ""
-    extent = f" in {count(rows, 'row')}" if rows else ""
-    if len(findings) > 1:
-        return f"{subject} gives {count(len(findings), first.severity)}{extent}, such as “{message}”{place}{ending}."
-    severity = "an error" if first.severity == "error" else "a warning"
-    return f"{subject} is {severity}{'' if count(rows, 'row') in message else extent}: “{message}”{place}{ending}."
+    place = _place(dataset, first, message)
+    others = f", with {len(findings) - 1:,} more of its kind" if len(findings) > 1 else ""
+    return f"“{message}”{place and f' ({place})'}{others}"
 
 
-def _first_step(finding: Finding) -> str:
-    start = "Start with the worst fault"
+def _place(dataset: Dataset, finding: Finding, message: str) -> str:
+    """The finding's first row, and the number of its rows if the message has none. The report lists them all."""
+    row, other_row = (_first_row(dataset, cells) for cells in (finding.cells, finding.related))
+    if not row:
+        return "" if len(dataset.sheets) == 1 or finding.file in message else finding.file
+    rows = summary.row_count([finding])
+    if rows == 1:
+        return f"{row}; compare {other_row}" if other_row not in ("", row) else row
+    return f"first in {row}" if re.search(r"(?<!\S)\d[\d,]* ", message) else f"in {rows:,} rows, first in {row}"
+
+
+def _first_row(dataset: Dataset, cells: Cells) -> str:
+    cells = cells[cells.rows != ABSENT]
+    if not len(cells):
+        return ""
+    file = cells.files[0]
+    return f"row {cells.rows[0]}" if dataset.by_file.keys() == {file} else f"row {cells.rows[0]} of {file}"
+
+
+def _remedy(finding: Finding) -> str:
     if finding.fix == "safe":
-        return Hinted(f"{start}, which a repair mends without any decision.", command="repair")
+        return Hinted("A repair mends this without any decision of yours.", command="repair")
+    start = "To deal with it,"
     if not finding.advice:
         if finding.proposal:
-            return Hinted(f"{start}: look at the fix that is proposed, and accept it if it is right.", command="repair")
-        return f"{start}: compare the data with its source, and correct it."
+            return Hinted(f"{start} look at the fix that is proposed, and accept it if it is right.", command="repair")
+        return f"{start} compare the data with its source, and correct it."
     advice = "; ".join(map(_in_lower_case, re.split(r"(?<=[a-z)])\. (?=[A-Z])", finding.advice)))
-    return with_hints_of(f"{start}: {advice.rstrip('.')}.", finding.advice)
+    return with_hints_of(f"{start} {advice.rstrip('.')}.", finding.advice)
 
 
 def _in_lower_case(sentence: str) -> str:
@@ -103,7 +151,7 @@ def _nothing_found(audit: DatasetAudit, coverage: AuditCoverage) -> str:
         return "Nothing was found, because nothing was looked for."
     new = " that is not in the baseline" if any(finding.known for finding in audit.findings) else ""
     caution = ", which does not show that the data is sound" if coverage.is_slight else ""
-    return f"The {count(len(coverage.ran), 'rule')} that ran found no error and no warning{new}{caution}."
+    return f"The {count(len(coverage.ran), 'check')} that ran found no error and no warning{new}{caution}."
 
 
 def _not_checked(audit: DatasetAudit, coverage: AuditCoverage) -> str:
@@ -112,7 +160,7 @@ def _not_checked(audit: DatasetAudit, coverage: AuditCoverage) -> str:
         if coverage.left_out:
             verb = "was" if len(coverage.left_out) == 1 else "were"
             clauses.append(f"{listing(coverage.left_out, _NAMES_SHOWN)} {verb} left out")
-        if not coverage.is_slight:
+        if not coverage.gaps():
             clauses += _rules_that_fell_short(audit, coverage)
     if not clauses:
         if any(sheet.reference for sheet in audit.dataset.sheets):
@@ -127,10 +175,12 @@ def _not_checked(audit: DatasetAudit, coverage: AuditCoverage) -> str:
 
 
 def _rules_that_fell_short(audit: DatasetAudit, coverage: AuditCoverage) -> list[str]:
-    """Clauses on the rules that could not run, or ran only in part. The report lists their reasons further down."""
-    clauses = []
-    if coverage.unable:
-        clauses.append(f"{listing(coverage.unable, _NAMES_SHOWN)} could not run")
-    if partial := [check.rule for check in audit.checks if check.reason and check.status != "skipped"]:
-        clauses.append(f"{listing(partial, _NAMES_SHOWN)} ran only in part")
-    return [f"{', and '.join(clauses)}, for reasons that are given below"] if clauses else []
+    """A clause on the rules that could not run, or ran only in part, with one reason. The report lists them all."""
+    unable = [check for check in audit.checks if check.rule in coverage.unable]
+    partial = [check for check in audit.checks if check.reason and check.status != "skipped"]
+    if not (unable or partial):
+        return []
+    first, *others = *unable, *partial
+    reason = re.sub("^needs ", "it needs ", first.reason or "").partition("; ")[0]
+    rest = f"; see below for {count(len(others), 'more such check')}" if others else ""
+    return [f"the check “{first.rule}” {'could not run' if unable else 'is incomplete'}, since {reason}{rest}"]

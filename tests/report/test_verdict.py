@@ -113,10 +113,25 @@ def test_a_use_whose_rule_did_not_run_is_in_the_verdict(sound):
 
 def test_the_opening_gives_the_reading_the_worst_fault_the_first_step_and_the_gaps(sound):
     reading, worst, step, gaps = opening(with_finding(sound, "error", "label", (4, 9), advice="Mend it. Or drop it."))
-    assert reading.endswith("was read as classification, with “question” as the item and “label” as the answer.")
-    assert worst == "The worst fault is an error in 2 rows: “It is odd” (row 4, row 9)."
-    assert step == "Start with the worst fault: mend it; or drop it."
+    assert "classification, on the assumption that a model is shown “question”, and the answer is in “label”" in reading
+    assert worst == "The main error is “It is odd” (in 2 rows, first in row 4)."
+    assert step == "To deal with it, mend it; or drop it."
     assert gaps.startswith("Not everything was checked: constant-column was left out")
+
+
+def test_the_opening_gives_one_example_of_many_findings(tmp_path):
+    train, test = quiz(), quiz(seed=1)
+    test.loc[:2, ["question", "label"]] = train.loc[5:7, ["question", "label"]].to_numpy()
+    _, worst, *_, gaps = opening(audited(write(tmp_path, {"train.csv": train, "test.csv": test})))
+    assert worst == (
+        "The main error is “An item in test is also in train” (row 1 of test.csv; compare row 6 of train.csv), "
+        "with 2 more of its kind."
+    )
+    assert "the check “near-duplicate” is incomplete, since paraphrases need a model" in gaps
+
+
+def test_roles_that_a_schema_declares_are_no_assumption(sample):
+    assert "was read as positions on statements, in which a model is shown “statement”" in opening(audited(sample))[0]
 
 
 def test_rules_with_nothing_to_check_are_named_only_on_request(sound):

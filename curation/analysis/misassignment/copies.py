@@ -74,7 +74,7 @@ class CopyTrace:
         groups = table.sheet.spec.groups
         if groups and self.origin_group != table.groups[self.block.run.start]:
             return groups.title(self.origin_group)
-        return f"{table.row_name(min(from_origin.values()))} to {table.row_name(max(from_origin.values()))}"
+        return table.first_to_last(min(from_origin.values()), max(from_origin.values()))
 
     def _paired_positions(self, from_origin: _Originals) -> list[tuple[int, int]]:
         """Pair each row of the block with the row that most of its texts come from."""

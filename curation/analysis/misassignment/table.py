@@ -92,9 +92,15 @@ class AnchoredTable:
         self.load([position])
         return self._loaded_keys[position]
 
+    def first_to_last(self, first: int, last: int) -> str:
+        """Two rows as the ends of a range: "A3 to A9", or "rows 3 to 9" where keys may be in any order."""
+        if has_keys(self.sheet) and not (self.sheet.spec.sequence or self.sheet.spec.groups):
+            return f"rows {self.row_numbers[first]} to {self.row_numbers[last]}"
+        return f"{self.row_name(first)} to {self.row_name(last)}"
+
     def range_name(self, start: int, stop: int) -> str:
         """The rows from `start` up to `stop` in words: "A3 to A9", "BY (Bavaria), A3 to A9" or "BY (Bavaria)"."""
-        rows = f"{self.row_name(start)} to {self.row_name(stop - 1)}"
+        rows = self.first_to_last(start, stop - 1)
         groups, group = self.sheet.spec.groups, self.groups[start]
         members = np.flatnonzero(self.groups == group)
         if not groups or stop > members[-1] + 1:
