@@ -76,7 +76,7 @@ def dialogues_without_header():
         )
         for number, said in turns.items()
     }
-    return files | {"0.tsv": "b\thello\tgreet\n" + "".join(f"a\t{text}\ttell\n" for text in sentence_list(6, seed=9))}
+    return files | {"0.tsv": "b\thello\task\n" + "".join(f"a\t{text}\ttell\n" for text in sentence_list(6, seed=9))}
 
 
 def write(folder, files):

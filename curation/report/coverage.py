@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from curation.analysis.repeats.splits import why_splits_were_not_compared
+from curation.analysis.repeats.uncompared_splits import why_splits_were_not_compared
 from curation.audit import DatasetAudit
 from curation.checks import reference_rules, response_rules, rules_lacking_judge
 from curation.dataset import Sheet

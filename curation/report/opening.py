@@ -37,9 +37,10 @@ def _reading(dataset: Dataset, coverage: AuditCoverage) -> str:
     title = max(by_title, key=lambda title: _importance(by_title[title]))
     sheets, size = by_title[title], count(dataset.rows, "row")
     if len(by_title) > 1:
-        files = sheets[0].file if len(sheets) == 1 else f"{len(sheets):,}"
-        verb = "was" if len(sheets) == 1 else "were"
-        start = f"The data has {size} in {len(with_rows):,} files, of which {files} {verb} read as {title}"
+        files = f"{listing([sheet.file for sheet in sheets], 1)} {'was' if len(sheets) == 1 else 'were'}"
+        other_title, *more_titles = (other for other in by_title if other != title)
+        rest = "in other ways" if more_titles else f"as {other_title}"
+        start = f"The data has {size} in {len(with_rows):,} files, of which {files} read as {title} (the rest {rest})"
     else:
         files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
         start = f"The data, {size} in {files}, was read as {title}"
@@ -118,7 +119,7 @@ def _place(dataset: Dataset, finding: Finding, message: str) -> str:
     rows = summary.row_count([finding])
     if rows == 1:
         return f"{row}; compare {other_row}" if other_row not in ("", row) else row
-    return f"first in {row}" if re.search(r"(?<!\S)\d[\d,]* ", message) else f"in {rows:,} rows, first in {row}"
+    return f"starting at {row}" if re.search(r"(?<!\S)\d[\d,]* ", message) else f"{rows:,} rows, starting at {row}"
 
 
 def _first_row(dataset: Dataset, cells: Cells) -> str:
@@ -138,7 +139,8 @@ def _remedy(finding: Finding) -> str:
             return Hinted(f"{start} look at the fix that is proposed, and accept it if it is right.", command="repair")
         return f"{start} compare the data with its source, and correct it."
     advice = "; ".join(map(_in_lower_case, re.split(r"(?<=[a-z)])\. (?=[A-Z])", finding.advice)))
-    return with_hints_of(f"{start} {advice.rstrip('.')}.", finding.advice)
+    sentence = f"I{advice[1:]}" if advice.startswith("if ") else f"{start} {advice}"
+    return with_hints_of(f"{sentence.rstrip('.')}.", finding.advice)
 
 
 def _in_lower_case(sentence: str) -> str:
@@ -164,9 +166,9 @@ def _not_checked(audit: DatasetAudit, coverage: AuditCoverage) -> str:
             clauses += _rules_that_fell_short(audit, coverage)
     if not clauses:
         if any(sheet.reference for sheet in audit.dataset.sheets):
-            return "Every rule that applies ran in full, but no rule can tell whether each answer is true."
+            return "Every check that applies ran in full, but none can tell whether each answer is true."
         return Hinted(
-            "No rule can tell whether each answer is true, and no reference was given to compare with.", "reference"
+            "No check can tell whether each answer is true, and no reference was given to compare with.", "reference"
         )
     if coverage.remedy:
         clauses.append(_in_lower_case(coverage.remedy).rstrip("."))
@@ -183,4 +185,4 @@ def _rules_that_fell_short(audit: DatasetAudit, coverage: AuditCoverage) -> list
     first, *others = *unable, *partial
     reason = re.sub("^needs ", "it needs ", first.reason or "").partition("; ")[0]
     rest = f"; see below for {count(len(others), 'more such check')}" if others else ""
-    return [f"the check “{first.rule}” {'could not run' if unable else 'is incomplete'}, since {reason}{rest}"]
+    return [f"the check “{first.rule}” {'could not run' if unable else 'could run only in part'}, since {reason}{rest}"]

@@ -77,8 +77,15 @@ PUNCTUATION_OF_CODE = r"[_$|=<>{}\[\]\\]|\w\(|\(\w+ .*\)\s*\)"
 # Numbers, operators, brackets and single letters, with at least one operator.
 _FORMULA = r"(?:[\d.,\s()=]|\b[a-zA-Z]\b|[a-z]+_?\d+)*(?:[-+*/^%=](?:[\d.,\s()]|\b[a-zA-Z]\b|[a-z]+_?\d+)*)+"
 # An operator, a call, a dotted name, a command's option, a LaTeX command or a query. Prose may quote any of them.
-_TRACE_OF_CODE = re.compile(r"[=^]|\w\(|[a-zA-Z]{2}\.[a-zA-Z]{2}|(?<!\S)--?[a-z]|\\[a-z]{2}|^(?:SELECT|sudo) ")
-_THREE_WORDS_IN_A_ROW = re.compile(r"(?<![^\s(\"“])(?:(?![A-Z]{2})[^\W\d_][\w'’]+,? ){2}[^\W\d_]{2}")
+_TRACE_OF_CODE = re.compile(
+    r"[=^]|[a-zA-Z]{2}\.[a-zA-Z]{2}|(?<!\S)--?[a-z]|\\[a-z]{2}|^(?:SELECT|sudo) "
+    r"|[a-zA-Z]\((?!(?:e?[sn]|[ae]|in|innen)\))"  # "file(s)" is no call
+)
+_SIGN_OF_PROSE = re.compile(
+    r"(?<![^\s(\"“])(?:(?![A-Z]{2})[^\W\d_][\w'’]+,? (?:[^\W\d_] )?){2}[^\W\d_]{2,}(?![\w(])"  # three words in a row
+    r"|[^\W\d_]{3} ?[.?!]$"  # the end of a sentence
+    r"|[^\W\d_]{2}[^\W\x00-\x7f]|[^\W\x00-\x7f][^\W\d_]{2}"  # a word with a letter outside ASCII
+)
 _IMPORT = re.compile(r"import [\w.]+(?: as \w+)?;?|from [\w.]+ import \w+(?:, \w+)*")
 _PYTHON_2 = re.compile(
     r"""(?m)(^|[:;])\s*(print|exec)\s*[^\s(=]|^\s*except [\w.]+ ?, ?\w+:|^\s*raise \w+ ?,|<>|`|\b\d+L\b|\bur['"]"""
@@ -148,7 +155,7 @@ def has_code(text: str) -> bool:
 def is_bare_code(text: str) -> bool:
     """True for a line of code, a command or a formula that has no clause of prose around it."""
     text = text.strip()
-    return bool(_IMPORT.fullmatch(text) or (_TRACE_OF_CODE.search(text) and not _THREE_WORDS_IN_A_ROW.search(text)))
+    return bool(_IMPORT.fullmatch(text) or (_TRACE_OF_CODE.search(text) and not _SIGN_OF_PROSE.search(text)))
 
 
 def is_indented_code(cells: pd.Series) -> pd.Series:

@@ -15,7 +15,7 @@ def test_a_first_turn_is_no_header_beside_files_without_one(tmp_path):
     assert (sheet.file, sheet.rows, sheet.sample.header) == ("0.tsv", 7, False)
 
 
-@pytest.mark.parametrize("header", ["who\tsaid\tact\n", "a\ttext\tlabel\n"])
+@pytest.mark.parametrize("header", ["who\tsaid\tact\n", "a\ttext\tlabel\n", "a\tsaid\tact\n"])
 def test_the_first_of_several_shards_keeps_its_header(tmp_path, header):
     files = dialogues_without_header()
     files["0.tsv"] = header + files["0.tsv"]

@@ -71,12 +71,13 @@ def test_a_file_that_was_not_understood_is_named(tmp_path):
     assert "No column in numbers.csv was recognised" in printed(audit)
 
 
-def test_splits_that_were_not_compared_are_in_the_verdict(tmp_path):
-    files = {"train.csv": quiz(), "test.csv": quiz(seed=1).assign(context=sentence_list(60, seed=2))}
+@pytest.mark.parametrize("stem", ["", "tweet"])
+def test_splits_that_were_not_compared_are_in_the_verdict(tmp_path, stem):
+    files = {f"{stem}train.csv": quiz(), f"{stem}test.csv": quiz(seed=1).assign(context=sentence_list(60, seed=2))}
     audit = audited(write(tmp_path, files))
     assert verdict(audit) == ("warning", "Not all splits could be compared, so leaks may be missed")
     assert words(audit)["Testing on unseen items"] == "Partly checked"
-    assert "test.csv was not compared with train.csv" in opening(audit)[-1]
+    assert f"test.csv was not compared with {stem}train.csv" in opening(audit)[-1]
 
 
 def test_one_split_is_not_called_unseen(tmp_path):
@@ -114,7 +115,7 @@ def test_a_use_whose_rule_did_not_run_is_in_the_verdict(sound):
 def test_the_opening_gives_the_reading_the_worst_fault_the_first_step_and_the_gaps(sound):
     reading, worst, step, gaps = opening(with_finding(sound, "error", "label", (4, 9), advice="Mend it. Or drop it."))
     assert "classification, on the assumption that a model is shown “question”, and the answer is in “label”" in reading
-    assert worst == "The main error is “It is odd” (in 2 rows, first in row 4)."
+    assert worst == "The main error is “It is odd” (2 rows, starting at row 4)."
     assert step == "To deal with it, mend it; or drop it."
     assert gaps.startswith("Not everything was checked: constant-column was left out")
 
@@ -127,7 +128,7 @@ def test_the_opening_gives_one_example_of_many_findings(tmp_path):
         "The main error is “An item in test is also in train” (row 1 of test.csv; compare row 6 of train.csv), "
         "with 2 more of its kind."
     )
-    assert "the check “near-duplicate” is incomplete, since paraphrases need a model" in gaps
+    assert "the check “near-duplicate” could run only in part, since paraphrases need a model" in gaps
 
 
 def test_roles_that_a_schema_declares_are_no_assumption(sample):

@@ -50,7 +50,10 @@ def _in_copied_runs(turns: pd.DataFrame) -> list[tuple[int, int]]:
 
 
 def _in_copied_dialogues(turns: pd.DataFrame) -> list[tuple[int, int]]:
-    """The turns of the dialogues, of two turns or more, that another split has from their first turn to their last."""
+    """The turns of the dialogues, of two turns or more, that another split has from their first turn to their last.
+
+    One that has only turns which other dialogues have too, as an exchange of greetings does, is left out.
+    """
     begins_stretch = turns["is_first"] | turns["row"].diff().ne(1) | turns["sheet"].diff().ne(0)
     stretch = begins_stretch.cumsum()
     stretches = turns.groupby(stretch).agg(
@@ -58,4 +61,6 @@ def _in_copied_dialogues(turns: pd.DataFrame) -> list[tuple[int, int]]:
     )
     dialogues = stretches[stretches["is_first"] & stretches["is_last"] & (stretches["size"] > 1)]
     hashes = turns["hash"][stretch.isin(dialogues.index)].astype(str).groupby(stretch).agg(" ".join)
-    return list(places_of(turns[stretch.isin(in_several_splits(dialogues.assign(hash=hashes)).index)]))
+    is_copied = stretch.isin(in_several_splits(dialogues.assign(hash=hashes)).index)
+    is_only_in_copies = is_copied.groupby(turns["hash"]).transform("all")
+    return list(places_of(turns[is_only_in_copies.groupby(stretch).transform("any")]))

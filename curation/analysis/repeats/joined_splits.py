@@ -9,12 +9,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curation.analysis.repeats.equal_items import sheets_with_items
-from curation.analysis.repeats.splits import has_splits
 from curation.dataset import Dataset
 from curation.grouping import grouped
 from curation.spec.split_names import split_named
 
-_SPLIT_IN_WORD = re.compile(r"train(?:ing)?|test(?:ing)?|dev|val(?:id(?:ation)?)?")
+_SPLIT_IN_WORD = re.compile(r"train(?:ing)?|test(?:ing)?|dev|valid(?:ation)?|(?<!e)val")
 
 
 class JoinedSplit(NamedTuple):
@@ -25,7 +24,9 @@ class JoinedSplit(NamedTuple):
 
 def joined_splits(dataset: Dataset) -> dict[str, JoinedSplit]:
     """In a dataset without other splits, the files whose names differ only in the word for a split."""
-    sheets = [] if has_splits(dataset) else sheets_with_items(dataset)
+    sheets = sheets_with_items(dataset)
+    if any(sheet.spec.split or sheet.spec.with_role("split") for sheet in sheets):
+        return {}
     names = {sheet.file: sheet.sample.name.lower() for sheet in sheets if not split_named(sheet.sample.name)}
     families = grouped(
         (f"{name[: word.start()]}*{name[word.end() :]}", (file, split_named(word[0])))

@@ -12,6 +12,7 @@ import pandas as pd
 from curation.analysis.repeats.equal_items import equal_items, item_count
 from curation.analysis.repeats.file_relations import EDITION_WORD, are_named_splits, is_one_split
 from curation.analysis.repeats.folds import NO_FOLD, are_in_different_folds, fold_numbers
+from curation.analysis.repeats.joined_splits import are_each_another_joined_split
 from curation.dataset import Dataset, Sheet
 from curation.grouping import grouped
 from curation.shapes.texts import Texts
@@ -61,6 +62,8 @@ def overlapping_files(dataset: Dataset) -> list[Overlap]:
     for (first, second), shared, in_same_row in counts.sort_values("size", ascending=False, kind="stable").itertuples():
         one, other = dataset.sheets[first], dataset.sheets[second]
         if one in overlaps or other in overlaps or are_named_splits(one, other):
+            continue
+        if are_each_another_joined_split(dataset, [one.file, other.file]):
             continue
         if one.rows == other.rows == 1:
             continue  # With a file for each record, this is an ordinary repeat.

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
 
 import pandas as pd
 
@@ -13,15 +12,12 @@ from curation.analysis.repeats.same_items import repeated_items
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.engine import Emit
 from curation.dataset.hashing import combined, hash_of, hashed
-from curation.hints import Hinted
 from curation.shapes.column_naming import is_named
-from curation.shapes.preferences import Preferences
 from curation.spec.split_names import split_in_compound, split_in_rare_spelling, split_named
 from curation.text.cells import lengths
 from curation.text.language import word_count
 from curation.text.normalise import folded
 from curation.text.turns import parse_turns
-from curation.wording import listing
 
 TRAINING, VALIDATION, TEST = range(3)
 _STAGES = dict.fromkeys(["train", "training"], TRAINING) | dict.fromkeys(
@@ -64,23 +60,6 @@ def has_splits(dataset: Dataset) -> bool:
     return len({sheet.spec.split for sheet in sheets} - {""}) > 1 or any(
         sheet.spec.with_role("split") for sheet in sheets
     )
-
-
-def why_splits_were_not_compared(dataset: Dataset) -> str:
-    """A clause on two splits whose items have different numbers of columns, so that none are equal. It may be empty."""
-    named = (one for one in sheets_with_items(dataset) if split_named(one.spec.split))
-    splits = {(one.spec.split, len(_parts_of_item(one))): one for one in named}
-    for ((split, size), sheet), ((other_split, fewer), other) in permutations(splits.items(), 2):
-        if fewer < size and (split, fewer) not in splits and (other_split, size) not in splits:
-            cause = f"its item has more columns: {listing(_parts_of_item(sheet))}"
-            return Hinted(f"{sheet.file} was not compared with {other.file}, since {cause}", "roles")
-    return ""
-
-
-def _parts_of_item(sheet: Sheet) -> list[str]:
-    """The columns of the item, to which both replies of a preference pair belong."""
-    replies = sheet.spec.with_role("answer", "wrong") if sheet.spec.shape is Preferences else []
-    return list(dict.fromkeys([*sheet.head.item_columns, *replies]))
 
 
 def leaked_items(dataset: Dataset) -> pd.DataFrame:

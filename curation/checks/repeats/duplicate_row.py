@@ -88,7 +88,7 @@ def check(dataset: Dataset) -> Iterator[Result]:
         if not differing and is_fragment(dataset, rows):
             fragments.append(certain[-1])
     yield from info_on_stock_turns(stock_turns, "recur")
-    if leaks:  # They stay a finding of this rule, so that stored decisions on them apply.
+    if leaks:  # They stay a finding of this rule, so that stored decisions to drop them apply.
         message = f"{count(len(leaks), 'item is', 'items are')} in files that are named as different splits"
         yield replace(as_one_finding(leaks, message, "See split-leakage."), severity="info")
     if len(certain) > MAX_DOUBTFUL_FINDINGS and _are_judgements_of_several(dataset, repeats):

@@ -55,9 +55,9 @@ from curation.analysis.repeats.splits import (
     leaked_passages,
     leaked_questions,
     split_stage,
-    why_splits_were_not_compared,
 )
 from curation.analysis.repeats.stock_phrases import is_fragment, is_stock_phrase, is_stock_turn
+from curation.analysis.repeats.uncompared_splits import why_splits_were_not_compared
 from curation.analysis.similarity.edited import MIN_SIMILARITY, find_edited_copies
 from curation.analysis.similarity.findings import near_finding, near_pairs
 from curation.analysis.similarity.paraphrases import MIN_COSINE, find_paraphrases
@@ -107,12 +107,12 @@ class SplitLeakageOptions:
     question_for_judge=on_near_copy,
 )
 def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:
+    if reason := dataset.shared(why_splits_were_not_compared, dataset):
+        yield Note(reason)
     if has_splits(dataset):
         yield from _covered(dataset)
-        if reason := why_splits_were_not_compared(dataset):
-            yield Note(reason)
         yield from _leaks(dataset, resources.encoder, options)
-    elif joined := with_joined_splits(dataset):
+    elif joined := dataset.shared(with_joined_splits, dataset):
         yield from _covered(dataset)
         yield from _exact_leaks(joined)  # `near-duplicate` reports the near copies.
     yield from _leaks_from_other_splits(dataset, resources, options)

@@ -8,8 +8,9 @@ A model is then not tested in the language that the data claims. There are three
 - The translation is English, and has a word that is in no English dictionary and resembles a word of the source.
 
 Names, titles, links, code, formulas and quotations may stay as they are. A text with code or a formula in it counts as
-prose only if it has three words in a row. A finding's score is how close the text, or the word, is to the source's. For
-a whole column it is the share of copies.
+prose only if it ends as a sentence does, has a word with a letter outside ASCII, or has three words in a row besides
+single letters and capitals such as SELECT. A finding's score is how close the text, or the word, is to the source's.
+For a whole column it is the share of copies.
 
 Example: "The number of its Hoerfunk programs is to be reduced."
 

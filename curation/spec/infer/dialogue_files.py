@@ -14,10 +14,10 @@ from curation.spec.model import Column, TableSpec
 from curation.text.cells import matches
 
 _PARTY = r"(?i)(user|speaker|person|participant|agent)[ _]?[0-9ab]|user|assistant|agent|system|customer"
-_STOCK_TURN = r"\S+(?: \S+){0,2}"  # up to three words
+_STOCK_TURN = r"\S+(?: \S+){0,6}"  # up to seven words
 _COLUMNS_OF_LABELLED_TURN = 3  # the speaker, the text and a label
 
-# All were chosen by judgement. In BT Oasis, MapTask and Switchboard, about a quarter of the turns are stock turns.
+# All were chosen by judgement. In BT Oasis, MapTask and Switchboard, a quarter or more of the turns are stock turns.
 _MIN_FILES, _FILES_LOOKED_AT = 10, 50
 _MIN_SHARE_OF_FILES = 0.8
 _MIN_CHANGES_OVER_CHANCE = 1.15

@@ -95,7 +95,13 @@ def test_a_question_that_recurs_as_a_statement_may_be_another_item(tmp_path, end
 def test_a_split_whose_item_has_more_columns_is_named_as_not_compared(tmp_path):
     train, test = quiz(), quiz(seed=1).assign(context=sentence_list(60, seed=2))
     reason = check(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage").reason
-    assert "test.csv was not compared with train.csv, since its item has more columns" in reason
+    assert "test.csv was not compared with train.csv, since the item has more columns in the first" in reason
+
+
+def test_splits_of_different_tasks_need_not_be_compared(tmp_path):
+    pairs = [quiz(seed=seed).assign(context=sentence_list(60, seed=seed + 5)) for seed in (2, 3)]
+    files = {"sst_train.csv": quiz(), "sst_test.csv": quiz(seed=1), "nli_train.csv": pairs[0], "nli_dev.csv": pairs[1]}
+    assert "was not compared" not in check(write(tmp_path, files), "split-leakage").reason
 
 
 def test_a_dialogue_that_two_splits_share_beside_other_questions(tmp_path):
@@ -280,6 +286,13 @@ def test_splits_named_without_a_separator_leak(tmp_path, names):
     leak, repeat = found(tmp_path, "split-leakage,duplicate-row")
     assert (leak.rule, leak.severity, list(leak.cells.files)) == ("split-leakage", "error", [f"{names[1]}.csv"])
     assert (repeat.rule, repeat.severity) == ("duplicate-row", "info")
+
+
+def test_a_large_leak_between_splits_named_without_a_separator_is_one_kind_of_fault(tmp_path):
+    train = quiz()[["question", "label"]]
+    test = pd.concat([train[:40], quiz(20, seed=1)[["question", "label"]]])
+    findings = found(write(tmp_path, {"tweettrain.csv": train, "tweettest.csv": test}), "split-leakage,duplicate-row")
+    assert {one.rule for one in findings if one.severity != "info"} == {"split-leakage"}
 
 
 def test_folds_named_without_a_separator_do_not_leak_into_each_other(tmp_path):

@@ -123,6 +123,7 @@ def flagged_beside_prose(english, french):
         "result = model.predict(data)",
         "pip install --upgrade requests",
         "import numpy as np",
+        "for x in range(size):",
         "SELECT name FROM users WHERE age > 3",
         "for (int i = 0; i < count; i++) {",
         r"\frac{a}{b} + \sqrt{x}",
@@ -134,7 +135,15 @@ def test_a_line_of_code_or_a_formula_needs_no_translation(code):
 
 
 @pytest.mark.parametrize(
-    "prose", ["Call close() when the user leaves.", "Set x = 3 and solve the equation.", "Use getValue to read it."]
+    "prose",
+    [
+        "Call close() when the user leaves.",
+        "Set x = 3 and solve the equation.",
+        "Use getValue to read it.",
+        "Please select a file(s)",
+        "Is 3^5 a prime number?",
+        "Have a nice day =)",
+    ],
 )
 def test_prose_around_code_needs_a_translation(prose):
     assert flagged_beside_prose(prose, prose) == [3]

@@ -28,6 +28,12 @@ def test_a_dialogue_in_two_splits_is_one_error(tmp_path, turns):
     assert set(error.cells.files) == {"test/copy.jsonl"}
 
 
+def test_a_dialogue_that_ends_after_the_usual_greetings_is_no_certain_leak(tmp_path):
+    files = {file: frame.replace("?", "Hello, how can I help you?") for file, frame in dialogues().items()}
+    files |= dict.fromkeys(["train/30.jsonl", "test/31.jsonl"], files["train/0.jsonl"][:2])
+    assert [one.severity for one in found(write(tmp_path, files), "split-leakage")] == ["info"]
+
+
 def test_dialogues_that_are_numbered_alike_in_each_split_are_no_folds(tmp_path):
     files = {f"train/{number}.jsonl": dialogue(number) for number in range(8)}
     files |= {f"test/{number}.jsonl": dialogue(1 - number) for number in range(2)}
