@@ -4,7 +4,7 @@ import pandas as pd
 
 from curation.dataset import Part
 from curation.shapes.profile import MIN_SHARE_OF_CODE
-from curation.text.code import has_code_or_no_words, resembles_program
+from curation.text.code import has_code_or_no_words, is_spaced_statement, resembles_program
 
 _NOT_PROSE = ("code", "formula", "media", "tokens", "tags", "spans", "lines")
 _CELLS_TO_JUDGE_BY = 200  # chosen by judgement
@@ -27,7 +27,7 @@ def _is_mostly_code(part: Part, name: str) -> bool:
 
 
 def _may_be_code(cells: pd.Series) -> pd.Series:
-    return has_code_or_no_words(cells) | resembles_program(cells)
+    return has_code_or_no_words(cells) | resembles_program(cells) | is_spaced_statement(cells)
 
 
 def holds_prose(part: Part, name: str) -> bool:

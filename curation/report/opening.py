@@ -107,7 +107,10 @@ def _fault(dataset: Dataset, findings: Sequence[Finding]) -> str:
     first = findings[0]
     message = excerpt(first.message.rstrip("."), _LONGEST_MESSAGE)
     place = _place(dataset, first, message)
-    others = f", with {len(findings) - 1:,} more of its kind" if len(findings) > 1 else ""
+    if more_rows := summary.row_count(findings) - summary.row_count([first]):
+        others = f", and {count(more_rows, 'more row has', 'more rows have')} such a fault"
+    else:
+        others = f", with {len(findings) - 1:,} more of its kind" if len(findings) > 1 else ""
     return f"“{message}”{place and f' ({place})'}{others}"
 
 
@@ -126,8 +129,9 @@ def _first_row(dataset: Dataset, cells: Cells) -> str:
     cells = cells[cells.rows != ABSENT]
     if not len(cells):
         return ""
-    file = cells.files[0]
-    return f"row {cells.rows[0]}" if dataset.by_file.keys() == {file} else f"row {cells.rows[0]} of {file}"
+    file, name = cells.files[0], summary.row_name(cells.rows[0], cells.keys[0])
+    name = f"key {name}" if name == cells.keys[0] else name
+    return name if dataset.by_file.keys() == {file} else f"{name} in {file}"
 
 
 def _remedy(finding: Finding) -> str:
@@ -140,6 +144,8 @@ def _remedy(finding: Finding) -> str:
         return f"{start} compare the data with its source, and correct it."
     advice = "; ".join(map(_in_lower_case, re.split(r"(?<=[a-z)])\. (?=[A-Z])", finding.advice)))
     sentence = f"I{advice[1:]}" if advice.startswith("if ") else f"{start} {advice}"
+    if finding.proposal and not isinstance(finding.advice, Hinted) and "fix" not in advice:
+        return Hinted(f"{sentence.rstrip('.')}; a repair can apply your decision.", command="repair")
     return with_hints_of(f"{sentence.rstrip('.')}.", finding.advice)
 
 

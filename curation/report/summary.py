@@ -84,13 +84,13 @@ def _first_rows(dataset: Dataset, cells: Cells, most: int) -> str:
     rows = dict.fromkeys(zip(cells.files, cells.rows.tolist(), cells.keys, strict=True))
     by_file = []
     for file, file_rows in grouped((file, (row, key)) for file, row, key in rows).items():
-        names = [_row_name(row, key) for row, key in file_rows if row or key]
+        names = [row_name(row, key) for row, key in file_rows if row or key]
         listed = ", ".join([*names[:most], "…"] if len(names) > most else names)
         by_file.append(f"{file} {listed}".strip() if dataset.by_file.keys() != {file} else listed)
     return ", ".join(by_file) if len(by_file) <= 2 else f"{by_file[0]} and {len(by_file) - 1:,} more files"
 
 
-def _row_name(row: int, key: str | None) -> str:
+def row_name(row: int, key: str | None) -> str:
     """A key that is a bare number would be taken for the number of the row, and a long hash cannot be read."""
     if not key or (row and len(key) > _LONGEST_KEY_SHOWN):
         return f"row {row}"

@@ -71,6 +71,10 @@ _NAME_IN_PROGRAM = (
     r"|\b[a-zA-Z]{2,}[.:][a-zA-Z]{3,}[( ]*[({]|\b[a-z]{2,}\[\w"  # lists:map(, items[i
     r"|\([a-z][a-z?!*-]+ \(|(?m:^[ \t]*(?:[eE]nd(?: \w+)?|where|done)$)"  # (define (
 )
+_SPACED_STATEMENT = (
+    r"^\s*\w+(?: \. \w+)* [-+]?= \S|^\s*(?:(?:return|raise) )?\w+(?: \. \w+)* \( .*\)\s*$"
+    r"|^\s*(?:def|class|if|elif|else|for|while|try|except|with)\b.* :\s*$"
+)
 _LATEX = r"\\(?:[dt]?frac|sqrt|boxed|times|cdot|left|text|begin|math[a-z]+)\b"
 PUNCTUATION_OF_CODE = r"[_$|=<>{}\[\]\\]|\w\(|\(\w+ .*\)\s*\)"
 """Characters that nearly every formal language has, and prose rarely."""
@@ -119,6 +123,11 @@ def resembles_program(cells: pd.Series) -> pd.Series:
         return has_names
     lines_of_prose = cells.str.count(_LINE_OF_PROSE)
     return has_names & (cells.str.count(_LINE_WITH_OPERATOR) > lines_of_prose + 1).fillna(False)
+
+
+def is_spaced_statement(cells: pd.Series) -> pd.Series:
+    """True for each cell that is an assignment, a call or the head of a block, with spaces between its tokens."""
+    return contains(cells, _SPACED_STATEMENT)
 
 
 def is_assembly(cells: pd.Series) -> pd.Series:

@@ -26,6 +26,7 @@ _BACKSLASH_IS_MEANT = re.compile(
             r"""^\s*(?:[\[{(]+\s*["']|".*"\s*$)""",  # a list or a string, as a program writes it
             r"""[`'"“‘](?:\\[nrt]|\\u\w{4}|\\x\w\w){1,2}[`'"”’]""",  # an escape that is quoted
             r"^[^`]*(?:`[^`]*`[^`]*)*`[^`\\]*\\[^`]*`",  # or that stands in code between backticks
+            r"""%[sdr]\b|%\(\w+\)s|\bstring:? ["']""",  # a program's string, quoted in prose
             rf"(?i:\b(?:{'|'.join(data_file('escapes.toml')['technical_words'])})\b)",
         ]
     )

@@ -121,12 +121,12 @@ def test_the_opening_gives_the_reading_the_worst_fault_the_first_step_and_the_ga
 
 
 def test_the_opening_gives_one_example_of_many_findings(tmp_path):
-    train, test = quiz(), quiz(seed=1)
+    train, test = (quiz(seed=seed)[["question", "label"]] for seed in (0, 1))
     test.loc[:2, ["question", "label"]] = train.loc[5:7, ["question", "label"]].to_numpy()
     _, worst, *_, gaps = opening(audited(write(tmp_path, {"train.csv": train, "test.csv": test})))
     assert worst == (
-        "The main error is “An item in test is also in train” (row 1 of test.csv; compare row 6 of train.csv), "
-        "with 2 more of its kind."
+        "The main error is “An item in test is also in train” (row 1 in test.csv; compare row 6 in train.csv), "
+        "and 2 more rows have such a fault."
     )
     assert "the check “near-duplicate” could run only in part, since paraphrases need a model" in gaps
 

@@ -84,6 +84,10 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
         own_answers = by_key.reindex(details.index if answered_by_line(answers.spec) else details["key"]).fillna("")
         joined, shown = own_answers["answer"], own_answers["shown"]
     labels = np.where(joined == "", np.uint64(NO_LABEL), hashed(joined))
+    if answered_by_line(answers.spec) and any(column.guessed for column in answers.spec.columns.values()):
+        other_sides = hashed(squeezed(shown)).tolist()  # They may as well be what a model is shown.
+        inputs = [own | {"the other file's line": side} for own, side in zip(rows["inputs"], other_sides, strict=True)]
+        rows = rows.assign(inputs=inputs)
     return rows.assign(answer=joined.to_numpy(object), separate_answer=shown.to_numpy(object), label=labels)
 
 

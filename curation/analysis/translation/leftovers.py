@@ -26,9 +26,12 @@ T = TypeVar("T")
 LANGUAGE_WITH_DICTIONARY = "en"
 # Links, paths, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
 _VERBATIM = re.compile(
-    r"https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
+    r"(?s:```.*?(?:```|$)|\[asy\].*?(?:\[/asy\]|$)|\\begin\{(\w+\*?)\}.*?(?:\\end\{\1\}|$))"  # blocks, even if cut off
+    r"|(?s:\$\$.*?\$\$|\\\[.*?\\\]|\\\(.*?\\\))"
+    r"|https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
     r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+"
     r"|(?<!\S)(?a:(?:[\w-]+\.)+[a-z]{2,3}/[!-~]*|[\w:.-]*(?:\\[\w.-]{2,}){2,})"
+    r"|\\[A-Za-z]+"
 )
 _NAME_IN_CODE = re.compile(r"\b[A-Za-z]{2,}(?:\.[A-Za-z]{2,})+|\b[A-Za-z]*[a-z][A-Z][A-Za-z]*")  # os.path, getValue
 # A translator gives the original of a name or a term in brackets.
@@ -86,7 +89,8 @@ def _share_only_code_or_markup(source: str, translation: str) -> bool:
     prose = [_VERBATIM.sub(" ", text) for text in (source, translation)]
     if _similarity_of_words(prose) < _WORDS_OF_COPY:
         return True
-    if _NAME_IN_CODE.search(prose[0]) and _similarity_of_words(_NAME_IN_CODE.sub(" ", one) for one in prose) < _COPY:
+    is_alike_by_code = _NAME_IN_CODE.search(prose[0]) or 2 * len(prose[0]) < len(source)
+    if is_alike_by_code and _similarity_of_words(_NAME_IN_CODE.sub(" ", one) for one in prose) < _COPY:
         return True
     first_lines = (text.partition("\n")[0] for text in (source, translation))
     return "\n" in source and fuzz.ratio(*first_lines) < _COPY and has_code(source)

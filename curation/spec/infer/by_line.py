@@ -93,11 +93,36 @@ def with_targets_by_line(tables: Sequence[Table], specs: Mapping[str, TableSpec]
     are_aligned = bool(pairs) and not _may_be_two_domains(pairs)
     for source, target in pairs:
         spec = specs[target.file]
-        if spec.answers_to or spec.parallel or specs[source.file].parallel or not specs[source.file].of_type("text"):
+        if spec.answers_to or spec.parallel or specs[source.file].parallel or not _holds_texts(specs[source.file]):
             continue
         ends_in_side = _TARGET.fullmatch(PurePosixPath(target.file).suffix[1:])
         if (are_aligned or ends_in_side) and may_correspond_by_line(len(source.frame), len(target.frame)):
             specs[target.file] = _with_lines_as_answers(spec, source)
+    return specs
+
+
+def _holds_texts(spec: TableSpec) -> bool:
+    return bool(spec.of_type("text") or spec.holding("code"))
+
+
+def with_unnamed_sides(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Two files such as test.buggy and test.fixed belong together if they say each line in other words.
+
+    Neither their names nor their texts show which a model is given, so it is a guess that the second answers the first.
+    """
+    specs = dict(specs)
+    related = {file for file, spec in specs.items() if spec.parallel or spec.answers_to}
+    related |= {file for spec in specs.values() for file in (spec.parallel, spec.answers_to)}
+    sides = (one for one in tables if not one.header and len(one.frame.columns) == 1 and _holds_texts(specs[one.file]))
+    for files in grouped((PurePosixPath(one.file).with_suffix(""), one) for one in sides).values():
+        if len(files) != 2 or any(one.file in related or split_named(PurePosixPath(one.file).suffix) for one in files):
+            continue
+        source, target = sorted(files, key=lambda one: one.file)
+        if len(source.frame) == len(target.frame) and _says_in_other_words(target, source):
+            (lines,) = specs[target.file].columns.values()
+            specs[target.file] = _answering(
+                specs[target.file], source.file, replace(lines, role="answer", guessed=True)
+            )
     return specs
 
 

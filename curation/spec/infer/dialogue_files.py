@@ -14,12 +14,14 @@ from curation.spec.model import Column, TableSpec
 from curation.text.cells import matches
 
 _PARTY = r"(?i)(user|speaker|person|participant|agent)[ _]?[0-9ab]|user|assistant|agent|system|customer"
+_CODE_OF_PERSON = r"(?i)(spk|speaker|[a-z]{1,3})[_-]?\d+"
 _STOCK_TURN = r"\S+(?: \S+){0,6}"  # up to seven words
 _COLUMNS_OF_LABELLED_TURN = 3  # the speaker, the text and a label
 
 # All were chosen by judgement. In BT Oasis, MapTask and Switchboard, a quarter or more of the turns are stock turns.
 _MIN_FILES, _FILES_LOOKED_AT = 10, 50
 _MIN_SHARE_OF_FILES = 0.8
+_MAX_SPEAKERS = 20
 _MIN_CHANGES_OVER_CHANCE = 1.15
 _MIN_FILES_OF_STOCK_TURN, _MIN_SHARE_OF_STOCK_TURNS = 3, 0.05
 
@@ -41,11 +43,13 @@ def with_speakers(profiles: ProfilesByFile, specs: Mapping[str, TableSpec], give
 def _as_speakers(tables: Sequence[Profiles], name: str) -> Column | None:
     """The column's schema, if it holds speakers.
 
-    Letters without a header may as well be labels, so the texts must show a dialogue too. If they do not, only "A" and
-    "B" who take turns are speakers, as a guess.
+    Codes and letters without a header may as well be labels, so the texts must show a dialogue by their stock turns.
+    If they do not, only "A" and "B" who take turns are speakers, as a guess.
     """
     if parties := _in_most_files(tables, name, _names_parties):
         return Column(holds="speakers") if _take_turns(parties) else None
+    if _in_most_files(tables, name, _may_hold_codes_of_people):
+        return Column(holds="speakers") if _have_stock_turns(tables) else None
     initials = _in_most_files(tables, name, _may_hold_initials)
     if not initials:
         return None
@@ -69,9 +73,18 @@ def _names_parties(column: Profile) -> bool:
 
 def _may_hold_initials(column: Profile) -> bool:
     """True for two letters in the first of three or more columns without a header."""
+    return _is_first_of_several_nameless(column) and column.distinct == 2 and column.share_matching("[a-zA-Z]") == 1
+
+
+def _may_hold_codes_of_people(column: Profile) -> bool:
+    """True for a few recurring codes such as "mn015" in such a column."""
+    are_few = 1 < column.distinct <= min(_MAX_SPEAKERS, column.filled_count // 2)
+    return _is_first_of_several_nameless(column) and are_few and column.share_matching(_CODE_OF_PERSON) == 1
+
+
+def _is_first_of_several_nameless(column: Profile) -> bool:
     names = list(column.columns_of_table)
-    is_first_of_several = column.named(NAMELESS) and len(names) > 2 and column.name == names[0]
-    return is_first_of_several and column.distinct == 2 and column.share_matching("[a-zA-Z]") == 1
+    return column.named(NAMELESS) and len(names) > 2 and column.name == names[0]
 
 
 def _has_one_text_and_no_choices(table: Profiles) -> bool:

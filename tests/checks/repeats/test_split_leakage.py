@@ -304,3 +304,13 @@ def test_folds_named_without_a_separator_do_not_leak_into_each_other(tmp_path):
 def test_a_word_that_only_ends_like_a_split_names_none(tmp_path):
     write(tmp_path, dict(zip(["constrain.csv", "latest.csv"], with_one_leak(0), strict=True)))
     assert check(tmp_path, "split-leakage").status == "skipped"
+
+
+def test_one_copied_file_among_many_numbered_ones_makes_no_folds(tmp_path):
+    files = {
+        f"{split}_{number}.csv": quiz(20, seed=10 * stage + number)[["question", "label"]]
+        for stage, split in enumerate(["train", "test"])
+        for number in range(6)
+    }
+    files["test_1.csv"] = files["train_2.csv"]
+    assert {finding.file for finding in found(write(tmp_path, files), "split-leakage")} == {"test_1.csv"}

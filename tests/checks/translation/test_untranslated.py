@@ -152,3 +152,16 @@ def test_prose_around_code_needs_a_translation(prose):
 def test_a_long_name_from_code_does_not_make_a_translation_a_copy():
     name = "IKernelCreationContextFactoryProvider.HasTensorShapeDescriptionForEveryInputAndOutput"
     assert flagged_beside_prose(f"see the {name} method", f"voir la {name} méthode") == []
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        r"\[ \left( a \right) \to \max \text{ for all of the real values} \]",
+        "[asy]\ndraw(line, red); fill(box, black); dot(top, blue); label(it, left)\n[/asy]",
+        r"\begin{cases} one & \text{if it is even} \\ two & \text{if it is not} \end{cases}",
+    ],
+)
+def test_a_block_of_formulas_or_drawing_code_may_stay(block):
+    assert flagged_beside_prose(f"Simplify the term. {block}", f"Simplifier le terme. {block}") == []
+    assert flagged_beside_prose(f"Simplify the term. {block}", f"Simplify the term. {block}") == [3]

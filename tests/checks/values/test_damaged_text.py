@@ -50,6 +50,12 @@ def test_texts_inside_lists_and_objects(cell, mended):
     assert [edit.new for edit in finding.edits()] == [mended]
 
 
+def test_code_with_spaces_between_its_tokens_and_prose_about_strings_keep_their_escapes():
+    code = [f"self . stream_{row} . write ( 'no data\\n' )" for row in range(9)]
+    notes = [f"Write the string 'no data\\n' to the stream number {row}." for row in range(9)]
+    assert not found(pd.DataFrame({"text": notes, "line": code}), "damaged-text")
+
+
 def test_the_escapes_of_lists_and_of_code_are_their_own(tmp_path):
     cells = [r'["caf\u00e9 \ud83d\ude00", "one\ntwo"]', r"['a\xa0b', 'it\'s \"so\"']", r'{"a": "one\ntwo"}']
     assert not found(pd.DataFrame({"text": cells}), "damaged-text")

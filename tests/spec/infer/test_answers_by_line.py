@@ -166,3 +166,35 @@ def test_an_out_file_answers_its_in_file_and_is_otherwise_a_log(tmp_path):
     write(tmp_path, {"train.in": "\n".join(sentence_list()), "train.out": programs, "test.out": "Job finished.\n"})
     (audit,) = curation.validate(tmp_path, models=False, select="empty-table").datasets
     assert {one.file: one.spec.answers_to for one in audit.dataset.sheets} == {"train.in": "", "train.out": "train.in"}
+
+
+def two_sides(suffixes, same_fix):
+    """Programs and their fixes. Line 4 of the test split has the program of line 8 of the training split."""
+    files = {}
+    for seed, split in enumerate(["train", "test"]):
+        words = [sentence.lower().split() for sentence in sentence_list(seed=seed)]
+        if split == "test":
+            words[3] = sentence_list(seed=0)[7].lower().split()
+        programs = [
+            f"public int {name} ( ) {{ {' '.join(f'{call} ( ) ;' for call in calls[: 3 + len(name) % 4])} return 0 ; }}"
+            for name, *calls in words
+        ]
+        fixes = [one.replace("return", "return 1 +" if same_fix else f"return {seed} +") for one in programs]
+        for suffix, lines in zip(suffixes, (programs, fixes), strict=True):
+            files[f"{split}.{suffix}"] = "\n".join(lines) + "\n"
+    return files
+
+
+@pytest.mark.parametrize(
+    ("suffixes", "same_fix", "severity"),
+    [(("src", "tgt"), False, "error"), (("buggy", "fixed"), True, "error"), (("buggy", "fixed"), False, "warning")],
+)
+def test_a_leak_in_one_of_two_unnamed_sides_is_not_certain(tmp_path, suffixes, same_fix, severity):
+    (leak,) = found(write(tmp_path, two_sides(suffixes, same_fix)), "split-leakage")
+    assert (leak.severity, leak.file, rows([leak])) == (severity, f"test.{suffixes[0]}", [4])
+
+
+def test_the_files_of_two_classes_are_no_sides(tmp_path):
+    files = {f"train.{name}": "\n".join(sentence_list(seed=seed)) for seed, name in enumerate(["neg", "pos"])}
+    (audit,) = curation.validate(write(tmp_path, files), models=False).datasets
+    assert [sheet.spec.answers_to for sheet in audit.dataset.sheets] == ["", ""]

@@ -86,3 +86,11 @@ def test_letters_beside_texts_without_stock_turns_hide_no_leak(tmp_path, letters
 def test_readers_in_a_fixed_order_are_no_dialogue(tmp_path):
     files = {file: frame.assign(uid=[f"user{row % 4}" for row in frame.index]) for file, frame in dialogues().items()}
     assert not first_sheet(write(tmp_path, files)).spec.holding("speakers")
+
+
+def test_codes_of_people_in_meetings_are_speakers(tmp_path):
+    for file, frame in dialogues().items():
+        lines = (f"me01{row // 3}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
+        write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
+    assert first_sheet(tmp_path).spec.holding("speakers") == ["column_1"]
+    assert alarms(tmp_path) == []
