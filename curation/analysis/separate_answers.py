@@ -149,3 +149,8 @@ def _answers_by_link(part: Part) -> pd.DataFrame:
 def _links(part: Part, is_by_line: bool) -> pd.Series:
     """What a question and its answer have in common: the number of their line, or their key."""
     return part.table.frame.index.to_series() if is_by_line or part.keys is None else whole_numbers(part.keys)
+
+
+def is_guessed_side(spec: TableSpec) -> bool:
+    """True for a file of texts that is only guessed to answer another line by line, and may as well be its source."""
+    return bool(answered_by_line(spec)) and any(column.guessed for column in spec.columns.values())

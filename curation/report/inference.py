@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from curation.analysis.repeats.joined_splits import joined_splits
 from curation.analysis.repeats.splits import has_telling_name
+from curation.analysis.separate_answers import is_guessed_side
 from curation.dataset import Dataset
 from curation.grouping import grouped
 from curation.shapes.columns import Content
@@ -143,7 +144,8 @@ def relations(dataset: Dataset) -> list[str]:
         sentences.append(f"The ids in {listing(sources, 2)} name rows of {target}.")
     if answers := [sheet for sheet in dataset.sheets if sheet.spec.inferred and sheet.spec.answers_to]:
         more = f", and likewise {count(len(answers) - 1, 'more file')}" if answers[1:] else ""
-        sentences.append(f"{answers[0].file} has the answers to {answers[0].spec.answers_to} line by line{more}.")
+        verb = "is guessed to have" if is_guessed_side(answers[0].spec) else "has"
+        sentences.append(f"{answers[0].file} {verb} the answers to {answers[0].spec.answers_to} line by line{more}.")
     return sentences
 
 

@@ -39,17 +39,18 @@ def _reading(dataset: Dataset, coverage: AuditCoverage) -> str:
     if len(by_title) > 1:
         files = f"{listing([sheet.file for sheet in sheets], 1)} {'was' if len(sheets) == 1 else 'were'}"
         other_title, *more_titles = (other for other in by_title if other != title)
-        rest = "in other ways" if more_titles else f"as {other_title}"
-        start = f"The data has {size} in {len(with_rows):,} files, of which {files} read as {title} (the rest {rest})"
+        rest = f"; the rest was read {'in other ways' if more_titles else f'as {other_title}'}"
+        start = f"The data has {size} in {len(with_rows):,} files, of which {files} read as {title}"
     else:
         files = sheets[0].file if len(sheets) == 1 else count(len(sheets), "file")
+        rest = ""
         start = f"The data, {size} in {files}, was read as {title}"
     roles = _roles(sheets)
     if not roles:
-        return f"{start}."
+        return f"{start}{rest}."
     if not sheets[0].spec.inferred:
-        return f"{start}, in which {roles}."
-    sentence = f"{start}, on the assumption that {roles}"
+        return f"{start}, in which {roles}{rest}."
+    sentence = f"{start}, on the assumption that {roles}{rest}"
     return f"{sentence}." if coverage.remedy else Hinted(f"{sentence}; you can correct this.", "roles")
 
 

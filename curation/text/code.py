@@ -82,7 +82,7 @@ PUNCTUATION_OF_CODE = r"[_$|=<>{}\[\]\\]|\w\(|\(\w+ .*\)\s*\)"
 _FORMULA = r"(?:[\d.,\s()=]|\b[a-zA-Z]\b|[a-z]+_?\d+)*(?:[-+*/^%=](?:[\d.,\s()]|\b[a-zA-Z]\b|[a-z]+_?\d+)*)+"
 # An operator, a call, a dotted name, a command's option, a LaTeX command or a query. Prose may quote any of them.
 _TRACE_OF_CODE = re.compile(
-    r"[=^]|[a-zA-Z]{2}\.[a-zA-Z]{2}|(?<!\S)--?[a-z]|\\[a-z]{2}|^(?:SELECT|sudo) "
+    r"[=^]|[a-zA-Z]{2}\.(?!(?:com|org|net)\b)[a-zA-Z]{2}|(?<!\S)--?[a-z]|\\[a-z]{2}|^(?:SELECT|sudo) "
     r"|[a-zA-Z]\((?!(?:e?[sn]|[ae]|in|innen)\))"  # "file(s)" is no call
 )
 _SIGN_OF_PROSE = re.compile(

@@ -26,11 +26,11 @@ _BACKSLASH_IS_MEANT = re.compile(
             r"""^\s*(?:[\[{(]+\s*["']|".*"\s*$)""",  # a list or a string, as a program writes it
             r"""[`'"“‘](?:\\[nrt]|\\u\w{4}|\\x\w\w){1,2}[`'"”’]""",  # an escape that is quoted
             r"^[^`]*(?:`[^`]*`[^`]*)*`[^`\\]*\\[^`]*`",  # or that stands in code between backticks
-            r"""%[sdr]\b|%\(\w+\)s|\bstring:? ["']""",  # a program's string, quoted in prose
             rf"(?i:\b(?:{'|'.join(data_file('escapes.toml')['technical_words'])})\b)",
         ]
     )
 )
+_STRING_OF_PROGRAM = re.compile(r"""%[sdr]\b|%\(\w+\)s|\bstring:? ["']""")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -39,8 +39,8 @@ def without_escapes(text: str) -> str:
     rest = _ANY_ESCAPE.sub(" ", text)
     if "\\" in rest or not re.search(ESCAPE, text) or _BACKSLASH_IS_MEANT.search(text) or has_code(text):
         return text
-    # Whatever wrote out one line break would have written out all of them.
-    if "\n" in text and "\\n" in text:
+    # Whatever wrote out one line break would have written out all of them. A program's string keeps its own.
+    if "\\n" in text and ("\n" in text or _STRING_OF_PROGRAM.search(text)):
         return text
     decoded = _ANY_ESCAPE.sub(lambda escape: _decoded(escape[0]), text)
     return decoded if _WORD.search(decoded) else text

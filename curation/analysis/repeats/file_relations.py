@@ -67,10 +67,9 @@ def are_named_splits(one: Sheet, other: Sheet) -> bool:
 def split_families(dataset: Dataset) -> list[SplitFamily]:
     """The families that have at least two splits.
 
-    A word that only one split has is no part of a family's name, so `train_balanced_1` goes with `test_1`. A file that
-    is one dialogue is in no family, whatever its number.
+    A word that only one split has is no part of a family's name, so `train_balanced_1` goes with `test_1`.
     """
-    splits = (sheet for sheet in dataset.sheets if is_one_split(sheet) and not sheet.spec.holding("speakers"))
+    splits = (sheet for sheet in dataset.sheets if is_one_split(sheet) and not _is_one_dialogue(sheet))
     names = {sheet: words_besides_split(sheet.sample.name) for sheet in splits}
     splits_by_word: dict[str, set[str]] = {}
     for sheet, words in names.items():
@@ -81,6 +80,12 @@ def split_families(dataset: Dataset) -> list[SplitFamily]:
         sheets_by_name.setdefault(tuple(word for word in words if len(splits_by_word[word]) > 1), []).append(sheet)
     families = (SplitFamily(words, sheets) for words, sheets in sheets_by_name.items())
     return [family for family in families if len(family.splits) > 1]
+
+
+def _is_one_dialogue(sheet: Sheet) -> bool:
+    """True for a file of turns such as `train/17.txt`. The file of a fold is named for its split, or as a fold."""
+    file_name = sheet.file.rpartition("/")[2]
+    return bool(sheet.spec.holding("speakers")) and not (split_named(file_name) or "fold" in sheet.file.lower())
 
 
 def is_one_split(sheet: Sheet) -> bool:

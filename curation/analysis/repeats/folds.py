@@ -36,13 +36,13 @@ def find_folds(dataset: Dataset) -> list[SplitFamily]:
     repeated = [family for family in families if any(_is_most_of(sheet, hashes[sheet]) for sheet in family.sheets)]
     pairs = ((one, other) for one in repeated for other in families if other is not one)
     folds = {family for pair in pairs if _are_folds(*pair, hashes, pair[1] in repeated) for family in pair}
-    return [family for family in families if family in folds and not _is_exception(family, families, folds)]
+    return [family for family in families if family in folds and not _is_among_shards(family, families, folds)]
 
 
-def _is_exception(family: SplitFamily, families: list[SplitFamily], folds: set[SplitFamily]) -> bool:
-    """True if most families that are numbered alike are no folds. They are shards then, of which one was copied."""
+def _is_among_shards(family: SplitFamily, families: list[SplitFamily], folds: set[SplitFamily]) -> bool:
+    """True unless most families that are numbered alike seem folds. They are shards then, of which one was copied."""
     alike = [other for other in families if other is family or family.is_numbered_like(other)]
-    return 2 * len(folds.intersection(alike)) < len(alike)
+    return 2 * len(folds.intersection(alike)) <= len(alike)
 
 
 def _are_folds(one: SplitFamily, other: SplitFamily, hashes: HashesBySheet, are_both_repeated: bool) -> bool:

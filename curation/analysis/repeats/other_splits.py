@@ -6,6 +6,7 @@ from dataclasses import replace
 from curation.analysis.repeats.equal_items import sheets_with_items
 from curation.analysis.repeats.joined_splits import joined_splits
 from curation.analysis.repeats.splits import has_splits, split_stage
+from curation.analysis.separate_answers import is_guessed_side
 from curation.dataset import Dataset, Sheet
 from curation.spec.infer.tasks import with_tasks
 from curation.spec.model import TableSpec
@@ -35,6 +36,18 @@ def with_joined_splits(dataset: Dataset) -> Dataset | None:
     specs = {sheet.file: replace(sheet.spec, split="") for sheet in dataset.sheets}
     specs |= {file: replace(specs[file], split=split, task=family) for file, (split, family) in splits.items()}
     return _of_sheets(dataset, [(sheet, sheet.file, specs[sheet.file]) for sheet in dataset.sheets])
+
+
+def with_sides_exchanged(dataset: Dataset) -> Dataset | None:
+    """The files that are only guessed to answer others as the items, and those others as their answers."""
+    tables = []
+    for answers in (sheet for sheet in dataset.sheets if is_guessed_side(sheet.spec)):
+        if questions := dataset.table_named(answers.spec.answers_to):
+            tables += [
+                (answers, answers.file, questions.spec),
+                (questions, questions.file, replace(answers.spec, answers_to=answers.file)),
+            ]
+    return _of_sheets(dataset, tables) if tables else None
 
 
 def _earlier_split_folders(dataset: Dataset, others: Sequence[Dataset]) -> list[Dataset]:

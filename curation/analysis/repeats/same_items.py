@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import chain
+from pathlib import PurePosixPath
 from string import digits
 
 import numpy as np
@@ -11,7 +12,14 @@ from curation.analysis.repeats.equal_items import NO_LABEL, equal_items, in_file
 from curation.analysis.repeats.file_relations import is_one_split
 from curation.analysis.repeats.folds import NO_FOLD, fold_numbers, with_folds_apart
 from curation.analysis.repeats.overlaps import Overlap, overlapping_files
-from curation.analysis.separate_answers import AnswerJoin, answer_join, answer_sheet, answered, answered_by_line
+from curation.analysis.separate_answers import (
+    AnswerJoin,
+    answer_join,
+    answer_sheet,
+    answered,
+    answered_by_line,
+    is_guessed_side,
+)
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.column_naming import is_named
@@ -84,9 +92,10 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
         own_answers = by_key.reindex(details.index if answered_by_line(answers.spec) else details["key"]).fillna("")
         joined, shown = own_answers["answer"], own_answers["shown"]
     labels = np.where(joined == "", np.uint64(NO_LABEL), hashed(joined))
-    if answered_by_line(answers.spec) and any(column.guessed for column in answers.spec.columns.values()):
+    if is_guessed_side(answers.spec):
         other_sides = hashed(squeezed(shown)).tolist()  # They may as well be what a model is shown.
-        inputs = [own | {"the other file's line": side} for own, side in zip(rows["inputs"], other_sides, strict=True)]
+        name = f"its line in the {PurePosixPath(answers.file).suffix} file"
+        inputs = [own | {name: side} for own, side in zip(rows["inputs"], other_sides, strict=True)]
         rows = rows.assign(inputs=inputs)
     return rows.assign(answer=joined.to_numpy(object), separate_answer=shown.to_numpy(object), label=labels)
 

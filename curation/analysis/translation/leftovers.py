@@ -24,10 +24,14 @@ from curation.text.normalise import spelled_out
 
 T = TypeVar("T")
 LANGUAGE_WITH_DICTIONARY = "en"
+_ENVIRONMENTS_WITHOUT_PROSE = (
+    "align(?:ed)?|equation|eqnarray|gather|multline|array|cases|[bpv]?matrix|asy|tikzpicture|verbatim|lstlisting"
+)
 # Links, paths, mail addresses, code, formulas, tags, quotations and names in snake_case are carried over on purpose.
 _VERBATIM = re.compile(
-    r"(?s:```.*?(?:```|$)|\[asy\].*?(?:\[/asy\]|$)|\\begin\{(\w+\*?)\}.*?(?:\\end\{\1\}|$))"  # blocks, even if cut off
-    r"|(?s:\$\$.*?\$\$|\\\[.*?\\\]|\\\(.*?\\\))"
+    r"(?s:```.*?(?:```|$)|\[asy\].*?(?:\[/asy\]|$))"  # blocks, even if they are cut off
+    rf"|(?s:\\begin\{{((?:{_ENVIRONMENTS_WITHOUT_PROSE})\*?)\}}.*?(?:\\end\{{\1\}}|$))"
+    r"|(?s:\$\$.*?\$\$|(?<!\\)\\\[.{0,2000}?\\\]|\\\(.{0,500}?\\\))"
     r"|https?://\S+|(?<!\S)[^\s@]+@\S+|`[^`]*`|\$[^$]*\$|<[^<>]*>|\"[^\"]*\"|&quot;.*?&quot;|[„“«][^„«“”»]*[“”»]"
     r"|(?<!\w)[A-Za-z]+_[A-Za-z\d_]+"
     r"|(?<!\S)(?a:(?:[\w-]+\.)+[a-z]{2,3}/[!-~]*|[\w:.-]*(?:\\[\w.-]{2,}){2,})"

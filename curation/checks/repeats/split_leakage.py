@@ -46,7 +46,12 @@ from curation.analysis.repeats.equal_items import NO_LABEL, item_count, sheets_w
 from curation.analysis.repeats.file_relations import are_splits_of_one_task
 from curation.analysis.repeats.folds import may_be_different_samples
 from curation.analysis.repeats.matching_rows import MatchingRows, drop_fix, matching_rows, quoted_item
-from curation.analysis.repeats.other_splits import has_splits_to_compare, paired_splits, with_joined_splits
+from curation.analysis.repeats.other_splits import (
+    has_splits_to_compare,
+    paired_splits,
+    with_joined_splits,
+    with_sides_exchanged,
+)
 from curation.analysis.repeats.same_items import MAX_ROWS_PAIRED
 from curation.analysis.repeats.splits import (
     has_splits,
@@ -112,6 +117,7 @@ def check(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) 
     if has_splits(dataset):
         yield from _covered(dataset)
         yield from _leaks(dataset, resources.encoder, options)
+        yield from _leaks_in_guessed_answers(dataset)
     elif joined := dataset.shared(with_joined_splits, dataset):
         yield from _covered(dataset)
         yield from _exact_leaks(joined)  # `near-duplicate` reports the near copies.
@@ -124,6 +130,15 @@ def _leaks(dataset: Dataset, encoder: Encoder | None, options: SplitLeakageOptio
     results = [*_exact_leaks(dataset), *_near_leaks(dataset, encoder, options.min_similarity)]
     results += _leaks_with_other_choices(dataset, [result for result in results if isinstance(result, Finding)])
     return _with_derived_sets_merged(dataset, results)
+
+
+def _leaks_in_guessed_answers(dataset: Dataset) -> Iterator[Finding]:
+    """Lines that recur in a file which may be the source. If both sides recur, the other side has the error."""
+    if exchanged := with_sides_exchanged(dataset):
+        for finding in _leaked_item_findings(exchanged, leaked_items(exchanged)):
+            if finding.severity == "warning":
+                advice = "If a model is shown the lines of this file, keep each in one split only."
+                yield replace(finding, advice=advice, proposal=None)
 
 
 def _leaks_from_other_splits(dataset: Dataset, resources: Resources, options: SplitLeakageOptions) -> Iterator[Result]:

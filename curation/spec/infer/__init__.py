@@ -25,8 +25,8 @@ from curation.spec.infer.by_line import (
     with_answers_by_line,
     with_rewritten_lines,
     with_short_lines_as_items,
+    with_sides_by_suffix,
     with_targets_by_line,
-    with_unnamed_sides,
 )
 from curation.spec.infer.dialogue_files import with_speakers
 from curation.spec.infer.language_versions import with_language_versions
@@ -73,7 +73,7 @@ def _inferred_together(tables: Sequence[Table], given: GivenRoles) -> list[Table
     specs = with_language_versions(tables, specs)
     specs = with_targets_by_line(tables, specs)
     specs = with_rewritten_lines(tables, specs)
-    specs = with_unnamed_sides(tables, specs)
+    specs = with_sides_by_suffix(tables, specs)
     specs = with_keywords_as_queries(specs)
     specs = with_links(tables, specs)
     specs = with_splits(tables, specs)

@@ -33,6 +33,9 @@ _BARE_LABEL_FILE = re.compile(r"(?i)labels?(\.txt)?")
 _VOCABULARY = re.compile(r"(?i)vocab|dict")
 _TAGS = Column(role="label", holds="tags", nullable=False)
 _BEFORE_REWRITING = re.compile(r"(?i)(?<![a-z])(src|source|orig|original|input|complex|normal|informal)(?![a-z])")
+_SUFFIX_OF_ANSWERS = re.compile(
+    r"(?i)\.(answer|response|reply|output|summ(ary|aries)?|highlight|headline|fixed|corr?(ected)?|simple|simplified)s?$"
+)
 _TARGET = re.compile(r"(?i)(?<![a-z])(tgt|trg|targ|target|out$)(?![a-z])")
 
 
@@ -105,10 +108,10 @@ def _holds_texts(spec: TableSpec) -> bool:
     return bool(spec.of_type("text") or spec.holding("code"))
 
 
-def with_unnamed_sides(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
-    """Two files such as test.buggy and test.fixed belong together if they say each line in other words.
+def with_sides_by_suffix(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
+    """Two files that differ only in their suffix belong together if they say each line in other words.
 
-    Neither their names nor their texts show which a model is given, so it is a guess that the second answers the first.
+    Unless a suffix such as ".summary" shows which is the answer, it is a guess that the second in the alphabet is.
     """
     specs = dict(specs)
     related = {file for file, spec in specs.items() if spec.parallel or spec.answers_to}
@@ -117,13 +120,17 @@ def with_unnamed_sides(tables: Sequence[Table], specs: Mapping[str, TableSpec]) 
     for files in grouped((PurePosixPath(one.file).with_suffix(""), one) for one in sides).values():
         if len(files) != 2 or any(one.file in related or split_named(PurePosixPath(one.file).suffix) for one in files):
             continue
-        source, target = sorted(files, key=lambda one: one.file)
+        source, target = sorted(files, key=lambda one: (_has_suffix_of_answers(one), one.file))
         if len(source.frame) == len(target.frame) and _says_in_other_words(target, source):
+            is_guess = _has_suffix_of_answers(source) == _has_suffix_of_answers(target)
             (lines,) = specs[target.file].columns.values()
-            specs[target.file] = _answering(
-                specs[target.file], source.file, replace(lines, role="answer", guessed=True)
-            )
+            answers = replace(lines, role="answer", guessed=is_guess)
+            specs[target.file] = _answering(specs[target.file], source.file, answers)
     return specs
+
+
+def _has_suffix_of_answers(table: Table) -> bool:
+    return bool(_SUFFIX_OF_ANSWERS.search(table.file))
 
 
 def with_rewritten_lines(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:

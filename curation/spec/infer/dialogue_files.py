@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from statistics import median
 
 import pandas as pd
 
@@ -21,7 +22,7 @@ _COLUMNS_OF_LABELLED_TURN = 3  # the speaker, the text and a label
 # All were chosen by judgement. In BT Oasis, MapTask and Switchboard, a quarter or more of the turns are stock turns.
 _MIN_FILES, _FILES_LOOKED_AT = 10, 50
 _MIN_SHARE_OF_FILES = 0.8
-_MAX_SPEAKERS = 20
+_MAX_SPEAKERS, _MIN_PEOPLE_OVER_THOSE_OF_FILE = 20, 2
 _MIN_CHANGES_OVER_CHANCE = 1.15
 _MIN_FILES_OF_STOCK_TURN, _MIN_SHARE_OF_STOCK_TURNS = 3, 0.05
 
@@ -48,8 +49,8 @@ def _as_speakers(tables: Sequence[Profiles], name: str) -> Column | None:
     """
     if parties := _in_most_files(tables, name, _names_parties):
         return Column(holds="speakers") if _take_turns(parties) else None
-    if _in_most_files(tables, name, _may_hold_codes_of_people):
-        return Column(holds="speakers") if _have_stock_turns(tables) else None
+    if codes := _in_most_files(tables, name, _may_hold_codes_of_people):
+        return Column(holds="speakers") if _vary_by_file(codes) and _have_stock_turns(tables) else None
     initials = _in_most_files(tables, name, _may_hold_initials)
     if not initials:
         return None
@@ -80,6 +81,12 @@ def _may_hold_codes_of_people(column: Profile) -> bool:
     """True for a few recurring codes such as "mn015" in such a column."""
     are_few = 1 < column.distinct <= min(_MAX_SPEAKERS, column.filled_count // 2)
     return _is_first_of_several_nameless(column) and are_few and column.share_matching(_CODE_OF_PERSON) == 1
+
+
+def _vary_by_file(columns: Sequence[Profile]) -> bool:
+    """True if there are far more values than a file usually has. People come and go, and labels stay the same."""
+    values = pd.concat([column.filled for column in columns]).nunique()
+    return values >= _MIN_PEOPLE_OVER_THOSE_OF_FILE * median(column.distinct for column in columns)
 
 
 def _is_first_of_several_nameless(column: Profile) -> bool:

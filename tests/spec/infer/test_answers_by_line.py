@@ -187,7 +187,13 @@ def two_sides(suffixes, same_fix):
 
 @pytest.mark.parametrize(
     ("suffixes", "same_fix", "severity"),
-    [(("src", "tgt"), False, "error"), (("buggy", "fixed"), True, "error"), (("buggy", "fixed"), False, "warning")],
+    [
+        (("src", "tgt"), False, "error"),
+        (("plain", "fixed"), False, "error"),
+        (("for", "inf"), True, "error"),
+        (("for", "inf"), False, "warning"),
+        (("inf", "for"), False, "warning"),
+    ],
 )
 def test_a_leak_in_one_of_two_unnamed_sides_is_not_certain(tmp_path, suffixes, same_fix, severity):
     (leak,) = found(write(tmp_path, two_sides(suffixes, same_fix)), "split-leakage")

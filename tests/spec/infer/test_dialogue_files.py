@@ -88,9 +88,20 @@ def test_readers_in_a_fixed_order_are_no_dialogue(tmp_path):
     assert not first_sheet(write(tmp_path, files)).spec.holding("speakers")
 
 
-def test_codes_of_people_in_meetings_are_speakers(tmp_path):
-    for file, frame in dialogues().items():
-        lines = (f"me01{row // 3}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n" for row, text in frame["text"].items())
+@pytest.mark.parametrize(("vary", "speakers"), [(True, ["column_1"]), (False, [])])
+def test_codes_are_speakers_if_they_vary_from_file_to_file(tmp_path, vary, speakers):
+    for number, (file, frame) in enumerate(dialogues().items()):
+        lines = (
+            f"me{row // 3 + number * vary}\t{text}\t{['ask', 'tell'][row % 3 > 0]}\n"
+            for row, text in frame["text"].items()
+        )
         write(tmp_path, {file.replace(".jsonl", ".tsv"): "".join(lines)})
-    assert first_sheet(tmp_path).spec.holding("speakers") == ["column_1"]
-    assert alarms(tmp_path) == []
+    assert first_sheet(tmp_path).spec.holding("speakers") == speakers
+
+
+def test_folds_of_turns_stay_folds(tmp_path):
+    parts = [dialogue(number, turns=20).drop(columns="docIdx") for number in range(5)]
+    for number, held_out in enumerate(parts):
+        train = pd.concat([part for part in parts if part is not held_out])
+        write(tmp_path, {f"train_{number}.csv": train, f"test_{number}.csv": held_out})
+    assert "error" not in {one.severity for one in found(tmp_path, "split-leakage")}
