@@ -19,6 +19,7 @@ from curation.analysis.open_questions import (
     could_be_open_questions,
     has_open_answers,
     is_block_of_open_questions,
+    need_no_key_to_choices,
 )
 from curation.analysis.optional_columns import (
     are_whole_tasks,
@@ -192,7 +193,8 @@ def _blocks_by_column(dataset: Dataset, sheet: Sheet, min_run_length: int) -> li
             own_blocks = [AbsentBlock(cells, wholly_absent[name], is_optional=is_optional)]
         else:
             own_blocks = _groups_and_runs(sheet, name, cells, partly_absent[name], rows, min_run_length)
-        if may_be_optional(sheet, name) and _is_sparse_in_other_files(dataset, sheet, name):
+        is_sparse = may_be_optional(sheet, name) and _is_sparse_in_other_files(dataset, sheet, name)
+        if is_sparse or need_no_key_to_choices(sheet, name, cells["row"].tolist()):
             own_blocks = [replace(block, is_optional=True) for block in own_blocks]
         blocks += own_blocks
     return blocks

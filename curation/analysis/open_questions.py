@@ -7,6 +7,7 @@ import pandas as pd
 
 from curation.dataset import Sheet
 from curation.shapes.column_naming import is_named
+from curation.shapes.names import MAIN_ANSWER
 from curation.tables import texts
 from curation.text.cells import NUMBER, contains, is_blank, matches
 from curation.text.choices import lettered
@@ -14,6 +15,7 @@ from curation.text.picks import chosen_positions, is_withheld
 from curation.text.wordlists import in_all_languages
 
 _PICK = r"\(?[A-Ja-j0-9]\)?"  # an answer that names a choice by its letter or position
+_KEY_TO_CHOICES = r"answer ?(key|idx|index|letter)"
 _ANY_CHOICES = lettered([""] * 10)
 _TYPE_OF_QUESTION = r"(.* )?(q?type|kind|format|task|category)"
 _TYPE_WITH_CHOICES = f"(?i){'|'.join(in_all_languages('types_with_choices'))}"
@@ -50,6 +52,15 @@ def is_block_of_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> 
     if _mostly_pick(sheet, _answers_with_choices(sheet)):
         return not _mostly_pick(sheet, _answers(sheet, rows))
     return answers_show_open_questions(sheet, rows)
+
+
+def need_no_key_to_choices(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:
+    """True if `name` is a column such as "answerKey", and these rows have no choices and another column's answer."""
+    if not (sheet.spec.inferred and is_named(name, _KEY_TO_CHOICES)):
+        return False
+    answers = [other for other in sheet.columns if is_named(other, MAIN_ANSWER)]
+    has_choices = _has_choices(sheet)[sheet.head.frame.index.isin(rows)].any()
+    return bool(answers) and not has_choices and not is_blank(sheet.take(rows, answers[:1])[answers[0]]).any()
 
 
 def could_be_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:

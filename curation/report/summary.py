@@ -94,7 +94,7 @@ def row_name(row: int, key: str | None) -> str:
     """A key that is a bare number would be taken for the number of the row, and a long hash cannot be read."""
     if not key or (row and len(key) > _LONGEST_KEY_SHOWN):
         return f"row {row}"
-    return f"key {key}" if key.isdigit() else key
+    return f"key {key}" if key.removeprefix("-").isdigit() else key
 
 
 def reading_notes(dataset: Dataset, files_shown: int = 1) -> list[str]:

@@ -93,8 +93,15 @@ def read_delimited(place: str, data: bytes, options: ReadOptions) -> Table:
     plan = plan_delimited(place, data, options)
     table = without_padding(read_records(place, data, plan, plan.offset).shifted(0, plan.lines))
     if plan.is_plain_text:
-        return table.with_notes(*blank_lines_notes(len(data.splitlines()) - plan.lines - len(table.frame)))
+        return table.with_notes(*blank_lines_notes(line_count(data, plan) - plan.lines - len(table.frame)))
     return table
+
+
+def line_count(data: bytes, plan: DelimitedPlan | None) -> int:
+    """In JSON Lines, which have no plan, and in most plain text, a carriage return alone ends no line."""
+    if plan and not plan.dialect.needs_line_feed:
+        return len(data.splitlines())
+    return data.count(b"\n") + (not data.endswith(b"\n"))
 
 
 def blank_lines_notes(blank_lines: int) -> tuple[str, ...]:

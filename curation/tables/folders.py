@@ -9,6 +9,7 @@ from pathlib import Path
 from curation.errors import CurateError
 from curation.grouping import grouped
 from curation.tables.filenames import (
+    NAME_OF_TEST_SET,
     SPLIT_NAME,
     answered_name,
     has_table_suffix,
@@ -160,9 +161,13 @@ def _with_answer_files(tables: Sequence[Path], folder: Path, answer_folders: Seq
 
 
 def _text_files(folder: Path) -> list[Path]:
-    """The data in a folder without tables. Names such as `news.en` and `news.de` count only if no other does."""
+    """The data in a folder without tables. Names such as `news.en` and `news.de` count only if no other does.
+
+    Those of a test set, such as `newstest2019.en`, always count.
+    """
     texts = {*filter(is_plain_text, folder.iterdir()), *_judgement_files(folder)}
-    return sorted(texts or filter(is_side_of_parallel_text, folder.iterdir()))
+    others = (path for path in folder.iterdir() if not texts or NAME_OF_TEST_SET.search(path.stem))
+    return sorted(texts.union(filter(is_side_of_parallel_text, others)))
 
 
 def _label_files(tables: Sequence[Path], folder: Path) -> list[Path]:

@@ -69,7 +69,10 @@ def plain_text_dialect(place: str, lines: list[str], is_conll: bool, as_first_ve
         return None
     tab_counts = Counter(line.count("\t") for line in lines if line.strip() and not line.startswith(COMMENT))
     has_columns = any(tabs and count >= _TABLE_SHARE * tab_counts.total() for tabs, count in tab_counts.items())
-    return Dialect("\t" if has_columns else "", quote="")
+    if has_columns:
+        return Dialect("\t", quote="")
+    has_line_feeds = 2 * sum(line.endswith("\n") for line in lines) > len(lines)
+    return Dialect("", quote="", needs_line_feed=has_line_feeds and not as_first_version)
 
 
 def _is_table(place: str, lines: list[str], options: ReadOptions) -> bool:

@@ -15,7 +15,7 @@ from curation.tables import limits
 from curation.tables.columnar import from_batches, parquet_reader
 from curation.tables.compression import is_compressed, read_head
 from curation.tables.decoding import as_utf8, detect_encoding, is_utf8
-from curation.tables.delimited import DelimitedPlan, plan_delimited, read_records
+from curation.tables.delimited import DelimitedPlan, line_count, plan_delimited, read_records
 from curation.tables.header import is_blank
 from curation.tables.jsonfiles import are_lists, has_passages_as_lines, is_json_lines, read_lines, with_note_on_records
 from curation.tables.reading import format_of, read_tables
@@ -79,9 +79,7 @@ class Slice:
             table = self._with_nested_columns(with_note_on_records(read_lines(place, data), self.options))
         limits.check_cells(place, table.frame)
         source = self._source("delimited" if self.plan else "jsonl", replace(self.options, encoding=encoding))
-        # In delimited text, a carriage return alone also ends a line.
-        lines = len(data.splitlines()) if self.plan else data.count(b"\n") + (not data.endswith(b"\n"))
-        return replace(table, path=self.path, source=source), lines
+        return replace(table, path=self.path, source=source), line_count(data, self.plan)
 
     def _with_nested_columns(self, table: Table) -> Table:
         # Only a column that is marked as native is split, so the marks of the `unnested` ones are taken off meanwhile.

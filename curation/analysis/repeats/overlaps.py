@@ -17,6 +17,7 @@ from curation.dataset import Dataset, Sheet
 from curation.grouping import grouped
 from curation.shapes.texts import Texts
 from curation.spec.split_names import split_named
+from curation.tables.filenames import NAME_OF_TEST_SET
 
 # All were chosen by judgement.
 _MIN_SHARE_OF_SMALLER_FILE = 0.5
@@ -130,11 +131,16 @@ def edition_positions(dataset: Dataset) -> list[int]:
 
 
 def _is_leak_into_other_split(overlap: Overlap) -> bool:
-    """True for a file such as `heldout.csv` that a split has only in part. A sample or a part would be all in it."""
+    """True for a file such as `heldout.csv` that a split has only in part. A sample or a part would be all in it.
+
+    If its name says that it is held out, it has leaked even if the training split has all of it.
+    """
     edition, other = overlap.edition, overlap.other
     is_other_split = edition.spec.split and is_one_split(other) and not split_named(edition.spec.split)
     if not is_other_split or EDITION_WORD.search(PurePosixPath(edition.sample.name).name):
         return False
+    if other.spec.split == "train" and NAME_OF_TEST_SET.search(edition.sample.name):
+        return True
     shares = (len(overlap.rows) / item_count(edition), len(overlap.other_rows) / item_count(other))
     return max(shares) < _MIN_SHARE_OF_PART
 

@@ -14,6 +14,7 @@ from curation.dataset.engine import Emit
 from curation.dataset.hashing import combined, hash_of, hashed
 from curation.shapes.column_naming import is_named
 from curation.spec.split_names import split_in_compound, split_in_rare_spelling, split_named
+from curation.tables.filenames import NAME_OF_TEST_SET
 from curation.text.cells import lengths
 from curation.text.language import word_count
 from curation.text.normalise import folded
@@ -28,7 +29,7 @@ _HELD_OUT = (
     r"|private|gold|unseen|ood)\d*( .*)?"
 )
 # Splits share the texts of such columns by design.
-_DESCRIPTION_OF_TASK = r"(.* )?(instruction|prompt|definition|template|system|task( description)?)s?"
+_DESCRIPTION_OF_TASK = r"(.* )?(instruction|prompt|definition|template|system|task( description)?)s?( default| text)?"
 
 # These were chosen by judgement. Lengths are in characters.
 _MIN_MEDIAN_PASSAGE_LENGTH = 150
@@ -51,7 +52,8 @@ def split_stage(split: str) -> int:
 
 def has_telling_name(split: str) -> bool:
     """True for a name that says what the split is for: "dev" or "heldout", and not "extra"."""
-    return bool(split_named(split) or split_in_rare_spelling(split)) or is_named(split, _HELD_OUT)
+    is_known = split_named(split) or split_in_rare_spelling(split) or NAME_OF_TEST_SET.search(split)
+    return bool(is_known) or is_named(split, _HELD_OUT)
 
 
 def has_splits(dataset: Dataset) -> bool:

@@ -45,6 +45,8 @@ def find_possible_inputs(free: Profiles, items: list[Profile], target: Profile |
 def _may_be_input(profile: Profile, target: Profile | None) -> bool:
     if _holds_what_users_said(profile) or (profile.named("source") and profile.mean_words > _MAX_WORDS_OF_CITATION):
         return True
+    if target and _answers_other_rows(profile, target):
+        return True
     if profile.named(names.BOOKKEEPING, names.KEY, names.POSSIBLE_KEY) and stands_for_input(profile):
         return True
     if profile.named(names.COMMENTARY, names.BOOKKEEPING, names.LABEL_IN_OTHER_FORM, names.SCORE, names.KEY):
@@ -59,6 +61,13 @@ def _may_be_input(profile: Profile, target: Profile | None) -> bool:
         return False
     is_annotation = holds_annotations(profile) and not profile.named(_RETRIEVED_PASSAGES)
     return not is_annotation and not (target and follows_label(profile, target))
+
+
+def _answers_other_rows(profile: Profile, target: Profile) -> bool:
+    """True for a column such as "answer" that is filled only where "answerKey" is not. Rows may differ in it."""
+    if not (profile.named(names.MAIN_ANSWER) and profile.filled_count):
+        return False
+    return set(profile.filled_positions.tolist()).isdisjoint(target.filled_positions.tolist())
 
 
 def _holds_what_users_said(profile: Profile) -> bool:

@@ -314,3 +314,11 @@ def test_one_copied_file_among_many_numbered_ones_makes_no_folds(tmp_path):
     }
     files["test_1.csv"] = files["train_2.csv"]
     assert {finding.file for finding in found(write(tmp_path, files), "split-leakage")} == {"test_1.csv"}
+
+
+def test_a_test_set_with_a_compound_name_is_read_and_leaks_as_a_whole(tmp_path):
+    english, german = sentence_list(80), sentence_list(80, seed=1)
+    files = {"train.en": english, "train.de": german, "newstest2019.en": english[:20], "newstest2019.de": german[:20]}
+    write(tmp_path, {name: "\n".join(lines) for name, lines in files.items()})
+    errors = [one for one in found(tmp_path, "split-leakage") if one.severity == "error"]
+    assert {(one.file, row) for one in errors for row in one.cells.rows} >= {("newstest2019.en", 20)}

@@ -203,3 +203,17 @@ def test_a_field_that_the_only_other_file_hardly_fills_is_optional(tmp_path):
     assert len(found(write(tmp_path, {"main.jsonl": main, "extra.jsonl": extra}), "empty-block")) == 1
     main.loc[main.index % 20 > 0, "comments"] = None
     assert not found(write(tmp_path, {"main.jsonl": main}), "empty-block")
+
+
+def test_rows_without_choices_need_no_key_to_them():
+    closed = [
+        {"question": one, "choices": sentence_list(4, row, 3), "answerKey": "ABCD"[row % 4], "answer": ""}
+        for row, one in enumerate(questions(60))
+    ]
+    plain = [
+        {"question": one, "choices": [], "answerKey": "", "answer": ["Yes", "No"][row % 2]}
+        for row, one in enumerate(questions(30, seed=99))
+    ]
+    assert not found(pd.DataFrame(closed + plain), "empty-block")
+    lost = [row | {"answerKey": "", "answer": "Yes"} for row in closed[:30]]
+    assert "answerKey" in found(pd.DataFrame(closed[30:] * 2 + lost), "empty-block")[0].message

@@ -204,3 +204,14 @@ def test_the_files_of_two_classes_are_no_sides(tmp_path):
     files = {f"train.{name}": "\n".join(sentence_list(seed=seed)) for seed, name in enumerate(["neg", "pos"])}
     (audit,) = curation.validate(write(tmp_path, files), models=False).datasets
     assert [sheet.spec.answers_to for sheet in audit.dataset.sheets] == ["", ""]
+
+
+def test_a_carriage_return_within_a_line_keeps_two_files_aligned(tmp_path):
+    sources, targets = sentence_list(), sentence_list(seed=1)
+    sources[4] = sources[4].replace(" ", "\r", 1)
+    write(tmp_path / "set", {"test.src": "\n".join(sources) + "\n", "test.tgt": "\n".join(targets) + "\n"})
+    audit = curation.validate(tmp_path / "set", models=False)
+    assert [(sheet.rows, len(sheet.sample.notes)) for sheet in audit.datasets[0].dataset.sheets] == [(40, 1)] * 2
+    plan = curation.plan_repair(audit).drop("test.src:6", reason="It is wrong.")
+    made = curation.write_release(plan, tmp_path / "clean")
+    assert (made.path / "drop-in/test.src").read_bytes().decode().split("\n") == [*sources[:5], *sources[6:], ""]
