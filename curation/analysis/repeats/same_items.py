@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import chain
-from pathlib import PurePosixPath
 from string import digits
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 from curation.analysis.repeats.equal_items import NO_LABEL, equal_items, in_file_order
 from curation.analysis.repeats.file_relations import is_one_split
 from curation.analysis.repeats.folds import NO_FOLD, fold_numbers, with_folds_apart
+from curation.analysis.repeats.other_sides import columns_of_other_side, hashes_of_other_side
 from curation.analysis.repeats.overlaps import Overlap, overlapping_files
 from curation.analysis.separate_answers import (
     AnswerJoin,
@@ -18,7 +18,6 @@ from curation.analysis.separate_answers import (
     answer_sheet,
     answered,
     answered_by_line,
-    is_guessed_side,
 )
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
@@ -28,7 +27,7 @@ from curation.shapes.names import BOOKKEEPING, DISTRACTORS, GROUP, NAMELESS
 from curation.shapes.shape import Agreement, Shape
 from curation.tables import TEXT, texts
 from curation.text.cells import SPREADSHEET_ERROR, matches
-from curation.text.normalise import squeezed, without_style
+from curation.text.normalise import folded, squeezed, without_style
 from curation.text.picks import is_withheld
 
 MAX_ROWS_PAIRED = 20
@@ -80,9 +79,13 @@ def judging_shape(dataset: Dataset, sheet: Sheet) -> Shape:
 def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
     # The same letter may name another choice in another row, so choices are compared with their answers beside them.
     join = answer_join(dataset, sheet) if sheet.head.choice_columns else None
-    details = sheet.gather(partial(_details, _possible_inputs(sheet), join), rows["row"]).loc[rows["row"]]
+    details = sheet.gather(
+        partial(_details, _possible_inputs(sheet), columns_of_other_side(sheet), join), rows["row"]
+    ).loc[rows["row"]]
     rows = rows.assign(answer=details["answer"].to_numpy(object), inputs=details["inputs"].to_numpy())
     rows = rows.assign(lacks_text=details["lacks_text"].to_numpy(bool))
+    for name, hashes in hashes_of_other_side(dataset, sheet, rows["row"]).items():
+        rows = rows.assign(inputs=[own | {name: side} for own, side in zip(rows["inputs"], hashes, strict=True)])
     answers = dataset.shared(answer_sheet, dataset, sheet)
     if answers is sheet:
         return rows
@@ -92,11 +95,6 @@ def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.Data
         own_answers = by_key.reindex(details.index if answered_by_line(answers.spec) else details["key"]).fillna("")
         joined, shown = own_answers["answer"], own_answers["shown"]
     labels = np.where(joined == "", np.uint64(NO_LABEL), hashed(joined))
-    if is_guessed_side(answers.spec):
-        other_sides = hashed(squeezed(shown)).tolist()  # They may as well be what a model is shown.
-        name = f"its line in the {PurePosixPath(answers.file).suffix} file"
-        inputs = [own | {name: side} for own, side in zip(rows["inputs"], other_sides, strict=True)]
-        rows = rows.assign(inputs=inputs)
     return rows.assign(answer=joined.to_numpy(object), separate_answer=shown.to_numpy(object), label=labels)
 
 
@@ -118,8 +116,11 @@ def _withholds_all(sheet: Sheet, name: str) -> bool:
     return name in sheet.columns and all(map(is_withheld, sheet.head.frame[name].dropna().unique()))
 
 
-def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray) -> pd.DataFrame:
+def _details(
+    input_columns: list[str], other_sides: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray
+) -> pd.DataFrame:
     hashes = {name: hashed(squeezed(part.frame[name].loc[rows])).tolist() for name in input_columns}
+    hashes |= {name: hashed(folded(part.frame[name].loc[rows])).tolist() for name in other_sides}
     hashes |= _hashes_of_distractors(part, rows)
     if part.spec.holding("speakers"):  # Each file is a dialogue, whose other turns are input too.
         hashes["dialogue id"] = [part.sheet] * len(rows)

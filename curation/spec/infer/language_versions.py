@@ -32,7 +32,7 @@ from curation.text.language import named_language, unknown_code_at_end
 _MIN_SHARE_OF_COPIED_TEXTS = 0.5
 _MIN_LANGUAGES_PER_FILE = 0.5
 
-_SOURCE = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
+SOURCE_IN_NAME = re.compile(r"(?<![a-z])(src|source)(?![a-z])", re.IGNORECASE)
 _SIDE = re.compile(r"(?<![a-z])(src|source|ref|reference|tgt|trg|targ|target)(?![a-z])", re.IGNORECASE)
 _AFTER_LANGUAGE_PAIR = re.compile(r"(\b[a-z]{2}-[a-z]{2})\..*")
 
@@ -55,7 +55,7 @@ def with_language_versions(tables: Sequence[Table], specs: Mapping[str, TableSpe
         original = max(
             family,
             key=lambda file: (
-                file in sources or bool(_SOURCE.search(file)),
+                file in sources or bool(SOURCE_IN_NAME.search(file)),
                 family[file] == "en",
                 files_by_language[family[file]],
             ),
@@ -174,7 +174,9 @@ def _families_by_side(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -
     """
     by_name: dict[str, list[Table]] = {}
     targets = {source: target for target, source in sources_by_target({table.file for table in tables}).items()}
-    for table in sorted(tables, key=lambda one: (not (one.file in targets or _SOURCE.search(one.file)), one.file)):
+    for table in sorted(
+        tables, key=lambda one: (not (one.file in targets or SOURCE_IN_NAME.search(one.file)), one.file)
+    ):
         file = targets.get(table.file, table.file)
         by_name.setdefault(_SIDE.sub("", _AFTER_LANGUAGE_PAIR.sub(r"\1", file)), []).append(table)
     families = []

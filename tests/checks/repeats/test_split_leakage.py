@@ -322,3 +322,25 @@ def test_a_test_set_with_a_compound_name_is_read_and_leaks_as_a_whole(tmp_path):
     write(tmp_path, {name: "\n".join(lines) for name, lines in files.items()})
     errors = [one for one in found(tmp_path, "split-leakage") if one.severity == "error"]
     assert {(one.file, row) for one in errors for row in one.cells.rows} >= {("newstest2019.en", 20)}
+
+
+@pytest.mark.parametrize("as_columns", [True, False])
+@pytest.mark.parametrize(("french", "severity"), [("Le train part à midi.", "error"), ("Il part à midi.", "warning")])
+def test_either_of_two_languages_may_be_the_input(tmp_path, as_columns, french, severity):
+    splits = {
+        "train": [
+            ("The train leaves at noon.", "Le train part à midi."),
+            ("She reads a long book every week.", "Elle lit un long livre chaque semaine."),
+            ("We will meet again in the garden.", "Nous nous reverrons dans le jardin."),
+        ],
+        "test": [
+            ("The train leaves at noon.", french),
+            ("My brother does not like cold coffee.", "Mon frère n'aime pas le café froid."),
+            ("The children play near the river.", "Les enfants jouent près de la rivière."),
+        ],
+    }
+    for split, pairs in splits.items():
+        frame = pd.DataFrame(pairs, columns=["en", "fr"])
+        lines = {f"{split}.{name}": "\n".join(frame[name]) for name in frame}
+        write(tmp_path, {f"{split}.csv": frame} if as_columns else lines)
+    assert [finding.severity for finding in found(tmp_path, "split-leakage")] == [severity]
