@@ -7,7 +7,7 @@ import pandas as pd
 
 from curation.dataset import Sheet
 from curation.shapes.column_naming import is_named
-from curation.shapes.names import MAIN_ANSWER
+from curation.shapes.names import CHOICES, MAIN_ANSWER
 from curation.tables import texts
 from curation.text.cells import NUMBER, contains, is_blank, matches
 from curation.text.choices import lettered
@@ -56,7 +56,8 @@ def is_block_of_open_questions(sheet: Sheet, name: str, rows: Sequence[int]) -> 
 
 def need_no_key_to_choices(sheet: Sheet, name: str, rows: Sequence[int]) -> bool:
     """True if `name` is a column such as "answerKey", and these rows have no choices and another column's answer."""
-    if not (sheet.spec.inferred and is_named(name, _KEY_TO_CHOICES)):
+    lists_choices = any(is_named(other, CHOICES) for other in sheet.columns)
+    if not (sheet.spec.inferred and lists_choices and is_named(name, _KEY_TO_CHOICES)):
         return False
     answers = [other for other in sheet.columns if is_named(other, MAIN_ANSWER)]
     has_choices = _has_choices(sheet)[sheet.head.frame.index.isin(rows)].any()

@@ -68,11 +68,15 @@ def _reread_for_schema(sheet: Sheet, options: ReadOptions) -> Table | None:
     return other if other and declared <= set(other.frame) else None
 
 
-def had_other_columns_in_first_version(sheet: Sheet) -> bool:
-    """True if the first version of curate found other columns in this file, and so stored other hashes for its rows."""
+def was_read_otherwise_in_first_version(sheet: Sheet) -> bool:
+    """True if the first version of curate found other columns or rows in this file, and so stored other hashes."""
     may_differ = sheet.sample.source and (sheet.sample.source.format == "json" or not sheet.sample.header)
     earlier = _as_first_version_read(sheet) if may_differ else None
-    return earlier is not None and set(map(header_key, earlier.frame)) != set(map(header_key, sheet.columns))
+    if earlier is None:
+        return False
+    return len(earlier.frame) != sheet.rows or set(map(header_key, earlier.frame)) != set(
+        map(header_key, sheet.columns)
+    )
 
 
 def _as_first_version_read(sheet: Sheet) -> Table | None:

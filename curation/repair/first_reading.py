@@ -10,7 +10,7 @@ from pathlib import Path
 from curation import progress
 from curation.audit import Audit, DatasetAudit
 from curation.audit.baseline import is_first_format, with_baseline
-from curation.dataset.opening import had_other_columns_in_first_version
+from curation.dataset.opening import was_read_otherwise_in_first_version
 from curation.repair import Repair, repaired
 
 AuditAsFirstVersion = Callable[[], Audit]
@@ -57,7 +57,7 @@ def as_baseline_was_written(audit: Audit, as_first_version: AuditAsFirstVersion,
 
 
 def _was_read_otherwise(dataset_audit: DatasetAudit) -> bool:
-    return any(map(had_other_columns_in_first_version, dataset_audit.dataset.sheets))
+    return any(map(was_read_otherwise_in_first_version, dataset_audit.dataset.sheets))
 
 
 def _with_earlier(

@@ -15,6 +15,7 @@ from curation.tables.dialect import sniff_dialect
 from curation.tables.header import is_blank
 from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
 from curation.tables.plaintext import (
+    LONE_CARRIAGE_RETURN,
     has_header_above_comments,
     holds_commented_tokens,
     holds_tagged_tokens,
@@ -128,8 +129,12 @@ def read_records(place: str, data: bytes, plan: DelimitedPlan, offset: int = 0) 
     if frame is not None:
         table = _table(place, frame, plan.layout)
     else:
-        records = row_records(place, physical_lines(data[offset:].decode()), plan.dialect)
-        table = from_grid(place, records, plan.layout, plan.dialect.delimiter)
+        text = data[offset:].decode()
+        table = from_grid(
+            place, row_records(place, physical_lines(text), plan.dialect), plan.layout, plan.dialect.delimiter
+        )
+        if plan.dialect.needs_line_feed and LONE_CARRIAGE_RETURN.search(text):
+            table = table.with_notes("A carriage return without a line feed is read as part of its line.")
     malformed = table.malformed
     if plan.is_plain_text:
         # A comment, as in CoNLL-U, and the start of a document may have only one field, and are not malformed for that.

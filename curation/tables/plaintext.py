@@ -12,6 +12,7 @@ from curation.tables.layout import COMMENT, LAYOUT_ROWS, GridLayout, find_layout
 from curation.tables.splitting import Dialect, split_records
 from curation.tables.table import COMPRESSION_SUFFIX, FirstVersionOptions, ReadOptions, column_names
 
+LONE_CARRIAGE_RETURN = re.compile(r"\r(?![\r\n]|$)")
 PLAIN_TEXT_NOTE = Hinted(
     "It is read as plain text, one record a line.",
     "delimiter",
@@ -71,7 +72,8 @@ def plain_text_dialect(place: str, lines: list[str], is_conll: bool, as_first_ve
     has_columns = any(tabs and count >= _TABLE_SHARE * tab_counts.total() for tabs, count in tab_counts.items())
     if has_columns:
         return Dialect("\t", quote="")
-    has_line_feeds = 2 * sum(line.endswith("\n") for line in lines) > len(lines)
+    text = "".join(lines)
+    has_line_feeds = text.count("\n") > len(LONE_CARRIAGE_RETURN.findall(text))
     return Dialect("", quote="", needs_line_feed=has_line_feeds and not as_first_version)
 
 

@@ -15,6 +15,7 @@ EDITION_WORD = re.compile(
     r"|hard|easy|v\d|raw|clean(ed)?|filtered|original|gold|fold\d*|(un)?labell?ed|answers?)(?![a-z])"
 )
 """A word in a file's name that says which edition of the data it holds."""
+_FOLD = re.compile(r"(?i)(?<![a-z])folds?(?![a-z])")
 _YEAR = re.compile(r"(19|20)\d\d")
 # A round number from 100 up, or one of thousands: "500" and "2 k", but not "seed 100".
 _SIZE = re.compile(r"(?<!seed )\b([1-9]\d*[05]0|\d+ k)\b")
@@ -85,7 +86,7 @@ def split_families(dataset: Dataset) -> list[SplitFamily]:
 def _is_one_dialogue(sheet: Sheet) -> bool:
     """True for a file of turns such as `train/17.txt`. The file of a fold is named for its split, or as a fold."""
     file_name = sheet.file.rpartition("/")[2]
-    return bool(sheet.spec.holding("speakers")) and not (split_named(file_name) or "fold" in sheet.file.lower())
+    return bool(sheet.spec.holding("speakers")) and not (split_named(file_name) or _FOLD.search(sheet.file))
 
 
 def is_one_split(sheet: Sheet) -> bool:

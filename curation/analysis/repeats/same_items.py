@@ -10,7 +10,7 @@ import pandas as pd
 from curation.analysis.repeats.equal_items import NO_LABEL, equal_items, in_file_order
 from curation.analysis.repeats.file_relations import is_one_split
 from curation.analysis.repeats.folds import NO_FOLD, fold_numbers, with_folds_apart
-from curation.analysis.repeats.other_sides import columns_of_other_side, hashes_of_other_side
+from curation.analysis.repeats.other_sides import hashes_of_other_side
 from curation.analysis.repeats.overlaps import Overlap, overlapping_files
 from curation.analysis.separate_answers import (
     AnswerJoin,
@@ -27,7 +27,7 @@ from curation.shapes.names import BOOKKEEPING, DISTRACTORS, GROUP, NAMELESS
 from curation.shapes.shape import Agreement, Shape
 from curation.tables import TEXT, texts
 from curation.text.cells import SPREADSHEET_ERROR, matches
-from curation.text.normalise import folded, squeezed, without_style
+from curation.text.normalise import squeezed, without_style
 from curation.text.picks import is_withheld
 
 MAX_ROWS_PAIRED = 20
@@ -79,9 +79,7 @@ def judging_shape(dataset: Dataset, sheet: Sheet) -> Shape:
 def _with_details(dataset: Dataset, sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
     # The same letter may name another choice in another row, so choices are compared with their answers beside them.
     join = answer_join(dataset, sheet) if sheet.head.choice_columns else None
-    details = sheet.gather(
-        partial(_details, _possible_inputs(sheet), columns_of_other_side(sheet), join), rows["row"]
-    ).loc[rows["row"]]
+    details = sheet.gather(partial(_details, _possible_inputs(sheet), join), rows["row"]).loc[rows["row"]]
     rows = rows.assign(answer=details["answer"].to_numpy(object), inputs=details["inputs"].to_numpy())
     rows = rows.assign(lacks_text=details["lacks_text"].to_numpy(bool))
     for name, hashes in hashes_of_other_side(dataset, sheet, rows["row"]).items():
@@ -116,11 +114,8 @@ def _withholds_all(sheet: Sheet, name: str) -> bool:
     return name in sheet.columns and all(map(is_withheld, sheet.head.frame[name].dropna().unique()))
 
 
-def _details(
-    input_columns: list[str], other_sides: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray
-) -> pd.DataFrame:
+def _details(input_columns: list[str], join: AnswerJoin | None, part: Part, rows: np.ndarray) -> pd.DataFrame:
     hashes = {name: hashed(squeezed(part.frame[name].loc[rows])).tolist() for name in input_columns}
-    hashes |= {name: hashed(folded(part.frame[name].loc[rows])).tolist() for name in other_sides}
     hashes |= _hashes_of_distractors(part, rows)
     if part.spec.holding("speakers"):  # Each file is a dialogue, whose other turns are input too.
         hashes["dialogue id"] = [part.sheet] * len(rows)

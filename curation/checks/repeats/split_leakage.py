@@ -10,6 +10,9 @@ very short items among long ones, such as headings, are one error. Near copies a
 and dialogues, which are one finding a column. Questions that recur with their right answer among other choices are one
 warning.
 
+Where it is a guess which of two line-aligned files a model is shown, the other may be input too. So may the translation
+of a short phrase, if the names do not say which language is the source.
+
 Folds, such as `train0.csv` and `test0.csv` beside `train1.csv` and `test1.csv`, are each checked by themselves.
 If such numbered files share few items, they may be samples, and a leak from one number into another is a warning.
 

@@ -60,9 +60,9 @@ class _DelimitedRecordCheck:
             if not edited_fields:
                 continue
             rest_of_copy, lines = tee(rest_of_copy)
-            for fields, line_count in self._readings(lines):
-                if fields == edited_fields:
-                    return line_count
+            line_counts = [count for fields, count in self._readings(lines) if fields == edited_fields]
+            if line_counts:
+                return line_counts[0] if self.delimiter else line_counts[-1]  # a line may end in CR, CR and LF
         raise CopyMismatch(f"line {places[0].lines[0] + 1} of the raw file is not edited as the ledger says")
 
     def _with_edits(self, fields: list[str], places: Sequence[Place]) -> list[str] | None:
@@ -78,7 +78,10 @@ class _DelimitedRecordCheck:
         return fields
 
     def _readings(self, lines: Iterator[str]) -> Iterator[tuple[list[str], int]]:
-        """Yield the first record's fields and its number of lines, under each way of quoting and then under none."""
+        """Yield the first record's fields and its number of lines, under each way of quoting and then under none.
+
+        In plain text, a record may also go on after each carriage return that stands alone.
+        """
         if self.delimiter:
             for quote, escape, skips_blanks in _QUOTING_STYLES:
                 lines, attempt = tee(lines)
@@ -87,11 +90,13 @@ class _DelimitedRecordCheck:
                 )
                 with suppress(csv.Error, StopIteration):
                     yield next(reader) or [""], reader.line_num
-        line = next(lines, None)
-        if line is not None:
-            text = line.rstrip("\r\n")
-            fields = text.split(self.delimiter) if self.delimiter else [text]
-            yield fields, 1
+        record = ""
+        for line_count, line in enumerate(lines, 1):
+            record += line
+            text = record.rstrip("\r\n")
+            yield text.split(self.delimiter) if self.delimiter else [text], line_count
+            if self.delimiter or not line.endswith("\r"):
+                return
 
 
 def _sorted_nonblank(fields: Sequence[str]) -> list[str]:

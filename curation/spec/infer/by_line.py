@@ -1,6 +1,7 @@
 """Find the files that answer another line by line, with a label, an answer, or a tag for each of its words."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -111,22 +112,34 @@ def _holds_texts(spec: TableSpec) -> bool:
 def with_sides_by_suffix(tables: Sequence[Table], specs: Mapping[str, TableSpec]) -> dict[str, TableSpec]:
     """Two files that differ only in their suffix belong together if they say each line in other words.
 
-    Unless a suffix such as ".summary" shows which is the answer, it is a guess that the second in the alphabet is.
+    A suffix such as ".summary" shows which is the answer. Otherwise it is guessed to be the suffix that fewer files
+    have, or the second in the alphabet. No pair is made if a file with that suffix would be left out, since its lines
+    could then be compared with no others.
     """
     specs = dict(specs)
     related = {file for file, spec in specs.items() if spec.parallel or spec.answers_to}
     related |= {file for spec in specs.values() for file in (spec.parallel, spec.answers_to)}
-    sides = (one for one in tables if not one.header and len(one.frame.columns) == 1 and _holds_texts(specs[one.file]))
-    for files in grouped((PurePosixPath(one.file).with_suffix(""), one) for one in sides).values():
-        if len(files) != 2 or any(one.file in related or split_named(PurePosixPath(one.file).suffix) for one in files):
-            continue
-        source, target = sorted(files, key=lambda one: (_has_suffix_of_answers(one), one.file))
-        if len(source.frame) == len(target.frame) and _says_in_other_words(target, source):
-            is_guess = _has_suffix_of_answers(source) == _has_suffix_of_answers(target)
-            (lines,) = specs[target.file].columns.values()
-            answers = replace(lines, role="answer", guessed=is_guess)
+    lines = (one for one in tables if not one.header and len(one.frame.columns) == 1 and _holds_texts(specs[one.file]))
+    sides = [one for one in lines if one.file not in related and not split_named(_suffix(one))]
+    files_with = Counter(map(_suffix, sides))
+    pairs = [
+        sorted(files, key=lambda one: (_has_suffix_of_answers(one), -files_with[_suffix(one)], one.file))
+        for files in grouped((one.file.removesuffix(_suffix(one)), one) for one in sides).values()
+        if len(files) == 2 and len(files[0].frame) == len(files[1].frame)
+    ]
+    pairs = [[source, target] for source, target in pairs if _says_in_other_words(target, source)]
+    targets_with = Counter(_suffix(target) for _, target in pairs)
+    for source, target in pairs:
+        is_guess = _has_suffix_of_answers(source) == _has_suffix_of_answers(target)
+        if not is_guess or targets_with[_suffix(target)] == files_with[_suffix(target)]:
+            (column,) = specs[target.file].columns.values()
+            answers = replace(column, role="answer", guessed=is_guess)
             specs[target.file] = _answering(specs[target.file], source.file, answers)
     return specs
+
+
+def _suffix(table: Table) -> str:
+    return PurePosixPath(table.file).suffix
 
 
 def _has_suffix_of_answers(table: Table) -> bool:

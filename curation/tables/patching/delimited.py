@@ -122,6 +122,8 @@ class _DelimitedFile:
         return dialect.quote in text and (dialect.delimiter != "\t" or self._has_doubled_quotes)
 
     def _would_split(self, text: str) -> bool:
+        if self._dialect.needs_line_feed:
+            return "\n" in text or text.endswith("\r")
         return any(mark and mark in text for mark in (self._dialect.delimiter, "\r", "\n"))
 
     @cached_property

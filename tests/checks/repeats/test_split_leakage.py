@@ -325,16 +325,23 @@ def test_a_test_set_with_a_compound_name_is_read_and_leaks_as_a_whole(tmp_path):
 
 
 @pytest.mark.parametrize("as_columns", [True, False])
-@pytest.mark.parametrize(("french", "severity"), [("Le train part à midi.", "error"), ("Il part à midi.", "warning")])
-def test_either_of_two_languages_may_be_the_input(tmp_path, as_columns, french, severity):
+@pytest.mark.parametrize(
+    ("english", "french", "severity"),
+    [
+        ("The train leaves at noon.", "Le train part à midi.", "error"),
+        ("The train leaves at noon.", "Il part à midi.", "warning"),
+        ("The train to the coast leaves the old station at noon.", "Il part à midi de la vieille gare.", "error"),
+    ],
+)
+def test_a_short_phrase_with_two_translations_is_no_certain_leak(tmp_path, as_columns, english, french, severity):
     splits = {
         "train": [
-            ("The train leaves at noon.", "Le train part à midi."),
+            (english, "Le train part à midi."),
             ("She reads a long book every week.", "Elle lit un long livre chaque semaine."),
             ("We will meet again in the garden.", "Nous nous reverrons dans le jardin."),
         ],
         "test": [
-            ("The train leaves at noon.", french),
+            (english, french),
             ("My brother does not like cold coffee.", "Mon frère n'aime pas le café froid."),
             ("The children play near the river.", "Les enfants jouent près de la rivière."),
         ],
