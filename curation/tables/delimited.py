@@ -79,6 +79,7 @@ def plan_delimited(place: str, data: bytes, options: ReadOptions) -> DelimitedPl
     tabs_expected = bool(suffix and suffix[1] != "csv")
     dialect = text_dialect or sniff_dialect(place, head, delimiter, tabs_expected, options.as_first_version)
 
+    lines = physical_lines(head, dialect)
     records = list(islice(split_records(place, lines, dialect), LAYOUT_ROWS + (options.skip_rows or 0)))
     rows = [record.fields for record in records]
     limits.check_columns(place, max(map(len, rows[:_ROWS_CHECKED_FOR_WIDTH]), default=0))
@@ -131,7 +132,10 @@ def read_records(place: str, data: bytes, plan: DelimitedPlan, offset: int = 0) 
     else:
         text = data[offset:].decode()
         table = from_grid(
-            place, row_records(place, physical_lines(text), plan.dialect), plan.layout, plan.dialect.delimiter
+            place,
+            row_records(place, physical_lines(text, plan.dialect), plan.dialect),
+            plan.layout,
+            plan.dialect.delimiter,
         )
         if plan.dialect.needs_line_feed and LONE_CARRIAGE_RETURN.search(text):
             table = table.with_notes("A carriage return without a line feed is read as part of its line.")

@@ -15,7 +15,8 @@ TABLE_SUFFIXES = ("csv", "tsv", "tab", "json", "jsonl", "ndjson", "parquet", "xl
 TEXT_SUFFIXES = ("txt", "text", "conll", "conllu", "conll03", "conll2003", "bio", "iob", "iob2")
 SPLIT_NAME = re.compile(r"train(ing)?|test(ing)?|dev|val(id(ation)?)?|eval", re.IGNORECASE)
 NAME_OF_TEST_SET = re.compile(
-    r"(?i)(?<![a-z])(?:(?:news|eva?l|blind)(?:test|dev)|tst\d{4}|(?<![a-z][ _-])h[eo]ld[ _-]?out)(?![a-z])"
+    r"(?i)(?<![a-z])(?:(?:news|eva?l|blind)(?:test|dev)|tst\d{4}"
+    r"|(?<!no[ _-])(?<!non[ _-])(?<!without[ _-])h[eo]ld[ _-]?out)(?![a-z])"
 )
 """A name that is no `SPLIT_NAME`, and still says that its file is held out from training."""
 # "00000-of-00004", "part-1", or a padded number before the suffix, as in "0001.parquet".

@@ -23,6 +23,5 @@ def record_lines(table: Table) -> list[int]:
     if source.format == "jsonl":
         return [number for number, line in enumerate(split_lines(text), 1) if line_content(line)]
     plan = plan_delimited(place, text.encode(), source.options)
-    if plan.dialect.needs_line_feed:
-        return [plan.lines + row for row in table.frame.index]
-    return [plan.lines + record.line for record in row_records(place, physical_lines(text)[plan.lines :], plan.dialect)]
+    lines = physical_lines(text, plan.dialect)[plan.lines :]
+    return [plan.lines + record.line for record in row_records(place, lines, plan.dialect)]

@@ -178,7 +178,8 @@ def _next_record_start(stream: BinaryIO, position: int, plan: DelimitedPlan | No
         line_start = stream.tell()
         if plan is None:
             return line_start
-        lines = physical_lines((stream.read(_LOOK_AHEAD_BYTES) + stream.readline()).decode(errors="surrogateescape"))
+        ahead = (stream.read(_LOOK_AHEAD_BYTES) + stream.readline()).decode(errors="surrogateescape")
+        lines = physical_lines(ahead, plan.dialect)
         skipped = _lines_of_open_record(stream.name, lines, plan)
         lines_before = _lines_before_cut(split_records(stream.name, lines[skipped:], plan.dialect), plan)
         if lines_before is not None:

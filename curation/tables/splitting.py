@@ -46,15 +46,19 @@ class GridRecord:
     """True if that is because the text ended, so that more text might have closed it."""
 
 
-def physical_lines(text: str) -> list[str]:
-    """Split text into lines that keep their ends. Unlike in `str.splitlines`, only CR and LF end a line."""
-    return io.StringIO(text, newline="").readlines()
+def physical_lines(text: str, dialect: Dialect | None = None) -> list[str]:
+    """Split text into lines that keep their ends. Unlike in `str.splitlines`, only CR and LF end a line.
+
+    In a dialect that `needs_line_feed`, only LF does.
+    """
+    return io.StringIO(text, newline="\n" if dialect and dialect.needs_line_feed else "").readlines()
 
 
 def split_records(place: object, lines: list[str], dialect: Dialect) -> Iterator[GridRecord]:
     """Yield the records in these lines, blank ones included. `place` names the file in errors."""
     if not dialect.delimiter:
-        yield from _whole_lines(lines, dialect.needs_line_feed)
+        for number, line in enumerate(lines, 1):
+            yield GridRecord([line.rstrip("\r\n")], number)
         return
     # `csv.reader` cannot go on after a fault, so a new one starts after each faulty record.
     start = 0
@@ -124,11 +128,3 @@ def _are_separate_records(lines: list[str], width: int, dialect: Dialect) -> boo
     # Prose can hold the right number of commas by chance, so there each line must also begin with an id of one form.
     are_alike = dialect.as_first_version or len({row[0].isdigit() for row in rows}) == 1
     return dialect.delimiter == "\t" or (are_alike and all(_ROW_ID.fullmatch(row[0]) for row in rows))
-
-
-def _whole_lines(lines: list[str], needs_line_feed: bool) -> Iterator[GridRecord]:
-    start = 0
-    for stop, line in enumerate(lines, 1):
-        if not (needs_line_feed and line.endswith("\r")) or stop == len(lines):
-            yield GridRecord(["".join(lines[start:stop]).rstrip("\r\n")], start + 1, stop - start)
-            start = stop

@@ -49,7 +49,7 @@ def _compare(
         raw_text = _read_text(source.path, source.options.encoding)
         copy_text = _read_text(copy, source.options.encoding)
         if source.format == "delimited":
-            compare_delimited(raw_text, copy_text, delimiter, places, expected)
+            compare_delimited(raw_text, copy_text, delimiter, places, expected, source.options.as_first_version)
         elif source.format == "jsonl":
             compare_json_lines(raw_text, copy_text, places, expected)
         else:

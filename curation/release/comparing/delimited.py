@@ -5,6 +5,7 @@ Our reader's guess at the quoting is not used. A changed record passes if any co
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,9 +19,19 @@ _QUOTING_STYLES = list(product(['"', "'"], [None, "\\"], [False, True]))
 """Each has a quotation mark, an escape character, and whether blanks after a delimiter are skipped."""
 
 
-def compare_delimited(raw: str, copy: str, delimiter: str, places: Sequence[Place], expected: ExpectedChanges) -> None:
-    """`delimiter` is empty for plain text."""
-    raw_lines, copy_lines = (io.StringIO(text, newline="").readlines() for text in (raw, copy))
+def compare_delimited(
+    raw: str,
+    copy: str,
+    delimiter: str,
+    places: Sequence[Place],
+    expected: ExpectedChanges,
+    as_first_version: bool = False,
+) -> None:
+    """`delimiter` is empty for plain text. There only LF ends a line if most do, except `as_first_version` read it."""
+    needs_line_feed = not (delimiter or as_first_version) and raw.count("\n") > len(re.findall(r"\r(?![\r\n]|$)", raw))
+    raw_lines, copy_lines = (
+        io.StringIO(text, newline="\n" if needs_line_feed else "").readlines() for text in (raw, copy)
+    )
     compare_lines(raw_lines, copy_lines, places, _DelimitedRecordCheck(delimiter, expected).check)
 
 
@@ -60,9 +71,9 @@ class _DelimitedRecordCheck:
             if not edited_fields:
                 continue
             rest_of_copy, lines = tee(rest_of_copy)
-            line_counts = [count for fields, count in self._readings(lines) if fields == edited_fields]
-            if line_counts:
-                return line_counts[0] if self.delimiter else line_counts[-1]  # a line may end in CR, CR and LF
+            for fields, line_count in self._readings(lines):
+                if fields == edited_fields:
+                    return line_count
         raise CopyMismatch(f"line {places[0].lines[0] + 1} of the raw file is not edited as the ledger says")
 
     def _with_edits(self, fields: list[str], places: Sequence[Place]) -> list[str] | None:
@@ -78,10 +89,7 @@ class _DelimitedRecordCheck:
         return fields
 
     def _readings(self, lines: Iterator[str]) -> Iterator[tuple[list[str], int]]:
-        """Yield the first record's fields and its number of lines, under each way of quoting and then under none.
-
-        In plain text, a record may also go on after each carriage return that stands alone.
-        """
+        """Yield the first record's fields and its number of lines, under each way of quoting and then under none."""
         if self.delimiter:
             for quote, escape, skips_blanks in _QUOTING_STYLES:
                 lines, attempt = tee(lines)
@@ -90,13 +98,11 @@ class _DelimitedRecordCheck:
                 )
                 with suppress(csv.Error, StopIteration):
                     yield next(reader) or [""], reader.line_num
-        record = ""
-        for line_count, line in enumerate(lines, 1):
-            record += line
-            text = record.rstrip("\r\n")
-            yield text.split(self.delimiter) if self.delimiter else [text], line_count
-            if self.delimiter or not line.endswith("\r"):
-                return
+        line = next(lines, None)
+        if line is not None:
+            text = line.rstrip("\r\n")
+            fields = text.split(self.delimiter) if self.delimiter else [text]
+            yield fields, 1
 
 
 def _sorted_nonblank(fields: Sequence[str]) -> list[str]:

@@ -39,5 +39,5 @@ def _compare_untouched(
         line = copy[copy_position] if copy_position < len(copy) else None
         if line == raw[raw_position]:
             continue
-        if not (may_gain_line_end and line and line.rstrip("\r\n") == raw[raw_position]):
+        if not (may_gain_line_end and line and raw[raw_position] in (line.rstrip("\r\n"), line.removesuffix("\n"))):
             raise CopyMismatch(f"line {raw_position + 1} of the raw file is changed or gone, with no ledger entry")

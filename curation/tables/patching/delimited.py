@@ -27,8 +27,8 @@ class _DelimitedFile:
 
     def __init__(self, source: SourceFile, table: Table) -> None:
         self.encoded = EncodedText(source)
-        self.lines = physical_lines(self.encoded.text)
         plan = plan_delimited(str(source.path), self.encoded.text.encode(), source.options)
+        self.lines = physical_lines(self.encoded.text, plan.dialect)
         self._table, self._dialect, self._names = table, plan.dialect, plan.layout.names
         self._lines_above = plan.lines
         self._records = list(row_records(str(source.path), self.lines[plan.lines :], plan.dialect))

@@ -69,10 +69,12 @@ def line_end(line: str) -> str:
 def character_splices(lines: list[str], line_splices: Iterable[Splice]) -> Iterator[Splice]:
     """Turn splices of lines into splices of characters. The last line gets a line end if lines are added after it."""
     starts = [0, *accumulate(map(len, lines))]
-    lacks_last_line_end = bool(lines) and not line_end(lines[-1])
+    last_end = line_end(lines[-1]) if lines else "\n"
+    # Among lines that end in LF, a last CR alone may be read as part of its line.
+    lacks_last_line_end = not last_end or (last_end.endswith("\r") and lines[0].endswith("\n"))
     for start, stop, new in line_splices:
         if lacks_last_line_end and start == len(lines) and new:
-            new, lacks_last_line_end = line_end(new) + new, False
+            new, lacks_last_line_end = ("\n" if last_end else line_end(new)) + new, False
         elif stop == len(lines) and not new:  # the last line is dropped
             lacks_last_line_end = False
         yield Splice(starts[start], starts[stop], new)

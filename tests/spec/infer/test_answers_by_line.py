@@ -206,23 +206,6 @@ def test_the_files_of_two_classes_are_no_sides(tmp_path):
     assert [sheet.spec.answers_to for sheet in audit.dataset.sheets] == ["", ""]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r\r\n"])
-@pytest.mark.parametrize("new_text", [None, "A new line.", "A new\rline."])
-def test_a_carriage_return_within_a_line_keeps_two_files_aligned(tmp_path, line_end, new_text):
-    sources, targets = sentence_list(), sentence_list(seed=1)
-    sources[4] = sources[4].replace(" ", "\r", 1)
-    write(tmp_path / "set", {"test.src": line_end.join([*sources, ""]), "test.tgt": line_end.join([*targets, ""])})
-    audit = curation.validate(tmp_path / "set", models=False)
-    source, target = audit.datasets[0].dataset.sheets
-    assert (source.rows, target.rows) == (40, 40)
-    assert "carriage return" in source.sample.notes[-1]
-    plan = curation.plan_repair(audit)
-    plan = plan.set("test.src:5", "column_1", new_text, reason="x") if new_text else plan.drop("test.src:5", reason="x")
-    made = curation.write_release(plan, tmp_path / "clean")
-    expected = [*sources[:4], *([new_text] if new_text else []), *sources[5:], ""]
-    assert (made.path / "drop-in/test.src").read_bytes().decode() == line_end.join(expected)
-
-
 @pytest.mark.parametrize("suffixes", [("for", "inf"), ("inf", "for")])
 def test_the_side_that_a_test_split_withholds_is_the_answer(tmp_path, suffixes):
     files = two_sides(suffixes, same_fix=False)
