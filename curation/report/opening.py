@@ -144,7 +144,7 @@ def _remedy(finding: Finding) -> str:
             return Hinted(f"{start} look at the fix that is proposed, and accept it if it is right.", command="repair")
         return f"{start} compare the data with its source, and correct it."
     advice = "; ".join(map(_in_lower_case, re.split(r"(?<=[a-z)])\. (?=[A-Z])", finding.advice)))
-    sentence = f"I{advice[1:]}" if advice.startswith("if ") else f"{start} {advice}"
+    sentence = advice[0].upper() + advice[1:] if advice.startswith(("if ", "to ")) else f"{start} {advice}"
     if finding.proposal and not isinstance(finding.advice, Hinted) and "fix" not in advice:
         return Hinted(f"{sentence.rstrip('.')}; a repair can apply your decision.", command="repair")
     return with_hints_of(f"{sentence.rstrip('.')}.", finding.advice)

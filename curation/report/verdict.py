@@ -45,7 +45,9 @@ def verdict(audit: DatasetAudit) -> AuditVerdict:
         plain = AuditVerdict("good", "Usable, with some blemishes")
     else:
         plain = AuditVerdict("warning", "Usable, once you have read the warnings")
-    return _qualified(plain, unchecked and f"not checked for {unchecked}")
+    gaps = ["no answers were found to check"] if has_warnings and coverage.lacks_answers else []
+    gaps += [f"{'it was ' if gaps else ''}not checked for {unchecked}"] if unchecked else []
+    return _qualified(plain, " and ".join(gaps))
 
 
 def _shortfall(coverage: AuditCoverage) -> str:

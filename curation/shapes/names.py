@@ -57,7 +57,7 @@ MAIN_ANSWER = r"(correct |gold |final |right |best |short )?(answer|target)"
 ANSWER = (
     r"(correct |gold |golden |gt |final |right |best |short |expected |reference |canonical |ideal |extracted )?"
     r"(answer|target|output|solution|response|completion|summary)s?"
-    r"( ?(key|idx|index|text|val|value|number|latex|str|string|raw|expressions?))?"
+    r"( ?(key|idx|index|texts?|val|value|number|latex|str|string|raw|expressions?))?"
     r"|ans|cop|references?|ground ?truths?|ideal|highlights"
 )
 EXTRACTED_ANSWER = r"extracted .*"

@@ -80,6 +80,17 @@ def test_splits_that_were_not_compared_are_in_the_verdict(tmp_path, stem):
     assert f"test.csv was not compared with {stem}train.csv" in opening(audit)[-1]
 
 
+def test_data_without_answers_is_not_simply_usable():
+    texts = sentence_list(30)
+    audit = audited(pd.DataFrame({"text": [*texts, texts[0]]}))
+    assert verdict(audit).sentence == "Usable, once you have read the warnings, but no answers were found to check"
+
+
+def test_advice_with_a_purpose_is_a_sentence_of_its_own(sound):
+    advice = "To restore the texts, give a reference."
+    assert opening(with_finding(sound, "error", "label", advice=advice))[2] == advice
+
+
 def test_one_split_is_not_called_unseen(tmp_path):
     assert "Testing on unseen items" not in words(audited(write(tmp_path, {"test.csv": quiz(9)}), select="empty-table"))
 

@@ -19,6 +19,7 @@ _MIN_SHARE_OF_STOCK_TEXTS = 0.5
 _MIN_SHARE_MIRRORED = 0.5
 _MIN_MATCH_RATE_OF_FITTING_BLOCK = 0.5
 _MIN_MATCH_RATE_ELSEWHERE = 0.75
+_MIN_SHARE_OF_USUAL_RATE = 0.6  # A sound block of reused reasons in ARCT has 0.7.
 _MIN_REUSED_TEXTS, _MIN_SHARE_REUSED, _MAX_ROWS_BY_CHANCE = 100, 0.25, 12
 _MIN_FITTING_COPIES, _MIN_FITTING_COPIES_PER_ROW, _MIN_SHARE_OF_FITTING_COPIES = 50, 0.02, 0.8
 _MAX_TITLES_BY_CHANCE = 5  # FeTaQA's longest run of sound titles that miss their questions is 4.
@@ -44,7 +45,7 @@ def is_block_by_design(block: MisplacedBlock) -> bool:
     stock = [(column.use_counts[block.run.span] >= _MIN_USES_OF_STOCK_TEXT).mean() for column in block.columns]
     inside, outside = block.match_rates()
     is_loosely_related = 0 < outside < _MIN_MATCH_RATE_ELSEWHERE and (
-        _has_few_anchors(block) or not trace_copies(block)
+        inside >= _MIN_SHARE_OF_USUAL_RATE * outside or _has_few_anchors(block) or not trace_copies(block)
     )
     fits_its_rows = inside >= _MIN_MATCH_RATE_OF_FITTING_BLOCK or is_loosely_related
     is_whole_table = block.run.size > _MAX_SHARE_OF_TABLE * table.size

@@ -103,6 +103,18 @@ def test_a_few_copies_in_a_row_are_chance_in_a_column_that_reuses_its_texts():
     assert rows(found(frame, "misassigned-text")) == list(range(501, 507))
 
 
+@pytest.mark.parametrize(("fitting_in_seven", "errors"), [(0, 1), (3, 0)])
+def test_reused_texts_that_fit_nearly_as_often_as_others_are_no_copied_block(fitting_in_seven, errors):
+    frame = quiz(600)[["question", "reason"]].set_axis(["question", "answer"], axis=1)
+    frame.loc[200::2, "answer"] = quiz(600, seed=1)["reason"][200::2]
+    for row in range(20, 46):
+        original = frame.loc[301 + 6 * row]
+        frame.loc[row, "answer"] = original["answer"]
+        if row % 7 < fitting_in_seven:
+            frame.loc[row, "question"] = f"Once more: {original['question']}"
+    assert len([one for one in found(frame, "misassigned-text") if one.severity == "error"]) == errors
+
+
 def test_a_short_shift_among_loosely_related_pairs_is_a_warning():
     frame = quiz(1200)[["question", "reason", "label"]].set_axis(["premise", "hypothesis", "label"], axis=1)
     frame.loc[40:47, "hypothesis"] = frame.loc[41:48, "hypothesis"].to_numpy()
