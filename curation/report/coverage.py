@@ -8,6 +8,7 @@ from curation.checks import reference_rules, response_rules, rules_lacking_judge
 from curation.dataset import Sheet
 from curation.hints import Hinted
 from curation.report.summary import unselected
+from curation.shapes.column_naming import is_named
 from curation.spec.model import TARGET_ROLES
 from curation.wording import count, listing
 
@@ -25,6 +26,8 @@ class AuditCoverage:
     unreadable: list[str]
     lacks_answers: bool
     """True if there are items, but no table says what is right."""
+    unchecked_answers: list[str]
+    """The columns without a role that hold the answers of some rows, as `answer` may beside `answerKey`."""
     uncompared_splits: str
     """A clause on two splits in which no leak could be found, or ""."""
     ran: list[str]
@@ -67,6 +70,10 @@ class AuditCoverage:
             gaps.append(f"no rows could be read from {listing(self.unreadable, _NAMES_SHOWN)}")
         if self.uncompared_splits:
             gaps.append(self.uncompared_splits)
+        if self.unchecked_answers:
+            gaps.append(
+                f"some rows have their answers in the column {self.unchecked_answers[0]}, which was not checked"
+            )
         if self.lacks_answers:
             gaps.append("no column was recognised as an answer or a label, so none was checked")
         return gaps
@@ -111,6 +118,7 @@ def coverage_of(audit: DatasetAudit) -> AuditCoverage:
         without_item=without_item,
         unreadable=unreadable,
         lacks_answers=len(without_item) < len(sheets) and not any(map(_has_answers, sheets)),
+        unchecked_answers=list(dict.fromkeys(name for sheet in sheets for name in _answers_without_role(sheet))),
         uncompared_splits=audit.dataset.shared(why_splits_were_not_compared, audit.dataset),
         ran=[check.rule for check in audit.checks if check.status != "skipped"],
         left_out=turned_off + not_selected,
@@ -123,6 +131,11 @@ def _is_understood(sheet: Sheet) -> bool:
     """True if a table has items, or belongs to the items of another table."""
     refers_to_others = any(column.refers_to for column in sheet.spec.columns.values())
     return refers_to_others or bool(sheet.spec.answers_to or sheet.head.item_columns or sheet.head.choice_columns)
+
+
+def _answers_without_role(sheet: Sheet) -> list[str]:
+    possible_inputs = (name for name, column in sheet.spec.columns.items() if column.may_be_input)
+    return [name for name in possible_inputs if sheet.spec.inferred and is_named(name, "answer")]
 
 
 def _has_answers(sheet: Sheet) -> bool:

@@ -182,6 +182,8 @@ def _gap(audit: DatasetAudit, coverage: AuditCoverage, use: _PossibleUse) -> tup
             return NOT_CHECKED, f"{check.rule} did not check it"
         if check.crashed and use.kind in rules[check.rule].uses:
             return PARTLY_CHECKED, f"{check.rule} crashed"
+    if use.kind is Use.SCORING and coverage.unchecked_answers:
+        return PARTLY_CHECKED, f"the answers in {listing(coverage.unchecked_answers)} were not checked"
     if use.kind is Use.UNSEEN_ITEMS and coverage.uncompared_splits:
         return PARTLY_CHECKED, coverage.uncompared_splits
     if coverage.unreadable:

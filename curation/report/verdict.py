@@ -56,7 +56,9 @@ def _shortfall(coverage: AuditCoverage) -> str:
         return "too little was checked to judge the data"
     if coverage.tables_understood < coverage.tables:
         return f"only {coverage.tables_understood:,} of {count(coverage.tables, 'file')} could be checked in full"
-    return "not all splits could be compared, so leaks may be missed" if coverage.uncompared_splits else ""
+    if coverage.uncompared_splits:
+        return "not all splits could be compared, so leaks may be missed"
+    return "not all answers could be checked" if coverage.unchecked_answers else ""
 
 
 def _qualified(plain: AuditVerdict, clause: str, conjunction: str = "but") -> AuditVerdict:

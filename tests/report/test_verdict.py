@@ -91,6 +91,18 @@ def test_advice_with_a_purpose_is_a_sentence_of_its_own(sound):
     assert opening(with_finding(sound, "error", "label", advice=advice))[2] == advice
 
 
+def test_answers_in_a_second_column_are_said_to_be_unchecked():
+    rows = [
+        {"question": text, "choices": sentence_list(4, row, 3), "answerKey": "ABCD"[row % 4], "answer": ""}
+        if row < 60
+        else {"question": text, "choices": [], "answerKey": "", "answer": ["Yes", "No"][row % 2]}
+        for row, text in enumerate(sentence_list(90, seed=200))
+    ]
+    audit = audited(pd.DataFrame(rows))
+    assert verdict(audit) == ("warning", "Not all answers could be checked")
+    assert words(audit)["Scoring models on its rows"] == "Partly checked"
+
+
 def test_one_split_is_not_called_unseen(tmp_path):
     assert "Testing on unseen items" not in words(audited(write(tmp_path, {"test.csv": quiz(9)}), select="empty-table"))
 

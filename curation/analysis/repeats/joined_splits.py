@@ -6,6 +6,7 @@ release's configs are named after them. So they are only compared as splits in t
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from curation.analysis.repeats.equal_items import sheets_with_items
@@ -28,17 +29,25 @@ def joined_splits(dataset: Dataset) -> dict[str, JoinedSplit]:
     if any(sheet.spec.split or sheet.spec.with_role("split") for sheet in sheets):
         return {}
     names = {sheet.file: sheet.sample.name.lower() for sheet in sheets if not split_named(sheet.sample.name)}
-    families = grouped(
-        (f"{name[: word.start()]}*{name[word.end() :]}", (file, split_named(word[0])))
-        for file, name in names.items()
-        for word in _SPLIT_IN_WORD.finditer(name)
-    )
+    families = grouped((family, (file, split)) for file, name in names.items() for split, family in _readings(name))
     return {
         file: JoinedSplit(split, family)
         for family, members in families.items()
         if len({split for _, split in members}) > 1
         for file, split in members
     }
+
+
+def _readings(name: str) -> list[JoinedSplit]:
+    """One for each word for a split that a name in lower case has."""
+    words = _SPLIT_IN_WORD.finditer(name)
+    return [JoinedSplit(split_named(word[0]), f"{name[: word.start()]}*{name[word.end() :]}") for word in words]
+
+
+def differ_only_in_split(name: str, other_name: str) -> bool:
+    """True for "tweettrain" and "tweettest", and for "newsdev2016" and "newstest2016"."""
+    pairs = product(_readings(name.lower()), _readings(other_name.lower()))
+    return any(one.family == other.family and one.split != other.split for one, other in pairs)
 
 
 def are_each_another_joined_split(dataset: Dataset, files: Sequence[str]) -> bool:

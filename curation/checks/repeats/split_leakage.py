@@ -48,6 +48,7 @@ from curation.analysis.repeats.copied_dialogues import turns_leaked_in_order
 from curation.analysis.repeats.equal_items import NO_LABEL, item_count, sheets_with_items
 from curation.analysis.repeats.file_relations import are_splits_of_one_task
 from curation.analysis.repeats.folds import may_be_different_samples
+from curation.analysis.repeats.joined_splits import differ_only_in_split
 from curation.analysis.repeats.matching_rows import MatchingRows, drop_fix, matching_rows, quoted_item
 from curation.analysis.repeats.other_splits import (
     has_splits_to_compare,
@@ -346,6 +347,9 @@ def _files_by_split(dataset: Dataset) -> Counter[str]:
 def _are_surely_splits(dataset: Dataset, rows: MatchingRows) -> bool:
     """True if one row is in a split that a model sees earlier, and another in one that is held out from it."""
     places = {(dataset.by_file[file], split) for file, split in zip(rows.cells.files, rows.splits, strict=True)}
+    unusual_names = {split for _, split in places if not split_named(split)}
+    if any(differ_only_in_split(*pair) for pair in combinations(unusual_names, 2)):
+        return True
     stages = [
         (sheet, split_stage(split_in_rare_spelling(split) or split))
         for sheet, split in places

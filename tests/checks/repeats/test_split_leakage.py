@@ -351,3 +351,18 @@ def test_a_short_phrase_with_two_translations_is_no_certain_leak(tmp_path, as_co
         lines = {f"{split}.{name}": "\n".join(frame[name]) for name in frame}
         write(tmp_path, {f"{split}.csv": frame} if as_columns else lines)
     assert [finding.severity for finding in found(tmp_path, "split-leakage")] == [severity]
+
+
+def test_splits_named_without_a_separator_leak_beside_a_usual_split_too(tmp_path):
+    files = dict(zip(["tweettrain.csv", "tweettest.csv"], with_one_leak(0), strict=True)) | {"dev.csv": quiz(seed=5)}
+    assert [finding.severity for finding in found(write(tmp_path, files), "split-leakage")] == ["error"]
+
+
+@pytest.mark.parametrize(("reaction", "errors"), [("CO+Cl2 = COCl2", 1), ("Co + Cl2 = CoCl2", 0)])
+def test_case_counts_in_a_chemical_reaction(tmp_path, reaction, errors):
+    train, test = with_one_leak(0)
+    train.loc[7, "question"], test.loc[3, "question"] = (
+        f"Is {one} balanced?" for one in ("CO + Cl2 = COCl2", reaction)
+    )
+    findings = found(write(tmp_path, {"train.csv": train, "test.csv": test}), "split-leakage")
+    assert sum(finding.severity == "error" for finding in findings) == errors
