@@ -9,6 +9,7 @@ from curation.dataset import Sheet
 from curation.hints import Hinted
 from curation.report.summary import unselected
 from curation.shapes.column_naming import is_named
+from curation.shapes.names import MAIN_ANSWER
 from curation.spec.model import TARGET_ROLES
 from curation.wording import count, listing
 
@@ -134,8 +135,11 @@ def _is_understood(sheet: Sheet) -> bool:
 
 
 def _answers_without_role(sheet: Sheet) -> list[str]:
-    possible_inputs = (name for name, column in sheet.spec.columns.items() if column.may_be_input)
-    return [name for name in possible_inputs if sheet.spec.inferred and is_named(name, "answer")]
+    """The columns that are named as answers, and are filled only in rows that have no other answer."""
+    head, answers = sheet.head, sheet.head.shape.with_role("answer")[:1]
+    named = [name for name in head.shape.with_role("meta") if answers and is_named(name, MAIN_ANSWER)]
+    filled = {name: head.is_filled(name) for name in named}
+    return [name for name, rows in filled.items() if rows.any() and not (rows & head.is_filled(answers[0])).any()]
 
 
 def _has_answers(sheet: Sheet) -> bool:

@@ -45,9 +45,10 @@ def _readings(name: str) -> list[JoinedSplit]:
 
 
 def differ_only_in_split(name: str, other_name: str) -> bool:
-    """True for "tweettrain" and "tweettest", and for "newsdev2016" and "newstest2016"."""
+    """True for "tweettrain" and "tweettest", and for "newsdev2016" and "newstest2016". Dev is validation."""
     pairs = product(_readings(name.lower()), _readings(other_name.lower()))
-    return any(one.family == other.family and one.split != other.split for one, other in pairs)
+    splits = ({one.split, other.split} for one, other in pairs if one.family == other.family)
+    return any(len(pair) == 2 and pair != {"dev", "validation"} for pair in splits)
 
 
 def are_each_another_joined_split(dataset: Dataset, files: Sequence[str]) -> bool:

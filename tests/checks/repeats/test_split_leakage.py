@@ -358,7 +358,7 @@ def test_splits_named_without_a_separator_leak_beside_a_usual_split_too(tmp_path
     assert [finding.severity for finding in found(write(tmp_path, files), "split-leakage")] == ["error"]
 
 
-@pytest.mark.parametrize(("reaction", "errors"), [("CO+Cl2 = COCl2", 1), ("Co + Cl2 = CoCl2", 0)])
+@pytest.mark.parametrize(("reaction", "errors"), [("CO  +  Cl2 =\nCOCl2", 1), ("Co + Cl2 = CoCl2", 0)])
 def test_case_counts_in_a_chemical_reaction(tmp_path, reaction, errors):
     train, test = with_one_leak(0)
     train.loc[7, "question"], test.loc[3, "question"] = (
