@@ -74,9 +74,8 @@ def was_read_otherwise_in_first_version(sheet: Sheet) -> bool:
     earlier = _as_first_version_read(sheet) if may_differ else None
     if earlier is None:
         return False
-    return len(earlier.frame) != sheet.rows or set(map(header_key, earlier.frame)) != set(
-        map(header_key, sheet.columns)
-    )
+    has_other_columns = set(map(header_key, earlier.frame)) != set(map(header_key, sheet.columns))
+    return has_other_columns or len(earlier.frame) != sheet.rows
 
 
 def _as_first_version_read(sheet: Sheet) -> Table | None:

@@ -107,20 +107,20 @@ def _fault(dataset: Dataset, findings: Sequence[Finding]) -> str:
     """Describe the findings of one rule by the first of them."""
     first = findings[0]
     message = excerpt(first.message.rstrip("."), _LONGEST_MESSAGE)
-    place = _place(dataset, first, message)
-    if more_rows := summary.row_count(findings) - summary.row_count([first]):
+    rows = summary.row_count([first])
+    place = _place(dataset, first, rows, message)
+    if more_rows := summary.row_count(findings) - rows:
         others = f", and {count(more_rows, 'more row has', 'more rows have')} such a fault"
     else:
         others = f", with {len(findings) - 1:,} more of its kind" if len(findings) > 1 else ""
     return f"“{message}”{place and f' ({place})'}{others}"
 
 
-def _place(dataset: Dataset, finding: Finding, message: str) -> str:
-    """The finding's first row, and the number of its rows if the message has none. The report lists them all."""
+def _place(dataset: Dataset, finding: Finding, rows: int, message: str) -> str:
+    """The finding's first row, and the number of its `rows` if the message has none. The report lists them all."""
     row, other_row = (_first_row(dataset, cells) for cells in (finding.cells, finding.related))
     if not row:
         return "" if len(dataset.sheets) == 1 or finding.file in message else finding.file
-    rows = summary.row_count([finding])
     if rows == 1:
         return f"{row}; compare {other_row}" if other_row not in ("", row) else row
     return f"starting at {row}" if re.search(r"(?<!\S)\d[\d,]* ", message) else f"{rows:,} rows, starting at {row}"

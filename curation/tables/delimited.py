@@ -131,12 +131,8 @@ def read_records(place: str, data: bytes, plan: DelimitedPlan, offset: int = 0) 
         table = _table(place, frame, plan.layout)
     else:
         text = data[offset:].decode()
-        table = from_grid(
-            place,
-            row_records(place, physical_lines(text, plan.dialect), plan.dialect),
-            plan.layout,
-            plan.dialect.delimiter,
-        )
+        records = row_records(place, physical_lines(text, plan.dialect), plan.dialect)
+        table = from_grid(place, records, plan.layout, plan.dialect.delimiter)
         if plan.dialect.needs_line_feed and LONE_CARRIAGE_RETURN.search(text):
             table = table.with_notes("A carriage return without a line feed is read as part of its line.")
     malformed = table.malformed

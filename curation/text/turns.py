@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from curation.text.choices import parse_list
 
+MAX_WORDS_OF_STOCK_PHRASE = 7
+"""A text up to so long may recur by chance, as "It gave no further details ." does. Chosen by judgement."""
 USER, ASSISTANT, SYSTEM, TOOL = "user", "assistant", "system", "tool"
 _SPEAKERS = {
     **dict.fromkeys(["user", "human", "prompter"], USER),

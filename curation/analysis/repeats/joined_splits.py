@@ -54,6 +54,6 @@ def differ_only_in_split(name: str, other_name: str) -> bool:
 def are_each_another_joined_split(dataset: Dataset, files: Sequence[str]) -> bool:
     """True if rows of these files, one of each, are a leak and nothing else."""
     splits = dataset.shared(joined_splits, dataset)
-    if not splits.keys() >= set(files):
+    if not all(file in splits for file in files):
         return False
     return len({splits[file].family for file in files}) == 1 and len({splits[file] for file in files}) == len(files)

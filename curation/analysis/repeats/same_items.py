@@ -12,13 +12,7 @@ from curation.analysis.repeats.file_relations import is_one_split
 from curation.analysis.repeats.folds import NO_FOLD, fold_numbers, with_folds_apart
 from curation.analysis.repeats.other_sides import hashes_of_other_side
 from curation.analysis.repeats.overlaps import Overlap, overlapping_files
-from curation.analysis.separate_answers import (
-    AnswerJoin,
-    answer_join,
-    answer_sheet,
-    answered,
-    answered_by_line,
-)
+from curation.analysis.separate_answers import AnswerJoin, answer_join, answer_sheet, answered, answered_by_line
 from curation.dataset import Dataset, Part, Sheet
 from curation.dataset.hashing import combined, hashed
 from curation.shapes.column_naming import is_named

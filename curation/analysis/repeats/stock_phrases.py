@@ -6,8 +6,8 @@ from curation.analysis.repeats.matching_rows import MAX_WORDS_OF_FRAGMENT, Match
 from curation.dataset import Dataset, Sheet
 from curation.tables import texts
 from curation.text.language import word_count
+from curation.text.turns import MAX_WORDS_OF_STOCK_PHRASE
 
-_MAX_WORDS_OF_STOCK_SENTENCE = 7  # such as "It gave no further details ."; chosen by judgement
 # A fragment has under this share of the words of the table's usual item. Both were chosen by judgement.
 _MAX_SHARE_OF_USUAL_WORDS, _ITEMS_FOR_USUAL_WORDS = 0.5, 1000
 
@@ -15,14 +15,15 @@ _MAX_SHARE_OF_USUAL_WORDS, _ITEMS_FOR_USUAL_WORDS = 0.5, 1000
 def is_stock_phrase(dataset: Dataset, rows: MatchingRows) -> bool:
     """True for a short sentence of a running text or a short turn of a dialogue, which may recur by chance."""
     is_from_running_text = dataset.by_file[rows.cells.files[0]].head.shape.is_running_text
-    return is_from_running_text and word_count(rows.texts[0]) <= _MAX_WORDS_OF_STOCK_SENTENCE
+    return is_from_running_text and word_count(rows.texts[0]) <= MAX_WORDS_OF_STOCK_PHRASE
 
 
 def is_stock_turn(dataset: Dataset, rows: MatchingRows) -> bool:
     """True for a stock phrase that is a turn of a dialogue, unless it is only a guess that there are speakers."""
     sheet = dataset.by_file[rows.cells.files[0]]
-    is_guess = any(sheet.spec.columns[name].guessed for name in sheet.spec.holding("speakers"))
-    return is_stock_phrase(dataset, rows) and sheet.head.shape.has_one_row_a_turn and not is_guess
+    if not (is_stock_phrase(dataset, rows) and sheet.head.shape.has_one_row_a_turn):
+        return False
+    return not any(sheet.spec.columns[name].guessed for name in sheet.spec.holding("speakers"))
 
 
 def is_fragment(dataset: Dataset, rows: MatchingRows) -> bool:

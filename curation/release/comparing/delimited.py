@@ -20,12 +20,7 @@ _QUOTING_STYLES = list(product(['"', "'"], [None, "\\"], [False, True]))
 
 
 def compare_delimited(
-    raw: str,
-    copy: str,
-    delimiter: str,
-    places: Sequence[Place],
-    expected: ExpectedChanges,
-    as_first_version: bool = False,
+    raw: str, copy: str, delimiter: str, places: Sequence[Place], expected: ExpectedChanges, as_first_version: bool
 ) -> None:
     """`delimiter` is empty for plain text. There only LF ends a line if most do, except `as_first_version` read it."""
     needs_line_feed = not (delimiter or as_first_version) and raw.count("\n") > len(re.findall(r"\r(?![\r\n]|$)", raw))

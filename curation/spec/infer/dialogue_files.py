@@ -13,10 +13,11 @@ from curation.spec.given_roles import GivenRoles
 from curation.spec.infer.across_files import ProfilesByFile, files_with_same_columns
 from curation.spec.model import Column, TableSpec
 from curation.text.cells import matches
+from curation.text.turns import MAX_WORDS_OF_STOCK_PHRASE
 
 _PARTY = r"(?i)(user|speaker|person|participant|agent)[ _]?[0-9ab]|user|assistant|agent|system|customer"
 _CODE_OF_PERSON = r"(?i)(spk|speaker|[a-z]{1,3})[_-]?\d+"
-_STOCK_TURN = r"\S+(?: \S+){0,6}"  # up to seven words
+_STOCK_TURN = rf"\S+(?: \S+){{0,{MAX_WORDS_OF_STOCK_PHRASE - 1}}}"
 _COLUMNS_OF_LABELLED_TURN = 3  # the speaker, the text and a label
 
 # All were chosen by judgement. In BT Oasis, MapTask and Switchboard, a quarter or more of the turns are stock turns.
